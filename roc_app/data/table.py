@@ -129,6 +129,8 @@ class Table:
     notices: tuple[str, ...] = ()
     # The file's own column names, where columns were stacked.
     unstacked_names: tuple[str, ...] = ()
+    # False where a project kept only some of the file's columns.
+    has_all_columns: bool = True
 
     def __len__(self) -> int:
         return len(self.row_numbers)
