@@ -9,8 +9,8 @@ from roc_app.analysis.classes import Classes, judge_classes
 from roc_app.analysis.cohort import Cohort, build_cohort, split_cohort
 from roc_app.analysis.formats import cutoff_text
 from roc_app.analysis.marker import Group, Marker, build_groups, build_marker, split_groups
-from roc_app.analysis.model import Model, fit_model, one_row_each
-from roc_app.analysis.spec import MODEL, Fixed, Holdout, Score, Spec
+from roc_app.analysis.model import Model, ask_about_limits, fit_model, one_row_each
+from roc_app.analysis.spec import Fixed, Holdout, Score, Spec
 from roc_app.data.levels import read_levels
 from roc_app.data.scores import ScoreColumn, read_score
 from roc_app.data.table import Table
@@ -160,12 +160,20 @@ def analyze(
         )
         seed, level = spec.settings.seed, spec.settings.level
         model = steps.run(
-            fit_model, cohort, spec.predictors, spec.categorical, orders, seed, level, watched=True
+            fit_model,
+            cohort,
+            spec.predictors,
+            spec.categorical,
+            orders,
+            spec.beyond_limit,
+            seed,
+            level,
+            watched=True,
         )
 
     def judge(rows: Cohort, score: Score) -> Marker:
-        if model and score.column == MODEL:
-            column = steps.run(Model.as_score, model, rows.table, spec.cross_validate)
+        if model and spec.is_model(score.column):
+            column = steps.run(Model.as_score, model, score.column, rows.table, spec.cross_validate)
         else:
             column = steps.run(_read_score, rows.table, score.column, score.order, score.risk)
         return steps.run(build_marker, rows, column, score.lower, spec.settings)
@@ -189,6 +197,10 @@ def analyze(
                 )
     except InputError as error:
         raise InputError(f"In the validation data: {error}", choice="validation") from None
+    if model and held_out and spec.beyond_limit is None:
+        for column in model.numeric_columns:
+            there = steps.run(_read_score, held_out.table, column.name, (), column.risk)
+            ask_about_limits(column.name, held_out.pick(there.values))
     parts = steps.run(_split_groups, cohort, spec.group) if spec.group else None
     groups = tuple(steps.run(build_groups, marker, parts) if parts else () for marker in markers)
     by_class = replace(
@@ -223,7 +235,8 @@ def _check_scores(table: Table, cohort: Cohort, spec: Spec) -> None:
             f"At most {MAX_SCORES} scores can be drawn at once. The marker ranking takes any "
             "number."
         )
-    if cohort.outcome in (table.column(s.column).name for s in spec.scores if s.column != MODEL):
+    columns = (table.column(s.column) for s in spec.scores if not spec.is_model(s.column))
+    if any(column.name == cohort.outcome for column in columns):
         raise InputError(
             f"“{cohort.outcome}” cannot be both the outcome and a score.", choice="score"
         )

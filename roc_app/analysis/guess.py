@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from roc_app.analysis.spec import MODEL, OTHERS, Holdout, Score, Spec
+from roc_app.analysis.spec import OTHERS, Holdout, Score, Spec
 from roc_app.data.assembly import STACKED_OUTCOME, STACKED_SCORE
 from roc_app.data.levels import Levels, read_levels
 from roc_app.data.numbers import looks_like_number
@@ -167,7 +167,7 @@ def _still_fitting(spec: Spec, table: Table) -> Spec:
 
     predictors = tuple(name for name in spec.predictors if name in names)
     scores = tuple(
-        s for s in spec.scores if s.column in names or (s.column == MODEL and predictors)
+        s for s in spec.scores if s.column in names or (spec.is_model(s.column) and predictors)
     )
     lost_holdout = isinstance(spec.validation, Holdout) and spec.validation.column not in names
     fitted = replace(
@@ -197,9 +197,7 @@ def _still_fitting(spec: Spec, table: Table) -> Spec:
 def with_own_names(spec: Spec, table: Table) -> Spec:
     """Each column named as the table names it, not by position or in another case."""
 
-    return _renamed(
-        spec, lambda name: name if name == MODEL and spec.predictors else table.column(name).name
-    )
+    return _renamed(spec, lambda name: name if spec.is_model(name) else table.column(name).name)
 
 
 def _renamed(spec: Spec, own: Callable[[str], str]) -> Spec:

@@ -7,7 +7,6 @@ import numpy as np
 
 from roc_app.analysis.cohort import Cohort
 from roc_app.analysis.guess import likely_order
-from roc_app.analysis.spec import MODEL
 from roc_app.arrays import Floats, Ints
 from roc_app.data.levels import read_levels
 from roc_app.data.scale import Scale
@@ -35,6 +34,8 @@ class Predictor:
     column: str
     # Empty for a numeric one. The first is the reference.
     categories: tuple[str, ...] = ()
+    # The lowest and highest measured values, where they stand in for <LOD and >ULOQ.
+    extremes: tuple[float, float] | None = None
 
     @property
     def terms(self) -> list[str]:
@@ -44,7 +45,12 @@ class Predictor:
         """Its numbers, or each row's position in `categories`. NaN where there is none."""
         column = table.column(self.column)
         if not self.categories:
-            return read_score(table, column).values
+            values = read_score(table, column).values
+            if self.extremes is None:
+                return values
+            return np.nan_to_num(
+                values, nan=np.nan, neginf=self.extremes[0], posinf=self.extremes[1]
+            )
         levels = read_levels(table, column)
         places = {level_key(name): float(place) for place, name in enumerate(self.categories)}
         known = {level: places.get(level_key(level.name), np.nan) for level in levels.named}
@@ -78,12 +84,12 @@ class Model:
         """The fitted model's risk for each row, with NaN where a predictor is missing."""
         return _predict(table, self.predictors, self.intercept, self.coefficients)
 
-    def as_score(self, table: Table, cross_validated: bool) -> ScoreColumn:
+    def as_score(self, name: str, table: Table, cross_validated: bool) -> ScoreColumn:
         risks = self.predict(table)
         if cross_validated and table is self.table:
             risks[self.rows] = self.held_out_risks
         gaps = np.full(np.count_nonzero(np.isnan(risks)), Gap.NO_PREDICTOR, dtype=np.uint8)
-        return ScoreColumn(MODEL, risks, Scale(), gaps)
+        return ScoreColumn(name, risks, Scale(), gaps)
 
 
 def one_row_each(table: Table, weight: str) -> Table:
@@ -122,6 +128,7 @@ def fit_model(
     names: tuple[str, ...],
     categorical: tuple[str, ...],
     orders: tuple[tuple[str, tuple[str, ...]], ...],
+    beyond_limit: str | None,
     seed: int,
     level: float,
     progress: Progress = unwatched,
@@ -133,7 +140,12 @@ def fit_model(
         _predictor(table, name, name in categorical, dict(orders).get(name, ()))
         for name in dict.fromkeys(names)
     ]
+    if beyond_limit == "extreme":
+        predictors = [_with_extremes(predictor, cohort) for predictor in predictors]
     values = [cohort.pick(predictor.values(table)) for predictor in predictors]
+    if beyond_limit is None:
+        for predictor, numbers in zip(predictors, values, strict=True):
+            ask_about_limits(predictor.column, numbers)
     complete = np.asarray(np.isfinite(values).all(axis=0))
     positive, rows = cohort.positive[complete], cohort.table_rows(complete)
     predictors = [_as_seen(p, v[complete]) for p, v in zip(predictors, values, strict=True)]
@@ -197,6 +209,25 @@ def fit_model(
     )
 
 
+def ask_about_limits(name: str, values: Floats) -> None:
+    """A regression needs a number, and leaving the lowest results out would bias it."""
+    if count := int(np.count_nonzero(np.isinf(values))):
+        raise InputError(
+            f"“{name}” has {count_of(count, 'result')} beyond a limit with no number, such as "
+            "<LOD. Should the model take the most extreme measured value there, or leave those "
+            "rows out?",
+            choice="beyond_limit",
+        )
+
+
+def _with_extremes(predictor: Predictor, cohort: Cohort) -> Predictor:
+    values = cohort.pick(predictor.values(cohort.table))
+    measured = values[np.isfinite(values)]
+    if predictor.categories or not len(measured):
+        return predictor
+    return replace(predictor, extremes=(float(measured.min()), float(measured.max())))
+
+
 def _predict(
     table: Table,
     predictors: Sequence[Predictor],
@@ -232,7 +263,7 @@ def _as_seen(predictor: Predictor, values: Floats) -> Predictor:
     if len(values) and values.min() == values.max():
         raise _refusal(f"“{predictor.column}” has the same value in every usable row.")
     seen = np.unique(values).astype(int).tolist() if predictor.categories else []
-    return Predictor(predictor.column, tuple(predictor.categories[place] for place in seen))
+    return replace(predictor, categories=tuple(predictor.categories[place] for place in seen))
 
 
 def _check_size(terms: int, rows: int, rarer: int) -> None:
@@ -262,10 +293,7 @@ def _notices(
             "is unstable."
         )
     for column in numeric:
-        if column.scale.labels:
-            limits = quoted(column.scale.labels.values(), 3)
-            notices.append(
-                f"The model takes {limits} in “{column.name}” at the limit, or as missing if it "
-                "has no number."
-            )
+        limits = [label for value, label in column.scale.labels.items() if np.isfinite(value)]
+        if limits:
+            notices.append(f"The model takes {quoted(limits, 3)} in “{column.name}” at the limit.")
     return tuple(notices)

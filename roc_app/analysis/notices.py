@@ -1,7 +1,7 @@
 """What the user should know before trusting a result."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from operator import methodcaller
@@ -12,7 +12,7 @@ from roc_app.analysis.analysis import Analysis
 from roc_app.analysis.formats import percent
 from roc_app.analysis.guess import is_count
 from roc_app.analysis.marker import Marker
-from roc_app.analysis.spec import MODEL, Holdout, Spec
+from roc_app.analysis.spec import Holdout, Spec
 from roc_app.analysis.wording import unmet_target
 from roc_app.data.levels import read_levels
 from roc_app.data.words import count_of, number_text, quoted
@@ -37,7 +37,7 @@ def notices(analysis: Analysis) -> list[Notice]:
     spec, second = analysis.spec, analysis.second_table
     found = [Notice(text) for text in analysis.table.notices]
     found += _counts_unused(analysis)
-    found += _wrong_way_round(analysis.markers)
+    found += _wrong_way_round(analysis)
     if spec.screened:
         found.append(
             Notice(
@@ -98,13 +98,13 @@ def _about_values(marker: Marker) -> Iterator[Notice]:
     yield from _likely_code(marker)
 
 
-def _wrong_way_round(markers: Sequence[Marker]) -> Iterator[Notice]:
+def _wrong_way_round(analysis: Analysis) -> Iterator[Notice]:
     for lower, other in ((False, "lower"), (True, "higher")):
         under = {
             index: marker
-            for index, marker in enumerate(markers)
+            for index, marker in enumerate(analysis.markers)
             if marker.curve.lower == lower
-            and marker.column.name != MODEL
+            and not analysis.spec.is_model(marker.column.name)
             and (marker.result.auc.value or 0) < 0.5
         }
         if under:

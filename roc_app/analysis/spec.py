@@ -1,5 +1,6 @@
 """All of the user's choices. The window, the command line, undo and projects make the same Spec."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -10,8 +11,10 @@ from roc_app.stats.settings import Settings, check_margin, check_target
 
 # Stands for every level that is not named.
 OTHERS = "*"
+# What a model is called, unless a column has that name.
 MODEL = "Logistic model"
 RESAMPLING = ("auto", "always", "never")
+BEYOND_LIMIT = ("extreme", "omit")
 
 
 @dataclass(frozen=True)
@@ -65,15 +68,20 @@ class Spec:
     weight: str | None = None
     group: str | None = None
     validation: Holdout | SecondFile | None = None
-    # The columns of a logistic model. It is the score named MODEL.
+    # The columns of a logistic model, which is the score named `model_name`.
+    model_name: str = MODEL
     predictors: tuple[str, ...] = ()
     # Predictors whose numbers are codes for categories.
     categorical: tuple[str, ...] = ()
+    # What the model does with a result such as <LOD: one of BEYOND_LIMIT. None asks.
+    beyond_limit: str | None = None
     # Judge the model on cross-validated predictions, not on those it was fitted to.
     cross_validate: bool = True
     # For an outcome with three or more classes: each level with its probability column.
     classes: tuple[tuple[str, str], ...] = ()
 
+    # The user's costs, where no score's rule holds them.
+    costs: Goal | None = None
     settings: Settings = field(default_factory=Settings)
     # "auto" resamples only where that takes no more than a few seconds.
     resampling: str = "auto"
@@ -93,7 +101,28 @@ class Spec:
     def with_score(self, index: int, **changes: Any) -> Self:
         scores = list(self.scores)
         scores[index] = replace(scores[index], **changes)
-        return replace(self, scores=tuple(scores))
+        return self._with_scores(tuple(scores))
+
+    def _with_scores(self, scores: tuple[Score, ...]) -> Self:
+        """The costs outlive the rule that they were given for."""
+        in_use = _cost_rules(scores)
+        dropped = [goal for goal in _cost_rules(self.scores) if goal not in in_use]
+        is_new = any(goal not in _cost_rules(self.scores) for goal in in_use)
+        costs = None if is_new else next(iter(dropped), self.costs)
+        return replace(self, scores=scores, costs=costs)
+
+    def costs_for(self, index: int) -> Goal | None:
+        """The costs by which a score is judged, if the user has given any."""
+        given = [*_cost_rules((self.scores[index],)), self.costs, *_cost_rules(self.scores)]
+        return next(filter(None, given), None)
+
+    def is_model(self, name: str) -> bool:
+        return bool(self.predictors) and name == self.model_name
+
+    def with_model(self, predictors: tuple[str, ...], column_names: Collection[str]) -> Self:
+        """With these columns combined, as a score that has no column's name."""
+        name = self.model_name if self.predictors else free_model_name(column_names)
+        return replace(self, predictors=predictors, model_name=name).using(name)
 
     def with_outcome(self, column: str) -> Self:
         if column == self.outcome:
@@ -110,11 +139,10 @@ class Spec:
     def without(self, column: str) -> Self:
         scores = tuple(score for score in self.scores if score.column != column)
         return replace(
-            self,
-            scores=scores,
+            self._with_scores(scores),
             screened=self.screened and bool(scores),
             reference=None if self.reference == column else self.reference,
-            predictors=() if column == MODEL else self.predictors,
+            predictors=() if self.is_model(column) else self.predictors,
         )
 
     def with_rule(self, goal: Goal, column: str) -> Self:
@@ -125,7 +153,7 @@ class Spec:
             else score
             for score in self.scores
         )
-        return replace(self, scores=tuple(scores))
+        return self._with_scores(tuple(scores))
 
     def flipped(self, *indexes: int) -> Self:
         """With these scores' direction switched. A cutoff for the other one means nothing."""
@@ -152,13 +180,27 @@ class Spec:
         return replace(self, settings=replace(self.settings, **changes))
 
     def without_cutoffs(self) -> Self:
-        return replace(self, scores=tuple(replace(s, cutoff=Goal(), zones=()) for s in self.scores))
+        scores = tuple(replace(score, cutoff=Goal(), zones=()) for score in self.scores)
+        return replace(self, scores=scores, costs=None)
 
     @property
     def columns(self) -> list[str]:
         """Every column of the table that it names."""
         holdout = self.validation.column if isinstance(self.validation, Holdout) else None
-        scores = [s.column for s in self.scores if not (self.predictors and s.column == MODEL)]
+        scores = [s.column for s in self.scores if not self.is_model(s.column)]
         others = [self.weight, self.group, holdout, *(column for _, column in self.classes)]
         named = [self.outcome, *scores, *self.predictors, *others]
         return list(dict.fromkeys(name for name in named if name is not None))
+
+
+def free_model_name(column_names: Collection[str]) -> str:
+    taken = {name.casefold() for name in column_names}
+    name = MODEL
+    while name.casefold() in taken:
+        name += " (fitted)"
+    return name
+
+
+def _cost_rules(scores: tuple[Score, ...]) -> list[Goal]:
+    choices = (score.cutoff for score in scores)
+    return [goal for goal in choices if isinstance(goal, Goal) and goal.rule.takes == "ratio"]

@@ -11,7 +11,6 @@ from roc_app.analysis.analysis import Analysis
 from roc_app.analysis.findings import Findings
 from roc_app.analysis.formats import left_to_right
 from roc_app.analysis.marker import Marker
-from roc_app.analysis.spec import MODEL
 from roc_app.arrays import Floats, Ints
 
 # A series' number, or a role.
@@ -110,6 +109,8 @@ class Look:
 
     label_cutoffs: bool = False
     mark_cutoff: bool = True
+    # Where there are validation data, they are shown unless this is set.
+    development: bool = False
     percent: bool = False
     # "True positive rate" and "Recall" in place of "Sensitivity".
     rates: bool = False
@@ -138,7 +139,9 @@ class Scene:
         return self.analysis.markers[self.active]
 
     def name(self, marker: Marker) -> str:
-        is_held_out = marker.column.name == MODEL and self.analysis.spec.cross_validate
+        is_held_out = (
+            self.analysis.spec.is_model(marker.column.name) and self.analysis.spec.cross_validate
+        )
         return left_to_right(marker.name) + " (CV)" * is_held_out
 
     def for_paper(self, look: Look) -> "Scene":

@@ -7,9 +7,11 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from roc_app.analysis.formats import NOBODY
 from roc_app.analysis.guess import guess, with_own_names
-from roc_app.analysis.spec import MODEL, Fixed, Holdout, Score, SecondFile, Spec
+from roc_app.analysis.spec import Fixed, Holdout, Score, SecondFile, Spec, free_model_name
 from roc_app.data.options import ReadOptions
 from roc_app.data.scores import read_score
 from roc_app.data.table import Table
@@ -78,16 +80,7 @@ def _columns(args: Namespace, base: Spec, table: Table) -> Spec:
         spec = replace(spec, classes=tuple(_level_and_column(text, table) for text in args.classes))
         spec = spec.starting_from_classes()
     if args.fit or args.predictor:
-        own = [score for score in spec.scores if score.column != MODEL]
-        predictors = (*(score.column for score in own if args.fit), *args.predictor)
-        if not predictors:
-            raise InputError("A model needs columns to combine.", choice="score")
-        # Unordered words can be a predictor, but no score.
-        scores = [s for s in own if not args.fit or args.order or not _is_words(table, s.column)]
-        model_first = any(score.column == MODEL for score in spec.scores[:1])
-        model = next((score for score in spec.scores if score.column == MODEL), Score(MODEL))
-        scores.insert(0 if model_first else len(scores), model)
-        spec = replace(spec, predictors=predictors, scores=tuple(scores))
+        spec = _with_model(args, spec, table)
     if args.validate_rows:
         column, level = _column_and_rest(args.validate_rows, table, "--validate-rows")
         spec = replace(spec, validation=Holdout(column, level))
@@ -100,6 +93,28 @@ def _columns(args: Namespace, base: Spec, table: Table) -> Spec:
         )
     spec = with_own_names(spec, table)
     return replace(spec, scores=tuple({s.column: s for s in spec.scores}.values()))
+
+
+def _with_model(args: Namespace, spec: Spec, table: Table) -> Spec:
+    """The model keeps its place where it is named among the scores, and else comes last."""
+    name = spec.model_name if spec.predictors else free_model_name(table.names)
+    columns = [score.column for score in spec.scores if score.column != name]
+    predictors = (*columns, *args.predictor) if args.fit else tuple(args.predictor)
+    if not predictors:
+        raise InputError("A model needs columns to combine.", choice="score")
+    if args.fit and not args.order:
+        # Unordered words can be a predictor, but no score.
+        words = [column for column in columns if _is_words(table, column)]
+        spec = replace(spec, scores=tuple(s for s in spec.scores if s.column not in words))
+    return spec.with_model(predictors, table.names)
+
+
+def _is_yes_no(spec: Spec, score: Score, table: Table) -> bool:
+    if spec.is_model(score.column):
+        return False
+    values = read_score(table, table.column(score.column), score.order).values
+    values = values[~np.isnan(values)]
+    return len(values) > 0 and len(np.unique(values[values != values[0]])) == 1
 
 
 def _is_words(table: Table, name: str) -> bool:
@@ -136,12 +151,11 @@ def _level_and_column(text: str, table: Table) -> tuple[str, str]:
 def _position(name: str, spec: Spec, table: Table) -> int | None:
     names = [score.column for score in spec.scores]
     column = table.find(name)
-    own = (
-        MODEL
-        if fold(name) in (fold(MODEL), "model") and MODEL in names and column is None
-        else column is not None and column.name
-    )
-    return names.index(own) if own in names else None
+    if column is not None:
+        name = column.name
+    elif fold(name) in (fold(spec.model_name), "model"):
+        name = spec.model_name
+    return names.index(name) if name in names else None
 
 
 def _listed(text: str) -> tuple[str, ...]:
@@ -168,8 +182,12 @@ def _score_choices(args: Namespace, spec: Spec, table: Table) -> Spec:
                 if i is not None
                 and (texts is not args.rule or rest.partition("=")[0].strip().lower() in RULES)
             ]
-            for index, value in found[:1] or [(index, text) for index in range(len(spec.scores))]:
-                yield index, value, bool(found)
+            if found:
+                yield *found[0], True
+            else:
+                everyone = range(len(spec.scores))
+                for index in everyone if texts is args.rule else _graded(spec, table) or everyone:
+                    yield index, text, False
 
     for name in args.lower:
         spec = spec.with_score(position(name), lower=True)
@@ -199,6 +217,13 @@ def _score_choices(args: Namespace, spec: Spec, table: Table) -> Spec:
     return spec
 
 
+def _graded(spec: Spec, table: Table) -> list[int]:
+    """The scores that a cutoff can be meant for: a yes/no test beside them needs none."""
+    if len(spec.scores) == 1:
+        return [0]
+    return [i for i, score in enumerate(spec.scores) if not _is_yes_no(spec, score, table)]
+
+
 def _other_choices(args: Namespace, spec: Spec) -> Spec:
     spec = spec.with_settings(**_given(args, (field.name for field in fields(Settings))))
     spans = [Span(axis, *ends) for axis in AXES if (ends := getattr(args, f"partial_{axis}"))]
@@ -207,6 +232,8 @@ def _other_choices(args: Namespace, spec: Spec) -> Spec:
     return replace(
         spec,
         partial=spans[0] if spans else spec.partial,
+        costs=parse_goal(f"cost={args.costs}") if args.costs else spec.costs,
+        beyond_limit=args.beyond_limit or spec.beyond_limit,
         cross_validate=spec.cross_validate and not args.apparent,
         **_given(args, ("resampling", "bands", "at_specificity", "at_sensitivity", "margin")),
     )
@@ -229,6 +256,7 @@ def figure_choices(args: Namespace, study: Study) -> FigureSpec:
         rates=look.rates or args.axis_rates,
         log_axis=args.axis_log or look.log_axis,
         label_cutoffs=look.label_cutoffs or args.label_cutoffs,
+        development=look.development or args.development,
         mark_cutoff=look.mark_cutoff and not args.no_cutoff_marks,
         names=tuple(names.items()),
     )

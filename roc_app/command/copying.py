@@ -3,14 +3,14 @@
 import csv
 import io
 import os
+import re
 import shlex
-import subprocess
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
 
 from roc_app.analysis.formats import NOBODY
-from roc_app.analysis.spec import MODEL, Fixed, Holdout, SecondFile, Spec
+from roc_app.analysis.spec import Fixed, Holdout, SecondFile, Spec
 from roc_app.data.options import DECIMAL_MARKS, SEPARATORS
 from roc_app.report.project import is_project
 from roc_app.stats.rules import Goal
@@ -38,7 +38,18 @@ def as_command(file: str, spec: Spec) -> str:
     # Otherwise a project would bring back the choices that have since been switched off.
     fresh = ["--fresh"] * is_project(Path(file))
     words = ["roc-app", "analyze", file, *fresh, *as_arguments(spec)]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return " ".join(map(quoted_for_cmd, words)) if os.name == "nt" else shlex.join(words)
+
+
+def quoted_for_cmd(word: str) -> str:
+    """For Windows' command prompt, where a bare > or & would write a file or run a program."""
+    if re.fullmatch(r"[\w./:\\=-]+", word):
+        return word
+    # Even between quotes, %NAME% would be replaced by a variable's value.
+    pieces = word.split("%") if re.search(r"%\w+(:.*)?%", word) else [word]
+    # A backslash is doubled where a quote follows it, and a quote is doubled.
+    escaped = (re.sub(r'(\\+)(?="|$)', r"\1\1", piece).replace('"', '""') for piece in pieces)
+    return "^%".join(f'"{piece}"' for piece in escaped)
 
 
 def _listed(items: Sequence[str]) -> str:
@@ -59,7 +70,7 @@ def _columns(spec: Spec) -> Iterator[Option]:
         yield "outcome", spec.outcome
         yield from (("positive", level) for level in spec.positive)
         yield from (("negative", level) for level in spec.negative)
-    alone = [score.column for score in spec.scores] == [MODEL]
+    alone = len(spec.scores) == 1 and spec.is_model(spec.scores[0].column)
     yield from (("score", score.column) for score in spec.scores if not alone)
     yield from (("predictor", name) for name in spec.predictors)
     yield from (("categorical", name) for name in spec.categorical)
@@ -67,6 +78,7 @@ def _columns(spec: Spec) -> Iterator[Option]:
     yield from (
         ("weight", spec.weight),
         ("group", spec.group),
+        ("beyond_limit", spec.beyond_limit),
         ("apparent", not spec.cross_validate),
     )
 
@@ -105,6 +117,8 @@ def _others(spec: Spec) -> Iterator[Option]:
     for field in fields(Settings):
         value = getattr(spec.settings, field.name)
         yield field.name, None if value == field.default else value
+    if spec.costs:
+        yield "costs", str(spec.costs).removeprefix("cost=")
     if spec.partial:
         yield f"partial_{spec.partial.axis}", f"{spec.partial.low},{spec.partial.high}"
     yield "resampling", spec.resampling != "auto" and spec.resampling

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from roc_app import __version__
-from roc_app.analysis.spec import RESAMPLING
+from roc_app.analysis.spec import BEYOND_LIMIT, RESAMPLING
 from roc_app.data.options import DECIMAL_MARKS, SEPARATORS
 from roc_app.stats.rules import RULES
 from roc_app.stats.settings import AUC_INTERVALS, PROPORTION_INTERVALS
@@ -31,6 +31,7 @@ OPTION_FOR = {
     "decimal": "--decimal point or --decimal comma",
     "encoding": "--encoding NAME",
     "missing": "--missing CODE",
+    "beyond_limit": "--beyond-limit extreme or --beyond-limit omit",
     "stacked": "--cases COL and --controls COL",
 }
 
@@ -58,6 +59,21 @@ def _named(known: dict[str, str]) -> Callable[[str], str]:
     return character
 
 
+class _Once(argparse.Action):
+    """Refuses a second value, which argparse would let replace the first."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
+    ) -> None:
+        if getattr(namespace, self.dest) not in (None, values):
+            parser.error(f"{option_string} is given twice, but takes one value. Keep one of them.")
+        setattr(namespace, self.dest, values)
+
+
 def build_parser(command: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog=f"roc-app {command or ''}".strip(),
@@ -69,6 +85,7 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
         "Options marked + may repeat.",
         allow_abbrev=False,
     )
+    parser.register("action", None, _Once)
     parser.add_argument(
         "file",
         type=Path,
@@ -136,6 +153,7 @@ def _add_choices(parser: argparse.ArgumentParser) -> None:
     )
     add("--cutoff", "[COL=]X", "+ a cutoff fixed beforehand")
     add("--picked", "[COL=]X", "+ a cutoff picked by hand, which is marked exploratory")
+    add("--costs", "COSTS", "the expected cost at any cutoff: 5, or fn:10,fp:1,tp:-2")
     add("--zones", "[COL=]X,Y", "+ rule-out and rule-in cutoffs, or the edges of any bands")
     add("--prevalence", "P", "predictive values and costs at this prevalence", type=share)
     add("--validate-rows", "COL=LEVEL", "hold these rows out, and apply the cutoff to them")
@@ -165,6 +183,12 @@ def _add_choices(parser: argparse.ArgumentParser) -> None:
     add("--fit", None, "also combine the scores in a logistic model")
     add("--predictor", "COL", "+ a column of the model that is no score itself")
     add("--categorical", "COL", "+ a predictor whose numbers are codes")
+    add(
+        "--beyond-limit",
+        "HOW",
+        "for a predictor's <LOD and the like: omit those rows, or take the extreme measured value",
+        choices=BEYOND_LIMIT,
+    )
     add("--apparent", None, "judge the model without cross-validation")
     add(
         "--class",
@@ -216,6 +240,7 @@ def _add_report_options(parser: argparse.ArgumentParser) -> None:
         ("--axis-log", "a logarithmic axis for the score"),
         ("--label-cutoffs", "label points along the curve"),
         ("--no-cutoff-marks", "leave the cutoff off the figure"),
+        ("--development", "draw the development data, not the validation data"),
         ("--no-caption", "leave the text under the figure off"),
     ):
         add(name, action="store_true", help=text)

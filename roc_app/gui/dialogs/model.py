@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from roc_app.analysis.spec import MODEL
 from roc_app.data.words import fold
 from roc_app.errors import InputError
 from roc_app.gui.dialogs.base import Dialog
@@ -40,6 +39,7 @@ class ModelDialog(Dialog):
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.setColumnWidth(1, self.fontMetrics().horizontalAdvance("Numbers are codes") + 24)
         self.items = {}
+        self.column_names = state.study.table.names
         start = spec.predictors or [score.column for score in spec.scores] * (len(spec.scores) > 1)
         for name in state.study.table.names:
             if name not in (spec.outcome, spec.weight):
@@ -80,18 +80,16 @@ class ModelDialog(Dialog):
         spec, predictors = self.state.spec, self._ticked(0)
         if not predictors:
             raise InputError("Tick at least one column.")
-        self.state.activate(MODEL)
-        self.state.change(
-            replace(
-                spec,
-                predictors=predictors,
-                categorical=tuple(name for name in self._ticked(1) if name in predictors),
-                cross_validate=self.cross_validate.isChecked(),
-            ).using(MODEL)
+        spec = replace(
+            spec.with_model(predictors, self.column_names),
+            categorical=tuple(name for name in self._ticked(1) if name in predictors),
+            cross_validate=self.cross_validate.isChecked(),
         )
+        self.state.activate(spec.model_name)
+        self.state.change(spec)
 
     def _remove(self) -> None:
-        self.state.use_score(MODEL, False)
+        self.state.use_score(self.state.spec.model_name, False)
         self.accept()
 
 

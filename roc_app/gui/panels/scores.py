@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from roc_app.analysis.spec import MODEL
 from roc_app.arrays import Ints
 from roc_app.data.words import fold
 from roc_app.gui.dialogs.word_order import ask_order
@@ -72,9 +71,9 @@ class ScoreChooser(QWidget):
         listed = (study.table.columns, spec.outcome, spec.weight, bool(spec.predictors), wanted)
         if listed != self._listed:
             self._listed = listed
-            names = [MODEL] * bool(spec.predictors) + [
-                n for n in study.table.names if n not in (spec.outcome, spec.weight)
-            ]
+            names = [n for n in study.table.names if n not in (spec.outcome, spec.weight)]
+            if spec.predictors:
+                names.insert(0, spec.model_name)
             self.names = [name for name in names if wanted in fold(name)] if wanted else names
             self._fill()
             self._ticked = set()
@@ -145,7 +144,7 @@ class ScoreChooser(QWidget):
             action = menu.addAction(text, partial(self.state.change, changed))
             action.setCheckable(True)
             action.setChecked(checked)
-        if score.column != MODEL:
+        if not spec.is_model(score.column):
             menu.addAction(
                 "Put its words in order…", lambda: ask_order(self, self.state, score.column)
             )
