@@ -10,7 +10,7 @@ from roc_app.analysis.cohort import Cohort, build_cohort, split_cohort
 from roc_app.analysis.formats import cutoff_text
 from roc_app.analysis.marker import Group, Marker, build_groups, build_marker, split_groups
 from roc_app.analysis.model import Model, ask_about_limits, fit_model, one_row_each
-from roc_app.analysis.spec import Fixed, Holdout, Score, Spec
+from roc_app.analysis.spec import Fixed, Holdout, Spec
 from roc_app.data.levels import read_levels
 from roc_app.data.scores import ScoreColumn, read_score
 from roc_app.data.table import Table
@@ -27,24 +27,81 @@ MAX_SCORES = 50
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class Sample:
+    """One set of people. `markers` and `groups` each follow `spec.scores`."""
+
+    cohort: Cohort
+    markers: tuple[Marker, ...]
+    groups: tuple[tuple[Group, ...], ...]
+    paired: Paired
+    classes: Classes | None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Analysis:
-    """`markers`, `groups` and `validation` each follow `spec.scores`."""
+    """It speaks of the development data. `leading` is the same for the validation data."""
 
     spec: Spec
     table: Table
     second_table: Table | None
-    cohort: Cohort
-    markers: tuple[Marker, ...]
-    groups: tuple[tuple[Group, ...], ...]
-    validation: tuple[Marker, ...]
-    paired: Paired
+    development: Sample
+    validation: Sample | None
+    on_validation: bool = False
     model: Model | None
-    classes: Classes | None
     # The steps that made it, which the next analysis reuses where it can.
     steps: dict[Hashable, Any] = field(repr=False)
 
+    @property
+    def sample(self) -> Sample:
+        return self.validation if self.validation and self.on_validation else self.development
+
+    @property
+    def cohort(self) -> Cohort:
+        return self.sample.cohort
+
+    @property
+    def markers(self) -> tuple[Marker, ...]:
+        return self.sample.markers
+
+    @property
+    def groups(self) -> tuple[tuple[Group, ...], ...]:
+        return self.sample.groups
+
+    @property
+    def paired(self) -> Paired:
+        return self.sample.paired
+
+    @property
+    def classes(self) -> Classes | None:
+        return self.sample.classes
+
+    @property
+    def data_name(self) -> str:
+        """Which data the results are of. Empty where there is only one set."""
+        if self.validation is None:
+            return ""
+        return "validation" if self.on_validation else "development"
+
+    @property
+    def leading(self) -> "Analysis":
+        """Where there are validation data, they are the result."""
+        return self._other if self.validation and not self.on_validation else self
+
+    @property
+    def in_development(self) -> "Analysis":
+        return self._other if self.on_validation else self
+
+    @cached_property
+    def _other(self) -> "Analysis":
+        return replace(self, on_validation=not self.on_validation)
+
     @cached_property
     def cutoffs(self) -> tuple[Cutoff, ...]:
+        if self.on_validation:
+            return tuple(
+                marker.result.cutoff(self.in_development.applied_cutoff(index))
+                for index, marker in enumerate(self.markers)
+            )
         return tuple(
             marker.result.cutoff(_rule_or_value(marker, score.cutoff))
             for marker, score in zip(self.markers, self.spec.scores, strict=True)
@@ -53,15 +110,22 @@ class Analysis:
     def applied_cutoff(self, index: int) -> float | None:
         """The cutoff as printed, which is what a reader would apply to other people."""
         marker, value = self.markers[index], self.cutoffs[index].value
-        return None if value is None else marker.scale.parse(cutoff_text(marker, value))
+        if value is None or self.on_validation:
+            return value
+        return marker.scale.parse(cutoff_text(marker, value))
+
+    def has_no_cutoff(self, index: int) -> bool:
+        """A yes/no test has one operating point, which no rule chooses."""
+        is_yes_no = self.development.markers[index].is_yes_no
+        return is_yes_no and isinstance(self.spec.scores[index].cutoff, Goal)
 
     def zone_edges(self, index: int) -> list[float]:
-        return [self.markers[index].scale.parse(text) for text in self.spec.scores[index].zones]
+        scale = self.development.markers[index].scale
+        return [scale.parse(text) for text in self.spec.scores[index].zones]
 
-    def zones(self, index: int, marker: Marker | None = None) -> list[Zone]:
-        """The bands of a score, on its own rows or on another marker's."""
+    def zones(self, index: int) -> list[Zone]:
         edges = self.zone_edges(index)
-        return (marker or self.markers[index]).result.zones(*edges) if edges else []
+        return self.markers[index].result.zones(*edges) if edges else []
 
     def index_of(self, name: str) -> int:
         names = [score.column for score in self.spec.scores]
@@ -82,8 +146,12 @@ class Analysis:
             shown = names.get(marker.name, "")
             return replace(marker, cohort=replace(marker.cohort, **changes), shown_name=shown)
 
-        markers, validation = (tuple(map(rename, each)) for each in (self.markers, self.validation))
-        return replace(self, cohort=replace(own, **changes), markers=markers, validation=validation)
+        def rename_all(sample: Sample) -> Sample:
+            markers = tuple(map(rename, sample.markers))
+            return replace(sample, cohort=replace(sample.cohort, **changes), markers=markers)
+
+        validation = self.validation and rename_all(self.validation)
+        return replace(self, development=rename_all(self.development), validation=validation)
 
     def moved(self, spec: Spec) -> "Analysis | None":
         """The analysis for a spec that only moves cutoffs to given values, which is a lookup."""
@@ -98,6 +166,8 @@ class Analysis:
 
 
 def _rule_or_value(marker: Marker, choice: Goal | Fixed) -> Goal | float | None:
+    if isinstance(choice, Goal) and marker.is_yes_no:
+        return marker.curve.threshold(1)
     if isinstance(choice, Goal):
         return replace(choice, rounded=False) if marker.scale.words else choice
     return None if choice.text is None else marker.scale.parse(choice.text)
@@ -171,52 +241,58 @@ def analyze(
             watched=True,
         )
 
-    def judge(rows: Cohort, score: Score) -> Marker:
-        if model and spec.is_model(score.column):
-            column = steps.run(Model.as_score, model, score.column, rows.table, spec.cross_validate)
-        else:
-            column = steps.run(_read_score, rows.table, score.column, score.order, score.risk)
-        return steps.run(build_marker, rows, column, score.lower, spec.settings)
+    def judge(rows: Cohort, developed: Sample | None) -> Sample:
+        markers = []
+        for index, score in enumerate(spec.scores):
+            if model and spec.is_model(score.column):
+                inputs = (model, score.column, rows.table, spec.cross_validate)
+                column = steps.run(Model.as_score, *inputs)
+            else:
+                column = steps.run(_read_score, rows.table, score.column, score.order, score.risk)
+            scale = developed.markers[index].scale if developed else None
+            markers.append(steps.run(build_marker, rows, column, score.lower, spec.settings, scale))
+            markers[-1].result.optimum(Goal())
+        # A validation file need not have the subgroups' column.
+        is_grouped = spec.group is not None and (not developed or rows.table.has([spec.group]))
+        parts = steps.run(_split_groups, rows, spec.group) if is_grouped else ()
+        by_class = replace(
+            outcome, classes=spec.classes, validation=spec.validation, settings=spec.settings
+        )
+        classes = None
+        if spec.classes:
+            classes = steps.run(judge_classes, rows.table, by_class, developed is not None)
+        return Sample(
+            cohort=rows,
+            markers=tuple(markers),
+            groups=tuple(steps.run(build_groups, marker, parts) for marker in markers),
+            paired=steps.run(_pair, tuple(markers)),
+            classes=classes,
+        )
 
-    markers = tuple(judge(cohort, score) for score in spec.scores)
-    for marker in markers:
-        marker.result.optimum(Goal())
-    validation: tuple[Marker, ...] = ()
+    development, validation = judge(cohort, None), None
     try:
         if second_table is not None:
             _check_other_people(table, second_table)
             held_out = steps.run(build_cohort, second_table, outcome)
         if held_out is not None:
-            validation = tuple(judge(held_out, score) for score in spec.scores)
-        if second_table is not None:
-            for own, other in zip(markers, validation, strict=True):
-                _check_same_scale(own.column, other.column)
+            validation = judge(held_out, development)
+            for first, second in zip(development.markers, validation.markers, strict=True):
+                _check_same_scale(first.column, second.column)
             for column in model.numeric_columns if model else ():
-                _check_same_scale(
-                    column, steps.run(_read_score, second_table, column.name, (), column.risk)
-                )
+                there = steps.run(_read_score, held_out.table, column.name, (), column.risk)
+                _check_same_scale(column, there)
+                if spec.beyond_limit is None:
+                    ask_about_limits(column.name, held_out.pick(there.values))
     except InputError as error:
-        raise InputError(f"In the validation data: {error}", choice="validation") from None
-    if model and held_out and spec.beyond_limit is None:
-        for column in model.numeric_columns:
-            there = steps.run(_read_score, held_out.table, column.name, (), column.risk)
-            ask_about_limits(column.name, held_out.pick(there.values))
-    parts = steps.run(_split_groups, cohort, spec.group) if spec.group else None
-    groups = tuple(steps.run(build_groups, marker, parts) if parts else () for marker in markers)
-    by_class = replace(
-        outcome, classes=spec.classes, validation=spec.validation, settings=spec.settings
-    )
+        choice = error.choice if error.choice == "beyond_limit" else "validation"
+        raise InputError(f"In the validation data: {error}", choice=choice) from None
     analysis = Analysis(
         spec=spec,
         table=table,
         second_table=second_table,
-        cohort=cohort,
-        markers=markers,
-        groups=groups,
+        development=development,
         validation=validation,
-        paired=steps.run(_pair, markers),
         model=model,
-        classes=steps.run(judge_classes, table, by_class) if spec.classes else None,
         steps=steps.done,
     )
     if spec.reference is not None:
@@ -249,6 +325,8 @@ def _check_other_people(first: Table, second: Table) -> None:
 
 
 def _check_same_scale(first: ScoreColumn, second: ScoreColumn) -> None:
+    if first is second:
+        return
     if first.scale.words != second.scale.words:
         now, was = ("words", "numbers") if second.scale.words else ("numbers", "words")
         raise InputError(f"“{first.name}” holds {now}, not {was}. Code it alike in both files.")

@@ -10,7 +10,7 @@ from roc_app.analysis.findings import Findings
 from roc_app.analysis.marker import Group, Marker
 from roc_app.analysis.model_sheets import net_benefit_at, odds_ratio
 from roc_app.analysis.notices import notices
-from roc_app.analysis.screening import Screening
+from roc_app.analysis.screening import INCOMPLETE, Screening
 from roc_app.analysis.spec import Fixed
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate, defined
@@ -28,8 +28,9 @@ def estimate(e: Estimate, *extras: str) -> Data:
 
 
 def as_json(findings: Findings) -> Data:
+    findings = findings.in_development
     analysis, cohort = findings.analysis, findings.analysis.cohort
-    overall = findings.overall()
+    on_validation = _of_all_scores(findings.leading) if analysis.validation else {}
     return {
         "version": __version__,
         "outcome": {
@@ -39,11 +40,19 @@ def as_json(findings: Findings) -> Data:
         },
         "settings": asdict(findings.settings),
         "markers": [_whole_marker(findings, index) for index in range(len(analysis.markers))],
+        **{f"validation_{key}": value for key, value in on_validation.items()},
+        **_of_all_scores(findings),
+        **_model(findings),
+        "notices": [notice.text for notice in notices(analysis)],
+    }
+
+
+def _of_all_scores(findings: Findings) -> Data:
+    overall = findings.overall()
+    return {
         "comparisons": [_paired(findings, pair) for pair in findings.pairs() or []],
         "overall": asdict(overall) if overall else None,
-        **_model(findings),
         **_classes(findings),
-        "notices": [notice.text for notice in notices(analysis)],
     }
 
 
@@ -56,7 +65,7 @@ def _marker(findings: Findings, marker: Marker, cutoff: Cutoff) -> Data:
         "left_out": wording.accounting(marker),
         "auc": estimate(marker.result.auc, "se", "p"),
         "average_precision": estimate(findings.average_precision(marker)),
-        "davis_goadrich_area": findings.davis_goadrich(marker),
+        "davis_goadrich_area": marker.result.davis_goadrich_area,
         "ks": marker.result.ks,
         "cutoff": _cutoff(marker, cutoff),
     }
@@ -93,21 +102,27 @@ def _cutoff(marker: Marker, cutoff: Cutoff) -> Data:
 
 
 def _whole_marker(findings: Findings, index: int) -> Data:
+    data = _in_sample(findings, index)
+    data["cutoff"] |= _choice(findings, index)
+    if findings.analysis.validation:
+        validation = _in_sample(findings.leading, index)
+        return {"name": data["name"], "validation": validation, "data": "development"} | data
+    return data
+
+
+def _in_sample(findings: Findings, index: int) -> Data:
     analysis = findings.analysis
     marker, cutoff = analysis.markers[index], analysis.cutoffs[index]
     data = _marker(findings, marker, cutoff)
-    data["cutoff"] |= _choice(findings, index)
+    if costs := findings.spec.costs_for(index):
+        cost = costs.expected_cost(marker.curve.counts(cutoff.row), findings.settings.prevalence)
+        data["cutoff"]["expected_cost"] = float(cost)
     data["groups"] = [_group(findings, group, cutoff.value) for group in analysis.groups[index]]
     if analysis.groups[index]:
         names, pairs, overall = group_tests(analysis, index)
         data["group_comparisons"] = [_comparison(pair, names) for pair in pairs]
         data["group_overall"] = asdict(overall) if overall else None
-    data |= _zones(findings, index, marker)
-    if analysis.validation:
-        other = analysis.validation[index]
-        locked = other.result.cutoff(analysis.applied_cutoff(index))
-        data["validation"] = _marker(findings, other, locked) | _zones(findings, index, other)
-    return data
+    return data | _zones(findings, index)
 
 
 def _choice(findings: Findings, index: int) -> Data:
@@ -122,12 +137,11 @@ def _choice(findings: Findings, index: int) -> Data:
         strict, lax = (marker.scale.json(marker.curve.threshold(row)) for row in rows)
         return {"low": strict, "high": lax} if marker.curve.lower else {"low": lax, "high": strict}
 
+    if analysis.has_no_cutoff(index):
+        return {"rule": "yes/no test", "target_met": None, "corrected": None}
     if isinstance(choice, Fixed):
         return {"rule": "by hand" if choice.by_hand else "fixed", "corrected": None}
     data: Data = {"rule": str(choice), "target_met": cutoff.target_met, "corrected": None}
-    if choice.rule.takes == "ratio":
-        counts = marker.curve.counts(cutoff.row)
-        data["expected_cost"] = float(choice.expected_cost(counts, findings.settings.prevalence))
     if corrected := findings.corrected(index):
         data["corrected"] = {
             "sensitivity": estimate(corrected.sensitivity),
@@ -157,17 +171,17 @@ def _group(findings: Findings, group: Group, value: float | None) -> Data:
     }
 
 
-def _zones(findings: Findings, index: int, marker: Marker) -> Data:
+def _zones(findings: Findings, index: int) -> Data:
     zones = [
         {
-            "range": wording.zone_range(findings.analysis.markers[index], zone),
+            "range": wording.zone_range(findings.analysis.development.markers[index], zone),
             "positives": zone.positives,
             "negatives": zone.negatives,
             "share": estimate(zone.share),
             "likelihood_ratio": estimate(zone.likelihood_ratio),
             "post_test_probability": estimate(zone.post_test_probability),
         }
-        for zone in findings.analysis.zones(index, marker)
+        for zone in findings.analysis.zones(index)
     ]
     return {"zones": zones} if zones else {}
 
@@ -228,6 +242,7 @@ def ranking_json(screening: Screening) -> list[Data]:
             "negatives": int(r.negatives[i]),
             "auc": estimate(Estimate.of(r.auc[i], r.low[i], r.high[i], r.se[i], r.p[i]), "se", "p"),
             "p_fdr": defined(r.q[i]),
+            **({} if screening.is_complete else {"p_fdr_reason": INCOMPLETE}),
         }
         for i in r.order
     ]

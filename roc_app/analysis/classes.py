@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from roc_app.analysis.cohort import development_cohort
+from roc_app.analysis.cohort import build_cohort, split_cohort
 from roc_app.analysis.marker import Marker, build_marker
-from roc_app.analysis.spec import Spec
+from roc_app.analysis.spec import Holdout, Spec
 from roc_app.data.levels import read_levels
 from roc_app.data.scores import read_score
 from roc_app.data.table import Table
@@ -24,7 +24,17 @@ class Classes:
     left_out: int
 
 
-def judge_classes(table: Table, spec: Spec) -> Classes:
+def judge_classes(table: Table, spec: Spec, on_validation: bool) -> Classes | None:
+    """None for validation data that lack one of the classes or of their columns."""
+    try:
+        return _judge(table, spec, on_validation)
+    except InputError:
+        if on_validation:
+            return None
+        raise
+
+
+def _judge(table: Table, spec: Spec, on_validation: bool) -> Classes:
     levels = read_levels(table, table.column(str(spec.outcome)))
     columns = {
         levels.level(level): read_score(table, table.column(name)) for level, name in spec.classes
@@ -37,7 +47,10 @@ def judge_classes(table: Table, spec: Spec) -> Classes:
     markers = {}
     for level, column in columns.items():
         rest = tuple(other.name for other in columns if other != level)
-        whole = development_cohort(table, replace(spec, positive=(level.name,), negative=rest))
+        whole = build_cohort(table, replace(spec, positive=(level.name,), negative=rest))
+        if isinstance(spec.validation, Holdout):
+            development, held_out = split_cohort(whole, spec.validation)
+            whole = held_out if on_validation else development
         cohort = whole.where(complete)
         markers[level.name] = build_marker(cohort, column, False, spec.settings)
     classes = cohort.pick(levels.by_row({level: index for index, level in enumerate(columns)}, -1))

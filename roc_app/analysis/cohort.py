@@ -35,6 +35,8 @@ class Cohort:
     outcome: str
     positive_name: str
     negative_name: str
+    positive_levels: tuple[str, ...]
+    negative_levels: tuple[str, ...]
     # The table's rows that are in the cohort, or None for all. The arrays below follow them.
     rows: Ints | None
     positive: Bools
@@ -140,14 +142,23 @@ def build_cohort(table: Table, spec: Spec) -> Cohort:
         except InputError as error:
             raise InputError(f"“{counts.name}”: {error}", choice="weight") from None
 
-    def name(wanted: int) -> str:
-        return " or ".join(level.name for level in levels.levels if sides.get(level) == wanted)
+    def names(wanted: int) -> tuple[str, ...]:
+        return tuple(level.name for level in levels.levels if sides.get(level) == wanted)
 
     rows = None if used.all() else np.flatnonzero(used)
     positive = (side if rows is None else side[rows]) == POSITIVE
     left = tuple(group for group in left_out if len(group.rows))
     return Cohort(
-        table, levels.column, name(POSITIVE), name(NEGATIVE), rows, positive, weights, left
+        table=table,
+        outcome=levels.column,
+        positive_name=" or ".join(names(POSITIVE)),
+        negative_name=" or ".join(names(NEGATIVE)),
+        positive_levels=names(POSITIVE),
+        negative_levels=names(NEGATIVE),
+        rows=rows,
+        positive=positive,
+        weights=weights,
+        left_out=left,
     )
 
 

@@ -6,7 +6,7 @@ from roc_app.analysis import formats, wording
 from roc_app.analysis.analysis import Analysis
 from roc_app.analysis.findings import Findings
 from roc_app.analysis.formats import fixed, p_phrase, p_value, with_interval
-from roc_app.analysis.screening import Screening
+from roc_app.analysis.screening import INCOMPLETE, Screening
 from roc_app.analysis.sheets import Sheet, brackets_note, measure_cells, size_cell
 from roc_app.data.words import count_of, quoted
 from roc_app.stats.cutoff import Cutoff
@@ -57,6 +57,8 @@ def overall_in_words(test: OverallTest | None) -> str:
 def _with_p(name: str, estimate: Estimate, form: formats.Format = fixed) -> dict[str, str]:
     if estimate.value is None:
         return {name: estimate.reason}
+    if estimate.p is None:
+        return {name: with_interval(estimate, form)}
     return {name: f"{with_interval(estimate, form)}, {p_phrase(estimate.p)}"}
 
 
@@ -72,7 +74,7 @@ def comparisons(findings: Findings) -> list[Sheet]:
             verdict = {True: "yes", False: "not shown", None: "no test"}[pair.noninferior]
             tested = "" if pair.noninferior is None else f", {p_phrase(pair.p_noninferior)}"
             auc_rows[-1]["A non-inferior"] = verdict + tested
-        label = {"A − B": auc_rows[-1]["A − B"]}
+        label = {"A − B": auc_rows[-1]["A − B"], "n": f"{pair.rows:,}"}
         area_rows.append(label | _with_p("Average precision", findings.precision_difference(pair)))
         if spec.partial:
             name = f"Partial AUC, {wording.span_in_words(spec.partial)}"
@@ -81,19 +83,13 @@ def comparisons(findings: Findings) -> list[Sheet]:
             wording.condition(analysis.markers[i], analysis.cutoffs[i].value)
             for i in (pair.a, pair.b)
         )
-        cutoff_rows.append({"A − B": " − ".join(f"({rule})" for rule in rules)})
+        cutoff_rows.append(label | {"A − B": " − ".join(f"({rule})" for rule in rules)})
         if calls := findings.at_cutoffs(pair):
             cutoff_rows[-1] |= _with_p("Sensitivity, points", calls.sensitivity, _points)
             cutoff_rows[-1] |= _with_p("Specificity, points", calls.specificity, _points)
-    several = len(pairs) > 1
+    several, where = len(pairs) > 1, wording.in_data(analysis)
     auc_notes = [
         overall_in_words(findings.overall()),
-        (
-            "A test between a fitted model and its own predictors is only a rough guide; the "
-            "model’s coefficients answer that better."
-            if any(score.column in spec.predictors for score in spec.scores)
-            else ""
-        ),
         f"Paired DeLong tests on the people who have both scores. {brackets_note(findings)}"
         + f" Holm’s method adjusts for {len(pairs)} comparisons." * several,
         f"Non-inferior: the interval lies above −{spec.margin:g} (one-sided p, not adjusted)."
@@ -105,19 +101,25 @@ def comparisons(findings: Findings) -> list[Sheet]:
         map(findings.is_chosen, range(len(names)))
     )
     sheets = [
-        Sheet.by_row("AUC", auc_rows, auc_notes),
+        Sheet.by_row(f"Comparison of AUCs{where}", auc_rows, auc_notes),
         Sheet.by_row(
-            "Other areas",
+            f"Comparison of other areas{where}",
             area_rows,
-            [f"Paired bootstrap.{unadjusted}", wording.what_if(analysis.markers[0])],
+            [
+                f"Paired bootstrap, on the people who have both scores.{unadjusted}",
+                wording.what_if(analysis.markers[0]),
+            ],
         ),
         Sheet.by_row(
-            "At their own cutoffs",
+            f"Comparison at their own cutoffs{where}",
             cutoff_rows,
-            [f"Tango’s interval and McNemar’s exact test.{unadjusted}{chosen}"],
+            [
+                "Tango’s interval and McNemar’s exact test, on the people who have both scores."
+                f"{unadjusted}{chosen}"
+            ],
         ),
     ]
-    return [sheet for sheet in sheets if any(any(row[1:]) for row in sheet.rows)]
+    return [sheet for sheet in sheets if any(any(row[2:]) for row in sheet.rows)]
 
 
 def group_tests(
@@ -145,7 +147,8 @@ def subgroups(findings: Findings, index: int) -> list[Sheet]:
     if not rows:
         return []
     notes = [brackets_note(findings), wording.what_if(own)]
-    sheets = [Sheet.by_row(f"Subgroups at {wording.condition(own, value)}", rows, notes)]
+    where = wording.in_data(analysis)
+    sheets = [Sheet.by_row(f"Subgroups at {wording.condition(own, value)}{where}", rows, notes)]
     names, pairs, overall = group_tests(analysis, index)
     if pairs:
         holm = f" Holm’s method adjusts for {len(pairs)} comparisons." * (len(pairs) > 1)
@@ -155,7 +158,7 @@ def subgroups(findings: Findings, index: int) -> list[Sheet]:
             "That is Cochran’s Q on the logit scale. " * bool(overall)
             + f"Pairs: unpaired DeLong tests.{holm}",
         ]
-        sheets.append(Sheet.by_row(f"AUC of {own.name} between subgroups", tests, notes))
+        sheets.append(Sheet.by_row(f"AUC of {own.name} between subgroups{where}", tests, notes))
     return sheets
 
 
@@ -170,7 +173,8 @@ def ranking_row(screening: Screening, index: int) -> list[str]:
         f"{ranking.positives[index]:,}",
         f"{ranking.negatives[index]:,}",
         *map(formats.value_of, areas),
-        *(_small_p(defined(values[index])) for values in (ranking.p, ranking.q)),
+        _small_p(defined(ranking.p[index])),
+        _small_p(defined(ranking.q[index])) if screening.is_complete else "",
     ]
 
 
@@ -183,16 +187,20 @@ def _small_p(p: float | None) -> str:
 
 def ranking_note(screening: Screening) -> str:
     tested = int(np.count_nonzero(~np.isnan(screening.ranking.p)))
-    note = (
-        "First come those farthest from 0.5. p is Mann-Whitney’s; p (FDR) is adjusted for "
-        f"{count_of(tested, 'marker')} (Benjamini-Hochberg). An AUC under 0.5 means that positives "
-        "lie the other way."
+    adjusted = (
+        f"p (FDR) is adjusted for {count_of(tested, 'marker')} (Benjamini-Hochberg)."
+        if screening.is_complete
+        else f"There is no p (FDR), as {INCOMPLETE}."
     )
-    return note + (
-        f" Not ranked, as text or identifiers: {quoted(screening.skipped, 4)}."
-        if screening.skipped
-        else ""
-    )
+    sentences = [
+        "First come those farthest from 0.5. An AUC under 0.5 means that positives lie the other "
+        f"way. p is Mann-Whitney’s. {adjusted}"
+    ]
+    if screening.in_development:
+        sentences.insert(0, "Ranked in the development data.")
+    if screening.skipped:
+        sentences.append(f"Not ranked, as text or identifiers: {quoted(screening.skipped, 4)}.")
+    return " ".join(sentences)
 
 
 def ranking(screening: Screening) -> list[Sheet]:

@@ -7,19 +7,19 @@ from roc_app.analysis.findings import Findings
 from roc_app.analysis.sheets import Sheet
 
 
-def of_score(findings: Findings, index: int) -> Iterator[Sheet]:
-    yield from sheets.at_cutoff(findings, index)
-    yield from sheets.zones(findings, index)
-    yield from sheets.validation(findings, index)
-    yield from comparison_sheets.subgroups(findings, index)
-
-
 def all_sheets(findings: Findings) -> Iterator[Sheet]:
+    scores = range(len(findings.analysis.markers))
     yield from sheets.accounting(findings)
-    yield from sheets.areas(findings)
-    yield from model_sheets.model(findings)
-    for index in range(len(findings.analysis.markers)):
-        yield from of_score(findings, index)
-    yield from comparison_sheets.comparisons(findings)
-    yield from model_sheets.calibration(findings)
-    yield from model_sheets.classes(findings)
+    for index in scores:
+        yield from sheets.validation(findings, index)
+    for side in findings.each_sample:
+        yield from sheets.areas(side)
+        if not side.analysis.on_validation:
+            yield from model_sheets.model(side)
+        for index in scores:
+            yield from sheets.at_cutoff(side, index)
+            yield from sheets.zones(side, index)
+            yield from comparison_sheets.subgroups(side, index)
+        yield from comparison_sheets.comparisons(side)
+        yield from model_sheets.calibration(side)
+        yield from model_sheets.classes(side)

@@ -24,6 +24,8 @@ AUTOMATIC_DRAWS = 100_000_000
 RESAMPLING_LABEL = "Resampling"
 WAITING, ON_REQUEST, SWITCHED_OFF = "calculating…", "on request", ""
 
+FOLD_NOISE = "no test: the folds’ noise could pass for a loss"
+
 
 @dataclass(frozen=True)
 class Job:
@@ -75,6 +77,22 @@ class Findings:
         self.analysis, self.spec, self.settings = analysis, analysis.spec, analysis.spec.settings
         self.fetch, self.stopped = fetch or RunAtOnce(), stopped
 
+    def of(self, analysis: Analysis) -> "Findings":
+        return Findings(analysis, self.fetch, stopped=self.stopped)
+
+    @property
+    def leading(self) -> "Findings":
+        return self.of(self.analysis.leading)
+
+    @property
+    def in_development(self) -> "Findings":
+        return self.of(self.analysis.in_development)
+
+    @property
+    def each_sample(self) -> list["Findings"]:
+        """Validation data come first."""
+        return [self.leading, self.in_development] if self.analysis.validation else [self]
+
     def holds_back(self, marker: Marker) -> bool:
         """Whether resampling this marker waits to be asked for."""
         curve = marker.curve
@@ -116,6 +134,8 @@ class Findings:
         return replace(estimate, reason=self.status(*markers))
 
     def average_precision(self, marker: Marker) -> Estimate:
+        if marker.result.average_precision.value is None:
+            return marker.result.average_precision
         found = self._on_curve(marker, summaries.bootstrap_average_precision)
         return found or self._bare(marker.result.average_precision, marker)
 
@@ -165,7 +185,7 @@ class Findings:
             else None
         )
 
-    def davis_goadrich(self, marker: Marker) -> float | None:
+    def davis_goadrich(self, marker: Marker) -> Estimate | None:
         return self.get("PR area", _davis_goadrich, marker, watched=False)
 
     def calibration(self, marker: Marker) -> Calibration | None:
@@ -178,14 +198,30 @@ class Findings:
         if len(self.analysis.markers) < 2:
             return []
         reference = self.spec.reference and self.analysis.index_of(self.spec.reference)
-        return self.get(
+        pairs = self.get(
             "Comparing", Paired.pairs, self.analysis.paired, reference, self.spec.margin
         )
+        return pairs and [_untested(pair) if self._is_fold_noise(pair) else pair for pair in pairs]
+
+    def _is_fold_noise(self, pair: Comparison) -> bool:
+        """Whether a cross-validated model does worse than one of its own predictors.
+
+        DeLong's test calls that loss significant in 4 of 10 samples where the others are noise.
+        """
+        spec, gap = self.spec, pair.difference.value
+        if self.analysis.on_validation or not spec.cross_validate or not gap:
+            return False
+        worse, better = (pair.a, pair.b) if gap < 0 else (pair.b, pair.a)
+        is_model = spec.is_model(spec.scores[worse].column)
+        return is_model and spec.scores[better].column in spec.predictors
 
     def overall(self) -> OverallTest | None:
         if len(self.analysis.markers) < 3:
             return None
-        return self.get("Comparing", Paired.overall, self.analysis.paired, watched=False)
+        test = self.get("Comparing", Paired.overall, self.analysis.paired, watched=False)
+        if test and any(map(self._is_fold_noise, self.pairs() or [])):
+            return replace(test, chi_square=None, p=None)
+        return test
 
     def precision_difference(self, pair: Comparison) -> Estimate:
         return self._difference(pair, Paired.average_precision_difference)
@@ -198,6 +234,8 @@ class Findings:
     ) -> Estimate:
         both = [self.analysis.markers[index] for index in (pair.a, pair.b)]
         found = self.resampled(both, function, self.analysis.paired, pair.a, pair.b, *inputs)
+        if found and self._is_fold_noise(pair):
+            return Estimate(found.value, reason=FOLD_NOISE)
         return found or self._bare(Estimate(None), *both)
 
     def at_cutoffs(self, pair: Comparison) -> AtCutoffs | None:
@@ -206,16 +244,23 @@ class Findings:
         return self.get("Comparing", compare_at_cutoffs, *inputs, watched=False, changing=1)
 
     def screening(self) -> Screening | None:
-        lowered = frozenset(m.name for m in self.analysis.markers if m.curve.lower)
+        lowered = frozenset(m.column.name for m in self.analysis.markers if m.curve.lower)
         return self.get(
             "Ranking markers",
             screen,
-            self.analysis.cohort,
+            # A marker picked on the validation data could no longer be validated on them.
+            self.analysis.development.cohort,
             lowered,
             self.spec.weight,
             self.settings,
+            self.spec.validation is not None,
         )
 
 
-def _davis_goadrich(marker: Marker) -> float:
-    return marker.result.davis_goadrich_area
+def _untested(pair: Comparison) -> Comparison:
+    gap = Estimate(pair.difference.value, reason=FOLD_NOISE)
+    return Comparison(pair.a, pair.b, pair.rows, pair.auc_a, pair.auc_b, gap)
+
+
+def _davis_goadrich(marker: Marker) -> Estimate:
+    return Estimate(marker.result.davis_goadrich_area)

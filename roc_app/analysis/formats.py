@@ -92,6 +92,13 @@ def cutoff_text(marker: Marker, value: float | None) -> str:
     """Typed back in, it gives the same 2x2 table."""
     if value is None:
         return NOBODY
+    if developed := marker.development_scale:
+        # A cutoff from the development data is written as it was there.
+        return developed.labels.get(value) or marker.scale.text(value)
+    return _shortest_text(marker, value)
+
+
+def _shortest_text(marker: Marker, value: float) -> str:
     curve, row = marker.curve, marker.curve.row_at(value)
     long = len(Decimal(repr(value)).normalize().as_tuple().digits) > EXACT_DIGITS
     if long and value not in marker.scale.labels and curve.threshold(row) == value:
@@ -104,11 +111,15 @@ def cutoff_text(marker: Marker, value: float | None) -> str:
 
 
 def signed_cutoff(marker: Marker, value: float | None) -> str:
-    return NOBODY if value is None else f"{operator(marker)} {cutoff_text(marker, value)}"
+    if value is None:
+        return NOBODY
+    is_one_word = marker.scale.words and marker.is_yes_no and value == marker.curve.threshold(1)
+    return f"{'=' if is_one_word else operator(marker)} {cutoff_text(marker, value)}"
 
 
 def row_text(marker: Marker, row: int) -> str:
-    return cutoff_text(marker, marker.curve.threshold(row))
+    value = marker.curve.threshold(row)
+    return NOBODY if value is None else _shortest_text(marker, value)
 
 
 def left_to_right(name: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from roc_app.analysis.identifiers import is_identifier, spaced
 from roc_app.analysis.spec import OTHERS, Holdout, Score, Spec
 from roc_app.data.assembly import STACKED_OUTCOME, STACKED_SCORE
 from roc_app.data.levels import Levels, read_levels
@@ -21,10 +22,6 @@ _OUTCOME = re.compile(
 )
 _NO_OUTCOME = re.compile(r"\b(sex|gender|male|female|site|cent(er|re)|split|set|cohort)\b")
 _SCORE = re.compile(r"score|prob|risk|pred")
-_IDENTIFIER = re.compile(
-    r"((hospital|medical) )?((patient|participant|subject|sample|record|study|case|row|pat) ?)?"
-    r"(id|nr|no|number|num)|row name|index|mrn|patient|subject|sample|#"
-)
 _RISING = (
     "none|no|never|negative|neg|absent|normal|-",
     "very low|trace|minimal",
@@ -36,16 +33,8 @@ _RISING = (
 _COUNT = re.compile(r"n|counts?|freq(uency)?|cnt|patients|cases|anzahl")
 
 
-def _spaced(name: str) -> str:
-    return fold(re.sub(r"[_.]", " ", name)).strip()
-
-
-def is_identifier(name: str) -> bool:
-    return bool(_IDENTIFIER.fullmatch(_spaced(name)))
-
-
 def is_count(name: str) -> bool:
-    return bool(_COUNT.fullmatch(_spaced(name)))
+    return bool(_COUNT.fullmatch(spaced(name)))
 
 
 @dataclass(frozen=True)
@@ -101,7 +90,7 @@ def _plain_outcome(table: Table, glimpses: list[_Glimpse]) -> str | None:
     few = [
         g.column
         for g in glimpses
-        if 0 < g.levels <= 6 and not _NO_OUTCOME.search(_spaced(g.column.name))
+        if 0 < g.levels <= 6 and not _NO_OUTCOME.search(spaced(g.column.name))
     ]
     sizes = {}
     for column in few:
@@ -111,14 +100,14 @@ def _plain_outcome(table: Table, glimpses: list[_Glimpse]) -> str | None:
             continue
     binary = [name for name, size in sizes.items() if size == 2]
     named = [
-        name for name, size in sizes.items() if 1 < size <= 6 and _OUTCOME.search(_spaced(name))
+        name for name, size in sizes.items() if 1 < size <= 6 and _OUTCOME.search(spaced(name))
     ]
     scores = [
         fold(g.column.name) for g in glimpses if g.numeric and _SCORE.search(fold(g.column.name))
     ]
     predicted = [n for n in binary if len(n) > 2 and any(fold(n) in s != fold(n) for s in scores)]
     # A likely name with one level is chosen too, so that the message can say what is wrong with it.
-    lone = [name for name, size in sizes.items() if size == 1 and _OUTCOME.search(_spaced(name))]
+    lone = [name for name, size in sizes.items() if size == 1 and _OUTCOME.search(spaced(name))]
     return _only(named) or _only(predicted) or _only([] if binary else lone) or _only(binary)
 
 
@@ -146,7 +135,7 @@ def likely_order(levels: Levels, known: tuple[str, ...] = ()) -> list[str]:
 
 
 def column_for_class(level: str, names: list[str]) -> str | None:
-    return _only([name for name in names if f" {_spaced(level)} " in f" {_spaced(name)} "])
+    return _only([name for name in names if f" {spaced(level)} " in f" {spaced(name)} "])
 
 
 def carry_over(spec: Spec, table: Table) -> tuple[Spec, str]:

@@ -36,6 +36,8 @@ class Marker:
     # One for each of the cohort's rows, with NaN in the gaps.
     values: Floats
     result: Evaluation
+    # For validation data: the scale on which their cutoffs were written.
+    development_scale: Scale | None = None
     # What a figure or a report calls it, where that is not the column's name.
     shown_name: str = ""
 
@@ -144,7 +146,13 @@ class Group:
         return ("sensitivity",) * bool(self.positives) + ("specificity",) * bool(self.negatives)
 
 
-def build_marker(cohort: Cohort, column: ScoreColumn, lower: bool, settings: Settings) -> Marker:
+def build_marker(
+    cohort: Cohort,
+    column: ScoreColumn,
+    lower: bool,
+    settings: Settings,
+    development_scale: Scale | None = None,
+) -> Marker:
     values = cohort.pick(column.values)
     try:
         result = evaluate_clean(cohort.positive, values, cohort.weights, lower, settings)
@@ -162,7 +170,7 @@ def build_marker(cohort: Cohort, column: ScoreColumn, lower: bool, settings: Set
         ) from None
     # Done here, off the GUI thread, so that the views find them ready.
     _ = result.auc, result.average_precision, result.ks
-    return Marker(cohort, column, values, result)
+    return Marker(cohort, column, values, result, development_scale)
 
 
 def split_groups(cohort: Cohort, levels: Levels) -> tuple[tuple[str, Cohort], ...]:

@@ -50,14 +50,18 @@ def model(findings: Findings) -> list[Sheet]:
         "Apparent AUC": with_interval(fitted.apparent_auc),
         "Rows": f"{len(fitted.rows):,}",
     }
-    title = f"Logistic model of {wording.positive_class(findings.analysis.cohort)}"
+    analysis = findings.analysis.in_development
+    title = (
+        f"Logistic model of {wording.positive_class(analysis.cohort)}{wording.in_data(analysis)}"
+    )
+    others = "Its other development results" if analysis.validation else "All other results"
     note = (
         f"Unpenalized. {brackets_note(findings)[:-1]} (Wald)."
         + f" Reference categories: {references}." * bool(references)
     )
     return [
-        Sheet.by_row(title, [aucs], [f"All other results use the {judged} risks."]),
-        Sheet.by_row("Coefficients", rows, [note]),
+        Sheet.by_row(title, [aucs], [f"{others} use the {judged} risks."]),
+        Sheet.by_row(f"Coefficients{wording.in_data(analysis)}", rows, [note]),
     ]
 
 
@@ -73,12 +77,7 @@ def certain_risks(marker: Marker, result: Calibration) -> str:
 
 def calibration(findings: Findings) -> list[Sheet]:
     analysis, columns, notes = findings.analysis, [], []
-    samples = [(m.name, m, c) for m, c in zip(analysis.markers, analysis.cutoffs, strict=True)]
-    samples += [
-        (f"{m.name} (validation)", m, m.result.cutoff(analysis.applied_cutoff(index)))
-        for index, m in enumerate(analysis.validation)
-    ]
-    for name, marker, cutoff in samples:
+    for marker, cutoff in zip(analysis.markers, analysis.cutoffs, strict=True):
         if result := findings.calibration(marker):
             cells = {
                 "Calibration intercept (ideal 0)": with_interval(result.intercept),
@@ -91,12 +90,13 @@ def calibration(findings: Findings) -> list[Sheet]:
                     net_benefit_at(marker, cutoff), formats.precise
                 ),
             }
-            columns.append((name, cells))
+            columns.append((marker.name, cells))
             notes.append(certain_risks(marker, result))
     notes.append(f"This takes the score for a predicted risk. {brackets_note(findings)}")
     if findings.settings.prevalence:
         notes.append("Net benefit assumes the given prevalence; calibration describes the sample.")
-    return [Sheet.by_column("Calibration", columns, notes)] if columns else []
+    title = f"Calibration{wording.in_data(analysis)}"
+    return [Sheet.by_column(title, columns, notes)] if columns else []
 
 
 def classes(findings: Findings) -> list[Sheet]:
@@ -120,4 +120,5 @@ def classes(findings: Findings) -> list[Sheet]:
         "probability."
     )
     notes = [brackets_note(findings), lacking * bool(found.left_out)]
-    return [Sheet.by_row(f"Classes of {findings.analysis.cohort.outcome}", rows, notes)]
+    title = f"Classes of {findings.analysis.cohort.outcome}{wording.in_data(findings.analysis)}"
+    return [Sheet.by_row(title, rows, notes)]

@@ -9,31 +9,38 @@ from operator import methodcaller
 import numpy as np
 
 from roc_app.analysis.analysis import Analysis
-from roc_app.analysis.formats import percent
+from roc_app.analysis.formats import elide, percent
 from roc_app.analysis.guess import is_count
 from roc_app.analysis.marker import Marker
 from roc_app.analysis.spec import Holdout, Spec
 from roc_app.analysis.wording import unmet_target
 from roc_app.data.levels import read_levels
 from roc_app.data.words import count_of, number_text, quoted
-from roc_app.stats.summaries import lacks_negatives
 
 FEW_PEOPLE = 10
 _USUAL_CODES = {-9999, -999, -99, -88, -9, 99, 888, 999, 9999, 99999}
 
 
 @dataclass(frozen=True)
+class Offer:
+    """A change that one click makes."""
+
+    label: str
+    change: Callable[[Spec], Spec] = field(compare=False)
+    # What does the same on the command line.
+    option: str
+
+
+@dataclass(frozen=True)
 class Notice:
     text: str
-    # A change that one click makes: its label, what it does, and its option.
-    offer: str = ""
-    change: Callable[[Spec], Spec] | None = field(default=None, compare=False)
-    option: str = ""
+    offers: tuple[Offer, ...] = ()
     # It quotes the user's cells, which a report must not hold.
     private: bool = False
 
 
 def notices(analysis: Analysis) -> list[Notice]:
+    analysis = analysis.in_development
     spec, second = analysis.spec, analysis.second_table
     found = [Notice(text) for text in analysis.table.notices]
     found += _counts_unused(analysis)
@@ -51,27 +58,12 @@ def notices(analysis: Analysis) -> list[Notice]:
             found += (Notice(text, private=True) for text in column.notices)
     for index, marker in enumerate(analysis.markers):
         found += _about_values(marker)
-        if (fewest := min(marker.curve.positives, marker.curve.negatives)) < FEW_PEOPLE:
-            found.append(
-                Notice(
-                    f"The smaller class has only {fewest:,}, so every estimate is rough, and its "
-                    "interval approximate."
-                )
-            )
-        if lacks_negatives(
-            marker.curve.positives, marker.curve.negatives, spec.settings.prevalence
-        ):
-            found.append(
-                Notice(
-                    "There are too few negatives to see the top of the PR curve at this "
-                    "prevalence. Average precision is likely too high, and gets no interval."
-                )
-            )
+        found += _about_size(marker)
         grouped = sum(group.positives + group.negatives for group in analysis.groups[index])
         if spec.group and (rest := marker.curve.positives + marker.curve.negatives - grouped):
             found.append(Notice(f"“{spec.group}” is missing for {rest:,}, who are in no subgroup."))
         if analysis.cutoffs[index].target_met is False:
-            found.append(Notice(unmet_target(marker, analysis.cutoffs[index])))
+            found.append(Notice(unmet_target(analysis, index)))
     if isinstance(spec.validation, Holdout):
         levels = read_levels(analysis.table, analysis.table.column(spec.validation.column))
         unmarked = len(analysis.table) - sum(own.rows for own in levels.named)
@@ -80,9 +72,15 @@ def notices(analysis: Analysis) -> list[Notice]:
             found.append(
                 Notice(f"“{levels.column}” is missing for {rows}, taken as development data.")
             )
-    elsewhere = [Notice(text) for text in second.notices] if second else []
-    elsewhere += [notice for marker in analysis.validation for notice in _about_values(marker)]
-    found += [replace(n, text=f"Validation data: {n.text}") for n in elsewhere if n not in found]
+    elsewhere = (
+        [Notice(text) for text in second.notices if text not in analysis.table.notices]
+        if second
+        else []
+    )
+    for marker in analysis.validation.markers if analysis.validation else ():
+        elsewhere += [notice for notice in _about_values(marker) if notice not in found]
+        elsewhere += _about_size(marker)
+    found += [replace(notice, text=f"Validation data: {notice.text}") for notice in elsewhere]
     return list(dict.fromkeys(found))
 
 
@@ -98,7 +96,21 @@ def _about_values(marker: Marker) -> Iterator[Notice]:
     yield from _likely_code(marker)
 
 
+def _about_size(marker: Marker) -> Iterator[Notice]:
+    if (fewest := min(marker.curve.positives, marker.curve.negatives)) < FEW_PEOPLE:
+        yield Notice(
+            f"The smaller class has only {fewest:,}, so every estimate is rough, and its "
+            "interval approximate."
+        )
+    if marker.result.lacks_negatives:
+        yield Notice(
+            "There are too few negatives to see the top of the PR curve at this prevalence, so "
+            "average precision is not given."
+        )
+
+
 def _wrong_way_round(analysis: Analysis) -> Iterator[Notice]:
+    cohort = analysis.cohort
     for lower, other in ((False, "lower"), (True, "higher")):
         under = {
             index: marker
@@ -107,14 +119,26 @@ def _wrong_way_round(analysis: Analysis) -> Iterator[Notice]:
             and not analysis.spec.is_model(marker.column.name)
             and (marker.result.auc.value or 0) < 0.5
         }
-        if under:
-            yield Notice(
-                f"The AUC of {quoted(marker.name for marker in under.values())} is under 0.5: "
-                f"positives tend to have {other} values.",
-                f"Switch to “{other} is positive”",
-                methodcaller("flipped", *under),
-                "" if lower else "--lower",
-            )
+        if not under:
+            continue
+        names = quoted(marker.name for marker in under.values())
+        positive, negative = (elide(n, 20) for n in (cohort.positive_name, cohort.negative_name))
+        flip = Offer(
+            f"Switch to “{other} is positive”",
+            methodcaller("flipped", *under),
+            "the score without --lower" if lower else "--lower COL",
+        )
+        # Flipping gives the same AUC, but would swap sensitivity and specificity.
+        swap = Offer(
+            f"Make “{negative}” the positive level",
+            partial(replace, positive=cohort.negative_levels, negative=cohort.positive_levels),
+            "--positive LEVEL",
+        )
+        yield Notice(
+            f"The AUC of {names} is under 0.5. Either {other} values mean “{positive}”, or "
+            f"“{negative}” is the condition to be found.",
+            (flip, swap),
+        )
 
 
 def _uneven_loss(marker: Marker) -> Iterator[Notice]:
@@ -156,9 +180,13 @@ def _likely_code(marker: Marker) -> Iterator[Notice]:
             yield Notice(
                 f"“{marker.name}” holds {code} {count_of(times, 'time')}, far from its other "
                 "values. Is that a code for missing?",
-                f"Treat {code} as missing",
-                methodcaller("with_missing", code),
-                f"--missing={code}",
+                (
+                    Offer(
+                        f"Treat {code} as missing",
+                        methodcaller("with_missing", code),
+                        f"--missing={code}",
+                    ),
+                ),
             )
 
 
@@ -170,7 +198,5 @@ def _counts_unused(analysis: Analysis) -> Iterator[Notice]:
         if one_row_each:
             yield Notice(
                 f"“{names[0]}” looks like a column of counts, but each row now counts once.",
-                "Use it as counts",
-                partial(replace, weight=names[0]),
-                "--weight",
+                (Offer("Use it as counts", partial(replace, weight=names[0]), "--weight"),),
             )

@@ -1,14 +1,14 @@
 """Every numeric column of the table, ranked by AUC."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from roc_app.analysis.cohort import Cohort, development_cohort
-from roc_app.analysis.guess import is_identifier
+from roc_app.analysis.identifiers import holds_identifiers
 from roc_app.analysis.spec import Spec
-from roc_app.arrays import Floats, has_fractions
+from roc_app.arrays import Floats
 from roc_app.data.scores import read_score
 from roc_app.data.table import Table
 from roc_app.errors import InputError
@@ -16,6 +16,8 @@ from roc_app.progress import Progress, unwatched
 from roc_app.stats.curve import require_both_classes
 from roc_app.stats.ranking import Ranking, rank_markers
 from roc_app.stats.settings import Settings
+
+INCOMPLETE = "it depends on every column of the data file, and the project holds only some"
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,10 @@ class Screening:
     ranking: Ranking
     # The columns of text or identifiers.
     skipped: list[str]
+    # Whether every column of the file was there to be ranked.
+    is_complete: bool
+    # Whether there are also validation data, which the ranking leaves alone.
+    in_development: bool
 
 
 def screen(
@@ -32,6 +38,7 @@ def screen(
     lowered: frozenset[str],
     weight: str | None,
     settings: Settings,
+    in_development: bool,
     progress: Progress = unwatched,
 ) -> Screening:
     require_both_classes(cohort.positive)
@@ -46,25 +53,28 @@ def screen(
             if column.name in taken:
                 continue
             try:
-                values = cohort.pick(read_score(table, column).values)
+                values = read_score(table, column).values
             except InputError:
                 skipped.append(column.name)
                 continue
-            # "No" heads row numbers, and also nitric oxide.
-            if is_identifier(column.name) and not has_fractions(values):
+            if holds_identifiers(column.name, values):
                 skipped.append(column.name)
             else:
                 names.append(column.name)
-                yield -values if column.name in lowered else values
+                yield cohort.pick(-values if column.name in lowered else values)
 
     ranking = rank_markers(cohort.positive, markers(), cohort.weights, settings)
-    return Screening(names, lowered, ranking, skipped)
+    if not table.has_all_columns:
+        ranking = replace(ranking, q=np.full(len(names), np.nan))
+    return Screening(names, lowered, ranking, skipped, table.has_all_columns, in_development)
 
 
 def screen_table(table: Table, spec: Spec, progress: Progress = unwatched) -> Screening:
     """For choices that have no score yet."""
     cohort = development_cohort(table, spec)
-    return screen(cohort, frozenset(), spec.weight, spec.settings, progress)
+    return screen(
+        cohort, frozenset(), spec.weight, spec.settings, spec.validation is not None, progress
+    )
 
 
 def best_marker(table: Table, spec: Spec, progress: Progress = unwatched) -> str:

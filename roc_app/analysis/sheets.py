@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from roc_app.analysis import formats, wording
+from roc_app.analysis.analysis import Analysis
 from roc_app.analysis.findings import ON_REQUEST, Findings
 from roc_app.analysis.formats import fixed, p_value, percent, with_interval
 from roc_app.analysis.marker import Marker
@@ -42,6 +43,10 @@ class Sheet:
 
 def brackets_note(findings: Findings) -> str:
     return f"In brackets: {wording.interval_name(findings.settings)}."
+
+
+def data_heading(analysis: Analysis) -> str:
+    return f"{analysis.data_name.capitalize()} data" if analysis.data_name else "In these data"
 
 
 def measure_cells(cutoff: Cutoff, keys: tuple[str, ...] = HEADLINE) -> dict[str, str]:
@@ -85,10 +90,11 @@ def areas(findings: Findings) -> list[Sheet]:
     if findings.why_missing(*markers) != ON_REQUEST and findings.spec.resampling != "never":
         method += f" Others: {findings.settings.replicates:,} stratified resamples."
     notes = [f"{brackets_note(findings)} {method}", wording.what_if(markers[0])]
-    return [Sheet.by_column("Areas", columns, notes)]
+    return [Sheet.by_column(f"Areas{wording.in_data(findings.analysis)}", columns, notes)]
 
 
-def two_by_two(marker: Marker, cutoff: Cutoff) -> Sheet:
+def two_by_two(analysis: Analysis, index: int) -> Sheet:
+    marker, cutoff = analysis.markers[index], analysis.cutoffs[index]
     cohort = marker.cohort
     headings = [
         "",
@@ -99,7 +105,9 @@ def two_by_two(marker: Marker, cutoff: Cutoff) -> Sheet:
     lines = (("Flagged", cutoff.tp, cutoff.fp), ("Cleared", cutoff.fn, cutoff.tn))
     totals = ("Total", marker.curve.positives, marker.curve.negatives)
     rows = [[name, f"{a:,}", f"{b:,}", f"{a + b:,}"] for name, a, b in (*lines, totals)]
-    return Sheet(wording.rule_in_words(marker, cutoff.value), headings, rows)
+    return Sheet(
+        wording.rule_in_words(marker, cutoff.value) + wording.in_data(analysis), headings, rows
+    )
 
 
 def at_cutoff(findings: Findings, index: int) -> list[Sheet]:
@@ -109,7 +117,7 @@ def at_cutoff(findings: Findings, index: int) -> list[Sheet]:
         analysis.cutoffs[index],
         findings.corrected(index),
     )
-    columns = [("In these data", measure_cells(cutoff, tuple(MEASURES)))]
+    columns = [(data_heading(analysis), measure_cells(cutoff, tuple(MEASURES)))]
     if corrected:
         honest = {"Sensitivity": corrected.sensitivity, "Specificity": corrected.specificity}
         columns.append(
@@ -120,7 +128,7 @@ def at_cutoff(findings: Findings, index: int) -> list[Sheet]:
         wording.how_chosen(analysis, index),
         wording.cutoff_interval(findings, index),
         f"{near} {f'A round cutoff that is nearly as good: {rounder}.' if rounder else ''}".strip(),
-        wording.expected_cost(cutoff),
+        wording.expected_cost(analysis, index),
     ]
     notes = [
         brackets_note(findings),
@@ -129,42 +137,39 @@ def at_cutoff(findings: Findings, index: int) -> list[Sheet]:
         wording.habitual_cutoff(marker, cutoff),
         wording.rare_outcome(marker, cutoff),
     ]
+    title = f"Measures at {wording.condition(marker, cutoff.value)}{wording.in_data(analysis)}"
     return [
-        replace(two_by_two(marker, cutoff), notes=list(filter(None, choice))),
-        Sheet.by_column(f"Measures at {wording.condition(marker, cutoff.value)}", columns, notes),
+        replace(two_by_two(analysis, index), notes=list(filter(None, choice))),
+        Sheet.by_column(title, columns, notes),
     ]
 
 
 def zones(findings: Findings, index: int) -> list[Sheet]:
-    analysis, sheets = findings.analysis, []
-    own = analysis.markers[index]
-    samples = {"": own} | (
-        {" in the validation data": analysis.validation[index]} if analysis.validation else {}
-    )
-    for where, marker in samples.items():
-        bands = analysis.zones(index, marker)
-        rows = [
-            {
-                "Zone": f"{name}: " * bool(name) + wording.zone_range(own, zone),
-                **size_cell(zone.positives, zone.negatives),
-                "Share of people": with_interval(zone.share, percent),
-                "Likelihood ratio": with_interval(zone.likelihood_ratio, formats.ratio),
-                "Post-test probability": with_interval(zone.post_test_probability, percent),
-            }
-            for name, zone in zip(wording.zone_names(bands), bands, strict=True)
-        ]
-        notes = [brackets_note(findings), wording.what_if(marker)]
-        sheets += [Sheet.by_row(f"Zones of {own.name}{where}", rows, notes)] * bool(rows)
-    return sheets
+    analysis = findings.analysis
+    marker, bands = analysis.markers[index], analysis.zones(index)
+    rows = [
+        {
+            "Zone": f"{name}: " * bool(name)
+            + wording.zone_range(analysis.development.markers[index], zone),
+            **size_cell(zone.positives, zone.negatives),
+            "Share of people": with_interval(zone.share, percent),
+            "Likelihood ratio": with_interval(zone.likelihood_ratio, formats.ratio),
+            "Post-test probability": with_interval(zone.post_test_probability, percent),
+        }
+        for name, zone in zip(wording.zone_names(bands), bands, strict=True)
+    ]
+    notes = [brackets_note(findings), wording.what_if(marker)]
+    title = f"Zones of {marker.name}{wording.in_data(analysis)}"
+    return [Sheet.by_row(title, rows, notes)] if rows else []
 
 
 def validation(findings: Findings, index: int) -> list[Sheet]:
-    analysis, columns = findings.analysis, []
+    analysis, columns = findings.analysis.in_development, []
     if not analysis.validation:
         return []
     own, value = analysis.markers[index], analysis.cutoffs[index].value
-    for heading, marker in (("Development", own), ("Validation", analysis.validation[index])):
-        cutoff = marker.result.cutoff(analysis.applied_cutoff(index))
+    for side in (analysis.leading, analysis):
+        heading, marker, cutoff = data_heading(side), side.markers[index], side.cutoffs[index]
         cells = {
             **size_cell(marker.curve.positives, marker.curve.negatives),
             "AUC": with_interval(marker.result.auc),
@@ -213,12 +218,10 @@ def other_tools(findings: Findings, index: int) -> list[Sheet]:
             "this app, scikit-learn",
         ]
     )
-    rows.append(["PR area: Davis-Goadrich", "" if area is None else fixed(area), "MedCalc, PRROC"])
-    return [
-        Sheet(
-            f"{marker.name} in other tools’ conventions", ["Convention", "Value", "Used by"], rows
-        )
-    ]
+    shown = formats.value_of(area) if area else ""
+    rows.append(["PR area: Davis-Goadrich", shown, "MedCalc, PRROC"])
+    title = f"{marker.name} in other tools’ conventions{wording.in_data(findings.analysis)}"
+    return [Sheet(title, ["Convention", "Value", "Used by"], rows)]
 
 
 def _auc_by(marker: Marker, method: str) -> Estimate:
@@ -245,10 +248,16 @@ def midpoint(marker: Marker, cutoff: Cutoff) -> float | None:
     return middle if cutoff.curve.row_at(middle) == cutoff.row else None
 
 
+def named_in(analysis: Analysis, marker: Marker) -> str:
+    return f"{marker.name} ({analysis.data_name})" if analysis.data_name else marker.name
+
+
 def accounting(findings: Findings) -> list[Sheet]:
     analysis = findings.analysis
-    named = [(m.name, m) for m in analysis.markers] + [
-        (f"{m.name} (validation)", m) for m in analysis.validation
+    named = [
+        (named_in(side.analysis, marker), marker)
+        for side in findings.each_sample
+        for marker in side.analysis.markers
     ]
     rows = [
         [name, f"{marker.used:,}", f"{marker.excluded:,}", "\n".join(wording.accounting(marker))]

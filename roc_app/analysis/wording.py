@@ -1,5 +1,7 @@
 """Results in plain sentences, in the user's own column and level names."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from roc_app.analysis import formats
@@ -44,6 +46,13 @@ def rule_in_words(marker: Marker, value: float | None) -> str:
     return f"{positive_class(marker.cohort)} when {condition(marker, value)}"
 
 
+def which_data(analysis: Analysis) -> str:
+    """A sentence to stand before figures, where there are two sets of data."""
+    if analysis.on_validation:
+        return f"Validation data: {validation_source(analysis)}."
+    return "Development data." if analysis.validation else ""
+
+
 def class_counts(marker: Marker) -> str:
     cohort, curve = marker.cohort, marker.curve
     return (
@@ -75,28 +84,61 @@ def goal_in_words(goal: Goal, settings: Settings) -> str:
     return text + (f" by the lower end of its {interval_name(settings)}" if goal.confident else "")
 
 
+def in_data(analysis: Analysis) -> str:
+    """Ends a title where there are two sets of data."""
+    return f", in the {analysis.data_name} data" if analysis.data_name else ""
+
+
 def origin(analysis: Analysis, index: int) -> str:
     """How the cutoff came about, in a few words."""
-    choice = analysis.spec.scores[index].cutoff
+    choice, cutoff = analysis.spec.scores[index].cutoff, analysis.in_development.cutoffs[index]
+    if analysis.has_no_cutoff(index):
+        return "a yes/no test, with no cutoff to choose"
     if isinstance(choice, Fixed):
-        return "picked by hand, exploratory" if choice.by_hand else "fixed beforehand"
-    optimum = analysis.cutoffs[index].optimum
-    ending = "; target not met" * (analysis.cutoffs[index].target_met is False)
-    ending += ", then rounded" * (optimum is not None and optimum.rounded is not None)
-    return f"chosen from these data for {goal_in_words(choice, analysis.spec.settings)}{ending}"
+        picked = " in the development data" if analysis.validation else ", exploratory"
+        return f"picked by hand{picked}" if choice.by_hand else "fixed beforehand"
+    data = "the development data" if analysis.validation else "these data"
+    text = f"chosen from {data} for {goal_in_words(choice, analysis.spec.settings)}"
+    if cutoff.target_met is False:
+        text += "; target not met"
+    if cutoff.optimum and cutoff.optimum.rounded is not None:
+        text += ", then rounded"
+    return text
 
 
 def how_chosen(analysis: Analysis, index: int) -> str:
+    analysis = analysis.in_development
     cutoff, text = analysis.cutoffs[index], origin(analysis, index)
     if cutoff.target_met is False:
-        return unmet_target(analysis.markers[index], cutoff)
-    ties = int(np.count_nonzero(cutoff.optimum.rows)) if cutoff.optimum else 0
-    tied = f" It is the most sensitive of {ties:,} tied cutoffs." if ties > 1 else ""
-    return f"{text[0].upper()}{text[1:]}.{tied}"
+        return unmet_target(analysis, index)
+    sentences = [f"{text[0].upper()}{text[1:]}."]
+    if cutoff.optimum:
+        if (ties := int(np.count_nonzero(cutoff.optimum.rows))) > 1:
+            sentences.append(f"It is the most sensitive of {ties:,} tied cutoffs.")
+        if cutoff.optimum.goal.key == "youden":
+            sentences.append(_youdens_trade(analysis.markers[index].result.prevalence))
+    return " ".join(sentences)
 
 
-def unmet_target(marker: Marker, cutoff: Cutoff) -> str:
-    assert cutoff.optimum is not None
+def _youdens_trade(prevalence: float) -> str:
+    """It weighs the two rates alike, so an error in the rarer class counts for more."""
+    odds = (1 - prevalence) / prevalence
+    times = max(odds, 1 / odds)
+    number = f"{times:,.0f}" if times >= 10 else f"{times:.2g}"
+    if number == "1":
+        trade = "a miss like a false alarm"
+    elif odds > 1:
+        trade = f"a miss like {number} false alarms"
+    else:
+        trade = f"a false alarm like {number} misses"
+    return f"At a prevalence of {percent(prevalence)}, that rule weighs {trade}."
+
+
+def unmet_target(analysis: Analysis, index: int) -> str:
+    analysis = analysis.in_development
+    marker, cutoff = analysis.markers[index], analysis.cutoffs[index]
+    if cutoff.optimum is None or cutoff.target_met is not False:
+        return ""
     goal = cutoff.optimum.goal
     estimate, name = cutoff.estimate(goal.key), MEASURES[goal.key].heading
     best = estimate.low if goal.confident else estimate.value
@@ -108,11 +150,20 @@ def unmet_target(marker: Marker, cutoff: Cutoff) -> str:
     )
     return (
         f"Target not met: no cutoff of “{marker.name}” reaches {short_percent(goal.number)} "
-        f"{what}.{reach}"
+        f"{what}{in_data(analysis)}.{reach}"
     )
 
 
-def per_thousand(marker: Marker, cutoff: Cutoff) -> str:
+class _Crowd(NamedTuple):
+    """What a cutoff gives in a round number of people."""
+
+    people: int
+    ill: int
+    found: int
+    false_alarms: int
+
+
+def _crowd(marker: Marker, cutoff: Cutoff) -> _Crowd:
     prevalence = marker.result.prevalence
     # A rare outcome needs a larger crowd to show any cases.
     people = next(
@@ -120,7 +171,11 @@ def per_thousand(marker: Marker, cutoff: Cutoff) -> str:
     )
     ill = round(people * prevalence)
     found = round(ill * cutoff.tp / marker.curve.positives)
-    alarms = round((people - ill) * cutoff.fp / marker.curve.negatives)
+    return _Crowd(people, ill, found, round((people - ill) * cutoff.fp / marker.curve.negatives))
+
+
+def per_thousand(marker: Marker, cutoff: Cutoff) -> str:
+    people, ill, found, alarms = _crowd(marker, cutoff)
     return (
         f"Of {people:,} people tested, {ill:,} have {positive_class(marker.cohort)}: {found:,} "
         f"{'is' if found == 1 else 'are'} found and {ill - found:,} missed, with "
@@ -132,10 +187,10 @@ def habitual_cutoff(marker: Marker, cutoff: Cutoff) -> str:
     if marker.certainty is None or cutoff.value == marker.certainty / 2:
         return ""
     usual = marker.result.cutoff(marker.certainty / 2)
+    people, ill, found, alarms = _crowd(marker, usual)
     return (
-        f"The habitual {cutoff_text(marker, usual.value)} would find {usual.tp:,} of "
-        f"{marker.curve.positives:,} ({percent(usual.tp / marker.curve.positives)}), with "
-        f"{count_of(usual.fp, 'false alarm')}."
+        f"In the same {people:,}, the habitual cutoff of {cutoff_text(marker, usual.value)} would "
+        f"find {found:,} of the {ill:,}, with {count_of(alarms, 'false alarm')}."
     )
 
 
@@ -149,10 +204,11 @@ def rare_outcome(marker: Marker, cutoff: Cutoff) -> str:
     )
 
 
-def expected_cost(cutoff: Cutoff) -> str:
-    if cutoff.optimum is None or cutoff.optimum.goal.rule.takes != "ratio":
+def expected_cost(analysis: Analysis, index: int) -> str:
+    if (goal := analysis.spec.costs_for(index)) is None:
         return ""
-    goal, counts = cutoff.optimum.goal, cutoff.curve.counts(cutoff.row)
+    cutoff = analysis.cutoffs[index]
+    counts = cutoff.curve.counts(cutoff.row)
     cost = formats.ratio(float(goal.expected_cost(counts, cutoff.settings.prevalence)))
     unit = ", ".join(f"{c.upper()} {v:g}" for c, v in zip(CELLS, goal.costs, strict=True) if v)
     return f"Expected cost per person: {cost} (costs: {unit})."

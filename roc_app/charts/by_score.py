@@ -140,7 +140,7 @@ def rows_along(scene: Scene, axis: ScoreAxis) -> Ints:
 def _metrics(scene: Scene) -> Chart:
     axis, marker, settings = _axis(scene), scene.marker, scene.findings.settings
     rows = rows_along(scene, axis)
-    counts, choice = marker.curve.counts(rows), scene.analysis.spec.scores[scene.active].cutoff
+    counts = marker.curve.counts(rows)
     # A row holds from its own cutoff up to the next laxer one.
     x = np.append(axis.of_rows(rows), axis.high if marker.curve.lower else axis.low).repeat(2)[1:-1]
     layers: list[Layer] = []
@@ -149,7 +149,7 @@ def _metrics(scene: Scene) -> Chart:
         if key not in scene.look.metrics:
             continue
         if key == COST:
-            goal = choice if isinstance(choice, Goal) and choice.key == COST else Goal(COST)
+            goal = scene.analysis.spec.costs_for(scene.active) or Goal(COST)
             ratio = float(goal.exact_number)
             worst = (
                 Goal(COST, ratio)
@@ -170,7 +170,13 @@ def _metrics(scene: Scene) -> Chart:
     )
 
 
+def _in_development(scene: Scene) -> Scene:
+    """The cutoff was chosen there, whichever data are on show."""
+    return replace(scene, look=replace(scene.look, development=True))
+
+
 def _stability(scene: Scene) -> Chart:
+    scene = _in_development(scene)
     axis, corrected = _axis(scene), scene.findings.corrected(scene.active)
     layers: list[Layer] = []
     if corrected:
@@ -210,6 +216,6 @@ STABILITY = ChartKind(
     title="Stability of the cutoff",
     build=_stability,
     follows_rule=True,
-    marks=lambda scene: cutoff_line(scene, 0, 1),
+    marks=lambda scene: cutoff_line(_in_development(scene), 0, 1),
     applies=lambda scene: not scene.marker.is_yes_no,
 )

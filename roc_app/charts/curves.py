@@ -139,7 +139,9 @@ def _partial_area(track: CurveTrack, span: Span) -> Layer:
 
 def _youden(scene: Scene) -> list[Layer]:
     x, y = point(roc_points, scene.marker, scene.marker.result.optimum(Goal()).row)
-    if y <= x or not scene.look.mark_cutoff:
+    # Validation data and yes/no tests leave no cutoff to choose.
+    is_settled = scene.analysis.on_validation or scene.marker.is_yes_no
+    if y <= x or is_settled or not scene.look.mark_cutoff:
         return []
     return [
         Line([x, x], [x, y], "muted", 2, 1),

@@ -18,9 +18,13 @@ def _subgroups(scene: Scene) -> Samples:
 
 
 def _development_and_validation(scene: Scene) -> Samples:
-    if not scene.analysis.validation:
+    analysis = scene.analysis
+    if not analysis.validation:
         return []
-    return [("Development", scene.marker), ("Validation", scene.analysis.validation[scene.active])]
+    return [
+        ("Validation", analysis.validation.markers[scene.active]),
+        ("Development", analysis.development.markers[scene.active]),
+    ]
 
 
 def _curves_of(scene: Scene, samples: Samples) -> Chart:
@@ -69,7 +73,9 @@ def _forest(scene: Scene) -> Chart:
         if len(rows) <= 10:
             share = (auc.value - low) / (1 - low)
             side = (1 if share < 0.25 else -1 if share > 0.75 else 0, 1)
-            layers.append(Note(auc.value, -place, formats.with_interval(auc), side=side))
+            layers.append(
+                Note(auc.value, -place, formats.with_interval(auc), side=side, keeps_height=True)
+            )
     names = tuple((-place, formats.elide(name, 18)) for place, (name, _) in enumerate(rows))
     x = Axis(
         f"AUC of {scene.name(scene.marker)} ({wording.interval_name(scene.findings.settings)})", low
@@ -85,7 +91,7 @@ CLASSES = ChartKind(
     applies=lambda scene: scene.analysis.classes is not None,
 )
 SUBGROUPS = _side_by_side("subgroups", "ROC curves of subgroups", _subgroups)
-VALIDATION = _side_by_side("validation", "Development and validation", _development_and_validation)
+VALIDATION = _side_by_side("validation", "Validation and development", _development_and_validation)
 FOREST = ChartKind(
     key="forest", title="Forest plot of subgroups", build=_forest, applies=SUBGROUPS.applies
 )

@@ -63,6 +63,8 @@ class Note:
     # Where it would best lie from the point: (right, up), each 1 or -1. A first 0 centres it.
     side: tuple[int, int] = (1, -1)
     strong: bool = False
+    # Being above or below its point is part of its meaning, so it only moves sideways.
+    keeps_height: bool = False
 
 
 Layer = Line | Area | Dots | Note
@@ -123,12 +125,17 @@ class Look:
 
 @dataclass(frozen=True)
 class Scene:
-    findings: Findings
+    # Of both the development and the validation data. `findings` is of those on show.
+    whole: Findings
     # The score whose cutoff is selected.
     active: int = 0
     look: Look = field(default_factory=Look)
     # The part of the x axis that is in view, which gets the detail.
     zoom: Range | None = None
+
+    @property
+    def findings(self) -> Findings:
+        return self.whole.in_development if self.look.development else self.whole.leading
 
     @property
     def analysis(self) -> Analysis:
@@ -139,15 +146,19 @@ class Scene:
         return self.analysis.markers[self.active]
 
     def name(self, marker: Marker) -> str:
-        is_held_out = (
-            self.analysis.spec.is_model(marker.column.name) and self.analysis.spec.cross_validate
-        )
-        return left_to_right(marker.name) + " (CV)" * is_held_out
+        """With the data that its curve is of, where that could be in doubt."""
+        analysis, remarks = self.analysis, [self.analysis.data_name]
+        is_model = analysis.spec.is_model(marker.column.name)
+        if is_model and analysis.spec.cross_validate and not analysis.on_validation:
+            remarks.append("CV")
+        remark = ", ".join(filter(None, remarks))
+        return left_to_right(marker.name) + (f" ({remark})" if remark else "")
 
     def for_paper(self, look: Look) -> "Scene":
         """The whole of each chart, under the names that the user gave."""
-        analysis = self.analysis.renamed(dict(look.names)) if look.names else self.analysis
-        return Scene(Findings(analysis, self.findings.fetch), self.active, look)
+        analysis = self.whole.analysis
+        analysis = analysis.renamed(dict(look.names)) if look.names else analysis
+        return Scene(Findings(analysis, self.whole.fetch), self.active, look)
 
     def share_axis(self, label: str) -> Axis:
         shares = np.linspace(0, 1, 6).tolist()

@@ -1,6 +1,7 @@
 """Where a legend and notes fit. Boxes are (left, bottom, right, top), in shares of the plot."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
@@ -74,7 +75,8 @@ def place_notes(
         x, y = _shares(note.x, note.y, *view)[:, 0].tolist()
         right, up = note.side
         free = []
-        for across, along in ((right, up), (right, -up), (-right, up), (-right, -up)):
+        heights = (up,) if note.keeps_height else (up, -up)
+        for across, along in product((right, -right), heights):
             left = x - width / 2 + across * (width / 2 + gap[0])
             bottom = y + gap[1] if along > 0 else y - gap[1] - height
             box = (left, bottom, left + width, bottom + height)

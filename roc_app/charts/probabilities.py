@@ -90,7 +90,7 @@ def _risk_distribution(marker: Marker, axis: ScoreAxis, top: float) -> list[Laye
     ]
     names = (marker.cohort.positive_name, marker.cohort.negative_name)
     return layers + [
-        Note(axis.high, -0.11 * top, formats.elide(name, 14), ink, (-1, side))
+        Note(axis.high, -0.11 * top, formats.elide(name, 14), ink, (-1, side), keeps_height=True)
         for name, (_, ink), side in zip(names, classes, (1, -1), strict=True)
     ]
 

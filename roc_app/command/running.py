@@ -64,7 +64,8 @@ def _analyze(study: Study) -> Findings:
     findings = Findings(analyze(study.table, study.spec, study.second_table))
     markers = findings.analysis.markers
     for notice in notices(findings.analysis):
-        notify(notice.text + f" See {notice.option}." * bool(notice.option))
+        options = " or ".join(offer.option for offer in notice.offers)
+        notify(f"{notice.text} Use {options}." if options else notice.text)
     for marker in (marker for marker in markers if marker.excluded):
         notify(f"Left out for “{marker.name}”: {' | '.join(wording.accounting(marker))}")
     if any(map(findings.holds_back, markers)):

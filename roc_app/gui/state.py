@@ -88,7 +88,9 @@ class State(QObject):
         if problem.choice == "score" and not spec.scores:
             return "Which column is the score? Tick one or more."
         return (
-            str(problem) if problem.choice in ("positive", "negative", "order", "decimal") else None
+            str(problem)
+            if problem.choice in ("positive", "negative", "order", "decimal", "beyond_limit")
+            else None
         )
 
     @property
@@ -211,7 +213,7 @@ class State(QObject):
 
     def pick(self, row: int, gesture: Hashable = None) -> None:
         """Move the active score's cutoff to a row of its curve."""
-        if self.analysis is None or self.is_locked:
+        if self.analysis is None or self.is_locked or self.analysis.has_no_cutoff(self.active):
             return
         marker = self.analysis.markers[self.active]
         row = min(max(row, 0), len(marker.curve) - 1)

@@ -24,10 +24,11 @@ from roc_app.stats.measures import MEASURES
 
 TEXT_WIDTH_MM = 170
 _FURTHER_FIGURES = (
+    ("validation",),
     ("distribution", "metrics"),
     ("calibration", "decision"),
     ("subgroups", "forest"),
-    ("validation", "classes"),
+    ("classes",),
 )
 _PLAIN_MEANINGS = {
     "sensitivity": "of the positives are flagged",
@@ -75,10 +76,8 @@ class Document:
 
 
 def build_document(scene: Scene, figure: FigureSpec, progress: Progress) -> Document:
-    scene, figure = (
-        scene.for_paper(figure.look),
-        replace(figure, look=replace(figure.look, names=())),
-    )
+    look = replace(figure.look, development=False)
+    scene, figure = scene.for_paper(look), replace(figure, look=replace(look, names=()))
     findings, analysis = scene.findings, scene.analysis
     methods = Methods(findings)
     groups = [("roc", "pr")] + [
@@ -90,7 +89,10 @@ def build_document(scene: Scene, figure: FigureSpec, progress: Progress) -> Docu
         pictures.append(_picture(scene, figure, panels, len(pictures) + 1))
     positive = wording.positive_class(analysis.cohort)
     others = f" and {len(analysis.markers) - 1} more" * (len(analysis.markers) > 1)
-    title = figure.title or f"{scene.name(scene.marker)}{others} as a test for {positive}"
+    title = (
+        figure.title
+        or f"{formats.left_to_right(scene.marker.name)}{others} as a test for {positive}"
+    )
     blocks: list[Block] = [
         *_first_page(scene, pictures[0]),
         Heading("Text for a paper", new_page=len(analysis.markers) < 3),
@@ -121,6 +123,8 @@ def _picture(scene: Scene, figure: FigureSpec, panels: tuple[str, ...], number: 
     names = [KINDS[key].title for key in panels]
     lettered = [f"({letter}) {name}." for letter, name in zip("AB", names, strict=False)]
     caption = f"Figure {number}. " + (" ".join(lettered) if len(panels) > 1 else f"{names[0]}.")
+    if scene.analysis.on_validation and "validation" not in panels:
+        caption += " Validation data."
     notes = (
         f" In brackets: {wording.interval_name(scene.findings.settings)}. "
         f"{wording.what_if(scene.marker)}"
@@ -135,18 +139,18 @@ def _first_page(scene: Scene, picture: Picture) -> list[Block]:
     cutoff, corrected, auc = analysis.cutoffs[index], findings.corrected(index), marker.result.auc
     rows = []
     for key, meaning in _PLAIN_MEANINGS.items():
-        row = {
-            "Measure": MEASURES[key].name,
-            "In these data": formats.with_interval(cutoff.estimate(key), percent),
-        }
+        row = {"Measure": MEASURES[key].name}
+        for side in findings.each_sample:
+            estimate = side.analysis.cutoffs[index].estimate(key)
+            row[sheets.data_heading(side.analysis)] = formats.with_interval(estimate, percent)
         if corrected and key in ("sensitivity", "specificity"):
             row["To expect in new people"] = formats.with_interval(getattr(corrected, key), percent)
         rows.append(row | {"Meaning": f"… {meaning}"})
     lead = (
-        f"{wording.class_counts(marker)}. The AUC of {marker.name} is {in_text(auc, findings)}: "
-        "that is "
-        "how often it ranks a positive above a negative, where 0.5 is chance and 1 is perfect."
-    )
+        f"{wording.which_data(analysis)} {wording.class_counts(marker)}. The AUC of {marker.name} "
+        f"is {in_text(auc, findings)}: that is how often it ranks a positive above a negative, "
+        "where 0.5 is chance and 1 is perfect."
+    ).strip()
     cautions = shareable_notices(analysis)
     left_out = (
         f" {marker.excluded:,} of the file’s rows were left out; the table “Rows” says why."
@@ -158,7 +162,7 @@ def _first_page(scene: Scene, picture: Picture) -> list[Block]:
             f"{wording.rule_in_words(marker, cutoff.value)}. {wording.per_thousand(marker, cutoff)}"
         ),
         picture,
-        replace(sheets.two_by_two(marker, cutoff), notes=[wording.how_chosen(analysis, index)]),
+        replace(sheets.two_by_two(analysis, index), notes=[wording.how_chosen(analysis, index)]),
         Sheet.by_row(
             "At this cutoff", rows, [sheets.brackets_note(findings), wording.what_if(marker)]
         ),

@@ -70,19 +70,23 @@ def _write_tables(
 ) -> None:
     from roc_app.report import long_tables
 
+    analysis = scene.analysis.in_development
     wanted = wanted or (["roc"] if extension == ".csv" else ["summary", "roc", "rows"])
     tables = [long_tables.summary(scene.findings)] if "summary" in wanted else []
     if "ranking" in wanted and (screening := scene.findings.screening()):
         tables.append(long_tables.ranking(screening))
-    rows = long_tables.own_rows(scene.analysis) if "rows" in wanted else None
+    rows = long_tables.own_rows(analysis) if "rows" in wanted else None
     if extension == ".xlsx":
         from roc_app.report.workbook import write_workbook
 
-        markers = scene.analysis.markers if "roc" in wanted else ()
-        for number, marker in enumerate(markers, 1):
-            title = "ROC table" + f", score {number}" * (len(markers) > 1)
-            tables.append(long_tables.roc_table(marker, title))
-        write_workbook(tables, rows, scene.analysis, file, progress)
+        for side in scene.whole.each_sample if "roc" in wanted else ():
+            markers, data = side.analysis.markers, side.analysis.data_name
+            for number, marker in enumerate(markers, 1):
+                # A sheet's name has at most 31 characters.
+                title = f"ROC, {data}" if data else "ROC table"
+                title += f", score {number}" if len(markers) > 1 else ""
+                tables.append(long_tables.roc_table(marker, title))
+        write_workbook(tables, rows, analysis, file, progress)
     elif len(set(wanted)) > 1:
         raise InputError("A CSV file holds one table. Choose one, or save as xlsx.")
     else:

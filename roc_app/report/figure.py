@@ -93,22 +93,23 @@ def _texts(chart: Chart) -> list[str]:
 def caption(scene: Scene, charts: list[Chart]) -> list[str]:
     marker, cutoff = scene.marker, scene.analysis.cutoffs[scene.active]
     sizes = {(m.curve.positives, m.curve.negatives) for m in scene.analysis.markers}
-    whose = f" with {scene.name(marker)}" * (len(sizes) > 1)
+    whose = f" with {formats.left_to_right(marker.name)}" * (len(sizes) > 1)
     interval = wording.interval_name(scene.findings.settings)
     layers = [layer for chart in charts for layer in chart.layers]
     has_intervals = any(re.search(r"\t.*\(.* to .*\)", text) for c in charts for text in _texts(c))
     lines = [
-        f"{wording.class_counts(marker)}{whose}." + f" In brackets: {interval}." * has_intervals
+        f"{wording.which_data(scene.analysis)} {wording.class_counts(marker)}{whose}.".strip()
+        + f" In brackets: {interval}." * has_intervals
     ]
     if scene.look.mark_cutoff:
         rates = (
             formats.value_of(cutoff.estimate(k), formats.percent)
             for k in ("sensitivity", "specificity", "ppv")
         )
-        rule = f"{scene.name(marker)} {formats.signed_cutoff(marker, cutoff.value)}"
+        rule = wording.condition(marker, cutoff.value)
         how = wording.origin(scene.analysis, scene.active)
         lines.append(
-            f"Cutoff {rule} ({how}): " + "sensitivity {}, specificity {}, PPV {}.".format(*rates)
+            f"At {rule} ({how}): " + "sensitivity {}, specificity {}, PPV {}.".format(*rates)
         )
     if scene.look.mark_cutoff and len(scene.analysis.markers) > 1:
         lines[-1] += " Open circles: the other scores’ cutoffs."
@@ -116,7 +117,11 @@ def caption(scene: Scene, charts: list[Chart]) -> list[str]:
     if "d" in shapes and cutoff.row != marker.result.optimum(Goal()).row:
         lines[-1] += " Diamond: the best Youden’s J."
     lines[-1] += " Squares: the edges of the zones." * ("s" in shapes)
-    if scene.analysis.model and scene.analysis.spec.cross_validate:
+    if (
+        scene.analysis.model
+        and scene.analysis.spec.cross_validate
+        and not scene.analysis.on_validation
+    ):
         lines[0] += " CV: cross-validated."
     return [line for line in (*lines, wording.what_if(marker)) if line]
 

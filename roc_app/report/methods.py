@@ -1,5 +1,7 @@
 """The methods paragraphs of a report: only the methods that were used, with their references."""
 
+import numpy as np
+
 from roc_app import __version__
 from roc_app.analysis import wording
 from roc_app.analysis.findings import WAITING, Findings
@@ -28,10 +30,17 @@ REFERENCES = {
     "stard": "Bossuyt PM, Reitsma JB, Bruns DE, et al. BMJ 2015;351:h5527.",
 }
 
+_BEYOND_LIMIT = {
+    "extreme": "A result beyond a limit with no number entered as the most extreme measured value.",
+    "omit": "Rows with a result beyond a limit with no number were left out of the model.",
+}
+
 
 class Methods:
     def __init__(self, findings: Findings) -> None:
+        findings = findings.in_development
         self.findings, self.analysis, self.spec = findings, findings.analysis, findings.spec
+        self.all_markers = [m for side in findings.each_sample for m in side.analysis.markers]
         self.cited: list[str] = []
         parts = (
             self._data(),
@@ -69,7 +78,7 @@ class Methods:
             else "",
             "Rows with a missing or indeterminate outcome or score were left out for that score, "
             "with no imputation."
-            if any(marker.lost for marker in (*markers, *self.analysis.validation))
+            if any(marker.lost for marker in self.all_markers)
             else "No row had a missing or indeterminate outcome or score.",
             "Scores were picked after ranking every numeric column of these data by AUC; no "
             "interval or correction allows for that selection." * self.spec.screened,
@@ -80,13 +89,16 @@ class Methods:
         if (model := self.analysis.model) is None:
             return []
         names = ", ".join(predictor.column for predictor in model.predictors)
+        has_limits = any(np.isinf(column.values).any() for column in model.numeric_columns)
+        judged = "In the development data, the model" if self.analysis.validation else "The model"
         return [
             f"The predictors ({names}) were combined by unpenalized logistic regression on the "
             "complete rows, with Wald intervals.",
-            f"The model was judged on predictions from stratified {model.folds}-fold "
+            _BEYOND_LIMIT.get(self.spec.beyond_limit or "", "") if has_limits else "",
+            f"{judged} was judged on predictions from stratified {model.folds}-fold "
             f"cross-validation (seed {self.spec.settings.seed})."
             if self.spec.cross_validate
-            else "The model was judged on the rows that it was fitted to, which is optimistic.",
+            else f"{judged} was judged on the rows that it was fitted to, which is optimistic.",
             (
                 "As it gives few different risks, each cross-validated one was moved to the "
                 "nearest of those."
@@ -103,13 +115,14 @@ class Methods:
             f"{short_percent(settings.level)} confidence interval (CI) is DeLong’s "
             f"{cite('delong')}{scale}."
         ]
-        corners = (marker.curve.corners for marker in (*markers, *self.analysis.validation))
+        corners = (marker.curve.corners for marker in self.all_markers)
         if any(auc_arrays(own.tp, own.fp, settings).by_score for own in corners):
             sentences.append(
                 "Where a class added no variance, it was widened to a score interval "
                 f"{cite('newcombe_auc')}."
             )
-        sentences.append("The precision-recall curve is summarized by average precision.")
+        if not all(marker.result.lacks_negatives for marker in self.all_markers):
+            sentences.append("The precision-recall curve is summarized by average precision.")
         if self.spec.partial:
             span = wording.span_in_words(self.spec.partial)
             sentences.append(
@@ -150,9 +163,13 @@ class Methods:
 
     def _cutoffs(self) -> list[str]:
         by_origin: dict[str, list[str]] = {}
+        yes_no = []
         for index, (marker, score) in enumerate(
             zip(self.analysis.markers, self.spec.scores, strict=True)
         ):
+            if self.analysis.has_no_cutoff(index):
+                yes_no.append(wording.condition(marker, self.analysis.cutoffs[index].value))
+                continue
             is_youden = not isinstance(score.cutoff, Fixed) and score.cutoff.key == "youden"
             origin = wording.origin(self.analysis, index) + (
                 f" {self.cite('youden')}" if is_youden else ""
@@ -162,6 +179,10 @@ class Methods:
             f"For {', '.join(names)}, the cutoff was {origin}."
             for origin, names in by_origin.items()
         ]
+        if yes_no:
+            sentences.append(
+                f"A yes/no test was taken as recorded, and was positive at {'; '.join(yes_no)}."
+            )
         if any(map(self.findings.corrected, range(len(self.analysis.markers)))):
             sentences.append(
                 "A cutoff chosen from the data is exploratory and optimistic, so the choice was "
@@ -176,8 +197,9 @@ class Methods:
             )
         if self.analysis.validation:
             sentences.append(
-                "The cutoff was then applied unchanged to "
-                f"{wording.validation_source(self.analysis)}."
+                f"The {'model and each ' if self.analysis.model else ''}cutoff "
+                f"{'were' if self.analysis.model else 'was'} then applied unchanged to the "
+                f"validation data: {wording.validation_source(self.analysis)}."
             )
         return sentences
 

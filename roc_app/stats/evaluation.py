@@ -54,6 +54,11 @@ class Evaluation:
         return self.settings.prevalence or self.curve.prevalence
 
     @property
+    def lacks_negatives(self) -> bool:
+        """For the area under the PR curve, at the assumed prevalence."""
+        return summaries.lacks_negatives(self.positives, self.negatives, self.settings.prevalence)
+
+    @property
     def thresholds(self) -> Floats:
         """Every observed score, strictest first."""
         return as_keys(self.curve.keys, self.curve.lower)
@@ -73,11 +78,15 @@ class Evaluation:
     @cached_property
     def average_precision(self) -> Estimate:
         """The value alone. `bootstrap("average_precision")` adds its interval."""
+        if self.lacks_negatives:
+            return Estimate(None, reason=summaries.TOO_FEW_NEGATIVES)
         corners, weight = self.curve.corners, summaries.fp_weight(self.curve, self.settings)
         return Estimate(float(areas.average_precision(corners.tp, corners.fp, weight)))
 
     @cached_property
-    def davis_goadrich_area(self) -> float:
+    def davis_goadrich_area(self) -> float | None:
+        if self.lacks_negatives:
+            return None
         corners, weight = self.curve.corners, summaries.fp_weight(self.curve, self.settings)
         return areas.davis_goadrich_area(corners.tp, corners.fp, weight)
 

@@ -16,7 +16,7 @@ from roc_app.stats.estimate import Estimate, defined
 from roc_app.stats.inference import chi_square_p, holm, two_sided_p, upper_tail
 from roc_app.stats.resampling import percentile_estimate, resample
 from roc_app.stats.settings import Settings, check_margin
-from roc_app.stats.summaries import lacks_negatives
+from roc_app.stats.summaries import TOO_FEW_NEGATIVES, lacks_negatives
 
 NO_TEST = "no test available: the difference has no variance"
 NO_SHARED_CLASS = "the rows that have both scores lack a class"
@@ -118,7 +118,7 @@ class Paired:
     ) -> Estimate:
         positives, negatives = self._classes(self.shared_rows((a, b)))[1]
         if negatives and lacks_negatives(positives, negatives, self.settings.prevalence):
-            return Estimate(None, reason="too few negatives for this prevalence")
+            return Estimate(None, reason=TOO_FEW_NEGATIVES)
 
         def statistic(tp: Ints, fp: Ints) -> Floats:
             weight = areas.false_alarm_weight(tp[0, -1], fp[0, -1], self.settings.prevalence)

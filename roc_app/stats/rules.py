@@ -55,7 +55,7 @@ def _signed_square_of_mcc(c: Counts, _unused: Fraction) -> Ratio:
 _ALL = (
     Rule(
         key="youden",
-        wish="Both errors alike (Youden)",
+        wish="Sensitivity + specificity (Youden)",
         wording="the highest Youden’s J",
         merit=lambda c, _: (c.tp * c.negatives - c.fp * c.positives, c.positives * c.negatives),
     ),

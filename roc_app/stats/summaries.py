@@ -15,7 +15,7 @@ from roc_app.stats.measures import MEASURES
 from roc_app.stats.resampling import percentile_estimate, percentiles, resample_curve
 from roc_app.stats.settings import Settings, check_target
 
-TOO_FEW_NEGATIVES = "likely too high: too few negatives for this prevalence"
+TOO_FEW_NEGATIVES = "too few negatives for this prevalence"
 BAND_GRID = np.linspace(0, 1, 101)
 
 
@@ -47,7 +47,7 @@ def fp_weight(curve: Curve, settings: Settings) -> float:
 
 
 def lacks_negatives(positives: int, negatives: int, prevalence: float | None) -> bool:
-    """Whether each negative stands for so many that the top of the PR curve is out of sight."""
+    """Whether each negative stands for so many that any area under the PR curve reads too high."""
     weight = areas.false_alarm_weight(positives, negatives, prevalence)
     return weight > 1.5 and weight > 0.05 * positives
 
@@ -67,9 +67,9 @@ def bootstrap_average_precision(
     def statistic(tp: Ints, fp: Ints) -> Floats:
         return areas.average_precision(tp, fp, fp_weight(curve, settings))
 
-    value = float(statistic(curve.tp, curve.fp))
     if lacks_negatives(curve.positives, curve.negatives, settings.prevalence):
-        return Estimate(value, reason=TOO_FEW_NEGATIVES)
+        return Estimate(None, reason=TOO_FEW_NEGATIVES)
+    value = float(statistic(curve.tp, curve.fp))
     replicates = resample_curve(curve, statistic, settings, progress)
     plain = percentile_estimate(value, replicates, settings)
     if plain.se is None:

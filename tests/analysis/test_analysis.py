@@ -162,9 +162,9 @@ def test_choices_follow_a_heading_that_changed_case():
 )
 def test_notices_offer_their_mend(text, words, check):
     analysis = analysis_of(text)
-    (notice,) = (own for own in notices(analysis) if own.change)
+    (notice,) = (own for own in notices(analysis) if own.offers)
     assert words in notice.text
-    assert check(notice.change(analysis.spec))
+    assert check(notice.offers[0].change(analysis.spec))
 
 
 def test_uneven_loss_is_pointed_out():

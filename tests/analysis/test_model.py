@@ -102,7 +102,7 @@ def test_validation_data_get_the_model_of_the_development_data():
         by_rows.model.coefficients == by_file.model.coefficients == fitted(first).model.coefficients
     )
     for analysis in (by_file, by_rows):
-        (held_out,) = analysis.validation
+        (held_out,) = analysis.validation.markers
         assert (held_out.used, held_out.excluded, analysis.markers[0].excluded) == (99, 1, 0)
         assert held_out.values == pytest.approx(
             analysis.model.predict(table_of(second)), nan_ok=True

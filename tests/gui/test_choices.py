@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 import roc_app
-from roc_app.analysis.spec import MODEL, Fixed
+from roc_app.analysis.spec import MODEL
 from roc_app.charts.model import Area, Note
 from roc_app.stats.rules import RULES
 from tests.support import PAD, REFERENCE, write
@@ -37,9 +37,6 @@ def test_targets_costs_and_a_round_number(pad):
     assert pad.cutoff.value == 0.07
     assert "then rounded" in pad.texts()
     assert "corrected" in pad.texts()
-    pad.choose(chooser.wish, "beforehand")
-    pad.type(pad.inspector.field, "0.1")
-    assert pad.state.spec.scores[0].cutoff == Fixed("0.1", by_hand=False)
     pad.choose(chooser.wish, "sensitivity")
     pad.type(chooser.target, "80")
     pad.click(chooser.confident)

@@ -78,7 +78,7 @@ def test_an_example_is_one_click_from_the_start(app):
     for words in (
         "PAD = Yes when risk ≥ 0.0699",
         "Of 1,000 people tested",
-        "The habitual 0.5",
+        "habitual cutoff of 0.5",
         "look at precision",
         "Prevalence 7.0%",
     ):

@@ -63,7 +63,7 @@ def test_average_precision_and_its_band_agree_with_resampling_rows():
 
 
 def test_an_outside_prevalence_equals_a_sample_with_that_prevalence():
-    y, score = binormal(20, 20)
+    y, score = binormal(200, 200)
     moved = evaluate(y, score, prevalence=0.1)
     enlarged = evaluate(y, score, weights=np.where(y, 1, 9))
     assert moved.average_precision.value == pytest.approx(enlarged.average_precision.value)
@@ -78,7 +78,9 @@ def test_perfect_separation_is_not_shown_as_certainty():
     assert result.pr_band().low[50] < 0.5
 
 
-def test_average_precision_gets_no_interval_far_below_the_samples_prevalence():
-    estimate = evaluate(*binormal(50, 50), prevalence=0.02).bootstrap("average_precision")
-    assert (estimate.low, "too few negatives" in estimate.reason) == (None, True)
+def test_average_precision_is_not_given_far_below_the_samples_prevalence():
+    result = evaluate(*binormal(50, 50), prevalence=0.02)
+    for estimate in (result.average_precision, result.bootstrap("average_precision")):
+        assert (estimate.value, "too few negatives" in estimate.reason) == (None, True)
+    assert result.davis_goadrich_area is None
     assert evaluate(*binormal(50, 2000), prevalence=0.02).bootstrap("average_precision").low

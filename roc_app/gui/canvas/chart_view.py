@@ -110,7 +110,8 @@ class ChartView(Follower):
             return held is not None
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier or self.state.is_locked:
             return False
-        self._press(scene, event.position())
+        if self.plot.is_on_data(event.position()):
+            self._press(scene, event.position())
         return True
 
     def _distance(self, track: Track, row: int, position: QPointF) -> float:
@@ -158,7 +159,7 @@ class ChartView(Follower):
     def _hover(self, scene: Scene, position: QPointF) -> None:
         hit, marks = self._hit(position, scene.active), list[Layer]()
         marker, (x, y) = scene.analysis.markers[hit.track.index], hit.track.locate(hit.row)
-        if hit.distance <= HOVER:
+        if hit.distance <= HOVER and self.plot.is_on_data(position):
             counts, text = (
                 marker.curve.counts(hit.row),
                 wording.condition(marker, marker.curve.threshold(hit.row)),

@@ -14,6 +14,8 @@ from roc_app.gui import theme
 from roc_app.gui.canvas.painting import Surface
 
 MOST_ZOOM = 2000
+# In pixels.
+SLACK = 6
 
 
 class _Drawing(pg.GraphicsWidget):  # type: ignore[misc]
@@ -99,6 +101,14 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     def to_chart(self, position: QPointF) -> tuple[float, float]:
         point = self.box.mapSceneToView(self.mapToScene(position.toPoint()))
         return point.x(), point.y()
+
+    def is_on_data(self, position: QPointF) -> bool:
+        """False over the legend, the axes and the margins."""
+        point = self.box.mapFromScene(self.mapToScene(position.toPoint()))
+        legends = map(self.surface().rectangle, self.drawing.taken)
+        # A curve runs along the frame, so a click may just miss it.
+        inside = self.box.rect().adjusted(-SLACK, -SLACK, SLACK, SLACK).contains(point)
+        return inside and not any(legend.contains(point) for legend in legends)
 
     def to_widget(self, x: float, y: float) -> QPointF:
         return QPointF(self.mapFromScene(self.box.mapViewToScene(QPointF(x, y))))

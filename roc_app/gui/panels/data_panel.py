@@ -114,10 +114,11 @@ class DataPanel(QWidget):
         self.model.setText(
             "Change the model…" if study.spec.predictors else "Combine columns in a model…"
         )
-        marker = latest.analysis.markers[state.active] if latest.analysis else None
-        self.used.put(
-            f"{count_of(marker.used, 'row')} used" if marker else count_of(len(table), "row")
-        )
+        scene = state.scene() if state.is_current else None
+        marker = scene.marker if scene else None
+        data_name = scene.analysis.data_name if scene else ""
+        used = f"{count_of(marker.used, 'row')} used" if marker else count_of(len(table), "row")
+        self.used.put(f"{used} in {data_name}" if data_name else used)
         self.left_out.setVisible(bool(marker and marker.excluded))
         self.left_out.setText(f"{marker.excluded:,} left out ›" if marker else "")
         self.reasons.show_text("\n".join(wording.accounting(marker)) if marker else "")
@@ -151,6 +152,9 @@ class DataPanel(QWidget):
                 )
         elif choice == "order" and problem.column:
             ways["Put the words in order…"] = partial(ask_order, self, state, problem.column)
+        elif choice == "beyond_limit":
+            for text, how in (("Take the extreme value", "extreme"), ("Leave them out", "omit")):
+                ways[text] = partial(state.change, replace(spec, beyond_limit=how))
         elif choice == "model":
             ways["Change the model…"] = partial(ask_model, self, state)
         elif choice == "validation":
@@ -177,14 +181,13 @@ class DataPanel(QWidget):
         clear(self.offers)
         clear(self.notices)
         # What one click mends comes first, right under the scores.
-        notices = sorted(notices, key=lambda notice: notice.change is None)
+        notices = sorted(notices, key=lambda notice: not notice.offers)
         for notice in notices[:MOST_NOTICES]:
             box = column(Text(notice.text, scale=0.92), margin=7, spacing=3)
-            if notice.change is not None:
-                box.addWidget(
-                    button(literal(notice.offer), partial(self._accept, notice.change), "link")
-                )
-            (self.offers if notice.change else self.notices).addWidget(boxed(box, "note"))
+            for offer in notice.offers:
+                accept = partial(self._accept, offer.change)
+                box.addWidget(button(literal(offer.label), accept, "link"))
+            (self.offers if notice.offers else self.notices).addWidget(boxed(box, "note"))
         if rest := notices[MOST_NOTICES:]:
             more = Text(f"and {count_of(len(rest), 'more notice')}", muted=True)
             more.setToolTip("".join(tip(notice.text) for notice in rest))

@@ -23,6 +23,11 @@ class Inspector(Follower):
         super().__init__(state)
         self.score = Choice("Score whose cutoff is shown")
         self.score.chosen.connect(state.activate)
+        self.data = Choice(
+            "Data whose results are shown",
+            {False: "Results in the validation data", True: "Results in the development data"},
+        )
+        self.data.chosen.connect(lambda chosen: state.change_look(development=chosen))
         self.rule = Text(bold=True, scale=1.1)
         self.operator = Text(wrap=False)
         self.field = QLineEdit()
@@ -56,6 +61,7 @@ class Inspector(Follower):
         self.sentence, self.advice = Text(), Text(muted=True, scale=0.92)
         self.setLayout(
             column(
+                self.data,
                 self.score,
                 self.rule,
                 self.editors,
@@ -91,7 +97,10 @@ class Inspector(Follower):
         self.score.put(scene.marker.name)
         self.score.setVisible(len(names) > 1)
         self.operator.put(f"Cutoff {formats.operator(scene.marker)}")
+        self.data.put(scene.look.development)
+        self.data.setVisible(scene.analysis.validation is not None)
         self.editors.setEnabled(not self.state.is_locked)
+        self.editors.setVisible(not scene.analysis.has_no_cutoff(scene.active))
         self._show(scene)
 
     def follow_cutoff(self, scene: Scene) -> None:
@@ -112,22 +121,21 @@ class Inspector(Follower):
             part.show_scene(scene)
         self.sentence.put(wording.per_thousand(marker, cutoff))
         advice = (
-            wording.rare_outcome(marker, cutoff),
             wording.habitual_cutoff(marker, cutoff),
+            wording.rare_outcome(marker, cutoff),
             wording.what_if(marker),
         )
         self.advice.show_text(" ".join(filter(None, advice)))
         near, rounder = wording.nearly_as_good(findings, index)
+        unmet = wording.unmet_target(analysis, index)
         about = (
-            "" if cutoff.target_met is False else wording.how_chosen(analysis, index),
-            wording.expected_cost(cutoff),
+            "" if unmet else wording.how_chosen(analysis, index),
+            wording.expected_cost(analysis, index),
             wording.cutoff_interval(findings, index),
             near,
         )
         self.origin.put(" ".join(filter(None, about)))
-        self.unmet.show_text(
-            wording.unmet_target(marker, cutoff) if cutoff.target_met is False else ""
-        )
+        self.unmet.show_text(unmet)
         self.round.setText(f"Round it to {rounder}")
         self.round.setVisible(rounder is not None and not self.state.is_locked)
 
@@ -138,7 +146,7 @@ class Inspector(Follower):
     def _type_cutoff(self) -> None:
         if not self.field.isModified() or (scene := self.state.scene()) is None:
             return
-        text, choice = self.field.text().strip(), scene.analysis.spec.scores[scene.active].cutoff
+        text = self.field.text().strip()
         try:
             if text not in ("", formats.NOBODY):
                 scene.marker.scale.parse(text)
@@ -147,6 +155,6 @@ class Inspector(Follower):
             return
         self.field.setModified(False)
         if text:
-            by_hand = not isinstance(choice, Fixed) or choice.by_hand
-            self.state.change_score(cutoff=Fixed(None if text == formats.NOBODY else text, by_hand))
+            value = None if text == formats.NOBODY else text
+            self.state.change_score(cutoff=Fixed(value, by_hand=True))
         self._on_change()

@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from roc_app.analysis import wording
 from roc_app.analysis.cohort import NEGATIVE, NEITHER, POSITIVE, assign_levels
 from roc_app.analysis.formats import elide, percent
 from roc_app.data.levels import Level, Levels
@@ -54,14 +55,15 @@ class OutcomeChooser(QWidget):
                 f"It has {len(levels.levels):,} different values. An outcome has a few, such as "
                 "yes and no."
             )
-        elif latest.analysis:
-            curve = latest.analysis.markers[self.state.active].curve
+        elif self.state.is_current and (scene := self.state.scene()):
+            curve = scene.marker.curve
             positives, negatives = curve.positives, curve.negatives
             counted = f"{positives:,} positive, {negatives:,} negative. "
             as_listed = sorted(level.rows for level in self.sides) == sorted((positives, negatives))
             summary = (
                 counted * (not as_listed)
                 + f"Prevalence {percent(positives / (positives + negatives))}"
+                + wording.in_data(scene.analysis)
             )
         self.summary.show_text(summary)
 

@@ -5,15 +5,18 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from roc_app.analysis.formats import cutoff_text
 from roc_app.analysis.spec import Fixed
 from roc_app.gui.dialogs.costs import ask_costs
+from roc_app.gui.dialogs.fixed_cutoff import ask_fixed_cutoff
 from roc_app.gui.state import State
 from roc_app.gui.widgets import Choice, Number, Text, boxed, button, check, column, row
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.rules import RULES, Goal
 
 BEFOREHAND, BY_HAND = "beforehand", "by hand"
+_WISHES = {key: rule.wish for key, rule in RULES.items()} | {
+    BEFOREHAND: "A value fixed beforehand…"
+}
 
 
 class RuleChooser(QWidget):
@@ -21,11 +24,10 @@ class RuleChooser(QWidget):
         super().__init__()
         self.state = state
         self.choice: Goal | Fixed = Goal()
-        wishes = {key: rule.wish for key, rule in RULES.items()}
-        self.wish = Choice(
-            "What matters most?",
-            wishes | {BEFOREHAND: "A value fixed beforehand", BY_HAND: "My own pick"},
-        )
+        # The numbers that the user last gave each rule, for when it is chosen again.
+        self._earlier: dict[str, Goal] = {}
+        state.opened.connect(self._earlier.clear)
+        self.wish = Choice("What matters most?", _WISHES)
         self.wish.chosen.connect(self._choose)
         self.target = Number("Target", 0.1, 100, suffix="%")
         self.target_name = Text(wrap=False)
@@ -61,9 +63,12 @@ class RuleChooser(QWidget):
     def show_choice(self, choice: Goal | Fixed) -> None:
         self.choice = choice
         goal = choice if isinstance(choice, Goal) else None
-        self.wish.put(
-            choice.key if isinstance(choice, Goal) else BY_HAND if choice.by_hand else BEFOREHAND
-        )
+        key = choice.key if isinstance(choice, Goal) else BY_HAND if choice.by_hand else BEFOREHAND
+        # Not on offer otherwise: it would only relabel a rule's cutoff, and drop its correction.
+        self.wish.offer(_WISHES | {BY_HAND: "My own pick"} if key == BY_HAND else _WISHES)
+        self.wish.put(key)
+        if goal:
+            self._earlier[goal.key] = replace(goal, rounded=False)
         for takes, details in self.details.items():
             details.setVisible(goal is not None and goal.rule.takes == takes)
         if goal and goal.rule.takes:
@@ -74,13 +79,16 @@ class RuleChooser(QWidget):
             )
 
     def _choose(self, key: str) -> None:
-        if key in RULES:
-            if not isinstance(self.choice, Goal) or self.choice.key != key or self.choice.rounded:
-                self.state.choose_rule(Goal(key, RULES[key].default))
-        elif scene := self.state.scene():
-            value = scene.analysis.cutoffs[scene.active].value
-            text = None if value is None else cutoff_text(scene.marker, value)
-            self.state.change_score(cutoff=Fixed(text, by_hand=key == BY_HAND))
+        scene = self.state.scene()
+        if scene is None or key == BY_HAND:
+            return
+        if key == BEFOREHAND:
+            self.show_choice(self.choice)
+            ask_fixed_cutoff(self, self.state, scene.marker)
+            return
+        costs = self.state.spec.costs_for(scene.active) if RULES[key].takes == "ratio" else None
+        goal = costs or self._earlier.get(key) or Goal(key, RULES[key].default)
+        self.state.choose_rule(replace(goal, rounded=False))
 
     def _change(self, **changes: Any) -> None:
         if isinstance(self.choice, Goal):

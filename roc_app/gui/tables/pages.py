@@ -57,7 +57,7 @@ TABLE_PAGES = (
         "subgroups",
         "Subgroups",
         lambda s: comparison_sheets.subgroups(s.findings, s.active),
-        lambda s: s.analysis.spec.group,
+        lambda s: s.analysis.groups[s.active],
         announces=True,
     ),
     _sheets(

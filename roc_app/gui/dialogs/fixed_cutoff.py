@@ -1,0 +1,33 @@
+"""Asking for a cutoff that was fixed before the data were seen."""
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from roc_app.analysis import formats
+from roc_app.analysis.marker import Marker
+from roc_app.analysis.spec import Fixed
+from roc_app.errors import InputError
+from roc_app.gui.dialogs.base import Dialog
+from roc_app.gui.state import State
+from roc_app.gui.widgets import Text, named, row
+
+
+def ask_fixed_cutoff(parent: QWidget, state: State, marker: Marker) -> None:
+    # It starts empty: the cutoff on show came from these data.
+    field = named(QLineEdit(), "The cutoff that was fixed beforehand")
+
+    def apply() -> None:
+        if not (text := field.text().strip()):
+            raise InputError("Type the cutoff.")
+        marker.scale.parse(text)
+        state.change_score(cutoff=Fixed(text))
+
+    Dialog(parent, "A value fixed beforehand").lay_out(
+        Text(
+            "Which cutoff does your protocol, a guideline or an earlier study give? Reports will "
+            "say that it was fixed before these data were seen."
+        ),
+        row(f"Positive when {formats.elide(marker.name, 30)} {formats.operator(marker)}", field),
+        action="Use this cutoff",
+        apply=apply,
+    )
+    field.setFocus()
