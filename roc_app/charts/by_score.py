@@ -6,7 +6,19 @@ import numpy as np
 
 from roc_app.analysis import formats, wording
 from roc_app.arrays import Floats, Ints
-from roc_app.charts.model import Area, Axis, Chart, ChartKind, Dots, Ink, Layer, Line, Note, Scene
+from roc_app.charts.model import (
+    Area,
+    Axis,
+    Chart,
+    ChartKind,
+    Dots,
+    Ink,
+    Layer,
+    LegendEntry,
+    Line,
+    Note,
+    Scene,
+)
 from roc_app.charts.palette import dash_of
 from roc_app.charts.score_axis import ScoreAxis
 from roc_app.charts.thinning import RESOLUTION
@@ -157,9 +169,9 @@ def _metrics(scene: Scene) -> Chart:
                 .max()
             )
             y = Goal(COST, ratio).expected_cost(counts, settings.prevalence) / worst
-            label = f"Relative cost\t(a miss = {ratio:.4g} × a false alarm)"
+            label = LegendEntry("Relative cost", remark=f"(a miss = {ratio:.4g} × a false alarm)")
         else:
-            y, label = MEASURES[key].values(counts, settings), METRICS[key]
+            y, label = MEASURES[key].values(counts, settings), LegendEntry(METRICS[key])
         known = np.isfinite(y).repeat(2)
         layers.append(Line(x[known], y.repeat(2)[known], ink, dash_of(ink), label=label))
         lowest = min(lowest, float(np.min(y, where=np.isfinite(y), initial=0)))
@@ -184,7 +196,7 @@ def _stability(scene: Scene) -> Chart:
         counts = np.diff(np.sort(corrected.chosen_rows).searchsorted(rows, "right"))
         layers.append(bars(left, right, 0, 0.75 * counts / max(counts.max(), 1), scene.active))
         ends = axis.of_rows(np.array([corrected.strictest_row, corrected.laxest_row]))
-        label = f"{wording.interval_name(scene.findings.settings)} of the cutoff"
+        label = LegendEntry(f"{wording.interval_name(scene.findings.settings)} of the cutoff")
         layers.append(Line(ends, [0.85] * 2, scene.active, width=2.5, label=label))
     else:
         why = scene.findings.status(scene.marker) if scene.findings.is_chosen(scene.active) else ""
@@ -192,7 +204,15 @@ def _stability(scene: Scene) -> Chart:
         layers.append(Note(axis.low, 0.5, text, "muted"))
     if near := scene.findings.nearly_as_good(scene.active):
         layers.insert(
-            0, Area(axis.of_rows(np.array(near)), [0, 0], [1, 1], "muted", 0.2, "Nearly as good")
+            0,
+            Area(
+                axis.of_rows(np.array(near)),
+                [0, 0],
+                [1, 1],
+                "muted",
+                0.2,
+                LegendEntry("Nearly as good"),
+            ),
         )
     x = axis.axis(f"Cutoff chosen in each resample: {scene.name(scene.marker)}")
     return Chart(x=x, y=Axis("Resamples", ticks=()), layers=layers, tracks=[axis])

@@ -1,7 +1,6 @@
 """The ROC and precision-recall charts."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from roc_app.charts.model import (
     ChartKind,
     Dots,
     Layer,
+    LegendEntry,
     Line,
     Note,
     Points,
@@ -24,6 +24,7 @@ from roc_app.charts.model import (
 from roc_app.charts.palette import REFERENCE_DASH, dash_of
 from roc_app.charts.thinning import CurveTrack, without_repeats
 from roc_app.stats.areas import Span
+from roc_app.stats.estimate import Estimate
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.rules import Goal
 from roc_app.stats.summaries import Band, pr_band, roc_band
@@ -46,7 +47,9 @@ def point(points: Points, marker: Marker, row: int) -> tuple[float, float]:
     return float(x[0]), float(y[0])
 
 
-def series(scene: Scene, track: CurveTrack, ink: int, label: str, *, steps: bool = False) -> Layer:
+def series(
+    scene: Scene, track: CurveTrack, ink: int, label: LegendEntry, *, steps: bool = False
+) -> Layer:
     marker = track.marker
     if marker.is_yes_no:
         x, y = track.locate(1)
@@ -60,11 +63,11 @@ def series(scene: Scene, track: CurveTrack, ink: int, label: str, *, steps: bool
     return Line(xs[known], ys[known], ink, dash_of(ink), label=label)
 
 
-def roc_label(name: str, marker: Marker) -> str:
+def roc_label(name: str, marker: Marker) -> LegendEntry:
     if marker.is_yes_no:
         x, y = point(roc_points, marker, 1)
-        return f"{name}\tsens. {percent(y, 0)}, spec. {percent(1 - x, 0)}"
-    return f"{name}\tAUC {formats.with_interval(replace(marker.result.auc, reason=''))}"
+        return LegendEntry(name, remark=f"sens. {percent(y, 0)}, spec. {percent(1 - x, 0)}")
+    return LegendEntry(name, "AUC", marker.result.auc)
 
 
 def roc_frame(scene: Scene, layers: list[Layer], tracks: Sequence[CurveTrack]) -> Chart:
@@ -96,12 +99,12 @@ def _roc(scene: Scene) -> Chart:
 def _pr(scene: Scene) -> Chart:
     tracks, prevalence = tracks_of(scene, pr_points), scene.marker.result.prevalence
     assumed = "Assumed prevalence" if scene.findings.settings.prevalence else "Prevalence"
-    baseline = f"{assumed} {percent(prevalence)}"
+    baseline = LegendEntry(f"{assumed} {percent(prevalence)}")
     layers: list[Layer] = [Line([0, 1], [prevalence] * 2, "muted", REFERENCE_DASH, 0.8, baseline)]
     layers += bands(scene, pr_band, scene.analysis.markers)
     for track in tracks:
-        area = replace(scene.findings.average_precision(track.marker), reason="")
-        label = f"{scene.name(track.marker)}\tAP {formats.with_interval(area)}"
+        area = scene.findings.average_precision(track.marker)
+        label = LegendEntry(scene.name(track.marker), "AP", area)
         layers.append(series(scene, track, track.index, label, steps=True))
     return Chart(
         x=scene.share_axis("Recall" if scene.look.rates else "Sensitivity (recall)"),
@@ -119,7 +122,7 @@ def bands(scene: Scene, of: Callable[..., Band], markers: Sequence[Marker]) -> l
 
 def _partial_area(track: CurveTrack, span: Span) -> Layer:
     x, y = track.points(track.marker, track.rows)
-    label = f"Partial AUC\t{wording.span_in_words(span)}"
+    label = LegendEntry("Partial AUC", remark=wording.span_in_words(span))
     if span.axis == "specificity":
         inside = x.clip(1 - span.high, 1 - span.low)
         return Area(
@@ -227,7 +230,12 @@ def _gains(scene: Scene) -> Chart:
     layers: list[Layer] = [Line([0, 1], [0, 1], "muted", REFERENCE_DASH, 0.8)]
     for t in tracks:
         layers.append(
-            series(scene, t, t.index, f"{scene.name(t.marker)}\tKS {fixed(t.marker.result.ks)}")
+            series(
+                scene,
+                t,
+                t.index,
+                LegendEntry(scene.name(t.marker), "KS", Estimate(t.marker.result.ks)),
+            )
         )
     x, y = scene.share_axis("Share flagged"), scene.share_axis("Share of positives found")
     return Chart(x=x, y=y, layers=layers, tracks=[*tracks], square=True)
@@ -236,7 +244,7 @@ def _gains(scene: Scene) -> Chart:
 def _lift(scene: Scene) -> Chart:
     tracks = tracks_of(scene, lift_points)
     layers: list[Layer] = [Line([0, 1], [1, 1], "muted", REFERENCE_DASH, 0.8)]
-    layers += [series(scene, t, t.index, scene.name(t.marker)) for t in tracks]
+    layers += [series(scene, t, t.index, LegendEntry(scene.name(t.marker))) for t in tracks]
     top = max(float(np.nanmax(lift_points(t.marker, t.rows)[1])) for t in tracks)
     y = Axis("Lift (precision / prevalence)", 0, 1.05 * top)
     return Chart(

@@ -9,13 +9,38 @@ from numpy.typing import ArrayLike
 
 from roc_app.analysis.analysis import Analysis
 from roc_app.analysis.findings import Findings
-from roc_app.analysis.formats import left_to_right
+from roc_app.analysis.formats import left_to_right, value_of, with_interval
 from roc_app.analysis.marker import Marker
 from roc_app.arrays import Floats, Ints
+from roc_app.stats.estimate import Estimate
 
 # A series' number, or a role.
 Ink = int | Literal["text", "muted", "positive", "negative", "paper"]
 Range = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class LegendEntry:
+    """A name, which may be shortened, and either an estimate or a remark to follow it."""
+
+    name: str
+    statistic: str = ""
+    estimate: Estimate | None = None
+    remark: str = ""
+
+    @property
+    def has_interval(self) -> bool:
+        return self.estimate is not None and self.estimate.low is not None
+
+    def figures(self, *, interval: bool = True) -> str:
+        if self.estimate is None:
+            return self.remark
+        write = with_interval if interval and self.has_interval else value_of
+        return f"{self.statistic} {write(self.estimate)}"
+
+    @property
+    def text(self) -> str:
+        return ": ".join(filter(None, (self.name, self.figures())))
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +51,7 @@ class Line:
     # A position in palette.DASHES.
     dash: int = 0
     width: float = 1.5
-    # In the legend. A tab parts a name, which may be shortened, from its figures.
-    label: str = ""
+    label: LegendEntry | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +61,7 @@ class Area:
     high: ArrayLike
     ink: Ink
     opacity: float = 0.16
-    label: str = ""
+    label: LegendEntry | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +73,7 @@ class Dots:
     shape: str = "o"
     size: float = 6
     hollow: bool = False
-    label: str = ""
+    label: LegendEntry | None = None
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from roc_app.arrays import Floats
-from roc_app.charts.model import Area, Dots, Layer, Line, Note, Range
+from roc_app.charts.model import Area, Dots, Layer, LegendEntry, Line, Note, Range
 
 Box = tuple[float, float, float, float]
 Size = tuple[float, float]
@@ -99,6 +99,8 @@ def by_priority(layers: Sequence[Layer]) -> list[Note]:
     )
 
 
-def legend_entries(layers: Sequence[Layer]) -> list[Line | Area | Dots]:
-    labelled = [layer for layer in layers if not isinstance(layer, Note) and layer.label]
-    return sorted(labelled, key=lambda layer: isinstance(layer, Area) or layer.ink == "muted")
+def legend_entries(layers: Sequence[Layer]) -> list[tuple[Line | Area | Dots, LegendEntry]]:
+    """The labelled layers, with reference lines and areas last."""
+    drawn = [layer for layer in layers if not isinstance(layer, Note)]
+    drawn.sort(key=lambda layer: isinstance(layer, Area) or layer.ink == "muted")
+    return [(layer, layer.label) for layer in drawn if layer.label]

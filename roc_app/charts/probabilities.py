@@ -9,7 +9,19 @@ from roc_app.analysis import formats
 from roc_app.analysis.marker import Marker
 from roc_app.arrays import Floats
 from roc_app.charts.by_score import bars, cutoff_line
-from roc_app.charts.model import Area, Axis, Chart, ChartKind, Dots, Ink, Layer, Line, Note, Scene
+from roc_app.charts.model import (
+    Area,
+    Axis,
+    Chart,
+    ChartKind,
+    Dots,
+    Ink,
+    Layer,
+    LegendEntry,
+    Line,
+    Note,
+    Scene,
+)
 from roc_app.charts.palette import REFERENCE_DASH, dash_of
 from roc_app.charts.score_axis import ScoreAxis
 from roc_app.stats.counts import Counts
@@ -46,10 +58,9 @@ def _calibration(scene: Scene) -> Chart:
                 v * certainty for v in (smooth.risk, smooth.share, smooth.low, smooth.high)
             )
             top = max(top, float(y.max()))
-            slope = formats.with_interval(result.slope)
             layers += [
                 Area(x, low, high.clip(max=top), ink),
-                Line(x, y, ink, label=f"Smoothed\tslope {slope}"),
+                Line(x, y, ink, label=LegendEntry("Smoothed", "slope", result.slope)),
             ]
         x, y, low, high = (
             v * certainty for v in (groups.risk, groups.share, groups.low, groups.high)
@@ -57,7 +68,7 @@ def _calibration(scene: Scene) -> Chart:
         layers += [
             Line([at] * 2, ends, "text", width=0.7) for at, *ends in zip(x, low, high, strict=True)
         ]
-        layers.append(Dots(x, y, "text", size=5, label="Groups of equal size"))
+        layers.append(Dots(x, y, "text", size=5, label=LegendEntry("Groups of equal size")))
     layers.insert(0, Line([0, axis.high], [0, axis.high], "muted", REFERENCE_DASH, 0.8))
     unit = " (%)" * (certainty == 100)
     ticks = tuple((float(v), f"{v:.3g}") for v in _round_ticks(top))
@@ -107,7 +118,7 @@ def _benefit_lines(scene: Scene, benefit: Benefit, scale: float) -> tuple[Floats
         if marker.certainty is not None:
             counts = marker.curve.counts(marker.curve.rows_at(x * (marker.certainty / certainty)))
             y = scale * benefit(counts, x / certainty, scene.findings.settings.prevalence)
-            lines.append(Line(x, y, ink, dash_of(ink), label=scene.name(marker)))
+            lines.append(Line(x, y, ink, dash_of(ink), label=LegendEntry(scene.name(marker))))
     return x / certainty, lines
 
 
@@ -128,8 +139,8 @@ def _decision(scene: Scene) -> Chart:
         scene.marker.curve.counts(-1), thresholds, scene.findings.settings.prevalence
     )
     x = thresholds * (scene.marker.certainty or 1)
-    lines.append(Line(x, everyone, "muted", REFERENCE_DASH, 1, "Treat all"))
-    lines.append(Line(x, 0 * x, "muted", 0, 1, "Treat none"))
+    lines.append(Line(x, everyone, "muted", REFERENCE_DASH, 1, LegendEntry("Treat all")))
+    lines.append(Line(x, 0 * x, "muted", 0, 1, LegendEntry("Treat none")))
     return _threshold_chart(scene, _benefit_axis(scene), lines)
 
 

@@ -2,7 +2,6 @@
 
 import io
 import math
-import re
 import threading
 import warnings
 from dataclasses import replace
@@ -16,6 +15,7 @@ from roc_app.analysis import formats, wording
 from roc_app.charts.kinds import KINDS
 from roc_app.charts.model import Chart, Dots, Note, Scene
 from roc_app.charts.palette import GREY, LIGHT
+from roc_app.charts.placement import legend_entries
 from roc_app.errors import InputError
 from roc_app.report.figure_spec import MAX_PIXELS, MM_PER_INCH, FigureSpec
 from roc_app.report.fonts import Typeface, fonts_for
@@ -86,8 +86,9 @@ def _chart(scene: Scene, key: str) -> Chart:
 
 def _texts(chart: Chart) -> list[str]:
     ticks = [text for axis in (chart.x, chart.y) for _, text in axis.ticks or ()]
-    labels = [layer.text if isinstance(layer, Note) else layer.label for layer in chart.layers]
-    return [chart.x.label, chart.y.label, *ticks, *labels]
+    notes = [layer.text for layer in chart.layers if isinstance(layer, Note)]
+    legend = [entry.text for _, entry in legend_entries(chart.layers)]
+    return [chart.x.label, chart.y.label, *ticks, *notes, *legend]
 
 
 def caption(scene: Scene, charts: list[Chart]) -> list[str]:
@@ -96,7 +97,7 @@ def caption(scene: Scene, charts: list[Chart]) -> list[str]:
     whose = f" with {formats.left_to_right(marker.name)}" * (len(sizes) > 1)
     interval = wording.interval_name(scene.findings.settings)
     layers = [layer for chart in charts for layer in chart.layers]
-    has_intervals = any(re.search(r"\t.*\(.* to .*\)", text) for c in charts for text in _texts(c))
+    has_intervals = any(entry.has_interval for _, entry in legend_entries(layers))
     lines = [
         f"{wording.which_data(scene.analysis)} {wording.class_counts(marker)}{whose}.".strip()
         + f" In brackets: {interval}." * has_intervals

@@ -51,7 +51,7 @@ class Panel:
         """Inside the plot where it covers nothing, else under it and up to `room` wide."""
         face, entries = self.small, placement.legend_entries(self.chart.layers)
         indent = (HANDLE + 1.2) * face.size
-        lines = [face.wrap(entry.label.replace("\t", ": "), room - indent) for entry in entries]
+        lines = [face.wrap(entry.text, room - indent) for _, entry in entries]
         if not lines:
             return Legend([], 0, 0, None)
         wide = indent + max(face.width(line) for entry in lines for line in entry)
@@ -73,7 +73,7 @@ class Panel:
         if legend.texts:
             under = -3.7 * self.face.size / height
             axes.legend(
-                [self._handle(entry) for entry in placement.legend_entries(chart.layers)],
+                [self._handle(layer) for layer, _ in placement.legend_entries(chart.layers)],
                 legend.texts,
                 loc="upper left",
                 bbox_to_anchor=(legend.box[0], legend.box[3]) if legend.box else (0, under),

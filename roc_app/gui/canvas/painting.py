@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPolygon
 
 from roc_app.arrays import Floats
 from roc_app.charts import placement
-from roc_app.charts.model import Area, Dots, Ink, Layer, Line, Note, Range
+from roc_app.charts.model import Area, Dots, Ink, Layer, LegendEntry, Line, Note, Range
 from roc_app.charts.palette import DASHES, Palette
 
 PIXELS_PER_POINT = 1.3
@@ -124,10 +124,10 @@ class Surface:
             int(min(MOST_LEGEND_LINES, max(2, 0.4 * self.height / metrics.height()))),
         )
         shown, options = entries if len(entries) <= most else entries[: most - 1], []
-        alone = sum("\t" in entry.label for entry in entries) == 1
+        alone = sum(bool(entry.figures()) for _, entry in entries) == 1
         # Ever narrower, until it covers nothing.
         for room in np.array([1, 0.66, 0.5, 0.4]) * self.width - HANDLE - 24:
-            texts = [self._legend_text(entry.label, room, metrics, alone) for entry in shown]
+            texts = [self._legend_text(entry, room, metrics, alone) for _, entry in shown]
             texts += [f"and {len(entries) - len(shown)} more"] * (len(shown) < len(entries))
             size = HANDLE + 14 + max(map(metrics.horizontalAdvance, texts)), line * len(texts) + 6
             box = placement.legend_box((size[0] / self.width, size[1] / self.height), ink)
@@ -138,7 +138,7 @@ class Surface:
         painter.setFont(self.font)
         for number, text in enumerate(texts):
             left, middle = area.left() + 4, area.top() + 3 + line * (number + 0.5)
-            entry = shown[number] if number < len(shown) else None
+            entry = shown[number][0] if number < len(shown) else None
             if isinstance(entry, Line):
                 self._stroke(painter, entry, np.array([[left, middle], [left + HANDLE, middle]]))
             elif isinstance(entry, Dots):
@@ -152,13 +152,13 @@ class Surface:
         return [box]
 
     @staticmethod
-    def _legend_text(label: str, room: float, metrics: QFontMetricsF, alone: bool) -> str:
-        name, _, figures = label.rpartition("\t") if "\t" in label else (label, "", "")
+    def _legend_text(label: LegendEntry, room: float, metrics: QFontMetricsF, alone: bool) -> str:
+        name, figures = label.name, label.figures()
         if metrics.horizontalAdvance(f"{name[:10]}: {figures}") > room:
             # Only among several is the name worth more than the interval.
-            if alone and figures.startswith(("AUC", "AP")):
+            if alone and label.has_interval:
                 return figures
-            figures = figures.partition(" (")[0]
+            figures = label.figures(interval=False)
         tail = f": {figures}" * bool(figures)
         return (
             metrics.elidedText(
