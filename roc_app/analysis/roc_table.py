@@ -1,5 +1,6 @@
 """The table with a row for every cutoff. Its cells are worked out only for the rows asked for."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from roc_app.analysis import formats
 from roc_app.analysis.marker import Marker
 from roc_app.analysis.wording import CELL_NAMES
 from roc_app.arrays import Floats, Ints
+from roc_app.data.measurements import with_decimal_mark
 from roc_app.progress import Progress, unwatched
 from roc_app.stats.measures import MEASURES, Measure
 from roc_app.stats.rules import Goal
@@ -46,14 +48,14 @@ class RocColumn:
         """For a spreadsheet: more digits, and no typography."""
         if self.key == CUTOFF:
             texts = self.texts(marker, rows)
-            return (
-                texts if marker.scale.words else [text.replace(".", decimal_mark) for text in texts]
-            )
-        digits = 15 if self.key in CELL_NAMES else 8
-        numbers = self.numbers(marker, rows).tolist()
+            if marker.scale.words:
+                return texts
+        else:
+            digits = 15 if self.key in CELL_NAMES else 8
+            numbers = self.numbers(marker, rows).tolist()
+            texts = [formats.UNDEFINED if math.isnan(n) else f"{n:.{digits}g}" for n in numbers]
         return [
-            f"{n:.{digits}g}".replace(".", decimal_mark) if n == n else formats.UNDEFINED
-            for n in numbers
+            with_decimal_mark(text, ".", decimal_mark) if "." in text else text for text in texts
         ]
 
     def order(self, marker: Marker, descending: bool, progress: Progress = unwatched) -> Ints:

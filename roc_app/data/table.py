@@ -1,8 +1,10 @@
 """A file's cells as they were stored, before any is taken for a score or a level."""
 
 import difflib
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from functools import cached_property
 from typing import Any, Self
 
@@ -15,7 +17,7 @@ from roc_app.data.numbers import Notation
 from roc_app.data.options import ReadOptions
 from roc_app.data.origin import Origin
 from roc_app.data.pieces import joined
-from roc_app.data.words import fold, number_text, quoted
+from roc_app.data.words import duration_text, fold, number_text, quoted
 from roc_app.errors import InputError
 
 BLOCK_CELLS = 100_000
@@ -64,11 +66,18 @@ class Column:
         return self.slice(row, row + 1).cells()[0]
 
     def cells(self) -> list[str]:
+        return [
+            number_text(cell) if isinstance(cell, float) else (cell or "").strip()
+            for cell in self.values()
+        ]
+
+    def values(self) -> list[float | str | None]:
+        """Each cell as it is stored, with None for an empty one."""
         texts = [None] * len(self) if self.texts is None else self.texts.to_pylist()
         if self.numbers is None:
-            return [(text or "").strip() for text in texts]
+            return list(texts)
         return [
-            (text or "").strip() if number != number else number_text(number)
+            text if math.isnan(number) else number
             for text, number in zip(texts, self.numbers.tolist(), strict=True)
         ]
 
@@ -99,6 +108,8 @@ def _as_text(cell: object) -> str | None:
         return cell.strip() or None
     if cell is None or type(cell) in _NUMBERS:
         return None
+    if isinstance(cell, timedelta):
+        return duration_text(cell)
     # An error cell keeps its text in `value`.
     return str(cell).upper() if type(cell) is bool else str(getattr(cell, "value", cell))
 
@@ -138,6 +149,11 @@ class Table:
     @cached_property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+    @property
+    def is_from_text(self) -> bool:
+        """Whether its source holds every cell as text, as CSV does."""
+        return self.found.separator is not None
 
     @property
     def decimal_mark(self) -> str | None:

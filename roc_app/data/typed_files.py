@@ -1,5 +1,6 @@
 """Files that name and type their own columns: SPSS, Stata, SAS and Parquet."""
 
+import datetime
 import io
 import mmap
 import time
@@ -13,6 +14,7 @@ import pyarrow.compute as pc
 
 from roc_app.data import limits
 from roc_app.data.assembly import without_blank_rows
+from roc_app.data.measurements import SPREADSHEET_DIGITS
 from roc_app.data.options import ReadOptions
 from roc_app.data.table import Column, Table
 from roc_app.data.words import number_text
@@ -20,6 +22,9 @@ from roc_app.errors import InputError
 from roc_app.progress import Progress
 
 TURN_BYTES = 1 << 18
+# SAS and Stata count time from 1960, and may show only the time of day of such a moment.
+EPOCH = datetime.datetime(1960, 1, 1)
+LONGEST_DURATION = datetime.timedelta(days=3650)
 
 
 class _WatchedFile(io.BufferedReader):
@@ -46,17 +51,27 @@ def read_labelled(path: Path, kind: str, options: ReadOptions, progress: Progres
     settings: dict[str, object] = {"encoding": options.encoding, "output_format": "dict"}
     # Elsewhere the special missing values are letters, which come back as plain gaps.
     settings |= {"user_missing": True} if kind == "sav" else {}
+
+    def read_cells(report: Progress, **choices: object) -> Any:
+        with _WatchedFile(path, report) as file:
+            try:
+                return read(file, **settings, **choices)
+            finally:
+                # ReadStat takes a Cancelled in read() for a failed read, so it is raised anew.
+                report(0.7)
+
     if _is_cut_short(path, kind):
         raise InputError("It is truncated. Copy or save it again.")
     try:
         _, about = read(path, metadataonly=True, **settings)
         limits.check_shape(about.number_rows or 0, about.number_columns)
-        with _WatchedFile(path, progress) as file:
-            try:
-                cells, about = read(file, **settings)
-            finally:
-                # ReadStat takes a Cancelled in read() for a failed read, so it is raised anew.
-                progress(0.7)
+        cells, about = read_cells(progress)
+        # pyreadstat wraps a time at 24 hours, so those columns are read again as plain numbers.
+        if times := [name for name, values in cells.items() if _holds_times(values)]:
+            counts, _ = read_cells(
+                lambda _: progress(0.7), usecols=times, disable_datetime_conversion=True
+            )
+            cells |= {name: _as_times(counts[name], kind) for name in times}
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
         if isinstance(error, UnicodeError) or "encoding" in str(error):
             raise InputError(
@@ -83,6 +98,20 @@ def read_labelled(path: Path, kind: str, options: ReadOptions, progress: Progres
             )
         )
     return _table(columns)
+
+
+def _holds_times(values: list[object]) -> bool:
+    first = next((value for value in values if value is not None), None)
+    return isinstance(first, datetime.time)
+
+
+def _as_times(counts: list[float | None], kind: str) -> list[object]:
+    """Stata counts milliseconds, and the others seconds."""
+    unit = datetime.timedelta(milliseconds=1) if kind == "dta" else datetime.timedelta(seconds=1)
+    durations = [None if count is None else count * unit for count in counts]
+    if kind != "sav" and max(filter(None, durations), default=unit) > LONGEST_DURATION:
+        return [None if duration is None else EPOCH + duration for duration in durations]
+    return list(durations)
 
 
 def _is_cut_short(path: Path, kind: str) -> bool:
@@ -142,6 +171,8 @@ def _from_arrow(values: Any) -> Column:
         values = values.cast(values.type.value_type)
     if pa.types.is_float32(values.type):
         return Column(numbers=_as_decimals(values))
+    if pa.types.is_decimal(values.type) and values.type.precision <= SPREADSHEET_DIGITS:
+        return Column(numbers=_as_decimals(values))
     if pa.types.is_floating(values.type):
         return Column(numbers=np.asarray(values.cast(pa.float64())))
     try:
@@ -155,9 +186,9 @@ def _from_arrow(values: Any) -> Column:
     return Column(texts=texts)
 
 
-def _as_decimals(singles: Any) -> Any:
+def _as_decimals(values: Any) -> Any:
     """A single-precision 0.7 is 0.699999988 as a double, and would miss a cutoff of 0.7."""
-    return np.asarray(singles.cast(pa.string()).cast(pa.float64()))
+    return np.asarray(values.cast(pa.string()).cast(pa.float64()))
 
 
 def _table(columns: list[Column]) -> Table:

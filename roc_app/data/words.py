@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from datetime import timedelta
 
 MISSING = frozenset(
     {"", "na", "n/a", "n.a", "nan", "-nan", "null", "<na>", "missing", "\\n", "?", "k.a", "(null)"}
@@ -95,6 +96,15 @@ def yes_no_order(keys: Iterable[str]) -> tuple[str, str] | None:
 def number_text(value: float) -> str:
     """The shortest text that reads back as the same float."""
     return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def duration_text(duration: timedelta) -> str:
+    """As a spreadsheet writes it, with hours that go on past 24: 26:30:00."""
+    sign = "-" if duration < timedelta(0) else ""
+    hours, rest = divmod(abs(duration), timedelta(hours=1))
+    minutes, seconds = divmod(rest.seconds, 60)
+    fraction = f".{rest.microseconds:06}".rstrip("0") if rest.microseconds else ""
+    return f"{sign}{hours:02}:{minutes:02}:{seconds:02}{fraction}"
 
 
 def quoted(texts: Iterable[str], most: int = 8) -> str:

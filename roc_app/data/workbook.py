@@ -5,9 +5,9 @@ import zipfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from python_calamine import (
     CalamineError,
@@ -32,6 +32,7 @@ from roc_app.progress import Progress
 BLOCK_CELLS = 100_000
 # Empty cells that a sheet may span, however few are filled.
 SPARSE_CELLS = 10_000_000
+_ODS_DURATION = re.compile(r"(-?)PT(\d{1,9})H(\d\d)M(\d\d(?:\.\d+)?)S")
 _LOCKED = "It is password-protected. Save a copy without the password."
 
 
@@ -50,8 +51,7 @@ def read_workbook(
             for name in names if options.sheet is None else [_find_sheet(names, options.sheet)]:
                 progress(0.05)
                 sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
-                merged = [] if is_ods else sheet.merged_cell_ranges
-                tables.append(_read_sheet(sheet, merged, options, progress))
+                tables.append(_read_sheet(sheet, is_ods, options, progress))
                 if _merit(tables[-1], wanted) == (True, True, True):
                     break
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
@@ -147,8 +147,17 @@ def _merit(table: Table, wanted: Sequence[str]) -> tuple[bool, bool, bool]:
     return table.has(wanted), is_table, has_data or (is_table and bool(wanted))
 
 
+def _with_long_duration(cell: object) -> object:
+    """calamine leaves an OpenDocument time of over 24 hours as it is stored: PT26H30M00S."""
+    if not isinstance(cell, str) or not (match := _ODS_DURATION.fullmatch(cell)):
+        return cell
+    sign, hours, minutes, seconds = match.groups()
+    duration = timedelta(hours=int(hours), minutes=int(minutes), seconds=float(seconds))
+    return -duration if sign else duration
+
+
 def _read_sheet(
-    sheet: CalamineSheet, merged: Sequence[Any], options: ReadOptions, progress: Progress
+    sheet: CalamineSheet, is_ods: bool, options: ReadOptions, progress: Progress
 ) -> Table:
     # iter_rows begins at the sheet's first row, but at its first column that is in use.
     height, left = (sheet.end or (-1, 0))[0] + 1, (sheet.start or (0, 0))[1]
@@ -156,12 +165,13 @@ def _read_sheet(
     columns: list[list[object]] = [[] for _ in range(sheet.width)]
     while block := list(islice(stream, BLOCK_CELLS // max(sheet.width, 1) + 1)):
         for column, cells in zip(columns, zip(*block, strict=True), strict=True):
-            column += cells
+            column += map(_with_long_duration, cells) if is_ods else cells
         progress(0.5 + 0.4 * len(columns[0]) / height)
     top = [Column.from_cells(c[: HEAD_ROWS + (options.header_row or 0)]).cells() for c in columns]
     head = list(zip(*top, strict=True))
     layout = find_layout(head, options.header_row) if head else find_layout([], None)
-    for (first, column_index), (last, _) in merged:
+    merged = None if is_ods else sheet.merged_cell_ranges
+    for (first, column_index), (last, _) in merged or ():
         # A label that is merged down a column stands for each row that it spans.
         if (
             not options.stacked

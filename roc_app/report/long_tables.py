@@ -23,6 +23,8 @@ from roc_app.stats.areas import AXES
 from roc_app.stats.mcnemar import flags
 
 BLOCK_ROWS = 1 << 14
+# In the table of the user's rows, the row's number comes first.
+FIRST_USER_COLUMN = 1
 
 
 @dataclass(frozen=True)

@@ -26,20 +26,6 @@ def tab_separated(rows: Iterable[Sequence[str]]) -> str:
     return output.getvalue()
 
 
-def sheet_cells(sheets: Iterable[Sheet]) -> list[list[str]]:
-    return [
-        row
-        for sheet in sheets
-        for row in (
-            [sheet.title],
-            sheet.headings,
-            *sheet.rows,
-            *([note] for note in sheet.notes),
-            [],
-        )
-    ]
-
-
 def aligned(sheet: Sheet) -> str:
     rows = [
         line

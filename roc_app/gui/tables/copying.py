@@ -1,23 +1,34 @@
 """Rows of a long table to the clipboard, as a spreadsheet pastes them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
+from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QApplication
 
+from roc_app.arrays import Ints
 from roc_app.data.words import count_of
 from roc_app.errors import InputError
 from roc_app.gui.state import State
-from roc_app.gui.tables.long_table import Cells
 from roc_app.progress import Progress
 from roc_app.report.plain_text import tab_separated
 
 MOST_ROWS, MOST_CELLS, BLOCK = 1_048_575, 30_000_000, 2000
+# The texts of one column at these positions, with this decimal mark in their numbers.
+PastedCells = Callable[[int, Ints, str], Sequence[str]]
 
 
-def copy_rows(state: State, headings: Sequence[str], cells: Cells, ranges: Sequence[range]) -> None:
+def local_decimal_mark() -> str:
+    """The one that a spreadsheet on this computer expects."""
+    return QLocale().decimalPoint()
+
+
+def copy_rows(
+    state: State, headings: Sequence[str], cells: PastedCells, ranges: Sequence[range]
+) -> None:
     """`cells` runs on a worker, so it must hold plain data only."""
     total = sum(map(len, ranges))
+    decimal_mark = local_decimal_mark()
 
     def work(progress: Progress) -> str:
         if total > MOST_ROWS or total * len(headings) > MOST_CELLS:
@@ -31,9 +42,8 @@ def copy_rows(state: State, headings: Sequence[str], cells: Cells, ranges: Seque
         parts = [tab_separated([headings])]
         for start in range(0, total, BLOCK):
             progress(start / total)
-            columns = [
-                cells(column, positions[start : start + BLOCK]) for column in range(len(headings))
-            ]
+            block = positions[start : start + BLOCK]
+            columns = [cells(column, block, decimal_mark) for column in range(len(headings))]
             parts.append(tab_separated(zip(*columns, strict=True)))
         return "".join(parts)
 

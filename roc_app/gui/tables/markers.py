@@ -1,6 +1,6 @@
 """Every numeric column ranked by AUC. Ticking a row draws it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -18,6 +18,10 @@ from roc_app.gui.state import State
 from roc_app.gui.tables.copying import copy_rows
 from roc_app.gui.tables.long_table import Cells, Index, LongTableView, PagedModel
 from roc_app.gui.widgets import Text, boxed, button, column, named, row, tip
+from roc_app.report.pasting import pasted_result
+
+# The marker's name and its direction come before the numbers.
+WORD_COLUMNS = 2
 
 
 class TickModel(PagedModel):
@@ -47,7 +51,7 @@ def score_ticks(state: State, name: str, *, ranked: bool = False) -> LongTableVi
     """A table whose ticks are the scores in use."""
     view = LongTableView(name, TickModel)
     assert isinstance(view.cells, TickModel)
-    view.cells.is_ticked = lambda own: any(score.column == own for score in state.spec.scores)
+    view.cells.is_ticked = lambda marker: any(score.column == marker for score in state.spec.scores)
     view.cells.on_tick = partial(state.use_score, screened=ranked)
     state.changed.connect(view.viewport().update)
     return view
@@ -60,7 +64,7 @@ class Markers(Follower):
             score_ticks(state, "Markers by AUC", ranked=True),
             Text(muted=True, scale=0.92),
         )
-        self.view.cells.left_aligned = lambda index: index < 2
+        self.view.cells.left_aligned = lambda index: index < WORD_COLUMNS
         self.screening: Screening | None = None
         self._cells: Cells = lambda index, positions: []
         self.search = named(QLineEdit(placeholderText="Find"), "Find a marker")
@@ -127,4 +131,12 @@ class Markers(Follower):
         self.view.cells.fill(RANKING_HEADINGS, len(order), cells)
 
     def copy(self, ranges: list[range]) -> None:
-        copy_rows(self.state, RANKING_HEADINGS, self._cells, ranges)
+        shown_cells = self._cells
+
+        def cells(index: int, positions: Ints, decimal_mark: str) -> Sequence[str]:
+            texts = shown_cells(index, positions)
+            if index < WORD_COLUMNS:
+                return texts
+            return [pasted_result(text, decimal_mark) for text in texts]
+
+        copy_rows(self.state, RANKING_HEADINGS, cells, ranges)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionModel, QLocale
+from PySide6.QtCore import QItemSelectionModel
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
@@ -65,8 +65,8 @@ class RocTable(Follower):
         self._following = False
         self.menu = QMenu(self)
         self.toggles = {
-            key: self._toggle(own.heading, key in DEFAULT_COLUMNS)
-            for key, own in COLUMNS.items()
+            key: self._toggle(entry.heading, key in DEFAULT_COLUMNS)
+            for key, entry in COLUMNS.items()
             if key != CUTOFF
         }
         self.menu.addSeparator()
@@ -135,7 +135,8 @@ class RocTable(Follower):
             if columns[index].key != STAR:
                 return texts
             return [
-                "* " * star + text for text, star in zip(texts, starred(marker, rows), strict=True)
+                f"* {text}" if star else text
+                for text, star in zip(texts, starred(marker, rows), strict=True)
             ]
 
         key, descending = self._sorting()
@@ -158,7 +159,7 @@ class RocTable(Follower):
 
     def _start_sort(self) -> None:
         marker, (key, descending) = self.marker, self._sorting()
-        by = next((own for own in self.columns if own.key == key), None)
+        by = next((c for c in self.columns if c.key == key), None)
         self.state.tasks.drop("sort")
         if marker is None or by is None or self._sort is None:
             return
@@ -182,19 +183,16 @@ class RocTable(Follower):
             )
 
     def copy(self, ranges: list[range]) -> None:
-        marker, order, columns, mark = (
-            self.marker,
-            self.order,
-            self.columns,
-            QLocale().decimalPoint(),
-        )
+        marker = self.marker
+        order = self.order
+        columns = self.columns
         if marker is None:
             return
 
-        def cells(index: int, positions: Ints) -> list[str]:
+        def cells(index: int, positions: Ints, decimal_mark: str) -> list[str]:
             rows = order.rows(positions)
             if index == len(columns):
-                return ["*" * star for star in starred(marker, rows)]
-            return columns[index].plain_texts(marker, rows, mark)
+                return ["*" if star else "" for star in starred(marker, rows)]
+            return columns[index].plain_texts(marker, rows, decimal_mark)
 
-        copy_rows(self.state, [*(own.title(marker) for own in columns), "Highest J"], cells, ranges)
+        copy_rows(self.state, [*(c.title(marker) for c in columns), "Highest J"], cells, ranges)

@@ -50,4 +50,4 @@ class Rows(Follower):
 
     def copy(self, ranges: list[range]) -> None:
         if self.rows is not None:
-            copy_rows(self.state, self.rows.headings, self.rows.cells, ranges)
+            copy_rows(self.state, self.rows.headings, self.rows.pasted_cells, ranges)
