@@ -354,4 +354,4 @@ def _split_groups(cohort: Cohort, name: str) -> tuple[tuple[str, Cohort], ...]:
 def _pair(markers: tuple[Marker, ...]) -> Paired:
     cohort, settings = markers[0].cohort, markers[0].result.settings
     scores, lower = [m.values for m in markers], [m.curve.lower for m in markers]
-    return Paired(cohort.positive, scores, lower, cohort.weights, settings)
+    return Paired(cohort.positive, scores, lower, cohort.design, settings)

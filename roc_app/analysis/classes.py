@@ -56,5 +56,5 @@ def _judge(table: Table, spec: Spec, on_validation: bool) -> Classes:
     classes = cohort.pick(levels.by_row({level: index for index, level in enumerate(columns)}, -1))
     scores = [marker.values for marker in markers.values()]
     unused = sum(len(group.rows) for group in whole.left_out) + len(whole.positive) - len(classes)
-    areas = multiclass_auc(classes, scores, cohort.weights, spec.settings)
+    areas = multiclass_auc(classes, scores, cohort.design, spec.settings)
     return Classes(markers, areas, unused + len(table.set_aside))

@@ -13,6 +13,7 @@ from roc_app.data.scores import read_score
 from roc_app.data.table import Table
 from roc_app.data.words import quoted
 from roc_app.errors import InputError
+from roc_app.stats.design import Design, Independent
 from roc_app.stats.samples import as_counts
 
 POSITIVE, NEGATIVE, NEITHER = 1, 0, -1
@@ -40,7 +41,7 @@ class Cohort:
     # The table's rows that are in the cohort, or None for all. The arrays below follow them.
     rows: Ints | None
     positive: Bools
-    weights: Ints | None
+    design: Design
     left_out: tuple[LeftOut, ...]
 
     def pick(self, by_table_row: Any) -> Any:
@@ -50,7 +51,8 @@ class Cohort:
         return np.flatnonzero(chosen) if self.rows is None else self.rows[chosen]
 
     def people(self, chosen: Bools) -> int:
-        return int(np.count_nonzero(chosen) if self.weights is None else self.weights[chosen].sum())
+        weights = self.design.weights
+        return int(np.count_nonzero(chosen) if weights is None else weights[chosen].sum())
 
     @cached_property
     def sizes(self) -> tuple[int, int]:
@@ -65,7 +67,7 @@ class Cohort:
             self,
             rows=self.table_rows(kept),
             positive=self.positive[kept],
-            weights=None if self.weights is None else self.weights[kept],
+            design=self.design.take(kept),
             left_out=tuple(group for group in left_out if len(group.rows)),
         )
 
@@ -157,7 +159,7 @@ def build_cohort(table: Table, spec: Spec) -> Cohort:
         negative_levels=names(NEGATIVE),
         rows=rows,
         positive=positive,
-        weights=weights,
+        design=Independent(weights),
         left_out=left,
     )
 

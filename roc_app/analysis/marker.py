@@ -155,7 +155,7 @@ def build_marker(
 ) -> Marker:
     values = cohort.pick(column.values)
     try:
-        result = evaluate_clean(cohort.positive, values, cohort.weights, lower, settings)
+        result = evaluate_clean(cohort.positive, values, cohort.design, lower, settings)
     except InputError:
         has_positive = (cohort.positive & ~np.isnan(values)).any()
         side, name = (
@@ -194,7 +194,7 @@ def build_groups(whole: Marker, parts: tuple[tuple[str, Cohort], ...]) -> tuple[
             marker = build_marker(part, whole.column, lower, whole.result.settings)
             groups.append(Group(name, marker.curve, marker))
         else:
-            weights = None if part.weights is None else part.weights[scored]
-            curve, _ = rank_scores(part.positive[scored], values[scored], weights, lower=lower)
+            design = part.design.take(scored)
+            curve, _ = rank_scores(part.positive[scored], values[scored], design, lower=lower)
             groups.append(Group(name, curve, None))
     return tuple(groups)

@@ -16,6 +16,7 @@ from roc_app.data.words import count_of, level_key, quoted
 from roc_app.errors import InputError
 from roc_app.progress import Progress, unwatched
 from roc_app.stats import logistic
+from roc_app.stats.design import Independent
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.evaluation import evaluate_clean
 from roc_app.stats.inference import two_sided_p
@@ -202,8 +203,8 @@ def fit_model(
         held_out_risks=held_out,
         snapped=snapped,
         folds=int(folds.max()) + 1,
-        apparent_auc=evaluate_clean(positive, risks, None, False, settings).auc,
-        cross_validated_auc=evaluate_clean(positive, held_out, None, False, settings).auc,
+        apparent_auc=evaluate_clean(positive, risks, Independent(), False, settings).auc,
+        cross_validated_auc=evaluate_clean(positive, held_out, Independent(), False, settings).auc,
         notices=_notices(numeric, len(terms), rarer, unstable),
         numeric_columns=numeric,
     )

@@ -63,7 +63,7 @@ def screen(
                 names.append(column.name)
                 yield cohort.pick(-values if column.name in lowered else values)
 
-    ranking = rank_markers(cohort.positive, markers(), cohort.weights, settings)
+    ranking = rank_markers(cohort.positive, markers(), cohort.design, settings)
     if not table.has_all_columns:
         ranking = replace(ranking, q=np.full(len(names), np.nan))
     return Screening(names, lowered, ranking, skipped, table.has_all_columns, in_development)

@@ -225,10 +225,7 @@ def other_tools(findings: Findings, index: int) -> list[Sheet]:
 
 
 def _auc_by(marker: Marker, method: str) -> Estimate:
-    corners = marker.curve.corners
-    return auc_estimate(
-        corners.tp, corners.fp, replace(marker.result.settings, auc_interval=method)
-    )
+    return auc_estimate(marker.curve, replace(marker.result.settings, auc_interval=method))
 
 
 def next_score(cutoff: Cutoff) -> float | None:

@@ -8,7 +8,6 @@ from roc_app.analysis.findings import WAITING, Findings
 from roc_app.analysis.formats import short_percent
 from roc_app.analysis.spec import Fixed
 from roc_app.data.words import count_of
-from roc_app.stats.delong import auc_arrays
 
 REFERENCES = {
     "delong": "DeLong ER, DeLong DM, Clarke-Pearson DL. Biometrics 1988;44:837-45.",
@@ -115,8 +114,7 @@ class Methods:
             f"{short_percent(settings.level)} confidence interval (CI) is DeLong’s "
             f"{cite('delong')}{scale}."
         ]
-        corners = (marker.curve.corners for marker in self.all_markers)
-        if any(auc_arrays(own.tp, own.fp, settings).by_score for own in corners):
+        if any(marker.result.auc.method == "score" for marker in self.all_markers):
             sentences.append(
                 "Where a class added no variance, it was widened to a score interval "
                 f"{cite('newcombe_auc')}."

@@ -9,6 +9,7 @@ import numpy as np
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.errors import InputError
 from roc_app.stats.counts import Counts
+from roc_app.stats.design import Design
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,13 +90,11 @@ def as_keys(scores: Floats, lower: bool, out: Floats | None = None) -> Floats:
     return keys
 
 
-def build_curve(
-    positive: Bools, scores: Floats, weights: Ints | None = None, *, lower: bool = False
-) -> Curve:
+def build_curve(positive: Bools, scores: Floats, design: Design, *, lower: bool = False) -> Curve:
     """The curve of scores that hold no NaN, with weights that are all above zero."""
     require_both_classes(positive)
-    if weights is not None:
-        return rank_scores(positive, scores, weights, lower=lower)[0]
+    if design.weights is not None:
+        return rank_scores(positive, scores, design, lower=lower)[0]
     # Sorting values is four times as fast as sorting indexes, and the stable sorts that
     # follow only have to merge two runs.
     keys, split = np.empty(len(scores)), int(np.count_nonzero(positive))
@@ -112,11 +111,12 @@ def build_curve(
 
 
 def rank_scores(
-    positive: Bools, scores: Floats, weights: Ints | None, *, lower: bool
+    positive: Bools, scores: Floats, design: Design, *, lower: bool
 ) -> tuple[Curve, Ints]:
     """The curve, and the step that each score falls in (its row less one)."""
     keys, steps = np.unique(as_keys(scores, lower), return_inverse=True)
-    sums = np.bincount(steps * 2 + positive, weights, 2 * len(keys)).astype(np.int64, copy=False)
+    sums = np.bincount(steps * 2 + positive, design.weights, 2 * len(keys))
+    sums = sums.astype(np.int64, copy=False)
     return Curve(keys, cumulative(sums[1::2]), cumulative(sums[::2]), lower), steps
 
 

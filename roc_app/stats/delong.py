@@ -6,6 +6,7 @@ import numpy as np
 
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.stats.areas import roc_area, weighted_sum
+from roc_app.stats.curve import Curve
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.inference import boundary, logit_interval, two_sided_p
 from roc_app.stats.settings import Settings
@@ -30,8 +31,10 @@ def placements(tp: Ints, fp: Ints) -> tuple[Ints, Ints]:
     return 2 * fp[..., -1:] - fp[..., 1:] - fp[..., :-1], tp[..., 1:] + tp[..., :-1]
 
 
-def auc_estimate(tp: Ints, fp: Ints, settings: Settings) -> Estimate:
-    return Estimate.of(*auc_arrays(tp, fp, settings)[:5], reason=CLASS_OF_ONE)
+def auc_estimate(curve: Curve, settings: Settings) -> Estimate:
+    aucs = auc_arrays(curve.corners.tp, curve.corners.fp, settings)
+    method = "score" if aucs.by_score else settings.auc_interval
+    return Estimate.of(*aucs[:5], reason=CLASS_OF_ONE, method=method)
 
 
 @np.errstate(divide="ignore", invalid="ignore")

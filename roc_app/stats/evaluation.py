@@ -17,6 +17,7 @@ from roc_app.stats.curve import Curve, as_keys, build_curve
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.decision import net_benefit
 from roc_app.stats.delong import auc_estimate
+from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.optimum import Optimum, find_optimum
@@ -73,7 +74,7 @@ class Evaluation:
 
     @cached_property
     def auc(self) -> Estimate:
-        return auc_estimate(self.curve.corners.tp, self.curve.corners.fp, self.settings)
+        return auc_estimate(self.curve, self.settings)
 
     @cached_property
     def average_precision(self) -> Estimate:
@@ -162,15 +163,15 @@ class Evaluation:
 
 
 def evaluate_clean(
-    positive: Bools, scores: Floats, weights: Ints | None, lower: bool, settings: Settings
+    positive: Bools, scores: Floats, design: Design, lower: bool, settings: Settings
 ) -> Evaluation:
     """Leave out the missing scores, and judge the rest."""
     missing = np.isnan(scores)
     excluded = int(np.count_nonzero(missing))
     if excluded:
         positive, scores = positive[~missing], scores[~missing]
-        weights = None if weights is None else weights[~missing]
-    return Evaluation(build_curve(positive, scores, weights, lower=lower), settings, excluded)
+        design = design.take(~missing)
+    return Evaluation(build_curve(positive, scores, design, lower=lower), settings, excluded)
 
 
 def evaluate(
@@ -189,6 +190,6 @@ def evaluate(
     out, and counted in `excluded`. The settings are `level`, `auc_interval`,
     `proportion_interval`, `prevalence`, `replicates` and `seed`.
     """
-    classes, (scores,), counts, no_outcome = clean_sample(y_true, [y_score], positive, weights)
-    result = evaluate_clean(classes, scores, counts, lower, Settings(**settings))
+    classes, (scores,), design, no_outcome = clean_sample(y_true, [y_score], positive, weights)
+    result = evaluate_clean(classes, scores, design, lower, Settings(**settings))
     return replace(result, excluded=result.excluded + no_outcome)

@@ -29,7 +29,8 @@ def compare_at_cutoffs(
     )
 
     def people(rows: Bools) -> int:
-        return int(np.count_nonzero(rows) if paired.weights is None else paired.weights[rows].sum())
+        weights = paired.design.weights
+        return int(np.count_nonzero(rows) if weights is None else weights[rows].sum())
 
     sensitivity, specificity = (
         paired_difference(

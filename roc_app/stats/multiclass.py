@@ -8,6 +8,7 @@ import numpy as np
 from roc_app.arrays import Floats, Ints
 from roc_app.stats.curve import cumulative
 from roc_app.stats.delong import CLASS_OF_ONE
+from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.inference import logit_interval
 from roc_app.stats.settings import Settings
@@ -22,7 +23,7 @@ class MulticlassAuc:
 
 
 def multiclass_auc(
-    classes: Ints, scores: Sequence[Floats], weights: Ints | None, settings: Settings
+    classes: Ints, scores: Sequence[Floats], design: Design, settings: Settings
 ) -> MulticlassAuc:
     """`classes` holds positions in `scores`. Each class is present, and no score is missing.
 
@@ -30,7 +31,7 @@ def multiclass_auc(
     person's placements, summed with the same weights, give a variance as DeLong's do.
     """
     count = len(scores)
-    people = np.ones(len(classes)) if weights is None else weights.astype(float)
+    people = np.ones(len(classes)) if design.weights is None else design.weights.astype(float)
     sizes = np.bincount(classes, people, count)
     members = [np.flatnonzero(classes == index) for index in range(count)]
     influence, areas = np.zeros((2, len(classes))), np.zeros(2)

@@ -12,6 +12,7 @@ from roc_app.progress import Progress, unwatched
 from roc_app.stats import areas
 from roc_app.stats.curve import Curve, cumulative, rank_scores
 from roc_app.stats.delong import CLASS_OF_ONE, placements
+from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate, defined
 from roc_app.stats.inference import chi_square_p, holm, two_sided_p, upper_tail
 from roc_app.stats.resampling import percentile_estimate, resample
@@ -72,7 +73,7 @@ class Paired:
     positive: Bools
     scores: Sequence[Floats]
     lower: Sequence[bool]
-    weights: Ints | None
+    design: Design
     settings: Settings
     _ranked: dict[int, _Ranked] = field(default_factory=dict, init=False)
 
@@ -169,9 +170,9 @@ class Paired:
     def _classes(self, shared: Bools) -> tuple[list[Ints | None], list[int]]:
         """The weights and the size of each class, among the shared rows."""
         masks = (shared & self.positive, shared & ~self.positive)
-        if self.weights is None:
+        if self.design.weights is None:
             return [None, None], [int(np.count_nonzero(mask)) for mask in masks]
-        weights = [self.weights[mask] for mask in masks]
+        weights = [self.design.weights[mask] for mask in masks]
         return [*weights], [int(counts.sum()) for counts in weights]
 
     def _rank(self, index: int, shared: Bools) -> _Ranked:
@@ -179,8 +180,9 @@ class Paired:
         if whole and index in self._ranked:
             return self._ranked[index]
         positive, scores = self.positive[shared], self.scores[index][shared]
-        weights = None if self.weights is None else self.weights[shared]
-        curve, steps = rank_scores(positive, scores, weights, lower=self.lower[index])
+        curve, steps = rank_scores(
+            positive, scores, self.design.take(shared), lower=self.lower[index]
+        )
         ranked = _Ranked(curve, (steps.compress(positive), steps.compress(~positive)))
         if whole:
             self._ranked[index] = ranked

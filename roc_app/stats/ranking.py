@@ -9,6 +9,7 @@ import numpy as np
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.stats.curve import build_curve, cumulative
 from roc_app.stats.delong import auc_arrays, rank_test_p
+from roc_app.stats.design import Design, Independent
 from roc_app.stats.inference import false_discovery
 from roc_app.stats.settings import Settings
 
@@ -38,14 +39,14 @@ class Ranking:
 
 
 def rank_markers(
-    positive: Bools, markers: Iterable[Floats], weights: Ints | None, settings: Settings
+    positive: Bools, markers: Iterable[Floats], design: Design, settings: Settings
 ) -> Ranking:
     """Higher means positive for every marker, and NaN is a missing score."""
     size = max(1, BLOCK_CELLS // len(positive))
     remaining = iter(markers)
     parts = [np.empty((7, 0))]
     while block := list(islice(remaining, size)):
-        tp, fp = _curves(positive, np.array(block), weights)
+        tp, fp = _curves(positive, np.array(block), design.weights)
         aucs = auc_arrays(tp, fp, settings)
         parts.append(np.array([tp[:, -1], fp[:, -1], *aucs[:4], rank_test_p(tp, fp, aucs.value)]))
     positives, negatives, auc, low, high, se, p = np.concatenate(parts, axis=1)
@@ -59,7 +60,7 @@ def _curves(positive: Bools, block: Floats, weights: Ints | None) -> tuple[Ints,
     if len(block) == 1 and weights is None:
         classes = positive[~missing[0]]
         if classes.any() and not classes.all():
-            curve = build_curve(classes, block[0, ~missing[0]])
+            curve = build_curve(classes, block[0, ~missing[0]], Independent())
             return curve.tp[None], curve.fp[None]
     # numpy's fast sort gives up on NaN. A missing score has no weight, so it may go anywhere.
     keys = np.where(missing, 0.0, -block)

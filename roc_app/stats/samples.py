@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.errors import InputError
+from roc_app.stats.design import Design, Independent
 
 # Sums of counts stay exact in floats up to here.
 MAX_PEOPLE = 10**15
@@ -14,7 +15,7 @@ MAX_PEOPLE = 10**15
 
 def clean_sample(
     y_true: ArrayLike, y_scores: list[ArrayLike], positive: object, weights: ArrayLike | None
-) -> tuple[Bools, list[Floats], Ints | None, int]:
+) -> tuple[Bools, list[Floats], Design, int]:
     """Classes, scores (NaN where missing) and counts, and how many rows had no outcome."""
     labels = _column(y_true, "y_true")
     scores = [_numbers(values, "y_score", len(labels)) for values in y_scores]
@@ -25,7 +26,7 @@ def clean_sample(
     if not keep.all():
         is_positive, scores = is_positive[keep[~missing]], [values[keep] for values in scores]
         counts = None if counts is None else counts[keep]
-    return is_positive, scores, counts, int(np.count_nonzero(missing))
+    return is_positive, scores, Independent(counts), int(np.count_nonzero(missing))
 
 
 def as_counts(weights: Floats) -> Ints:

@@ -36,7 +36,7 @@ class Scores:
         directed = (
             -s if lower else s for s, lower in zip(paired.scores, paired.lower, strict=True)
         )
-        return rank_markers(paired.positive, directed, paired.weights, paired.settings)
+        return rank_markers(paired.positive, directed, paired.design, paired.settings)
 
     def average_precision_difference(self, a: str, b: str) -> Estimate:
         return self.paired.average_precision_difference(self._index(a), self._index(b))
@@ -75,7 +75,7 @@ def compare(
     if len(names) < 2:
         raise InputError("A comparison needs at least two scores.")
     columns = [scores[name] for name in names]
-    classes, arrays, counts, _ = clean_sample(y_true, columns, positive, weights)
+    classes, arrays, design, _ = clean_sample(y_true, columns, positive, weights)
     require_both_classes(classes)
     directions = [name in lowered for name in names]
-    return Scores(names, Paired(classes, arrays, directions, counts, Settings(**settings)))
+    return Scores(names, Paired(classes, arrays, directions, design, Settings(**settings)))

@@ -182,7 +182,7 @@ class Walker:
             cohort.positive,
             marker.values,
             lower=lower,
-            weights=cohort.weights,
+            weights=cohort.design.weights,
             **vars(state.spec.settings),
         )
         expected = core.cutoff(choice if isinstance(choice, Goal) else app.cutoff.value)

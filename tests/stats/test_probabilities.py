@@ -6,6 +6,7 @@ import pytest
 
 from roc_app import InputError, evaluate
 from roc_app.stats.decision import interventions_avoided
+from roc_app.stats.design import Independent
 from roc_app.stats.multiclass import multiclass_auc
 from roc_app.stats.settings import Settings
 from tests.support import REFERENCE, binormal, sample
@@ -85,7 +86,7 @@ def test_multiclass_areas_equal_proc_and_their_errors_the_bootstrap():
     r = REFERENCE["classes"]
     classes = np.array(["abc".index(own) for own in r["data"]["class"]])
     scores = np.array([r["data"][own] for own in "abc"])
-    result = multiclass_auc(classes, list(scores), None, Settings())
+    result = multiclass_auc(classes, list(scores), Independent(), Settings())
     assert result.hand_till.value == pytest.approx(r["hand_till"])
     assert result.macro.value == pytest.approx(np.mean(r["each"]))
     random, members, areas = (
@@ -96,7 +97,10 @@ def test_multiclass_areas_equal_proc_and_their_errors_the_bootstrap():
     for _ in range(600):
         rows = np.concatenate([random.choice(own, len(own)) for own in members])
         again = multiclass_auc(
-            classes, list(scores), np.bincount(rows, minlength=len(classes)), Settings()
+            classes,
+            list(scores),
+            Independent(np.bincount(rows, minlength=len(classes))),
+            Settings(),
         )
         areas.append([again.macro.value, again.hand_till.value])
     assert [result.macro.se, result.hand_till.se] == pytest.approx(np.std(areas, axis=0), rel=0.1)
