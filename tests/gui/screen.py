@@ -35,16 +35,16 @@ def each_tab(app, name):
 
 
 def read_window(app):
-    """The inspector and each tab of tables, as paragraphs and tables."""
+    """The inspector and each tab of tables by its title, as paragraphs and tables."""
     app.press("More measures")
-    blocks = ["# Inspector", *read_lines(app.inspector)]
+    parts = {"Inspector": read_lines(app.inspector)}
     for title, page in each_tab(app, "Tables"):
-        blocks += [f"# {title}", *read_lines(page)]
+        blocks = parts[title] = read_lines(page)
         for view in page.findChildren(QTableView):
             blocks.append(_read_view(view))
         for editor in page.findChildren(QTextEdit):
             blocks += _read_document(editor.document())
-    return blocks
+    return parts
 
 
 def read_lines(panel):

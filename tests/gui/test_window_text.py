@@ -1,13 +1,47 @@
 """Every word and number in the inspector and the tabs of tables."""
 
+import numpy as np
 import pytest
 
 from tests.gui.screen import open_case, read_window
+from tests.outputs import cases
+from tests.outputs.oracle.expected import expected
+from tests.outputs.proofreading import Proofreader
+from tests.outputs.roc_table import read_roc_table
 from tests.outputs.snapshot import assert_snapshot, blocks_as_text
+from tests.outputs.subjects import Subject
 
 
 @pytest.mark.parametrize("name", ["risk", "several", "model"])
 def test_what_the_window_says(app, tmp_path, name):
     open_case(app, name, tmp_path)
-    blocks = read_window(app)
+    blocks = [block for title, tab in read_window(app).items() for block in (f"# {title}", *tab)]
     assert_snapshot(f"{name}/window.txt", blocks_as_text(blocks))
+
+
+@pytest.mark.parametrize("name", cases.CASES)
+def test_each_number_stands_under_its_right_label(app, tmp_path, name):
+    open_case(app, name, tmp_path)
+    tabs, reader = read_window(app), Proofreader(expected(name))
+    sample = Subject(expected(name)).value("sample")
+    read_roc_table(reader, tabs.pop("ROC table")[-1], sample)
+    # The ranking depends on the columns that the project keeps. The rows have their own test.
+    tabs.pop("Markers", None)
+    tabs.pop("Rows")
+    # A corrected rate belongs to the line above it.
+    inspector = "\n".join(tabs.pop("Inspector")).replace("\ncorrected |", " | corrected |")
+    for blocks in ([inspector], *tabs.values()):
+        reader.read(blocks)
+    assert not reader.faults, "\n".join(reader.faults)
+
+
+@pytest.mark.parametrize("name", ["risk", "several"])
+def test_the_rows_listed_are_the_false_negatives(app, tmp_path, name):
+    open_case(app, name, tmp_path)
+    heading, table = read_window(app)["Rows"]
+    assert Proofreader(expected(name)).read([heading]) == []
+    subject = Subject(expected(name))
+    sample, cutoff = subject.value("sample"), subject.value("cutoff.value").value
+    cleared = sample.sign * sample.all_scores < sample.sign * cutoff
+    lines_in_file = np.flatnonzero(sample.all_ill & cleared) + 2
+    assert [int(row[0]) for row in table.rows[1:]] == lines_in_file.tolist()

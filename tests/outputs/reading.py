@@ -43,7 +43,8 @@ def read_word(data):
     document, blocks = docx.Document(io.BytesIO(data)), []
     for item in document.iter_inner_content():
         if isinstance(item, docx.table.Table):
-            blocks.append(Table([[cell.text for cell in row.cells] for row in item.rows]))
+            rows = [[cell.text.replace("\xa0", " ") for cell in row.cells] for row in item.rows]
+            blocks.append(Table(rows))
         elif item.style.name.startswith(("Title", "Heading")):
             blocks.append(f"# {item.text}")
         else:
@@ -72,15 +73,18 @@ def read_workbook(data, *, formulas=False):
 
 
 def read_figure(data):
-    """The texts of an SVG figure: a line for each axis, legend entry, title and caption line."""
-    return list(_texts(ElementTree.fromstring(data)))
+    """The texts of an SVG figure: a line for each axis, legend entry, label and caption."""
+    texts, caption = [], []
+    for part in ElementTree.fromstring(data).find("{*}g"):
+        (caption if part.get("id").startswith("text_") else texts).extend(_texts(part))
+    return [*texts, " ".join(caption)]
 
 
 def _texts(element):
     if element.get("id", "").startswith("matplotlib.axis"):
         yield " | ".join(text.text for text in element.iterfind(".//{*}text"))
-    elif element.tag.endswith("}text"):
-        yield "".join(element.itertext())
+    elif element.get("id", "").startswith("text_"):
+        yield " ".join(line.text for line in element.iterfind(".//{*}text"))
     else:
         for child in element:
             yield from _texts(child)

@@ -1,0 +1,233 @@
+"""Where the ink of each kind of chart must be, in the window and in a saved figure alike."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special, stats
+
+from tests.outputs.oracle import curves, risks
+from tests.outputs.oracle.values import Settings
+from tests.outputs.picture import HUES, NEAR_PIXELS, has_colour, share_near
+
+ROC_AXES = ("1 − specificity", "Sensitivity")
+
+
+def leading(marker):
+    """Validation results come first, where there are any."""
+    return marker.get("validation", marker)
+
+
+def rates(sample):
+    return sample.fp / sample.negatives, sample.tp / sample.positives
+
+
+def operating_point(picture, result):
+    cutoff = result["cutoff"]
+    return picture.place(cutoff["false_positive_rate"]["value"], cutoff["sensitivity"]["value"])
+
+
+def roc_curves(picture, results):
+    for colour, result in zip(HUES, results, strict=False):
+        picture.assert_line(colour, *rates(result["sample"]))
+
+
+def roc(picture, expected):
+    results = [leading(marker) for marker in expected["markers"]]
+    roc_curves(picture, results)
+    picture.assert_dot("blue", operating_point(picture, results[0]))
+
+
+def roc_with_band(picture, expected):
+    roc(picture, expected)
+    band, is_shaded = expected["markers"][0]["roc_band"], has_colour(picture.rgb, "pale blue")
+    # Clear of the labels, and of the partial area's shading.
+    for point in (30, 45):
+        across = int(picture.x.pixel(band["x"][point]))
+        shaded = np.flatnonzero(is_shaded[: int(picture.y.pixel(0.75)), across])
+        for edge, end in ((shaded.min(), "high"), (shaded.max(), "low")):
+            span = band[end][point].map(picture.y.pixel)
+            assert span.low - NEAR_PIXELS <= edge <= span.high + NEAR_PIXELS
+
+
+def precision_recall(picture, expected):
+    result = leading(expected["markers"][0])
+    sample, cutoff = result["sample"], result["cutoff"]
+    precision = curves.precisions(sample.tp, sample.fp, Settings(**expected["settings"]))
+    # Each gain in recall is drawn at the precision where it ends.
+    picture.assert_line("blue", rates(sample)[1].repeat(2)[1:-1], precision[1:].repeat(2))
+    picture.assert_dot(
+        "blue", picture.place(cutoff["sensitivity"]["value"], cutoff["ppv"]["value"])
+    )
+
+
+def dots_by_class(picture, expected):
+    result = leading(expected["markers"][0])
+    sample, rows = result["sample"], picture.y.ticks
+    assert rows["present"] < rows["absent"]
+    for name, colour, side in (("present", "orange", sample.ill), ("absent", "blue", ~sample.ill)):
+        ink, people = picture.ink(colour), picture.x.pixel(sample.scores[side])[:, None]
+        assert abs(np.median(ink[:, 1]) - rows[name]) <= NEAR_PIXELS
+        assert share_near(people, ink[:, :1]) > 0.95
+        assert share_near(ink[:, :1], people) > 0.95
+    picture.assert_cutoff_line(result["cutoff"]["value"].value)
+
+
+def bars_by_class(picture, expected):
+    sample, rows = expected["markers"][0]["sample"], picture.y.ticks
+    ratings, middle = sample.cutoffs[1:], (rows["fracture"] + rows["intact"]) / 2
+    heights, shares = [], []
+    for name, colour, side in (("fracture", "orange", sample.ill), ("intact", "blue", ~sample.ill)):
+        assert (picture.ink(colour)[:, 1].mean() < middle) == (rows[name] < middle)
+        # Beside the bar's middle, where the cutoff's line may be.
+        columns = picture.x.pixel(ratings - 0.15).astype(int)
+        heights += list(has_colour(picture.rgb, colour)[:, columns].sum(axis=0))
+        shares += [np.mean(sample.scores[side] == rating) for rating in ratings]
+    assert np.allclose(heights, np.multiply(shares, max(heights) / max(shares)), atol=2)
+
+
+def metrics(picture, expected):
+    result = expected["markers"][0]
+    sample = result["sample"]
+    # Between two scores, a cutoff acts as the stricter of them.
+    false_rate, sensitivity = (rate[1:-1].repeat(2) for rate in rates(sample))
+    steps = sample.cutoffs[1:].repeat(2)[1:-1]
+    picture.assert_line("blue", steps, sensitivity)
+    picture.assert_line("orange", steps, 1 - false_rate)
+    picture.assert_cutoff_line(result["cutoff"]["value"].value)
+
+
+def stability(picture, expected):
+    cutoff = expected["markers"][0]["cutoff"]
+    heights = has_colour(picture.rgb, "blue").sum(axis=0)
+    at = {rating: heights[int(picture.x.pixel(rating - 0.15))] for rating in (4, 5, 6)}
+    assert at[5] > at[4] > at[6]
+    # The bars stand on the axis, under the line of the interval.
+    ink = picture.ink("blue")
+    short_bar = ink[ink[:, 0] == int(picture.x.pixel(3.85)) + 0.5]
+    assert short_bar[:, 1].max() >= ink[:, 1].max() - 1
+    picture.assert_cutoff_line(cutoff["value"].value)
+
+
+def calibration(picture, expected):
+    sample = leading(expected["markers"][0])["sample"]
+    tenths = (10 * (stats.rankdata(sample.scores) - 0.5) / len(sample.scores)).astype(int)
+    for tenth in range(10):
+        group = tenths == tenth
+        place = picture.place(sample.scores[group].mean(), sample.ill[group].mean())
+        picture.assert_dot("black", place)
+    grid = np.linspace(sample.scores.min(), sample.scores.max(), 100)
+    smooth = picture.place(grid, risks.smoothed(sample, special.logit(grid)))
+    assert share_near(smooth, picture.ink("blue")) > 0.9
+
+    floor = picture.y.pixel(-0.02), picture.y.pixel(-0.2)
+    ill, well = (
+        ink[(floor[0] < ink[:, 1]) & (ink[:, 1] < floor[1])]
+        for ink in (picture.ink("orange"), picture.ink("blue"))
+    )
+    # The histogram: each class, with its name, keeps to its own side of the line.
+    assert ill[:, 1].max() <= well[:, 1].min() + 2
+    for ink, side in ((ill, sample.ill), (well, ~sample.ill)):
+        bars = ink[ink[:, 0] < picture.x.pixel(0.7), 0]
+        scores = sample.scores[side & (sample.scores < 0.7)]
+        assert abs(bars.mean() - picture.x.pixel(scores.mean())) < 4 * NEAR_PIXELS
+
+
+def _at_thresholds(expected):
+    sample, thresholds = expected["markers"][0]["sample"], np.linspace(0.005, 0.99, 400)
+    cells = np.array([sample.cells(threshold) for threshold in thresholds]) / len(sample.ill)
+    return thresholds, thresholds / (1 - thresholds), cells.T
+
+
+def decision(picture, expected):
+    thresholds, odds, (tp, fp, _, _) = _at_thresholds(expected)
+    picture.assert_line("blue", thresholds, tp - fp * odds)
+    picture.assert_cutoff_line(expected["markers"][0]["cutoff"]["value"].value)
+
+
+def avoided(picture, expected):
+    thresholds, odds, (_, _, fn, tn) = _at_thresholds(expected)
+    picture.assert_line("blue", thresholds, 100 * (tn - fn / odds))
+
+
+def gains(picture, expected):
+    sample = expected["markers"][0]["sample"]
+    picture.assert_line("blue", sample.flags.mean(axis=1), rates(sample)[1])
+
+
+def lift(picture, expected):
+    sample = expected["markers"][0]["sample"]
+    flagged = sample.flags.mean(axis=1)[1:]
+    picture.assert_line("blue", flagged, rates(sample)[1][1:] / flagged)
+
+
+def subgroups(picture, expected):
+    groups = expected["markers"][0]["groups"]
+    roc_curves(picture, groups)
+    for colour, group in zip(HUES, groups, strict=True):
+        picture.assert_dot(colour, operating_point(picture, group))
+
+
+def forest(picture, expected):
+    for colour, group in zip(HUES, expected["markers"][0]["groups"], strict=True):
+        ink, row = picture.ink(colour), picture.y.ticks[group["name"]]
+        ends = picture.x.pixel([group["auc"]["low"], group["auc"]["high"]])
+        assert np.allclose([ink[:, 0].min(), ink[:, 0].max()], ends, atol=NEAR_PIXELS)
+        picture.assert_dot(colour, (picture.x.pixel(group["auc"]["value"]), row))
+
+
+def development_and_validation(expected):
+    marker = expected["markers"][0]
+    return [marker["validation"] | {"name": "Validation"}, marker | {"name": "Development"}]
+
+
+def validation(picture, expected):
+    results = development_and_validation(expected)
+    roc_curves(picture, results)
+    for colour, result in zip(HUES, results, strict=False):
+        picture.assert_dot(colour, operating_point(picture, result))
+
+
+def classes(picture, expected):
+    roc_curves(picture, expected["multiclass"]["classes"])
+
+
+@dataclass(frozen=True)
+class Chart:
+    case: str
+    # Its name on the command line, and its tab in the window.
+    panel: str
+    tab: str
+    # How the titles of the x and y axes start.
+    axes: tuple
+    check: Callable
+
+    def __str__(self):
+        return f"{self.case}-{self.panel}"
+
+    def has_axes_of(self, picture):
+        return picture.x.title.startswith(self.axes[0]) and picture.y.title.startswith(self.axes[1])
+
+
+CHARTS = [
+    Chart("risk", "roc", "ROC & PR", ROC_AXES, roc),
+    Chart("several", "roc", "ROC & PR", ROC_AXES, roc),
+    Chart("validation", "roc", "ROC & PR", ROC_AXES, roc),
+    Chart("counts", "roc", "ROC & PR", ROC_AXES, roc_with_band),
+    Chart("risk", "pr", "ROC & PR", ("Sensitivity", "PPV"), precision_recall),
+    Chart("counts", "pr", "ROC & PR", ("Sensitivity", "PPV"), precision_recall),
+    Chart("risk", "distribution", "ROC & PR", ("risk", "disease"), dots_by_class),
+    Chart("validation", "distribution", "ROC & PR", ("egfr", "disease"), dots_by_class),
+    Chart("counts", "distribution", "ROC & PR", ("rating", "finding"), bars_by_class),
+    Chart("risk", "metrics", "Metrics by cutoff", ("Cutoff: risk", "Value"), metrics),
+    Chart("counts", "stability", "Metrics by cutoff", ("Cutoff chosen", "Resamples"), stability),
+    Chart("risk", "calibration", "Calibration", ("Predicted", "Observed"), calibration),
+    Chart("risk", "decision", "Decision", ("Threshold", "Net benefit"), decision),
+    Chart("risk", "avoided", "Decision", ("Threshold", "Net interventions"), avoided),
+    Chart("risk", "gains", "Gains", ("Share flagged", "Share of positives"), gains),
+    Chart("risk", "lift", "Gains", ("Share flagged", "Lift"), lift),
+    Chart("risk", "subgroups", "Subgroups", ROC_AXES, subgroups),
+    Chart("risk", "forest", "Subgroups", ("AUC", "site"), forest),
+    Chart("validation", "validation", "Validation", ROC_AXES, validation),
+    Chart("classes", "classes", "Classes", ROC_AXES, classes),
+]

@@ -1,0 +1,186 @@
+"""What each label and phrase means. When wording changes, this is the file to change.
+
+Patterns are regular expressions. `{name}` stands for a printed number, with its interval if it
+has one, and names the oracle's value that it must be. `{name%}` is in percent without the sign.
+`{score}` stands for a score's name, and `{sign}` for ≥ or ≤.
+"""
+
+# Which people a sentence, a title or a heading speaks of. Unsaid, validation data lead.
+VALIDATION = r"(?i)in the validation data|^(Note: )?validation\b(?! of)|[(,] ?validation\b"
+DEVELOPMENT = r"(?i)in the development data|^development\b|[(,] ?development\b"
+CORRECTED = r"Corrected for optimism|To expect in new people"
+
+# By a table's first heading: the list in which the oracle has the subject of each row.
+ROW_SUBJECTS = {
+    "site": "groups",
+    "Zone": "zones",
+    "Class": "classes",
+    "Term": "terms",
+    "Marker": "ranking",
+    "A − B": "pairs",
+}
+# Tables of checklist items and checksums, by their first heading.
+NO_RESULTS = {"Item"}
+
+# What a cell holds, by "row × column", else by its column's heading, else by its row's label.
+CELLS = {
+    r"Flagged × .* \(positive\)": "{tp}",
+    r"Flagged × .* \(negative\)": "{fp}",
+    r"Cleared × .* \(positive\)": "{fn}",
+    r"Cleared × .* \(negative\)": "{tn}",
+    r"Flagged × Total": "{all_flagged}",
+    r"Cleared × Total": "{all_cleared}",
+    r"Total × .* \(positive\)": "{positives}",
+    r"Total × .* \(negative\)": "{negatives}",
+    r"Total × Total": "{people}",
+    r"TP / FP / FN / TN": "{tp} / {fp} / {fn} / {tn}",
+    r"TP": "{tp}",
+    r"FP": "{fp}",
+    r"FN": "{fn}",
+    r"TN": "{tn}",
+    r"Sensitivity": "{sensitivity}",
+    r"Specificity": "{specificity}",
+    r"PPV( \(precision\))?": "{ppv}",
+    r"NPV": "{npv}",
+    r"Accuracy": "{accuracy}",
+    r"Youden’s J|Sens-\(1-Spec\)": "{youden}",
+    r"LR\+": "{lr_positive}",
+    r"LR−": "{lr_negative}",
+    r"Odds ratio": "{odds_ratio}",
+    r"F1": "{f1}",
+    r"MCC": "{mcc}",
+    r"Balanced acc(uracy|\.)": "{balanced_accuracy}",
+    r"1 − specificity|1-Specificity": "{false_positive_rate}",
+    r"Share flagged|Flagged": "{flagged}",
+    # Rows and areas
+    r"Used": "{used}",
+    r"Left out|Rows left out": "{excluded}",
+    r"Positive / negative": "{positives} / {negatives}",
+    r"Prevalence": "{prevalence}",
+    r"Macro average × AUC": "{multiclass.macro_auc}",
+    r"Hand and Till.* × AUC": "{multiclass.hand_till_auc}",
+    r"AUC": "{auc}",
+    r".* − .* × Average precision": (
+        "{average_precision_difference}, p {average_precision_difference.p}"
+    ),
+    r".* − .* × Partial AUC.*": "{partial_auc_difference}, p {partial_auc_difference.p}",
+    r"(PR area: a|A)verage precision": "{average_precision}",
+    r"Partial AUC, (sens|spec).*": "{partial_auc.raw}",
+    r"Partial AUC, standardized.*": "{partial_auc.standardized}",
+    r"Sensitivity at .* specificity": "{at_specificity}",
+    r"Specificity at .* sensitivity": "{at_sensitivity}",
+    r"p, against an AUC of 0.5": "{auc.p}",
+    r"Standard error of the AUC": "{auc.se}",
+    r"Kolmogorov-Smirnov statistic": "{ks}",
+    # Zones
+    r"Share of people": "{share}",
+    r"Likelihood ratio": "{likelihood_ratio}",
+    r"Post-test probability": "{post_test_probability}",
+    # Comparisons
+    r"n": "{rows}",
+    r"AUC of A, B": "{auc_a}, {auc_b}",
+    r"Difference": "{difference}",
+    r"p": "{p}",
+    r"p \(Holm\)": "{p_holm}",
+    r"A non-inferior": "(yes|not shown), p {p_noninferior}",
+    r"Sensitivity, points": "{sensitivity_difference%}, p {sensitivity_difference.p}",
+    r"Specificity, points": "{specificity_difference%}, p {specificity_difference.p}",
+    # Risks and models
+    r"Calibration intercept.*": "{calibration.intercept}",
+    r"Calibration slope.*": "{calibration.slope}",
+    r"Observed / expected.*": "{calibration.observed_expected}",
+    r"Brier score": "{calibration.brier}",
+    r"Scaled Brier score": "{calibration.scaled_brier}",
+    r"Net benefit at the cutoff": "{net_benefit}",
+    r"AUC in .* cross-validation": "{model.cross_validated_auc}",
+    r"Apparent AUC": "{model.apparent_auc}",
+    r"Rows": "{model.rows}",
+    r"Coefficient": "{coefficient}",
+    # The ranking
+    r"Positives": "{positives}",
+    r"Negatives": "{negatives}",
+    r"Low": "{auc.low}",
+    r"High": "{auc.high}",
+    r"p \(FDR\)": "{p_fdr}",
+    # Other tools
+    r"Cutoff, observed score": ".* {sign} {observed}",
+    r"The same cutoff, with [<>]": ".* [<>] {exclusive}",
+    r"The same cutoff, as a midpoint": "{midpoint}",
+    r"AUC: DeLong, logit scale": "{logit_auc}, p {logit_auc.p}",
+    r"AUC: DeLong, plain.*": "{wald_auc}, p {wald_auc.p}",
+    r"PR area: Davis-Goadrich": "{davis_goadrich_area}",
+}
+
+# Parts of sentences, titles, legends and headings.
+PHRASES = [
+    r"{score} {sign} {cutoff.value}",
+    r"^(Cutoff )?{sign} (\| )?{cutoff.value}$",
+    r"\(n = {positives}\); negative: .* \(n = {negatives}\)",
+    r"available for {people} people, of whom {positives} \({sample_prevalence}\)",
+    r"with {excluded} more rows left out",
+    r"{excluded} of the file’s rows were left out",
+    r"{excluded} rows: .*\(({lost_positives} positive, )?{lost_negatives} negative\)",
+    r"^(Note: )?Validation data: .* is missing for {lost_share_of_positives} of “present” but "
+    r"{lost_share_of_negatives} of “absent”",
+    r"^(Note: )?“.* is missing for {development.lost_share_of_positives} of “present” but "
+    r"{development.lost_share_of_negatives} of “absent”",
+    r"(The AUC was|The AUC of {score} is|: AUC) {auc}",
+    r"(average precision|: AP) {average_precision}",
+    r"(sensitivity was|\): sensitivity|: sens\.) {sensitivity}",
+    r"(and specificity|%, specificity|, spec\.) {specificity}",
+    r"PPV( was)? {ppv}",
+    r"NPV {npv}",
+    r"{crowd.ill} have .*: {crowd.found} are found and {crowd.missed} missed, with "
+    r"{crowd.false_alarms} false",
+    r"would find {habitual.found} of the {habitual.ill}, with {habitual.false_alarms} false",
+    r"At a prevalence of {development.prevalence}, that rule weighs a miss like "
+    r"{development.miss_weight_of_youden} false",
+    r"CI of the cutoff: {interval.low} to {interval.high}",
+    r"of the best: {nearly_as_good.low} to {nearly_as_good.high}",
+    r"(nearly as good:|Round it to) {nearly_as_good.round}",
+    r"(specificity of at least|a miss costs as much as) {rule_number}",
+    r"Expected cost per person: {expected_cost} \(costs: FP 1, FN {rule_number}\)",
+    r"Among the {rows} people who had both scores.* was {auc_a} and that of .* {auc_b}, a "
+    r"difference of {difference}, p {p_holm}",
+    r"χ² = {overall.chi_square} on {overall.df} df, p {overall.p}, n = {overall.rows}",
+    r"for {number_of_pairs} comparisons",
+    r"for {number_ranked} markers",
+    r"and {number_of_further_scores} more as a test",
+    r"(lies above −|margin was |margin \| ){margin}",
+    # What was asked for
+    r"{settings.level} (CI|confidence)",
+    r"{settings.replicates} stratified",
+    r"at {settings.prevalence} prevalence",
+    r"seed {settings.seed}",
+    r"assume a prevalence of {settings.prevalence}(; the sample’s is {sample_prevalence})?",
+    r"(specificity|sensitivity) {partial_range.low%} to {partial_range.high}",
+    r"at {at_specificity.specificity} specificity",
+    r"at {at_sensitivity.sensitivity} sensitivity",
+    r"{model.folds}-fold",
+    # Figures
+    r"best J = {best_youden}",
+    r"^(Assumed p|P)revalence {prevalence}$",
+    r"Smoothed: slope {calibration.slope}",
+    r": KS {ks}",
+    r"^{any_edge_or_subgroup_auc}(; {any_edge_or_subgroup_auc})?$",
+    # The window
+    r"^Flagged \| TP +{tp} \| FP +{fp}$",
+    r"^Cleared \| FN +{fn} \| TN +{tn}$",
+    r"^Sensitivity \| {sensitivity} \| corrected \| {corrected.sensitivity}$",
+    r"^Specificity \| {specificity} \| corrected \| {corrected.specificity}$",
+    r"^Rule in . {zone_edges.0}, rule out . {zone_edges.1}",
+    r"^(Specificity at least|A miss =) \| {rule_number}",
+    r"^At another prevalence \| {settings.prevalence}",
+    r"^Partial: \w+ \| {partial_range.low} \| to \| {partial_range.high}",
+    r"Sens. at spec. \| {at_specificity.specificity}",
+    r"Spec. at sens. \| {at_sensitivity.sensitivity}",
+    r"^False negatives \| {fn} rows",
+]
+
+# Digits that are no result.
+CONSTANTS = [
+    r"\[\d+\]|^Figure \d|STARD 2015|\d{4};\d+:[\w-]+|^\d+\.$",
+    r"ROC Workbench [\d.]+\d|Header in row 1|score \d$",
+    r"F1|2x2|1 − specificity|1-Spec|\(ideal \d\)|slope fixed at 1|0\.632 times|Within 5%",
+    r"(Of|same) 1,000|0\.5 is chance and 1 is perfect|(AUC of|cutoff of|from|under) 0\.5\b",
+]

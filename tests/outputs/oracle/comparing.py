@@ -1,0 +1,152 @@
+"""Differences between scores, between subgroups and between classes."""
+
+import math
+from itertools import permutations
+
+import numpy as np
+from scipy import special, stats
+
+from tests.outputs.oracle import curves
+from tests.outputs.oracle.two_by_two import paired_proportions
+from tests.outputs.oracle.values import estimate, percentile_estimate, standard_error
+
+
+def on_shared_rows(samples):
+    shared = np.all([sample.known for sample in samples], axis=0)
+    return [sample.only(shared) for sample in samples]
+
+
+def paired(samples, cutoffs, settings, *, margin=None, partial=None):
+    a, b = on_shared_rows(samples)
+    gap = a.wins.mean() - b.wins.mean()
+    se = math.sqrt([1, -1] @ curves.delong_covariance(a, b) @ [1, -1])
+    results = {
+        "rows": len(a.ill),
+        "positives": a.positives,
+        "negatives": a.negatives,
+        "auc_a": a.wins.mean(),
+        "auc_b": b.wins.mean(),
+        "difference": estimate(gap, gap - settings.z * se, gap + settings.z * se, se=se),
+        "p": 2 * stats.norm.sf(abs(gap) / se),
+        "average_precision_difference": _resampled_gap(
+            a, b, lambda tp, fp: curves.step_sum(tp, fp, settings), settings
+        ),
+    }
+    if margin:
+        results["noninferior"] = bool(results["difference"]["low"] > -margin)
+        results["p_noninferior"] = stats.norm.sf((gap + margin) / se)
+    if partial:
+        results["partial_auc_difference"] = _resampled_gap(
+            a, b, lambda tp, fp: curves.partial_area(tp, fp, *partial), settings
+        )
+    right_a, right_b = a.flagged(cutoffs[0]) == a.ill, b.flagged(cutoffs[1]) == b.ill
+    for name, side in (("sensitivity", a.ill), ("specificity", ~a.ill)):
+        results[f"{name}_difference"] = paired_proportions(right_a[side], right_b[side], settings)
+    return results
+
+
+def _resampled_gap(a, b, area, settings):
+    gap, gaps = area(a.tp, a.fp) - area(b.tp, b.fp), area(*a.replicates) - area(*b.replicates)
+    p = standard_error(gaps).map(lambda se: 2 * stats.norm.sf(abs(gap) / se))
+    return percentile_estimate(gap, gaps, settings) | {"p": p}
+
+
+def all_paired(samples):
+    samples = on_shared_rows(samples)
+    contrasts = np.diff(np.eye(len(samples)), axis=0)
+    gaps = contrasts @ [sample.wins.mean() for sample in samples]
+    covariance = contrasts @ curves.delong_covariance(*samples) @ contrasts.T
+    return _chi_square(gaps @ np.linalg.inv(covariance) @ gaps, len(gaps), len(samples[0].ill))
+
+
+def _chi_square(statistic, df, rows):
+    return {"rows": rows, "chi_square": statistic, "df": df, "p": stats.chi2.sf(statistic, df)}
+
+
+def unpaired(a, b, settings):
+    """Welch's t test on DeLong's variances."""
+    summaries = []
+    for sample in (a, b):
+        people = len(sample.ill)
+        spread = math.sqrt(curves.delong_covariance(sample) * people)
+        summaries.append((sample.wins.mean(), spread, people))
+    variances = [spread**2 / people for _, spread, people in summaries]
+    df = sum(variances) ** 2 / (
+        variances[0] ** 2 / (len(a.ill) - 1) + variances[1] ** 2 / (len(b.ill) - 1)
+    )
+    gap, se = a.wins.mean() - b.wins.mean(), math.sqrt(sum(variances))
+    return {
+        "rows": len(a.ill) + len(b.ill),
+        "auc_a": a.wins.mean(),
+        "auc_b": b.wins.mean(),
+        "difference": estimate(gap, *stats.t.interval(settings.level, df, gap, se), se=se),
+        "p": stats.ttest_ind_from_stats(*summaries[0], *summaries[1], equal_var=False).pvalue,
+    }
+
+
+def all_unpaired(samples):
+    """Cochran's Q on the logit scale."""
+    areas = np.array([sample.wins.mean() for sample in samples])
+    weights = (areas * (1 - areas)) ** 2 / [curves.delong_covariance(s) for s in samples]
+    logits = special.logit(areas)
+    q = weights @ logits**2 - (weights @ logits) ** 2 / weights.sum()
+    return _chi_square(q, len(samples) - 1, sum(len(sample.ill) for sample in samples))
+
+
+def with_holm(pairs):
+    ordered = sorted(pair["p"] for pair in pairs)
+    for pair in pairs:
+        steps = [p * (len(pairs) - rank) for rank, p in enumerate(ordered) if p <= pair["p"]]
+        pair["p_holm"] = min(1, max(steps))
+    return pairs
+
+
+def ranking(samples, settings):
+    rows = []
+    for name, sample in samples.items():
+        classes = sample.scores[sample.ill], sample.scores[~sample.ill]
+        test = stats.mannwhitneyu(*classes, use_continuity=False, method="asymptotic")
+        rows.append(
+            {
+                "name": name,
+                "lower": sample.lower,
+                "positives": sample.positives,
+                "negatives": sample.negatives,
+                "auc": curves.auc(sample, settings) | {"p": test.pvalue},
+            }
+        )
+    adjusted = stats.false_discovery_control([row["auc"]["p"] for row in rows])
+    rows = [row | {"p_fdr": p} for row, p in zip(rows, adjusted, strict=True)]
+    return sorted(rows, key=lambda row: -abs(row["auc"]["value"] - 0.5))
+
+
+def multiclass(classes, scores, settings):
+    """`scores` has each class's probabilities. DeLong's variance is the jackknife's, by class."""
+
+    def area(kept, first, second):
+        values = scores[first]
+        gaps = values[kept & (classes == first), None] - values[kept & (classes == second)]
+        return np.mean((np.sign(gaps) + 1) / 2)
+
+    def macro(kept):
+        # Against the rest is against each other class, weighted by its size, which is fixed.
+        weights = [np.mean(classes[classes != first] == second) for first, second in pairs]
+        return np.average([area(kept, *pair) for pair in pairs], weights=weights)
+
+    def hand_till(kept):
+        return np.mean([area(kept, *pair) for pair in pairs])
+
+    pairs = list(permutations(scores, 2))
+    people = np.arange(len(classes))
+    return {
+        "macro_auc": _jackknifed(macro, classes, people, settings),
+        "hand_till_auc": _jackknifed(hand_till, classes, people, settings),
+    }
+
+
+def _jackknifed(statistic, classes, people, settings):
+    without = np.array([statistic(people != person) for person in people])
+    members = [without[classes == name] for name in set(classes)]
+    se = math.sqrt(sum((len(values) - 1) * np.var(values) for values in members))
+    value = statistic(people >= 0)
+    return estimate(value, *(curves.logit_limit(value, se, z) for z in (-settings.z, settings.z)))

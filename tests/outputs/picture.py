@@ -1,0 +1,90 @@
+"""A chart as a reader sees it: pixels, and the places of its tick labels.
+
+Values become pixels through those labels alone, and never through the app's own mapping.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.colors import rgb_to_hsv
+from scipy import ndimage
+from scipy.spatial import KDTree
+
+# Ranges of hue. The first three are those of the first, second and third series.
+HUES = {"blue": (0.5, 0.62), "orange": (0.02, 0.12), "green": (0.38, 0.49)}
+NEAR_PIXELS = 3
+# Dashes, labels and other series hide some of a line, and its legend entry adds to it.
+MOST = 0.8
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    # Each label's distance from the left, or from the top.
+    ticks: dict
+
+    def fit(self):
+        values = [float(label.replace("−", "-")) for label in self.ticks]
+        line = np.polyfit(values, list(self.ticks.values()), 1)
+        assert np.allclose(np.polyval(line, values), list(self.ticks.values()), atol=1.5), self
+        return line
+
+    def pixel(self, value):
+        return np.polyval(self.fit(), value)
+
+
+def has_colour(rgb, colour):
+    hue, saturation, brightness = np.moveaxis(rgb_to_hsv(np.asarray(rgb) / 255), -1, 0)
+    if colour == "black":
+        return brightness < 0.45
+    if colour == "pale blue":
+        return (saturation > 0.08) & (HUES["blue"][0] < hue) & (hue < HUES["blue"][1])
+    low, high = HUES[colour]
+    return (saturation > 0.45) & (brightness > 0.5) & (low < hue) & (hue < high)
+
+
+@dataclass(frozen=True)
+class Picture:
+    rgb: np.ndarray
+    x: Axis
+    y: Axis
+
+    def place(self, x, y):
+        assert self.x.fit()[0] > 0, "values must rise to the right"
+        assert self.y.fit()[0] < 0, "values must rise upwards"
+        return np.column_stack([self.x.pixel(x), self.y.pixel(y)])
+
+    def ink(self, colour):
+        """The centre of each pixel in this colour, as (across, down)."""
+        return np.argwhere(has_colour(self.rgb, colour))[:, ::-1] + 0.5
+
+    def assert_line(self, colour, x, y):
+        """The line through these points is there, and little else has its colour."""
+        line, ink = _traced(self.place(x, y)), self.ink(colour)
+        assert share_near(line, ink) > MOST, f"the {colour} line is not where it should be"
+        assert share_near(ink, line) > MOST, f"much {colour} lies off the line"
+
+    def assert_dot(self, colour, place):
+        """A blob that is thicker than any line has its middle here."""
+        depth = ndimage.distance_transform_edt(has_colour(self.rgb, colour))
+        across, down = np.ravel(place).astype(int)
+        around = depth[down - 1 : down + 2, across - 1 : across + 2]
+        assert around.max() >= max(2, 0.7 * depth.max()), f"no {colour} dot at {place}"
+
+    def assert_cutoff_line(self, value):
+        """It is the longest black upright that is no axis."""
+        first = int(min(self.x.ticks.values()))
+        lengths = has_colour(self.rgb, "black")[:, first:].sum(axis=0)
+        assert abs(first + lengths.argmax() + 0.5 - self.x.pixel(value)) <= 2
+
+
+def share_near(points, others):
+    distances, _ = KDTree(others).query(points)
+    return np.mean(distances <= NEAR_PIXELS)
+
+
+def _traced(corners):
+    """A point at each pixel's length along a path."""
+    along = np.append(0, np.hypot(*np.diff(corners, axis=0).T).cumsum())
+    steps = np.arange(0, along[-1])
+    return np.column_stack([np.interp(steps, along, coordinate) for coordinate in corners.T])

@@ -1,0 +1,117 @@
+"""Whom and what a piece of text is about, and so which of the oracle's values apply."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from tests.outputs import labels
+from tests.outputs.oracle.values import AnyOf
+
+
+@dataclass(frozen=True)
+class Subject:
+    expected: dict
+    # None for the first score.
+    score: str | None = None
+    development: bool = False
+    corrected: bool = False
+    # The subgroup, zone, class, term, ranked column or pair that is spoken of.
+    row: dict = field(default_factory=dict)
+
+    def after_reading(self, text):
+        changes = {}
+        if re.search(labels.VALIDATION, text):
+            changes["development"] = False
+        elif re.search(labels.DEVELOPMENT, text):
+            changes["development"] = True
+        if re.search(labels.CORRECTED, text):
+            changes["corrected"] = True
+        subject = replace(self, **changes)
+        names = _named_in(text, [marker["name"] for marker in self.expected["markers"]])
+        if len(names) == 2:
+            subject = subject.of_row("pairs", text)
+        for row in self._rows("groups") + self._rows("classes"):
+            # As in a legend.
+            if text.startswith(f"{row['name']}: "):
+                subject = replace(subject, row=row)
+        return replace(subject, score=names[0]) if names else subject
+
+    def of_row(self, kind, label):
+        if kind is None:
+            return self.after_reading(label)
+        rows = self._rows(kind)
+        if kind == "pairs":
+            names = _named_in(label, {pair[side] for pair in rows for side in "ab"})
+            found = [pair for pair in rows if [pair["a"], pair["b"]] == names]
+        elif kind == "zones":
+            found = [zone for zone in rows if label.endswith(f": {zone['range']}")]
+        else:
+            found = [row for row in rows if label.partition(",")[0] == row["name"]]
+        # A row that the oracle lacks has no values, and must not borrow those of its score.
+        return replace(self, row=found[0] if found else {"name": label})
+
+    @property
+    def _marker(self):
+        markers = self.expected["markers"]
+        return next((marker for marker in markers if marker["name"] == self.score), markers[0])
+
+    @property
+    def _results(self):
+        return self._marker if self.development else self._marker.get("validation", self._marker)
+
+    def _rows(self, kind):
+        if kind == "pairs":
+            return self._pairs
+        if kind == "classes":
+            return self.expected.get("multiclass", {}).get("classes", [])
+        if kind == "ranking":
+            return [row | {"p": row["auc"]["p"]} for row in self.expected["ranking"]]
+        if kind == "terms":
+            model = self.expected["model"]
+            ratios = model["odds_ratios"]
+            return [
+                {"name": name, "coefficient": term, "p": term["p"], "odds_ratio": ratios.get(name)}
+                for name, term in {
+                    "(Intercept)": model["intercept"],
+                    **model["coefficients"],
+                }.items()
+            ]
+        return self._results.get(kind, [])
+
+    @property
+    def _pairs(self):
+        validated = [] if self.development else self.expected.get("validation_comparisons")
+        return (
+            validated or self.expected["comparisons"] or self._results.get("group_comparisons", [])
+        )
+
+    def value(self, path):
+        """None where the oracle has no such value."""
+        results = self.row or self._results
+        aucs = [group["auc"] for group in self._results.get("groups", [])]
+        found = {
+            **self.expected,
+            "development": self._marker,
+            "overall": self.expected.get("overall") or results.get("group_overall"),
+            "number_of_pairs": len(self._pairs),
+            "number_of_further_scores": len(self.expected["markers"]) - 1,
+            "number_ranked": len(self.expected.get("ranking", [])),
+            "rule_number": self._marker["cutoff"].get("rule_number"),
+            "sign": self._results["cutoff"]["sign"],
+            "cutoff": self._results["cutoff"],
+            "any_edge_or_subgroup_auc": AnyOf(
+                [*self._results["zone_edges"], *aucs, self._results["auc"]]
+            ),
+            **results,
+            **results.get("cutoff", {}),
+        }
+        if self.corrected:
+            found |= {"sensitivity": None, "specificity": None} | found.get("corrected", {})
+        for key in path.split("."):
+            found = found[int(key)] if key.isdigit() else (found or {}).get(key)
+        return found
+
+
+def _named_in(text, names):
+    """In the order of first mention."""
+    found = re.findall(rf"\b(?:{'|'.join(names)})\b", text) if names else []
+    return list(dict.fromkeys(found))

@@ -1,0 +1,74 @@
+"""Known points land on the right pixels of a saved figure."""
+
+import io
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image, ImageColor
+
+from tests.outputs import cases
+from tests.outputs.charts import CHARTS, development_and_validation
+from tests.outputs.oracle.expected import expected
+from tests.outputs.picture import HUES, Axis, Picture, has_colour
+
+DPI, POINTS_PER_INCH = 130, 72
+
+
+def saved(case, panel, extension):
+    return cases.save(case, extension, f"--panel={panel}", f"--dpi={DPI}", "--no-caption")
+
+
+def picture_of(chart):
+    """The PNG's pixels, with the labels of the same figure as SVG, where they are text."""
+    image = Image.open(io.BytesIO(saved(chart.case, chart.panel, "png"))).convert("RGB")
+    drawing = ElementTree.fromstring(saved(chart.case, chart.panel, "svg"))
+    axes = []
+    for number, coordinate in ((1, "x"), (2, "y")):
+        *ticks, title = drawing.find(f".//*[@id='matplotlib.axis_{number}']")
+        places = {
+            tick.findtext(".//{*}text"): float(tick.find(".//{*}use").get(coordinate))
+            for tick in ticks
+        }
+        pixels = {label: place * DPI / POINTS_PER_INCH for label, place in places.items()}
+        axes.append(Axis(title.findtext("{*}text"), pixels))
+    return Picture(np.asarray(image), *axes)
+
+
+@pytest.mark.parametrize("chart", CHARTS, ids=str)
+def test_the_ink_is_where_the_numbers_say(chart):
+    picture = picture_of(chart)
+    assert chart.has_axes_of(picture)
+    chart.check(picture, expected(chart.case))
+
+
+@pytest.mark.parametrize("chart", CHARTS, ids=str)
+@pytest.mark.parametrize("flip", [np.flipud, np.fliplr])
+def test_a_mirrored_chart_would_be_noticed(chart, flip):
+    picture = picture_of(chart)
+    with pytest.raises((AssertionError, ValueError)):
+        chart.check(Picture(flip(picture.rgb), picture.x, picture.y), expected(chart.case))
+
+
+@pytest.mark.parametrize(
+    ("case", "panel", "series"),
+    [
+        ("several", "roc", lambda results: results["markers"]),
+        ("risk", "subgroups", lambda results: results["markers"][0]["groups"]),
+        ("risk", "metrics", lambda _: [{"name": "Sensitivity"}, {"name": "Specificity"}]),
+        ("validation", "validation", development_and_validation),
+        ("classes", "classes", lambda results: results["multiclass"]["classes"]),
+    ],
+)
+def test_the_legend_gives_each_name_the_colour_of_its_curve(case, panel, series):
+    legend = ElementTree.fromstring(saved(case, panel, "svg")).find(".//*[@id='legend_1']")
+    strokes = [
+        re.search(r"stroke: (#\w+)", ElementTree.tostring(entry, "unicode"))[1]
+        for entry in legend
+        if entry.get("id").startswith("line2d")
+    ]
+    labels = [text.text for text in legend.iterfind(".//{*}text")]
+    for colour, result in zip(HUES, series(expected(case)), strict=False):
+        (place,) = [n for n, label in enumerate(labels) if label.startswith(result["name"])]
+        assert has_colour(ImageColor.getrgb(strokes[place]), colour)
