@@ -16,9 +16,10 @@ import pyarrow.compute as pc
 from roc_app.arrays import Bools
 from roc_app.data import limits
 from roc_app.data.assembly import assemble
-from roc_app.data.layout import HEAD_COLUMNS, HEAD_ROWS, Layout, find_layout
+from roc_app.data.layout import HEAD_ROWS, Layout, find_layout
 from roc_app.data.numbers import looks_like_number
 from roc_app.data.options import ENCODINGS, SEPARATORS, Pasted, ReadOptions, Source
+from roc_app.data.row_roles import HEAD_COLUMNS
 from roc_app.data.table import Column, Table
 from roc_app.data.text_survey import Survey, count_lines, survey
 from roc_app.errors import InputError
