@@ -30,6 +30,9 @@ def assemble(head: Rows, layout: Layout, body: Sequence[Column], found: ReadOpti
             name = names[0] if names else f"Column {len(columns) + 1}"
             columns.append(replace(column, name=name, aliases=tuple(names[1:])))
     rows = len(body[0]) if body else 0
+    notices = []
+    if layout.header is None and found.header_row is None:
+        notices.append("No header row was found, so the first row is used as data.")
     table = Table(
         columns=tuple(columns),
         row_numbers=np.arange(layout.first_data + 1, layout.first_data + 1 + rows, dtype=np.int32),
@@ -39,8 +42,7 @@ def assemble(head: Rows, layout: Layout, body: Sequence[Column], found: ReadOpti
             for i in layout.doubtful
         ),
         description=(_describe(head, layout),),
-        notices=("No header row was found, so the first row is used as data.",)
-        * (layout.header is None and found.header_row is None),
+        notices=tuple(notices),
     )
     return only_observations(without_blank_rows(table))
 
@@ -50,9 +52,9 @@ def _describe(head: Rows, layout: Layout) -> str:
     skipped = [str(i + 1) for i in range(layout.first_data) if i != layout.header and any(head[i])]
     if len(skipped) > 4:
         return f"{text}; {len(skipped)} rows of titles, notes or units are skipped"
-    return text + (
-        f"; skipped as titles, notes or units: row {', '.join(skipped)}" if skipped else ""
-    )
+    if skipped:
+        return f"{text}; skipped as titles, notes or units: row {', '.join(skipped)}"
+    return text
 
 
 def with_distinct_names(table: Table) -> Table:
@@ -69,6 +71,7 @@ def with_distinct_names(table: Table) -> Table:
 
 
 def without_blank_rows(table: Table) -> Table:
+    # One column without gaps rules out a blank row, and Arrow knows its gaps without a search.
     if any(column.numbers is None and not column.texts.null_count for column in table.columns[:9]):
         return table
     blank = np.ones(len(table), dtype=bool)

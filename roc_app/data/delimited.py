@@ -52,7 +52,9 @@ def read_delimited(source: Source, options: ReadOptions, progress: Progress) -> 
             )
             rows = head[layout.first_data :] + _split(tail[-HEAD_ROWS:], separator)
             width = max([1, *map(len, head + rows)])
-            limits.check_shape(about.size * len(lines) // max(sum(map(len, lines)), 1) // 4, width)
+            # Later lines may be longer than the first, so only a file far past a limit stops here.
+            estimated_rows = about.size * len(lines) // max(sum(map(len, lines)), 1)
+            limits.check_shape(estimated_rows // 4, width)
             file.seek(0)
             # pandas reads a path on all cores.
             stream = source if isinstance(source, Path) else file
@@ -70,11 +72,15 @@ def read_delimited(source: Source, options: ReadOptions, progress: Progress) -> 
     head = _with_row_names(head, layout, separator)
     table = assemble(head, layout, body, replace(options, separator=separator, encoding=encoding))
     _check_alignment(table, head, layout, body, separator)
-    name = next((name for name, own in SEPARATORS.items() if own == separator), f"“{separator}”")
+    separator_names = {character: name for name, character in SEPARATORS.items()}
+    name = separator_names.get(separator, f"“{separator}”")
     described = f"Text, {ENCODINGS.get(encoding, encoding)}, separated by {name}"
-    cut_short = not about.tail.rstrip(b"\0").endswith((b"\n", b"\r")) and _last_is_short(rows)
-    notices = ("The last row is shorter than the others: the file may be truncated.",) * cut_short
-    notices = notices or _short_rows(table, head)
+    ends_with_line_break = about.tail.rstrip(b"\0").endswith((b"\n", b"\r"))
+    notices: tuple[str, ...]
+    if not ends_with_line_break and _last_is_short(rows):
+        notices = ("The last row is shorter than the others: the file may be truncated.",)
+    else:
+        notices = _short_rows(table, head)
     return replace(
         table, description=(described, *table.description), notices=table.notices + notices
     )
@@ -82,7 +88,9 @@ def read_delimited(source: Source, options: ReadOptions, progress: Progress) -> 
 
 def _head_lines(file: BinaryIO, encoding: str, count: int) -> list[str]:
     file.seek(0)
-    text, lines, size = io.TextIOWrapper(file, encoding, newline=""), [], 0
+    text = io.TextIOWrapper(file, encoding, newline="")
+    lines = []
+    size = 0
     for line in islice(text, count):
         lines.append(line)
         size += len(line)
@@ -116,7 +124,7 @@ def _find_separator(lines: list[str]) -> str:
     """The separator that leaves the fewest cells holding another one."""
     if lines and (declared := _DECLARED_SEPARATOR.fullmatch(lines[0])):
         return declared[1]
-    # Quoted text may hold anything, so it gets no say.
+    # Quoted text may hold any separator, so a letter stands in for it.
     text = re.sub(r'"[^"]*"', "q", "".join(line[:1000].rstrip("\r\n") + "\n" for line in lines))
 
     def merit(separator: str) -> float:
@@ -145,7 +153,7 @@ def _last_is_short(rows: list[list[str]]) -> bool:
 
 
 def _short_rows(table: Table, head: list[list[str]]) -> tuple[str, ...]:
-    """Many short rows are a habit of leaving empty cells off. A lone one may have lost a cell."""
+    """Some programs leave off a row's last empty cells, so only a rare short row gets a notice."""
     lengths = {
         int(number): len(head[number - 1])
         for number in table.row_numbers[: len(head)]
@@ -188,7 +196,8 @@ def _read_body(
             encoding="utf-8" if encoding == "ascii" else encoding,
             compression=None,
             header=None,
-            # One to spare, for a stray separator at the end of a later row.
+            # One column more than the first rows have, for a stray separator
+            # at the end of a later row.
             names=range(width + 1),
             # The small type saves four bytes a cell, but holds no more than 2 GB.
             dtype=pd.ArrowDtype(pa.string() if about.size < 10**9 else pa.large_string()),

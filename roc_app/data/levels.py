@@ -91,10 +91,11 @@ def read_levels(table: Table, column: Column) -> Levels:
         for text, count in zip(piece.spellings, piece.counts, strict=True):
             rows_with[text] += count
         _check_few(column, len(rows_with))
-    spellings, counts = list(rows_with), rows_with.values()
+    spellings = list(rows_with)
+    counts = rows_with.values()
     keys = [level_key(text) if text else BLANK for text in spellings]
     coded = missing_keys(table, column)
-    # Beside "+", a dash is an answer.
+    # A dash usually marks a missing value, but in a column with "+" it means negative.
     meant = {BLANK, "-"} if "+" in keys else {BLANK}
     found: dict[str, list[tuple[int, str]]] = {}
     for key, text, count in zip(keys, spellings, counts, strict=True):

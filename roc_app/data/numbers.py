@@ -83,12 +83,14 @@ def read_numbers(texts: Any, notation: Notation) -> Numbers:
     filled = np.asarray(texts.is_valid())
     others = texts.filter(unread & filled)
     if presumed and not notation.chosen:
-        against = marks_in(others) - {mark} if mark else _matches(others, r"\d,\d").any()
-        if against:
-            # The column departs from the file, so it has to speak for itself.
-            unread[:], presumed, others = True, None, texts.filter(filled)
+        uses_other_mark = marks_in(others) - {mark} if mark else _matches(others, r"\d,\d").any()
+        if uses_other_mark:
+            # Some cells use the other mark, so read every cell again without presuming one.
+            presumed = None
+            unread[:] = True
+            others = texts.filter(filled)
     rest = np.flatnonzero(unread & filled)
-    read = _read_dressed(others, presumed, notation, has_whole_numbers=not unread.all())
+    read = _read_decorated(others, presumed, notation, has_whole_numbers=not unread.all())
     values[rest] = read.values
     return Numbers(values, rest[read.marked], read.limits, read.units, read.assumed)
 
@@ -114,19 +116,20 @@ def _swap_marks(texts: Any) -> Any:
     # Joining copies a slice's own bytes out of the buffer that it shares.
     validity, offsets, data = pa.concat_arrays([texts]).buffers()
     characters = np.frombuffer(data or b"", np.uint8)
-    # The two characters differ in one bit.
-    swapped = characters ^ ((characters | 2) == ord(".")).view(np.uint8) * np.uint8(2)
+    # The codes of "," and "." differ only in the bit of value 2, so flipping that bit swaps them.
+    is_mark = (characters | 2) == ord(".")
+    swapped = characters ^ (is_mark.view(np.uint8) * np.uint8(2))
     return pa.Array.from_buffers(texts.type, len(texts), [validity, offsets, pa.py_buffer(swapped)])
 
 
 def _read_bare(texts: Any, mark: str | None) -> Floats:
     """The cells that are bare numbers, and NaN for the rest. With no mark, only whole numbers."""
     if mark:
-        # A cast that fails is slow where it fails often, so a few cells go first.
+        # A cast is slow to fail on many bad cells, so it is tried on a few cells first.
         with suppress(pa.ArrowInvalid):
             _cast(texts[:8], mark)
             return _cast(texts, mark)
-        # Most other cells start with a letter or a limit, and sort after the digits.
+        # Try again without the cells that start with a letter, "<" or ">". Those sort after ":".
         with suppress(pa.ArrowInvalid):
             starts_well = pc.if_else(pc.less(texts, ":"), texts, None)
             _cast(starts_well[:8], mark)
@@ -145,7 +148,7 @@ def _tidy(texts: Any) -> Any:
     return pc.utf8_trim_whitespace(texts)
 
 
-def _read_dressed(
+def _read_decorated(
     texts: Any, mark: str | None, notation: Notation, *, has_whole_numbers: bool
 ) -> Numbers:
     """Cells with a limit, a unit, grouped digits or an unusual sign."""
@@ -158,7 +161,8 @@ def _read_dressed(
     def part_is(name: str, text: str) -> Bools:
         return np.asarray(pc.equal(part(name), text))
 
-    digits, bracketed = pc.struct_field(parts, "digits"), part_is("open", "(")
+    digits = pc.struct_field(parts, "digits")
+    bracketed = part_is("open", "(")
     paired = bracketed == part_is("close", ")")
     as_point, as_comma = (_matches(digits, pattern) & paired for pattern in _WITH_MARK.values())
     doubtful = as_point & as_comma & _matches(digits, "[.,]")
@@ -168,11 +172,11 @@ def _read_dressed(
         mark = _settle_mark(cells, _evidence(as_point, as_comma), notation, has_whole_numbers)
     with_comma = as_comma & (~as_point | (mark == ","))
     values = np.full(len(texts), np.nan)
-    for own, rows in ((",", with_comma), (".", as_point & ~with_comma)):
-        bare = pc.replace_substring_regex(digits.filter(rows), rf"[^\d\{own}]", "")
+    for decimal_mark, rows in ((",", with_comma), (".", as_point & ~with_comma)):
+        bare = pc.replace_substring_regex(digits.filter(rows), rf"[^\d\{decimal_mark}]", "")
         nothing = pa.scalar("", bare.type)
         values[rows] = _cast(
-            pc.binary_join_element_wise(bare, part("exponent").filter(rows), nothing), own
+            pc.binary_join_element_wise(bare, part("exponent").filter(rows), nothing), decimal_mark
         )
     infinite = _matches(texts, _INFINITY)
     values[infinite] = np.inf
@@ -199,7 +203,8 @@ def _settle_mark(doubtful: Any, evidence: set[str], notation: Notation, whole_nu
     if len(evidence) == 1:
         return evidence.pop()
     with_comma = doubtful.filter(pc.match_substring(doubtful, ","))
-    # Beside 999, the cell 1.234 may be the larger one. Alone, it ranks the same either way.
+    # If every cell is like 1.234, both readings put them in the same order. Beside a whole number
+    # such as 999, they do not.
     may_group = whole_numbers or notation.points_may_group or notation.separator == ";"
     points_are_plain = notation.separator == "," or not may_group
     if not evidence and not len(with_comma) and points_are_plain:

@@ -14,8 +14,10 @@ from roc_app.data.words import count_of, fold, is_missing
 from roc_app.errors import InputError
 
 FOOT_ROWS, FOOT_COLUMNS = 25, 200
-# A block of summaries has no more rows than this, and is checked by arithmetic up to this row.
-SUMMARY_ROWS, SUMMED_ROWS = 6, 20_000
+# The most rows in a block of summaries.
+SUMMARY_ROWS = 6
+# In a longer table, columns are not added up to recognize a total.
+SUMMED_ROWS = 20_000
 _SUMMARY = re.compile(
     r"(grand |sub ?)?(totals?|totale|totaal|sum|summe|gesamt|suma|somme|итого|合计|合計"
     r"|mean|average|avg|mittelwert|moyenne|media|median|sd|sem?|std|stdev|std\.? dev\w*\.?"
@@ -42,7 +44,7 @@ def only_observations(table: Table) -> Table:
     first = next((row for row in rows if _starts_summaries(table, rows, row)), len(table))
     reasons |= {row: "a summary row" for row in rows if row >= first}
     table = _set_aside(table, reasons)
-    return replace(table, notices=table.notices + _stragglers(table))
+    return replace(table, notices=table.notices + _possible_summaries(table))
 
 
 def _set_aside(table: Table, reasons: dict[int, str]) -> Table:
@@ -76,7 +78,8 @@ def _repeated_headers(table: Table) -> dict[int, str]:
     named = [c for c in table.columns[:FOOT_COLUMNS] if not c.name.startswith("Column ")]
     if len(named) < 2:
         return {}
-    names, reasons = [column.name for column in named], {}
+    names = [column.name for column in named]
+    reasons = {}
     candidates = _rows_holding(named[0], names[0])
     if len(candidates):
         second = named[1].take(candidates)
@@ -96,7 +99,7 @@ def _repeated_headers(table: Table) -> dict[int, str]:
 
 
 def _is_new(column: Column, word: str, row: int) -> bool:
-    """A word that stands higher up in its column is a level, whatever it says."""
+    """Whether no row above has the word. If one has, even a word such as "Total" is a level."""
     return not len(_rows_holding(column.slice(0, row), word))
 
 
@@ -113,11 +116,10 @@ def _follows_gap(table: Table, row: int) -> bool:
 
 
 def _starts_summaries(table: Table, rows: dict[int, Cells], row: int) -> bool:
-    cells, apart, rest = (
-        rows[row],
-        _follows_gap(table, row),
-        [rows[own] for own in rows if own >= row],
-    )
+    """Whether this row, and so each under it, is a total, a mean or the like."""
+    cells = rows[row]
+    apart = _follows_gap(table, row)
+    rest = [rows[later] for later in rows if later >= row]
     is_labelled = any(_SUMMARY.fullmatch(fold(cell)) for _, cell in cells)
     if not (is_labelled or apart or len(rest) == 1):
         return False
@@ -128,24 +130,22 @@ def _starts_summaries(table: Table, rows: dict[int, Cells], row: int) -> bool:
         # The label could be a patient's initials, or belong to a block beside the data.
         is_first = column is table.columns[0]
         fits = (is_first and _labels_stand_out(column, row, rest)) or adds_up or averages
-        if (
-            (fits or apart)
-            and (fold(label) != "n" or len(rest) > 1)
-            and _is_new(column, label, row)
-        ):
+        # In the last row alone, N is more likely to mean "no" than a count.
+        may_mean_no = fold(label) == "n" and len(rest) == 1
+        if (fits or apart) and not may_mean_no and _is_new(column, label, row):
             return True
     if len(numbers) < len(cells):
         return False
-    return (apart and len(rest) <= SUMMARY_ROWS and (adds_up or averages)) or (
-        len(rest) == 1 and len(cells) > 1 and adds_up
-    )
+    is_block_of_summaries = apart and len(rest) <= SUMMARY_ROWS and (adds_up or averages)
+    is_last_row_of_totals = len(rest) == 1 and len(cells) > 1 and adds_up
+    return is_block_of_summaries or is_last_row_of_totals
 
 
 def _labels_stand_out(column: Column, row: int, rest: list[Cells]) -> bool:
     above = list(filter(None, column.slice(max(row - 5, 0), row).cells()))
     labels = [cell for cells in rest for other, cell in cells if other is column]
     among_numbers = all(map(looks_like_number, above)) and not any(map(looks_like_number, labels))
-    all_known = len(labels) == len(rest) and all(_SUMMARY.fullmatch(fold(own)) for own in labels)
+    all_known = len(labels) == len(rest) and all(_SUMMARY.fullmatch(fold(text)) for text in labels)
     return not above or among_numbers or all_known
 
 
@@ -155,19 +155,21 @@ def _equal_to(cells: Cells, row: int, *, mean: bool) -> bool:
         return False
     for column, cell in cells[:5]:
         try:
-            own = float(cell.replace(",", "."))
+            stated = float(cell.replace(",", "."))
             above = [float(text.replace(",", ".")) for text in column.slice(0, row).cells() if text]
         except ValueError:
             return False
         exact = sum(above) / (max(len(above), 1) if mean else 1)
         places = len(cell.replace(",", ".").partition(".")[2])
-        if not own or abs(exact - own) > max(1e-9 * abs(own), 0.5 / 10**places * (places > 1)):
+        # With fewer than two decimals, a rounded value would match by chance too often.
+        rounding = 0.5 / 10**places if places > 1 else 0
+        if not stated or abs(exact - stated) > max(1e-9 * abs(stated), rounding):
             return False
     return True
 
 
-def _stragglers(table: Table) -> tuple[str, ...]:
-    """A few last rows under the table's only blank row may be summaries that nothing gave away."""
+def _possible_summaries(table: Table) -> tuple[str, ...]:
+    """A notice where the only blank row lies just above the last rows, as it would above totals."""
     numbers = table.row_numbers
     if (
         len(table) < 3 * SUMMARY_ROWS

@@ -55,9 +55,10 @@ class Scale:
                 choice="cutoff",
             ) from None
         value = float(read.values[0])
-        limit, unit = (
-            (read.limits[0].as_py(), read.units[0].as_py()) if len(read.marked) else ("", "")
-        )
+        limit = unit = ""
+        if len(read.marked):
+            limit = read.limits[0].as_py()
+            unit = read.units[0].as_py()
         if math.isnan(value) or fold(unit) not in ("", "%", fold(self.unit)):
             raise InputError(f"The cutoff “{text}” is not a number.", choice="cutoff")
         if limit:
@@ -65,4 +66,6 @@ class Scale:
                 f"Type the cutoff without “{limit}”: the score’s direction sets that.",
                 choice="cutoff",
             )
-        return float(Decimal(repr(value)) / 100) if unit == "%" != self.unit else value
+        if unit == "%" and self.unit != "%":
+            return float(Decimal(repr(value)) / 100)
+        return value

@@ -60,7 +60,10 @@ class ScoreColumn:
 def read_score(table: Table, column: Column, order: tuple[str, ...] = ()) -> ScoreColumn:
     if order:
         return _ranked_words(column, read_levels(table, column), order)
-    values, unit, labels, notices = column.numbers, "", {}, []
+    values = column.numbers
+    unit = ""
+    labels = {}
+    notices = []
     if column.texts is not None:
         notation = table.notation
         if values is not None and not np.isnan(values).all() and not has_fractions(values):
@@ -94,7 +97,8 @@ def read_score(table: Table, column: Column, order: tuple[str, ...] = ()) -> Sco
 def _settle_unit(column: Column, read: Numbers, values: Floats) -> str:
     """The column's one unit. A stray suffix makes its cell no number."""
     spellings = pc.dictionary_encode(read.units)
-    spelling_of, units = np.asarray(spellings.indices), spellings.dictionary.to_pylist()
+    spelling_of = np.asarray(spellings.indices)
+    units = spellings.dictionary.to_pylist()
     keys = [fold(unit) for unit in units]
     cells: Counter[str] = Counter()
     for key, count in zip(keys, np.bincount(spelling_of).tolist(), strict=True):
@@ -103,10 +107,8 @@ def _settle_unit(column: Column, read: Numbers, values: Floats) -> str:
     # Among other units, H and L are hours and litres.
     flags = _FLAGS - {"h", "l"} if cells.keys() & _BESIDE_H_OR_L else _FLAGS
     cells = Counter({key: count for key, count in cells.items() if key not in flags})
-    numbers, heading = (
-        np.count_nonzero(~np.isnan(values)),
-        fold(" ".join((column.name, *column.aliases))),
-    )
+    numbers = np.count_nonzero(~np.isnan(values))
+    heading = fold(" ".join((column.name, *column.aliases)))
     in_heading = {key for key in cells if re.search(rf"(?<!\w){re.escape(key)}(?!\w)", heading)}
     known = in_heading | _BESIDE_H_OR_L | {"h", "l"}
     real = {k for k in cells if k in known or re.search("[/%$€£¥]", k) or 2 * cells[k] > numbers}
@@ -119,7 +121,7 @@ def _settle_unit(column: Column, read: Numbers, values: Floats) -> str:
         return ""
     unit = max(real, key=cells.__getitem__)
     odd = rows_with(real - {unit})
-    # A bare zero or limit is the same in any unit that matters.
+    # The cells without a unit. A zero or a limit is often written so, and does not count.
     bare = ~np.isnan(values) & (values != 0)
     bare[read.marked] = False
     # A spreadsheet stores a cell that shows 20% as 0.2, whatever the heading says.
@@ -155,25 +157,28 @@ def _explain_gaps(
     unread = np.flatnonzero(np.isnan(values))
     if not len(unread) and not coded:
         return values, np.empty(0, dtype=np.uint8), Counter()
-    values, reasons = values.copy(), np.full(len(values), Gap.EMPTY, dtype=np.uint8)
+    values = values.copy()
+    reasons = np.full(len(values), Gap.EMPTY, dtype=np.uint8)
     words: Counter[str] = Counter()
     if column.texts is not None and len(unread):
         cells = pc.dictionary_encode(in_one_piece(column.texts.take(unread)).fill_null(""))
-        cell_of, texts = np.asarray(cells.indices), cells.dictionary.to_pylist()
+        cell_of = np.asarray(cells.indices)
+        texts = cells.dictionary.to_pylist()
         meanings = [_meaning(text.strip(), coded) for text in texts]
         reasons[unread] = np.array([gap for gap, _ in meanings], dtype=np.uint8)[cell_of]
         values[unread] = np.array([value for _, value in meanings])[cell_of]
         for text, count, (gap, value) in zip(
             texts, np.bincount(cell_of).tolist(), meanings, strict=True
         ):
-            if value == value:
+            if not math.isnan(value):
                 labels.setdefault(value, text.strip())
             elif gap == Gap.NOT_A_NUMBER:
                 words[text.strip()] += count
     is_code = np.isin(
         values, [float(code) for code in coded if re.fullmatch(r"-?\d+(\.\d+)?(e[+-]\d+)?", code)]
     )
-    values[is_code], reasons[is_code] = np.nan, Gap.MISSING
+    values[is_code] = np.nan
+    reasons[is_code] = Gap.MISSING
     return values, reasons[np.isnan(values)], words
 
 

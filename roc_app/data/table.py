@@ -162,7 +162,8 @@ class Table:
     @property
     def notation(self) -> Notation:
         mark, separator = self.found.decimal, self.found.separator
-        # Where the mark does not go with the separator, it may come from codes such as 250.1.
+        # Decimal commas go with semicolons, and points with other separators. A mark found in
+        # another pairing may come from codes such as 250.1, so it is not taken for the file's.
         usual = (mark == ",") == (separator == ";")
         return Notation(self.options.decimal, mark if usual else None, separator, mark == ",")
 
@@ -192,9 +193,9 @@ class Table:
     def column(self, name: str) -> Column:
         column = self.find(name)
         if column is None:
-            folded = {fold(own): own for own in self.names}
+            folded = {fold(known): known for known in self.names}
             near = difflib.get_close_matches(fold(name), folded, 1) or [
-                own for own in folded if fold(name) in own
+                known for known in folded if fold(name) in known
             ]
             hint = f"Did you mean “{folded[near[0]]}”? " if near else ""
             sheet = f" in the sheet “{self.found.sheet}”" if len(self.sheets) > 1 else ""

@@ -25,7 +25,7 @@ class Survey:
     # The first block and those with bytes past ASCII, which are all that tells encodings apart.
     evidence: bytes
     tail: bytes
-    # Under the first line. Spaces count there too, where a quote follows them.
+    # Whether any line after the first has them. Without them, reading can skip some work.
     has_quotes: bool
     has_spaces: bool
 
@@ -65,13 +65,15 @@ def survey(file: BinaryIO, progress: Progress) -> Survey:
     size = file.seek(0, 2)
     if size > 2 * limits.MAX_ROWS:
         count_lines(file)
-    evidence, has_quotes, has_spaces = bytearray(), False, False
+    evidence = bytearray()
+    has_quotes = has_spaces = False
     for number, block in enumerate(_blocks(file)):
         progress(0.2 * number * BLOCK_BYTES / size)
         if not number or (len(evidence) < EVIDENCE_BYTES and not block.isascii()):
             evidence += block
         start = 0 if number else block.find(b"\n") + 1
         has_quotes = has_quotes or block.find(b'"', start) >= 0
+        # In the first line only a space before a quote matters, as it would hide the quote.
         has_spaces = has_spaces or block.find(b" ", start) >= 0 or b' "' in block[:start]
     file.seek(max(size - TAIL_BYTES, 0) // 4 * 4)
     return Survey(size, bytes(evidence), file.read(), has_quotes, has_spaces)

@@ -28,11 +28,13 @@ LONGEST_DURATION = datetime.timedelta(days=3650)
 
 
 class _WatchedFile(io.BufferedReader):
-    """ReadStat holds the GIL throughout. Its reads are the window's only turns, and Cancel's."""
+    """ReadStat holds the GIL as it works, so its reads pause to let the window and Cancel act."""
 
     def __init__(self, path: Path, progress: Progress) -> None:
         super().__init__(io.FileIO(path))
-        self._progress, self._size, self._done = progress, max(path.stat().st_size, 1), 0
+        self._progress = progress
+        self._size = max(path.stat().st_size, 1)
+        self._done = 0
 
     def read(self, size: int | None = -1) -> bytes:
         data = super().read(size)
@@ -49,8 +51,9 @@ def read_labelled(path: Path, kind: str, options: ReadOptions, progress: Progres
 
     read = getattr(pyreadstat, f"read_{kind}")
     settings: dict[str, object] = {"encoding": options.encoding, "output_format": "dict"}
-    # Elsewhere the special missing values are letters, which come back as plain gaps.
-    settings |= {"user_missing": True} if kind == "sav" else {}
+    # Only SPSS marks missing values by codes such as 999. The others' come back as empty cells.
+    if kind == "sav":
+        settings["user_missing"] = True
 
     def read_cells(report: Progress, **choices: object) -> Any:
         with _WatchedFile(path, report) as file:
@@ -115,7 +118,7 @@ def _as_times(counts: list[float | None], kind: str) -> list[object]:
 
 
 def _is_cut_short(path: Path, kind: str) -> bool:
-    """ReadStat takes these two for complete, and loses their last rows or their labels."""
+    """ReadStat reads a truncated SAS transport or Stata file without an error, so check its end."""
     if kind == "xport":
         return path.stat().st_size % 80 != 0
     with path.open("rb") as file:

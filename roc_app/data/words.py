@@ -73,13 +73,11 @@ def is_missing(text: str) -> bool:
 def worded_limit(text: str) -> float | None:
     """Where `<LOD` or `>ULOQ` ranks: past every measured value."""
     key = fold(text)
-    return (
-        -math.inf
-        if _BELOW_RANGE.fullmatch(key)
-        else math.inf
-        if _ABOVE_RANGE.fullmatch(key)
-        else None
-    )
+    if _BELOW_RANGE.fullmatch(key):
+        return -math.inf
+    if _ABOVE_RANGE.fullmatch(key):
+        return math.inf
+    return None
 
 
 def yes_no_order(keys: Iterable[str]) -> tuple[str, str] | None:
@@ -95,6 +93,7 @@ def yes_no_order(keys: Iterable[str]) -> tuple[str, str] | None:
 
 def number_text(value: float) -> str:
     """The shortest text that reads back as the same float."""
+    # Adding zero turns -0.0 into 0.0.
     return repr(float(value) + 0.0).removesuffix(".0")
 
 

@@ -52,21 +52,22 @@ def read_workbook(
                 progress(0.05)
                 sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
                 tables.append(_read_sheet(sheet, is_ods, options, progress))
-                if _merit(tables[-1], wanted) == (True, True, True):
+                if all(_merit(tables[-1], wanted)):
                     break
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(_explain(path, error)) from None
     if not tables:
         raise InputError("It has no worksheet.")
     table = max(tables, key=lambda table: _merit(table, wanted))
-    guessed = options.sheet is None and len(names) > 1
-    notices = (f"Read the sheet “{table.found.sheet}”, one of {len(names)}.",) * guessed
+    notices = list(table.notices)
+    if options.sheet is None and len(names) > 1:
+        notices.append(f"Read the sheet “{table.found.sheet}”, one of {len(names)}.")
     described = f"Workbook, sheet “{table.found.sheet}”"
     return replace(
         table,
         sheets=names,
         description=(described, *table.description),
-        notices=table.notices + notices,
+        notices=tuple(notices),
     )
 
 
@@ -108,9 +109,7 @@ def _check_stray_cells(package: zipfile.ZipFile, part: zipfile.ZipInfo) -> None:
     """calamine holds every cell up to the farthest one, so one stray cell can cost gigabytes."""
 
     def span(references: list[tuple[bytes, bytes]]) -> int:
-        columns = (
-            sum(26**i * (own - 64) for i, own in enumerate(name[::-1])) for name, _ in references
-        )
+        columns = (_column_number(letters) for letters, _ in references)
         return max(columns, default=0) * max((int(number) for _, number in references), default=0)
 
     with package.open(part) as file:
@@ -120,11 +119,19 @@ def _check_stray_cells(package: zipfile.ZipFile, part: zipfile.ZipInfo) -> None:
         if span(re.findall(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"', start)) > room:
             filled = re.findall(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^>]*[^/]>', start + file.read())
             if span(filled) > room:
-                far = b"".join(max(filled, key=lambda own: span([own]))).decode()
+                far = b"".join(max(filled, key=lambda cell: span([cell]))).decode()
                 raise InputError(
                     f"A sheet has a stray cell far from its table, at {far}. Delete it, or save "
                     "the table as CSV."
                 )
+
+
+def _column_number(letters: bytes) -> int:
+    """A is 1, and AA is 27."""
+    number = 0
+    for letter in letters:
+        number = 26 * number + letter - ord("A") + 1
+    return number
 
 
 def _find_sheet(names: Sequence[str], wanted: str) -> str:
@@ -138,6 +145,7 @@ def _find_sheet(names: Sequence[str], wanted: str) -> str:
 
 
 def _merit(table: Table, wanted: Sequence[str]) -> tuple[bool, bool, bool]:
+    """Signs that this is the sheet with the data, the weightiest first."""
     is_table = len(table.columns) > 1 and len(table) > 1
     samples = (column.slice(0, 20).cells() for column in table.columns[:50])
     # A cover sheet may have two columns, but it is short and has few numbers.
@@ -160,7 +168,8 @@ def _read_sheet(
     sheet: CalamineSheet, is_ods: bool, options: ReadOptions, progress: Progress
 ) -> Table:
     # iter_rows begins at the sheet's first row, but at its first column that is in use.
-    height, left = (sheet.end or (-1, 0))[0] + 1, (sheet.start or (0, 0))[1]
+    height = sheet.end[0] + 1 if sheet.end else 0
+    left = sheet.start[1] if sheet.start else 0
     stream = sheet.iter_rows(preserve_errors=True, empty_as_none=True) if height else iter(())
     columns: list[list[object]] = [[] for _ in range(sheet.width)]
     while block := list(islice(stream, BLOCK_CELLS // max(sheet.width, 1) + 1)):
