@@ -95,7 +95,7 @@ class User:
         if path.suffix in (".csv", ".xlsx"):
             saving.save_tables(["roc"], self.window)
         elif path.suffix == ".rocproj":
-            saving.save_project(ask=True)
+            saving.project.save_to(path, "used")
         elif path.suffix in (".pdf", ".docx"):
             saving.save_report()
         else:

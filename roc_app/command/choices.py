@@ -12,6 +12,7 @@ import numpy as np
 from roc_app.analysis.formats import NOBODY
 from roc_app.analysis.guess import guess, with_own_names
 from roc_app.analysis.spec import Fixed, Holdout, Score, SecondFile, Spec, free_model_name
+from roc_app.command.projects import choose_for_project
 from roc_app.data.options import ReadOptions
 from roc_app.data.scores import read_score
 from roc_app.data.table import Table
@@ -20,6 +21,7 @@ from roc_app.errors import InputError
 from roc_app.progress import Progress, unwatched
 from roc_app.report.figure_spec import FigureSpec
 from roc_app.report.project import is_project, open_project
+from roc_app.report.reconnecting import options_for, read_for
 from roc_app.report.study import Study, open_data
 from roc_app.stats.areas import AXES, Span
 from roc_app.stats.rules import RULES, Goal, parse_goal
@@ -28,14 +30,29 @@ from roc_app.stats.settings import Settings
 
 def open_study(args: Namespace, progress: Progress = unwatched) -> tuple[Study, str]:
     """The study, and a sentence on what was assumed."""
-    if is_project(args.file):
-        study = open_project(args.file)
-        saved = study.spec.reading
-        reading = _reading(args, replace(saved, missing=(), decimal=None) if args.fresh else saved)
-        study = study.with_spec(replace(study.spec, reading=reading))
-    else:
+    if not is_project(args.file):
+        if args.data:
+            raise InputError("--data gives a project another data file, but FILE is no project.")
         wanted = [name for name in (args.outcome, *args.score, *args.predictor) if name]
         study = open_data(args.file, _reading(args, ReadOptions()), wanted, progress)
+        return _with_choices(args, study, progress)
+
+    def reading(saved: ReadOptions) -> ReadOptions:
+        return _reading(args, replace(saved, missing=(), decimal=None) if args.fresh else saved)
+
+    def choose(study: Study) -> tuple[Study, str]:
+        spec = replace(study.spec, reading=reading(study.spec.reading))
+        return _with_choices(args, study.with_spec(spec, progress), progress)
+
+    study = open_project(args.file)
+    if args.data:
+        table = read_for(study, args.data, reading(options_for(study, args.data)), progress)
+        # A choice that the new data do not fit is an error here, and is not dropped.
+        study = replace(study.with_table(table), choices_fit=True)
+    return choose_for_project(study, choose, progress)
+
+
+def _with_choices(args: Namespace, study: Study, progress: Progress) -> tuple[Study, str]:
     table, base = study.table, Spec(reading=study.spec.reading) if args.fresh else study.spec
     spec, assumed = guess(
         table, _columns(args, base, table), score=not getattr(args, "rank", False)

@@ -25,6 +25,7 @@ OPTION_FOR = {
     "levels": "--positive LEVEL and --negative LEVEL",
     "score": "--score COL",
     "order": "--order COL=low,medium,high",
+    "data": "--data PATH to name its data file",
     "sheet": "--sheet NAME",
     "header_row": "--header-row N",
     "separator": "--separator NAME or --header-row N",
@@ -143,6 +144,7 @@ def _add_choices(parser: argparse.ArgumentParser) -> None:
     add("--decimal", "MARK", " or ".join(DECIMAL_MARKS), type=_named(DECIMAL_MARKS))
     add("--encoding", "NAME", "such as utf-8 or cp1252")
     add("--missing", "CODE", "+ a cell that means missing, such as 999")
+    add("--data", "PATH", "give a project a new or updated data file", type=Path)
     add("--fresh", None, "take a project's data, but none of its choices")
     add = group("cutoff")
     rules = ", ".join(key + f"={rule.default:g}" * bool(rule.takes) for key, rule in RULES.items())
@@ -219,6 +221,11 @@ def _add_report_options(parser: argparse.ArgumentParser) -> None:
         choices=KINDS,
         metavar="NAME",
         help=f"+ {', '.join(KINDS)}. With it, a .pdf is a figure and not a report",
+    )
+    add(
+        "--columns",
+        choices=("all", "used"),
+        help="what a project keeps; default: those in use, and any that it holds already",
     )
     add("--size", choices=PRESETS, help="a journal's column, two columns, or a slide")
     add("--width", type=float, metavar="MM", dest="width_mm")

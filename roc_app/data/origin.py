@@ -1,7 +1,7 @@
 """Where a table came from."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +14,10 @@ class Origin:
     # The file's size and time of change when it was read.
     stamp: tuple[int, int] | None = None
     known_checksum: str | None = None
+    # For a project's table that is not joined to its file: where that should be, and the file
+    # that is there instead.
+    expected_at: Path | None = None
+    changed_at: Path | None = None
 
     @classmethod
     def of(cls, source: Source) -> Self:
@@ -32,8 +36,17 @@ class Origin:
         except OSError:
             return None
 
+    def with_checksum(self) -> Self:
+        return replace(self, known_checksum=self.checksum())
+
+    def is_same_as(self, other: "Origin") -> bool:
+        """Whether both are one file with one content. It reads nothing."""
+        if self.known_checksum and other.known_checksum:
+            return (self.path, self.known_checksum) == (other.path, other.known_checksum)
+        return (self.path, self.stamp) == (other.path, other.stamp)
+
     def is_at(self, path: Path, name: str) -> bool:
-        """Whether an existing file is this one. A project knows only its name and checksum."""
+        """Whether an existing file is this one. A project may know only its name and checksum."""
         if self.path is not None:
             return self.path.exists() and path.samefile(self.path)
         return path.name == name or (path.is_file() and _digest(path) == self.known_checksum)

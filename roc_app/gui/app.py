@@ -18,6 +18,9 @@ from roc_app.gui.memory import Memory, default_home
 from roc_app.gui.safety import ErrorReporter, GarbageCollector
 from roc_app.gui.theme import apply_theme
 from roc_app.gui.window import TITLE, Window
+from roc_app.progress import Progress
+from roc_app.report.reconnecting import reconnect
+from roc_app.report.study import Study
 
 
 class _OpenRequests(QObject):
@@ -48,16 +51,26 @@ def start(args: Namespace | None, home: Path | None = None) -> tuple[QApplicatio
         app.installEventFilter(_OpenRequests(window))
     has_file = args is not None and args.file is not None
     if args is not None and has_file:
-        window.state.open_with(args.file, partial(open_study, args), ReadOptions())
+        opener = partial(_open_as_told, args)
+        window.state.open_with(args.file, opener, ReadOptions(), saved=args.data is None)
     window.show()
     QTimer.singleShot(0 if has_file else 200, window, partial(_warm_up, window))
     return app, window
 
 
+def _open_as_told(args: Namespace, progress: Progress) -> tuple[Study, str]:
+    study, assumed = open_study(args, progress)
+    return reconnect(study, progress), assumed
+
+
 def _warm_up(window: Window) -> None:
     """Get ready for a file while the user looks for one, or while it is read."""
-    reader = partial(importlib.import_module, "roc_app.data.delimited")
-    window.state.tasks.start("warm up", "Starting", lambda _: reader(), lambda _: None)
+
+    def load_libraries(_progress: Progress) -> None:
+        for module in ("roc_app.data.delimited", "roc_app.report.saved_form"):
+            importlib.import_module(module)
+
+    window.state.tasks.start("warm up", "Starting", load_libraries, lambda _: None)
     _ = window.workspace
 
 

@@ -12,6 +12,7 @@ from roc_app.data.options import ReadOptions, Source
 from roc_app.errors import InputError
 from roc_app.progress import Progress
 from roc_app.report.project import is_project, open_project
+from roc_app.report.reconnecting import reconnect
 from roc_app.report.study import Study, open_data
 
 
@@ -30,7 +31,7 @@ def open_any(
 ) -> tuple[Study, str]:
     """A project or a data file, with whichever of the given choices fit it."""
     if isinstance(source, Path) and is_project(source):
-        study = open_project(source)
+        study = reconnect(open_project(source), progress)
         return (study.with_spec(spec, progress) if spec else study), ""
     study = open_data(
         source, spec.reading if spec else options, spec.columns if spec else (), progress
@@ -45,6 +46,11 @@ def attempt(
     levels = None
     try:
         table = study.table
+        if not study.choices_fit:
+            # First, so that the choices fit even if the validation file cannot be read.
+            spec, assumed = carry_over(study.spec, table)
+            spec = replace(spec, reading=study.spec.reading)
+            study, previous = replace(study, spec=spec, choices_fit=True), None
         study = study.with_spec(study.spec, progress)
         if study.table.columns is not table.columns:
             spec, assumed = carry_over(study.spec, study.table)

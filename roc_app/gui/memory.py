@@ -2,11 +2,11 @@
 
 import os
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
 
 from roc_app.bundled import bundled
+from roc_app.gui.theme import THEMES
 
 MOST_RECENT = 8
 
@@ -16,15 +16,30 @@ def default_home() -> Path:
     return Path(os.environ.get("ROC_APP_HOME") or usual)
 
 
+def _is_path(value: object) -> bool:
+    return isinstance(value, str) and "\0" not in value and Path(value).is_absolute()
+
+
 class Memory:
+    """The file may be damaged, so a value that makes no sense counts as absent."""
+
     def __init__(self, home: Path) -> None:
         self.home = home
         self.settings = QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat)
 
+    def _value(self, key: str) -> object:
+        try:
+            return self.settings.value(key)
+        except (RuntimeError, ValueError):
+            # A type or a text that Python has no form for.
+            return None
+
     @property
     def recent(self) -> list[Path]:
-        names: Any = self.settings.value("recent", [], list)
-        return [Path(name) for name in names]
+        saved = self._value("recent")
+        # Qt gives a list of one text back as that text.
+        names = saved if isinstance(saved, list) else [saved]
+        return [Path(str(name)) for name in names if _is_path(name)][:MOST_RECENT]
 
     def remember(self, path: Path) -> None:
         path = path.resolve()
@@ -39,7 +54,8 @@ class Memory:
 
     @property
     def folder(self) -> Path:
-        return Path(str(self.settings.value("folder", str(Path.home()))))
+        saved = self._value("folder")
+        return Path(str(saved)) if _is_path(saved) else Path.home()
 
     @folder.setter
     def folder(self, folder: Path) -> None:
@@ -47,10 +63,11 @@ class Memory:
 
     @property
     def theme(self) -> str:
-        return str(self.settings.value("theme", "system"))
+        saved = str(self._value("theme"))
+        return saved if saved in THEMES else "system"
 
     def layout(self, name: str) -> QByteArray:
-        saved = self.settings.value(f"layout/{name}")
+        saved = self._value(f"layout/{name}")
         return saved if isinstance(saved, QByteArray) else QByteArray()
 
     def keep_layout(self, name: str, layout: QByteArray) -> None:

@@ -13,7 +13,7 @@ from roc_app.gui.dialogs.classes import ask_classes, has_classes
 from roc_app.gui.dialogs.figure import FigureDialog
 from roc_app.gui.dialogs.help import Help
 from roc_app.gui.dialogs.model import ask_model
-from roc_app.gui.dialogs.reading import show_preview
+from roc_app.gui.dialogs.reading import choose_data, show_preview
 from roc_app.gui.dialogs.settings import ask_settings
 from roc_app.gui.dialogs.tables import ask_tables
 from roc_app.gui.dialogs.validation import ask_validation
@@ -105,15 +105,11 @@ class Menus:
         for example in EXAMPLES:
             self._add(examples, example.title, partial(window.open, example.path, example.spec))
         add("Re&load", state.reload, "F5", lambda: state.study and state.study.table.origin.path)
+        add("Use another &data file…", partial(choose_data, window, state), when=self._has_data)
         add("Pre&view…", partial(show_preview, window, state), when=self._has_data)
         menu.addSeparator()
-        add("&Save project", saving.save_project, Keys.Save, self._has_results)
-        add(
-            "Save project &as…",
-            partial(saving.save_project, ask=True),
-            "Ctrl+Shift+S",
-            self._has_results,
-        )
+        add("&Save project", saving.project.save, Keys.Save, self._has_results)
+        add("Save project &as…", saving.project.save_as, "Ctrl+Shift+S", self._has_results)
         menu.addSeparator()
         add("Save &figure…", partial(FigureDialog, window, saving), "Ctrl+E", self._has_results)
         add("Save re&port…", saving.save_report, "Ctrl+R", self._has_results)

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QImageReader
 from PySide6.QtWidgets import QApplication, QWidget
 
 from roc_app.analysis.findings import Findings
@@ -14,6 +15,7 @@ from roc_app.command.copying import as_command
 from roc_app.errors import InputError
 from roc_app.gui.dialogs import files
 from roc_app.gui.memory import Memory
+from roc_app.gui.project_saving import ProjectSaving
 from roc_app.gui.state import State
 from roc_app.progress import Progress
 from roc_app.report.export import export
@@ -27,12 +29,26 @@ FIGURE_KINDS = {
     ".svg": "SVG, with editable text",
     ".pdf": "PDF, with editable text",
 }
+PROJECT_KINDS = {EXTENSION: "Project, with data"}
+
+
+def _as_image(png: bytes) -> QImage:
+    # Qt would refuse a large image, and the figure has its own limit.
+    QImageReader.setAllocationLimit(0)
+    image = QImage.fromData(png)
+    if image.isNull():
+        raise InputError("There is not enough memory for this figure. Lower its size or dpi.")
+    return image
 
 
 class Saving:
     def __init__(self, window: QWidget, state: State, memory: Memory) -> None:
         self.window, self.state, self.memory = window, state, memory
         self.figure_extension = ".png"
+        ask_path = partial(
+            self._ask_path, window, "Save project", f"analysis{EXTENSION}", PROJECT_KINDS
+        )
+        self.project = ProjectSaving(window, state, memory, ask_path)
 
     def current_figure(self) -> FigureSpec:
         """The saved choices. Their panels give way to those on screen, if they share none."""
@@ -67,7 +83,7 @@ class Saving:
         def work(progress: Progress) -> QImage:
             from roc_app.report.figure import render_figure
 
-            return QImage.fromData(
+            return _as_image(
                 render_figure(Scene(Findings(analysis, fetch(progress)), active), figure, "png")
             )
 
@@ -98,7 +114,10 @@ class Saving:
 
     def copy_command(self) -> None:
         study = self.state.shown_study()
-        file = study.table.origin.path or self.state.project_path
+        file = study.table.origin.path
+        only_in_project = any(table.origin.path is None for table in study.tables)
+        if only_in_project and self.state.saved.holds_data_of(study):
+            file = study.project.path
         QApplication.clipboard().setText(as_command(str(file or "FILE"), study.spec))
         self.state.reported.emit(
             "Copied the command."
@@ -118,23 +137,22 @@ class Saving:
         kinds = {".xlsx": "Excel workbook"} | ({".csv": "CSV"} if len(tables) == 1 else {})
         return self._save(parent, "Save tables", "tables.xlsx", kinds, tables=tables)
 
-    def save_project(self, *, ask: bool = False, then: Callable[[], object] = lambda: None) -> bool:
-        study, path = self.state.shown_study(), None if ask else self.state.project_path
-        title, kinds = (
-            "Save project (it holds the data of the columns in use)",
-            {EXTENSION: "Project, with data"},
-        )
-
-        def done(saved: Path) -> None:
-            self.state.mark_saved(study, saved)
-            self.memory.remember(saved)
-            self.state.reported.emit(
-                f"Saved {saved}. It holds the data of the columns in use: share it as you would "
-                "the data."
+    def _ask_path(
+        self, parent: QWidget, title: str, ending: str, kinds: dict[str, str]
+    ) -> Path | None:
+        name = Path(self.state.shown_study().table.name).stem
+        target = files.ask_save(parent, title, self.memory.folder / f"{name} {ending}", kinds)
+        if target is None:
+            return None
+        if {".tif": ".tiff"}.get(target.suffix.lower(), target.suffix.lower()) not in kinds:
+            self.state.tasks.failed.emit(
+                InputError(
+                    f"Nothing was saved: end the name “{target.name}” with {' or '.join(kinds)}."
+                )
             )
-            then()
-
-        return self._save(self.window, title, f"analysis{EXTENSION}", kinds, path=path, done=done)
+            return None
+        self.memory.folder = target.parent
+        return target
 
     def _save(
         self,
@@ -143,24 +161,14 @@ class Saving:
         ending: str,
         kinds: dict[str, str],
         *,
-        path: Path | None = None,
         as_figure: bool = False,
         tables: Sequence[str] = (),
-        done: Callable[[Path], object] | None = None,
     ) -> bool:
         state, study, analysis = self.state, self.state.shown_study(), self.state.analysis
-        suggestion = self.memory.folder / f"{Path(study.table.name).stem} {ending}"
-        target = path or files.ask_save(parent, title, suggestion, kinds)
+        target = self._ask_path(parent, title, ending, kinds)
         if target is None or analysis is None:
             return False
-        if {".tif": ".tiff"}.get(target.suffix.lower(), target.suffix.lower()) not in kinds:
-            state.tasks.failed.emit(
-                InputError(
-                    f"Nothing was saved: end the name “{target.name}” with {' or '.join(kinds)}."
-                )
-            )
-            return False
-        self.memory.folder, fetch = target.parent, state.background.waiting_fetch()
+        fetch = state.background.waiting_fetch()
 
         def work(progress: Progress) -> Path:
             export(
@@ -177,12 +185,12 @@ class Saving:
             ("save", target),
             f"Saving {target.name}",
             work,
-            done or (lambda saved: state.reported.emit(f"Saved {saved}")),
+            lambda saved: state.reported.emit(f"Saved {saved}"),
         )
         return True
 
     @property
     def is_busy(self) -> bool:
-        return any(
+        return self.project.is_waiting or any(
             isinstance(slot, tuple) and slot[0] == "save" for slot in self.state.tasks.running
         )

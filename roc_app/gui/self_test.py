@@ -13,6 +13,7 @@ from roc_app.analysis.examples import EXAMPLES
 from roc_app.analysis.findings import Findings
 from roc_app.analysis.spec import MODEL, Score, Spec
 from roc_app.bundled import bundled
+from roc_app.command.output import printing
 from roc_app.gui import theme
 from roc_app.gui.app import start
 from roc_app.gui.canvas.pages import ChartPage
@@ -43,16 +44,22 @@ def run_self_test() -> int:
         results = []
         try:
             for name, passed in _checks(window, Path(folder)):
-                print(f"{'ok' if passed else 'FAILED'}  {name}")
+                _say(f"{'ok' if passed else 'FAILED'}  {name}")
                 results.append(passed)
         finally:
             sys.excepthook = sys.__excepthook__
             window.close_without_asking()
     for error in errors:
-        print(f"FAILED  {error!r}")
+        _say(f"FAILED  {error!r}")
     failed = results.count(False) + len(errors)
-    print(f"{results.count(True)} passed, {failed} failed")
+    _say(f"{results.count(True)} passed, {failed} failed")
     return int(failed > 0)
+
+
+def _say(line: str) -> None:
+    # Unlike a command, this still runs where there is no console.
+    with printing():
+        print(line)
 
 
 def _settle(window: Window) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,18 +16,22 @@ from roc_app.analysis.screening import best_marker
 from roc_app.analysis.spec import Fixed, Spec
 from roc_app.charts.model import Scene
 from roc_app.data.options import ReadOptions, Source
+from roc_app.data.table import Table
 from roc_app.errors import InputError
 from roc_app.gui.attempt import Attempt, attempt, open_any
 from roc_app.gui.background import Background
 from roc_app.gui.history import History
+from roc_app.gui.saved_work import SavedWork
 from roc_app.gui.tasks import Tasks
 from roc_app.progress import Progress
 from roc_app.report.figure_spec import FigureSpec
-from roc_app.report.project import is_project
+from roc_app.report.reconnecting import read_for
 from roc_app.report.study import Study
 from roc_app.stats.rules import Goal
 
 Opener = Callable[[Progress], tuple[Study, str]]
+# The slots of the tasks that end in a new study.
+STUDY_TASKS = ("analysis", "data")
 
 
 class State(QObject):
@@ -35,7 +40,7 @@ class State(QObject):
     # Only a cutoff moved.
     moved = Signal()
     opened = Signal(object)
-    # With the source, the options tried and the InputError.
+    # With the InputError, the ReadOptions tried, and a function that tries others.
     open_failed = Signal(object, object, object)
     # A panel asks for a tab, by its key.
     show_requested = Signal(str)
@@ -51,9 +56,9 @@ class State(QObject):
         self.study: Study | None = None
         self.latest: Attempt | None = None
         self.good: Attempt | None = None
-        self.project_path: Path | None = None
-        self._saved: tuple[Spec, FigureSpec] | None = None
-        self._before_opening: tuple[History, Path | None, Any] | None = None
+        self.saved = SavedWork()
+        # What Go back restores, while a newly opened file has given no result.
+        self._before_opening: tuple[History, SavedWork, FigureSpec] | None = None
         self._active_name = self._tab_to_show = ""
         # The cell of the 2x2 table whose rows are listed, or LEFT_OUT.
         self.listed_rows = "fn"
@@ -99,15 +104,16 @@ class State(QObject):
 
     @property
     def is_unsaved(self) -> bool:
-        return self.study is not None and self._saved != (self.study.spec, self.study.figure)
+        return self.study is not None and not self.saved.holds(self.study)
+
+    @property
+    def has_had_result(self) -> bool:
+        """Whether the last result is of the open work, and not of the file that was open before."""
+        return self.good is not None and self._before_opening is None
 
     @property
     def has_work_to_lose(self) -> bool:
-        """Whether there are unsaved choices that gave a result for the open file."""
-        same_file = (
-            self.good and self.study and self.good.study.table.origin == self.study.table.origin
-        )
-        return bool(same_file) and self.is_unsaved
+        return self.has_had_result and self.is_unsaved
 
     @property
     def active(self) -> int:
@@ -127,7 +133,9 @@ class State(QObject):
         """The study whose results are on show, which is what an export holds."""
         assert self.good is not None
         assert self.study is not None
-        return replace(self.good.study, figure=self.study.figure, active=self.active)
+        return replace(
+            self.good.study, figure=self.study.figure, active=self.active, project=self.saved.file
+        )
 
     def open(
         self, source: Source, spec: Spec | None = None, options: ReadOptions | None = None
@@ -143,14 +151,15 @@ class State(QObject):
             return attempt(study, None, progress, assumed)
 
         def done(result: Attempt) -> None:
-            self.tasks.drop("analysis")
-            self.tasks.drop("rank")
-            if self.is_current or self._before_opening is None:
-                self._before_opening = self.history, self.project_path, self._saved
-            self.history = History()
-            self.project_path = source if isinstance(source, Path) and is_project(source) else None
+            for slot in (*STUDY_TASKS, "rank"):
+                self.tasks.drop(slot)
+            if self._before_opening is None:
+                figure = self.study.figure if self.study else FigureSpec()
+                self._before_opening = self.history, self.saved, figure
             study = result.study
-            self._saved = (study.spec, study.figure) if saved else None
+            self.history, self.saved = History(), SavedWork(study)
+            if not saved:
+                self.saved.forget_choices()
             self._active_name = "".join(
                 s.column for s in study.spec.scores[study.active : study.active + 1]
             )
@@ -163,25 +172,33 @@ class State(QObject):
             f"Reading {source.name}",
             work,
             done,
-            lambda error: self.open_failed.emit(source, options, error),
+            lambda error: self.open_failed.emit(error, options, partial(self.open, source, None)),
         )
 
     def reload(self) -> None:
-        """Read the file again, and keep the choices that still fit."""
-        if (study := self.study) is None or (source := study.source) is None:
+        if self.study is not None and (file := self.study.table.origin.path):
+            self.use_data(file)
+
+    def use_data(self, file: Path, options: ReadOptions | None = None) -> None:
+        """Read a new or updated file, and keep the choices that fit, even those made meanwhile."""
+        if (started := self.study) is None:
             return
 
-        def work(progress: Progress) -> Attempt:
-            fresh, assumed = open_any(source, study.spec, study.spec.reading, progress)
-            return attempt(replace(fresh, figure=study.figure), None, progress, assumed)
+        def done(table: Table) -> None:
+            assert self.study is not None
+            study = self.study.with_table(table)
+            if self.spec.reading != started.spec.reading:
+                study = replace(study, spec=self.spec)
+            self.history.record(self.study)
+            self._apply(study)
 
-        self.history.record(study)
+        tried = options or started.spec.reading
         self.tasks.start(
-            "analysis",
-            f"Reading {source.name}",
-            work,
-            self._take,
-            lambda error: self.open_failed.emit(source, study.spec.reading, error),
+            "data",
+            f"Reading {file.name}",
+            partial(read_for, started, file, options),
+            done,
+            lambda error: self.open_failed.emit(error, tried, partial(self.use_data, file)),
         )
 
     def change(self, spec: Spec, gesture: Hashable = None) -> None:
@@ -282,16 +299,15 @@ class State(QObject):
         """To the choices, and the file, of the last result that worked."""
         if self.good is None or self.study is None:
             return
+        self.tasks.drop("data")
         if self._before_opening:
-            self.history, self.project_path, self._saved = self._before_opening
+            self.history, self.saved, figure = self._before_opening
+            # So that Cancel cannot bring the other file back under this project's name.
+            self.latest, self._before_opening = self.good, None
         else:
             self.history.record(self.study)
-        self._apply(self.good.study)
-
-    def mark_saved(self, study: Study, path: Path) -> None:
-        if self.study is not None and self.study.table.origin == study.table.origin:
-            self.project_path, self._saved = path, (study.spec, study.figure)
-            self.changed.emit()
+            figure = self.study.figure
+        self._apply(replace(self.good.study, figure=figure))
 
     def _apply(self, study: Study) -> None:
         before, self.study = self.study, study
@@ -320,8 +336,8 @@ class State(QObject):
         self.changed.emit()
 
     def _give_up(self) -> None:
-        if self.latest is not None:
-            self.study = self.latest.study
+        if self.latest is not None and self.study is not None:
+            self.study = replace(self.latest.study, figure=self.study.figure)
             self.changed.emit()
 
     def _take(self, result: Attempt) -> None:

@@ -119,11 +119,11 @@ class Window(QMainWindow):
             buttons.Save | buttons.Discard | buttons.Cancel,
             self,
         )
-        box.setInformativeText("A project also holds the data of the columns in use.")
+        box.setInformativeText("A project also holds a copy of the data.")
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.button(buttons.Discard).setText("Do&n’t save")
         box.button(buttons.Discard).clicked.connect(lambda: go_on())
-        box.button(buttons.Save).clicked.connect(lambda: self.saving.save_project(then=go_on))
+        box.button(buttons.Save).clicked.connect(lambda: self.saving.project.save(go_on))
         box.open()
 
     def _on_opened(self, source: Source) -> None:
@@ -134,11 +134,11 @@ class Window(QMainWindow):
         if isinstance(source, Path):
             self.memory.remember(source)
 
-    def _on_open_failed(self, source: Source, options: ReadOptions, error: InputError) -> None:
-        offer = "Choose how to read it…" * (error.choice in READING_CHOICES)
-        self.banner.tell(
-            error, offer, partial(ask_reading, self, self.state, source, options, error)
-        )
+    def _on_open_failed(
+        self, error: InputError, options: ReadOptions, retry: Callable[[ReadOptions], object]
+    ) -> None:
+        offer = "Choose how to read it…" if error.choice in READING_CHOICES else ""
+        self.banner.tell(error, offer, partial(ask_reading, self, error, options, retry))
 
     def _on_failed(self, error: InputError) -> None:
         self._close_after_saving = False
@@ -149,7 +149,8 @@ class Window(QMainWindow):
 
     def _show_title(self) -> None:
         if study := self.state.study:
-            name = self.state.project_path.name if self.state.project_path else study.table.name
+            project = self.state.saved.file.path
+            name = project.name if project else study.table.name
             self.setWindowTitle(f"{name}{' •' * self.state.is_unsaved} – {TITLE}")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -31,6 +31,19 @@ def check_extension(path: Path) -> str:
     return path.suffix.lower()
 
 
+def uses_every_column(study: Study, path: Path, tables: Sequence[str]) -> bool:
+    """Whether the file would hold columns that the analysis does not use."""
+    if project.is_project(path):
+        return study.project.keep == "all"
+    extension = check_extension(path)
+    wanted = tables or _usual_tables(extension)
+    return extension in TABLE_FILES and not {"rows", "ranking"}.isdisjoint(wanted)
+
+
+def _usual_tables(extension: str) -> list[str]:
+    return ["roc"] if extension == ".csv" else ["summary", "roc", "rows"]
+
+
 def export(
     study: Study,
     findings: Findings,
@@ -42,13 +55,14 @@ def export(
 ) -> None:
     """A PDF is a report unless `as_figure`. Each writer's library is imported when it is used."""
     extension = check_extension(path)
+    if extension == project.EXTENSION:
+        project.save_project(study, path, progress)
+        return
     scene = Scene(
         findings, min(study.active, len(findings.analysis.markers) - 1), study.figure.look
     )
     with safely(path, study.came_from) as file:
-        if extension == project.EXTENSION:
-            project.write_project(study, file)
-        elif extension in TABLE_FILES:
+        if extension in TABLE_FILES:
             _write_tables(scene, extension, tables, file, progress)
         elif extension in FIGURE_FORMATS and (as_figure or extension not in DOCUMENTS):
             from roc_app.report.figure import render_figure
@@ -71,7 +85,7 @@ def _write_tables(
     from roc_app.report import long_tables
 
     analysis = scene.analysis.in_development
-    wanted = wanted or (["roc"] if extension == ".csv" else ["summary", "roc", "rows"])
+    wanted = wanted or _usual_tables(extension)
     tables = [long_tables.summary(scene.findings)] if "summary" in wanted else []
     if "ranking" in wanted and (screening := scene.findings.screening()):
         tables.append(long_tables.ranking(screening))

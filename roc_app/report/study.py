@@ -11,6 +11,7 @@ from roc_app.data.table import Table
 from roc_app.errors import InputError
 from roc_app.progress import Progress, unwatched
 from roc_app.report.figure_spec import FigureSpec
+from roc_app.report.project_file import ProjectFile
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -21,12 +22,30 @@ class Study:
     figure: FigureSpec = field(default_factory=FigureSpec)
     # The score whose cutoff is selected.
     active: int = 0
-    # What the table can be read again from. None where a project holds it.
+    # What the table can be read again from. None where only a project holds it.
     source: Source | None = None
+    project: ProjectFile = field(default_factory=ProjectFile)
+    # False while the choices were made for other data, and may name what this table lacks.
+    choices_fit: bool = True
+
+    @property
+    def tables(self) -> tuple[Table, ...]:
+        return (self.table,) if self.second_table is None else (self.table, self.second_table)
 
     def came_from(self, path: Path) -> bool:
-        tables = filter(None, (self.table, self.second_table))
-        return any(table.origin.is_at(path, table.name) for table in tables)
+        return any(table.origin.is_at(path, table.name) for table in self.tables)
+
+    def with_table(self, table: Table) -> "Study":
+        """The same choices for a file that was just read. `with_spec` rereads the validation's."""
+        second = self.second_table
+        return replace(
+            self,
+            table=table,
+            source=table.origin.path,
+            spec=replace(self.spec, reading=table.options),
+            second_table=None if second is None or second.origin.path else second,
+            choices_fit=False,
+        )
 
     def with_spec(self, spec: Spec, progress: Progress = unwatched) -> "Study":
         """Reads again whatever the new choices need."""
@@ -36,18 +55,26 @@ class Study:
             options = replace(
                 spec.validation.reading, missing=spec.reading.missing, stacked=spec.reading.stacked
             )
-            known = self.second_table if _path(self.spec) == spec.validation.path else None
+            path = Path(spec.validation.path)
+            known = self._validation_table(path)
             options = replace(options, decimal=known.options.decimal if known else None)
-            second = _read(known, Path(spec.validation.path), options, spec.columns, progress)
+            second = _read(
+                known, path if path.is_absolute() else None, options, spec.columns, progress
+            )
             # The user's decimal mark settles only a doubt, in a file of the same kind.
             alike = not second.found.decimal and second.found.separator == table.found.separator
             options = replace(options, decimal=spec.reading.decimal if alike else None)
             second = _read(second, None, options, (), progress)
         return replace(self, table=table, spec=spec, second_table=second)
 
-
-def _path(spec: Spec) -> str | None:
-    return spec.validation.path if isinstance(spec.validation, SecondFile) else None
+    def _validation_table(self, path: Path) -> Table | None:
+        """One that is at hand. A bare name, or a file that is gone, means the project's own."""
+        if self.second_table is not None and self.second_table.origin.path == path:
+            return self.second_table
+        if path.is_absolute() and path.exists():
+            return None
+        tables = filter(None, (self.second_table, self.project.validation))
+        return next((table for table in tables if table.name == path.name), None)
 
 
 def _read(
@@ -67,7 +94,7 @@ def _read(
         return replace(known, options=options)
     if source is None:
         raise InputError(
-            "A project holds its data as they were read. Open the data file to read it another way."
+            "A project holds its data as they were read. Reading them another way needs their file."
         )
     return read_table(source, options, wanted, progress)
 

@@ -54,7 +54,7 @@ class Driver:
     def click(self, widget, at=None):
         assert widget.isVisible()
         assert widget.isEnabled()
-        if at is None and widget.inherits("QCheckBox"):
+        if at is None and (widget.inherits("QCheckBox") or widget.inherits("QRadioButton")):
             at = widget.rect().center()
             at.setX(6)
         QTest.mouseClick(widget, LEFT, pos=at or widget.rect().center())
@@ -73,6 +73,12 @@ class Driver:
         assert action.isEnabled(), name
         action.trigger()
         self.settle()
+
+    def save_project(self, columns="Every column", action="Save project"):
+        """For a save that asks which columns to keep."""
+        self.act(action)
+        self.press(columns, self.dialog)
+        self.press("Save", self.dialog)
 
     def choose(self, choice, value):
         """Through the drop-down's own list."""

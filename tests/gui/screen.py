@@ -20,7 +20,7 @@ from tests.outputs.reading import Table
 def open_case(app, name, folder):
     """Through a project that the command line saved, so that the choices are made only once."""
     project = folder / f"{name}.rocproj"
-    cases.run("report", *cases.CASES[name].words, "--out", project)
+    cases.run("report", *cases.CASES[name].words, "--columns", "all", "--out", project)
     app.open(project)
 
 

@@ -4,6 +4,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import docx
@@ -51,6 +52,8 @@ def test_unsaved_work_is_asked_about(pad, answer, tmp_path):
     pad.act(EXAMPLES[2].title)
     project = answer(tmp_path / "a.rocproj")
     pad.press("Save", pad.dialog)
+    assert "Which columns" in pad.texts(pad.dialog)
+    pad.press("Save", pad.dialog)
     assert pad.state.study.table.name == EXAMPLES[2].file
     assert pad.window.memory.recent == [project]
     pad.act("Open")
@@ -69,6 +72,7 @@ def test_a_failed_save_keeps_the_window_and_the_work(pad, answer, tmp_path, monk
     answer(tmp_path / "a.rocproj")
     monkeypatch.setattr(Path, "replace", locked)
     pad.window.close()
+    pad.press("Save", pad.dialog)
     pad.press("Save", pad.dialog)
     assert "open in another program" in pad.texts()
     assert pad.window.isVisible()
@@ -188,6 +192,22 @@ def test_the_figure_is_of_the_charts_on_screen(pad):
         pad.act("Save figure")
         assert pad.dialog.figure.panels == panels
         pad.press("Close", pad.dialog)
+
+
+def test_a_figure_larger_than_qt_would_load_is_copied(pad):
+    figure = replace(pad.state.study.figure, dpi=1200, width_mm=175, height_mm=185)
+    pad.state.change_figure(figure)
+    pad.act("Copy figure")
+    image = QApplication.clipboard().image()
+    assert image.width() == pytest.approx(175 / 25.4 * 1200, abs=1)
+    assert image.sizeInBytes() > 256 * 2**20
+
+
+def test_a_figure_that_cannot_be_loaded_is_not_called_copied(pad, monkeypatch):
+    monkeypatch.setattr("roc_app.report.figure.render_figure", lambda *_: b"")
+    pad.act("Copy figure")
+    assert "Lower its size" in pad.texts()
+    assert "Copied" not in pad.window.statusBar().currentMessage()
 
 
 def test_an_open_problem_does_not_skip_the_question_about_unsaved_work(pad):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from roc_app.cli import main
@@ -21,5 +23,17 @@ def report(tmp_path, capsys):
         ]
         assert main([str(word) for word in words]) == status, capsys.readouterr().err
         return tmp_path / name
+
+    return run
+
+
+@pytest.fixture
+def results(capsys):
+    """Runs `roc-app analyze --json`."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        assert main(["analyze", *map(str, arguments), "--json"]) == 0, capsys.readouterr().err
+        return json.loads(capsys.readouterr().out)
 
     return run

@@ -1,27 +1,15 @@
-import json
 import shutil
-import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from roc_app import InputError
-from roc_app.cli import main
 from roc_app.report.project import open_project
+from tests.report.projects import rewritten
 from tests.support import PAD, write, write_book
 
 FILES = Path(__file__).parent / "files"
-
-
-@pytest.fixture
-def results(capsys):
-    def run(*arguments):
-        capsys.readouterr()
-        assert main(["analyze", *map(str, arguments), "--json"]) == 0
-        return json.loads(capsys.readouterr().out)
-
-    return run
 
 
 def test_a_project_reopens_with_the_same_results_after_its_sources_are_gone(
@@ -93,24 +81,21 @@ def test_a_version_1_project_opens_whole(results):
     )
 
 
-def rewritten(project, change):
-    with zipfile.ZipFile(project) as old:
-        parts = {name: old.read(name) for name in old.namelist()}
-    manifest = json.loads(parts["project.json"])
-    change(manifest)
-    with zipfile.ZipFile(project, "w") as new:
-        for name, content in (parts | {"project.json": json.dumps(manifest)}).items():
-            new.writestr(name, content)
-    return project
-
-
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda m: m.update(version=2, novelty=1), "newer version"),
+        (lambda m: m.update(version=3, novelty=1), "newer version"),
         (lambda m: m.update(format="other"), "damaged"),
         (lambda m: m.update(tables=[]), "damaged"),
         (lambda m: m["spec"].update(scores="risk"), "damaged"),
+        (lambda m: m.update(version=0), "damaged"),
+        (lambda m: m.update(keep="some"), "damaged"),
+        (lambda m: m["spec"].update(novelty=1), "damaged"),
+        (lambda m: m["spec"].update(positive="Yes"), "damaged"),
+        (lambda m: m["spec"].update(bands="false"), "damaged"),
+        (lambda m: m["spec"].update(at_specificity=float("nan")), "damaged"),
+        (lambda m: m["spec"]["scores"][0]["cutoff"].update(kind="value"), "damaged"),
+        (lambda m: m["figure"].update(panels=["pie"]), "damaged"),
         (lambda m: m["spec"]["settings"].update(level=7), "confidence level"),
     ],
 )

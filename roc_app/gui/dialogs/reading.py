@@ -1,6 +1,8 @@
 """The preview of a file, with the overrides of how it is read."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QSpinBox, QWidget
@@ -12,11 +14,11 @@ from roc_app.data.options import (
     NO_HEADER,
     SEPARATORS,
     ReadOptions,
-    Source,
 )
 from roc_app.data.table import Table
 from roc_app.data.words import count_of
 from roc_app.errors import InputError
+from roc_app.gui.dialogs import files
 from roc_app.gui.dialogs.base import Dialog, form
 from roc_app.gui.state import State
 from roc_app.gui.tables.long_table import LongTableView
@@ -161,16 +163,22 @@ def show_preview(parent: QWidget, state: State) -> None:
 
 
 def ask_reading(
-    parent: QWidget, state: State, source: Source, options: ReadOptions, error: InputError
+    parent: QWidget, error: InputError, tried: ReadOptions, retry: Callable[[ReadOptions], object]
 ) -> None:
     """For a file that could not be read as it was tried."""
-    dialog, own = (
-        Dialog(parent, "How to read the file"),
-        ReadingForm(replace(options, sheet=None, stacked=())),
-    )
+    dialog = Dialog(parent, "How to read the file")
+    reading = ReadingForm(replace(tried, sheet=None, stacked=()))
     dialog.lay_out(
-        column(Text(str(error))),
-        own,
-        action="Try again",
-        apply=lambda: state.open(source, options=own.options),
+        column(Text(str(error))), reading, action="Try again", apply=lambda: retry(reading.options)
     )
+
+
+def choose_data(parent: QWidget, state: State) -> None:
+    """Point the open work at a new or updated file."""
+    if file := files.ask_open(parent, "Use another data file", data_folder(state)):
+        state.use_data(file)
+
+
+def data_folder(state: State) -> Path:
+    known = (state.study and state.study.table.origin.path) or state.saved.file.path
+    return known.parent if known else Path.home()

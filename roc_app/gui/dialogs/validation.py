@@ -1,18 +1,21 @@
 """Locking the cutoff, and choosing the data to try it on."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from roc_app.analysis.formats import elide
 from roc_app.analysis.spec import Holdout, SecondFile
 from roc_app.data.levels import read_levels
 from roc_app.data.options import ReadOptions
 from roc_app.errors import InputError
 from roc_app.gui.dialogs import files
 from roc_app.gui.dialogs.base import Dialog, form
+from roc_app.gui.dialogs.reading import data_folder
 from roc_app.gui.state import State
-from roc_app.gui.widgets import Choice, Text, button, row
+from roc_app.gui.widgets import Choice, Text, button, literal, row
 
 
 class Validation(Dialog):
@@ -37,11 +40,16 @@ class Validation(Dialog):
         self.sheet.chosen.connect(lambda name: self._lock_on(self.table.origin.path, name))
         if not self.sheet.values:
             self.sheet.hide()
+        sources = row(self.file, self.sheet, None)
+        if (held := state.study.project.validation) is not None:
+            use_held = partial(self._lock_on, Path(held.name), held.options.sheet)
+            text = literal(f"Use the project’s “{elide(held.name, 30)}”")
+            sources.insertWidget(0, button(text, use_held))
         self.finished.connect(lambda: state.tasks.drop("levels"))
         self.lay_out(
             Text("The cutoff stays fixed while it is tried on other people."),
             Text("In a second file with the same column names", bold=True),
-            row(self.file, self.sheet, None),
+            sources,
             Text("Or in rows of this file", bold=True),
             Text(
                 "They are held out: a rule chooses the cutoff, and a model is fitted, without "
@@ -78,15 +86,13 @@ class Validation(Dialog):
         )
 
     def _use_file(self) -> None:
-        own = self.table.origin.path
-        self._lock_on(files.ask_open(self, "Validation file", own.parent if own else Path.home()))
+        if path := files.ask_open(self, "Validation file", data_folder(self.state)):
+            self._lock_on(path.resolve())
 
     def _lock_on(self, path: Path | None, sheet: str | None = None) -> None:
         if path is not None:
             reading = ReadOptions(sheet=sheet)
-            self.state.change(
-                replace(self.state.spec, validation=SecondFile(str(path.resolve()), reading))
-            )
+            self.state.change(replace(self.state.spec, validation=SecondFile(str(path), reading)))
             self.accept()
 
 

@@ -17,6 +17,7 @@ from roc_app.gui.dialogs.classes import ask_classes, has_classes
 from roc_app.gui.dialogs.model import ask_model
 from roc_app.gui.dialogs.reading import READING_CHOICES, show_preview
 from roc_app.gui.dialogs.word_order import ask_order
+from roc_app.gui.panels.data_files import DataFiles
 from roc_app.gui.panels.outcome import OutcomeChooser
 from roc_app.gui.panels.scores import ScoreChooser
 from roc_app.gui.state import State
@@ -49,6 +50,7 @@ class DataPanel(QWidget):
         self.reload = button(
             "Reload", state.reload, "link", "Read the file again, and keep your choices"
         )
+        self.files = DataFiles(state)
         self.outcome, self.scores = OutcomeChooser(state), ScoreChooser(state)
         self.model = button(
             "Combine columns in a model…",
@@ -80,6 +82,7 @@ class DataPanel(QWidget):
                 self.assumed,
                 spacing=3,
             ),
+            self.files,
             self.places["file"],
             self.outcome,
             self.places["outcome"],

@@ -1,0 +1,78 @@
+"""The questions that saving a project may raise."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QRadioButton, QWidget
+
+from roc_app.data.words import count_of, quoted
+from roc_app.gui.dialogs.base import Dialog
+from roc_app.gui.widgets import Text, button, column
+from roc_app.report.project_file import Keep
+from roc_app.report.study import Study
+
+
+def ask_columns(parent: QWidget, study: Study, go_on: Callable[[Keep], object]) -> None:
+    dialog = Dialog(parent, "Save project")
+    every, used = QRadioButton("&Every column"), QRadioButton("&Only those in use, for sharing")
+    # A project that holds few columns may be meant for sharing, so Enter alone adds none.
+    holds_few = study.project.path is not None and study.project.keep != "all"
+    (used if holds_few else every).setChecked(True)
+
+    def answer() -> None:
+        keep: Keep = "all" if every.isChecked() else "used"
+        dialog.accept()
+        go_on(keep)
+
+    dialog.lay_out(
+        Text("A project holds a copy of your data. Which columns should it keep?", bold=True),
+        column(every, _explanation(_about_every_column(study)), spacing=2),
+        column(used, _explanation(_about_columns_in_use(study)), spacing=2),
+        action="Save",
+        apply=answer,
+    )
+    dialog.resize(520, dialog.heightForWidth(520))
+
+
+def _explanation(text: str) -> Text:
+    explanation = Text(text, muted=True)
+    explanation.setIndent(22)
+    return explanation
+
+
+def _about_every_column(study: Study) -> str:
+    table = study.table
+    columns = count_of(len(table.columns), "column")
+    if not table.has_all_columns:
+        return f"The {columns} at hand, and the rest of “{table.name}” if it is found again."
+    return f"{columns}, with any names or record numbers. You can go on without the data file."
+
+
+def _about_columns_in_use(study: Study) -> str:
+    project, in_use = study.project, study.spec.columns
+    dropped = sorted(project.columns.difference(in_use))
+    if study.second_table is None and project.validation is not None:
+        dropped.insert(0, project.validation.name)
+    text = f"{quoted(in_use)}. To add another column later, you need the data file."
+    return f"{text} This leaves out {quoted(dropped)}, which it holds now." if dropped else text
+
+
+def ask_replace(
+    parent: QWidget,
+    reason: str,
+    replace: Callable[[], object],
+    save_as_another: Callable[[], object],
+) -> None:
+    dialog = Dialog(parent, "Save project")
+
+    def choose(action: Callable[[], object]) -> None:
+        dialog.accept()
+        action()
+
+    dialog.lay_out(
+        Text(reason, bold=True),
+        Text("If you replace it, that is lost. Saving as another project keeps both."),
+        others=(button("Replace it", lambda: choose(replace)),),
+        action="Save as another…",
+        apply=lambda: choose(save_as_another),
+    )
+    dialog.primary.setFocus()

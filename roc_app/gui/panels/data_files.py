@@ -1,0 +1,60 @@
+"""Says so where a project's data file has changed or is missing, and offers another."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from roc_app.analysis.spec import SecondFile
+from roc_app.data.table import Table
+from roc_app.gui.dialogs import files
+from roc_app.gui.dialogs.reading import data_folder
+from roc_app.gui.state import State
+from roc_app.gui.widgets import Text, boxed, button, clear, column
+from roc_app.report.reconnecting import why_apart
+
+
+class DataFiles(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state, self.notes = state, column()
+        self._shown: list[object] = []
+        self.setLayout(self.notes)
+        state.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        tables = self.state.study.tables if self.state.study else ()
+        origins: list[object] = [table.origin for table in tables]
+        if origins == self._shown:
+            return
+        self._shown = origins
+        clear(self.notes)
+        uses = (self.state.use_data, self._use_validation_file)
+        for table, use in zip(tables, uses, strict=False):
+            if why_apart(table):
+                self._add_note(table, use)
+        self.setVisible(self.notes.count() > 0)
+
+    def _add_note(self, table: Table, use: Callable[[Path], object]) -> None:
+        note = column(Text(why_apart(table), scale=0.92), margin=7, spacing=3)
+        if changed := table.origin.changed_at:
+            note.addWidget(
+                button("Use the changed file", partial(use, changed), "link", str(changed))
+            )
+        choose = partial(self._choose, table.name, use)
+        note.addWidget(button("Choose a file…", choose, "link", "Your choices are kept"))
+        self.notes.addWidget(boxed(note, "question"))
+
+    def _choose(self, name: str, use: Callable[[Path], object]) -> None:
+        if file := files.ask_open(self, f"Use in place of {name}", data_folder(self.state)):
+            use(file)
+
+    def _use_validation_file(self, file: Path) -> None:
+        spec = self.state.spec
+        if isinstance(spec.validation, SecondFile):
+            validation = replace(spec.validation, path=str(file.resolve()))
+            if file.suffix.lower() != Path(spec.validation.path).suffix.lower():
+                validation = SecondFile(validation.path)
+            self.state.change(replace(spec, validation=validation))
