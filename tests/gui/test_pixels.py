@@ -1,14 +1,19 @@
 """Known points land on the right pixels of the window."""
 
+from xml.etree import ElementTree
+
 import numpy as np
 import pyqtgraph as pg
 import pytest
 from PIL import ImageQt
+from PySide6.QtCore import QBuffer, QPoint
 from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QGraphicsView
 
-from tests.gui.screen import each_tab, open_case
-from tests.outputs.charts import CHARTS
+from tests.gui.screen import each_tab, open_case, read_lines
+from tests.outputs.charts import CHARTS, ROC_AXES
 from tests.outputs.oracle.expected import expected
 from tests.outputs.picture import Axis, Picture
 
@@ -39,3 +44,42 @@ def test_the_ink_is_where_the_numbers_say(app, tmp_path, chart):
     pictures = map(picture_of, page.findChildren(QGraphicsView))
     (picture,) = filter(chart.has_axes_of, pictures)
     chart.check(picture, expected(chart.case))
+
+
+def painted_texts(view):
+    drawing = QBuffer()
+    recorder = QSvgGenerator()
+    recorder.setOutputDevice(drawing)
+    recorder.setSize(view.size())
+    with QPainter(recorder) as painter:
+        view.render(painter)
+    texts = ElementTree.fromstring(drawing.data().data()).iterfind(".//{*}text")
+    return " ".join(text.text for text in texts)
+
+
+@pytest.fixture
+def on_a_corner(app, tmp_path):
+    """The ROC chart, the pixel of the cutoff 3 on its curve, and that cutoff's 2x2 table."""
+    open_case(app, "counts", tmp_path)
+    _, page = next(each_tab(app, "Charts"))
+    views = page.findChildren(QGraphicsView)
+    (view,) = [view for view in views if picture_of(view).x.title == ROC_AXES[0]]
+    tp, fp, fn, tn = expected("counts")["markers"][0]["sample"].cells(3)
+    ((across, down),) = picture_of(view).place(fp / (fp + tn), tp / (tp + fn))
+    return view, QPoint(round(across), round(down)), (tp, fp, fn, tn)
+
+
+def test_pointing_at_the_curve_gives_the_rates_there(app, on_a_corner):
+    view, pixel, (tp, fp, fn, tn) = on_a_corner
+    QTest.mouseMove(view.viewport(), pixel)
+    app.settle()
+    rates = f"rating ≥ 3 sens. {tp / (tp + fn):.1%}, spec. {tn / (tn + fp):.1%}"
+    assert rates in painted_texts(view)
+
+
+def test_a_click_on_the_curve_picks_the_cutoff_drawn_there(app, on_a_corner):
+    view, pixel, (tp, fp, _, _) = on_a_corner
+    app.click(view.viewport(), pixel)
+    lines = read_lines(app.inspector)
+    assert "finding = fracture when rating ≥ 3" in lines
+    assert f"Flagged | TP  {tp} | FP  {fp}" in lines

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.gui.screen import open_case, read_window
+from tests.gui.screen import open_case, read_lines, read_window
 from tests.outputs import cases
 from tests.outputs.oracle.expected import expected
 from tests.outputs.proofreading import Proofreader
@@ -25,8 +25,9 @@ def test_each_number_stands_under_its_right_label(app, tmp_path, name):
     tabs, reader = read_window(app), Proofreader(expected(name))
     sample = Subject(expected(name)).value("sample")
     read_roc_table(reader, tabs.pop("ROC table")[-1], sample)
-    # The ranking depends on the columns that the project keeps. The rows have their own test.
-    tabs.pop("Markers", None)
+    if "ranking" not in expected(name):
+        tabs.pop("Markers", None)
+    # The rows have their own test.
     tabs.pop("Rows")
     # A corrected rate belongs to the line above it.
     inspector = "\n".join(tabs.pop("Inspector")).replace("\ncorrected |", " | corrected |")
@@ -45,3 +46,12 @@ def test_the_rows_listed_are_the_false_negatives(app, tmp_path, name):
     cleared = sample.sign * sample.all_scores < sample.sign * cutoff
     lines_in_file = np.flatnonzero(sample.all_ill & cleared) + 2
     assert [int(row[0]) for row in table.rows[1:]] == lines_in_file.tolist()
+
+
+def test_a_reopened_project_shows_the_score_that_was_on_show(app, new_window, tmp_path):
+    open_case(app, "several", tmp_path)
+    app.choose(app.inspector.score, "egfr")
+    app.act("Save project")
+    reopened = new_window()
+    reopened.open(tmp_path / "several.rocproj")
+    assert "disease = present when egfr ≤ 61" in read_lines(reopened.inspector)

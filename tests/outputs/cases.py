@@ -60,6 +60,11 @@ CASES = {
         "--class viral=p_viral --class bacterial=p_bacterial --class fungal=p_fungal",
         panels="classes",
     ),
+    "rare": Case(
+        "screening.csv --outcome stroke --positive yes --score stenosis --not-risk stenosis "
+        "--score plaque --picked stenosis=47% --group ward --level 99%",
+        panels="roc pr",
+    ),
 }
 
 
@@ -84,9 +89,9 @@ def save(name, extension, *options):
         return path.read_bytes()
 
 
-def save_figure(name):
+def save_figure(name, *options):
     panels = [f"--panel={panel}" for panel in CASES[name].panels.split()]
-    return save(name, "svg", *panels)
+    return save(name, "svg", *panels, *options)
 
 
 def save_workbook(name):

@@ -28,8 +28,12 @@ def operating_point(picture, result):
 
 
 def roc_curves(picture, results):
+    heights = []
     for colour, result in zip(HUES, results, strict=False):
         picture.assert_line(colour, *rates(result["sample"]))
+        heights.append(picture.height_in_legend(colour, *rates(result["sample"])))
+    assert heights == sorted(heights), "the legend lists the curves in order"
+    picture.assert_guide([0, 0.4], [0, 0.4])
 
 
 def roc(picture, expected):
@@ -38,8 +42,25 @@ def roc(picture, expected):
     picture.assert_dot("blue", operating_point(picture, results[0]))
 
 
-def roc_with_band(picture, expected):
+def roc_with_extras(picture, expected):
     roc(picture, expected)
+    _equal_cost_line(picture, expected["markers"][0])
+    _band(picture, expected)
+    # The partial area is that of the specificities from 80%.
+    is_shaded = has_colour(picture.rgb, "pale blue")
+    inside, outside = picture.place([0.18, 0.25], [0.5, 0.5]).astype(int)
+    assert is_shaded[inside[1], inside[0]]
+    assert not is_shaded[outside[1], outside[0]]
+
+
+def _equal_cost_line(picture, result):
+    cutoff, prevalence = result["cutoff"], result["prevalence"]
+    slope = (1 - prevalence) / (prevalence * cutoff["rule_number"])
+    x, y = cutoff["false_positive_rate"]["value"], cutoff["sensitivity"]["value"]
+    picture.assert_guide([x + 0.05 / slope, x + 0.3 / slope], [y + 0.05, y + 0.3])
+
+
+def _band(picture, expected):
     band, is_shaded = expected["markers"][0]["roc_band"], has_colour(picture.rgb, "pale blue")
     # Clear of the labels, and of the partial area's shading.
     for point in (30, 45):
@@ -56,6 +77,7 @@ def precision_recall(picture, expected):
     precision = curves.precisions(sample.tp, sample.fp, Settings(**expected["settings"]))
     # Each gain in recall is drawn at the precision where it ends.
     picture.assert_line("blue", rates(sample)[1].repeat(2)[1:-1], precision[1:].repeat(2))
+    picture.assert_guide([0, 0.2], [result["prevalence"]] * 2)
     picture.assert_dot(
         "blue", picture.place(cutoff["sensitivity"]["value"], cutoff["ppv"]["value"])
     )
@@ -142,6 +164,11 @@ def _at_thresholds(expected):
 def decision(picture, expected):
     thresholds, odds, (tp, fp, _, _) = _at_thresholds(expected)
     picture.assert_line("blue", thresholds, tp - fp * odds)
+    prevalence, low = (
+        expected["markers"][0]["prevalence"],
+        (thresholds > 0.22) & (thresholds < 0.35),
+    )
+    picture.assert_guide(thresholds[low], prevalence - (1 - prevalence) * odds[low])
     picture.assert_cutoff_line(expected["markers"][0]["cutoff"]["value"].value)
 
 
@@ -213,7 +240,7 @@ CHARTS = [
     Chart("risk", "roc", "ROC & PR", ROC_AXES, roc),
     Chart("several", "roc", "ROC & PR", ROC_AXES, roc),
     Chart("validation", "roc", "ROC & PR", ROC_AXES, roc),
-    Chart("counts", "roc", "ROC & PR", ROC_AXES, roc_with_band),
+    Chart("counts", "roc", "ROC & PR", ROC_AXES, roc_with_extras),
     Chart("risk", "pr", "ROC & PR", ("Sensitivity", "PPV"), precision_recall),
     Chart("counts", "pr", "ROC & PR", ("Sensitivity", "PPV"), precision_recall),
     Chart("risk", "distribution", "ROC & PR", ("risk", "disease"), dots_by_class),

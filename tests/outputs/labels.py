@@ -13,12 +13,15 @@ CORRECTED = r"Corrected for optimism|To expect in new people"
 # By a table's first heading: the list in which the oracle has the subject of each row.
 ROW_SUBJECTS = {
     "site": "groups",
+    "ward": "groups",
     "Zone": "zones",
     "Class": "classes",
     "Term": "terms",
     "Marker": "ranking",
     "A − B": "pairs",
 }
+# The strictest first.
+ZONE_NAMES = ["Rule in", "Grey zone", "Rule out"]
 # Tables of checklist items and checksums, by their first heading.
 NO_RESULTS = {"Item"}
 
@@ -142,6 +145,9 @@ PHRASES = [
     r"Expected cost per person: {expected_cost} \(costs: FP 1, FN {rule_number}\)",
     r"Among the {rows} people who had both scores.* was {auc_a} and that of .* {auc_b}, a "
     r"difference of {difference}, p {p_holm}",
+    r"The AUC of .* minus that of .* was {difference}, p {p_holm}",
+    r"The outcome is rare \({prevalence}\).*: {ppv} of flags",
+    r"The smaller class has only {positives}",
     r"χ² = {overall.chi_square} on {overall.df} df, p {overall.p}, n = {overall.rows}",
     r"for {number_of_pairs} comparisons",
     r"for {number_ranked} markers",

@@ -37,6 +37,8 @@ def has_colour(rgb, colour):
     hue, saturation, brightness = np.moveaxis(rgb_to_hsv(np.asarray(rgb) / 255), -1, 0)
     if colour == "black":
         return brightness < 0.45
+    if colour == "grey or black":
+        return (saturation < 0.45) & (brightness < 0.75)
     if colour == "pale blue":
         return (saturation > 0.08) & (HUES["blue"][0] < hue) & (hue < HUES["blue"][1])
     low, high = HUES[colour]
@@ -63,6 +65,16 @@ class Picture:
         line, ink = _traced(self.place(x, y)), self.ink(colour)
         assert share_near(line, ink) > MOST, f"the {colour} line is not where it should be"
         assert share_near(ink, line) > MOST, f"much {colour} lies off the line"
+
+    def assert_guide(self, x, y):
+        """A thin line, perhaps dashed and partly under other marks, joins these points."""
+        assert share_near(_traced(self.place(x, y)), self.ink("grey or black")) > 0.7
+
+    def height_in_legend(self, colour, x, y):
+        """Of the ink that is well clear of the line through these points."""
+        ink = self.ink(colour)
+        distances, _ = KDTree(_traced(self.place(x, y))).query(ink)
+        return np.median(ink[distances > 3 * NEAR_PIXELS, 1])
 
     def assert_dot(self, colour, place):
         """A blob that is thicker than any line has its middle here."""

@@ -21,7 +21,7 @@ def read_roc_table(reader, table, sample):
         elif cutoff.word or not isinstance(printed, str):
             assert agrees(cutoff, printed)
         else:
-            assert printed_number_agrees(cutoff, printed)
+            assert printed_number_agrees(cutoff, printed.removesuffix("%"))
         facts = point_table(sample, cutoff.value, settings)
         is_starred = any(str(cell).startswith("*") for cell in cells)
         assert is_starred == (number == youden.argmax())

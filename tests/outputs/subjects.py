@@ -43,7 +43,8 @@ class Subject:
             names = _named_in(label, {pair[side] for pair in rows for side in "ab"})
             found = [pair for pair in rows if [pair["a"], pair["b"]] == names]
         elif kind == "zones":
-            found = [zone for zone in rows if label.endswith(f": {zone['range']}")]
+            named = zip(labels.ZONE_NAMES, rows, strict=True)
+            found = [zone for name, zone in named if label == f"{name}: {zone['range']}"]
         else:
             found = [row for row in rows if label.partition(",")[0] == row["name"]]
         # A row that the oracle lacks has no values, and must not borrow those of its score.
@@ -60,7 +61,7 @@ class Subject:
 
     def _rows(self, kind):
         if kind == "pairs":
-            return self._pairs
+            return self._pairs_of_scores + self._results.get("group_comparisons", [])
         if kind == "classes":
             return self.expected.get("multiclass", {}).get("classes", [])
         if kind == "ranking":
@@ -78,21 +79,19 @@ class Subject:
         return self._results.get(kind, [])
 
     @property
-    def _pairs(self):
+    def _pairs_of_scores(self):
         validated = [] if self.development else self.expected.get("validation_comparisons")
-        return (
-            validated or self.expected["comparisons"] or self._results.get("group_comparisons", [])
-        )
+        return validated or self.expected["comparisons"]
 
     def value(self, path):
         """None where the oracle has no such value."""
         results = self.row or self._results
-        aucs = [group["auc"] for group in self._results.get("groups", [])]
+        aucs = [group["auc"] for group in self._results.get("groups", []) if "auc" in group]
         found = {
             **self.expected,
             "development": self._marker,
             "overall": self.expected.get("overall") or results.get("group_overall"),
-            "number_of_pairs": len(self._pairs),
+            "number_of_pairs": len(self._pairs_of_scores or self._rows("pairs")),
             "number_of_further_scores": len(self.expected["markers"]) - 1,
             "number_ranked": len(self.expected.get("ranking", [])),
             "rule_number": self._marker["cutoff"].get("rule_number"),

@@ -4,6 +4,7 @@ import io
 import re
 from xml.etree import ElementTree
 
+import docx
 import numpy as np
 import pytest
 from PIL import Image, ImageColor
@@ -72,3 +73,15 @@ def test_the_legend_gives_each_name_the_colour_of_its_curve(case, panel, series)
     for colour, result in zip(HUES, series(expected(case)), strict=False):
         (place,) = [n for n, label in enumerate(labels) if label.startswith(result["name"])]
         assert has_colour(ImageColor.getrgb(strokes[place]), colour)
+
+
+def test_the_reports_pictures_are_the_figures_that_its_captions_name():
+    document = docx.Document(io.BytesIO(cases.save("risk", "docx")))
+    pictures = [
+        document.part.related_parts[link].blob for link in document.element.xpath("//@r:embed")
+    ]
+    pairs = ["roc pr", "distribution metrics", "calibration decision", "subgroups forest"]
+    for picture, pair in zip(pictures, pairs, strict=True):
+        options = [f"--panel={panel}" for panel in pair.split()]
+        figure = cases.save("risk", "png", *options, "--width=170", "--dpi=250", "--no-caption")
+        assert np.array_equal(Image.open(io.BytesIO(picture)), Image.open(io.BytesIO(figure)))

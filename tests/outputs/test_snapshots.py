@@ -38,6 +38,12 @@ def test_figure(name):
     assert_snapshot(f"{name}/figure.txt", blocks_as_text(read_figure(cases.save_figure(name))))
 
 
+def test_figure_with_every_choice_of_wording():
+    options = "--axis-percent --axis-rates --label-cutoffs --title=Trial --name=troponin=hs-TnT"
+    texts = read_figure(cases.save_figure("several", *options.split()))
+    assert_snapshot("several/figure_reworded.txt", blocks_as_text(texts))
+
+
 def without_spaces(text):
     return re.sub(r"\s", "", text)
 

@@ -63,12 +63,29 @@ def infections(seed):
     return pd.DataFrame({"cause": causes[cause], **columns})
 
 
+def screening(seed):
+    """A rare outcome, a score in percent, and a ward in which nobody has the outcome."""
+    random = np.random.default_rng(seed)
+    ward = np.repeat(["Acute", "Acute", "Cardiac", "Cardiac", "Day"], [5, 41, 4, 36, 17])
+    ill = np.repeat([True, False, True, False, False], [5, 41, 4, 36, 17])
+    stenosis = (38 + 13 * ill + 11 * random.normal(size=len(ill))).round()
+    return pd.DataFrame(
+        {
+            "stroke": np.where(ill, "yes", "no"),
+            "ward": ward,
+            "stenosis": [f"{value:g}%" for value in stenosis],
+            "plaque": (2.4 + 0.4 * ill + 0.6 * random.normal(size=len(ill))).round(1),
+        }
+    )
+
+
 if __name__ == "__main__":
     tables = {
         "clinic": clinic(seed=3, ill_people=57, well_people=106, egfr_gaps=12),
         "second": clinic(seed=8, ill_people=23, well_people=61, egfr_gaps=4),
         "ratings": ratings(),
         "infections": infections(seed=5),
+        "screening": screening(seed=2),
     }
     for name, table in tables.items():
         table.to_csv(FOLDER / f"{name}.csv", index=False, lineterminator="\n")

@@ -92,7 +92,8 @@ def _corrected(sample, row, chosen, settings):
         in_bag = (draws * right).sum(1) / people
         undrawn = draws == 0
         out_of_bag = (undrawn * right).sum() / undrawn.sum()
-        each_out_of_bag = (undrawn * right).sum(1) / undrawn.sum(1)
+        # What each replicate adds to that ratio, for its Monte Carlo error.
+        each_out_of_bag = (undrawn * (right - out_of_bag)).sum(1) / undrawn.sum(1).mean()
         rate = is_right[row, side].mean() - 0.632 * (in_bag.mean() - out_of_bag)
         reach = 0.632 * MONTE_CARLO * np.std(in_bag - each_out_of_bag)
         ends = [proportion(end * people, people, settings) for end in (rate - reach, rate + reach)]

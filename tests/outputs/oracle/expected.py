@@ -42,19 +42,27 @@ def risk():
     table, asked = read("clinic.csv"), Asked(is_risk=True, zones=(0.6, 0.1))
     sample = clinic_score(table, "risk")
     marker = scores.develop("risk", sample, asked, DEFAULTS)
-    cutoff = scores.chosen_cutoff(sample, asked, DEFAULTS)
-    sites = {site: sample.only(table.site.to_numpy() == site) for site in sorted(set(table.site))}
-    marker["groups"] = [
-        scores.apply(site, people, cutoff, Asked(is_risk=True), DEFAULTS)
-        for site, people in sites.items()
-    ]
+    return {"markers": [marker | _subgroups(marker, table.site, Asked(is_risk=True), DEFAULTS)]}
+
+
+def _subgroups(marker, column, asked, settings):
+    cutoff, groups, whole = marker["cutoff"]["value"].value, [], {}
+    for name in sorted(set(column)):
+        sample = marker["sample"].only(column.to_numpy() == name)
+        if sample.positives:
+            groups.append(scores.apply(name, sample, cutoff, asked, settings))
+            whole[name] = sample
+        else:
+            groups.append(scores.negatives_alone(name, sample, cutoff, settings))
     pairs = [
-        {"a": a, "b": b, **comparing.unpaired(sites[a], sites[b], DEFAULTS)}
-        for a, b in combinations(sites, 2)
+        {"a": a, "b": b, **comparing.unpaired(whole[a], whole[b], settings)}
+        for a, b in combinations(whole, 2)
     ]
-    marker["group_comparisons"] = comparing.with_holm(pairs)
-    marker["group_overall"] = comparing.all_unpaired(list(sites.values()))
-    return {"markers": [marker]}
+    return {
+        "groups": groups,
+        "group_comparisons": comparing.with_holm(pairs),
+        "group_overall": comparing.all_unpaired(list(whole.values())) if len(whole) > 2 else None,
+    }
 
 
 def several():
@@ -73,9 +81,9 @@ def several():
     }
 
 
-def _paired(a, b, **options):
+def _paired(a, b, settings=DEFAULTS, **options):
     cutoffs = [a["cutoff"]["value"].value, b["cutoff"]["value"].value]
-    results = comparing.paired([a["sample"], b["sample"]], cutoffs, DEFAULTS, **options)
+    results = comparing.paired([a["sample"], b["sample"]], cutoffs, settings, **options)
     return {"a": a["name"], "b": b["name"], **results}
 
 
@@ -159,7 +167,20 @@ def classes():
     return {"markers": [marker], "multiclass": {"classes": each, "excluded": 0, **areas}}
 
 
-ANALYSES = {work.__name__: work for work in (risk, several, counts, model, validation, classes)}
+def rare():
+    table, settings, markers = read("screening.csv"), Settings(level=0.99), []
+    for name, asked in {"stenosis": Asked(47), "plaque": Asked()}.items():
+        values = table[name].str.removesuffix("%").to_numpy(dtype=float)
+        sample = Sample(table.stroke.to_numpy() == "yes", values)
+        marker = scores.develop(name, sample, asked, settings)
+        markers.append(marker | _subgroups(marker, table.ward, asked, settings))
+    pairs = comparing.with_holm([_paired(*markers, settings)])
+    return {"settings": asdict(settings), "markers": markers, "comparisons": pairs}
+
+
+ANALYSES = {
+    work.__name__: work for work in (risk, several, counts, model, validation, classes, rare)
+}
 
 
 @cache

@@ -8,7 +8,7 @@ import numpy as np
 
 from tests.outputs.oracle import curves, risks
 from tests.outputs.oracle.choosing import Rule, about_the_choice
-from tests.outputs.oracle.two_by_two import measures, net_benefit, point_values
+from tests.outputs.oracle.two_by_two import measures, net_benefit, point_values, proportion
 from tests.outputs.oracle.values import Cutoff
 
 YOUDEN = Rule("youden")
@@ -76,6 +76,13 @@ def apply(name, sample, cutoff, asked, settings):
         results["partial_range"] = {"axis": asked.partial[0], "low": asked.partial[1], "high": 1}
         results["partial_auc"] = curves.partial_auc(sample, *asked.partial, settings)
     return results
+
+
+def negatives_alone(name, sample, cutoff, settings):
+    tp, fp, fn, tn = sample.cells(cutoff)
+    specificity = proportion(tn, fp + tn, settings)
+    cells = {"tp": tp, "fp": fp, "fn": fn, "tn": tn, "specificity": specificity}
+    return {"name": name, "positives": 0, "negatives": fp + tn, "cutoff": cells}
 
 
 def point_table(sample, cutoff, settings):

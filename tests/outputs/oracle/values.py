@@ -60,7 +60,8 @@ def estimate(value, low=None, high=None, **extras):
 
 def percentile(replicates, share):
     reach = MONTE_CARLO * math.sqrt(share * (1 - share))
-    return Between(*np.quantile(replicates, [share - reach, share + reach], method="nearest"))
+    shares = np.clip([share - reach, share + reach], 0, 1)
+    return Between(*np.quantile(replicates, shares, method="nearest"))
 
 
 def standard_error(replicates):
