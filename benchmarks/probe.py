@@ -6,10 +6,10 @@ import sys
 
 def launch(arguments: list[str]) -> None:
     """Ends the process as soon as the start screen, or both curves, have been painted."""
-    from roc_app.command.parser import build_parser
+    from roc_app.cli.parser import parse
     from roc_app.gui.app import start
 
-    app, window = start(build_parser(None).parse_args(arguments))
+    app, window = start(*parse(None, arguments))
 
     def finish() -> None:
         window.repaint()

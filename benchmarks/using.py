@@ -16,7 +16,7 @@ import psutil
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 
-from roc_app.analysis.spec import MODEL, Score, Spec
+from roc_app.core.spec import MODEL, Score, Spec
 from roc_app.gui.app import start
 from roc_app.gui.canvas.pages import ChartPage
 from roc_app.gui.dialogs import files
@@ -33,7 +33,7 @@ def _fail(*error: Any) -> None:
 
 class User:
     def __init__(self) -> None:
-        self.app, self.window = start(None)
+        self.app, self.window = start(None, {})
         sys.excepthook = _fail
         self.state = self.window.state
         self.window.resize(1366, 740)

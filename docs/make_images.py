@@ -8,8 +8,8 @@ from pathlib import Path
 from PIL import Image
 from PySide6.QtWidgets import QApplication, QWidget
 
-from roc_app.analysis.examples import EXAMPLES
 from roc_app.cli import main
+from roc_app.core.examples import EXAMPLES
 from roc_app.gui.app import start
 from roc_app.gui.dialogs.figure import FigureDialog
 
@@ -40,7 +40,7 @@ if __name__ == "__main__":
     main(["report", str(pad.path), *choices, "--out", str(IMAGES / "curves.png")])
     shrink(IMAGES / "curves.png")
     with tempfile.TemporaryDirectory() as home:
-        _app, window = start(None, Path(home))
+        _app, window = start(None, {}, Path(home))
         window.set_theme("light")
         window.resize(1366, 740)
         shoot(window.start.content, "start.png")

@@ -7,11 +7,13 @@ import numpy as np
 import openpyxl
 from hypothesis import strategies as st
 
-from roc_app.analysis.analysis import analyze
-from roc_app.analysis.examples import EXAMPLES
-from roc_app.analysis.spec import Score, Spec
+from roc_app.core.examples import EXAMPLES
+from roc_app.core.findings import Findings
+from roc_app.core.spec import Score, Spec
+from roc_app.core.study import Study
 from roc_app.data.options import Pasted
 from roc_app.data.reading import read_table
+from roc_app.features import FEATURES, OPTIONS
 
 REFERENCE = json.loads((Path(__file__).parent / "reference/values.json").read_text("utf-8"))
 SAMPLES = list(REFERENCE["samples"].values())
@@ -64,11 +66,19 @@ def write_book(path, sheets, merges=()):
     return path
 
 
-def analysis_of(source, outcome="y", score="s", positive="yes", reading=None, **choices):
+def findings_of(source, outcome="y", score="s", positive="yes", reading=None, **choices):
+    """`choices` are fields of the Spec, or the names of features' options."""
+    options = {OPTIONS[name]: choices.pop(name) for name in OPTIONS if name in choices}
     scores = (score if isinstance(score, Score) else Score(score),)
     spec = Spec(outcome=outcome, positive=(positive,), scores=scores, **choices)
     table = read_table(Pasted(source) if isinstance(source, str) else source, reading)
-    return analyze(table, spec)
+    for option, value in options.items():
+        spec = spec.with_option(option, value)
+    return Findings.of(Study(table=table, spec=spec), FEATURES)
+
+
+def analysis_of(source, *arguments, **choices):
+    return findings_of(source, *arguments, **choices).analysis
 
 
 def scores_of(source, **choices):

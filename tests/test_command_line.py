@@ -7,11 +7,11 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from roc_app.analysis.examples import EXAMPLES
 from roc_app.cli import main
+from roc_app.cli.parser import parse
 from roc_app.command.choices import open_study
 from roc_app.command.copying import as_arguments
-from roc_app.command.parser import build_parser
+from roc_app.core.examples import EXAMPLES
 from tests.support import PAD, REFERENCE, write
 
 RISK = "--outcome PAD --positive Yes --score risk"
@@ -129,7 +129,7 @@ def test_an_unmet_target_says_so(run):
 
 
 def test_large_data_are_resampled_only_on_request(run, monkeypatch):
-    monkeypatch.setattr("roc_app.analysis.findings.AUTOMATIC_DRAWS", 1000)
+    monkeypatch.setattr("roc_app.core.findings.AUTOMATIC_DRAWS", 1000)
     assert run(PAD, f"{RISK} --json")["markers"][0]["cutoff"]["corrected"] is None
     assert run(PAD, f"{RISK} --json --resampling always")["markers"][0]["cutoff"]["corrected"]
 
@@ -178,7 +178,7 @@ def test_bad_input_names_its_cause(run, source, choices, words):
 )
 def test_a_copied_command_gives_the_same_choices(choices):
     def spec_of(words):
-        return open_study(build_parser("analyze").parse_args([str(PAD), *words]))[0].spec
+        return open_study(*parse("analyze", [str(PAD), *words]))[0].spec
 
     spec = spec_of(shlex.split(choices))
     assert spec_of(as_arguments(spec)) == spec != replace(spec, scores=())

@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 
 import roc_app
-from roc_app.analysis.formats import percent
 from roc_app.cli import main
-from roc_app.command.parser import build_parser
+from roc_app.cli.parser import build_parser
+from roc_app.core.formats import percent
 from tests.support import PAD
 
 ROOT = Path(__file__).parents[1]

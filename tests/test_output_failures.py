@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from roc_app.analysis.examples import EXAMPLES
+from roc_app.core.examples import EXAMPLES
 
 FULL = Path("/dev/full")
 ANALYZE = ["analyze", EXAMPLES[2].path, "--outcome", "disease", "--positive", "abnormal"]

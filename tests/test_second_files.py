@@ -5,9 +5,9 @@ import shlex
 
 import pytest
 
-from roc_app.analysis.spec import Score, Spec
 from roc_app.cli import main
 from roc_app.command.copying import as_command
+from roc_app.core.spec import Score, Spec
 from tests.support import write, write_book
 
 ROWS = [(y, int(i % 4 < 1 + 2 * y), 1.125 + i % 7 + 2 * y) for i in range(24) for y in (0, 1)]

@@ -1,1 +1,1 @@
-"""The choices of the command line: their definitions, and a Spec to and from them."""
+"""Options as the command line and Python give them, turned into a study and back."""

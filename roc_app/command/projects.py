@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from roc_app.core.study import Study
 from roc_app.errors import InputError
 from roc_app.progress import Progress
-from roc_app.report.reconnecting import reconnect, why_apart
-from roc_app.report.study import Study
+from roc_app.storage.reconnecting import reconnect, why_apart
 
 Choose = Callable[[Study], tuple[Study, str]]
 

@@ -3,7 +3,6 @@
 import importlib
 import os
 import sys
-from argparse import Namespace
 from functools import partial
 from pathlib import Path
 
@@ -13,14 +12,16 @@ from PySide6.QtWidgets import QApplication
 
 from roc_app.bundled import bundled
 from roc_app.command.choices import open_study
+from roc_app.command.given import Given
+from roc_app.command.reading import DATA
+from roc_app.core.study import Study
 from roc_app.data.options import ReadOptions
-from roc_app.gui.memory import Memory, default_home
+from roc_app.gui.preferences import Preferences, default_home
 from roc_app.gui.safety import ErrorReporter, GarbageCollector
 from roc_app.gui.theme import apply_theme
 from roc_app.gui.window import TITLE, Window
 from roc_app.progress import Progress
-from roc_app.report.reconnecting import reconnect
-from roc_app.report.study import Study
+from roc_app.storage.reconnecting import reconnect
 
 
 class _OpenRequests(QObject):
@@ -33,7 +34,7 @@ class _OpenRequests(QObject):
         return False
 
 
-def start(args: Namespace | None, home: Path | None = None) -> tuple[QApplication, Window]:
+def start(file: Path | None, given: Given, home: Path | None = None) -> tuple[QApplication, Window]:
     app = QApplication(sys.argv[:1])
     app.setApplicationName("roc-workbench")
     app.setDesktopFileName("roc-workbench")
@@ -43,23 +44,22 @@ def start(args: Namespace | None, home: Path | None = None) -> tuple[QApplicatio
     if getattr(sys, "frozen", False):
         # PyInstaller would have matplotlib list the system's fonts anew in each run.
         os.environ["MPLCONFIGDIR"] = str(home / "fonts")
-    apply_theme(app, Memory(home).theme)
+    apply_theme(app, Preferences(home).theme)
     window = Window(home)
     ErrorReporter(window, home / "errors.log").install()
-    app.styleHints().colorSchemeChanged.connect(lambda: window.set_theme(window.memory.theme))
+    app.styleHints().colorSchemeChanged.connect(lambda: window.set_theme(window.preferences.theme))
     if sys.platform == "darwin":
         app.installEventFilter(_OpenRequests(window))
-    has_file = args is not None and args.file is not None
-    if args is not None and has_file:
-        opener = partial(_open_as_told, args)
-        window.state.open_with(args.file, opener, ReadOptions(), saved=args.data is None)
+    if file is not None:
+        opener = partial(_open_as_told, file, given)
+        window.state.open_with(file, opener, ReadOptions(), saved=DATA not in given)
     window.show()
-    QTimer.singleShot(0 if has_file else 200, window, partial(_warm_up, window))
+    QTimer.singleShot(0 if file else 200, window, partial(_warm_up, window))
     return app, window
 
 
-def _open_as_told(args: Namespace, progress: Progress) -> tuple[Study, str]:
-    study, assumed = open_study(args, progress)
+def _open_as_told(file: Path, given: Given, progress: Progress) -> tuple[Study, str]:
+    study, assumed = open_study(file, given, progress)
     return reconnect(study, progress), assumed
 
 
@@ -67,14 +67,14 @@ def _warm_up(window: Window) -> None:
     """Get ready for a file while the user looks for one, or while it is read."""
 
     def load_libraries(_progress: Progress) -> None:
-        for module in ("roc_app.data.delimited", "roc_app.report.saved_form"):
+        for module in ("roc_app.data.delimited", "roc_app.storage.saved_form"):
             importlib.import_module(module)
 
     window.state.tasks.start("warm up", "Starting", load_libraries, lambda _: None)
     _ = window.workspace
 
 
-def run_window(args: Namespace) -> int:
+def run_window(file: Path | None, given: Given) -> int:
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & set(
         os.environ
     ):
@@ -84,5 +84,5 @@ def run_window(args: Namespace) -> int:
             file=sys.stderr,
         )
         return 1
-    app, _window = start(args)
+    app, _window = start(file, given)
     return app.exec()

@@ -3,17 +3,19 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from roc_app.analysis.analysis import Analysis, analyze
-from roc_app.analysis.guess import carry_over, guess
-from roc_app.analysis.notices import Notice, notices
-from roc_app.analysis.spec import Spec
+from roc_app.core.analysis import which_score
+from roc_app.core.findings import Findings
+from roc_app.core.guess import carry_over, guess
+from roc_app.core.notices import Notice
+from roc_app.core.spec import Spec
+from roc_app.core.study import Study, open_data
 from roc_app.data.levels import Levels, read_levels
 from roc_app.data.options import ReadOptions, Source
 from roc_app.errors import InputError
+from roc_app.features import FEATURES
 from roc_app.progress import Progress
-from roc_app.report.project import is_project, open_project
-from roc_app.report.reconnecting import reconnect
-from roc_app.report.study import Study, open_data
+from roc_app.storage.project import is_project, open_project
+from roc_app.storage.reconnecting import reconnect
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +23,7 @@ class Attempt:
     study: Study
     assumed: str = ""
     levels: Levels | None = None
-    analysis: Analysis | None = None
+    findings: Findings | None = None
     notices: list[Notice] = field(default_factory=list)
     problem: InputError | None = None
 
@@ -66,9 +68,9 @@ def attempt(
             )
             levels = previous.levels if previous and same else None
             levels = levels or read_levels(study.table, study.table.column(spec.outcome))
-        analysis = analyze(
-            study.table, spec, study.second_table, previous.analysis if previous else None, progress
-        )
-        return Attempt(study, assumed, levels, analysis, notices(analysis))
+        findings = Findings.of(study, FEATURES, previous.findings if previous else None, progress)
+        if not spec.scores:
+            raise which_score(findings.analysis)
+        return Attempt(study, assumed, levels, findings, findings.notices())
     except InputError as error:
         return Attempt(study, assumed, levels, problem=error.with_traceback(None))

@@ -1,16 +1,16 @@
-"""The window's Fetch: a result that is not ready is started, and the views hear when it is."""
+"""Runs the window's slow jobs on workers, and tells the views when a result has arrived."""
 
-from collections.abc import Callable
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from roc_app.analysis.findings import RESAMPLING_LABEL, Job, RunAtOnce
+from roc_app.core.cache import Cache, Job, Pace
+from roc_app.core.findings import Findings
 from roc_app.errors import InputError
 from roc_app.gui.tasks import Tasks
-from roc_app.progress import Progress
-
-KEPT_RESULTS = 3000
 
 
 class Background(QObject):
@@ -20,47 +20,37 @@ class Background(QObject):
     def __init__(self, tasks: Tasks, parent: QObject) -> None:
         super().__init__(parent)
         self._tasks = tasks
-        self._results: dict[Job, Any] = {}
-        # The last analysis's results. Those that are not asked for again let go of their data.
-        self._older: dict[Job, Any] = {}
         self._given_up: set[Job] = set()
-        self._started: dict[object, Job] = {}
+        # By the job's slot.
+        self._started: dict[Hashable, Job] = {}
 
     @property
     def is_stopped(self) -> bool:
         return bool(self._given_up)
 
-    def fetch(self, job: Job) -> Any:
-        if job in self._older:
-            self._results[job] = self._older.pop(job)
-        if job in self._results:
-            return self._results[job]
-        slot = job.slot
-        if job not in self._given_up and not (
-            slot in self._tasks.running and self._started.get(slot) == job
-        ):
-            self._started[slot] = job
+    def deferring(self, findings: Findings) -> Findings:
+        """For the views: a slow result that is not ready is started, and not waited for."""
+        defer = partial(self._start, findings.cache)
+        return replace(findings, defer=defer, stopped=self.is_stopped)
+
+    def _start(self, cache: Cache, job: Job) -> bool:
+        is_running = job.slot in self._tasks.running and self._started.get(job.slot) == job
+        if not is_running and job not in self._given_up:
+            self._started[job.slot] = job
             self._tasks.start(
-                slot,
+                job.slot,
                 job.label,
                 job.run,
-                lambda result: self._store(job, result),
-                lambda error: self._give_up(job, error),
-                on_cancel=lambda: self._give_up(job),
-                can_wait=job.label == RESAMPLING_LABEL,
+                partial(self._store, cache, job),
+                partial(self._give_up, job),
+                on_cancel=partial(self._give_up, job),
+                can_wait=job.pace is Pace.RESAMPLING,
             )
-        return None
+        return True
 
-    def _store(self, job: Job, result: Any) -> None:
+    def _store(self, cache: Cache, job: Job, result: Any) -> None:
         self._started.pop(job.slot, None)
-        if len(self._results) >= KEPT_RESULTS:
-            self._older, self._results = self._results, {}
-        if job.changing:
-            # A drag would otherwise leave a result behind at every step.
-            self._results = {
-                own: kept for own, kept in self._results.items() if own.slot != job.slot
-            }
-        self._results[job] = result
+        cache.store(job, result)
         self.arrived.emit()
 
     def _give_up(self, job: Job, error: InputError | None = None) -> None:
@@ -73,13 +63,8 @@ class Background(QObject):
         self._given_up.clear()
         self.arrived.emit()
 
-    def new_analysis(self, *, same_table: bool) -> None:
+    def start_afresh(self) -> None:
+        """Drops the jobs of the last analysis."""
         for slot in self._started:
             self._tasks.drop(slot)
-        self._older = self._results if same_table else {}
-        self._results, self._started, self._given_up = {}, {}, set()
-
-    def waiting_fetch(self, *, resamples: bool = True) -> Callable[[Progress], RunAtOnce]:
-        """For a worker that needs every result: it starts from those that are known now."""
-        known = self._older | self._results
-        return lambda progress: RunAtOnce(progress, known, resamples=resamples)
+        self._started, self._given_up = {}, set()

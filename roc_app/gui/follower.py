@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from roc_app.charts.model import Scene
+from roc_app.core.charts.scene import Scene
 from roc_app.gui.state import State
 
 

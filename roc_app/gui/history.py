@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from roc_app.report.study import Study
+from roc_app.core.study import Study
 
 MOST_STEPS = 500
 

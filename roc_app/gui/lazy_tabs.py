@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from roc_app.charts.model import Scene
+from roc_app.core.charts.scene import Scene
 from roc_app.gui.state import State
 from roc_app.gui.widgets import boxed, column, literal, row
 

@@ -8,11 +8,12 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from roc_app import __version__
-from roc_app.analysis.examples import EXAMPLES
+from roc_app.core.examples import EXAMPLES
+from roc_app.features.bands import BANDS
 from roc_app.gui.dialogs.classes import ask_classes, has_classes
 from roc_app.gui.dialogs.figure import FigureDialog
 from roc_app.gui.dialogs.help import Help
-from roc_app.gui.dialogs.model import ask_model
+from roc_app.gui.dialogs.predictors import ask_model
 from roc_app.gui.dialogs.reading import choose_data, show_preview
 from roc_app.gui.dialogs.settings import ask_settings
 from roc_app.gui.dialogs.tables import ask_tables
@@ -119,7 +120,7 @@ class Menus:
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
-        for path in self.window.memory.recent:
+        for path in self.window.preferences.recent:
             menu.addAction(literal(str(path)), partial(self.window.open, path))
         menu.addSeparator()
         menu.addAction("Clear the list", self.window.forget_recent)
@@ -174,7 +175,7 @@ class Menus:
             state.toggle_bands,
             "Ctrl+B",
             self._has_data,
-            lambda: state.spec.bands,
+            lambda: state.spec.get(BANDS),
         )
         axes, group = menu.addMenu("&Score axis"), QActionGroup(menu)
         for value, name in ((None, "By its skew"), (False, "Plain"), (True, "Logarithmic")):
@@ -205,7 +206,7 @@ class Menus:
         return self.state.study is not None and self.state.study.figure.look.log_axis is value
 
     def _is_theme(self, key: str) -> bool:
-        return self.window.memory.theme == key
+        return self.window.preferences.theme == key
 
     def _help(self, menu: QMenu) -> None:
         about = (

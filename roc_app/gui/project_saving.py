@@ -8,15 +8,15 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from roc_app.core.project_file import Keep, ProjectFile, WouldLoseWork
+from roc_app.core.study import Study
 from roc_app.errors import InputError
 from roc_app.gui.dialogs.project import ask_columns, ask_replace
-from roc_app.gui.memory import Memory
+from roc_app.gui.preferences import Preferences
 from roc_app.gui.saved_work import SavedWork, with_checksums
 from roc_app.gui.state import STUDY_TASKS, State
 from roc_app.progress import Progress
-from roc_app.report.project import save_project
-from roc_app.report.project_file import Keep, ProjectFile, WouldLoseWork
-from roc_app.report.study import Study
+from roc_app.storage.project import save_project
 
 SLOT = ("save", "project")
 Then = Callable[[], object]
@@ -26,9 +26,18 @@ class ProjectSaving:
     """`then` runs once the project is saved, and never if it is not."""
 
     def __init__(
-        self, window: QWidget, state: State, memory: Memory, ask_path: Callable[[], Path | None]
+        self,
+        window: QWidget,
+        state: State,
+        preferences: Preferences,
+        ask_path: Callable[[], Path | None],
     ) -> None:
-        self.window, self.state, self.memory, self._ask_path = window, state, memory, ask_path
+        self.window, self.state, self.preferences, self._ask_path = (
+            window,
+            state,
+            preferences,
+            ask_path,
+        )
         self._waiting: Then | None = None
         state.tasks.changed.connect(self._go_on, Qt.ConnectionType.QueuedConnection)
 
@@ -94,7 +103,7 @@ class ProjectSaving:
 
         def done(result: tuple[Study, ProjectFile]) -> None:
             saved.record(*result)
-            self.memory.remember(path)
+            self.preferences.remember(path)
             state.changed.emit()
             state.reported.emit(f"Saved {path}. {saved.file.contents}")
             then()

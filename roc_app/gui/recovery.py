@@ -9,19 +9,19 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from roc_app.analysis.spec import SecondFile, Spec
+from roc_app.core.figure_spec import FigureSpec
+from roc_app.core.project_file import ProjectFile
+from roc_app.core.spec import SecondFile, Spec
+from roc_app.core.study import Study
 from roc_app.errors import InputError
 from roc_app.gui.attempt import open_any
 from roc_app.gui.saved_work import SavedWork
 from roc_app.gui.state import State
 from roc_app.progress import Progress
-from roc_app.report.figure_spec import FigureSpec
-from roc_app.report.migrations import VERSION, migrate_recovery
-from roc_app.report.project import open_project
-from roc_app.report.project_file import ProjectFile
-from roc_app.report.reconnecting import read_for, reconnect
-from roc_app.report.study import Study
-from roc_app.report.writing import safely
+from roc_app.storage.migrations import VERSION, migrate_recovery
+from roc_app.storage.project import open_project
+from roc_app.storage.reconnecting import read_for, reconnect
+from roc_app.storage.writing import safely
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +51,7 @@ class Choices:
 
 
 def _read_choices(path: Path) -> Choices:
-    from roc_app.report.saved_form import check_choices, from_json
+    from roc_app.storage.saved_form import check_choices, from_json
 
     choices = from_json(Choices, path.read_bytes(), migrate_recovery)
     check_choices(choices.spec, choices.figure)
@@ -135,7 +135,7 @@ class Recovery(QObject):
             self._discard_recovered()
 
     def _keep(self, choices: Choices) -> None:
-        from roc_app.report.saved_form import to_json
+        from roc_app.storage.saved_form import to_json
 
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if self._own_lock.isLocked() or self._own_lock.tryLock(0):

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from roc_app.core.project_file import ProjectFile
+from roc_app.core.study import Study
 from roc_app.data.origin import Origin
-from roc_app.report.project_file import ProjectFile
-from roc_app.report.study import Study
 
 
 class SavedWork:

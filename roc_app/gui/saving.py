@@ -8,20 +8,19 @@ from pathlib import Path
 from PySide6.QtGui import QImage, QImageReader
 from PySide6.QtWidgets import QApplication, QWidget
 
-from roc_app.analysis.findings import Findings
-from roc_app.charts.kinds import KINDS
-from roc_app.charts.model import Scene
 from roc_app.command.copying import as_command
+from roc_app.core.cache import Pace
+from roc_app.core.charts.scene import Scene
+from roc_app.core.figure_spec import FigureSpec
 from roc_app.errors import InputError
 from roc_app.gui.dialogs import files
-from roc_app.gui.memory import Memory
+from roc_app.gui.preferences import Preferences
 from roc_app.gui.project_saving import ProjectSaving
 from roc_app.gui.state import State
+from roc_app.output.export import export
+from roc_app.output.paper import text_for_a_paper
 from roc_app.progress import Progress
-from roc_app.report.export import export
-from roc_app.report.figure_spec import FigureSpec
-from roc_app.report.project import EXTENSION
-from roc_app.report.results_text import text_for_a_paper
+from roc_app.storage.project import EXTENSION
 
 FIGURE_KINDS = {
     ".png": "PNG image",
@@ -42,23 +41,27 @@ def _as_image(png: bytes) -> QImage:
 
 
 class Saving:
-    def __init__(self, window: QWidget, state: State, memory: Memory) -> None:
-        self.window, self.state, self.memory = window, state, memory
+    def __init__(self, window: QWidget, state: State, preferences: Preferences) -> None:
+        self.window, self.state, self.preferences = window, state, preferences
         self.figure_extension = ".png"
         ask_path = partial(
             self._ask_path, window, "Save project", f"analysis{EXTENSION}", PROJECT_KINDS
         )
-        self.project = ProjectSaving(window, state, memory, ask_path)
+        self.project = ProjectSaving(window, state, preferences, ask_path)
+
+    def _scene(self) -> Scene:
+        scene = self.state.scene()
+        assert scene is not None
+        return scene
 
     def current_figure(self) -> FigureSpec:
         """The saved choices. Their panels give way to those on screen, if they share none."""
-        scene, figure = self.state.scene(), self.state.shown_study().figure
-        assert scene is not None
+        scene, figure = self._scene(), self.state.shown_study().figure
         on_screen = self.state.charts_on_screen
         panels = figure.panels if set(on_screen) & set(figure.panels) else on_screen
         return replace(
             figure,
-            panels=tuple(k for k in panels if KINDS[k].applies(scene)) or FigureSpec().panels,
+            panels=tuple(k for k in panels if k in scene.chart_kinds) or FigureSpec().panels,
         )
 
     def render(
@@ -71,21 +74,16 @@ class Saving:
         hurried: bool = False,
     ) -> None:
         """A hurried figure does not wait for a long resampling."""
-        analysis, active, fetch = (
-            self.state.analysis,
-            self.state.active,
-            self.state.background.waiting_fetch(
-                resamples=not (hurried and self.state.spec.resampling == "always")
-            ),
-        )
-        assert analysis is not None
+        scene = self._scene()
+        skips_resampling = hurried and self.state.spec.resampling == "always"
 
         def work(progress: Progress) -> QImage:
-            from roc_app.report.figure import render_figure
+            from roc_app.output.figure import render_figure
 
-            return _as_image(
-                render_figure(Scene(Findings(analysis, fetch(progress)), active), figure, "png")
-            )
+            findings = scene.whole.for_worker(progress)
+            if skips_resampling:
+                findings = replace(findings, defer=lambda job: job.pace is Pace.RESAMPLING)
+            return _as_image(render_figure(replace(scene, whole=findings), figure, "png"))
 
         self.state.tasks.start(slot, "Drawing the figure", work, done, failed)
 
@@ -97,9 +95,8 @@ class Saving:
         self.render("copy", figure or self.current_figure(), done)
 
     def copy_text(self) -> None:
-        scene, fetch = self.state.scene(), self.state.background.waiting_fetch()
-        assert scene is not None
-        analysis = scene.for_paper(scene.look).analysis
+        scene = self._scene()
+        findings = scene.renamed(dict(scene.look.names)).whole
 
         def done(text: str) -> None:
             QApplication.clipboard().setText(text)
@@ -108,7 +105,7 @@ class Saving:
         self.state.tasks.start(
             "copy",
             "Writing",
-            lambda progress: text_for_a_paper(Findings(analysis, fetch(progress))),
+            lambda progress: text_for_a_paper(findings.for_worker(progress)),
             done,
         )
 
@@ -141,7 +138,7 @@ class Saving:
         self, parent: QWidget, title: str, ending: str, kinds: dict[str, str]
     ) -> Path | None:
         name = Path(self.state.shown_study().table.name).stem
-        target = files.ask_save(parent, title, self.memory.folder / f"{name} {ending}", kinds)
+        target = files.ask_save(parent, title, self.preferences.folder / f"{name} {ending}", kinds)
         if target is None:
             return None
         if {".tif": ".tiff"}.get(target.suffix.lower(), target.suffix.lower()) not in kinds:
@@ -151,7 +148,7 @@ class Saving:
                 )
             )
             return None
-        self.memory.folder = target.parent
+        self.preferences.folder = target.parent
         return target
 
     def _save(
@@ -164,16 +161,15 @@ class Saving:
         as_figure: bool = False,
         tables: Sequence[str] = (),
     ) -> bool:
-        state, study, analysis = self.state, self.state.shown_study(), self.state.analysis
+        state, study, findings = self.state, self.state.shown_study(), self._scene().whole
         target = self._ask_path(parent, title, ending, kinds)
-        if target is None or analysis is None:
+        if target is None:
             return False
-        fetch = state.background.waiting_fetch()
 
         def work(progress: Progress) -> Path:
             export(
                 study,
-                Findings(analysis, fetch(progress)),
+                findings.for_worker(progress),
                 target,
                 as_figure=as_figure,
                 tables=tables,

@@ -9,17 +9,18 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from roc_app.analysis.examples import EXAMPLES
-from roc_app.analysis.findings import Findings
-from roc_app.analysis.spec import MODEL, Score, Spec
 from roc_app.bundled import bundled
-from roc_app.command.output import printing
+from roc_app.command.streams import printing
+from roc_app.core.examples import EXAMPLES
+from roc_app.core.spec import MODEL, Score, Spec
+from roc_app.features.subgroups import GROUP
 from roc_app.gui import theme
 from roc_app.gui.app import start
 from roc_app.gui.canvas.pages import ChartPage
 from roc_app.gui.dialogs.help import Help
 from roc_app.gui.window import Window
-from roc_app.report.export import export
+from roc_app.output.export import export
+from roc_app.progress import unwatched
 
 FORMATS = "csv xlsx xlsm xls xlsb ods sav dta sas7bdat xpt parquet"
 SIGNATURES = {
@@ -38,7 +39,7 @@ PATIENCE_SECONDS = 120
 
 def run_self_test() -> int:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        _app, window = start(None, Path(folder))
+        _app, window = start(None, {}, Path(folder))
         errors: list[BaseException] = []
         sys.excepthook = lambda _kind, error, _trace: errors.append(error)
         results = []
@@ -86,7 +87,9 @@ def _checks(window: Window, folder: Path) -> Iterator[tuple[str, bool]]:
     # Between them, these choices import every library that is loaded late. The name needs shaping.
     example = EXAMPLES[0]
     scores = (*example.spec.scores, Score("age"), Score(MODEL))
-    spec = replace(example.spec, scores=scores, predictors=("age", "smoking"), group="sex")
+    spec = replace(example.spec, scores=scores, predictors=("age", "smoking")).with_option(
+        GROUP, "sex"
+    )
     auc = _auc_of(
         window, example.path, spec.with_settings(replicates=100, proportion_interval="exact")
     )
@@ -107,10 +110,14 @@ def _checks(window: Window, folder: Path) -> Iterator[tuple[str, bool]]:
     manual = Help(window)
     yield "show the manual", len(manual.page.toPlainText()) > 1000
     manual.close()
-    study, analysis = window.state.shown_study(), window.state.analysis
-    assert analysis is not None
-    findings = Findings(analysis)
+    study, findings = window.state.shown_study(), window.state.findings
+    assert findings is not None
     for name, signature in SIGNATURES.items():
-        export(study, findings, folder / name, as_figure=name.startswith("figure"))
+        export(
+            study,
+            findings.for_worker(unwatched),
+            folder / name,
+            as_figure=name.startswith("figure"),
+        )
         yield f"write {name}", (folder / name).read_bytes().startswith(signature)
     yield "reopen the project", _auc_of(window, folder / "work.rocproj", None) == auc

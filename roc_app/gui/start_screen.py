@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
-from roc_app.analysis.examples import EXAMPLES, Example
-from roc_app.analysis.formats import elide
+from roc_app.core.examples import EXAMPLES, Example
+from roc_app.core.formats import elide
 from roc_app.gui.recovery import Recovery
 from roc_app.gui.widgets import Text, boxed, button, clear, column, literal, row
 

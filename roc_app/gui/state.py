@@ -9,25 +9,26 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from roc_app.analysis.analysis import Analysis
-from roc_app.analysis.findings import WAITING, Findings
-from roc_app.analysis.formats import row_text
-from roc_app.analysis.screening import best_marker
-from roc_app.analysis.spec import Fixed, Spec
-from roc_app.charts.model import Scene
+from roc_app.core.analysis import Analysis
+from roc_app.core.charts.scene import Scene
+from roc_app.core.figure_spec import FigureSpec
+from roc_app.core.findings import Findings
+from roc_app.core.formats import row_text
+from roc_app.core.spec import Fixed, Spec
+from roc_app.core.study import Study
 from roc_app.data.options import ReadOptions, Source
 from roc_app.data.table import Table
 from roc_app.errors import InputError
+from roc_app.features.bands import BANDS
+from roc_app.features.ranking import MARKERS_TAB, SCREENED, best_column
 from roc_app.gui.attempt import Attempt, attempt, open_any
 from roc_app.gui.background import Background
 from roc_app.gui.history import History
 from roc_app.gui.saved_work import SavedWork
 from roc_app.gui.tasks import Tasks
 from roc_app.progress import Progress
-from roc_app.report.figure_spec import FigureSpec
-from roc_app.report.reconnecting import read_for
-from roc_app.report.study import Study
 from roc_app.stats.rules import Goal
+from roc_app.storage.reconnecting import read_for
 
 Opener = Callable[[Progress], tuple[Study, str]]
 # The slots of the tasks that end in a new study.
@@ -66,8 +67,12 @@ class State(QObject):
         self.charts_on_screen = FigureSpec().panels
 
     @property
+    def findings(self) -> Findings | None:
+        return self.good.findings if self.good else None
+
+    @property
     def analysis(self) -> Analysis | None:
-        return self.good.analysis if self.good else None
+        return self.findings.analysis if self.findings else None
 
     @property
     def spec(self) -> Spec:
@@ -121,13 +126,9 @@ class State(QObject):
         return names.index(self._active_name) if self._active_name in names else 0
 
     def scene(self) -> Scene | None:
-        if self.analysis is None or self.study is None:
+        if self.findings is None or self.study is None:
             return None
-        return Scene(
-            Findings(self.analysis, self.background.fetch, stopped=self.background.is_stopped),
-            self.active,
-            self.study.figure.look,
-        )
+        return Scene(self.background.deferring(self.findings), self.active, self.study.figure.look)
 
     def shown_study(self) -> Study:
         """The study whose results are on show, which is what an export holds."""
@@ -254,30 +255,30 @@ class State(QObject):
             return
 
         def done(name: str) -> None:
-            self._tab_to_show = "markers"
+            self._tab_to_show = MARKERS_TAB.key
             self.use_score(name, True, screened=True)
 
         self.tasks.start(
             "rank",
             "Ranking markers",
-            lambda progress: best_marker(study.table, study.spec, progress),
+            lambda progress: best_column(study, progress),
             done,
         )
 
     def toggle_bands(self) -> None:
         # Asking for bands is asking for the resampling that they need.
-        scene, spec = self.scene(), replace(self.spec, bands=not self.spec.bands)
-        waits = (
-            scene and spec.bands and scene.findings.why_missing(*scene.analysis.markers) != WAITING
-        )
-        self.change(replace(spec, resampling="always") if waits else spec)
+        scene, spec = self.scene(), self.spec.with_option(BANDS, not self.spec.get(BANDS))
+        if scene and spec.get(BANDS) and not scene.findings.will_resample(*scene.analysis.markers):
+            spec = replace(spec, resampling="always")
+        self.change(spec)
 
     def use_score(self, name: str, used: bool, *, screened: bool = False) -> None:
+        spec = self.spec.using(name) if used else self.spec.without(name)
         if used:
             self._active_name = name
-            self.change(replace(self.spec.using(name), screened=screened or self.spec.screened))
-        else:
-            self.change(self.spec.without(name))
+        # It holds for as long as any score stays.
+        is_screened = bool(spec.scores) and (spec.get(SCREENED) or (used and screened))
+        self.change(spec.with_option(SCREENED, is_screened))
 
     def list_rows(self, which: str) -> None:
         self.listed_rows = which
@@ -312,19 +313,20 @@ class State(QObject):
     def _apply(self, study: Study) -> None:
         before, self.study = self.study, study
         good = self.good
-        if good and good.analysis and good is self.latest and study.table is good.study.table:
+        if good and good.findings and good is self.latest and study.table is good.study.table:
             with suppress(InputError):
-                if moved := good.analysis.moved(study.spec):
+                if moved := good.findings.analysis.moved(study.spec):
                     is_move = (
                         "analysis" not in self.tasks.running
                         and before is not None
                         and before.figure == study.figure
                     )
                     self.tasks.drop("analysis")
-                    self.good = self.latest = replace(good, study=study, analysis=moved)
+                    findings = replace(good.findings, analysis=moved)
+                    self.good = self.latest = replace(good, study=study, findings=findings)
                     (self.moved if is_move else self.changed).emit()
                     return
-        previous = replace(self.latest, analysis=self.analysis) if self.latest else None
+        previous = replace(self.latest, findings=self.findings) if self.latest else None
         self.tasks.start(
             "analysis",
             "Calculating",
@@ -343,9 +345,8 @@ class State(QObject):
     def _take(self, result: Attempt) -> None:
         figure = self.study.figure if self.study else result.study.figure
         self.latest, self.study = result, replace(result.study, figure=figure)
-        if result.analysis is not None:
-            same_table = self.good is not None and self.good.study.table is result.study.table
-            self.background.new_analysis(same_table=same_table)
+        if result.findings is not None:
+            self.background.start_afresh()
             self.good, self._before_opening = result, None
         self.changed.emit()
         self.show_requested.emit(self._tab_to_show)

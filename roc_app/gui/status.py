@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
-from roc_app.analysis.formats import elide
+from roc_app.core.formats import elide
 from roc_app.gui.state import State
 from roc_app.gui.widgets import Text, button, named, row
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 from roc_app.bundled import bundled
-from roc_app.charts.palette import DARK, LIGHT, Palette
+from roc_app.core.charts.palette import DARK, LIGHT, Palette
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 _SURFACES = {

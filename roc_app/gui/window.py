@@ -9,13 +9,13 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget
 
-from roc_app.analysis.spec import Spec
+from roc_app.core.spec import Spec
 from roc_app.data.options import Pasted, ReadOptions, Source
 from roc_app.errors import InputError
 from roc_app.gui.dialogs import files
 from roc_app.gui.dialogs.reading import READING_CHOICES, ask_reading
-from roc_app.gui.memory import Memory
 from roc_app.gui.menus import Menus
+from roc_app.gui.preferences import Preferences
 from roc_app.gui.recovery import Recovery
 from roc_app.gui.saving import Saving
 from roc_app.gui.start_screen import StartScreen
@@ -33,10 +33,10 @@ TITLE = "ROC Workbench"
 class Window(QMainWindow):
     def __init__(self, home: Path) -> None:
         super().__init__()
-        self.state, self.memory = State(self), Memory(home)
+        self.state, self.preferences = State(self), Preferences(home)
         self.recovery, self.saving = (
             Recovery(self.state, home),
-            Saving(self, self.state, self.memory),
+            Saving(self, self.state, self.preferences),
         )
         self.start, self.banner, self.pages = StartScreen(self.recovery), Banner(), QStackedWidget()
         self._workspace: Workspace | None = None
@@ -50,9 +50,9 @@ class Window(QMainWindow):
         self.menus = Menus(self)
         self.setAcceptDrops(True)
         self.setWindowTitle(TITLE)
-        if not self.restoreGeometry(self.memory.layout("window")):
+        if not self.restoreGeometry(self.preferences.layout("window")):
             self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() - QSize(0, 30)))
-        self.start.refresh(self.memory.recent)
+        self.start.refresh(self.preferences.recent)
         self.start.open.setFocus()
         self.start.browse_requested.connect(self.browse)
         self.start.paste_requested.connect(self.paste)
@@ -73,14 +73,14 @@ class Window(QMainWindow):
             from roc_app.gui.workspace import Workspace
 
             self._workspace = Workspace(self.state)
-            self._workspace.restoreState(self.memory.layout("panels"))
-            self._workspace.results.restoreState(self.memory.layout("results"))
+            self._workspace.restoreState(self.preferences.layout("panels"))
+            self._workspace.results.restoreState(self.preferences.layout("results"))
             self.pages.addWidget(self._workspace)
             self.state.changed.emit()
         return self._workspace
 
     def browse(self) -> None:
-        if path := files.ask_open(self, "Open", self.memory.folder):
+        if path := files.ask_open(self, "Open", self.preferences.folder):
             self.open(path)
 
     def paste(self) -> None:
@@ -97,11 +97,11 @@ class Window(QMainWindow):
         self._unless_unsaved(partial(self.state.open, source, spec))
 
     def forget_recent(self) -> None:
-        self.memory.forget_recent()
+        self.preferences.forget_recent()
         self.start.refresh([])
 
     def set_theme(self, theme: str) -> None:
-        self.memory.settings.setValue("theme", theme)
+        self.preferences.settings.setValue("theme", theme)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         apply_theme(app, theme)
@@ -132,7 +132,7 @@ class Window(QMainWindow):
         self.pages.setCurrentWidget(self.workspace)
         self.workspace.data.outcome.focus_on_question()
         if isinstance(source, Path):
-            self.memory.remember(source)
+            self.preferences.remember(source)
 
     def _on_open_failed(
         self, error: InputError, options: ReadOptions, retry: Callable[[ReadOptions], object]
@@ -180,10 +180,10 @@ class Window(QMainWindow):
             self._unless_unsaved(self.close_without_asking)
             event.ignore()
         else:
-            self.memory.keep_layout("window", self.saveGeometry())
+            self.preferences.keep_layout("window", self.saveGeometry())
             if self._workspace is not None and self.state.analysis is not None:
-                self.memory.keep_layout("panels", self._workspace.saveState())
-                self.memory.keep_layout("results", self._workspace.results.saveState())
+                self.preferences.keep_layout("panels", self._workspace.saveState())
+                self.preferences.keep_layout("results", self._workspace.results.saveState())
             self.hide()
             self.recovery.close()
             self.state.tasks.close()

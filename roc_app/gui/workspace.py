@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
-from roc_app.analysis.formats import elide
+from roc_app.core.formats import elide
 from roc_app.gui.canvas.pages import CHART_PAGES, ChartPage
 from roc_app.gui.lazy_tabs import LazyTabs
 from roc_app.gui.panels.data_panel import DataPanel

@@ -5,13 +5,12 @@ import math
 import pytest
 
 from roc_app import InputError
-from roc_app.analysis.notices import notices
-from roc_app.analysis.spec import Score
+from roc_app.core.spec import Score
 from roc_app.data.levels import read_levels
 from roc_app.data.options import Pasted, ReadOptions
 from roc_app.data.reading import read_table
 from roc_app.data.scores import Gap, read_score
-from tests.support import analysis_of, scores_of, write_book
+from tests.support import findings_of, scores_of, write_book
 
 
 def column(*cells, separator="\t", name="s", **options):
@@ -128,8 +127,8 @@ def test_limits_rank_just_past_their_value_and_tie():
 
 
 def test_values_beyond_a_limit_are_pointed_out():
-    analysis = analysis_of("y,s\nyes,5\nyes,<0.5\nno,0.2\nno,0.1\n")
-    assert "true order is unknown" in notices(analysis)[0].text
+    findings = findings_of("y,s\nyes,5\nyes,<0.5\nno,0.2\nno,0.1\n")
+    assert "true order is unknown" in findings.notices()[0].text
 
 
 def test_each_gap_has_its_reason():

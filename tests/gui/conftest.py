@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QApplication
 
-from roc_app.analysis.examples import EXAMPLES
+from roc_app.core.examples import EXAMPLES
 from roc_app.gui.dialogs import files
 from roc_app.gui.theme import apply_theme
 from roc_app.gui.window import Window

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 import roc_app
-from roc_app.analysis.spec import MODEL
-from roc_app.charts.model import Area, Note
+from roc_app.core.charts.description import Area, Note
+from roc_app.core.spec import MODEL
 from roc_app.stats.rules import RULES
 from tests.support import PAD, REFERENCE, write
 
@@ -103,8 +103,9 @@ def test_a_locked_cutoff_is_validated_and_stays(pad, answer, tmp_path):
 
 def test_areas_bands_and_comparisons(pad):
     core, options = roc_app.evaluate(ILL, DATA.risk), pad.table("areas").options
-    pad.choose(options.axis, "specificity")
-    pad.click(options.fixed["at_specificity"][0])
+    for name in ("partial_sensitivity", "partial_specificity", "at_specificity"):
+        pad.click(options.controls[name].tick)
+    assert not options.controls["partial_sensitivity"].tick.isChecked()
     pad.act("Confidence bands")
     partial, height = core.partial_auc("specificity", 0.8).raw, core.sensitivity_at(0.9)
     assert f"{partial.value:.4f} ({partial.low:.4f} to {partial.high:.4f})" in sheet(pad, "areas")
@@ -115,12 +116,13 @@ def test_areas_bands_and_comparisons(pad):
     pad.tick_score("age")
     pad.tick_score("systolic_bp")
     options = pad.table("comparisons").options
-    pad.choose(options.reference, "risk")
-    pad.click(options.tests_margin)
+    pad.click(options.controls["reference"].tick)
+    pad.choose(options.controls["reference"].choice, "risk")
+    pad.click(options.controls["margin"].tick)
     for words in ("age − risk", "−0.031 (−0.053 to −0.009)", "not shown", "on 2 df", "McNemar"):
         assert words in sheet(pad, "comparisons")
     pad.act("Intervals and resampling")
-    pad.type(pad.dialog.findChildren(type(options.margin))[0], "90")
+    pad.type(pad.dialog.findChildren(type(options.controls["margin"].box))[0], "90")
     assert "with 90% CI" in pad.texts()
 
 
@@ -132,7 +134,7 @@ def test_subgroups_follow_the_cutoff(pad):
 
 
 def test_large_data_are_resampled_on_request(app, monkeypatch):
-    monkeypatch.setattr("roc_app.analysis.findings.AUTOMATIC_DRAWS", 1000)
+    monkeypatch.setattr("roc_app.core.findings.AUTOMATIC_DRAWS", 1000)
     app.open(PAD)
     app.choose(app.space.data.outcome.column, "PAD")
     assert "corrected" not in app.texts()

@@ -9,11 +9,12 @@ from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QApplication
 
-from roc_app.analysis.row_lists import RowList
-from roc_app.analysis.spec import Score, Spec
+from roc_app.core.row_lists import RowList
+from roc_app.core.spec import Score, Spec
 from roc_app.data.options import Pasted
 from roc_app.data.reading import read_table
-from roc_app.report.pasting import pasted_result
+from roc_app.features.subgroups import GROUP
+from roc_app.output.pasting import pasted_numbers
 from tests.support import write, write_book
 
 
@@ -30,7 +31,10 @@ def study(app, tmp_path):
     """3,000 people. The score, which is named 1.5, has an AUC of 0.75."""
     people = ["1,0.709,2.5,250.10", "1,0.25,0.125,250.1", "0,0.5,2.5,007", "0,0.125,0.125,401.9"]
     source = write(tmp_path, "y,1.5,dose,code\n" + "\n".join(people * 750) + "\n")
-    app.open(source, Spec(outcome="y", positive=("1",), scores=(Score("1.5"),), group="dose"))
+    app.open(
+        source,
+        Spec(outcome="y", positive=("1",), scores=(Score("1.5"),)).with_option(GROUP, "dose"),
+    )
     return app
 
 
@@ -93,12 +97,11 @@ def test_result_tables_and_selections_in_them(study, mark):
         ("1.2e-05", "1.2e-05", "1,2e-05"),
         ("0.831, 0.896", "0.831, 0.896", "0,831; 0,896"),
         ("−0.1 (−0.2 to 0.0), p < 0.001", None, "−0,1 (−0,2 to 0,0); p < 0,001"),
-        ("CA 19.9 ≥ 2.5", None, "CA 19.9 ≥ 2.5"),
     ],
 )
 def test_printed_numbers(shown, with_point, with_comma):
-    assert pasted_result(shown, ".") == (with_point or shown)
-    assert pasted_result(shown, ",") == with_comma
+    assert pasted_numbers(shown, ".") == (with_point or shown)
+    assert pasted_numbers(shown, ",") == with_comma
 
 
 def pasted_row(source, decimal_mark):

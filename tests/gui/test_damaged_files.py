@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from roc_app.gui.memory import Memory
+from roc_app.gui.preferences import Preferences
 from roc_app.gui.theme import THEMES
-from tests.report.projects import VERSION1
+from tests.saving.projects import VERSION1
 
 JUNK = np.random.default_rng(0).bytes(3000)
 RELEASED = json.loads((VERSION1 / "recovery.json").read_text())
@@ -44,19 +44,19 @@ def leave(tmp_path, name, content):
 def test_damaged_settings(new_window, tmp_path, content):
     leave(tmp_path, "settings.ini", content)
     app = new_window()
-    assert app.window.memory.theme in THEMES
-    assert app.window.memory.folder.is_absolute()
-    for path in app.window.memory.recent:
+    assert app.window.preferences.theme in THEMES
+    assert app.window.preferences.folder.is_absolute()
+    for path in app.window.preferences.recent:
         app.open(path)
         assert "Cannot read" in app.texts()
     app.open(VERSION1 / "costs.rocproj")
     assert app.state.is_current
-    assert app.window.memory.recent[0] == VERSION1 / "costs.rocproj"
+    assert app.window.preferences.recent[0] == VERSION1 / "costs.rocproj"
 
 
 def test_one_recent_file_is_read_back(themed, tmp_path):
     leave(tmp_path, "settings.ini", f"[General]\nrecent={tmp_path.as_posix()}/a.csv\n".encode())
-    assert Memory(tmp_path / "home").recent == [Path(tmp_path, "a.csv")]
+    assert Preferences(tmp_path / "home").recent == [Path(tmp_path, "a.csv")]
 
 
 def test_only_a_sound_recovery_file_is_offered_even_one_of_the_released_app(new_window, tmp_path):

@@ -4,9 +4,9 @@ import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from roc_app.analysis.cohort import NEGATIVE, POSITIVE
-from roc_app.analysis.examples import EXAMPLES
-from roc_app.analysis.spec import Score, Spec
+from roc_app.core.cohort import NEGATIVE, POSITIVE
+from roc_app.core.examples import EXAMPLES
+from roc_app.core.spec import Score, Spec
 from roc_app.stats.rules import Goal
 from tests.support import PAD, write, write_book
 

@@ -12,8 +12,8 @@ import pandas as pd
 import pytest
 from PySide6.QtWidgets import QApplication, QCheckBox
 
-from roc_app.analysis.examples import EXAMPLES
 from roc_app.cli import main
+from roc_app.core.examples import EXAMPLES
 from roc_app.gui.safety import ErrorReporter
 from tests.support import PAD
 
@@ -55,7 +55,7 @@ def test_unsaved_work_is_asked_about(pad, answer, tmp_path):
     assert "Which columns" in pad.texts(pad.dialog)
     pad.press("Save", pad.dialog)
     assert pad.state.study.table.name == EXAMPLES[2].file
-    assert pad.window.memory.recent == [project]
+    assert pad.window.preferences.recent == [project]
     pad.act("Open")
     assert (pad.cutoff.value, pad.state.is_unsaved) == (0.1, False)
     pad.type(pad.inspector.field, "0.2")
@@ -140,7 +140,7 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_app_lives(pad, monkeypa
 
     monkeypatch.setattr(sys, "excepthook", ErrorReporter(pad.window, tmp_path / "log").report)
     with monkeypatch.context() as patch:
-        patch.setattr("roc_app.gui.attempt.analyze", broken)
+        patch.setattr("roc_app.core.findings.analyze", broken)
         pad.tick_score("age")
     assert "Something went wrong" in pad.dialog.text()
     log = (tmp_path / "log").read_text()
@@ -161,7 +161,7 @@ def test_the_theme_and_the_layout_are_remembered(new_window):
     first.window.close()
     second = new_window()
     second.open(PAD, EXAMPLES[0].spec)
-    assert (second.window.memory.theme, second.space.results.sizes()) == ("dark", sizes)
+    assert (second.window.preferences.theme, second.space.results.sizes()) == ("dark", sizes)
     second.act("Light")
 
 
@@ -204,7 +204,7 @@ def test_a_figure_larger_than_qt_would_load_is_copied(pad):
 
 
 def test_a_figure_that_cannot_be_loaded_is_not_called_copied(pad, monkeypatch):
-    monkeypatch.setattr("roc_app.report.figure.render_figure", lambda *_: b"")
+    monkeypatch.setattr("roc_app.output.figure.render_figure", lambda *_: b"")
     pad.act("Copy figure")
     assert "Lower its size" in pad.texts()
     assert "Copied" not in pad.window.statusBar().currentMessage()

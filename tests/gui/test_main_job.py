@@ -12,9 +12,9 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from roc_app.analysis.examples import EXAMPLES
-from roc_app.analysis.spec import Fixed
-from roc_app.charts.model import Dots, Note
+from roc_app.core.charts.description import Dots, Note
+from roc_app.core.examples import EXAMPLES
+from roc_app.core.spec import Fixed
 from tests.support import PAD, write
 
 NO_KEYS = Qt.KeyboardModifier.NoModifier

@@ -9,12 +9,12 @@ import pandas as pd
 import pytest
 from PySide6.QtWidgets import QApplication, QDialog
 
-from roc_app.analysis.spec import Score, SecondFile, Spec
 from roc_app.cli import main
+from roc_app.core.spec import Score, SecondFile, Spec
 from roc_app.gui import state as state_module
 from roc_app.gui.dialogs.reading import ReadingForm
-from roc_app.report.project import open_project
-from tests.report.projects import VERSION1, held_columns
+from roc_app.storage.project import open_project
+from tests.saving.projects import VERSION1, held_columns
 
 SPEC = Spec(outcome="ill", positive=("yes",), scores=(Score("a"),))
 ONLY_USED = "Only those in use"

@@ -20,12 +20,11 @@ from PySide6.QtWidgets import (
 )
 
 import roc_app
-from roc_app.analysis.examples import EXAMPLES
-from roc_app.charts.model import Dots
+from roc_app.core.charts.description import Dots
+from roc_app.core.examples import EXAMPLES
 from roc_app.gui.canvas.plot import Plot
 from roc_app.gui.dialogs import files
 from roc_app.gui.widgets import Choice, Number
-from roc_app.stats.rules import Goal
 from tests.gui.driver import LEFT
 from tests.support import PAD, write, write_book
 
@@ -173,10 +172,9 @@ class Walker:
         if not state.is_current:
             return False
         assert state.analysis.spec == state.spec
-        marker, choice = (
-            state.analysis.markers[state.active],
-            state.spec.scores[state.active].cutoff,
-        )
+        analysis = state.scene().analysis
+        marker, choice = analysis.markers[state.active], state.spec.scores[state.active].cutoff
+        is_by_rule = analysis.cutoffs[state.active].optimum is not None
         cohort, lower = marker.cohort, state.spec.scores[state.active].lower
         core = roc_app.evaluate(
             cohort.positive,
@@ -185,7 +183,7 @@ class Walker:
             weights=cohort.design.weights,
             **vars(state.spec.settings),
         )
-        expected = core.cutoff(choice if isinstance(choice, Goal) else app.cutoff.value)
+        expected = core.cutoff(choice if is_by_rule else analysis.cutoffs[state.active].value)
         shown = [
             int(own.text().split()[-1].replace(",", ""))
             for own in app.inspector.table.cells.values()

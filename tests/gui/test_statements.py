@@ -6,7 +6,7 @@ import pandas as pd
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLineEdit, QPushButton
 
-from roc_app.analysis.spec import Fixed, Holdout
+from roc_app.core.spec import Fixed, Holdout
 from tests.support import PAD, write
 
 DATA = pd.read_csv(PAD)

@@ -22,6 +22,15 @@ ROW_SUBJECTS = {
 }
 # The strictest first.
 ZONE_NAMES = ["Rule in", "Grey zone", "Rule out"]
+# The same for the workbook's summary, by the start of the table's title.
+SUMMARY_SUBJECTS = {
+    "Subgroups at": "groups",
+    "Zones of": "zones",
+    "Classes of": "classes",
+    "Coefficients": "terms",
+    "Markers by AUC": "ranking",
+    "Comparison|Non-inferiority|AUC of .* between": "pairs",
+}
 # Tables of checklist items and checksums, by their first heading.
 NO_RESULTS = {"Item"}
 
@@ -105,6 +114,28 @@ CELLS = {
     r"Low": "{auc.low}",
     r"High": "{auc.high}",
     r"p \(FDR\)": "{p_fdr}",
+    # Only in the workbook's summary
+    r"AUC of A": "{auc_a}",
+    r"AUC of B": "{auc_b}",
+    r"p \(non-inferior\)": "{p_noninferior}",
+    r"All × χ²": "{overall.chi_square}",
+    r"All × df": "{overall.df}",
+    r"All × p": "{overall.p}",
+    r"All × n": "{overall.rows}",
+    r"Davis-Goadrich PR area": "{davis_goadrich_area}",
+    r".* × Cutoff": "{cutoff.value}",
+    r"Interval of the cutoff, low": "{interval.low}",
+    r"Interval of the cutoff, high": "{interval.high}",
+    r"Nearly as good, low": "{nearly_as_good.low}",
+    r"Nearly as good, high": "{nearly_as_good.high}",
+    r"Nearly as good, round": "{nearly_as_good.round}",
+    r"Out-of-bag sensitivity": "{corrected.out_of_bag_sensitivity}",
+    r"Out-of-bag specificity": "{corrected.out_of_bag_specificity}",
+    r"Expected cost per person": "{expected_cost}",
+    r"Confidence level": "{settings.level}",
+    r"Assumed prevalence": "{settings.prevalence}",
+    r"Replicates": "{settings.replicates}",
+    r"Seed": "{settings.seed}",
     # Other tools
     r"Cutoff, observed score": ".* {sign} {observed}",
     r"The same cutoff, with [<>]": ".* [<>] {exclusive}",
@@ -177,7 +208,7 @@ PHRASES = [
     r"^Rule in . {zone_edges.0}, rule out . {zone_edges.1}",
     r"^(Specificity at least|A miss =) \| {rule_number}",
     r"^At another prevalence \| {settings.prevalence}",
-    r"^Partial: \w+ \| {partial_range.low} \| to \| {partial_range.high}",
+    r"Partial, \w+\. \| {partial_range.low} \| to \| {partial_range.high}",
     r"Sens. at spec. \| {at_specificity.specificity}",
     r"Spec. at sens. \| {at_sensitivity.sensitivity}",
     r"^False negatives \| {fn} rows",

@@ -3,15 +3,14 @@
 import csv
 import io
 import re
-from collections import defaultdict
 
 import numpy as np
 import pytest
 
-from tests.outputs import cases
+from tests.outputs import cases, labels
 from tests.outputs.oracle.expected import expected, read
 from tests.outputs.oracle.values import agrees
-from tests.outputs.proofreading import Proofreader
+from tests.outputs.proofreading import SLOT, Proofreader
 from tests.outputs.reading import Table, read_workbook
 from tests.outputs.roc_table import read_roc_table
 from tests.outputs.subjects import Subject
@@ -32,39 +31,35 @@ def columns_of(table):
     return {heading: list(cells) for heading, *cells in zip(*table.rows, strict=True)}
 
 
-def summary_lines(results, of=(), words=()):
-    """The oracle's values, under the labels that the sheet “Summary” gives them."""
-    yield (" / ".join(of), " ".join(words).replace("_", " ")), results
-    if isinstance(results, dict):
-        for key, inner in results.items():
-            if key == "at_specificity":
-                key = f"sensitivity at specificity {inner['specificity']}"
-            elif key == "at_sensitivity":
-                key = f"specificity at sensitivity {inner['sensitivity']}"
-            yield from summary_lines(inner, of, (*words, key))
-    elif isinstance(results, list):
-        for item in (item for item in results if isinstance(item, dict)):
-            name = item.get("name") or item.get("range") or f"{item['a']} − {item['b']}"
-            yield from summary_lines(item, (*of, name))
-
-
-def line_agrees(known, cells):
-    known = known if isinstance(known, dict) and "value" in known else {"value": known}
-    return all(agrees(known.get(part), number) for part, number in cells.items())
+def oracles_value(name, title, of, result):
+    """For a line of the sheet “Summary”, by the labels that the printed tables have too."""
+    kinds = (kind for start, kind in labels.SUMMARY_SUBJECTS.items() if re.match(start, title))
+    subject = Subject(expected(name)).after_reading(title).of_row(next(kinds, None), of)
+    for key in (f"{of} × {result}", f"{result} × {of}", result, of):
+        for label, pattern in labels.CELLS.items():
+            if re.fullmatch(label, key):
+                return subject.value(SLOT.search(pattern)[1].removesuffix("%"))
+    raise AssertionError(f"labels.py does not explain “{result}” of “{of}” in “{title}”")
 
 
 @each_case
 def test_summary(name):
-    known = defaultdict(list)
-    for label, value in summary_lines(expected(name) | {"ranking": []}):
-        known[label].append(value)
     headings, *rows = sheets_of(name)["Summary"].rows
-    assert headings[:6] == ["Of", "Result", "Value", "Low", "High", "p"]
-    for of, result, *cells in rows:
-        parts = zip(("value", "low", "high", "p"), cells, strict=False)
+    assert headings == ["Table", "Of", "Result", "Value", "Low", "High", "SE", "p", "Note"]
+    reader, checked = Proofreader(expected(name)), 0
+    for title, of, result, *cells in rows:
+        if not result:
+            reader.read_paragraph(cells[-1], Subject(expected(name)).after_reading(title))
+        parts = zip(("value", "low", "high", "se", "p"), cells, strict=False)
         if numbers := {part: cell for part, cell in parts if not isinstance(cell, str)}:
-            # Zones and comparisons have one label for the development and validation data.
-            assert any(line_agrees(value, numbers) for value in known[of, result]), (of, result)
+            known = oracles_value(name, title, of, result)
+            known = known if isinstance(known, dict) else {"value": known}
+            # The oracle has a standard error and a p only where the JSON gives them.
+            for part in numbers.keys() & {"value", "low", "high", *known}:
+                assert agrees(known.get(part), numbers[part]), (title, of, result, part)
+                checked += 1
+    assert reader.faults == []
+    assert checked > 70
 
 
 @each_case

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
-from roc_app.analysis import formats, wording
-from roc_app.charts.model import ChartKind, Dots, Layer, Line, Note, Scene, Track
+from roc_app.core import formats, wording
+from roc_app.core.charts.description import Dots, Layer, Line, Note, Track
+from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.gui.canvas.plot import Plot
 from roc_app.gui.follower import Follower
 from roc_app.gui.state import State

@@ -1,14 +1,13 @@
 """The tabs of charts."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
-from roc_app.charts.by_score import METRICS
-from roc_app.charts.kinds import KINDS
-from roc_app.charts.model import Scene
+from roc_app.core.charts.scene import ChartTab, Scene
+from roc_app.features import FEATURES
+from roc_app.features.cutoff.charts import METRICS, METRICS_BY_CUTOFF
 from roc_app.gui.canvas.chart_view import ChartView
 from roc_app.gui.follower import Follower
 from roc_app.gui.lazy_tabs import Page
@@ -35,52 +34,29 @@ class _MetricChooser(Follower):
 class ChartPage(QWidget):
     """Charts side by side, over an optional strip."""
 
-    def __init__(
-        self,
-        state: State,
-        keys: tuple[str, ...],
-        strip: str | None,
-        top: Callable[[State], QWidget] | None,
-    ) -> None:
+    def __init__(self, state: State, tab: ChartTab) -> None:
         super().__init__()
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
-        self.keys = keys
-        self.views = {key: ChartView(state, KINDS[key]) for key in (*keys, strip) if key}
-        side_by_side, layout = row(spacing=0), column(*([top(state)] if top else []), spacing=0)
-        for key in keys:
-            side_by_side.addWidget(self.views[key], 1)
+        self.keys = tuple(kind.key for kind in tab.charts)
+        self.views = {kind.key: ChartView(state, kind) for kind in tab.charts}
+        layout, side_by_side = column(spacing=0), row(spacing=0)
+        if METRICS_BY_CUTOFF in tab.charts:
+            layout.addWidget(_MetricChooser(state))
+        for view in self.views.values():
+            side_by_side.addWidget(view, 1)
         layout.addLayout(side_by_side, 3)
-        if strip:
-            self.views[strip].setMinimumHeight(100)
-            self.views[strip].setMaximumHeight(190)
-            layout.addWidget(self.views[strip], 1)
+        if tab.strip:
+            strip = self.views[tab.strip.key] = ChartView(state, tab.strip)
+            strip.setMinimumHeight(100)
+            strip.setMaximumHeight(190)
+            layout.addWidget(strip, 1)
         self.setLayout(layout)
 
 
-def _page(
-    title: str,
-    *keys: str,
-    strip: str | None = None,
-    top: Callable[[State], QWidget] | None = None,
-    announces: bool = False,
-) -> Page:
-    return Page(
-        keys[0],
-        title,
-        partial(ChartPage, keys=keys, strip=strip, top=top),
-        KINDS[keys[0]].applies,
-        announces,
-    )
+def _page(tab: ChartTab) -> Page:
+    first = tab.charts[0]
+    return Page(first.key, tab.title, partial(ChartPage, tab=tab), first.applies, tab.announces)
 
 
-CHART_PAGES = (
-    _page("ROC & PR", "roc", "pr", strip="distribution"),
-    _page("Metrics by cutoff", "metrics", strip="stability", top=_MetricChooser),
-    _page("Calibration", "calibration"),
-    _page("Decision", "decision", "avoided"),
-    _page("Gains", "gains", "lift"),
-    _page("Subgroups", "subgroups", "forest", announces=True),
-    _page("Validation", "validation", announces=True),
-    _page("Classes", "classes", announces=True),
-)
+CHART_PAGES = tuple(_page(tab) for feature in FEATURES for tab in feature.chart_tabs)

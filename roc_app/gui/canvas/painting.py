@@ -10,9 +10,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from roc_app.arrays import Floats
-from roc_app.charts import placement
-from roc_app.charts.model import Area, Dots, Ink, Layer, LegendEntry, Line, Note, Range
-from roc_app.charts.palette import DASHES, Palette
+from roc_app.core.charts import placement
+from roc_app.core.charts.description import Area, Dots, Ink, Layer, LegendEntry, Line, Note, Range
+from roc_app.core.charts.palette import DASHES, Palette
 
 PIXELS_PER_POINT = 1.3
 # Qt's time to stroke a zigzag grows with the square of its length, so lines go in short runs.

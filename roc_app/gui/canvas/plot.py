@@ -8,8 +8,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPixmap, QResizeEvent
 
-from roc_app.charts import placement
-from roc_app.charts.model import Axis, Chart, Layer, Range
+from roc_app.core.charts import placement
+from roc_app.core.charts.description import Axis, Chart, Layer, Range
 from roc_app.gui import theme
 from roc_app.gui.canvas.painting import Surface
 

@@ -1,13 +1,11 @@
 """A probability column for each class of the outcome."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QWidget
 
-from roc_app.analysis.classes import MAX_CLASSES
-from roc_app.analysis.formats import elide
-from roc_app.analysis.guess import column_for_class
+from roc_app.core.formats import elide
+from roc_app.core.guess import column_for_class
 from roc_app.errors import InputError
+from roc_app.features.classes import CLASSES, MAX_CLASSES
 from roc_app.gui.dialogs.base import Dialog, form
 from roc_app.gui.state import State
 from roc_app.gui.widgets import Choice, Text, boxed, literal, scrolled
@@ -22,19 +20,18 @@ def ask_classes(parent: QWidget, state: State) -> None:
     if not (has_classes(state) and state.latest and state.latest.levels):
         return
     spec, choices = state.spec, {}
+    chosen = dict(spec.get(CLASSES))
     names = [name for name in state.latest.study.table.names if name != spec.outcome]
     for level in state.latest.levels.names:
         choice = choices[level] = Choice(f"Probability of {level}")
         choice.offer_names(names, "leave this class out")
-        choice.put(
-            dict(spec.classes).get(level) if spec.classes else column_for_class(level, names)
-        )
+        choice.put(chosen.get(level) if chosen else column_for_class(level, names))
 
     def apply() -> None:
         classes = tuple((level, own.value) for level, own in choices.items() if own.value)
         if 0 < len(classes) < 3:
             raise InputError("Choose a column for at least three classes, or for none.")
-        state.change(replace(spec, classes=classes).starting_from_classes())
+        state.change(CLASSES.set_in(spec, classes))
 
     Dialog(parent, "Three or more classes").lay_out(
         Text("Which column holds the predicted probability of each class?"),

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from roc_app.analysis.spec import Fixed
+from roc_app.core.spec import Fixed
 from roc_app.gui.dialogs.base import Dialog, form
 from roc_app.gui.state import State
 from roc_app.gui.widgets import Number, Text

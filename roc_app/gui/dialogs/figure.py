@@ -7,9 +7,10 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QSizePolicy, QWidget
 
-from roc_app.analysis.formats import elide
-from roc_app.charts.kinds import KINDS
+from roc_app.core.figure_spec import MM_PER_INCH, PRESETS, FigureSpec
+from roc_app.core.formats import elide
 from roc_app.errors import InputError
+from roc_app.features.bands import BANDS
 from roc_app.gui.dialogs.base import Dialog, form
 from roc_app.gui.saving import FIGURE_KINDS, Saving
 from roc_app.gui.widgets import (
@@ -25,7 +26,6 @@ from roc_app.gui.widgets import (
     row,
     scrolled,
 )
-from roc_app.report.figure_spec import MM_PER_INCH, PRESETS, FigureSpec
 
 _LOOKS = {
     "mark_cutoff": "Mark the cutoff",
@@ -43,9 +43,7 @@ class FigureDialog(Dialog):
         assert scene is not None
         self.state.change_figure(figure, self)
         self.panels = {
-            key: check(literal(kind.title), self._edit)
-            for key, kind in KINDS.items()
-            if kind.applies(scene)
+            key: check(literal(kind.title), self._edit) for key, kind in scene.chart_kinds.items()
         }
         self.preset = Choice(
             "Size", {None: "To fit the panels"} | {key: own.name for key, own in PRESETS.items()}
@@ -148,7 +146,7 @@ class FigureDialog(Dialog):
         for box, on in (
             (self.grey, figure.grey),
             (self.caption, figure.caption),
-            (self.bands, self.state.spec.bands),
+            (self.bands, self.state.spec.get(BANDS)),
         ):
             box.setChecked(on)
         for number, value in zip(

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from roc_app.data.reading import EXTENSIONS
-from roc_app.report.project import EXTENSION
+from roc_app.storage.project import EXTENSION
 
 
 def ask_open(parent: QWidget, title: str, folder: Path) -> Path | None:

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from roc_app.analysis import formats
-from roc_app.analysis.marker import Marker
-from roc_app.analysis.spec import Fixed
+from roc_app.core import formats
+from roc_app.core.marker import Marker
+from roc_app.core.spec import Fixed
 from roc_app.errors import InputError
 from roc_app.gui.dialogs.base import Dialog
 from roc_app.gui.state import State

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QRadioButton, QWidget
 
+from roc_app.core.project_file import Keep
+from roc_app.core.study import Study
 from roc_app.data.words import count_of, quoted
 from roc_app.gui.dialogs.base import Dialog
 from roc_app.gui.widgets import Text, button, column
-from roc_app.report.project_file import Keep
-from roc_app.report.study import Study
 
 
 def ask_columns(parent: QWidget, study: Study, go_on: Callable[[Keep], object]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QSpinBox, QWidget
 
-from roc_app.analysis.row_lists import RowList
+from roc_app.core.row_lists import RowList
 from roc_app.data.options import (
     DECIMAL_MARKS,
     ENCODINGS,

@@ -3,20 +3,21 @@
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from roc_app.errors import InputError
+from roc_app.features import FEATURES
+from roc_app.features.ranking import SCREENED
 from roc_app.gui.dialogs.base import Dialog
 from roc_app.gui.saving import Saving
 from roc_app.gui.widgets import Text
-from roc_app.report.export import TABLES
+from roc_app.output.export import table_choices
 
 
 def ask_tables(parent: QWidget, saving: Saving) -> None:
-    dialog, boxes = (
-        Dialog(parent, "Save tables"),
-        {key: QCheckBox(text) for key, text in TABLES.items()},
-    )
-    for key, box in boxes.items():
-        # The user's own rows leave the machine only by choice.
-        box.setChecked(saving.state.spec.screened if key == "ranking" else key != "rows")
+    dialog = Dialog(parent, "Save tables")
+    boxes = {key: QCheckBox(text) for key, text in table_choices(FEATURES).items()}
+    # The user's own rows leave the machine only by choice.
+    for key in ("summary", "roc"):
+        boxes[key].setChecked(True)
+    boxes["ranking"].setChecked(saving.state.spec.get(SCREENED))
 
     def apply() -> bool:
         wanted = [key for key, box in boxes.items() if box.isChecked()]

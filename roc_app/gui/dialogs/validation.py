@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from roc_app.analysis.formats import elide
-from roc_app.analysis.spec import Holdout, SecondFile
+from roc_app.core.formats import elide
+from roc_app.core.spec import Holdout, SecondFile
 from roc_app.data.levels import read_levels
 from roc_app.data.options import ReadOptions
 from roc_app.errors import InputError

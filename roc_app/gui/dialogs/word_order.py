@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QWidget
 
-from roc_app.analysis.guess import likely_order
+from roc_app.core.guess import likely_order
 from roc_app.data.levels import read_levels
 from roc_app.gui.dialogs.base import Dialog
 from roc_app.gui.state import State
@@ -43,7 +43,7 @@ class WordOrder(Dialog):
         order = tuple(self.words.item(index).text() for index in range(self.words.count()))
         if self.name in names:
             spec = spec.with_score(names.index(self.name), order=order, cutoff=Goal(), zones=())
-            self.state.change(spec.with_missing(*self.missing))
+            self.state.change(spec.with_missing(self.missing))
 
 
 def ask_order(parent: QWidget, state: State, name: str) -> None:

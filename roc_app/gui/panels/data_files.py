@@ -7,13 +7,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from roc_app.analysis.spec import SecondFile
+from roc_app.core.spec import SecondFile
 from roc_app.data.table import Table
 from roc_app.gui.dialogs import files
 from roc_app.gui.dialogs.reading import data_folder
 from roc_app.gui.state import State
 from roc_app.gui.widgets import Text, boxed, button, clear, column
-from roc_app.report.reconnecting import why_apart
+from roc_app.storage.reconnecting import why_apart
 
 
 class DataFiles(QWidget):

@@ -6,15 +6,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
 
-from roc_app.analysis import wording
-from roc_app.analysis.formats import elide
-from roc_app.analysis.notices import Notice
-from roc_app.analysis.row_lists import LEFT_OUT
-from roc_app.analysis.spec import Spec
+from roc_app.core import wording
+from roc_app.core.formats import elide
+from roc_app.core.notices import Notice
+from roc_app.core.row_lists import LEFT_OUT
+from roc_app.core.spec import Spec
 from roc_app.data.words import count_of
 from roc_app.errors import InputError
+from roc_app.features.subgroups import GROUP
 from roc_app.gui.dialogs.classes import ask_classes, has_classes
-from roc_app.gui.dialogs.model import ask_model
+from roc_app.gui.dialogs.predictors import ask_model
 from roc_app.gui.dialogs.reading import READING_CHOICES, show_preview
 from roc_app.gui.dialogs.word_order import ask_order
 from roc_app.gui.panels.data_files import DataFiles
@@ -61,7 +62,7 @@ class DataPanel(QWidget):
         self.group, self.weight = Choice("Subgroups"), Choice("Counts")
         self.group.setToolTip(tip("A curve and the measures for each level of this column"))
         self.weight.setToolTip(tip("A column that says how many people each row stands for"))
-        self.group.chosen.connect(lambda name: state.change(replace(state.spec, group=name)))
+        self.group.chosen.connect(lambda name: state.change(state.spec.with_option(GROUP, name)))
         self.weight.chosen.connect(lambda name: state.change(replace(state.spec, weight=name)))
         form = QFormLayout()
         form.setVerticalSpacing(4)
@@ -111,7 +112,10 @@ class DataPanel(QWidget):
         self.sheet.setVisible(len(table.sheets) > 1)
         self.reload.setVisible(table.origin.path is not None)
         self.assumed.show_text(latest.assumed)
-        for choice, value in ((self.group, study.spec.group), (self.weight, study.spec.weight)):
+        for choice, value in (
+            (self.group, study.spec.get(GROUP)),
+            (self.weight, study.spec.weight),
+        ):
             choice.offer_names(table.names, "none")
             choice.put(value)
         self.model.setText(

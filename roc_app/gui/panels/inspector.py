@@ -5,10 +5,12 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QToolButton
 
-from roc_app.analysis import formats, wording
-from roc_app.analysis.spec import Fixed
-from roc_app.charts.model import Scene
+from roc_app.core import formats, wording
+from roc_app.core.charts.scene import Scene
+from roc_app.core.spec import Fixed
 from roc_app.errors import InputError
+from roc_app.features.cutoff import in_people
+from roc_app.features.cutoff.choice import CutoffChoice
 from roc_app.gui.follower import Follower
 from roc_app.gui.panels.results import Measures, TwoByTwo
 from roc_app.gui.panels.rule_chooser import RuleChooser
@@ -111,7 +113,7 @@ class Inspector(Follower):
 
     def _show(self, scene: Scene) -> None:
         analysis, marker, index = scene.analysis, scene.marker, scene.active
-        cutoff, findings = analysis.cutoffs[index], scene.findings
+        cutoff, choice = analysis.cutoffs[index], CutoffChoice(scene.findings, index)
         self.rule.put(wording.rule_in_words(marker, cutoff.value))
         if not self.field.isModified():
             self.field.setText(formats.cutoff_text(marker, cutoff.value))
@@ -119,25 +121,24 @@ class Inspector(Follower):
         self.chooser.show_choice(analysis.spec.scores[index].cutoff)
         for part in (self.table, self.measures, self.what_if):
             part.show_scene(scene)
-        self.sentence.put(wording.per_thousand(marker, cutoff))
+        self.sentence.put(in_people.per_thousand(marker, cutoff))
         advice = (
-            wording.habitual_cutoff(marker, cutoff),
-            wording.rare_outcome(marker, cutoff),
+            in_people.habitual_cutoff(marker, cutoff),
+            in_people.rare_outcome(marker, cutoff),
             wording.what_if(marker),
         )
         self.advice.show_text(" ".join(filter(None, advice)))
-        near, rounder = wording.nearly_as_good(findings, index)
-        unmet = wording.unmet_target(analysis, index)
+        rounder, unmet = choice.rounder(), choice.unmet_target()
         about = (
-            "" if unmet else wording.how_chosen(analysis, index),
-            wording.expected_cost(analysis, index),
-            wording.cutoff_interval(findings, index),
-            near,
+            "" if unmet else choice.how_chosen(),
+            choice.expected_cost_in_words(),
+            choice.interval_in_words(),
+            choice.nearly_as_good_in_words(),
         )
         self.origin.put(" ".join(filter(None, about)))
         self.unmet.show_text(unmet)
         self.round.setText(f"Round it to {rounder}")
-        self.round.setVisible(rounder is not None and not self.state.is_locked)
+        self.round.setVisible(bool(rounder) and not self.state.is_locked)
 
     def _round(self) -> None:
         if isinstance(goal := self.chooser.choice, Goal):

@@ -6,9 +6,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from roc_app.analysis import wording
-from roc_app.analysis.cohort import NEGATIVE, NEITHER, POSITIVE, assign_levels
-from roc_app.analysis.formats import elide, percent
+from roc_app.core import wording
+from roc_app.core.cohort import NEGATIVE, NEITHER, POSITIVE, assign_levels
+from roc_app.core.formats import elide, percent
 from roc_app.data.levels import Level, Levels
 from roc_app.errors import InputError
 from roc_app.gui.state import State

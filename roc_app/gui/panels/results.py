@@ -5,16 +5,16 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from roc_app.analysis import formats, wording
-from roc_app.analysis.findings import ON_REQUEST
-from roc_app.analysis.formats import elide
-from roc_app.charts.model import Scene
+from roc_app.core import formats, wording
+from roc_app.core.charts.scene import Scene
+from roc_app.core.formats import elide
+from roc_app.features.cutoff.choice import CutoffChoice
+from roc_app.features.cutoff.result import CORRECTED
 from roc_app.gui.state import State
 from roc_app.gui.widgets import RIGHT, Text, button, column, row, tip
-from roc_app.stats.estimate import Estimate
+from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.measures import HEADLINE, MEASURES
 
-CORRECTED = ("sensitivity", "specificity")
 _CORRECTED_HELP = (
     "A cutoff chosen from the data flatters itself. This is what to expect in new people, from "
     "repeating the choice in each bootstrap resample."
@@ -118,14 +118,15 @@ class Measures(QWidget):
         findings, cutoff = scene.findings, scene.analysis.cutoffs[scene.active]
         for key in MEASURES if self.expanded else HEADLINE:
             self.lines[key].put(cutoff.estimate(key), formats.of_measure(MEASURES[key]))
-        self.level.put(f"with {wording.interval_name(findings.settings)}")
-        corrected = findings.corrected(scene.active)
-        waiting = findings.status(scene.marker) if findings.is_chosen(scene.active) else ""
-        self.request.setVisible(waiting == ON_REQUEST)
+        self.level.put(f"with {wording.interval_name(scene.analysis.spec.settings)}")
+        corrected = CutoffChoice(findings, scene.active).corrected()
+        is_chosen = scene.analysis.is_chosen(scene.active)
+        status = findings.status(scene.marker)
+        self.request.setVisible(is_chosen and status is Status.ON_REQUEST)
         for key, line in self.corrected.items():
-            line.set_visible(waiting not in ("", ON_REQUEST))
+            line.set_visible(is_chosen and findings.will_resample(scene.marker))
             if corrected:
                 line.put(getattr(corrected, key), formats.percent)
             else:
                 line.value.put("")
-                line.interval.put(waiting)
+                line.interval.put(formats.STATUS_WORDS[status])

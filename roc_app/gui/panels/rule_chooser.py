@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from roc_app.analysis.spec import Fixed
+from roc_app.core.spec import Fixed
 from roc_app.gui.dialogs.costs import ask_costs
 from roc_app.gui.dialogs.fixed_cutoff import ask_fixed_cutoff
 from roc_app.gui.state import State

@@ -107,7 +107,7 @@ class ScoreChooser(QWidget):
         score = self.state.spec.scores[position]
         self.state.activate(score.column)
         if index.column() == 1:
-            self.state.change(self.state.spec.flipped(position))
+            self.state.change(self.state.spec.flipped([position]))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         pressed = (
@@ -128,7 +128,7 @@ class ScoreChooser(QWidget):
         score = spec.scores[position]
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for text, checked, changed in (
-            ("Lower means positive", score.lower, spec.flipped(position)),
+            ("Lower means positive", score.lower, spec.flipped([position])),
             *(
                 (
                     text,

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from roc_app.analysis import formats, wording
-from roc_app.charts.model import Scene
+from roc_app.core import formats, wording
+from roc_app.core.charts.scene import Scene
 from roc_app.errors import InputError
+from roc_app.features.zones import Zones
 from roc_app.gui.dialogs.validation import ask_validation
 from roc_app.gui.state import State
 from roc_app.gui.widgets import Number, Text, button, check, column, problem_text, row, tip
@@ -71,8 +72,9 @@ class WhatIf(QWidget):
         self.has_zones.setChecked(bool(zones))
         self.has_zones.setVisible(bool(zones) or scene.marker.is_graded)
         self.edges.setVisible(bool(zones))
-        bands = scene.analysis.zones(scene.active) if len(zones) == 2 else []
-        ends = [wording.zone_range(scene.marker, zone) for zone in bands[::2]]
+        result = Zones(scene.findings)
+        bands = result.zones(scene.active) if len(zones) == 2 else []
+        ends = [result.range_in_words(scene.active, zone) for zone in bands[::2]]
         self.zones.show_text("Rule in {}, rule out {}.".format(*ends) if len(ends) == 2 else "")
         if not self.edges.isModified():
             self.edges.setText("; ".join(zones))

@@ -10,8 +10,8 @@ from roc_app.arrays import Ints
 from roc_app.data.words import count_of
 from roc_app.errors import InputError
 from roc_app.gui.state import State
+from roc_app.output.plain_text import tab_separated
 from roc_app.progress import Progress
-from roc_app.report.plain_text import tab_separated
 
 MOST_ROWS, MOST_CELLS, BLOCK = 1_048_575, 30_000_000, 2000
 # The texts of one column at these positions, with this decimal mark in their numbers.

@@ -8,20 +8,21 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
-from roc_app.analysis.comparison_sheets import RANKING_HEADINGS, ranking_note, ranking_row
-from roc_app.analysis.screening import Screening
 from roc_app.arrays import Ints
-from roc_app.charts.model import Scene
+from roc_app.core.charts.scene import Scene
 from roc_app.data.words import fold
+from roc_app.features.ranking import HEADINGS, ColumnRanking, RankedColumns
 from roc_app.gui.follower import Follower
 from roc_app.gui.state import State
 from roc_app.gui.tables.copying import copy_rows
-from roc_app.gui.tables.long_table import Cells, Index, LongTableView, PagedModel
+from roc_app.gui.tables.long_table import Index, LongTableView, PagedModel
 from roc_app.gui.widgets import Text, boxed, button, column, named, row, tip
-from roc_app.report.pasting import pasted_result
+from roc_app.output.pasting import pasted_cell
 
 # The marker's name and its direction come before the numbers.
 WORD_COLUMNS = 2
+# The name and the p-values, which a first click sorts from the smallest up.
+RISING_COLUMNS = (0, 7, 8)
 
 
 class TickModel(PagedModel):
@@ -65,8 +66,9 @@ class Markers(Follower):
             Text(muted=True, scale=0.92),
         )
         self.view.cells.left_aligned = lambda index: index < WORD_COLUMNS
-        self.screening: Screening | None = None
-        self._cells: Cells = lambda index, positions: []
+        self.ranked: RankedColumns | None = None
+        # The markers that are listed, in their order.
+        self._listed: Ints = np.empty(0, dtype=np.int64)
         self.search = named(QLineEdit(placeholderText="Find"), "Find a marker")
         self.search.setFixedSize(90, self.fontMetrics().height() + 4)
         self.search.textChanged.connect(self._fill)
@@ -84,59 +86,55 @@ class Markers(Follower):
             self.state.activate(name)
 
     def refresh(self, scene: Scene) -> None:
-        screening = scene.findings.screening()
-        self.note.put(ranking_note(screening) if screening else "Ranking the columns…")
-        if screening is not self.screening:
-            self.screening = screening
+        result = ColumnRanking(scene.findings.in_development)
+        ranked = result.ranked()
+        self.note.put(result.note(ranked) if ranked else "Ranking the columns…")
+        if ranked is not self.ranked:
+            self.ranked = ranked
             self._fill()
 
     def follow_cutoff(self, scene: Scene) -> None:
         """No cutoff changes an AUC."""
 
     def sort_by(self, index: int) -> None:
-        current, descending = self.view.cells.sorted_by or (None, True)
-        smallest_first = RANKING_HEADINGS[index].startswith(("Marker", "p"))
-        self.view.cells.sorted_by = index, not (descending if index == current else smallest_first)
+        current, was_descending = self.view.cells.sorted_by or (None, False)
+        descending = not was_descending if index == current else index not in RISING_COLUMNS
+        self.view.cells.sorted_by = index, descending
         self._fill()
 
     def _fill(self) -> None:
-        screening, sorted_by = self.screening, self.view.cells.sorted_by
-        if screening is None:
-            self.view.cells.fill(RANKING_HEADINGS, 0, self._cells)
+        if (ranked := self.ranked) is None:
+            self.view.cells.fill(HEADINGS, 0, lambda index, positions: [])
             return
-        ranking, names = screening.ranking, screening.names
-        alphabetical = np.argsort(np.argsort([name.casefold() for name in names]))
-        lowered = np.array([name in screening.lowered for name in names], dtype=int)
-        keys = (
-            alphabetical,
-            lowered,
-            ranking.positives,
-            ranking.negatives,
-            ranking.auc,
-            ranking.low,
-            ranking.high,
-            ranking.p,
-            ranking.q,
-        )
-        order = ranking.order
-        if sorted_by:
-            order = np.argsort((-1 if sorted_by[1] else 1) * keys[sorted_by[0]], kind="stable")
-        wanted = fold(self.search.text())
-        order = order[[wanted in fold(names[marker]) for marker in order]] if wanted else order
+        listed = ranked.ranking.order
+        if self.view.cells.sorted_by:
+            index, descending = self.view.cells.sorted_by
+            keys = _sort_keys(ranked)[index]
+            listed = np.argsort(-keys if descending else keys, kind="stable")
+        if wanted := fold(self.search.text()):
+            listed = listed[[wanted in fold(ranked.names[marker]) for marker in listed]]
 
         def cells(index: int, positions: Ints) -> list[str]:
-            return [ranking_row(screening, marker)[index] for marker in order[positions]]
+            return [str(ranked.cells(marker)[index]) for marker in listed[positions]]
 
-        self._cells = cells
-        self.view.cells.fill(RANKING_HEADINGS, len(order), cells)
+        self._listed = listed
+        self.view.cells.fill(HEADINGS, len(listed), cells)
 
     def copy(self, ranges: list[range]) -> None:
-        shown_cells = self._cells
+        ranked, listed = self.ranked, self._listed
+        if ranked is None:
+            return
 
         def cells(index: int, positions: Ints, decimal_mark: str) -> Sequence[str]:
-            texts = shown_cells(index, positions)
-            if index < WORD_COLUMNS:
-                return texts
-            return [pasted_result(text, decimal_mark) for text in texts]
+            return [pasted_cell(ranked.cells(at)[index], decimal_mark) for at in listed[positions]]
 
-        copy_rows(self.state, RANKING_HEADINGS, cells, ranges)
+        copy_rows(self.state, HEADINGS, cells, ranges)
+
+
+def _sort_keys(ranked: RankedColumns) -> list[Any]:
+    """An array for each of HEADINGS."""
+    ranking = ranked.ranking
+    alphabetical = np.argsort(np.argsort([name.casefold() for name in ranked.names]))
+    lowered = np.array([name in ranked.lowered for name in ranked.names], dtype=int)
+    sizes, areas = [ranking.positives, ranking.negatives], [ranking.auc, ranking.low, ranking.high]
+    return [alphabetical, lowered, *sizes, *areas, ranking.p, ranking.q]

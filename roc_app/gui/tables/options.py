@@ -1,12 +1,48 @@
-"""The choices that sit above the tables that they change."""
+"""A control for each option that has a label, above the tables that it changes."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from typing import Any
 
-from roc_app.charts.model import Scene
+from PySide6.QtWidgets import QWidget
+
+from roc_app.core.charts.scene import Scene
+from roc_app.core.feature import Tab
+from roc_app.core.kinds import ScoreName, Share, ShareRange, Switch
+from roc_app.core.options import Option
+from roc_app.features import FEATURES
+from roc_app.gui.flow import FlowLayout
 from roc_app.gui.follower import Follower
 from roc_app.gui.state import State
 from roc_app.gui.widgets import Choice, Number, boxed, check, row
-from roc_app.stats.areas import AXES, Span
+
+
+class Control(QWidget):
+    """A tick that turns an option on. Its subclasses add fields for a value beside it."""
+
+    def __init__(self, state: State, option: Option[Any], *fields: QWidget | str) -> None:
+        super().__init__()
+        self.state, self.option = state, option
+        self.tick = check(option.label, self.apply, option.help.capitalize())
+        self.fields = boxed(row(*fields))
+        self.setLayout(row(self.tick, self.fields))
+
+    def value(self) -> Any:
+        return True
+
+    def put(self, value: Any) -> None:
+        """Shows the value of an option that is on."""
+
+    def apply(self, _edited: object) -> None:
+        value = self.value() if self.tick.isChecked() else self.option.off
+        self.state.change(self.option.set_in(self.state.spec, value))
+
+    def refresh(self) -> None:
+        value = self.state.spec.get(self.option)
+        is_on = not self.option.is_off(value)
+        self.tick.setChecked(is_on)
+        self.fields.setVisible(is_on)
+        if is_on:
+            self.put(value)
 
 
 def _percent(name: str, value: float, high: float = 100) -> Number:
@@ -15,89 +51,87 @@ def _percent(name: str, value: float, high: float = 100) -> Number:
     return box
 
 
-class AreaOptions(Follower):
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
-        self.axis = Choice(
-            "Partial AUC", {None: "No partial AUC"} | {a: f"Partial: {a}" for a in AXES}, 14
-        )
-        self.low, self.high = _percent("From", 0.8, 99.9), _percent("To", 1)
-        self.range = boxed(row(self.low, "to", self.high))
-        self.axis.chosen.connect(self._set_span)
-        names = {"at_specificity": "Sens. at spec.", "at_sensitivity": "Spec. at sens."}
-        self.fixed = {
-            key: (check(name, self._set_fixed), _percent(name, 0.9)) for key, name in names.items()
-        }
-        for box in (self.low, self.high):
-            box.edited.connect(self._set_span)
-        for _, box in self.fixed.values():
-            box.edited.connect(self._set_fixed)
-        self.setLayout(
-            row(
-                self.axis,
-                self.range,
-                *(part for pair in self.fixed.values() for part in pair),
-                None,
-                margin=4,
-            )
-        )
+class _ShareControl(Control):
+    def __init__(self, state: State, option: Option[Any]) -> None:
+        kind = option.kind
+        assert isinstance(kind, Share)
+        if kind.in_percent:
+            box = _percent(option.label, kind.start)
+        else:
+            box = Number(option.label, 0.001, 0.999, decimals=3, step=0.01)
+            box.put(kind.start)
+        super().__init__(state, option, box)
+        self.box = box
+        box.edited.connect(self.apply)
 
-    def _set_span(self, _value: object) -> None:
+    def value(self) -> float:
+        return self.box.number
+
+    def put(self, value: float) -> None:
+        self.box.put(value)
+
+
+class _RangeControl(Control):
+    def __init__(self, state: State, option: Option[Any]) -> None:
+        assert isinstance(option.kind, ShareRange)
+        low, high = (
+            _percent("From", option.kind.start[0], 99.9),
+            _percent("To", option.kind.start[1]),
+        )
+        super().__init__(state, option, low, "to", high)
+        self.low, self.high = low, high
+        low.edited.connect(self.apply)
+        high.edited.connect(self.apply)
+
+    def value(self) -> tuple[float, float]:
         low, high = self.low.number, self.high.number
-        span = Span(self.axis.value, low, high if high > low else 1) if self.axis.value else None
-        self.state.change(replace(self.state.spec, partial=span))
+        return low, high if high > low else 1
 
-    def _set_fixed(self, _value: object) -> None:
-        specificity, sensitivity = (
-            box.number if on.isChecked() else None for on, box in self.fixed.values()
-        )
-        self.state.change(
-            replace(self.state.spec, at_specificity=specificity, at_sensitivity=sensitivity)
-        )
-
-    def refresh(self, scene: Scene) -> None:
-        span = self.state.spec.partial
-        self.axis.put(span and span.axis)
-        self.range.setVisible(span is not None)
-        if span:
-            self.low.put(span.low)
-            self.high.put(span.high)
-        for key, (on, box) in self.fixed.items():
-            target = getattr(self.state.spec, key)
-            on.setChecked(target is not None)
-            box.setVisible(target is not None)
-            box.put(box.number if target is None else target)
+    def put(self, value: tuple[float, float]) -> None:
+        self.low.put(value[0])
+        self.high.put(value[1])
 
 
-class ComparisonOptions(Follower):
-    def __init__(self, state: State) -> None:
+class _ScoreControl(Control):
+    def __init__(self, state: State, option: Option[Any]) -> None:
+        choice = Choice(option.label, characters=18)
+        super().__init__(state, option, choice)
+        self.choice = choice
+        choice.chosen.connect(self.apply)
+
+    def value(self) -> Any:
+        return self.choice.value
+
+    def put(self, value: str) -> None:
+        self.choice.put(value)
+
+    def refresh(self) -> None:
+        self.choice.offer_names([score.column for score in self.state.spec.scores])
+        super().refresh()
+
+
+_CONTROLS: dict[type, type[Control]] = {
+    Switch: Control,
+    Share: _ShareControl,
+    ShareRange: _RangeControl,
+    ScoreName: _ScoreControl,
+}
+
+
+def options_on(tab: Tab) -> list[Option[Any]]:
+    features = (feature for feature in FEATURES if feature.tab == tab)
+    return [option for feature in features for option in feature.options if option.label]
+
+
+class OptionBar(Follower):
+    def __init__(self, state: State, options: Sequence[Option[Any]]) -> None:
         super().__init__(state)
-        self.reference = Choice("Compare", characters=24)
-        self.reference.chosen.connect(
-            lambda name: state.change(replace(state.spec, reference=name))
-        )
-        self.tests_margin = check(
-            "Non-inferiority margin",
-            self._set_margin,
-            "Tests whether A’s AUC is less than this far under B’s",
-        )
-        self.margin = Number("Non-inferiority margin", 0.001, 0.5, decimals=3, step=0.01)
-        self.margin.put(0.05)
-        self.margin.edited.connect(self._set_margin)
-        self.setLayout(
-            row("Compare", self.reference, self.tests_margin, self.margin, None, margin=4)
-        )
-
-    def _set_margin(self, _value: object) -> None:
-        margin = self.margin.number if self.tests_margin.isChecked() else None
-        self.state.change(replace(self.state.spec, margin=margin))
+        self.controls = {o.name: _CONTROLS[type(o.kind)](state, o) for o in options}
+        self.setLayout(FlowLayout(self.controls.values(), margin=4 if options else 0))
 
     def refresh(self, scene: Scene) -> None:
-        spec = self.state.spec
-        self.reference.offer(
-            {None: "every pair"} | {s.column: f"each with {s.column}" for s in spec.scores}
-        )
-        self.reference.put(spec.reference)
-        self.tests_margin.setChecked(spec.margin is not None)
-        self.margin.setVisible(spec.margin is not None)
-        self.margin.put(spec.margin or self.margin.number)
+        for control in self.controls.values():
+            control.refresh()
+
+    def follow_cutoff(self, scene: Scene) -> None:
+        """No cutoff changes an option."""

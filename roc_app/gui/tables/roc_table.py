@@ -8,8 +8,10 @@ from PySide6.QtCore import QItemSelectionModel
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from roc_app.analysis.marker import Marker
-from roc_app.analysis.roc_table import (
+from roc_app.arrays import Ints
+from roc_app.core.charts.scene import Scene
+from roc_app.core.marker import Marker
+from roc_app.core.roc_table import (
     COLUMNS,
     CUTOFF,
     DEFAULT_COLUMNS,
@@ -18,8 +20,6 @@ from roc_app.analysis.roc_table import (
     roc_columns,
     starred,
 )
-from roc_app.arrays import Ints
-from roc_app.charts.model import Scene
 from roc_app.gui.follower import Follower
 from roc_app.gui.state import State
 from roc_app.gui.tables.copying import copy_rows

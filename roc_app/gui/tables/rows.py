@@ -1,8 +1,8 @@
 """The rows behind a cell of the 2x2 table, and the rows left out."""
 
-from roc_app.analysis import wording
-from roc_app.analysis.row_lists import LEFT_OUT, RowList, list_rows
-from roc_app.charts.model import Scene
+from roc_app.core import wording
+from roc_app.core.charts.scene import Scene
+from roc_app.core.row_lists import LEFT_OUT, RowList, list_rows
 from roc_app.data.words import count_of
 from roc_app.gui.follower import Follower
 from roc_app.gui.state import State
@@ -34,9 +34,7 @@ class Rows(Follower):
         which, marker = self.state.listed_rows, scene.marker
         cutoff = None if which == LEFT_OUT else scene.analysis.cutoffs[scene.active].value
         self.which.put(which)
-        rows = scene.findings.get(
-            "Listing rows", list_rows, marker, which, cutoff, watched=False, changing=2
-        )
+        rows = scene.findings.later("Listing rows", list_rows, marker, which, cutoff, changing=2)
         if rows is None:
             self.caption.put("Listing…")
             return

@@ -1,1 +1,0 @@
-"""A frozen Spec and a table in, results and their wording out."""

@@ -1,1 +1,0 @@
-"""Each chart described once, for any renderer."""

@@ -1,0 +1,58 @@
+"""The commands that need no window."""
+
+import json
+from pathlib import Path
+
+from roc_app.cli.parser import JSON, OUT
+from roc_app.command import saving
+from roc_app.command.choices import open_study, with_every_column
+from roc_app.command.given import Given
+from roc_app.command.streams import notify, show
+from roc_app.core import wording
+from roc_app.core.findings import Findings
+from roc_app.core.study import Study
+from roc_app.features import FEATURES, asks_about_every_column
+from roc_app.output.as_json import as_json
+from roc_app.output.export import check_extension
+from roc_app.output.plain_text import as_text
+from roc_app.stats.estimate import Status
+from roc_app.storage.project import is_project
+
+
+def run_analyze(file: Path, given: Given) -> None:
+    findings = _analyze(_open(file, given))
+    if JSON in given:
+        show(json.dumps(as_json(findings), indent=2, allow_nan=False))
+    else:
+        show(as_text(findings))
+
+
+def run_report(file: Path, given: Given) -> None:
+    path = Path(given[OUT][0])
+    # Before the file is read, which may take a while.
+    check_extension(path)
+    study = saving.save(_open(file, given), path, given, _analyze, notify)
+    notify(f"Saved {path}. {study.project.contents}" if is_project(path) else f"Saved {path}.")
+
+
+def _open(file: Path, given: Given) -> Study:
+    study, assumed = open_study(file, given)
+    notify(assumed)
+    return with_every_column(study, notify) if asks_about_every_column(study.spec) else study
+
+
+def _analyze(study: Study) -> Findings:
+    findings = Findings.of(study, FEATURES)
+    markers = findings.analysis.markers
+    for notice in findings.notices():
+        options = " or ".join(offer.option for offer in notice.offers)
+        notify(f"{notice.text} Use {options}." if options else notice.text)
+    for marker in markers:
+        if marker.excluded:
+            notify(f"Left out for “{marker.name}”: {' | '.join(wording.accounting(marker))}")
+    if findings.status(*markers) is Status.ON_REQUEST:
+        notify(
+            "The data are large, so nothing was resampled. For bootstrap intervals, add "
+            "--resampling always."
+        )
+    return findings

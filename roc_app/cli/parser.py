@@ -1,0 +1,91 @@
+"""The command line's words, sorted by option."""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from roc_app import __version__
+from roc_app.command import saving
+from roc_app.command.choices import GROUPS
+from roc_app.command.given import Given
+from roc_app.core.kinds import Kind, Switch
+from roc_app.core.options import Option
+from roc_app.output.export import EXTENSIONS
+
+JSON = Option[bool]("json", Switch(), "strict JSON")
+OUT = Option[str]("out", Kind("PATH"), " ".join(EXTENSIONS))
+
+
+@dataclass(frozen=True)
+class Command:
+    usage: str
+    description: str
+    output_options: tuple[Option[Any], ...] = ()
+
+
+# None is the window.
+COMMANDS = {
+    None: Command(
+        "[FILE] [CHOICES]",
+        "Open the window. `roc-app analyze` prints results and `roc-app report` saves them; each "
+        "has a --help of its own.",
+    ),
+    "analyze": Command("FILE CHOICES", "Print the results.", (JSON,)),
+    "report": Command(
+        "FILE CHOICES --out PATH",
+        "Save a figure, a table, a document or a project, by the extension of --out.",
+        (OUT, *saving.OPTIONS),
+    ),
+}
+
+
+def _groups(command: str | None) -> dict[str, Sequence[Option[Any]]]:
+    return {**GROUPS, "output": COMMANDS[command].output_options}
+
+
+def build_parser(command: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog=f"roc-app {command or ''}".strip(),
+        usage=f"%(prog)s {COMMANDS[command].usage}",
+        description=COMMANDS[command].description,
+        epilog="COL is a name, or a position from 1. [COL=] aims a choice at one score. "
+        "Options marked + may repeat.",
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "file",
+        type=Path,
+        nargs=None if command else "?",
+        metavar="FILE",
+        help="a data file or a saved project",
+    )
+    parser.add_argument("--version", action="version", version=f"ROC Workbench {__version__}")
+    for title, options in _groups(command).items():
+        group = parser.add_argument_group(title)
+        for option in options:
+            text = ("+ " if option.repeats else "") + option.help.replace("%", "%%")
+            if isinstance(option.kind, Switch):
+                group.add_argument(option.flag, action="append_const", const="", help=text)
+            else:
+                group.add_argument(
+                    option.flag,
+                    action="append",
+                    metavar=option.kind.placeholder,
+                    required=option is OUT,
+                    help=text,
+                )
+    return parser
+
+
+def parse(command: str | None, words: Sequence[str]) -> tuple[Path | None, Given]:
+    """The file, and the options."""
+    parser = build_parser(command)
+    parsed = vars(parser.parse_args(words))
+    options = (option for group in _groups(command).values() for option in group)
+    given = {option: parsed[option.name] for option in options if parsed[option.name]}
+    for option, texts in given.items():
+        if not option.repeats and len(set(texts)) > 1:
+            parser.error(f"{option.flag} is given twice, but takes one value. Keep one of them.")
+    return parsed["file"], given

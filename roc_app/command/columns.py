@@ -1,0 +1,130 @@
+"""The options that give columns their roles: outcome, scores, model and validation."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from roc_app.command.given import FieldOption, Given, Use, uses_of, with_given
+from roc_app.command.per_score import ORDER, column_and_rest, score_position
+from roc_app.command.reading import CASES
+from roc_app.core.kinds import ColumnName, Kind, OneOf, Switch
+from roc_app.core.options import Option
+from roc_app.core.spec import BEYOND_LIMIT, Holdout, Score, SecondFile, Spec, free_model_name
+from roc_app.data.options import ReadOptions
+from roc_app.data.scores import read_score
+from roc_app.data.table import Table
+from roc_app.errors import InputError
+
+OUTCOME = FieldOption("outcome", ColumnName(), "the column with the true class")
+POSITIVE = FieldOption(
+    "positive", Kind("LEVEL"), "a label or its code; * is every other level", repeats=True
+)
+NEGATIVE = FieldOption(
+    "negative", Kind("LEVEL"), "likewise. With two levels, one of the two is enough", repeats=True
+)
+SCORE = Option[str]("score", ColumnName(), "a marker, rating or probability", repeats=True)
+WEIGHT = FieldOption("weight", ColumnName(), "frequency counts")
+_LEVELS = (OUTCOME, POSITIVE, NEGATIVE)
+OPTIONS = (*_LEVELS, SCORE, WEIGHT)
+
+FIT = Option[bool]("fit", Switch(), "also combine the scores in a logistic model")
+PREDICTOR = Option[str](
+    "predictor", ColumnName(), "a column of the model that is no score itself", repeats=True
+)
+_MODEL_FIELDS = (
+    FieldOption("categorical", ColumnName(), "a predictor whose numbers are codes", repeats=True),
+    FieldOption(
+        "beyond_limit",
+        OneOf.words(*BEYOND_LIMIT),
+        "for a predictor's <LOD: take the most extreme measured value, or leave those rows out",
+    ),
+    FieldOption(
+        "apparent",
+        Switch(sets=False),
+        "judge the model without cross-validation",
+        path="cross_validate",
+    ),
+)
+MODEL_OPTIONS = (FIT, PREDICTOR, *_MODEL_FIELDS)
+
+VALIDATE_ROWS = Option[str](
+    "validate_rows", Kind("COL=LEVEL"), "hold these rows out, and apply the cutoff to them"
+)
+VALIDATE_FILE = Option[str]("validate_file", Kind("PATH"), "apply the cutoff to a second file")
+VALIDATE_SHEET = Option[str]("validate_sheet", Kind("NAME"), "that file's worksheet")
+VALIDATION_OPTIONS = (VALIDATE_ROWS, VALIDATE_FILE, VALIDATE_SHEET)
+
+
+def apply_outcome_and_scores(spec: Spec, given: Given, table: Table) -> Spec:
+    if any(option in given for option in _LEVELS):
+        # A project's levels would not go with these.
+        spec = replace(spec, positive=(), negative=())
+    spec = with_given(spec, (*_LEVELS, WEIGHT), given)
+    if CASES in given:
+        stacked, cases = table.found.stacked, len(given[CASES])
+        spec = replace(spec, positive=stacked[:cases], negative=stacked[cases:])
+    if SCORE in given:
+        spec = replace(spec, scores=tuple(_score(name, spec, table) for name in given[SCORE]))
+    return spec
+
+
+def _score(name: str, spec: Spec, table: Table) -> Score:
+    """One that a project has keeps its choices."""
+    index = score_position(name, spec, table)
+    return Score(name) if index is None else spec.scores[index]
+
+
+def apply_model(spec: Spec, given: Given, table: Table) -> Spec:
+    """The model keeps its place where it is named among the scores, and else comes last."""
+    spec = with_given(spec, _MODEL_FIELDS, given)
+    if FIT not in given and PREDICTOR not in given:
+        return spec
+    name = spec.model_name if spec.predictors else free_model_name(table.names)
+    fitted = [score.column for score in spec.scores if score.column != name] if FIT in given else []
+    predictors = (*fitted, *given.get(PREDICTOR, ()))
+    if not predictors:
+        raise InputError("A model needs columns to combine.", choice="score")
+    # Unordered words can be a predictor, but no score.
+    words = [column for column in fitted if _needs_order(table, column, given)]
+    spec = replace(spec, scores=tuple(score for score in spec.scores if score.column not in words))
+    return spec.with_model(predictors, table.names)
+
+
+def _needs_order(table: Table, name: str, given: Given) -> bool:
+    column = table.column(name)
+    if any(column_and_rest(ORDER, text, table)[0] == column.name for text in given.get(ORDER, ())):
+        return False
+    try:
+        read_score(table, column)
+    except InputError as error:
+        return error.choice == "order"
+    return False
+
+
+def apply_validation(spec: Spec, given: Given, table: Table) -> Spec:
+    if VALIDATE_ROWS in given and VALIDATE_FILE in given:
+        raise InputError("Validate on rows or on a file, not on both.")
+    if VALIDATE_ROWS in given:
+        column, level = column_and_rest(VALIDATE_ROWS, given[VALIDATE_ROWS][0], table)
+        return replace(spec, validation=Holdout(column, level))
+    if VALIDATE_FILE in given:
+        path = Path(given[VALIDATE_FILE][0]).resolve()
+        sheet = given[VALIDATE_SHEET][0] if VALIDATE_SHEET in given else None
+        return replace(spec, validation=SecondFile(str(path), ReadOptions(sheet=sheet)))
+    return spec
+
+
+def uses(spec: Spec) -> Iterator[Use]:
+    # Cases and controls bring their own outcome.
+    yield from uses_of(() if spec.reading.stacked else _LEVELS, spec, Spec())
+    is_model_alone = len(spec.scores) == 1 and spec.is_model(spec.scores[0].column)
+    if not is_model_alone:
+        yield from ((SCORE, score.column) for score in spec.scores)
+    yield from ((PREDICTOR, name) for name in spec.predictors)
+    yield from uses_of((WEIGHT, *_MODEL_FIELDS), spec, Spec())
+    if isinstance(spec.validation, Holdout):
+        yield VALIDATE_ROWS, f"{spec.validation.column}={spec.validation.level}"
+    elif isinstance(spec.validation, SecondFile):
+        yield VALIDATE_FILE, spec.validation.path
+        if sheet := spec.validation.reading.sheet:
+            yield VALIDATE_SHEET, sheet

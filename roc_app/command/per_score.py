@@ -1,0 +1,182 @@
+"""The options that are aimed at one score: its direction, its order, its cutoff and its zones."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from roc_app.command.given import FieldOption, Given, Use, uses_of, with_given
+from roc_app.core.formats import NOBODY
+from roc_app.core.kinds import ColumnName, Kind, splits
+from roc_app.core.options import Option
+from roc_app.core.spec import Fixed, Score, Spec
+from roc_app.data.scores import read_score
+from roc_app.data.table import Table
+from roc_app.data.words import fold
+from roc_app.errors import InputError
+from roc_app.stats.rules import RULES, Goal, parse_goal
+
+
+@dataclass(frozen=True)
+class _Costs(Kind):
+    def read(self, text: str, table: Table | None) -> Goal:
+        return parse_goal(f"cost={text}")
+
+    def write(self, value: Goal) -> str:
+        return str(value).removeprefix("cost=")
+
+
+def _repeating(name: str, kind: Kind, help: str) -> Option[Any]:
+    return Option(name, kind, help, repeats=True)
+
+
+_RULES = [f"{key}={rule.default:g}" if rule.takes else key for key, rule in RULES.items()]
+# Each names a score, and sets one of its fields to a value.
+_MARKS = {
+    _repeating("lower", ColumnName(), "for this score, lower means positive"): ("lower", True),
+    _repeating("percent", ColumnName(), "this score is a risk in percent"): ("risk", "percent"),
+    _repeating("not_risk", ColumnName(), "this score from 0 to 1 is no risk"): ("risk", "no"),
+}
+ORDER = _repeating("order", Kind("COL=A,B,C"), "a score made of words, lowest first")
+RULE = _repeating(
+    "rule",
+    Kind("[COL=]RULE"),
+    f"{', '.join(_RULES)}, sensitivity=0.9,confident, youden,rounded or cost=fn:10,fp:1,tp:-2",
+)
+CUTOFF = _repeating("cutoff", Kind("[COL=]X"), "a cutoff fixed beforehand")
+PICKED = _repeating("picked", Kind("[COL=]X"), "a cutoff picked by hand, marked exploratory")
+ZONES = _repeating("zones", Kind("[COL=]X,Y"), "rule-out and rule-in cutoffs, or any bands' edges")
+COSTS = FieldOption("costs", _Costs("COSTS"), "the expected cost at any cutoff: 5, or fn:10,fp:1")
+SCORE_OPTIONS = (*_MARKS, ORDER)
+CUTOFF_OPTIONS = (RULE, CUTOFF, PICKED, COSTS, ZONES)
+
+
+def apply(spec: Spec, given: Given, table: Table) -> Spec:
+    for option, (field, value) in _MARKS.items():
+        for name in given.get(option, ()):
+            spec = spec.with_score(_known_position(name, spec, table), **{field: value})
+    for text in given.get(ORDER, ()):
+        name, words = column_and_rest(ORDER, text, table)
+        spec = spec.with_score(_known_position(name, spec, table), order=_from_list(words))
+    for aim in _aims(ZONES, given, spec, table):
+        spec = spec.with_score(aim.index, zones=_from_list(aim.value))
+    return with_given(_with_cutoffs(spec, given, table), [COSTS], given)
+
+
+def uses(spec: Spec) -> Iterator[Use]:
+    for score in spec.scores:
+        name, choice = score.column, score.cutoff
+        aim = f"{name}=" if len(spec.scores) > 1 else ""
+        for option, (field, value) in _MARKS.items():
+            if getattr(score, field) == value:
+                yield option, name
+        if score.order:
+            yield ORDER, f"{name}={as_list(score.order)}"
+        if score.zones:
+            yield ZONES, aim + as_list(score.zones)
+        if isinstance(choice, Fixed):
+            yield PICKED if choice.by_hand else CUTOFF, aim + (choice.text or NOBODY)
+        elif choice != Goal():
+            yield RULE, f"{aim}{choice}"
+    yield from uses_of([COSTS], spec, Spec())
+
+
+@dataclass(frozen=True)
+class _Aim:
+    """A value for the score at `index`."""
+
+    index: int
+    value: str
+    # Whether the user named that score, or gave the value for all.
+    is_named: bool
+
+
+def _aims(option: Option[Any], given: Given, spec: Spec, table: Table) -> Iterator[_Aim]:
+    for text in given.get(option, ()):
+        if aim := _named_aim(option, text, spec, table):
+            yield aim
+            continue
+        everyone = range(len(spec.scores))
+        # A value in a graded score's units is not meant for a yes/no test beside it.
+        if option is not RULE and len(everyone) > 1:
+            graded = [i for i in everyone if not _is_yes_no(spec.scores[i], spec, table)]
+            yield from (_Aim(index, text, False) for index in graded or everyone)
+        else:
+            yield from (_Aim(index, text, False) for index in everyone)
+
+
+def _named_aim(option: Option[Any], text: str, spec: Spec, table: Table) -> _Aim | None:
+    for name, value in splits(text):
+        index = score_position(name, spec, table)
+        # In cost=5, "cost" is the rule even if a score has that name.
+        fits = (
+            option is not RULE or value.partition("=")[0].partition(",")[0].strip().lower() in RULES
+        )
+        if index is not None and fits:
+            return _Aim(index, value, True)
+    return None
+
+
+def _with_cutoffs(spec: Spec, given: Given, table: Table) -> Spec:
+    choices: dict[tuple[bool, int], Goal | Fixed] = {}
+    for option in (RULE, CUTOFF, PICKED):
+        for aim in _aims(option, given, spec, table):
+            if (aim.is_named, aim.index) in choices:
+                raise InputError(
+                    f"“{spec.scores[aim.index].column}” has more than one cutoff or rule. Aim each "
+                    "at its score, as in --cutoff COL=X."
+                )
+            text = None if aim.value == NOBODY else aim.value
+            choice = parse_goal(aim.value) if option is RULE else Fixed(text, option is PICKED)
+            choices[aim.is_named, aim.index] = choice
+    # A choice that names its score comes last, and so wins over one for all.
+    for (_, index), choice in sorted(choices.items()):
+        spec = spec.with_score(index, cutoff=choice)
+    return spec
+
+
+def _is_yes_no(score: Score, spec: Spec, table: Table) -> bool:
+    if spec.is_model(score.column):
+        return False
+    values = read_score(table, table.column(score.column), score.order).values
+    values = values[~np.isnan(values)]
+    others = values[values != values[:1]]
+    return len(others) > 0 and bool((others == others[0]).all())
+
+
+def score_position(name: str, spec: Spec, table: Table) -> int | None:
+    names = [score.column for score in spec.scores]
+    column = table.find(name)
+    if column is not None:
+        name = column.name
+    elif fold(name) in (fold(spec.model_name), "model"):
+        name = spec.model_name
+    return names.index(name) if name in names else None
+
+
+def _known_position(name: str, spec: Spec, table: Table) -> int:
+    index = score_position(name, spec, table)
+    if index is None:
+        raise InputError(f"“{table.column(name).name}” is not among the scores.", choice="score")
+    return index
+
+
+def column_and_rest(option: Option[Any], text: str, table: Table) -> tuple[str, str]:
+    pairs = list(splits(text))
+    if not pairs:
+        raise InputError(f"{option.flag} needs a column and an equals sign, which “{text}” lacks.")
+    name, rest = next((pair for pair in pairs if table.has([pair[0]])), pairs[0])
+    return table.column(name).name, rest
+
+
+def _from_list(text: str) -> tuple[str, ...]:
+    return tuple(item.strip() for item in next(csv.reader([text], skipinitialspace=True), []))
+
+
+def as_list(items: Sequence[str]) -> str:
+    output = io.StringIO()
+    csv.writer(output, lineterminator="").writerow(items)
+    return output.getvalue()

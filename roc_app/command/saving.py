@@ -1,0 +1,99 @@
+"""The options of what is saved, and saving it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from roc_app.command.choices import with_every_column
+from roc_app.command.given import FieldOption, Given, with_given
+from roc_app.command.per_score import score_position
+from roc_app.core.figure_spec import PRESETS, FigureSpec
+from roc_app.core.findings import Findings
+from roc_app.core.kinds import Kind, OneOf, Real, Switch, Whole
+from roc_app.core.options import Option
+from roc_app.core.study import Study
+from roc_app.errors import InputError
+from roc_app.features import CHART_KEYS, FEATURES
+from roc_app.output.export import check_extension, export, table_choices, uses_every_column
+from roc_app.storage.project import is_project
+
+
+def _look(name: str, field: str, help: str, *, sets: bool = True) -> FieldOption:
+    return FieldOption(name, Switch(sets=sets), help, path=f"look.{field}")
+
+
+TABLE = Option[str](
+    "table",
+    OneOf.words(*table_choices(FEATURES)),
+    "default: summary, roc and rows in xlsx; roc in CSV",
+    repeats=True,
+)
+COLUMNS = Option[str](
+    "columns",
+    OneOf.words("all", "used"),
+    "what a project keeps; default: those in use, and any that it holds already",
+)
+PANEL = FieldOption(
+    "panel",
+    OneOf("NAME", {key: key for key in CHART_KEYS}),
+    f"{', '.join(CHART_KEYS)}. With it, a .pdf is a figure and not a report",
+    repeats=True,
+    path="panels",
+)
+SIZE = Option[str]("size", OneOf.words(*PRESETS), "a journal's column, two columns, or a slide")
+NAME = Option[str](
+    "name", Kind("OLD=NEW"), "another name for a score, the outcome or a class", repeats=True
+)
+_FIGURE_FIELDS = (
+    PANEL,
+    FieldOption("width", Real("MM"), "of the figure", path="width_mm"),
+    FieldOption("height", Real("MM"), "of the figure", path="height_mm"),
+    FieldOption("dpi", Whole(), "of a PNG or TIFF file"),
+    FieldOption("font_size", Real("POINTS"), "of the figure"),
+    FieldOption("title", Kind(), "of the figure or the report"),
+    FieldOption("grey", Switch(), "greyscale"),
+    FieldOption("no_caption", Switch(sets=False), "leave off the text under it", path="caption"),
+    _look("axis_percent", "percent", "axes in percent"),
+    _look("axis_rates", "rates", "true and false positive rate, recall and precision as axes"),
+    _look("axis_log", "log_axis", "a logarithmic axis for the score"),
+    _look("label_cutoffs", "label_cutoffs", "label points along the curve"),
+    _look("no_cutoff_marks", "mark_cutoff", "leave the cutoff off the figure", sets=False),
+    _look("development", "development", "show the development data, not the validation data"),
+)
+OPTIONS = (TABLE, COLUMNS, SIZE, NAME, *_FIGURE_FIELDS)
+
+
+def figure_choices(study: Study, given: Given) -> FigureSpec:
+    figure = study.figure
+    if SIZE in given:
+        figure = figure.at_preset(SIZE.read(given[SIZE], None))
+    names = dict(figure.look.names)
+    for text in given.get(NAME, ()):
+        name, _, shown = text.partition("=")
+        if not shown:
+            raise InputError(f"--name needs a name, an equals sign and a new name, not “{text}”.")
+        index = score_position(name, study.spec, study.table)
+        names[name if index is None else study.spec.scores[index].column] = shown
+    figure = replace(figure, look=replace(figure.look, names=tuple(names.items())))
+    return with_given(figure, _FIGURE_FIELDS, given)
+
+
+def save(
+    study: Study,
+    path: Path,
+    given: Given,
+    analyze: Callable[[Study], Findings],
+    notify: Callable[[str], None],
+) -> Study:
+    """Returns the study as it was saved."""
+    check_extension(path)
+    if COLUMNS in given:
+        if not is_project(path):
+            raise InputError(f"--columns says what a project keeps, but “{path.name}” is none.")
+        study = replace(study, project=study.project.keeping(COLUMNS.read(given[COLUMNS], None)))
+    tables = TABLE.read(given.get(TABLE, ()), None)
+    if uses_every_column(study, path, tables):
+        study = with_every_column(study, notify)
+    study = replace(study, figure=figure_choices(study, given))
+    export(study, analyze(study), path, as_figure=PANEL in given, tables=tables)
+    return study

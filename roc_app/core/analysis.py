@@ -1,0 +1,301 @@
+"""A Spec applied to a table: everything that is quick enough to be the first result."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from roc_app.core import same_scale
+from roc_app.core.cache import Cache
+from roc_app.core.cohort import Cohort, build_cohort, split_cohort
+from roc_app.core.fitting import Model, ModelChoices, ask_about_limits, fit_model, one_row_each
+from roc_app.core.formats import cutoff_text
+from roc_app.core.kinds import ScoreName
+from roc_app.core.marker import Marker, build_marker
+from roc_app.core.spec import Fixed, Holdout, Score, Spec
+from roc_app.data.scores import ScoreColumn, read_score
+from roc_app.data.table import Table
+from roc_app.data.words import quoted
+from roc_app.errors import InputError
+from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.paired import Paired
+from roc_app.stats.rules import Goal
+
+MAX_SCORES = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """One set of people. `markers` follow `spec.scores`."""
+
+    cohort: Cohort
+    markers: tuple[Marker, ...]
+
+    @cached_property
+    def paired(self) -> Paired:
+        scores = [marker.values for marker in self.markers]
+        lower = [marker.curve.lower for marker in self.markers]
+        settings = self.markers[0].result.settings
+        return Paired(self.cohort.positive, scores, lower, self.cohort.design, settings)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Analysis:
+    """It speaks of the development data. `leading` is the same for the validation data."""
+
+    spec: Spec
+    table: Table
+    second_table: Table | None
+    development: Sample
+    validation: Sample | None
+    on_validation: bool = False
+    model: Model | None
+    # The same under the table's own names, where this one was renamed.
+    unrenamed: "Analysis | None" = None
+
+    @property
+    def sample(self) -> Sample:
+        return self.validation if self.validation and self.on_validation else self.development
+
+    @property
+    def cohort(self) -> Cohort:
+        return self.sample.cohort
+
+    @property
+    def markers(self) -> tuple[Marker, ...]:
+        return self.sample.markers
+
+    @property
+    def all_markers(self) -> tuple[Marker, ...]:
+        """Of both the development and the validation data."""
+        return self.development.markers + (self.validation.markers if self.validation else ())
+
+    @property
+    def paired(self) -> Paired:
+        return self.original.sample.paired
+
+    @property
+    def original(self) -> "Analysis":
+        """What jobs take their inputs from, so that other names do not run them again."""
+        if self.unrenamed is None:
+            return self
+        return self.unrenamed.leading if self.on_validation else self.unrenamed.in_development
+
+    @property
+    def data_name(self) -> str:
+        """Which data the results are of. Empty where there is only one set."""
+        if self.validation is None:
+            return ""
+        return "validation" if self.on_validation else "development"
+
+    @property
+    def leading(self) -> "Analysis":
+        """Where there are validation data, they are the result."""
+        return self._other if self.validation and not self.on_validation else self
+
+    @property
+    def in_development(self) -> "Analysis":
+        return self._other if self.on_validation else self
+
+    @cached_property
+    def _other(self) -> "Analysis":
+        return replace(self, on_validation=not self.on_validation)
+
+    @cached_property
+    def cutoffs(self) -> tuple[Cutoff, ...]:
+        if self.on_validation:
+            return tuple(
+                marker.result.cutoff(self.in_development.applied_cutoff(index))
+                for index, marker in enumerate(self.markers)
+            )
+        return tuple(
+            marker.result.cutoff(_rule_or_value(marker, score.cutoff))
+            for marker, score in zip(self.markers, self.spec.scores, strict=True)
+        )
+
+    def applied_cutoff(self, index: int) -> float | None:
+        """The cutoff as printed, which is what a reader would apply to other people."""
+        marker, value = self.markers[index], self.cutoffs[index].value
+        if value is None or self.on_validation:
+            return value
+        return marker.scale.parse(cutoff_text(marker, value))
+
+    def has_no_cutoff(self, index: int) -> bool:
+        """A yes/no test has one operating point, which no rule chooses."""
+        is_yes_no = self.development.markers[index].is_yes_no
+        return is_yes_no and isinstance(self.spec.scores[index].cutoff, Goal)
+
+    def is_chosen(self, index: int) -> bool:
+        """Whether a rule picked the cutoff from among several, in these data."""
+        return self.cutoffs[index].optimum is not None and self.markers[index].is_graded
+
+    def is_cross_validated(self, marker: Marker) -> bool:
+        is_model = self.spec.is_model(marker.column.name)
+        return is_model and self.spec.cross_validate and not self.on_validation
+
+    def zone_edges(self, index: int) -> list[float]:
+        scale = self.development.markers[index].scale
+        return [scale.parse(text) for text in self.spec.scores[index].zones]
+
+    def index_of(self, name: str) -> int:
+        names = [score.column for score in self.spec.scores]
+        found = name if name in names else self.table.column(name).name
+        if found not in names:
+            raise InputError(f"“{name}” is not among the scores: {quoted(names)}.")
+        return names.index(found)
+
+    def renamed(self, names: Mapping[str, str]) -> "Analysis":
+        """For a figure or a report: scores, the outcome and its classes under other names."""
+
+        def renamed_cohort(cohort: Cohort) -> Cohort:
+            return replace(
+                cohort,
+                outcome=names.get(cohort.outcome, cohort.outcome),
+                positive_name=names.get(cohort.positive_name, cohort.positive_name),
+                negative_name=names.get(cohort.negative_name, cohort.negative_name),
+            )
+
+        def renamed_sample(sample: Sample) -> Sample:
+            cohort = renamed_cohort(sample.cohort)
+            markers = (
+                replace(marker, cohort=cohort, shown_name=names.get(marker.name, ""))
+                for marker in sample.markers
+            )
+            return Sample(cohort, tuple(markers))
+
+        return replace(
+            self,
+            development=renamed_sample(self.development),
+            validation=self.validation and renamed_sample(self.validation),
+            unrenamed=self,
+        )
+
+    def moved(self, spec: Spec) -> "Analysis | None":
+        """The analysis for a spec that only moves cutoffs to given values, which is a lookup."""
+        if spec.without_cutoffs() != self.spec.without_cutoffs():
+            return None
+        for new, old, cutoff in zip(spec.scores, self.spec.scores, self.cutoffs, strict=True):
+            # Leaving an unmet target also ends its notice.
+            needs_work = isinstance(new.cutoff, Goal) or cutoff.target_met is False
+            if needs_work and new.cutoff != old.cutoff:
+                return None
+        return _checked(replace(self, spec=spec))
+
+
+def _rule_or_value(marker: Marker, choice: Goal | Fixed) -> Goal | float | None:
+    if isinstance(choice, Goal) and marker.is_yes_no:
+        return marker.curve.threshold(1)
+    if isinstance(choice, Goal):
+        return replace(choice, rounded=False) if marker.scale.words else choice
+    return None if choice.text is None else marker.scale.parse(choice.text)
+
+
+def _checked(analysis: Analysis) -> Analysis:
+    """Raise now for a bad cutoff, not later in a view."""
+    _ = analysis.cutoffs
+    for index in range(len(analysis.markers)):
+        analysis.zone_edges(index)
+    return analysis
+
+
+def analyze(
+    table: Table, spec: Spec, second_table: Table | None = None, cache: Cache | None = None
+) -> Analysis:
+    """`second_table` is the validation file's, where the spec names one."""
+    cache = cache or Cache()
+    # Only what the cohort depends on, so that other changes do not build it again.
+    outcome = Spec(
+        outcome=spec.outcome, positive=spec.positive, negative=spec.negative, weight=spec.weight
+    )
+    if spec.predictors and spec.weight:
+        # Cross-validation puts each person in a fold, so each needs a row.
+        table = cache.now(one_row_each, table, spec.weight)
+        second_table = second_table and cache.now(one_row_each, second_table, spec.weight)
+        outcome = replace(outcome, weight=None)
+    cohort, held_out = cache.now(build_cohort, table, outcome), None
+    _check_scores(table, cohort, spec)
+    if isinstance(spec.validation, Holdout):
+        cohort, held_out = cache.now(split_cohort, cohort, spec.validation)
+    model = None
+    if spec.predictors:
+        model = cache.now(fit_model, cohort, ModelChoices.of(spec), watched=True)
+    judge = _Judge(spec, model, cache)
+    development, validation = judge.sample(cohort), None
+    try:
+        if second_table is not None:
+            same_scale.check_other_people(table, second_table)
+            held_out = cache.now(build_cohort, second_table, outcome)
+        if held_out is not None:
+            validation = judge.validation_sample(held_out, development)
+    except InputError as error:
+        choice = error.choice if error.choice == "beyond_limit" else "validation"
+        raise InputError(f"In the validation data: {error}", choice=choice) from None
+    analysis = Analysis(
+        spec=spec,
+        table=table,
+        second_table=second_table,
+        development=development,
+        validation=validation,
+        model=model,
+    )
+    for option, value in spec.options.pairs:
+        if isinstance(option.kind, ScoreName):
+            analysis.index_of(value)
+    return _checked(analysis)
+
+
+@dataclass(frozen=True)
+class _Judge:
+    """Judges the spec's scores on a set of people."""
+
+    spec: Spec
+    model: Model | None
+    cache: Cache
+
+    def sample(self, cohort: Cohort, development: Sample | None = None) -> Sample:
+        markers = []
+        for index, score in enumerate(self.spec.scores):
+            scale = development.markers[index].scale if development else None
+            inputs = (cohort, self._column(cohort.table, score), score.lower, self.spec.settings)
+            markers.append(self.cache.now(build_marker, *inputs, scale))
+        return self.cache.now(Sample, cohort, tuple(markers))
+
+    def validation_sample(self, cohort: Cohort, development: Sample) -> Sample:
+        sample = self.sample(cohort, development)
+        for first, second in zip(development.markers, sample.markers, strict=True):
+            same_scale.check_columns(first.column, second.column)
+        for first_column in self.model.numeric_columns if self.model else ():
+            second_column = self._column(cohort.table, Score(first_column.name))
+            same_scale.check_columns(first_column, second_column)
+            if self.spec.beyond_limit is None:
+                ask_about_limits(second_column.name, cohort.pick(second_column.values))
+        return sample
+
+    def _column(self, table: Table, score: Score) -> ScoreColumn:
+        if self.model and self.spec.is_model(score.column):
+            inputs = (self.model, score.column, table, self.spec.cross_validate)
+            return self.cache.now(Model.as_score, *inputs)
+        return self.cache.now(_read_score, table, score.column, score.order, score.risk)
+
+
+def which_score(analysis: Analysis) -> InputError:
+    """The question for an analysis that has no score."""
+    others = [name for name in analysis.table.names if name != analysis.cohort.outcome]
+    message = f"Which column is the score? The others are {quoted(others)}."
+    return InputError(message, choice="score")
+
+
+def _check_scores(table: Table, cohort: Cohort, spec: Spec) -> None:
+    if len(spec.scores) > MAX_SCORES:
+        raise InputError(
+            f"At most {MAX_SCORES} scores can be drawn at once. The marker ranking takes any "
+            "number."
+        )
+    columns = (table.column(s.column) for s in spec.scores if not spec.is_model(s.column))
+    if any(column.name == cohort.outcome for column in columns):
+        raise InputError(
+            f"“{cohort.outcome}” cannot be both the outcome and a score.", choice="score"
+        )
+
+
+def _read_score(table: Table, name: str, order: tuple[str, ...], risk: str) -> ScoreColumn:
+    return replace(read_score(table, table.column(name), order), risk=risk)

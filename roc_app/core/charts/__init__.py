@@ -1,0 +1,1 @@
+"""A chart described once, for the window and for saved figures to draw."""

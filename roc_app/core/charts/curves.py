@@ -1,0 +1,124 @@
+"""The parts of charts that draw a curve for each marker."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from roc_app.arrays import Floats, Ints
+from roc_app.core import formats
+from roc_app.core.charts.description import (
+    Chart,
+    Dots,
+    Layer,
+    LegendEntry,
+    Line,
+    Note,
+    Plane,
+    Points,
+)
+from roc_app.core.charts.palette import REFERENCE_DASH, dash_of
+from roc_app.core.charts.scene import Scene
+from roc_app.core.charts.thinning import CurveTrack, without_repeats
+from roc_app.core.formats import percent
+from roc_app.core.marker import Marker
+from roc_app.stats.measures import MEASURES
+
+# Markers with the name that each has in the legend.
+Named = Sequence[tuple[str, Marker]]
+
+
+def roc_points(marker: Marker, rows: Ints) -> tuple[Floats, Floats]:
+    curve = marker.curve
+    return curve.fp[rows] / curve.negatives, curve.tp[rows] / curve.positives
+
+
+def pr_points(marker: Marker, rows: Ints) -> tuple[Floats, Floats]:
+    precision = MEASURES["ppv"].values(marker.curve.counts(rows), marker.result.settings)
+    return marker.curve.tp[rows] / marker.curve.positives, precision
+
+
+def point(points: Points, marker: Marker, row: int) -> tuple[float, float]:
+    x, y = points(marker, np.array([row]))
+    return float(x[0]), float(y[0])
+
+
+def tracks_of(scene: Scene, points: Points) -> list[CurveTrack]:
+    markers = enumerate(scene.analysis.markers)
+    return [CurveTrack.of(index, marker, points, scene.zoom) for index, marker in markers]
+
+
+def reference_line(x: Sequence[float], y: Sequence[float], name: str = "") -> Line:
+    return Line(x, y, "muted", REFERENCE_DASH, 0.8, LegendEntry(name) if name else None)
+
+
+def series(scene: Scene, track: CurveTrack, label: LegendEntry, *, steps: bool = False) -> Layer:
+    """A marker's line, or the one point of a yes/no test."""
+    marker, ink = track.marker, track.index
+    if marker.is_yes_no:
+        x, y = track.locate(1)
+        return Dots([x], [y], ink, "osd"[ink % 3], 7, label=label)
+    span = scene.zoom[1] - scene.zoom[0] if scene.zoom else 1
+    xs, ys = without_repeats(*track.points(marker, track.rows), span)
+    if steps:
+        # Each precision holds back to the recall before it, as average precision counts it.
+        xs, ys = xs.repeat(2)[1:-1], ys[1:].repeat(2)
+    known = ~np.isnan(ys)
+    return Line(xs[known], ys[known], ink, dash_of(ink), label=label)
+
+
+def roc_chart(scene: Scene, named: Named, *, can_pick: bool = False) -> Chart:
+    """With `can_pick`, the markers are the scores, and a click on one moves its cutoff."""
+    tracks = [
+        CurveTrack.of(index, marker, roc_points, scene.zoom)
+        for index, (_, marker) in enumerate(named)
+    ]
+    curves = [series(scene, track, _roc_label(*named[track.index])) for track in tracks]
+    false_rate = "100 − specificity" if scene.look.percent else "1 − specificity"
+    return Chart(
+        x=scene.share_axis("False positive rate" if scene.look.rates else false_rate),
+        y=scene.share_axis("True positive rate" if scene.look.rates else "Sensitivity"),
+        layers=[reference_line([0, 1], [0, 1]), *curves],
+        tracks=[*tracks] if can_pick else [],
+        square=True,
+        plane=Plane.ROC,
+        markers=[marker for _, marker in named],
+    )
+
+
+def _roc_label(name: str, marker: Marker) -> LegendEntry:
+    if marker.is_yes_no:
+        x, y = point(roc_points, marker, 1)
+        return LegendEntry(name, remark=f"sens. {percent(y, 0)}, spec. {percent(1 - x, 0)}")
+    return LegendEntry(name, "AUC", marker.result.auc)
+
+
+def common_cutoff_marks(scene: Scene, named: Named) -> list[Layer]:
+    """The selected score's cutoff, on its ROC curves in several sets of people."""
+    value = scene.analysis.applied_cutoff(scene.active)
+    places = [point(roc_points, marker, marker.curve.row_at(value)) for _, marker in named]
+    dots = [Dots([x], [y], ink, size=7) for ink, (x, y) in enumerate(places)]
+    return [*dots, Note(*max(places), formats.signed_cutoff(scene.marker, value), strong=True)]
+
+
+def cutoff_marks(scene: Scene, points: Points, side: tuple[int, int]) -> list[Layer]:
+    """Each score's cutoff, and the edges of the selected score's zones."""
+    analysis = scene.analysis
+    marks: list[Layer] = []
+    active_last = sorted(range(len(analysis.markers)), key=lambda index: index == scene.active)
+    for index in active_last:
+        marker, cutoff = analysis.markers[index], analysis.cutoffs[index]
+        x, y = point(points, marker, cutoff.row)
+        if np.isnan(y):
+            continue
+        if index == scene.active:
+            text = formats.signed_cutoff(marker, cutoff.value)
+            marks += [Dots([x], [y], index, size=8), Note(x, y, text, "text", side, strong=True)]
+        elif not (marker.is_yes_no and cutoff.row == 1):
+            marks.append(Dots([x], [y], index, hollow=True))
+    for value in analysis.zone_edges(scene.active):
+        x, y = point(points, scene.marker, scene.marker.curve.row_at(value))
+        if not np.isnan(y):
+            marks.append(Dots([x], [y], "text", "s", 6, hollow=True))
+            if value != analysis.cutoffs[scene.active].value:
+                marks.append(Note(x, y, formats.cutoff_text(scene.marker, value), "text", side))
+    return marks

@@ -1,0 +1,140 @@
+"""What a chart is made of."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Literal, Protocol
+
+from numpy.typing import ArrayLike
+
+from roc_app.arrays import Floats, Ints
+from roc_app.core.formats import value_of, with_interval
+from roc_app.core.marker import Marker
+from roc_app.stats.estimate import Estimate
+
+# A series' number, or a role.
+Ink = int | Literal["text", "muted", "positive", "negative", "paper"]
+Range = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class LegendEntry:
+    """A name, which may be shortened, and either an estimate or a remark to follow it."""
+
+    name: str
+    statistic: str = ""
+    estimate: Estimate | None = None
+    remark: str = ""
+
+    @property
+    def has_interval(self) -> bool:
+        return self.estimate is not None and self.estimate.low is not None
+
+    def figures(self, *, interval: bool = True) -> str:
+        if self.estimate is None:
+            return self.remark
+        write = with_interval if interval and self.has_interval else value_of
+        return f"{self.statistic} {write(self.estimate)}"
+
+    @property
+    def text(self) -> str:
+        return ": ".join(filter(None, (self.name, self.figures())))
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    x: ArrayLike
+    y: ArrayLike
+    ink: Ink
+    # A position in palette.DASHES.
+    dash: int = 0
+    width: float = 1.5
+    label: LegendEntry | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    x: ArrayLike
+    low: ArrayLike
+    high: ArrayLike
+    ink: Ink
+    opacity: float = 0.16
+    label: LegendEntry | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    x: ArrayLike
+    y: ArrayLike
+    ink: Ink
+    # "o", "s" or "d": a circle, a square or a diamond.
+    shape: str = "o"
+    size: float = 6
+    hollow: bool = False
+    label: LegendEntry | None = None
+
+
+@dataclass(frozen=True)
+class Note:
+    """Text beside a point. A note that would cover an earlier one moves, or is dropped."""
+
+    x: float
+    y: float
+    text: str
+    ink: Ink = "text"
+    # Where it would best lie from the point: (right, up), each 1 or -1. A first 0 centres it.
+    side: tuple[int, int] = (1, -1)
+    strong: bool = False
+    # Being above or below its point is part of its meaning, so it only moves sideways.
+    keeps_height: bool = False
+
+
+Layer = Line | Area | Dots | Note
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    low: float = 0
+    high: float = 1
+    ticks: tuple[tuple[float, str], ...] | None = None
+
+    @property
+    def padded(self) -> Range:
+        pad = 0.02 * (self.high - self.low)
+        return self.low - pad, self.high + pad
+
+
+class Track(Protocol):
+    """Where one score's cutoffs lie on a chart, so that they can be picked."""
+
+    @property
+    def index(self) -> int: ...
+
+    def nearest(self, x: float, y: float, per_pixel: tuple[float, float]) -> int:
+        """The row nearest to a point."""
+
+    def locate(self, row: int) -> tuple[float, float | None]:
+        """Where a row is drawn. It has no y where it is a vertical line."""
+
+
+class Plane(Enum):
+    """What the axes of a chart mean, so that a feature can add to every chart of that kind."""
+
+    ROC = auto()
+    PR = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart:
+    x: Axis
+    y: Axis
+    layers: list[Layer]
+    tracks: list[Track] = field(default_factory=list)
+    square: bool = False
+    plane: Plane | None = None
+    # Those whose curves lie in that plane. Each one's position is its ink.
+    markers: Sequence[Marker] = ()
+
+
+Points = Callable[[Marker, Ints], tuple[Floats, Floats]]

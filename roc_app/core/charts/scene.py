@@ -1,0 +1,101 @@
+"""The kinds of chart, and the scene from which each is made."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
+
+import numpy as np
+
+from roc_app.core.analysis import Analysis
+from roc_app.core.charts.description import Axis, Chart, Layer, Range
+from roc_app.core.figure_spec import Look
+from roc_app.core.findings import Findings
+from roc_app.core.formats import left_to_right
+from roc_app.core.marker import Marker
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The findings as they are being looked at."""
+
+    # Of both the development and the validation data. `findings` is of those on show.
+    whole: Findings
+    # The score whose cutoff is selected.
+    active: int = 0
+    look: Look = field(default_factory=Look)
+    # The part of the x axis that is in view, which gets the detail.
+    zoom: Range | None = None
+
+    @property
+    def findings(self) -> Findings:
+        return self.whole.in_development if self.look.development else self.whole.leading
+
+    @property
+    def analysis(self) -> Analysis:
+        analysis = self.whole.analysis
+        return analysis.in_development if self.look.development else analysis.leading
+
+    @property
+    def marker(self) -> Marker:
+        return self.analysis.markers[self.active]
+
+    @property
+    def chart_kinds(self) -> dict[str, "ChartKind"]:
+        """Those that this analysis has, by key."""
+        kinds = (kind for feature in self.whole.features for kind in feature.charts)
+        return {kind.key: kind for kind in kinds if kind.applies(self)}
+
+    def name(self, marker: Marker) -> str:
+        """With the data that its curve is of, where that could be in doubt."""
+        remarks = [self.analysis.data_name]
+        if self.analysis.is_cross_validated(marker):
+            remarks.append("CV")
+        remark = ", ".join(filter(None, remarks))
+        return left_to_right(marker.name) + (f" ({remark})" if remark else "")
+
+    def renamed(self, names: Mapping[str, str]) -> "Scene":
+        """For a figure or a report, under the names that the user gave."""
+        if not names:
+            return self
+        analysis = self.whole.analysis.renamed(names)
+        return replace(self, whole=replace(self.whole, analysis=analysis))
+
+    def share_axis(self, label: str) -> Axis:
+        shares = np.linspace(0, 1, 6).tolist()
+        if self.look.percent:
+            return Axis(f"{label} (%)", ticks=tuple((s, f"{100 * s:.0f}") for s in shares))
+        return Axis(label, ticks=tuple((share, f"{share:.1f}") for share in shares))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChartKind:
+    key: str
+    title: str
+    # What stays when the cutoff moves, and what moves with it.
+    describe: Callable[[Scene], Chart]
+    marks: Callable[[Scene], list[Layer]] = lambda scene: []
+    applies: Callable[[Scene], bool] = lambda scene: True
+    # Its layers too depend on how the cutoff was chosen.
+    follows_rule: bool = False
+    # In a report, the charts that share this key make one figure. Without one, it is left out.
+    report_figure: str = ""
+    # It shows the validation and the development data together.
+    shows_both: bool = False
+
+    def build(self, scene: Scene) -> Chart:
+        """With what other features add to it."""
+        chart = self.describe(scene)
+        results = (result for _, result in scene.findings.results())
+        added = [layer for result in results for layer in result.layers(chart, scene)]
+        return replace(chart, layers=chart.layers + added)
+
+
+@dataclass(frozen=True)
+class ChartTab:
+    """Where the window shows charts: side by side, over an optional strip."""
+
+    title: str
+    charts: tuple[ChartKind, ...]
+    _: KW_ONLY
+    strip: ChartKind | None = None
+    # It comes to the front when the user's choice makes it apply.
+    announces: bool = False

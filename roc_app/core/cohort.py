@@ -1,0 +1,171 @@
+"""The rows that have an outcome, and the record of those that do not."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from roc_app.arrays import Bools, Ints
+from roc_app.core.spec import OTHERS, Holdout, Spec
+from roc_app.data.levels import BLANK, Level, Levels, read_levels
+from roc_app.data.scores import read_score
+from roc_app.data.table import Table
+from roc_app.data.words import quoted
+from roc_app.errors import InputError
+from roc_app.stats.design import Design, Independent
+from roc_app.stats.samples import as_counts
+
+POSITIVE, NEGATIVE, NEITHER = 1, 0, -1
+
+
+@dataclass(frozen=True, eq=False)
+class LeftOut:
+    """Rows of the table that share a reason."""
+
+    reason: str
+    column: str
+    rows: Ints
+    # POSITIVE or NEGATIVE, where the outcome is known.
+    side: int = NEITHER
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    table: Table
+    outcome: str
+    positive_name: str
+    negative_name: str
+    positive_levels: tuple[str, ...]
+    negative_levels: tuple[str, ...]
+    # The table's rows that are in the cohort, or None for all. The arrays below follow them.
+    rows: Ints | None
+    positive: Bools
+    design: Design
+    left_out: tuple[LeftOut, ...]
+
+    def pick(self, by_table_row: Any) -> Any:
+        return by_table_row if self.rows is None else by_table_row[self.rows]
+
+    def table_rows(self, chosen: Bools) -> Ints:
+        return np.flatnonzero(chosen) if self.rows is None else self.rows[chosen]
+
+    def people(self, chosen: Bools) -> int:
+        weights = self.design.weights
+        return int(np.count_nonzero(chosen) if weights is None else weights[chosen].sum())
+
+    @cached_property
+    def sizes(self) -> tuple[int, int]:
+        """Positives and negatives."""
+        return self.people(self.positive), self.people(~self.positive)
+
+    def where(self, chosen: Bools) -> "Cohort":
+        """Those of its rows that are chosen, out of all the table's."""
+        kept = self.pick(chosen)
+        left_out = (replace(group, rows=group.rows[chosen[group.rows]]) for group in self.left_out)
+        return replace(
+            self,
+            rows=self.table_rows(kept),
+            positive=self.positive[kept],
+            design=self.design.take(kept),
+            left_out=tuple(group for group in left_out if len(group.rows)),
+        )
+
+
+def assign_levels(levels: Levels, spec: Spec) -> dict[Level, int]:
+    """Each level that is POSITIVE or NEGATIVE. The others are left out."""
+    named = levels.named
+    if not named:
+        raise InputError(f"“{levels.column}” is empty. Choose another outcome.", choice="outcome")
+    sides: dict[Level, int] = {}
+    choices = ((POSITIVE, spec.positive), (NEGATIVE, spec.negative))
+    for side, texts in choices:
+        for level in (levels.level(text) for text in texts if text != OTHERS):
+            if sides.setdefault(level, side) != side:
+                raise InputError(
+                    f"“{level.name}” cannot be both positive and negative.", choice="levels"
+                )
+    others = [level for level in named if level not in sides]
+    for side, texts in choices:
+        if OTHERS in texts or (sides and not texts and len(named) <= 2):
+            sides |= dict.fromkeys(others, side)
+            others = []
+    if not sides and (pair := levels.yes_no()):
+        return {pair[0]: NEGATIVE, pair[1]: POSITIVE}
+    if len(set(sides.values())) < 2:
+        raise _undecided(levels, sides)
+    return sides
+
+
+def _undecided(levels: Levels, sides: dict[Level, int]) -> InputError:
+    if len(levels.named) == 1:
+        blanks = f" If its empty cells are the other class, choose the level “{BLANK}” for it."
+        return InputError(
+            f"“{levels.column}” has only one level, {quoted(levels.names)}, and a curve needs both "
+            f"positive and negative rows.{blanks * (len(levels.levels) > 1)}",
+            choice="levels",
+        )
+    side = "negative" if POSITIVE in sides.values() else "positive"
+    rest = " Levels that are neither are left out." * (len(levels.named) > 2)
+    return InputError(
+        f"Which level of “{levels.column}” is {side}? Its levels are {quoted(levels.names)}.{rest}",
+        choice=side,
+    )
+
+
+def build_cohort(table: Table, spec: Spec) -> Cohort:
+    if spec.outcome is None:
+        raise InputError(
+            f"Which column is the outcome? The columns are {quoted(table.names)}.", choice="outcome"
+        )
+    levels = read_levels(table, table.column(spec.outcome))
+    sides = assign_levels(levels, spec)
+    side = levels.by_row({level: np.int8(own) for level, own in sides.items()}, np.int8(NEITHER))
+    used = side != NEITHER
+    left_out = []
+    if not used.all():
+        unwanted = levels.by_row({level: level not in sides for level in levels.named}, False)
+        left_out = [
+            LeftOut("no outcome", levels.column, np.flatnonzero(~used & ~unwanted)),
+            LeftOut("outcome level left out", levels.column, np.flatnonzero(unwanted)),
+        ]
+    weights = None
+    if spec.weight is not None:
+        counts = read_score(table, table.column(spec.weight))
+        uncounted = used & np.isnan(counts.values)
+        left_out += [
+            LeftOut("no count", counts.name, np.flatnonzero(uncounted & (side == own)), own)
+            for own in (POSITIVE, NEGATIVE)
+        ]
+        # A row that counts nobody is no loss.
+        used &= ~uncounted & (counts.values != 0)
+        try:
+            weights = as_counts(np.where(counts.scale.words, np.nan, counts.values[used]))
+        except InputError as error:
+            raise InputError(f"“{counts.name}”: {error}", choice="weight") from None
+
+    def names(wanted: int) -> tuple[str, ...]:
+        return tuple(level.name for level in levels.levels if sides.get(level) == wanted)
+
+    rows = None if used.all() else np.flatnonzero(used)
+    positive = (side if rows is None else side[rows]) == POSITIVE
+    left = tuple(group for group in left_out if len(group.rows))
+    return Cohort(
+        table=table,
+        outcome=levels.column,
+        positive_name=" or ".join(names(POSITIVE)),
+        negative_name=" or ".join(names(NEGATIVE)),
+        positive_levels=names(POSITIVE),
+        negative_levels=names(NEGATIVE),
+        rows=rows,
+        positive=positive,
+        design=Independent(weights),
+        left_out=left,
+    )
+
+
+def split_cohort(cohort: Cohort, holdout: Holdout) -> tuple[Cohort, Cohort]:
+    """The development rows and the validation rows."""
+    levels = read_levels(cohort.table, cohort.table.column(holdout.column))
+    marked = levels.by_row({levels.level(holdout.level): True}, False)
+    return cohort.where(~marked), cohort.where(marked)

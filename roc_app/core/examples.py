@@ -1,0 +1,47 @@
+"""The example analyses on the start screen."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from roc_app.bundled import bundled
+from roc_app.core.spec import Score, Spec
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    about: str
+    file: str
+    spec: Spec
+
+    @property
+    def path(self) -> Path:
+        return bundled("resources") / "examples" / self.file
+
+
+EXAMPLES = (
+    Example(
+        "Peripheral arterial disease",
+        "A risk model for a rare outcome. Synthetic data, 3,983 patients.",
+        "pad_synthetic.csv",
+        Spec(outcome="PAD", positive=("Yes",), scores=(Score("risk"),)),
+    ),
+    Example(
+        "Breast cancer",
+        "30 markers to compare. Wolberg, Street and Mangasarian, Wisconsin, 1995.",
+        "breast_cancer_wisconsin.csv",
+        Spec(
+            outcome="diagnosis",
+            positive=("malignant",),
+            scores=(Score("mean radius"), Score("mean texture")),
+        ),
+    ),
+    Example(
+        "CT ratings",
+        "A five-point rating, given as counts. Hanley and McNeil, 1982.",
+        "hanley_mcneil_1982.csv",
+        Spec(
+            outcome="disease", positive=("abnormal",), scores=(Score("rating"),), weight="patients"
+        ),
+    ),
+)

@@ -1,0 +1,161 @@
+"""A feature, and the result that it makes. docs/architecture.md walks through an example."""
+
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any
+
+from roc_app.core import formats
+from roc_app.core.marker import Marker
+from roc_app.core.notices import Notice
+from roc_app.core.options import Option
+from roc_app.core.tables import ResultTable
+from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.estimate import Estimate
+
+if TYPE_CHECKING:
+    from roc_app.core.charts.description import Chart, Layer
+    from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
+    from roc_app.core.findings import Findings
+
+# Plain values, as JSON holds them.
+Data = dict[str, Any]
+# Takes a reference, and gives the mark that cites it.
+Cite = Callable[[str], str]
+
+
+class Result:
+    """What one feature has to say about one set of people.
+
+    A feature overrides the methods that it needs. Each is called only by an output that shows it,
+    and takes its numbers from `findings`, which works each out once.
+    """
+
+    def __init__(self, findings: "Findings") -> None:
+        self.findings = findings
+        self.analysis = findings.analysis
+        self.spec = findings.analysis.spec
+        self.settings = findings.analysis.spec.settings
+
+    def applies(self) -> bool:
+        return True
+
+    def prepare(self) -> None:
+        """Runs the quick jobs off the GUI thread, and raises InputError for a bad choice."""
+
+    def notices(self) -> list[Notice]:
+        return []
+
+    def tables(self) -> list[ResultTable]:
+        return []
+
+    def score_tables(self, index: int) -> list[ResultTable]:
+        """The window shows those of the selected score, and the other outputs those of each."""
+        return []
+
+    def details(self) -> list[ResultTable]:
+        """For the workbook: numbers that the other outputs give in sentences, or not at all."""
+        return []
+
+    def data(self) -> Data:
+        """Its keys at the top of the JSON."""
+        return {}
+
+    def score_data(self, index: int) -> Data:
+        """Its keys for a score."""
+        return {}
+
+    def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
+        """Its keys for any curve: that of a score, or of one of its subgroups."""
+        return {}
+
+    def methods(self, cite: Cite) -> list[str]:
+        """Its sentences in the Methods of a paper."""
+        return []
+
+    def score_sentences(self, index: int) -> list[str]:
+        """Its sentences in a score's paragraph of the Results."""
+        return []
+
+    def paragraphs(self) -> list[str]:
+        """Its own paragraphs of the Results."""
+        return []
+
+    def first_page(self, index: int) -> list[str | ResultTable]:
+        """What a report's first page says of the selected score."""
+        return []
+
+    def appendix(self, cite: Cite) -> list[ResultTable]:
+        """Its tables at the end of a report."""
+        return []
+
+    def layers(self, chart: "Chart", scene: "Scene") -> list["Layer"]:
+        """What it adds to another feature's chart."""
+        return []
+
+
+class Topic(Enum):
+    """The paragraphs of Methods, in their order."""
+
+    DATA = auto()
+    MODEL = auto()
+    CURVES = auto()
+    CUTOFFS = auto()
+    COMPARISONS = auto()
+    VALIDATION = auto()
+
+
+class Samples(Enum):
+    """Which people a feature speaks of, where there are validation data."""
+
+    # The validation data, and then again the development data.
+    EACH = auto()
+    DEVELOPMENT = auto()
+    # One result that speaks of both.
+    BOTH = auto()
+
+
+@dataclass(frozen=True)
+class Tab:
+    """Where the window shows a feature's tables and controls. Features may share one."""
+
+    key: str
+    title: str
+    # It comes to the front when the user's choice makes it apply.
+    announces: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Feature:
+    result: type[Result]
+    _: KW_ONLY
+    options: tuple[Option[Any], ...] = ()
+    tab: Tab | None = None
+    charts: tuple["ChartKind", ...] = ()
+    chart_tabs: tuple["ChartTab", ...] = ()
+    topic: Topic = Topic.CURVES
+    samples: Samples = Samples.EACH
+    # Outside the window, its result is given only where this option is on.
+    request: Option[bool] | None = None
+    needs_score: bool = True
+    # The JSON has its keys even where it does not apply, or was not asked for.
+    always_in_json: bool = False
+    # The key and the description under which its table can be saved by itself.
+    own_table: tuple[str, str] | None = None
+
+
+def as_data(estimate: Estimate, *extras: str) -> Data:
+    """`extras` are "se" and "p"."""
+    data: Data = {key: getattr(estimate, key) for key in ("value", "low", "high", *extras)}
+    if reason := formats.why_missing(estimate):
+        data["reason"] = reason
+    return data
+
+
+def merged(first: Any, second: Any) -> Any:
+    """Two features' data as one. Lists are about the same things, in the same order."""
+    if isinstance(first, dict) and isinstance(second, dict):
+        return first | {key: merged(first.get(key), value) for key, value in second.items()}
+    if isinstance(first, list) and isinstance(second, list):
+        return [merged(*pair) for pair in zip(first, second, strict=True)]
+    return second

@@ -1,0 +1,204 @@
+"""An analysis with its features and its cache: all that an output needs."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import reduce
+from typing import Any, TypeVar
+
+from roc_app.core import wording
+from roc_app.core.analysis import Analysis, analyze, which_score
+from roc_app.core.cache import Cache, Job, Pace
+from roc_app.core.feature import Data, Feature, Result, Samples, Tab, merged
+from roc_app.core.marker import Marker
+from roc_app.core.notices import Notice
+from roc_app.core.study import Study
+from roc_app.core.tables import ResultTable, joined_by_key
+from roc_app.progress import Progress, unwatched
+from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.estimate import Estimate, Status
+from roc_app.stats.resampling import CROWDED
+
+T = TypeVar("T")
+# Draws in all replicates of one bootstrap, past which it runs only on request.
+AUTOMATIC_DRAWS = 100_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    analysis: Analysis
+    features: Sequence[Feature]
+    cache: Cache
+    _: KW_ONLY
+    # Is offered each slow job that has no result yet. True means that nobody waits for it now.
+    defer: Callable[[Job], bool] = lambda job: False
+    # Whether the user has stopped the deferred jobs.
+    stopped: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        study: Study,
+        features: Sequence[Feature],
+        earlier: "Findings | None" = None,
+        progress: Progress = unwatched,
+    ) -> "Findings":
+        """Works out the first result, taking from `earlier` whatever still holds."""
+        cache = Cache(earlier.cache if earlier else None, progress)
+        analysis = analyze(study.table, study.spec, study.second_table, cache)
+        findings = cls(analysis, features, cache)
+        results = [result for side in findings.each_sample for _, result in side.results()]
+        if not results:
+            raise which_score(analysis)
+        for result in results:
+            result.prepare()
+        cache.let_go(keeps_slow=earlier is not None and earlier.analysis.table is study.table)
+        return findings
+
+    # Which people
+
+    @property
+    def leading(self) -> "Findings":
+        """Of the validation data, where there are any."""
+        return replace(self, analysis=self.analysis.leading)
+
+    @property
+    def in_development(self) -> "Findings":
+        return replace(self, analysis=self.analysis.in_development)
+
+    @property
+    def each_sample(self) -> list["Findings"]:
+        return [self.leading, self.in_development] if self.analysis.validation else [self]
+
+    # Running jobs
+
+    def later(
+        self,
+        label: str,
+        function: Callable[..., T],
+        *inputs: Hashable,
+        watched: bool = False,
+        changing: int = 0,
+    ) -> T | None:
+        """A slow result. In the window it is None until it has arrived."""
+        job = Job(function, inputs, pace=Pace.SLOW, label=label, watched=watched, changing=changing)
+        result: T | None = self._fetch(job)
+        return result
+
+    def resampled(
+        self, markers: Sequence[Marker], function: Callable[..., T], *inputs: Hashable
+    ) -> T | None:
+        """A bootstrap of these markers. Where it is None, `status` says why."""
+        if not self.will_resample(*markers):
+            return None
+        job = Job(function, inputs, pace=Pace.RESAMPLING, label="Resampling", watched=True)
+        result: T | None = self._fetch(job)
+        return result
+
+    def _fetch(self, job: Job) -> Any:
+        if job not in self.cache and self.defer(job):
+            return None
+        return self.cache.run(job)
+
+    def will_resample(self, *markers: Marker) -> bool:
+        return self.status(*markers) in (Status.WAITING, Status.STOPPED)
+
+    def status(self, *markers: Marker) -> Status:
+        """Why a resampled result of these markers is not there."""
+        spec = self.analysis.spec
+        if spec.resampling == "never":
+            return Status.OFF
+        if spec.resampling == "auto":
+            draws = max(map(_draws_per_replicate, markers), default=0) * spec.settings.replicates
+            if draws > AUTOMATIC_DRAWS:
+                return Status.ON_REQUEST
+        return Status.STOPPED if self.stopped else Status.WAITING
+
+    def without_interval(self, estimate: Estimate, *markers: Marker) -> Estimate:
+        """Stands in for an estimate whose resampling has not run."""
+        return replace(estimate, status=self.status(*markers))
+
+    def for_worker(self, progress: Progress) -> "Findings":
+        """It waits for every result, and leaves this cache alone."""
+        return Findings(self.analysis, self.features, self.cache.copy(progress))
+
+    # The features' results
+
+    def result(self, feature: Feature) -> Result | None:
+        """None where the feature does not apply."""
+        if feature.needs_score and not self.analysis.markers:
+            return None
+        result = feature.result(self if feature.samples is Samples.EACH else self.in_development)
+        return result if result.applies() else None
+
+    def results(self) -> Iterator[tuple[Feature, Result]]:
+        """Those that the outputs give for these people."""
+        analysis = self.analysis
+        given = {
+            Samples.EACH: True,
+            Samples.DEVELOPMENT: not analysis.on_validation,
+            Samples.BOTH: analysis.on_validation or not analysis.validation,
+        }
+        return self._asked_for(feature for feature in self.features if given[feature.samples])
+
+    def results_once(self) -> Iterator[tuple[Feature, Result]]:
+        """One for each feature, for what is said only once, such as the methods."""
+        return self.in_development._asked_for(self.features)
+
+    def _asked_for(self, features: Iterable[Feature]) -> Iterator[tuple[Feature, Result]]:
+        for feature in features:
+            is_wanted = feature.request is None or self.analysis.spec.get(feature.request)
+            if is_wanted and (result := self.result(feature)):
+                yield feature, result
+
+    def json_results(self) -> list[Result]:
+        given = dict(self.results())
+        always = (f for f in self.features if f.always_in_json and self.analysis.markers)
+        given |= {feature: feature.result(self) for feature in always}
+        return [given[feature] for feature in self.features if feature in given]
+
+    def notices(self) -> list[Notice]:
+        found = dict.fromkeys(self.in_development._own_notices())
+        for notice in self.leading._own_notices() if self.analysis.validation else ():
+            if notice not in found:
+                found[replace(notice, text=f"Validation data: {notice.text}")] = None
+        return list(found)
+
+    def _own_notices(self) -> list[Notice]:
+        return [notice for _, result in self.results() for notice in result.notices()]
+
+    def tables(self, *, details: bool = False) -> list[ResultTable]:
+        """Every table, those of the validation data first."""
+        tables = []
+        for side in self.each_sample:
+            scores, of_side = range(len(side.analysis.markers)), []
+            for feature, result in side.results():
+                found = result.tables() + [t for i in scores for t in result.score_tables(i)]
+                of_side += _titled(found + (result.details() if details else []), feature, result)
+            tables += joined_by_key(of_side)
+        return tables
+
+    def on_tab(self, tab: Tab) -> list[tuple[Feature, Result]]:
+        features = [feature for feature in self.features if feature.tab == tab]
+        return [(feature, result) for feature in features if (result := self.result(feature))]
+
+    def tables_on_tab(self, tab: Tab, index: int) -> list[ResultTable]:
+        """`index` is the selected score."""
+        tables = []
+        for feature, result in self.on_tab(tab):
+            tables += _titled(result.tables() + result.score_tables(index), feature, result)
+        return joined_by_key(tables)
+
+    def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
+        parts = (result.marker_data(marker, cutoff) for result in self.json_results())
+        return reduce(merged, parts, Data(name=marker.name))
+
+
+def _draws_per_replicate(marker: Marker) -> int:
+    curve = marker.curve
+    return min(curve.positives + curve.negatives, CROWDED * len(curve.corners))
+
+
+def _titled(tables: list[ResultTable], feature: Feature, result: Result) -> list[ResultTable]:
+    """Each title says which data the table is of."""
+    ending = "" if feature.samples is Samples.BOTH else wording.in_data(result.analysis)
+    return [replace(table, title=table.title + ending) for table in tables]

@@ -1,0 +1,150 @@
+"""How numbers are written."""
+
+import math
+import re
+from collections.abc import Callable
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+
+from roc_app.core.marker import Marker
+from roc_app.stats.estimate import Estimate, Status
+from roc_app.stats.measures import Measure
+from roc_app.stats.optimum import round_to
+
+Format = Callable[[float], str]
+UNDEFINED = "undefined"
+NOBODY = "nobody positive"
+# What stands in place of an interval whose resampling has not run.
+STATUS_WORDS = {
+    Status.DONE: "",
+    Status.WAITING: "calculating…",
+    Status.ON_REQUEST: "on request",
+    Status.STOPPED: "stopped",
+    Status.OFF: "",
+}
+# An observed score with more digits than this is shortened, as far as its 2x2 table allows.
+EXACT_DIGITS = 7
+
+
+def fixed(value: float, digits: int = 3, whole: float = 1) -> str:
+    """With more digits where fewer would pass a near miss off as none or all."""
+    # Exact halves round up, as people and spreadsheets expect.
+    value *= 1 + 1e-14
+    for places in range(digits, digits + 4):
+        text = f"{value:,.{places}f}"
+        if abs(rounded := round(value, places)) not in (0, whole) or abs(rounded - value) < 1e-11:
+            return text.replace("-", "−") if rounded else text.lstrip("-")
+    return (
+        f"{value:.0e}".replace("-", "−")
+        if not rounded
+        else ">" + f"{whole - 10**-places:.{places}f}"
+    )
+
+
+def whole(value: float) -> str:
+    return f"{value:,.0f}"
+
+
+def precise(value: float) -> str:
+    return fixed(value, 4)
+
+
+def percent(share: float, digits: int = 1) -> str:
+    return fixed(100 * share, digits, 100) + "%"
+
+
+def short_percent(share: float) -> str:
+    """For a number that the user gave."""
+    return f"{100 * share:.10g}%"
+
+
+def ratio(value: float) -> str:
+    """Three significant digits, or the whole part where that is longer."""
+    if value == 0 or abs(value) < 1e-4:
+        return f"{value:.3g}".replace("-", "−")
+    return fixed(value, max(0, 2 - math.floor(math.log10(abs(value)))), math.inf)
+
+
+def p_value(p: float | None) -> str:
+    if p is None:
+        return "no test"
+    return "<0.001" if p < 0.001 else f"{p:.4f}" if abs(p - 0.05) < 0.0005 else f"{p:.3f}"
+
+
+def p_phrase(p: float | None) -> str:
+    if p is None:
+        return "no test available"
+    return "p < 0.001" if p < 0.001 else f"p = {p_value(p)}"
+
+
+def of_measure(measure: Measure) -> Format:
+    return percent if measure.percent else ratio if measure.limits[1] > 1 else fixed
+
+
+def value_of(estimate: Estimate, form: Format = fixed) -> str:
+    return UNDEFINED if estimate.value is None else form(estimate.value)
+
+
+def why_missing(estimate: Estimate) -> str:
+    """Why it lacks its value or its interval."""
+    return estimate.reason or STATUS_WORDS[estimate.status]
+
+
+def interval_of(estimate: Estimate, form: Format = fixed) -> str:
+    """The interval, or why there is none."""
+    if estimate.low is None or estimate.high is None:
+        return why_missing(estimate)
+    return f"{form(estimate.low).removesuffix('%')} to {form(estimate.high).removesuffix('%')}"
+
+
+def with_interval(estimate: Estimate, form: Format = fixed) -> str:
+    interval = interval_of(estimate, form)
+    return value_of(estimate, form) + (f" ({interval})" if interval else "")
+
+
+def operator(marker: Marker) -> str:
+    return "≤" if marker.curve.lower else "≥"
+
+
+def cutoff_text(marker: Marker, value: float | None) -> str:
+    """Typed back in, it gives the same 2x2 table."""
+    if value is None:
+        return NOBODY
+    if developed := marker.development_scale:
+        # A cutoff from the development data is written as it was there.
+        return developed.labels.get(value) or marker.scale.text(value)
+    return _shortest_text(marker, value)
+
+
+def _shortest_text(marker: Marker, value: float) -> str:
+    curve, row = marker.curve, marker.curve.row_at(value)
+    long = len(Decimal(repr(value)).normalize().as_tuple().digits) > EXACT_DIGITS
+    if long and value not in marker.scale.labels and curve.threshold(row) == value:
+        towards_laxer = ROUND_CEILING if curve.lower else ROUND_FLOOR
+        for digits in range(max(4, Decimal(value).adjusted() + 1), 17):
+            shorter = round_to(value, digits, towards_laxer)
+            if curve.row_at(shorter) == row:
+                return marker.scale.text(shorter)
+    return marker.scale.text(value)
+
+
+def signed_cutoff(marker: Marker, value: float | None) -> str:
+    if value is None:
+        return NOBODY
+    is_one_word = marker.scale.words and marker.is_yes_no and value == marker.curve.threshold(1)
+    return f"{'=' if is_one_word else operator(marker)} {cutoff_text(marker, value)}"
+
+
+def row_text(marker: Marker, row: int) -> str:
+    value = marker.curve.threshold(row)
+    return NOBODY if value is None else _shortest_text(marker, value)
+
+
+def left_to_right(name: str) -> str:
+    """A name in Arabic or Hebrew would pull the sign and the number after it into its own order."""
+    return f"\u200e{name}\u200e" if re.search("[\u0590-\u08ff]", name) else name
+
+
+def elide(text: str, most: int) -> str:
+    """Shortened in the middle, as names that are alike tend to differ at their ends."""
+    text = " ".join(text.split())
+    return text if len(text) <= most else f"{text[: most - most // 3 - 1]}…{text[-(most // 3) :]}"

@@ -1,0 +1,156 @@
+"""One score judged on one cohort."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from roc_app.arrays import Floats, Ints
+from roc_app.core.cohort import NEGATIVE, POSITIVE, Cohort, LeftOut
+from roc_app.data.scale import Scale
+from roc_app.data.scores import Gap, ScoreColumn
+from roc_app.errors import InputError
+from roc_app.stats.curve import Curve
+from roc_app.stats.evaluation import Evaluation, evaluate_clean
+from roc_app.stats.mcnemar import flags
+from roc_app.stats.rules import Goal
+from roc_app.stats.settings import Settings
+
+_RISK, _PERCENT = re.compile("(?i)risk|prob|pred|chance"), re.compile("(?i)%|pct|percent")
+_CONCENTRATION = re.compile(r"(?i)(g|mol|u|eq)[/_][mdµu]?l\b")
+_GAP_REASONS = {
+    Gap.EMPTY: "empty cell",
+    Gap.MISSING: "marked as missing",
+    Gap.ERROR: "spreadsheet error",
+    Gap.NOT_A_NUMBER: "not a number",
+    Gap.NO_PREDICTOR: "a predictor is missing, or has a new category",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Marker:
+    cohort: Cohort
+    column: ScoreColumn
+    # One for each of the cohort's rows, with NaN in the gaps.
+    values: Floats
+    result: Evaluation
+    # For validation data: the scale on which their cutoffs were written.
+    development_scale: Scale | None = None
+    # What a figure or a report calls it, where that is not the column's name.
+    shown_name: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.shown_name or self.column.name
+
+    @property
+    def scale(self) -> Scale:
+        return self.column.scale
+
+    @property
+    def curve(self) -> Curve:
+        return self.result.curve
+
+    @property
+    def direction(self) -> str:
+        """The values that mean positive."""
+        return "lower" if self.curve.lower else "higher"
+
+    @property
+    def is_yes_no(self) -> bool:
+        """A score with two values has one operating point, and no curve to speak of."""
+        return len(self.curve) == 3
+
+    @property
+    def is_graded(self) -> bool:
+        """Whether it has more than two values, and so a choice of cutoffs."""
+        return len(self.curve) > 3
+
+    @property
+    def extremes(self) -> tuple[float, float]:
+        low, high = sorted(self.curve.thresholds(np.array([1, len(self.curve) - 1])).tolist())
+        return low, high
+
+    @property
+    def certainty(self) -> float | None:
+        """For a score that is a risk, its value for a sure event: 1, or 100 for percent."""
+        low, high = self.extremes
+        scale = self.scale
+        if (
+            self.column.risk == "no"
+            or self.curve.lower
+            or scale.labels
+            or not self.is_graded
+            or low < 0
+        ):
+            return None
+        in_percent = scale.unit == "%" or (high > 1 and _PERCENT.search(self.column.name))
+        if self.column.risk == "percent" or (in_percent and _RISK.search(self.column.name)):
+            return 100.0 if high <= 100 else None
+        return (
+            1.0
+            if high <= 1 and not scale.unit and not _CONCENTRATION.search(self.column.name)
+            else None
+        )
+
+    @cached_property
+    def left_out(self) -> tuple[LeftOut, ...]:
+        cohort, groups = self.cohort, list(self.cohort.left_out)
+        if self.result.excluded:
+            missing = np.isnan(self.values)
+            rows, sides = cohort.table_rows(missing), cohort.positive[missing]
+            gaps = self.column.gaps[np.flatnonzero(np.isnan(self.column.values)).searchsorted(rows)]
+            groups += [
+                LeftOut(reason, self.column.name, rows[(gaps == gap) & (sides == side)], side)
+                for gap, reason in _GAP_REASONS.items()
+                for side in (POSITIVE, NEGATIVE)
+            ]
+        return tuple(group for group in groups if len(group.rows))
+
+    @property
+    def used(self) -> int:
+        """Rows of the table, whatever their counts."""
+        return len(self.values) - self.result.excluded
+
+    @property
+    def lost(self) -> int:
+        """Observations left out, which a total or a footnote is not."""
+        return sum(len(group.rows) for group in self.left_out)
+
+    @property
+    def excluded(self) -> int:
+        return self.lost + len(self.cohort.table.set_aside)
+
+    def rows_in_cell(self, cell: str, cutoff: float | None) -> Ints:
+        """The table's rows in the cell "tp", "fp", "fn" or "tn" of the 2x2 table."""
+        flagged = flags(self.values, cutoff, self.curve.lower) == (cell in ("tp", "fp"))
+        same_class = self.cohort.positive == (cell in ("tp", "fn"))
+        return self.cohort.table_rows(flagged & same_class & ~np.isnan(self.values))
+
+
+def build_marker(
+    cohort: Cohort,
+    column: ScoreColumn,
+    lower: bool,
+    settings: Settings,
+    development_scale: Scale | None = None,
+) -> Marker:
+    values = cohort.pick(column.values)
+    try:
+        result = evaluate_clean(cohort.positive, values, cohort.design, lower, settings)
+    except InputError:
+        has_positive = (cohort.positive & ~np.isnan(values)).any()
+        side, name = (
+            ("negative", cohort.negative_name)
+            if has_positive
+            else ("positive", cohort.positive_name)
+        )
+        raise InputError(
+            f"No {side} row ({cohort.outcome} = {name}) has a usable value of “{column.name}”, and "
+            "a curve needs both classes. Choose another score, or check the outcome’s levels.",
+            choice="score",
+        ) from None
+    # Done here, off the GUI thread, so that the views find them ready.
+    _ = result.auc, result.average_precision, result.ks, result.optimum(Goal())
+    return Marker(cohort, column, values, result, development_scale)

@@ -1,0 +1,139 @@
+"""The table with a row for every cutoff. Its cells are worked out only for the rows asked for."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from roc_app.arrays import Floats, Ints
+from roc_app.core import formats
+from roc_app.core.marker import Marker
+from roc_app.core.wording import CELL_NAMES
+from roc_app.data.measurements import with_decimal_mark
+from roc_app.progress import Progress, unwatched
+from roc_app.stats.measures import MEASURES, Measure
+from roc_app.stats.rules import Goal
+
+CUTOFF, STAR = "cutoff", "youden"
+# Rows worked on at once, so that a long table needs no long temporaries.
+BLOCK_ROWS = 1 << 16
+
+
+@dataclass(frozen=True)
+class RocColumn:
+    key: str
+    heading: str
+    help: str
+    # NaN where undefined.
+    numbers: Callable[[Marker, Ints], Floats]
+    form: formats.Format = formats.precise
+    measure: Measure | None = None
+    follows_prevalence: bool = False
+
+    def title(self, marker: Marker) -> str:
+        prevalence = marker.result.settings.prevalence
+        assumed = prevalence is not None and self.follows_prevalence
+        return self.heading + (
+            f" at {formats.short_percent(prevalence or 0)} prevalence" if assumed else ""
+        )
+
+    def texts(self, marker: Marker, rows: Ints) -> list[str]:
+        if self.key == CUTOFF:
+            return [formats.row_text(marker, row) for row in rows.tolist()]
+        numbers = self.numbers(marker, rows).tolist()
+        return [self.form(n) if n == n else formats.UNDEFINED for n in numbers]
+
+    def plain_texts(self, marker: Marker, rows: Ints, decimal_mark: str) -> list[str]:
+        """For a spreadsheet: more digits, and no typography."""
+        if self.key == CUTOFF:
+            texts = self.texts(marker, rows)
+            if marker.scale.words:
+                return texts
+        else:
+            digits = 15 if self.key in CELL_NAMES else 8
+            numbers = self.numbers(marker, rows).tolist()
+            texts = [formats.UNDEFINED if math.isnan(n) else f"{n:.{digits}g}" for n in numbers]
+        return [
+            with_decimal_mark(text, ".", decimal_mark) if "." in text else text for text in texts
+        ]
+
+    def order(self, marker: Marker, descending: bool, progress: Progress = unwatched) -> Ints:
+        """The rows sorted by this column, with the undefined ones last."""
+        keys = np.empty(len(marker.curve))
+        for start in range(0, len(keys), BLOCK_ROWS):
+            progress(0.5 * start / len(keys))
+            rows = np.arange(start, min(start + BLOCK_ROWS, len(keys)))
+            keys[rows] = self.numbers(marker, rows) * (-1 if descending else 1)
+        return np.argsort(keys, kind="stable")
+
+
+def starred(marker: Marker, rows: Ints) -> list[bool]:
+    """Whether each row is a maximum of Youden's J."""
+    best = marker.result.optimum(Goal()).rows
+    found: list[bool] = (best[best.searchsorted(rows).clip(max=len(best) - 1)] == rows).tolist()
+    return found
+
+
+def _cutoffs(marker: Marker, rows: Ints) -> Floats:
+    return np.where(rows > 0, marker.curve.thresholds(rows), np.nan)
+
+
+def _finite(numbers: Floats) -> Floats:
+    return np.where(np.isfinite(numbers), numbers, np.nan)
+
+
+def _measure(measure: Measure) -> RocColumn:
+    def numbers(marker: Marker, rows: Ints) -> Floats:
+        return _finite(measure.values(marker.curve.counts(rows), marker.result.settings))
+
+    return RocColumn(
+        measure.key,
+        measure.heading,
+        measure.help,
+        numbers,
+        measure=measure,
+        follows_prevalence=measure.follows_prevalence,
+    )
+
+
+def _bound(measure: Measure, end: int) -> RocColumn:
+    def numbers(marker: Marker, rows: Ints) -> Floats:
+        return _finite(measure.bounds(marker.curve.counts(rows), marker.result.settings)[end])
+
+    side = ("low", "high")[end]
+    explanation = f"The {side} end of the confidence interval of {measure.name}."
+    return RocColumn(
+        f"{measure.key}_{side}",
+        f"{measure.heading} {side}",
+        explanation,
+        numbers,
+        follows_prevalence=measure.follows_prevalence,
+    )
+
+
+def _cell(cell: str) -> RocColumn:
+    def numbers(marker: Marker, rows: Ints) -> Floats:
+        return np.asarray(getattr(marker.curve.counts(rows), cell))
+
+    return RocColumn(cell, cell.upper(), CELL_NAMES[cell], numbers, "{:,.0f}".format)
+
+
+_JMP = ("false_positive_rate", "sensitivity", STAR)
+_ALL = (
+    RocColumn(CUTOFF, "Cutoff", "An observed score. It flags the scores from there on.", _cutoffs),
+    *(_measure(MEASURES[key]) for key in _JMP),
+    *map(_cell, ("tp", "tn", "fp", "fn")),
+    *(_measure(measure) for key, measure in MEASURES.items() if key not in _JMP),
+)
+COLUMNS = {column.key: column for column in _ALL}
+DEFAULT_COLUMNS = tuple(COLUMNS)[:8]
+
+
+def roc_columns(keys: tuple[str, ...] = tuple(COLUMNS), intervals: bool = False) -> list[RocColumn]:
+    columns = []
+    for column in (column for key, column in COLUMNS.items() if key in keys):
+        columns.append(column)
+        if intervals and column.measure:
+            columns += [_bound(column.measure, 0), _bound(column.measure, 1)]
+    return columns

@@ -1,0 +1,30 @@
+"""Checks that a validation file holds other people, measured in the same way."""
+
+from roc_app.data.scores import ScoreColumn
+from roc_app.data.table import Table
+from roc_app.data.words import fold
+from roc_app.errors import InputError
+
+
+def check_other_people(first: Table, second: Table) -> None:
+    path = first.origin.path
+    if path and (path, first.found.sheet) == (second.origin.path, second.found.sheet):
+        raise InputError("These are the development data again. Choose another file or sheet.")
+
+
+def check_columns(first: ScoreColumn, second: ScoreColumn) -> None:
+    if first.scale.words != second.scale.words:
+        now, was = ("words", "numbers") if second.scale.words else ("numbers", "words")
+        raise InputError(f"“{first.name}” holds {now}, not {was}. Code it alike in both files.")
+    was, now = _unit(first, second), _unit(second, first)
+    if was and now and fold(was) != fold(now):
+        raise InputError(
+            f"“{first.name}” is in {now}, not in {was}. Use the same unit in both files."
+        )
+
+
+def _unit(column: ScoreColumn, other: ScoreColumn) -> str:
+    """In words. Empty where the column does not tell."""
+    if column.scale.unit:
+        return f"“{column.scale.unit}”"
+    return "fractions" if other.scale.unit == "%" and not (column.values > 1).any() else ""

@@ -1,0 +1,223 @@
+"""All of the user's choices. The window, the command line, undo and projects make the same Spec."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar
+
+from roc_app.core.kinds import LevelAndColumn, Rename, ScoreName
+from roc_app.core.options import Option, OptionValues
+from roc_app.data.options import ReadOptions
+from roc_app.stats.rules import Goal
+from roc_app.stats.settings import Settings
+
+T = TypeVar("T")
+# Stands for every level that is not named.
+OTHERS = "*"
+# What a model is called, unless a column has that name.
+MODEL = "Logistic model"
+RESAMPLING = ("auto", "always", "never")
+BEYOND_LIMIT = ("extreme", "omit")
+
+
+@dataclass(frozen=True)
+class Fixed:
+    """A cutoff that no rule chose."""
+
+    # In the score's own units. None flags nobody.
+    text: str | None
+    # Picked while looking at the data, as opposed to fixed beforehand.
+    by_hand: bool = False
+
+
+@dataclass(frozen=True)
+class Score:
+    column: str
+    lower: bool = False
+    # For a score made of words: lowest first.
+    order: tuple[str, ...] = ()
+    # Whether it is a predicted risk: "auto" by its range and name, "percent" or "no".
+    risk: str = "auto"
+    cutoff: Goal | Fixed = field(default_factory=Goal)
+    # The cutoffs between bands. Two of them make a rule-out, a grey and a rule-in zone.
+    zones: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Holdout:
+    """The rows that a column marks as validation."""
+
+    column: str
+    level: str
+
+
+@dataclass(frozen=True)
+class SecondFile:
+    """A validation file with the same column names."""
+
+    path: str
+    reading: ReadOptions = field(default_factory=ReadOptions)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spec:
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    outcome: str | None = None
+    positive: tuple[str, ...] = ()
+    negative: tuple[str, ...] = ()
+    scores: tuple[Score, ...] = ()
+    weight: str | None = None
+    validation: Holdout | SecondFile | None = None
+    # The columns of a logistic model, which is the score named `model_name`.
+    model_name: str = MODEL
+    predictors: tuple[str, ...] = ()
+    # Predictors whose numbers are codes for categories.
+    categorical: tuple[str, ...] = ()
+    # What the model does with a result such as <LOD: one of BEYOND_LIMIT. None asks.
+    beyond_limit: str | None = None
+    # Judge the model on cross-validated predictions, not on those it was fitted to.
+    cross_validate: bool = True
+
+    # The user's costs, where no score's rule holds them.
+    costs: Goal | None = None
+    settings: Settings = field(default_factory=Settings)
+    # "auto" resamples only where that takes no more than a few seconds.
+    resampling: str = "auto"
+    # The values of the features' options.
+    options: OptionValues = field(default_factory=OptionValues)
+
+    def get(self, option: Option[T]) -> T:
+        value: T = dict(self.options.pairs).get(option, option.off)
+        return value
+
+    def with_option(self, option: Option[T], value: T) -> Self:
+        return replace(self, options=self.options.with_value(option, value))
+
+    def with_score(self, index: int, **changes: Any) -> Self:
+        scores = list(self.scores)
+        scores[index] = replace(scores[index], **changes)
+        return self._with_scores(tuple(scores))
+
+    def _with_scores(self, scores: tuple[Score, ...]) -> Self:
+        """The costs outlive the rule that they were given for."""
+        in_use = _cost_rules(scores)
+        dropped = [goal for goal in _cost_rules(self.scores) if goal not in in_use]
+        is_new = any(goal not in _cost_rules(self.scores) for goal in in_use)
+        costs = None if is_new else next(iter(dropped), self.costs)
+        return replace(self, scores=scores, costs=costs)
+
+    def costs_for(self, index: int) -> Goal | None:
+        """The costs by which a score is judged, if the user has given any."""
+        given = [*_cost_rules((self.scores[index],)), self.costs, *_cost_rules(self.scores)]
+        return next(filter(None, given), None)
+
+    def is_model(self, name: str) -> bool:
+        return bool(self.predictors) and name == self.model_name
+
+    def with_model(self, predictors: tuple[str, ...], column_names: Collection[str]) -> Self:
+        """With these columns combined, as a score that has no column's name."""
+        name = self.model_name if self.predictors else free_model_name(column_names)
+        return replace(self, predictors=predictors, model_name=name).using(name)
+
+    def with_outcome(self, column: str) -> Self:
+        if column == self.outcome:
+            return self
+        spec = self.without(column)
+        options = spec.options.where(lambda option, _: not isinstance(option.kind, LevelAndColumn))
+        return replace(spec, outcome=column, positive=(), negative=(), options=options)
+
+    def using(self, column: str) -> Self:
+        """With one more score, under the rule that the others follow."""
+        if any(score.column == column for score in self.scores):
+            return self
+        goals = (score.cutoff for score in self.scores if isinstance(score.cutoff, Goal))
+        return replace(self, scores=(*self.scores, Score(column, cutoff=next(goals, Goal()))))
+
+    def without(self, column: str) -> Self:
+        scores = tuple(score for score in self.scores if score.column != column)
+        predictors = () if self.is_model(column) else self.predictors
+
+        def still_holds(option: Option[Any], value: object) -> bool:
+            return not (isinstance(option.kind, ScoreName) and value == column)
+
+        options = self.options.where(still_holds)
+        return replace(self._with_scores(scores), predictors=predictors, options=options)
+
+    def with_rule(self, goal: Goal, column: str) -> Self:
+        """For this score, and each other one that a rule decides, so that they compare."""
+        scores = (
+            replace(score, cutoff=goal)
+            if score.column == column or isinstance(score.cutoff, Goal)
+            else score
+            for score in self.scores
+        )
+        return self._with_scores(tuple(scores))
+
+    def flipped(self, indexes: Iterable[int]) -> Self:
+        """With these scores' direction switched. A cutoff for the other one means nothing."""
+        spec = self
+        for index in indexes:
+            score = self.scores[index]
+            cutoff = score.cutoff if isinstance(score.cutoff, Goal) else Goal()
+            spec = spec.with_score(index, lower=not score.lower, cutoff=cutoff)
+        return spec
+
+    def with_missing(self, codes: Iterable[str]) -> Self:
+        return replace(self, reading=replace(self.reading, missing=(*self.reading.missing, *codes)))
+
+    def with_settings(self, **changes: Any) -> Self:
+        return replace(self, settings=replace(self.settings, **changes))
+
+    def without_cutoffs(self) -> Self:
+        scores = tuple(replace(score, cutoff=Goal(), zones=()) for score in self.scores)
+        return replace(self, scores=scores, costs=None)
+
+    def with_columns(self, rename: Rename) -> Self:
+        """Each column that it names, renamed. A choice ends where its column is gone."""
+        predictors = tuple(filter(None, map(rename, self.predictors)))
+
+        def renamed(name: str) -> str | None:
+            if self.is_model(name):
+                return name if predictors else None
+            return rename(name)
+
+        outcome = self.outcome and rename(self.outcome)
+        scores = {name: score for score in self.scores if (name := renamed(score.column))}
+        validation = self.validation
+        if isinstance(validation, Holdout):
+            column = rename(validation.column)
+            validation = replace(validation, column=column) if column else None
+        return replace(
+            self,
+            outcome=outcome,
+            scores=tuple(replace(score, column=name) for name, score in scores.items()),
+            predictors=predictors,
+            categorical=tuple(filter(None, map(rename, self.categorical))),
+            weight=self.weight and rename(self.weight),
+            validation=validation,
+            options=self.options.with_columns(renamed),
+        )
+
+    @property
+    def columns(self) -> list[str]:
+        """Every column of the table that it names."""
+        named: dict[str, None] = {}
+
+        def note(name: str) -> str:
+            named[name] = None
+            return name
+
+        self.with_columns(note)
+        return list(named)
+
+
+def free_model_name(column_names: Collection[str]) -> str:
+    taken = {name.casefold() for name in column_names}
+    name = MODEL
+    while name.casefold() in taken:
+        name += " (fitted)"
+    return name
+
+
+def _cost_rules(scores: tuple[Score, ...]) -> list[Goal]:
+    choices = (score.cutoff for score in scores)
+    return [goal for goal in choices if isinstance(goal, Goal) and goal.rule.takes == "ratio"]

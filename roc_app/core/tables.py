@@ -1,0 +1,152 @@
+"""Small tables of results. Their numbers stay numbers until something renders them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+
+from roc_app.core import formats
+from roc_app.core.formats import Format
+from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.estimate import Estimate, Status
+from roc_app.stats.measures import HEADLINE, MEASURES
+
+
+@dataclass(frozen=True)
+class Number:
+    """A cell that shows an estimate with its interval, or why it has none."""
+
+    estimate: Estimate
+    form: Format = formats.fixed
+    _: KW_ONLY
+    shows_p: bool = False
+    # What stands in place of an undefined value. None gives the estimate's reason alone.
+    undefined: str | None = formats.UNDEFINED
+
+    def __str__(self) -> str:
+        estimate = self.estimate
+        if estimate.value is None and self.undefined != formats.UNDEFINED:
+            return self.undefined or formats.why_missing(estimate)
+        text = formats.with_interval(estimate, self.form)
+        if self.shows_p and estimate.p is not None:
+            return f"{text}, {formats.p_phrase(estimate.p)}"
+        return text
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """A cell that shows several numbers, each of which has a name."""
+
+    parts: Mapping[str, Number]
+    separator: str = " / "
+
+    def __str__(self) -> str:
+        return self.separator.join(map(str, self.parts.values()))
+
+
+Cell = str | Number | Numbers
+Cells = dict[str, Cell]
+
+
+def number(value: float | None, form: Format = formats.fixed) -> Number:
+    return Number(Estimate(value), form)
+
+
+def count(value: int) -> Number:
+    return number(value, formats.whole)
+
+
+def p_cell(p: float | None, form: Format = formats.p_value) -> Number:
+    return Number(Estimate(p), form, undefined="no test")
+
+
+def measure_cells(cutoff: Cutoff, keys: Iterable[str] = HEADLINE) -> Cells:
+    return {
+        MEASURES[key].name: Number(cutoff.estimate(key), formats.of_measure(MEASURES[key]))
+        for key in keys
+    }
+
+
+def size_cell(positives: int, negatives: int) -> Cells:
+    sizes = Numbers({"Positives": count(positives), "Negatives": count(negatives)})
+    return {"Positive / negative": sizes}
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    title: str
+    headings: list[str]
+    # Each starts with its name.
+    rows: list[list[Cell]]
+    notes: Sequence[str] = ()
+    _: KW_ONLY
+    # Whether each column is of one subject, such as a score. Otherwise each row is.
+    by_columns: bool = False
+    # Tables that share a key are shown as one, so that a feature can add to another's table.
+    key: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "notes", [note for note in dict.fromkeys(self.notes) if note])
+
+    @classmethod
+    def of_columns(
+        cls,
+        title: str,
+        columns: Sequence[tuple[str, Cells]],
+        notes: Sequence[str] = (),
+        key: str = "",
+    ) -> "ResultTable":
+        """From each column's heading, and its cells by the name of their row."""
+        names = dict.fromkeys(name for _, cells in columns for name in cells)
+        rows: list[list[Cell]] = [
+            [name, *(cells.get(name, "") for _, cells in columns)] for name in names
+        ]
+        headings = ["", *(heading for heading, _ in columns)]
+        return cls(title, headings, rows, notes, by_columns=True, key=key)
+
+    @classmethod
+    def of_rows(
+        cls, title: str, rows: Sequence[Cells], notes: Sequence[str] = (), key: str = ""
+    ) -> "ResultTable":
+        """From each row's cells, by the heading of their column."""
+        headings = list(dict.fromkeys(heading for row in rows for heading in row))
+        cells = [[row.get(heading, "") for heading in headings] for row in rows]
+        return cls(title, headings, cells, notes, key=key)
+
+    @property
+    def texts(self) -> list[list[str]]:
+        return [[str(cell) for cell in row] for row in self.rows]
+
+    @property
+    def waits_for_request(self) -> bool:
+        """Whether resampling would fill in some of its cells."""
+        cells = (cell for row in self.rows for cell in row if isinstance(cell, Number))
+        return any(cell.estimate.status is Status.ON_REQUEST for cell in cells)
+
+    def named_cells(self) -> Iterator[tuple[str, str, str | Number]]:
+        """Each filled cell, with its subject and what it says of that subject."""
+        for name, *cells in self.rows:
+            for heading, cell in zip(self.headings[1:], cells, strict=True):
+                subject, result = (heading, str(name)) if self.by_columns else (str(name), heading)
+                if isinstance(cell, Numbers):
+                    yield from ((subject, part, value) for part, value in cell.parts.items())
+                elif cell:
+                    yield subject, result, cell
+
+    def joined(self, other: "ResultTable") -> "ResultTable":
+        """With more results for the same subjects."""
+        notes = [*self.notes, *other.notes]
+        if self.by_columns:
+            return replace(self, rows=self.rows + other.rows, notes=notes)
+        new = [at for at, heading in enumerate(other.headings) if heading not in self.headings]
+        headings = self.headings + [other.headings[at] for at in new]
+        rows = [
+            row + [more[at] for at in new] for row, more in zip(self.rows, other.rows, strict=True)
+        ]
+        return replace(self, headings=headings, rows=rows, notes=notes)
+
+
+def joined_by_key(tables: Iterable[ResultTable]) -> list[ResultTable]:
+    shown: dict[str | int, ResultTable] = {}
+    for position, table in enumerate(tables):
+        key = table.key or position
+        shown[key] = shown[key].joined(table) if key in shown else table
+    return list(shown.values())

@@ -1,0 +1,138 @@
+"""Phrases that several features use, in the user's own column and level names."""
+
+from dataclasses import replace
+
+from roc_app.core import formats
+from roc_app.core.analysis import Analysis
+from roc_app.core.cohort import NEGATIVE, NEITHER, POSITIVE, Cohort
+from roc_app.core.formats import left_to_right, percent, short_percent
+from roc_app.core.marker import Marker
+from roc_app.core.spec import Fixed, Holdout
+from roc_app.data.words import count_of
+from roc_app.stats.estimate import Estimate, Status
+from roc_app.stats.rules import Goal
+from roc_app.stats.settings import Settings
+
+CELL_NAMES = {
+    "tp": "True positives",
+    "fp": "False positives",
+    "fn": "False negatives",
+    "tn": "True negatives",
+}
+
+
+def positive_class(cohort: Cohort) -> str:
+    return f"{left_to_right(cohort.outcome)} = {left_to_right(cohort.positive_name)}"
+
+
+def condition(marker: Marker, value: float | None) -> str:
+    name = left_to_right(marker.name)
+    if value is None:
+        return f"{name}: {formats.NOBODY}"
+    return f"{name} {formats.signed_cutoff(marker, value)}"
+
+
+def rule_in_words(marker: Marker, value: float | None) -> str:
+    if value is None:
+        return f"Nobody is classed as {positive_class(marker.cohort)}"
+    return f"{positive_class(marker.cohort)} when {condition(marker, value)}"
+
+
+def class_counts(marker: Marker) -> str:
+    cohort, curve = marker.cohort, marker.curve
+    return (
+        f"Positive: {positive_class(cohort)} (n = {curve.positives:,}); "
+        f"negative: {cohort.negative_name} (n = {curve.negatives:,})"
+    )
+
+
+def interval_name(settings: Settings) -> str:
+    return f"{short_percent(settings.level)} CI"
+
+
+def brackets_note(settings: Settings) -> str:
+    return f"In brackets: {interval_name(settings)}."
+
+
+def in_text(estimate: Estimate, settings: Settings, form: formats.Format = formats.fixed) -> str:
+    """An estimate as a paper's sentence gives it."""
+    if estimate.low is None:
+        return formats.with_interval(replace(estimate, status=Status.DONE), form)
+    interval = f"{interval_name(settings)} {formats.interval_of(estimate, form)}"
+    return f"{formats.value_of(estimate, form)} ({interval})"
+
+
+def what_if(marker: Marker) -> str:
+    if (prevalence := marker.result.settings.prevalence) is None:
+        return ""
+    return (
+        "Predictive values, accuracy and all else that depends on it assume a prevalence of "
+        f"{short_percent(prevalence)}; the sample’s is {percent(marker.curve.prevalence)}."
+    )
+
+
+def in_data(analysis: Analysis) -> str:
+    """Ends a title where there are two sets of data."""
+    return f", in the {analysis.data_name} data" if analysis.data_name else ""
+
+
+def data_heading(analysis: Analysis) -> str:
+    return f"{analysis.data_name.capitalize()} data" if analysis.data_name else "In these data"
+
+
+def which_data(analysis: Analysis) -> str:
+    """A sentence to stand before figures, where there are two sets of data."""
+    if analysis.on_validation:
+        return f"Validation data: {validation_source(analysis)}."
+    return "Development data." if analysis.validation else ""
+
+
+def validation_source(analysis: Analysis) -> str:
+    source = analysis.spec.validation
+    if isinstance(source, Holdout):
+        return f"the rows where {source.column} = {source.level}"
+    if (table := analysis.second_table) is None:
+        return ""
+    if len(table.sheets) > 1 or table.options.sheet:
+        return f"the sheet “{table.found.sheet}” of the file “{table.name}”"
+    return f"the file “{table.name}”"
+
+
+def origin(analysis: Analysis, index: int) -> str:
+    """How the cutoff came about, in a few words."""
+    choice, cutoff = analysis.spec.scores[index].cutoff, analysis.in_development.cutoffs[index]
+    if analysis.has_no_cutoff(index):
+        return "a yes/no test, with no cutoff to choose"
+    if isinstance(choice, Fixed):
+        picked = " in the development data" if analysis.validation else ", exploratory"
+        return f"picked by hand{picked}" if choice.by_hand else "fixed beforehand"
+    data = "the development data" if analysis.validation else "these data"
+    text = f"chosen from {data} for {_goal_in_words(choice, analysis.spec.settings)}"
+    if cutoff.target_met is False:
+        text += "; target not met"
+    if cutoff.optimum and cutoff.optimum.rounded is not None:
+        text += ", then rounded"
+    return text
+
+
+def _goal_in_words(goal: Goal, settings: Settings) -> str:
+    number = float(goal.exact_number)
+    text = goal.rule.wording.format(short_percent(number) if goal.rule.reached else f"{number:.4g}")
+    return text + (f" by the lower end of its {interval_name(settings)}" if goal.confident else "")
+
+
+def accounting(marker: Marker) -> list[str]:
+    """A line for each reason that rows are left out, with the classes where they are known."""
+    rows_by_side: dict[str, dict[int, int]] = {}
+    for group in marker.left_out:
+        sides = rows_by_side.setdefault(f"{group.reason} in “{group.column}”", {})
+        sides[group.side] = len(group.rows)
+    for row in marker.cohort.table.set_aside:
+        rows_by_side.setdefault(row.reason, {NEITHER: 0})[NEITHER] += 1
+    names = {POSITIVE: "positive", NEGATIVE: "negative"}
+    lines = []
+    for reason, sides in rows_by_side.items():
+        line = f"{count_of(sum(sides.values()), 'row')}: {reason}"
+        classes = [f"{rows:,} {names[side]}" for side, rows in sides.items() if side in names]
+        lines.append(f"{line} ({', '.join(classes)})" if classes else line)
+    return lines

@@ -1,0 +1,57 @@
+"""Every feature, in the order in which the outputs give them."""
+
+from roc_app.core.spec import Spec
+from roc_app.features import (
+    areas,
+    bands,
+    calibration,
+    classes,
+    comparison,
+    curves,
+    cutoff,
+    data_checks,
+    decision,
+    gains,
+    heights,
+    model,
+    other_tools,
+    partial_auc,
+    ranking,
+    reporting,
+    rows,
+    subgroups,
+    validation,
+    zones,
+)
+
+FEATURES = (
+    curves.FEATURE,
+    rows.FEATURE,
+    data_checks.FEATURE,
+    validation.FEATURE,
+    areas.FEATURE,
+    model.FEATURE,
+    cutoff.FEATURE,
+    zones.FEATURE,
+    subgroups.FEATURE,
+    comparison.FEATURE,
+    partial_auc.FEATURE,
+    partial_auc.DIFFERENCES,
+    heights.FEATURE,
+    bands.FEATURE,
+    calibration.FEATURE,
+    decision.FEATURE,
+    gains.FEATURE,
+    classes.FEATURE,
+    other_tools.FEATURE,
+    ranking.FEATURE,
+    ranking.PICKED,
+    reporting.FEATURE,
+)
+OPTIONS = {option.name: option for feature in FEATURES for option in feature.options}
+CHART_KEYS = tuple(kind.key for feature in FEATURES for kind in feature.charts)
+
+
+def asks_about_every_column(spec: Spec) -> bool:
+    """Whether a feature was asked for that looks at the whole table, and so needs no score."""
+    return any(f.request and not f.needs_score and spec.get(f.request) for f in FEATURES)

@@ -1,0 +1,39 @@
+"""Confidence bands along the ROC and precision-recall curves."""
+
+from roc_app.core.charts.description import Area, Chart, Layer, Plane
+from roc_app.core.charts.scene import Scene
+from roc_app.core.feature import Data, Feature, Result
+from roc_app.core.kinds import Switch
+from roc_app.core.marker import Marker
+from roc_app.core.options import Option
+from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.summaries import Band, pr_band, roc_band
+
+BANDS = Option[bool]("bands", Switch(), "confidence bands on the curves")
+_BOOTSTRAPS = {Plane.ROC: roc_band, Plane.PR: pr_band}
+
+
+class Bands(Result):
+    def applies(self) -> bool:
+        return self.spec.get(BANDS)
+
+    def band(self, marker: Marker, plane: Plane) -> Band | None:
+        if marker.is_yes_no:
+            return None
+        return self.findings.resampled([marker], _BOOTSTRAPS[plane], marker.curve, self.settings)
+
+    def layers(self, chart: Chart, scene: Scene) -> list[Layer]:
+        if chart.plane is None:
+            return []
+        bands = (self.band(marker, chart.plane) for marker in chart.markers)
+        return [Area(band.x, band.low, band.high, ink) for ink, band in enumerate(bands) if band]
+
+    def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
+        return {
+            key: {"x": band.x.tolist(), "low": band.low.tolist(), "high": band.high.tolist()}
+            for key, plane in (("roc_band", Plane.ROC), ("pr_band", Plane.PR))
+            if (band := self.band(marker, plane))
+        }
+
+
+FEATURE = Feature(Bands, options=(BANDS,))

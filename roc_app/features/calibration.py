@@ -1,0 +1,185 @@
+"""Whether the scores that are predicted risks match what happened."""
+
+import numpy as np
+
+from roc_app.arrays import Floats
+from roc_app.core import formats, wording
+from roc_app.core.charts.along_score import bars, cutoff_line, risk_axis
+from roc_app.core.charts.curves import reference_line
+from roc_app.core.charts.description import Area, Axis, Chart, Dots, Layer, LegendEntry, Line, Note
+from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
+from roc_app.core.feature import Cite, Data, Feature, Result, Tab, as_data
+from roc_app.core.marker import Marker
+from roc_app.core.tables import Cells, Number, ResultTable
+from roc_app.stats.calibration import Calibration, calibrate
+from roc_app.stats.cutoff import Cutoff
+
+VAN_CALSTER = "Van Calster B, Nieboer D, Vergouwe Y, et al. J Clin Epidemiol 2016;74:167-76."
+CALIBRATION_TAB = Tab("calibration", "Calibration")
+# The histogram under the plot, in shares of the plot's height.
+STRIP, STRIP_MIDDLE, TALLEST_BAR = 0.2, 0.11, 0.085
+
+
+def calibration_table(columns: list[tuple[str, Cells]], *notes: str) -> ResultTable:
+    """A column for each risk. Other features add their rows to it through this function."""
+    return ResultTable.of_columns("Calibration", columns, notes, key="calibration")
+
+
+class OfRisks(Result):
+    """The base of results about the scores that are risks."""
+
+    @property
+    def risks(self) -> list[tuple[Marker, Cutoff]]:
+        scores = zip(self.analysis.markers, self.analysis.cutoffs, strict=True)
+        return [(marker, cutoff) for marker, cutoff in scores if marker.certainty]
+
+    def applies(self) -> bool:
+        return bool(self.risks)
+
+
+class Calibrations(OfRisks):
+    def of(self, marker: Marker) -> Calibration | None:
+        if marker.certainty is None:
+            return None
+        inputs = (marker.curve, marker.certainty, self.settings)
+        return self.findings.later("Calibrating", calibrate, *inputs)
+
+    def tables(self) -> list[ResultTable]:
+        columns, notes = [], []
+        for marker, _ in self.risks:
+            result = self.of(marker)
+            columns.append((marker.name, _cells(result) if result else {}))
+            if result and result.certain:
+                notes.append(
+                    f"“{marker.name}” gives {result.certain:,} people a risk of exactly 0 or 1 "
+                    f"({result.certain_but_wrong:,} of them wrongly). They are left out of the "
+                    "intercept, the slope and the smooth curve only."
+                )
+        brackets = wording.brackets_note(self.settings)
+        notes.append(f"This takes the score for a predicted risk. {brackets}")
+        return [calibration_table(columns, *notes)]
+
+    def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
+        if (result := self.of(marker)) is None:
+            return {}
+        keys = ("brier", "scaled_brier", "intercept", "slope", "observed_expected")
+        estimates = {key: as_data(getattr(result, key)) for key in keys}
+        return {"calibration": estimates | {"certain": result.certain}}
+
+    def methods(self, cite: Cite) -> list[str]:
+        names = " and ".join(marker.name for marker, _ in self.risks)
+        verb = "were" if len(self.risks) > 1 else "was"
+        return [
+            f"Taken as predicted risk, {names} {verb} assessed for calibration {cite(VAN_CALSTER)} "
+            "(intercept with the slope fixed at 1, slope, and a restricted cubic spline)."
+        ]
+
+
+def _cells(result: Calibration) -> Cells:
+    return {
+        "Calibration intercept (ideal 0)": Number(result.intercept),
+        "Calibration slope (ideal 1)": Number(result.slope),
+        "Observed / expected (ideal 1)": Number(result.observed_expected),
+        "Brier score": Number(result.brier, formats.precise),
+        "Scaled Brier score": Number(result.scaled_brier),
+    }
+
+
+def _chart(scene: Scene) -> Chart:
+    axis, marker = risk_axis(scene), scene.marker
+    certainty, result = marker.certainty or 1, Calibrations(scene.findings).of(marker)
+    top = axis.high
+    layers: list[Layer] = [reference_line([0, axis.high], [0, axis.high])]
+    if result is None:
+        layers.append(Note(0, top, "calculating…", "muted"))
+    else:
+        top = max(top, certainty * _highest_share(result))
+        layers += _smooth_curve(result, certainty, top, scene.active)
+        layers += _groups(result, certainty)
+    unit = " (%)" if certainty == 100 else ""
+    ticks = tuple((float(tick), f"{tick:.3g}") for tick in _round_ticks(top))
+    return Chart(
+        x=Axis(f"Predicted risk{unit}: {scene.name(marker)}", 0, axis.high),
+        y=Axis(f"Observed share{unit}", -STRIP * top, top, ticks),
+        layers=layers + _histogram(marker, axis.high, top),
+        tracks=[axis],
+        square=True,
+    )
+
+
+def _highest_share(result: Calibration) -> float:
+    groups = result.groups
+    drawn = [groups.share, groups.high, *([result.smooth.share] if result.smooth else [])]
+    return float(np.nanmax(np.concatenate(drawn)))
+
+
+def _smooth_curve(result: Calibration, certainty: float, top: float, ink: int) -> list[Layer]:
+    if (smooth := result.smooth) is None:
+        return []
+    x = smooth.risk * certainty
+    return [
+        Area(x, smooth.low * certainty, (smooth.high * certainty).clip(max=top), ink),
+        Line(
+            x, smooth.share * certainty, ink, label=LegendEntry("Smoothed", "slope", result.slope)
+        ),
+    ]
+
+
+def _groups(result: Calibration, certainty: float) -> list[Layer]:
+    groups = result.groups
+    x = groups.risk * certainty
+    intervals = [
+        Line([at, at], [low * certainty, high * certainty], "text", width=0.7)
+        for at, low, high in zip(x, groups.low, groups.high, strict=True)
+    ]
+    label = LegendEntry("Groups of equal size")
+    return [*intervals, Dots(x, groups.share * certainty, "text", size=5, label=label)]
+
+
+def _round_ticks(top: float) -> Floats:
+    size = 10 ** np.floor(np.log10(top / 6))
+    step = next(size * factor for factor in (1, 2, 5, 10) if top / (size * factor) < 6)
+    return np.arange(0, top * 1.001, step)
+
+
+def _histogram(marker: Marker, right: float, top: float) -> list[Layer]:
+    """Positives above a line and negatives below it, under the plot."""
+    curve, edges = marker.curve, np.linspace(right, 0, 61)
+    rows = np.append(0, curve.rows_at(edges[1:]))
+    positives = np.diff(curve.tp[rows]) / curve.positives
+    negatives = np.diff(curve.fp[rows]) / curve.negatives
+    scale = TALLEST_BAR * top / max(positives.max(), negatives.max())
+    middle = -STRIP_MIDDLE * top
+    above = formats.elide(marker.cohort.positive_name, 14)
+    below = formats.elide(marker.cohort.negative_name, 14)
+    return [
+        bars(edges[1:], edges[:-1], middle, positives * scale, "positive"),
+        bars(edges[1:], edges[:-1], middle, -negatives * scale, "negative"),
+        Note(right, middle, above, "positive", (-1, 1), keeps_height=True),
+        Note(right, middle, below, "negative", (-1, -1), keeps_height=True),
+    ]
+
+
+def _marks(scene: Scene) -> list[Layer]:
+    axis = risk_axis(scene)
+    return cutoff_line(scene, axis, -STRIP * axis.high, 0)
+
+
+def is_risk(scene: Scene) -> bool:
+    return scene.marker.certainty is not None
+
+
+CHART = ChartKind(
+    key="calibration",
+    title="Calibration",
+    describe=_chart,
+    marks=_marks,
+    applies=is_risk,
+    report_figure="risks",
+)
+FEATURE = Feature(
+    Calibrations,
+    tab=CALIBRATION_TAB,
+    charts=(CHART,),
+    chart_tabs=(ChartTab("Calibration", (CHART,)),),
+)

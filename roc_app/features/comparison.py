@@ -1,0 +1,294 @@
+"""Scores set against each other, on the people who have both."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import asdict, replace
+
+from roc_app.core import formats, wording
+from roc_app.core.feature import Cite, Data, Feature, Result, Tab, Topic, as_data
+from roc_app.core.formats import fixed, p_phrase
+from roc_app.core.kinds import ScoreName, Share
+from roc_app.core.options import Option
+from roc_app.core.tables import Cells, Number, Numbers, ResultTable, count, number, p_cell
+from roc_app.data.words import count_of
+from roc_app.stats.estimate import Estimate
+from roc_app.stats.mcnemar import AtCutoffs, compare_at_cutoffs
+from roc_app.stats.paired import Comparison, OverallTest, Paired
+from roc_app.stats.settings import check_margin
+
+HOLM = "Holm S. Scand J Stat 1979;6:65-70."
+TANGO = "Tango T. Stat Med 1998;17:891-908."
+FOLD_NOISE = "no test: the folds’ noise could pass for a loss"
+# Past this many pairs, a paper's text points to the table.
+MOST_PAIRS_IN_TEXT = 4
+AUC_TABLE = "Comparison of AUCs"
+COMPARISONS_TAB = Tab("comparisons", "Comparisons")
+REFERENCE = Option[str | None](
+    "reference", ScoreName(), "compare each score with this one", label="Compare only with"
+)
+MARGIN = Option[float | None](
+    "margin",
+    Share("D", start=0.05, in_percent=False, checker=check_margin),
+    "test whether A’s AUC is less than this far under B’s",
+    label="Non-inferiority margin",
+)
+
+
+class Comparisons(Result):
+    def applies(self) -> bool:
+        return len(self.analysis.markers) > 1
+
+    @property
+    def names(self) -> list[str]:
+        return [marker.name for marker in self.analysis.markers]
+
+    def pairs(self) -> list[Comparison]:
+        """Empty until they have arrived."""
+        reference = self.spec.get(REFERENCE)
+        index = None if reference is None else self.analysis.index_of(reference)
+        inputs = (self.analysis.paired, index, self.spec.get(MARGIN))
+        pairs = self.findings.later("Comparing", Paired.pairs, *inputs, watched=True) or []
+        return [_untested(pair) if self._is_fold_noise(pair) else pair for pair in pairs]
+
+    def _is_fold_noise(self, pair: Comparison) -> bool:
+        """Whether a cross-validated model does worse than one of its own predictors.
+
+        DeLong's test calls that loss significant in 4 of 10 samples where the others are noise.
+        """
+        if not (gap := pair.difference.value):
+            return False
+        worse, better = (pair.a, pair.b) if gap < 0 else (pair.b, pair.a)
+        is_predictor = self.spec.scores[better].column in self.spec.predictors
+        return is_predictor and self.analysis.is_cross_validated(self.analysis.markers[worse])
+
+    def overall(self) -> OverallTest | None:
+        if len(self.analysis.markers) < 3:
+            return None
+        test = self.findings.later("Comparing", Paired.overall, self.analysis.paired)
+        if test and any(map(self._is_fold_noise, self.pairs())):
+            return replace(test, chi_square=None, p=None)
+        return test
+
+    def resampled(
+        self, pair: Comparison, difference: Callable[..., Estimate], *inputs: Hashable
+    ) -> Estimate:
+        """`difference` is a method of Paired that takes the pair's two positions, then `inputs`."""
+        both = [self.analysis.markers[pair.a], self.analysis.markers[pair.b]]
+        paired = self.analysis.paired
+        found = self.findings.resampled(both, difference, paired, pair.a, pair.b, *inputs)
+        if found and self._is_fold_noise(pair):
+            return Estimate(found.value, reason=FOLD_NOISE)
+        return found or self.findings.without_interval(Estimate(None), *both)
+
+    def precision_difference(self, pair: Comparison) -> Estimate:
+        return self.resampled(pair, Paired.average_precision_difference)
+
+    def at_cutoffs(self, pair: Comparison) -> AtCutoffs | None:
+        cutoffs = (self.analysis.cutoffs[pair.a].value, self.analysis.cutoffs[pair.b].value)
+        inputs = (self.analysis.paired, pair.a, pair.b, cutoffs)
+        return self.findings.later("Comparing", compare_at_cutoffs, *inputs, changing=1)
+
+    def tables(self) -> list[ResultTable]:
+        if not (pairs := self.pairs()):
+            return []
+        precision = self.other_areas("Average precision", self.precision_difference, fixed)
+        return [self._aucs(pairs), *precision, *self._own_cutoffs(pairs)]
+
+    def _aucs(self, pairs: list[Comparison]) -> ResultTable:
+        margin = self.spec.get(MARGIN)
+        rows = auc_rows(pairs, self.names)
+        notes = [
+            overall_in_words(self.overall()),
+            "Paired DeLong tests on the people who have both scores. "
+            f"{wording.brackets_note(self.settings)}{holm_note(pairs)}",
+        ]
+        if margin is not None:
+            for row, pair in zip(rows, pairs, strict=True):
+                row["A non-inferior"] = _verdict(pair)
+            notes.append(
+                f"Non-inferior: the interval lies above −{margin:g} (one-sided p, not adjusted)."
+            )
+        return ResultTable.of_rows(AUC_TABLE, rows, notes)
+
+    def other_areas(
+        self, name: str, difference: Callable[[Comparison], Estimate], form: formats.Format
+    ) -> list[ResultTable]:
+        """A column of resampled differences. Other features add theirs through this method."""
+        pairs, names = self.pairs(), self.names
+        if not pairs or self.spec.resampling == "never":
+            return []
+        rows: list[Cells] = [
+            {
+                "A − B": _label(pair, names),
+                "n": count(pair.rows),
+                name: _difference_cell(difference(pair), form),
+            }
+            for pair in pairs
+        ]
+        notes = [
+            f"Paired bootstrap, on the people who have both scores.{_unadjusted(pairs)}",
+            wording.what_if(self.analysis.markers[0]),
+        ]
+        return [ResultTable.of_rows("Comparison of other areas", rows, notes, key="other areas")]
+
+    def _own_cutoffs(self, pairs: list[Comparison]) -> list[ResultTable]:
+        analysis, rows = self.analysis, list[Cells]()
+        rules = [
+            f"({wording.condition(marker, cutoff.value)})"
+            for marker, cutoff in zip(analysis.markers, analysis.cutoffs, strict=True)
+        ]
+        for pair in pairs:
+            rows.append({"A − B": _label(pair, rules), "n": count(pair.rows)})
+            if calls := self.at_cutoffs(pair):
+                rows[-1]["Sensitivity, points"] = _difference_cell(calls.sensitivity, _points)
+                rows[-1]["Specificity, points"] = _difference_cell(calls.specificity, _points)
+        note = "Tango’s interval and McNemar’s exact test, on the people who have both scores."
+        note += _unadjusted(pairs)
+        if any(map(analysis.is_chosen, range(len(rules)))):
+            note += " A cutoff chosen from these data favours its score."
+        return [ResultTable.of_rows("Comparison at their own cutoffs", rows, [note])]
+
+    def details(self) -> list[ResultTable]:
+        tables = overall_table("Test that all the AUCs are equal", self.overall())
+        if self.spec.get(MARGIN) is not None:
+            rows: list[Cells] = [
+                {"A − B": _label(pair, self.names), "p (non-inferior)": p_cell(pair.p_noninferior)}
+                for pair in self.pairs()
+            ]
+            tables.append(ResultTable.of_rows("Non-inferiority", rows))
+        return tables
+
+    def data(self) -> Data:
+        overall = self.overall()
+        return {
+            "comparisons": [self._pair_data(pair) for pair in self.pairs()],
+            "overall": asdict(overall) if overall else None,
+        }
+
+    def _pair_data(self, pair: Comparison) -> Data:
+        data = pair_data(pair, self.names)
+        data["average_precision_difference"] = as_data(self.precision_difference(pair), "p")
+        if calls := self.at_cutoffs(pair):
+            data["sensitivity_difference"] = as_data(calls.sensitivity, "p")
+            data["specificity_difference"] = as_data(calls.specificity, "p")
+        return data
+
+    def methods(self, cite: Cite) -> list[str]:
+        holm = ""
+        if (pairs := len(self.pairs())) > 1:
+            holm = f", with Holm’s adjustment for {count_of(pairs, 'comparison')} {cite(HOLM)}"
+        sentences = [
+            f"AUCs were compared by paired DeLong tests on the people who had both scores{holm}; "
+            f"sensitivities and specificities by exact McNemar tests with score CIs {cite(TANGO)}."
+        ]
+        if margin := self.spec.get(MARGIN):
+            sentences.append(f"The non-inferiority margin was {margin:g} in AUC.")
+        return sentences
+
+    def paragraphs(self) -> list[str]:
+        pairs = self.pairs()
+        if len(pairs) > MOST_PAIRS_IN_TEXT:
+            table = AUC_TABLE + wording.in_data(self.analysis)
+            return [f"{overall_in_words(self.overall())} The table “{table}” compares each pair."]
+        return [" ".join(self._pair_in_words(pair, len(pairs) > 1) for pair in pairs)]
+
+    def _pair_in_words(self, pair: Comparison, is_adjusted: bool) -> str:
+        a, b = self.analysis.markers[pair.a], self.analysis.markers[pair.b]
+        difference = wording.in_text(pair.difference, self.settings)
+        if pair.p_holm is not None:
+            difference += f", {p_phrase(pair.p_holm)}"
+            difference += " (Holm-adjusted)" if is_adjusted else ""
+        has_everyone = all(m.curve.positives + m.curve.negatives == pair.rows for m in (a, b))
+        where = wording.in_data(self.analysis)
+        if has_everyone or pair.auc_a is None or pair.auc_b is None:
+            subject = f"The AUC of {a.name} minus that of {b.name}"
+            return f"{subject}{where}{',' if where else ''} was {difference}."
+        return (
+            f"Among the {pair.rows:,} people who had both scores{where}, the AUC of {a.name} was "
+            f"{fixed(pair.auc_a)} and that of {b.name} {fixed(pair.auc_b)}, a difference of "
+            f"{difference}."
+        )
+
+
+def auc_rows(pairs: Sequence[Comparison], names: Sequence[str]) -> list[Cells]:
+    rows = []
+    for pair in pairs:
+        aucs = {"AUC of A": number(pair.auc_a), "AUC of B": number(pair.auc_b)}
+        row: Cells = {
+            "A − B": _label(pair, names),
+            "n": count(pair.rows),
+            "AUC of A, B": Numbers(aucs, ", "),
+            "Difference": Number(pair.difference),
+            "p": p_cell(pair.p),
+        }
+        if len(pairs) > 1:
+            row["p (Holm)"] = p_cell(pair.p_holm)
+        rows.append(row)
+    return rows
+
+
+def pair_data(pair: Comparison, names: Sequence[str]) -> Data:
+    named = {"a": names[pair.a], "b": names[pair.b]}
+    return asdict(pair) | named | {"difference": as_data(pair.difference, "se")}
+
+
+def holm_note(pairs: Sequence[Comparison]) -> str:
+    return f" Holm’s method adjusts for {len(pairs)} comparisons." if len(pairs) > 1 else ""
+
+
+def overall_in_words(test: OverallTest | None) -> str:
+    if test is None:
+        return ""
+    if test.chi_square is None:
+        return "Are all the AUCs equal? No test is available."
+    return (
+        f"Are all the AUCs equal? χ² = {test.chi_square:.4f} on {test.df} df, "
+        f"{p_phrase(test.p)}, n = {test.rows:,}."
+    )
+
+
+def overall_table(title: str, test: OverallTest | None) -> list[ResultTable]:
+    if test is None:
+        return []
+    cells: Cells = {
+        "χ²": number(test.chi_square),
+        "df": count(test.df),
+        "p": p_cell(test.p),
+        "n": count(test.rows),
+    }
+    return [ResultTable.of_columns(title, [("All", cells)])]
+
+
+def _label(pair: Comparison, names: Sequence[str]) -> str:
+    return f"{names[pair.a]} − {names[pair.b]}"
+
+
+def _untested(pair: Comparison) -> Comparison:
+    gap = Estimate(pair.difference.value, reason=FOLD_NOISE)
+    return Comparison(pair.a, pair.b, pair.rows, pair.auc_a, pair.auc_b, gap)
+
+
+def _verdict(pair: Comparison) -> str:
+    if pair.noninferior is None:
+        return "no test"
+    return f"{'yes' if pair.noninferior else 'not shown'}, {p_phrase(pair.p_noninferior)}"
+
+
+def _unadjusted(pairs: Sequence[Comparison]) -> str:
+    return " Not adjusted for several comparisons." if len(pairs) > 1 else ""
+
+
+def _difference_cell(difference: Estimate, form: formats.Format) -> Number:
+    return Number(difference, form, shows_p=True, undefined=None)
+
+
+def _points(share: float) -> str:
+    return fixed(100 * share, 1, 100)
+
+
+FEATURE = Feature(
+    Comparisons,
+    options=(REFERENCE, MARGIN),
+    tab=COMPARISONS_TAB,
+    topic=Topic.COMPARISONS,
+    always_in_json=True,
+)

@@ -1,0 +1,116 @@
+"""Each measure against the cutoff, and the cutoffs that other samples would have chosen."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from roc_app.arrays import Floats, Ints
+from roc_app.core import formats, wording
+from roc_app.core.charts import along_score
+from roc_app.core.charts.description import Area, Axis, Chart, Layer, LegendEntry, Line, Note
+from roc_app.core.charts.palette import dash_of
+from roc_app.core.charts.scene import ChartKind, Scene
+from roc_app.core.charts.score_axis import ScoreAxis
+from roc_app.core.charts.thinning import RESOLUTION
+from roc_app.features.cutoff.choice import CutoffChoice
+from roc_app.stats.measures import MEASURES
+from roc_app.stats.rules import Goal
+
+# The top of the metrics' axis, which leaves room for the cutoff's label.
+HEADROOM = 1.12
+COST = "cost"
+METRICS = {
+    key: MEASURES[key].name for key in ("sensitivity", "specificity", "ppv", "npv", "youden")
+}
+METRICS[COST] = "Cost"
+
+
+def _rows_to_draw(scene: Scene, axis: ScoreAxis) -> Ints:
+    curve = scene.marker.curve
+    if len(curve) <= RESOLUTION:
+        return np.arange(1, len(curve))
+    low, high = scene.zoom or (axis.low, axis.high)
+    grid = np.linspace(low, high, RESOLUTION // 2).clip(axis.low, axis.high)
+    return np.unique(curve.rows_at(axis.score(grid)).clip(1))
+
+
+def _metric(scene: Scene, key: str, rows: Ints) -> tuple[Floats, LegendEntry]:
+    curve, spec = scene.marker.curve, scene.analysis.spec
+    if key != COST:
+        return MEASURES[key].values(curve.counts(rows), spec.settings), LegendEntry(METRICS[key])
+    ratio = float((spec.costs_for(scene.active) or Goal(COST)).exact_number)
+    goal, prevalence = Goal(COST, ratio), spec.settings.prevalence
+    # The dearer of flagging nobody and flagging everybody.
+    worst = goal.expected_cost(curve.counts([0, -1]), prevalence).max()
+    label = LegendEntry("Relative cost", remark=f"(a miss = {ratio:.4g} × a false alarm)")
+    return goal.expected_cost(curve.counts(rows), prevalence) / worst, label
+
+
+def _metrics(scene: Scene) -> Chart:
+    axis, marker = along_score.score_axis(scene), scene.marker
+    rows = _rows_to_draw(scene, axis)
+    # A row holds from its own cutoff up to the next laxer one.
+    x = np.append(axis.of_rows(rows), axis.high if marker.curve.lower else axis.low).repeat(2)[1:-1]
+    layers: list[Layer] = []
+    lowest = 0.0
+    for ink, key in enumerate(METRICS):
+        if key in scene.look.metrics:
+            y, label = _metric(scene, key, rows)
+            known = np.isfinite(y).repeat(2)
+            layers.append(Line(x[known], y.repeat(2)[known], ink, dash_of(ink), label=label))
+            lowest = min(lowest, float(np.min(y, where=np.isfinite(y), initial=0)))
+    y_axis = Axis("Value", lowest) if lowest < -0.05 else scene.share_axis("Value")
+    x_axis = axis.axis(f"Cutoff: {scene.name(marker)}")
+    return Chart(x=x_axis, y=replace(y_axis, high=HEADROOM), layers=layers, tracks=[axis])
+
+
+def _in_development(scene: Scene) -> Scene:
+    """The cutoff was chosen there, whichever data are on show."""
+    return replace(scene, look=replace(scene.look, development=True))
+
+
+def _stability(scene: Scene) -> Chart:
+    scene = _in_development(scene)
+    axis, choice = along_score.score_axis(scene), CutoffChoice(scene.findings, scene.active)
+    layers: list[Layer] = []
+    if near := choice.nearly_as_good():
+        label = LegendEntry("Nearly as good")
+        layers.append(Area(axis.of_rows(np.array(near)), [0, 0], [1, 1], "muted", 0.2, label))
+    if corrected := choice.corrected():
+        left, right, rows = along_score.bins(scene, axis)
+        counts = np.diff(np.sort(corrected.chosen_rows).searchsorted(rows, "right"))
+        heights = 0.75 * counts / max(counts.max(), 1)
+        layers.append(along_score.bars(left, right, 0, heights, scene.active))
+        ends = axis.of_rows(np.array([corrected.strictest_row, corrected.laxest_row]))
+        label = LegendEntry(f"{wording.interval_name(choice.settings)} of the cutoff")
+        layers.append(Line(ends, [0.85, 0.85], scene.active, width=2.5, label=label))
+    elif scene.analysis.is_chosen(scene.active):
+        why = formats.STATUS_WORDS[scene.findings.status(scene.marker)] or "off"
+        layers.append(Note(axis.low, 0.5, f"Resampling: {why}", "muted"))
+    else:
+        layers.append(Note(axis.low, 0.5, "Shown when a rule chooses the cutoff", "muted"))
+    x = axis.axis(f"Cutoff chosen in each resample: {scene.name(scene.marker)}")
+    return Chart(x=x, y=Axis("Resamples", ticks=()), layers=layers, tracks=[axis])
+
+
+def _stability_marks(scene: Scene) -> list[Layer]:
+    scene = _in_development(scene)
+    return along_score.cutoff_line(scene, along_score.score_axis(scene), 0, 1)
+
+
+METRICS_BY_CUTOFF = ChartKind(
+    key="metrics",
+    title="Metrics by cutoff",
+    describe=_metrics,
+    marks=lambda scene: along_score.cutoff_and_zone_lines(scene, 0, HEADROOM),
+    applies=lambda scene: not scene.marker.is_yes_no,
+    report_figure="scores",
+)
+STABILITY = ChartKind(
+    key="stability",
+    title="Stability of the cutoff",
+    describe=_stability,
+    follows_rule=True,
+    marks=_stability_marks,
+    applies=METRICS_BY_CUTOFF.applies,
+)

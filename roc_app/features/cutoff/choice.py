@@ -1,0 +1,130 @@
+"""How one score's cutoff was chosen, and what other samples would have chosen."""
+
+import numpy as np
+
+from roc_app.core import formats, wording
+from roc_app.core.findings import Findings
+from roc_app.core.formats import cutoff_text, percent, short_percent
+from roc_app.stats.measures import MEASURES
+from roc_app.stats.optimism import Corrected, correct
+from roc_app.stats.optimum import NEARLY, nearly_as_good, round_cutoff
+from roc_app.stats.rules import CELLS
+
+
+class CutoffChoice:
+    """Each method gives None or an empty text where it has nothing to say, or nothing yet."""
+
+    def __init__(self, findings: Findings, index: int) -> None:
+        self.findings, self.index = findings, index
+        self.analysis = findings.analysis
+        self.settings = findings.analysis.spec.settings
+        self.marker = findings.analysis.markers[index]
+        self.cutoff = findings.analysis.cutoffs[index]
+
+    def corrected(self) -> Corrected | None:
+        if not self.analysis.is_chosen(self.index):
+            return None
+        inputs = (self.marker.curve, self.cutoff.optimum, self.settings)
+        return self.findings.resampled([self.marker], correct, *inputs)
+
+    def nearly_as_good(self) -> tuple[int, int] | None:
+        """The strictest and the laxest such row."""
+        cutoff = self.cutoff
+        if not self.analysis.is_chosen(self.index) or not cutoff.row or cutoff.target_met is False:
+            return None
+        inputs = (cutoff.curve, cutoff.optimum, self.settings)
+        return self.findings.later("Comparing cutoffs", nearly_as_good, *inputs)
+
+    def round_cutoff(self) -> float | None:
+        rows, optimum = self.nearly_as_good(), self.cutoff.optimum
+        if rows is None or optimum is None or self.marker.scale.words:
+            return None
+        return round_cutoff(self.marker.curve, optimum.row, *rows)
+
+    def rounder(self) -> str:
+        """A cutoff that is nearly as good and has fewer digits."""
+        value = self.round_cutoff()
+        return "" if value in (None, self.cutoff.value) else cutoff_text(self.marker, value)
+
+    def expected_cost(self) -> float | None:
+        if (costs := self.analysis.spec.costs_for(self.index)) is None:
+            return None
+        counts = self.marker.curve.counts(self.cutoff.row)
+        return float(costs.expected_cost(counts, self.settings.prevalence))
+
+    def expected_cost_in_words(self) -> str:
+        goal, cost = self.analysis.spec.costs_for(self.index), self.expected_cost()
+        if goal is None or cost is None:
+            return ""
+        given = zip(CELLS, goal.costs, strict=True)
+        costs = ", ".join(f"{cell.upper()} {value:g}" for cell, value in given if value)
+        return f"Expected cost per person: {formats.ratio(cost)} (costs: {costs})."
+
+    def how_chosen(self) -> str:
+        if unmet := self.unmet_target():
+            return unmet
+        analysis = self.analysis.in_development
+        text, optimum = wording.origin(analysis, self.index), analysis.cutoffs[self.index].optimum
+        sentences = [f"{text[0].upper()}{text[1:]}."]
+        if optimum and (ties := int(np.count_nonzero(optimum.rows))) > 1:
+            sentences.append(f"It is the most sensitive of {ties:,} tied cutoffs.")
+        if optimum and optimum.goal.key == "youden":
+            sentences.append(_youdens_trade(analysis.markers[self.index].result.prevalence))
+        return " ".join(sentences)
+
+    def unmet_target(self) -> str:
+        analysis = self.analysis.in_development
+        cutoff = analysis.cutoffs[self.index]
+        if cutoff.optimum is None or cutoff.target_met is not False:
+            return ""
+        goal = cutoff.optimum.goal
+        estimate, measure = cutoff.estimate(goal.key), MEASURES[goal.key].heading
+        if goal.confident:
+            measure, best, reached = f"{measure} with confidence", "best lower limit", estimate.low
+        else:
+            best, reached = "best", estimate.value
+        text = (
+            f"Target not met: no cutoff of “{self.marker.name}” reaches "
+            f"{short_percent(goal.number)} {measure}{wording.in_data(analysis)}."
+        )
+        if reached is None:
+            return text
+        return f"{text} The {best} is {percent(reached)}, at the cutoff shown."
+
+    def interval_in_words(self) -> str:
+        if (corrected := self.corrected()) is None:
+            return ""
+        span = self._range(corrected.strictest_row, corrected.laxest_row)
+        return f"{wording.interval_name(self.settings)} of the cutoff: {span}."
+
+    def nearly_as_good_in_words(self) -> str:
+        rows = self.nearly_as_good()
+        if rows is None or rows[0] == rows[1]:
+            return ""
+        span = self._range(*rows, also=self.round_cutoff())
+        return f"Within {short_percent(1 - NEARLY)} of the best: {span}."
+
+    def _range(self, strict: int, lax: int, also: float | None = None) -> str:
+        """`also` is a number that flags the same people as one of these rows."""
+        curve = self.marker.curve
+        ends = [curve.threshold(strict), curve.threshold(lax)]
+        values = sorted(value for value in (*ends, also) if value is not None)
+        texts = [cutoff_text(self.marker, value) for value in (*values[:1], *values[-1:])]
+        if None in ends:
+            # Flagging nobody lies past the highest score, or under the lowest.
+            texts = [formats.NOBODY, *texts[-1:]] if curve.lower else [*texts[:1], formats.NOBODY]
+        return " to ".join(dict.fromkeys(texts))
+
+
+def _youdens_trade(prevalence: float) -> str:
+    """It weighs the two rates alike, so an error in the rarer class counts for more."""
+    odds = (1 - prevalence) / prevalence
+    times = max(odds, 1 / odds)
+    number = f"{times:,.0f}" if times >= 10 else f"{times:.2g}"
+    if number == "1":
+        trade = "a miss like a false alarm"
+    elif odds > 1:
+        trade = f"a miss like {number} false alarms"
+    else:
+        trade = f"a false alarm like {number} misses"
+    return f"At a prevalence of {percent(prevalence)}, that rule weighs {trade}."

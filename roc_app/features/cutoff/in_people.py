@@ -1,0 +1,59 @@
+"""What a cutoff gives, counted in a round number of people."""
+
+from typing import NamedTuple
+
+from roc_app.core.formats import cutoff_text, percent
+from roc_app.core.marker import Marker
+from roc_app.core.wording import positive_class
+from roc_app.data.words import count_of
+from roc_app.stats.cutoff import Cutoff
+
+RARE = 0.1
+
+
+class _Crowd(NamedTuple):
+    people: int
+    ill: int
+    found: int
+    false_alarms: int
+
+
+def _crowd(marker: Marker, cutoff: Cutoff) -> _Crowd:
+    prevalence, people = marker.result.prevalence, 1000
+    # A rare outcome needs a larger crowd to show any cases.
+    while people * min(prevalence, 1 - prevalence) < 5 and people < 1_000_000:
+        people *= 10
+    ill = round(people * prevalence)
+    found = round(ill * cutoff.tp / marker.curve.positives)
+    return _Crowd(people, ill, found, round((people - ill) * cutoff.fp / marker.curve.negatives))
+
+
+def per_thousand(marker: Marker, cutoff: Cutoff) -> str:
+    people, ill, found, alarms = _crowd(marker, cutoff)
+    return (
+        f"Of {people:,} people tested, {ill:,} have {positive_class(marker.cohort)}: {found:,} "
+        f"{'is' if found == 1 else 'are'} found and {ill - found:,} missed, with "
+        f"{count_of(alarms, 'false alarm')}."
+    )
+
+
+def habitual_cutoff(marker: Marker, cutoff: Cutoff) -> str:
+    """To follow `per_thousand`."""
+    if marker.certainty is None or cutoff.value == marker.certainty / 2:
+        return ""
+    usual = marker.result.cutoff(marker.certainty / 2)
+    people, ill, found, alarms = _crowd(marker, usual)
+    return (
+        f"In the same {people:,}, the habitual cutoff of {cutoff_text(marker, usual.value)} would "
+        f"find {found:,} of the {ill:,}, with {count_of(alarms, 'false alarm')}."
+    )
+
+
+def rare_outcome(marker: Marker, cutoff: Cutoff) -> str:
+    prevalence, ppv = marker.result.prevalence, cutoff.estimate("ppv").value
+    if prevalence >= RARE or ppv is None:
+        return ""
+    return (
+        f"The outcome is rare ({percent(prevalence)}), so look at precision, not accuracy: "
+        f"{percent(ppv, 0)} of flags are right."
+    )

@@ -1,0 +1,238 @@
+"""The tables, data and sentences about each score's cutoff."""
+
+from roc_app.core import wording
+from roc_app.core.feature import Cite, Data, Result, as_data
+from roc_app.core.formats import percent, short_percent
+from roc_app.core.marker import Marker
+from roc_app.core.notices import Notice
+from roc_app.core.spec import Fixed
+from roc_app.core.tables import Cell, Cells, Number, ResultTable, count, measure_cells, number
+from roc_app.core.wording import in_text
+from roc_app.features.cutoff import in_people
+from roc_app.features.cutoff.choice import CutoffChoice
+from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.measures import MEASURES
+from roc_app.stats.optimism import Corrected
+from roc_app.stats.rules import CELLS, Goal
+
+PROPORTION_INTERVALS = {
+    "wilson": ("Wilson", "Wilson EB. J Am Stat Assoc 1927;22:209-12."),
+    "exact": ("Clopper-Pearson", "Clopper CJ, Pearson ES. Biometrika 1934;26:404-13."),
+}
+SIMEL = "Simel DL, Samsa GP, Matchar DB. J Clin Epidemiol 1991;44:763-70."
+KOOPMAN = "Koopman PAR. Biometrics 1984;40:513-7."
+NEWCOMBE = "Newcombe RG. Stat Med 1998;17:873-90."
+MERCALDO = "Mercaldo ND, Lau KF, Zhou XH. Stat Med 2007;26:2170-83."
+YOUDEN = "Youden WJ. Cancer 1950;3:32-5."
+EFRON = "Efron B. J Am Stat Assoc 1983;78:316-31."
+CORRECTED = ("sensitivity", "specificity")
+_PLAIN_MEANINGS = {
+    "sensitivity": "of the positives are flagged",
+    "specificity": "of the negatives are cleared",
+    "ppv": "of those flagged are positive",
+    "npv": "of those cleared are negative",
+}
+
+
+class Cutoffs(Result):
+    def choice(self, index: int) -> CutoffChoice:
+        return CutoffChoice(self.findings, index)
+
+    @property
+    def choices(self) -> list[CutoffChoice]:
+        return [self.choice(index) for index in range(len(self.analysis.markers))]
+
+    def notices(self) -> list[Notice]:
+        return [Notice(text) for choice in self.choices if (text := choice.unmet_target())]
+
+    def score_tables(self, index: int) -> list[ResultTable]:
+        choice = self.choice(index)
+        near = choice.nearly_as_good_in_words()
+        if rounder := choice.rounder():
+            near += f" A round cutoff that is nearly as good: {rounder}."
+        notes = [
+            choice.how_chosen(),
+            choice.interval_in_words(),
+            near.strip(),
+            choice.expected_cost_in_words(),
+        ]
+        return [_two_by_two(choice.marker, choice.cutoff, notes), self._measures(choice)]
+
+    def _measures(self, choice: CutoffChoice) -> ResultTable:
+        marker, cutoff = choice.marker, choice.cutoff
+        columns = [(wording.data_heading(self.analysis), measure_cells(cutoff, MEASURES))]
+        if corrected := choice.corrected():
+            cells: Cells = {
+                MEASURES[key].name: Number(getattr(corrected, key), percent) for key in CORRECTED
+            }
+            columns.append(("Corrected for optimism", cells))
+        notes = [
+            wording.brackets_note(self.settings),
+            wording.what_if(marker),
+            in_people.per_thousand(marker, cutoff),
+            in_people.habitual_cutoff(marker, cutoff),
+            in_people.rare_outcome(marker, cutoff),
+        ]
+        title = f"Measures at {wording.condition(marker, cutoff.value)}"
+        return ResultTable.of_columns(title, columns, notes)
+
+    def details(self) -> list[ResultTable]:
+        columns = [(choice.marker.name, _detail_cells(choice)) for choice in self.choices]
+        return [ResultTable.of_columns("Cutoffs", columns)]
+
+    def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
+        data = {
+            "value": marker.scale.json(cutoff.value),
+            "operator": cutoff.operator,
+            **{cell: getattr(cutoff, cell) for cell in CELLS},
+            "ties": [marker.scale.json(tie) for tie in cutoff.ties],
+            **{key: as_data(cutoff.estimate(key)) for key in MEASURES},
+        }
+        return {"cutoff": data}
+
+    def score_data(self, index: int) -> Data:
+        choice = self.choice(index)
+        data = {} if self.analysis.on_validation else self._origin_data(choice)
+        if (cost := choice.expected_cost()) is not None:
+            data["expected_cost"] = cost
+        return {"cutoff": data}
+
+    def _origin_data(self, choice: CutoffChoice) -> Data:
+        given = self.spec.scores[choice.index].cutoff
+        if self.analysis.has_no_cutoff(choice.index):
+            return {"rule": "yes/no test", "target_met": None, "corrected": None}
+        if isinstance(given, Fixed):
+            return {"rule": "by hand" if given.by_hand else "fixed", "corrected": None}
+        data: Data = {"rule": str(given), "target_met": choice.cutoff.target_met, "corrected": None}
+        if corrected := choice.corrected():
+            data["corrected"] = {
+                "sensitivity": as_data(corrected.sensitivity),
+                "specificity": as_data(corrected.specificity),
+                "out_of_bag_sensitivity": corrected.out_of_bag_sensitivity,
+                "out_of_bag_specificity": corrected.out_of_bag_specificity,
+            }
+            data["interval"] = _ends(choice.marker, corrected.strictest_row, corrected.laxest_row)
+        if near := choice.nearly_as_good():
+            data["nearly_as_good"] = _ends(choice.marker, *near) | {"round": choice.round_cutoff()}
+        return data
+
+    def methods(self, cite: Cite) -> list[str]:
+        sentences = self._origins(cite)
+        if any(choice.corrected() for choice in self.choices):
+            sentences.append(
+                "A cutoff chosen from the data is exploratory and optimistic, so the choice was "
+                "repeated in each resample. Sensitivity and specificity were corrected by 0.632 "
+                "times the mean gap between the drawn and the left-out rows, a variant of Efron’s "
+                f"estimator {cite(EFRON)}."
+            )
+        name, reference = PROPORTION_INTERVALS[self.settings.proportion_interval]
+        sentences.append(
+            f"Proportions have {name} CIs {cite(reference)}, ratios log-method CIs {cite(SIMEL)} "
+            f"(for likelihood ratios with an empty cell, score CIs {cite(KOOPMAN)}), and measures "
+            f"that combine sensitivity and specificity square-and-add CIs {cite(NEWCOMBE)}."
+        )
+        if prevalence := self.settings.prevalence:
+            sentences.append(
+                "Predictive values, accuracy and the other measures that depend on it assume a "
+                f"prevalence of {short_percent(prevalence)}, with logit CIs for the predictive "
+                f"values {cite(MERCALDO)}."
+            )
+        return sentences
+
+    def _origins(self, cite: Cite) -> list[str]:
+        by_origin: dict[str, list[str]] = {}
+        yes_no = []
+        for choice, score in zip(self.choices, self.spec.scores, strict=True):
+            if self.analysis.has_no_cutoff(choice.index):
+                yes_no.append(wording.condition(choice.marker, choice.cutoff.value))
+                continue
+            origin = wording.origin(self.analysis, choice.index)
+            if isinstance(score.cutoff, Goal) and score.cutoff.key == "youden":
+                origin += f" {cite(YOUDEN)}"
+            by_origin.setdefault(origin, []).append(choice.marker.name)
+        sentences = [
+            f"For {', '.join(names)}, the cutoff was {origin}."
+            for origin, names in by_origin.items()
+        ]
+        if yes_no:
+            sentences.append(
+                f"A yes/no test was taken as recorded, and was positive at {'; '.join(yes_no)}."
+            )
+        return sentences
+
+    def score_sentences(self, index: int) -> list[str]:
+        choice = self.choice(index)
+        marker, cutoff = choice.marker, choice.cutoff
+        ppv = in_text(cutoff.estimate("ppv"), self.settings, percent)
+        npv = in_text(cutoff.estimate("npv"), self.settings, percent)
+        sentences = [
+            "" if self.analysis.on_validation else choice.unmet_target(),
+            f"At {wording.condition(marker, cutoff.value)}, {self._rates(cutoff)}; the PPV was "
+            f"{ppv} and the NPV {npv}.",
+            wording.what_if(marker),
+        ]
+        if corrected := choice.corrected():
+            sentences.append(f"Corrected for optimism, {self._rates(corrected)}.")
+        return sentences
+
+    def _rates(self, source: Cutoff | Corrected) -> str:
+        sensitivity = in_text(source.sensitivity, self.settings, percent)
+        specificity = in_text(source.specificity, self.settings, percent)
+        return f"sensitivity was {sensitivity} and specificity {specificity}"
+
+    def first_page(self, index: int) -> list[str | ResultTable]:
+        choice, rows = self.choice(index), []
+        marker, cutoff, corrected = choice.marker, choice.cutoff, choice.corrected()
+        for key, meaning in _PLAIN_MEANINGS.items():
+            row: Cells = {"Measure": MEASURES[key].name}
+            for side in self.findings.each_sample:
+                estimate = side.analysis.cutoffs[index].estimate(key)
+                row[wording.data_heading(side.analysis)] = Number(estimate, percent)
+            if corrected and key in CORRECTED:
+                row["To expect in new people"] = Number(getattr(corrected, key), percent)
+            rows.append(row | {"Meaning": f"… {meaning}"})
+        rule = wording.rule_in_words(marker, cutoff.value)
+        notes = [wording.brackets_note(self.settings), wording.what_if(marker)]
+        return [
+            f"{rule}. {in_people.per_thousand(marker, cutoff)}",
+            _two_by_two(marker, cutoff, [choice.how_chosen()], wording.in_data(self.analysis)),
+            ResultTable.of_rows("At this cutoff", rows, notes),
+        ]
+
+
+def _two_by_two(marker: Marker, cutoff: Cutoff, notes: list[str], ending: str = "") -> ResultTable:
+    cohort = marker.cohort
+    classes = [f"{cohort.positive_name} (positive)", f"{cohort.negative_name} (negative)"]
+    rows: list[list[Cell]] = [
+        [name, count(positives), count(negatives), count(positives + negatives)]
+        for name, positives, negatives in (
+            ("Flagged", cutoff.tp, cutoff.fp),
+            ("Cleared", cutoff.fn, cutoff.tn),
+            ("Total", marker.curve.positives, marker.curve.negatives),
+        )
+    ]
+    title = wording.rule_in_words(marker, cutoff.value) + ending
+    return ResultTable(title, ["", *classes, "Total"], rows, notes, by_columns=True)
+
+
+def _ends(marker: Marker, strict_row: int, lax_row: int) -> Data:
+    strict, lax = (marker.scale.json(marker.curve.threshold(row)) for row in (strict_row, lax_row))
+    return {"low": strict, "high": lax} if marker.curve.lower else {"low": lax, "high": strict}
+
+
+def _detail_cells(choice: CutoffChoice) -> Cells:
+    values = {"Cutoff": choice.marker.scale.json(choice.cutoff.value)}
+    if corrected := choice.corrected():
+        ends = _ends(choice.marker, corrected.strictest_row, corrected.laxest_row)
+        values |= {f"Interval of the cutoff, {end}": value for end, value in ends.items()}
+        values["Out-of-bag sensitivity"] = corrected.out_of_bag_sensitivity
+        values["Out-of-bag specificity"] = corrected.out_of_bag_specificity
+    if near := choice.nearly_as_good():
+        ends = _ends(choice.marker, *near) | {"round": choice.round_cutoff()}
+        values |= {f"Nearly as good, {end}": value for end, value in ends.items()}
+    values["Expected cost per person"] = choice.expected_cost()
+    return {
+        name: value if isinstance(value, str) else number(value)
+        for name, value in values.items()
+        if value is not None
+    }

@@ -1,0 +1,115 @@
+"""Notices about the data themselves: few people, uneven gaps, and values that look like codes."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from roc_app.core.feature import Feature, Result
+from roc_app.core.formats import percent
+from roc_app.core.guess import is_count
+from roc_app.core.marker import Marker
+from roc_app.core.notices import Notice, Offer
+from roc_app.core.spec import Holdout, Spec
+from roc_app.data.levels import read_levels
+from roc_app.data.words import count_of, number_text
+
+FEW_PEOPLE = 10
+_USUAL_CODES = {-9999, -999, -99, -88, -9, 99, 888, 999, 9999, 99999}
+
+
+class DataChecks(Result):
+    def notices(self) -> list[Notice]:
+        found = [Notice(text) for text in self.analysis.cohort.table.notices]
+        if not self.analysis.on_validation:
+            found += self._counts_unused()
+            found += self._neither_sample()
+        for marker in self.analysis.markers:
+            found += (Notice(text, private=True) for text in marker.column.notices)
+            found += _uneven_loss(marker)
+            found += _beyond_limits(marker)
+            found += _likely_codes(marker)
+            found += _few_people(marker)
+        return found
+
+    def _counts_unused(self) -> Iterator[Notice]:
+        spec, curve = self.spec, self.analysis.markers[0].curve
+        name = next(filter(is_count, self.analysis.table.names[:20]), None)
+        if name is None or spec.weight or spec.predictors or name in spec.columns:
+            return
+        # In a table of counts, no class has the same score twice.
+        if max(np.diff(curve.tp[:500]).max(), np.diff(curve.fp[:500]).max()) == 1:
+            offer = Offer("Use it as counts", partial(replace, weight=name), "--weight")
+            text = f"“{name}” looks like a column of counts, but each row now counts once."
+            yield Notice(text, (offer,))
+
+    def _neither_sample(self) -> Iterator[Notice]:
+        if not isinstance(holdout := self.spec.validation, Holdout):
+            return
+        table = self.analysis.table
+        levels = read_levels(table, table.column(holdout.column))
+        unmarked = len(table) - sum(level.rows for level in levels.named)
+        if len(levels.named) > 1 and unmarked:
+            rows = count_of(unmarked, "row")
+            yield Notice(f"“{levels.column}” is missing for {rows}, taken as development data.")
+
+
+def _few_people(marker: Marker) -> Iterator[Notice]:
+    if (fewest := min(marker.curve.positives, marker.curve.negatives)) < FEW_PEOPLE:
+        yield Notice(
+            f"The smaller class has only {fewest:,}, so every estimate is rough, and its "
+            "interval approximate."
+        )
+
+
+def _uneven_loss(marker: Marker) -> Iterator[Notice]:
+    cohort, kept = marker.cohort, (marker.curve.positives, marker.curve.negatives)
+    shares = [1 - left / total for left, total in zip(kept, cohort.sizes, strict=True)]
+    if max(shares) - min(shares) >= 0.05 and max(shares) >= 2 * min(shares):
+        yield Notice(
+            f"“{marker.name}” is missing for {percent(shares[0], 0)} of “{cohort.positive_name}” "
+            f"but {percent(shares[1], 0)} of “{cohort.negative_name}”. Such uneven loss can bias "
+            "every result."
+        )
+
+
+def _beyond_limits(marker: Marker) -> Iterator[Notice]:
+    if marker.scale.words:
+        return
+    low, high = marker.extremes
+    for value, label in marker.scale.labels.items():
+        is_lower_limit = label.startswith("<")
+        is_passed = low < value <= high if is_lower_limit else low <= value < high
+        if math.isfinite(value) and is_passed:
+            side = "under" if is_lower_limit else "over"
+            yield Notice(
+                f"“{marker.name}” has other values {side} the limit {label}. Their true order is "
+                f"unknown; {label} is ranked just {side} {label[1:]}."
+            )
+            return
+
+
+def _likely_codes(marker: Marker) -> Iterator[Notice]:
+    """A usual code for missing at either end of the scores, far from the rest."""
+    curve, last = marker.curve, len(marker.curve) - 1
+    if last < 4 or marker.scale.words:
+        return
+    # Each end, the row beside it, and the last but one at the far end.
+    for rows in ([1, 2, last - 1], [last, last - 1, 2]):
+        value, neighbour, far = curve.thresholds(np.array(rows)).tolist()
+        is_lone_negative = value < 0 <= min(neighbour, far)
+        is_far_out = abs(value - neighbour) > 2 * abs(neighbour - far)
+        if value in _USUAL_CODES and (is_lone_negative or is_far_out):
+            counts = curve.counts([rows[0] - 1, rows[0]])
+            times, code = int(np.diff(counts.tp + counts.fp)[0]), number_text(value)
+            change = partial(Spec.with_missing, codes=(code,))
+            yield Notice(
+                f"“{marker.name}” holds {code} {count_of(times, 'time')}, far from its other "
+                "values. Is that a code for missing?",
+                (Offer(f"Treat {code} as missing", change, f"--missing={code}"),),
+            )
+
+
+FEATURE = Feature(DataChecks)

@@ -1,0 +1,123 @@
+"""Decision curves: the net benefit of acting on a predicted risk."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from roc_app.arrays import Floats
+from roc_app.core import formats
+from roc_app.core.charts.along_score import cutoff_line, risk_axis
+from roc_app.core.charts.description import Axis, Chart, Layer, LegendEntry, Line
+from roc_app.core.charts.palette import REFERENCE_DASH, dash_of
+from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
+from roc_app.core.feature import Cite, Data, Feature, as_data
+from roc_app.core.marker import Marker
+from roc_app.core.tables import Cells, Number, ResultTable
+from roc_app.features.calibration import CALIBRATION_TAB, OfRisks, calibration_table, is_risk
+from roc_app.stats.counts import Counts
+from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.decision import interventions_avoided, net_benefit, net_benefits
+from roc_app.stats.estimate import Estimate
+
+VICKERS = "Vickers AJ, Elkin EB. Med Decis Making 2006;26:565-74."
+AVOIDED_AXIS = Axis("Net interventions avoided per 100", 0, 100)
+Benefit = Callable[[Counts, Any, float | None], Any]
+
+
+class NetBenefit(OfRisks):
+    def tables(self) -> list[ResultTable]:
+        columns: list[tuple[str, Cells]] = []
+        for marker, cutoff in self.risks:
+            cells: Cells = {
+                "Cutoff": formats.signed_cutoff(marker, cutoff.value),
+                "Net benefit at the cutoff": Number(_at_cutoff(marker, cutoff), formats.precise),
+            }
+            columns.append((marker.name, cells))
+        note = "Net benefit assumes the given prevalence; calibration describes the sample."
+        return [calibration_table(columns, note if self.settings.prevalence else "")]
+
+    def methods(self, cite: Cite) -> list[str]:
+        return [f"Net benefit was found by decision curve analysis {cite(VICKERS)}."]
+
+    def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
+        return {"cutoff": {"net_benefit": as_data(_at_cutoff(marker, cutoff))}}
+
+
+def _at_cutoff(marker: Marker, cutoff: Cutoff) -> Estimate:
+    if marker.certainty is None:
+        return Estimate(None, reason="the score is not a risk")
+    threshold = None if cutoff.value is None else cutoff.value / marker.certainty
+    return net_benefit(marker.curve.counts(cutoff.row), threshold, cutoff.settings)
+
+
+def _thresholds(scene: Scene) -> Floats:
+    """Those in view, as shares, short of 0 and 1 where a curve would run off."""
+    top, certainty = risk_axis(scene).high, scene.marker.certainty or 1
+    low, high = np.clip(scene.zoom or (0, top), top / 400, min(top, 0.99 * certainty))
+    return np.asarray(np.linspace(low, high, 400))
+
+
+def _lines(scene: Scene, benefit: Benefit, scale: float = 1) -> list[Layer]:
+    """One for each score that is a risk."""
+    x, certainty = _thresholds(scene), scene.marker.certainty or 1
+    lines: list[Layer] = []
+    for ink, marker in enumerate(scene.analysis.markers):
+        if marker.certainty is not None:
+            counts = marker.curve.counts(marker.curve.rows_at(x * (marker.certainty / certainty)))
+            y = scale * benefit(counts, x / certainty, scene.analysis.spec.settings.prevalence)
+            lines.append(Line(x, y, ink, dash_of(ink), label=LegendEntry(scene.name(marker))))
+    return lines
+
+
+def _chart(scene: Scene, y: Axis, layers: list[Layer]) -> Chart:
+    axis = risk_axis(scene)
+    unit = " (%)" if scene.marker.certainty == 100 else ""
+    x = Axis(f"Threshold risk{unit}", 0, axis.high)
+    return Chart(x=x, y=y, layers=layers, tracks=[axis], square=True)
+
+
+def _benefit_axis(scene: Scene) -> Axis:
+    prevalence = scene.marker.result.prevalence
+    return Axis("Net benefit", -0.15 * prevalence, 1.1 * prevalence)
+
+
+def _decision(scene: Scene) -> Chart:
+    x, marker = _thresholds(scene), scene.marker
+    everyone = marker.curve.counts(-1)
+    prevalence = scene.analysis.spec.settings.prevalence
+    treat_all = net_benefits(everyone, x / (marker.certainty or 1), prevalence)
+    layers = [
+        *_lines(scene, net_benefits),
+        Line(x, treat_all, "muted", REFERENCE_DASH, 1, LegendEntry("Treat all")),
+        Line(x, np.zeros(len(x)), "muted", 0, 1, LegendEntry("Treat none")),
+    ]
+    return _chart(scene, _benefit_axis(scene), layers)
+
+
+def _marks(scene: Scene, y: Axis) -> list[Layer]:
+    return cutoff_line(scene, risk_axis(scene), y.low, y.high)
+
+
+DECISION = ChartKind(
+    key="decision",
+    title="Decision curve",
+    describe=_decision,
+    marks=lambda scene: _marks(scene, _benefit_axis(scene)),
+    applies=is_risk,
+    report_figure="risks",
+)
+AVOIDED = ChartKind(
+    key="avoided",
+    title="Interventions avoided",
+    describe=lambda scene: _chart(scene, AVOIDED_AXIS, _lines(scene, interventions_avoided, 100)),
+    marks=lambda scene: _marks(scene, AVOIDED_AXIS),
+    applies=is_risk,
+)
+FEATURE = Feature(
+    NetBenefit,
+    tab=CALIBRATION_TAB,
+    charts=(DECISION, AVOIDED),
+    chart_tabs=(ChartTab("Decision", (DECISION, AVOIDED)),),
+    always_in_json=True,
+)

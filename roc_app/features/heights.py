@@ -1,0 +1,67 @@
+"""Sensitivity at a fixed specificity, and the reverse."""
+
+from roc_app.core import formats
+from roc_app.core.feature import Data, Feature, Result, as_data
+from roc_app.core.kinds import Share
+from roc_app.core.marker import Marker
+from roc_app.core.options import Option
+from roc_app.core.tables import Cells, Number, ResultTable
+from roc_app.features.areas import AREAS_TAB, areas_table
+from roc_app.stats import summaries
+from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.estimate import Estimate
+from roc_app.stats.settings import check_target
+
+AT_SPECIFICITY = Option[float | None](
+    "at_specificity",
+    Share(checker=check_target),
+    "sensitivity at this specificity",
+    label="Sens. at spec.",
+)
+AT_SENSITIVITY = Option[float | None](
+    "at_sensitivity",
+    Share(checker=check_target),
+    "specificity at this sensitivity",
+    label="Spec. at sens.",
+)
+_OTHER_AXIS = {"specificity": "Sensitivity", "sensitivity": "Specificity"}
+
+
+class Heights(Result):
+    @property
+    def targets(self) -> dict[str, float]:
+        """By the axis that is fixed."""
+        given = {
+            "specificity": self.spec.get(AT_SPECIFICITY),
+            "sensitivity": self.spec.get(AT_SENSITIVITY),
+        }
+        return {axis: target for axis, target in given.items() if target is not None}
+
+    def applies(self) -> bool:
+        return bool(self.targets)
+
+    def height(self, marker: Marker, axis: str) -> Estimate:
+        findings, inputs = self.findings, (marker.curve, axis, self.targets[axis])
+        bootstrap = summaries.bootstrap_height_at
+        resampled = findings.resampled([marker], bootstrap, *inputs, self.settings)
+        return resampled or findings.without_interval(summaries.height_at(*inputs), marker)
+
+    def tables(self) -> list[ResultTable]:
+        markers = self.analysis.markers
+        return [areas_table([(marker.name, self._cells(marker)) for marker in markers])]
+
+    def _cells(self, marker: Marker) -> Cells:
+        cells: Cells = {}
+        for axis, target in self.targets.items():
+            name = f"{_OTHER_AXIS[axis]} at {formats.short_percent(target)} {axis}"
+            cells[name] = Number(self.height(marker, axis), formats.percent)
+        return cells
+
+    def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
+        return {
+            f"at_{axis}": {axis: target, **as_data(self.height(marker, axis))}
+            for axis, target in self.targets.items()
+        }
+
+
+FEATURE = Feature(Heights, options=(AT_SPECIFICITY, AT_SENSITIVITY), tab=AREAS_TAB)

@@ -1,0 +1,125 @@
+"""The logistic model that combines columns into a score: its coefficients and its own AUCs."""
+
+import math
+
+import numpy as np
+
+from roc_app.core import wording
+from roc_app.core.feature import Cite, Data, Feature, Result, Samples, Tab, Topic, as_data
+from roc_app.core.fitting import Model
+from roc_app.core.formats import ratio
+from roc_app.core.notices import Notice
+from roc_app.core.tables import Cells, Number, ResultTable, count, p_cell
+from roc_app.stats.estimate import Estimate
+
+# Past this, e to the power of a coefficient is no longer a float.
+LARGEST_EXPONENT = 700
+_BEYOND_LIMIT = {
+    "extreme": "A result beyond a limit with no number entered as the most extreme measured value.",
+    "omit": "Rows with a result beyond a limit with no number were left out of the model.",
+}
+
+
+class FittedModel(Result):
+    def applies(self) -> bool:
+        return self.analysis.model is not None
+
+    @property
+    def model(self) -> Model:
+        assert self.analysis.model is not None
+        return self.analysis.model
+
+    def notices(self) -> list[Notice]:
+        of_cells = (text for column in self.model.numeric_columns for text in column.notices)
+        return [*map(Notice, self.model.notices), *(Notice(t, private=True) for t in of_cells)]
+
+    def tables(self) -> list[ResultTable]:
+        return [self._areas(), self._coefficients()]
+
+    def _areas(self) -> ResultTable:
+        model = self.model
+        row: Cells = {
+            "Rows": count(len(model.rows)),
+            f"AUC in {model.folds}-fold cross-validation": Number(model.cross_validated_auc),
+            "Apparent AUC": Number(model.apparent_auc),
+        }
+        others = (
+            "Its other development results" if self.analysis.validation else "All other results"
+        )
+        judged = "cross-validated" if self.spec.cross_validate else "apparent"
+        title = f"Logistic model of {wording.positive_class(self.analysis.cohort)}"
+        notes = [f"{others} use the {judged} risks."]
+        return ResultTable.of_columns(title, [(self.spec.model_name, row)], notes)
+
+    def _coefficients(self) -> ResultTable:
+        model = self.model
+        rows: list[Cells] = [
+            {
+                "Term": term,
+                "Coefficient": Number(slope, ratio),
+                "Odds ratio": "" if slope is model.intercept else Number(_odds_ratio(slope), ratio),
+                "p": p_cell(slope.p),
+            }
+            for term, slope in (("(Intercept)", model.intercept), *model.coefficients.items())
+        ]
+        note = f"Unpenalized. In brackets: {wording.interval_name(self.settings)} (Wald)."
+        references = [f"{p.column}: {p.categories[0]}" for p in model.predictors if p.categories]
+        if references:
+            note += f" Reference categories: {'; '.join(references)}."
+        return ResultTable.of_rows("Coefficients", rows, [note])
+
+    def data(self) -> Data:
+        model, slopes = self.model, self.model.coefficients.items()
+        data = {
+            "rows": len(model.rows),
+            "intercept": as_data(model.intercept, "se", "p"),
+            "coefficients": {term: as_data(slope, "se", "p") for term, slope in slopes},
+            "odds_ratios": {term: as_data(_odds_ratio(slope)) for term, slope in slopes},
+            "folds": model.folds,
+            "cross_validated_auc": as_data(model.cross_validated_auc),
+            "apparent_auc": as_data(model.apparent_auc),
+        }
+        return {"model": data}
+
+    def methods(self, cite: Cite) -> list[str]:
+        model, spec = self.model, self.spec
+        names = ", ".join(predictor.column for predictor in model.predictors)
+        sentences = [
+            f"The predictors ({names}) were combined by unpenalized logistic regression on the "
+            "complete rows, with Wald intervals."
+        ]
+        has_limits = any(np.isinf(column.values).any() for column in model.numeric_columns)
+        if has_limits and spec.beyond_limit:
+            sentences.append(_BEYOND_LIMIT[spec.beyond_limit])
+        subject = "In the development data, the model" if self.analysis.validation else "The model"
+        if not spec.cross_validate:
+            judged = "on the rows that it was fitted to, which is optimistic"
+            return [*sentences, f"{subject} was judged {judged}."]
+        sentences.append(
+            f"{subject} was judged on predictions from stratified {model.folds}-fold "
+            f"cross-validation (seed {self.settings.seed})."
+        )
+        if model.snapped:
+            sentences.append(
+                "As it gives few different risks, each cross-validated one was moved to the "
+                "nearest of those."
+            )
+        return sentences
+
+
+def _odds_ratio(coefficient: Estimate) -> Estimate:
+    def odds(log_odds: float | None) -> float:
+        if log_odds is None:
+            return math.nan
+        return math.exp(log_odds) if log_odds < LARGEST_EXPONENT else math.inf
+
+    ends = (coefficient.value, coefficient.low, coefficient.high)
+    return Estimate.of(*map(odds, ends), reason="too large: use a smaller unit")
+
+
+FEATURE = Feature(
+    FittedModel,
+    tab=Tab("model", "Model", announces=True),
+    topic=Topic.MODEL,
+    samples=Samples.DEVELOPMENT,
+)

@@ -1,0 +1,88 @@
+"""The same results as MedCalc, SPSS, pROC and others would write them."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from roc_app.core import wording
+from roc_app.core.feature import Data, Feature, Result, Tab
+from roc_app.core.kinds import Switch
+from roc_app.core.marker import Marker
+from roc_app.core.options import Option
+from roc_app.core.tables import Cell, Number, ResultTable, number
+from roc_app.data.words import number_text
+from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.estimate import Estimate
+from roc_app.stats.settings import AUC_INTERVALS
+
+OTHER_TOOLS = Option[bool]("other_tools", Switch(), "add the conventions of MedCalc, SPSS and pROC")
+
+
+class OtherTools(Result):
+    def score_tables(self, index: int) -> list[ResultTable]:
+        marker, findings = self.analysis.markers[index], self.findings
+        rows = _cutoff_rows(marker, self.analysis.cutoffs[index])
+        for method, tools in (("logit", "this app, by default"), ("wald", "pROC, Stata")):
+            auc = findings.later("AUC", _auc_by, marker, method)
+            cell = Number(auc, shows_p=True) if auc else ""
+            rows.append([f"AUC: {AUC_INTERVALS[method]}", cell, tools])
+        steps = number(marker.result.average_precision.value)
+        rows.append(["PR area: average precision", steps, "this app, scikit-learn"])
+        area = findings.later("PR area", _davis_goadrich, marker)
+        rows.append(["PR area: Davis-Goadrich", Number(area) if area else "", "MedCalc, PRROC"])
+        title = f"{marker.name} in other tools’ conventions"
+        return [ResultTable(title, ["Convention", "Value", "Used by"], rows)]
+
+    def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
+        exclusive = marker.scale.json(_next_score(cutoff))
+        return {"cutoff": {"exclusive": exclusive, "midpoint": _midpoint(marker, cutoff)}}
+
+
+def _cutoff_rows(marker: Marker, cutoff: Cutoff) -> list[list[Cell]]:
+    rows: list[list[Cell]] = []
+    # MedCalc writes ≤ where lower means positive, but > where higher does.
+    lower = marker.curve.lower
+    if (observed := marker.curve.threshold(cutoff.row)) is not None:
+        tools = "this app, JMP, Stata, scikit-learn" + (", MedCalc" if lower else "")
+        rows.append(["Cutoff, observed score", wording.condition(marker, observed), tools])
+    if (beyond := _next_score(cutoff)) is not None:
+        sign = "<" if lower else ">"
+        rule = f"{marker.name} {sign} {marker.scale.text(beyond)}"
+        rows.append([f"The same cutoff, with {sign}", rule, "" if lower else "MedCalc"])
+    if (middle := _midpoint(marker, cutoff)) is not None:
+        cell = number(middle, number_text)
+        rows.append(["The same cutoff, as a midpoint", cell, "SPSS, pROC, Prism"])
+    return rows
+
+
+def _auc_by(marker: Marker, method: str) -> Estimate:
+    settings = replace(marker.result.settings, auc_interval=method)
+    return replace(marker.result, settings=settings).auc
+
+
+def _davis_goadrich(marker: Marker) -> Estimate:
+    return Estimate(marker.result.davis_goadrich_area)
+
+
+def _next_score(cutoff: Cutoff) -> float | None:
+    """The first score that the cutoff does not flag."""
+    return cutoff.curve.threshold(cutoff.row + 1) if cutoff.row + 1 < len(cutoff.curve) else None
+
+
+def _midpoint(marker: Marker, cutoff: Cutoff) -> float | None:
+    ends = [
+        marker.scale.json(end) for end in (cutoff.curve.threshold(cutoff.row), _next_score(cutoff))
+    ]
+    # Words, limits and infinities have none.
+    if not all(isinstance(end, float) for end in ends):
+        return None
+    middle = float(sum(Decimal(repr(end)) for end in ends) / 2)
+    return middle if cutoff.curve.row_at(middle) == cutoff.row else None
+
+
+FEATURE = Feature(
+    OtherTools,
+    options=(OTHER_TOOLS,),
+    tab=Tab("tools", "Other tools"),
+    request=OTHER_TOOLS,
+    always_in_json=True,
+)

@@ -1,0 +1,71 @@
+"""The end of a report: where it meets the STARD checklist, and where its data came from."""
+
+from datetime import date
+
+from roc_app import __version__
+from roc_app.core.feature import Cite, Feature, Result, Samples
+from roc_app.core.tables import Cell, Cells, ResultTable, count, number
+from roc_app.data.table import Table
+from roc_app.features.subgroups import GROUP
+
+STARD = "Bossuyt PM, Reitsma JB, Bruns DE, et al. BMJ 2015;351:h5527."
+
+
+class Reporting(Result):
+    def appendix(self, cite: Cite) -> list[ResultTable]:
+        return [self._stard(cite), self._source()]
+
+    def _stard(self, cite: Cite) -> ResultTable:
+        variability = "None was made"
+        if self.spec.get(GROUP):
+            variability = "Subgroup tables; state whether they were pre-specified"
+        rows: list[list[Cell]] = [
+            ["12a", "Cutoff, and whether it was pre-specified", "Methods"],
+            ["14", "Methods for estimating and comparing accuracy", "Methods"],
+            ["15, 16", "Indeterminate and missing results", "Methods; the table “Rows”"],
+            ["17", "Analyses of variability", variability],
+            ["18", "Intended sample size", "For the authors to add"],
+            ["19", "Flow of participants", "The table “Rows”, from the data file onwards"],
+            ["23", "Cross tabulation", "The 2x2 tables"],
+            ["24", "Estimates with their precision", "Results; the tables"],
+        ]
+        title = f"Analysis items of STARD 2015 {cite(STARD)}"
+        return ResultTable(title, ["Item", "Topic", "Where"], rows)
+
+    def _source(self) -> ResultTable:
+        rows = _about("Data file", self.analysis.table)
+        if self.analysis.second_table:
+            rows += _about("Validation file", self.analysis.second_table)
+        if codes := self.analysis.table.options.missing:
+            rows.append(["Missing codes", ", ".join(codes)])
+        rows += [
+            ["App", f"ROC Workbench {__version__}"],
+            ["Seed", str(self.settings.seed)],
+            ["Date", date.today().isoformat()],
+        ]
+        return ResultTable("Source", ["Item", "Value"], rows)
+
+    def details(self) -> list[ResultTable]:
+        cohort, settings = self.analysis.cohort, self.settings
+        cells: Cells = {
+            "App": f"ROC Workbench {__version__}",
+            "Outcome": cohort.outcome,
+            "Positive": cohort.positive_name,
+            "Negative": cohort.negative_name,
+            "Confidence level": number(settings.level),
+            "AUC interval": settings.auc_interval,
+            "Interval of proportions": settings.proportion_interval,
+            "Assumed prevalence": number(settings.prevalence) if settings.prevalence else "",
+            "Replicates": count(settings.replicates),
+            "Seed": count(settings.seed),
+        }
+        return [ResultTable.of_columns("Settings", [("", cells)])]
+
+
+def _about(role: str, table: Table) -> list[list[Cell]]:
+    sheet = f", sheet {table.found.sheet}" if table.found.sheet else ""
+    checksum = table.origin.checksum() or "not available: the file changed after it was read"
+    return [[role, table.name + sheet], ["SHA-256", checksum]]
+
+
+FEATURE = Feature(Reporting, samples=Samples.BOTH)

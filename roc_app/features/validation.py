@@ -1,0 +1,76 @@
+"""The validation data beside the development data."""
+
+from roc_app.core import wording
+from roc_app.core.analysis import Analysis
+from roc_app.core.charts.curves import Named, common_cutoff_marks, roc_chart
+from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
+from roc_app.core.feature import Cite, Feature, Result, Samples, Tab, Topic
+from roc_app.core.tables import (
+    Cells,
+    Number,
+    Numbers,
+    ResultTable,
+    count,
+    measure_cells,
+    size_cell,
+)
+from roc_app.stats.measures import HEADLINE
+from roc_app.stats.rules import CELLS
+
+
+class Validation(Result):
+    def applies(self) -> bool:
+        return self.analysis.validation is not None
+
+    def score_tables(self, index: int) -> list[ResultTable]:
+        analysis = self.analysis
+        marker, cutoff = analysis.markers[index], analysis.cutoffs[index]
+        sides = (analysis.leading, analysis)
+        columns = [(wording.data_heading(side), _cells(side, index)) for side in sides]
+        source = f"The validation data are {wording.validation_source(analysis)}."
+        notes = [f"{source} {wording.brackets_note(self.settings)}", wording.what_if(marker)]
+        title = f"Validation of {wording.condition(marker, cutoff.value)}"
+        return [ResultTable.of_columns(title, columns, notes)]
+
+    def methods(self, cite: Cite) -> list[str]:
+        subject = "The model and each cutoff were" if self.analysis.model else "The cutoff was"
+        source = wording.validation_source(self.analysis)
+        return [f"{subject} then applied unchanged to the validation data: {source}."]
+
+
+def _cells(analysis: Analysis, index: int) -> Cells:
+    marker, cutoff = analysis.markers[index], analysis.cutoffs[index]
+    counts = {cell.upper(): count(getattr(cutoff, cell)) for cell in CELLS}
+    return {
+        **size_cell(marker.curve.positives, marker.curve.negatives),
+        "AUC": Number(marker.result.auc),
+        " / ".join(counts): Numbers(counts),
+        **measure_cells(cutoff, (*HEADLINE, "lr_positive", "lr_negative")),
+        "Rows left out": count(marker.excluded),
+    }
+
+
+def _both(scene: Scene) -> Named:
+    return [
+        ("Validation", scene.analysis.leading.markers[scene.active]),
+        ("Development", scene.analysis.in_development.markers[scene.active]),
+    ]
+
+
+CHART = ChartKind(
+    key="validation",
+    title="Validation and development",
+    describe=lambda scene: roc_chart(scene, _both(scene)),
+    marks=lambda scene: common_cutoff_marks(scene, _both(scene)),
+    applies=lambda scene: scene.analysis.validation is not None,
+    report_figure="validation",
+    shows_both=True,
+)
+FEATURE = Feature(
+    Validation,
+    tab=Tab("validation", "Validation", announces=True),
+    charts=(CHART,),
+    chart_tabs=(ChartTab("Validation", (CHART,), announces=True),),
+    topic=Topic.VALIDATION,
+    samples=Samples.BOTH,
+)

@@ -1,0 +1,67 @@
+"""Bands of a score between further cutoffs: rule out, a grey zone and rule in."""
+
+from roc_app.core import formats, wording
+from roc_app.core.feature import Cite, Data, Feature, Result, Tab, Topic, as_data
+from roc_app.core.tables import Cells, Number, ResultTable, size_cell
+from roc_app.stats.zones import Zone
+
+THREE_ZONES = ("Rule in", "Grey zone", "Rule out")
+
+
+class Zones(Result):
+    def applies(self) -> bool:
+        return any(score.zones for score in self.spec.scores)
+
+    def zones(self, index: int) -> list[Zone]:
+        edges = self.analysis.zone_edges(index)
+        return self.analysis.markers[index].result.zones(*edges) if edges else []
+
+    def range_in_words(self, index: int, zone: Zone) -> str:
+        marker = self.analysis.development.markers[index]
+        inside, outside = ("≤", ">") if marker.curve.lower else ("≥", "<")
+        return " and ".join(
+            f"{sign} {formats.cutoff_text(marker, edge)}"
+            for sign, edge in ((inside, zone.laxest), (outside, zone.beyond))
+            if edge is not None
+        )
+
+    def score_tables(self, index: int) -> list[ResultTable]:
+        marker, zones = self.analysis.markers[index], self.zones(index)
+        names = [self.range_in_words(index, zone) for zone in zones]
+        if len(zones) == len(THREE_ZONES):
+            names = [f"{role}: {name}" for role, name in zip(THREE_ZONES, names, strict=True)]
+        rows: list[Cells] = [
+            {
+                "Zone": name,
+                **size_cell(zone.positives, zone.negatives),
+                "Share of people": Number(zone.share, formats.percent),
+                "Likelihood ratio": Number(zone.likelihood_ratio, formats.ratio),
+                "Post-test probability": Number(zone.post_test_probability, formats.percent),
+            }
+            for name, zone in zip(names, zones, strict=True)
+        ]
+        notes = [wording.brackets_note(self.settings), wording.what_if(marker)]
+        return [ResultTable.of_rows(f"Zones of {marker.name}", rows, notes)] if rows else []
+
+    def score_data(self, index: int) -> Data:
+        zones = [
+            {
+                "range": self.range_in_words(index, zone),
+                "positives": zone.positives,
+                "negatives": zone.negatives,
+                "share": as_data(zone.share),
+                "likelihood_ratio": as_data(zone.likelihood_ratio),
+                "post_test_probability": as_data(zone.post_test_probability),
+            }
+            for zone in self.zones(index)
+        ]
+        return {"zones": zones} if zones else {}
+
+    def methods(self, cite: Cite) -> list[str]:
+        return [
+            "Further cutoffs, set by hand, divided the scores into zones, each with its own "
+            "likelihood ratio."
+        ]
+
+
+FEATURE = Feature(Zones, tab=Tab("zones", "Zones", announces=True), topic=Topic.CUTOFFS)

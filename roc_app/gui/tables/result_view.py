@@ -1,0 +1,146 @@
+"""Small tables of results."""
+
+import html
+from collections.abc import Iterator
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QTextCursor, QTextTable
+from PySide6.QtWidgets import QApplication, QFrame, QTextEdit
+
+from roc_app.core.charts.scene import Scene
+from roc_app.core.feature import Tab
+from roc_app.core.tables import ResultTable
+from roc_app.gui import theme
+from roc_app.gui.follower import Follower
+from roc_app.gui.state import State
+from roc_app.gui.tables.copying import local_decimal_mark
+from roc_app.gui.tables.options import OptionBar, options_on
+from roc_app.gui.widgets import boxed, button, column, row
+from roc_app.output.page_style import cell_text
+from roc_app.output.pasting import pasted_numbers, pasted_tables
+from roc_app.output.plain_text import tab_separated
+
+
+class _Page(QTextEdit):
+    def __init__(self) -> None:
+        super().__init__(readOnly=True, tabChangesFocus=True)
+        self.tables: list[ResultTable] = []
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        # As HTML, a name that starts with = would paste into a spreadsheet as a formula.
+        data = QMimeData()
+        data.setText(tab_separated(self._selected_lines()).strip("\n"))
+        return data
+
+    def _selected_lines(self) -> Iterator[list[str]]:
+        results = iter(self.tables)
+        block = self.document().begin()
+        while block.isValid():
+            if table := QTextCursor(block).currentTable():
+                yield from self._selected_rows(table, next(results))
+                block = table.lastCursorPosition().block()
+            else:
+                end = block.position() + block.length() - 1
+                if text := self._selected_text(block.position(), end):
+                    yield [text]
+            block = block.next()
+
+    def _selected_rows(self, table: QTextTable, results: ResultTable) -> Iterator[list[str]]:
+        decimal_mark = local_decimal_mark()
+        for row_index in range(table.rows()):
+            line = []
+            for column_index in range(table.columns()):
+                text = self._selected_in_cell(table, row_index, column_index)
+                if text is not None:
+                    # The first row holds the headings.
+                    is_text = not row_index or isinstance(
+                        results.rows[row_index - 1][column_index], str
+                    )
+                    line.append(text if is_text else pasted_numbers(text, decimal_mark))
+            if line:
+                yield line
+
+    def _selected_in_cell(self, table: QTextTable, row_index: int, column_index: int) -> str | None:
+        cursor = self.textCursor()
+        cell = table.cellAt(row_index, column_index)
+        if not cursor.hasComplexSelection():
+            return self._selected_text(cell.firstPosition(), cell.lastPosition())
+        # Qt's "complex" selection is a rectangle of whole cells, between the cursor's two ends.
+        corners = [table.cellAt(cursor.anchor()), table.cellAt(cursor.position())]
+        if not all(corner.isValid() for corner in corners):
+            return None
+        top, bottom = sorted(corner.row() for corner in corners)
+        left, right = sorted(corner.column() for corner in corners)
+        if top <= row_index <= bottom and left <= column_index <= right:
+            return self._text(cell.firstPosition(), cell.lastPosition())
+        return None
+
+    def _selected_text(self, start: int, end: int) -> str | None:
+        """What is selected between two positions, or None if the selection lies elsewhere."""
+        cursor = self.textCursor()
+        start = max(start, cursor.selectionStart())
+        end = min(end, cursor.selectionEnd())
+        return self._text(start, end) if start <= end else None
+
+    def _text(self, start: int, end: int) -> str:
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(start)
+        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+        return cursor.selection().toPlainText()
+
+
+def _as_html(table: ResultTable) -> str:
+    def cells(texts: list[str], style: str) -> str:
+        inner = (html.escape(cell_text(text)).replace("\n", "<br>") for text in texts)
+        return "<tr>" + "".join(f'<td style="{style}">{text}</td>' for text in inner) + "</tr>"
+
+    muted, line = theme.colours().muted, theme.surface("line")
+    style = f"padding: 2px 14px 2px 0; border-bottom: 1px solid {line};"
+    rows = cells(table.headings, f"{style} color: {muted};") + "".join(
+        cells(texts, style) for texts in table.texts
+    )
+    notes = html.escape(" ".join(table.notes))
+    return (
+        f'<p style="margin: 0"><b>{html.escape(table.title)}</b></p>'
+        f'<table cellspacing="0" style="border-collapse: collapse">{rows}</table>'
+        f'<p style="margin: 3px 0 10px 0; color: {muted}">{notes}</p>'
+    )
+
+
+class ResultView(Follower):
+    """The tables of the features on a tab, under the controls of their options."""
+
+    def __init__(self, state: State, tab: Tab) -> None:
+        super().__init__(state)
+        self.tab = tab
+        self.page = _Page()
+        self.page.setAccessibleName(tab.title)
+        self.page.setFrameShape(QFrame.Shape.NoFrame)
+        self.page.document().setDocumentMargin(8)
+        self._html = ""
+        self.request = button(
+            "Resample now",
+            state.resample,
+            "link",
+            "The data are large, so bootstrap intervals wait to be asked for",
+        )
+        self.tools = boxed(
+            row(self.request, button("Copy table", self.copy, "link"), margin=4, spacing=12)
+        )
+        self.options = OptionBar(state, options_on(tab))
+        self.setLayout(column(self.options, self.page, spacing=0))
+
+    def refresh(self, scene: Scene) -> None:
+        tables = self.page.tables = scene.findings.tables_on_tab(self.tab, scene.active)
+        self.request.setVisible(any(table.waits_for_request for table in tables))
+        text = "".join(map(_as_html, tables)) or "Calculating…"
+        if text != self._html:
+            self._html, bar = text, self.page.verticalScrollBar()
+            position = bar.value()
+            self.page.setHtml(text)
+            bar.setValue(position)
+
+    def copy(self) -> None:
+        lines = pasted_tables(self.page.tables, local_decimal_mark())
+        QApplication.clipboard().setText(tab_separated(lines))
+        self.state.reported.emit("Copied.")

@@ -1,0 +1,1 @@
+"""Results rendered as text, JSON, workbooks, documents and figures. No module knows a feature."""

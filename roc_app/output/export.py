@@ -1,0 +1,128 @@
+"""Saving anything, by the file's extension."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import BinaryIO
+
+from roc_app.core.analysis import which_score
+from roc_app.core.charts.scene import Scene
+from roc_app.core.feature import Feature
+from roc_app.core.figure_spec import FIGURE_FORMATS, FigureSpec
+from roc_app.core.findings import Findings
+from roc_app.core.study import Study
+from roc_app.errors import InputError
+from roc_app.output.long_tables import LongTable, roc_table, users_rows
+from roc_app.output.summary import summary, unrounded
+from roc_app.progress import Progress, unwatched
+from roc_app.storage import project
+from roc_app.storage.writing import safely
+
+DOCUMENTS, TABLE_FILES = (".pdf", ".docx"), (".xlsx", ".csv")
+EXTENSIONS = tuple(dict.fromkeys((*FIGURE_FORMATS, *DOCUMENTS, *TABLE_FILES, project.EXTENSION)))
+_USUAL_TABLES = {
+    "summary": "Summary of results",
+    "roc": "Full ROC table",
+    "rows": "Your rows, with the predicted class",
+}
+
+
+def table_choices(features: Sequence[Feature]) -> dict[str, str]:
+    """The description of each table that can be saved, by its key."""
+    return _USUAL_TABLES | dict(feature.own_table for feature in features if feature.own_table)
+
+
+def check_extension(path: Path) -> str:
+    if path.suffix.lower() not in EXTENSIONS:
+        raise InputError(
+            f"Cannot tell what to save as “{path.name}”. End its name with {', '.join(EXTENSIONS)}."
+        )
+    return path.suffix.lower()
+
+
+def uses_every_column(study: Study, path: Path, tables: Sequence[str]) -> bool:
+    """Whether the file would hold columns that the analysis does not use."""
+    if project.is_project(path):
+        return study.project.keep == "all"
+    extension = check_extension(path)
+    return extension in TABLE_FILES and not set(_wanted(tables, extension)) <= {"summary", "roc"}
+
+
+def _wanted(tables: Sequence[str], extension: str) -> Sequence[str]:
+    return tables or (["roc"] if extension == ".csv" else list(_USUAL_TABLES))
+
+
+def export(
+    study: Study,
+    findings: Findings,
+    path: Path,
+    *,
+    as_figure: bool = False,
+    tables: Sequence[str] = (),
+    progress: Progress = unwatched,
+) -> None:
+    """A PDF is a report unless `as_figure`. Each writer's library is imported when it is used."""
+    extension, markers = check_extension(path), findings.analysis.markers
+    if not markers:
+        raise which_score(findings.analysis)
+    if extension == project.EXTENSION:
+        project.save_project(study, path, progress)
+        return
+    scene = Scene(findings, min(study.active, len(markers) - 1), study.figure.look)
+    with safely(path, study.came_from) as file:
+        if extension == ".xlsx":
+            _write_workbook(scene, _wanted(tables, extension), file, progress)
+        elif extension == ".csv":
+            _write_csv(scene, _wanted(tables, extension), file, progress)
+        elif extension in FIGURE_FORMATS and (as_figure or extension not in DOCUMENTS):
+            from roc_app.output.figure import render_figure
+
+            file.write(render_figure(scene, study.figure, FIGURE_FORMATS[extension]))
+        else:
+            _write_document(scene, study.figure, extension, file, progress)
+        progress(1)
+
+
+def _write_document(
+    scene: Scene, figure: FigureSpec, extension: str, file: BinaryIO, progress: Progress
+) -> None:
+    from roc_app.output.document import build_document
+
+    if extension == ".pdf":
+        from roc_app.output.pdf_document import write_pdf as write
+    else:
+        from roc_app.output.word_document import write_word as write
+    write(build_document(scene, figure, progress), file)
+
+
+def _result_tables(findings: Findings, wanted: Sequence[str]) -> list[LongTable]:
+    tables = [summary(findings)] if "summary" in wanted else []
+    for feature in findings.features:
+        if feature.own_table and feature.own_table[0] in wanted:
+            tables += map(unrounded, feature.result(findings.in_development).tables())
+    return tables
+
+
+def _write_workbook(
+    scene: Scene, wanted: Sequence[str], file: BinaryIO, progress: Progress
+) -> None:
+    from roc_app.output.workbook import write_workbook
+
+    tables, analysis = _result_tables(scene.whole, wanted), scene.analysis.in_development
+    for side in scene.whole.each_sample if "roc" in wanted else ():
+        tables += [roc_table(side.analysis, index) for index in range(len(analysis.markers))]
+    rows = users_rows(analysis) if "rows" in wanted else None
+    write_workbook(tables, rows, analysis, file, progress)
+
+
+def _write_csv(scene: Scene, wanted: Sequence[str], file: BinaryIO, progress: Progress) -> None:
+    from roc_app.output.csv_table import write_csv
+
+    if len(set(wanted)) > 1:
+        raise InputError("A CSV file holds one table. Choose one, or save as xlsx.")
+    if "rows" in wanted:
+        table = users_rows(scene.analysis.in_development)
+    elif "roc" in wanted:
+        table = roc_table(scene.analysis, scene.active)
+    else:
+        (table,) = _result_tables(scene.whole, wanted)
+    write_csv(table, file, progress)

@@ -1,0 +1,93 @@
+"""Fonts that can draw the user's text, and its size in them."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from matplotlib import font_manager
+from matplotlib.font_manager import FontEntry, FontPath, FontProperties
+from matplotlib.textpath import text_to_path
+
+from roc_app.core.formats import elide
+
+# Journals ask for the first two. The last comes with matplotlib, and has the mathematical signs.
+_PREFERRED = ("Arial", "Helvetica", "Liberation Sans")
+BUNDLED = "DejaVu Sans"
+
+
+@cache
+def _characters(file: str, index: int) -> frozenset[int]:
+    try:
+        return frozenset(font_manager.get_font(FontPath(file, index)).get_charmap())
+    except (OSError, RuntimeError):
+        return frozenset()
+
+
+def fonts_for(texts: Iterable[str], first: tuple[str, ...] = _PREFERRED) -> list[FontEntry]:
+    """The usual fonts, then installed ones for any characters that those lack."""
+    upright = sorted(
+        (
+            font
+            for font in font_manager.fontManager.ttflist
+            if font.style == "normal" and "Last Resort" not in font.name
+        ),
+        key=lambda font: (
+            font.weight not in (400, "normal"),
+            "Sans" not in font.name,
+            len(font.name),
+            font.name,
+        ),
+    )
+    by_name = {font.name: font for font in reversed(upright)}
+    chosen = [*[by_name[name] for name in first if name in by_name][:1], by_name[BUNDLED]]
+    missing = {ord(character) for text in texts for character in text if character.isprintable()}
+    for font in (*chosen, *upright):
+        if not missing:
+            break
+        if covered := missing & _characters(font.fname, font.index):
+            missing -= covered
+            chosen += [font] * (font not in chosen)
+    return chosen
+
+
+def bold_file(font: FontEntry) -> FontEntry:
+    """The family's bold font, or the font itself."""
+    family = (
+        f
+        for f in font_manager.fontManager.ttflist
+        if (f.name, f.style, f.stretch) == (font.name, font.style, font.stretch)
+    )
+    return next((own for own in family if own.weight in (700, "bold")), font)
+
+
+@dataclass(frozen=True)
+class Typeface:
+    """Sizes are in points."""
+
+    families: tuple[str, ...]
+    size: float
+
+    def width(self, text: str, *, bold: bool = False) -> float:
+        font = FontProperties(
+            family=list(self.families), weight="bold" if bold else "normal", size=self.size
+        )
+        return float(text_to_path.get_text_width_height_descent(text, font, False)[0])
+
+    def wrap(self, text: str, width: float, *, bold: bool = False) -> list[str]:
+        """Breaks at spaces, or anywhere in a word that is too long for a line."""
+        if self.width(text, bold=bold) <= width:
+            return [text]
+        lines = [""]
+        for word in re.findall(r"\S+\s*", text):
+            for piece in [word] if self.width(word, bold=bold) <= width else word:
+                if lines[-1] and self.width((lines[-1] + piece).rstrip(), bold=bold) > width:
+                    lines.append("")
+                lines[-1] += piece
+        return [line.strip() for line in lines]
+
+    def shorten(self, text: str, width: float) -> str:
+        most = min(len(text), 200)
+        while most > 6 and self.width(elide(text, most)) > width:
+            most -= 1 + most // 20
+        return elide(text, max(most, 6))

@@ -1,0 +1,171 @@
+"""The formulas that class the user's rows in a workbook, and the sheet of inputs that they read."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from roc_app.arrays import Floats, Ints
+from roc_app.core.analysis import Analysis
+from roc_app.core.fitting import Model
+from roc_app.data.table import Column
+from roc_app.output.comparable import SMALLEST, comparable_cutoff, comparable_scores
+from roc_app.output.long_tables import FIRST_USER_COLUMN, LongTable, Prediction, predictions
+from roc_app.output.xlsx import column_letters
+from roc_app.stats.mcnemar import flags
+
+INPUT_SHEET = "Prediction"
+# The most by which rounding makes a spreadsheet's risk differ from the app's, as a share of it.
+RISK_ROUNDING = 1e-9
+# A column's formula, given the row's position in the table and its number in the sheet.
+FormulaOfRow = Callable[[int, int], str]
+
+
+class LivePrediction:
+    def __init__(self, analysis: Analysis, rows: LongTable) -> None:
+        self._analysis = analysis
+        self._plain_rows = rows
+        self._headings = list(rows.headings)
+        # Each is (name, value, note).
+        self._inputs: list[tuple[str, object, str | None]] = []
+        # By position: columns that replace or follow those of the plain table.
+        self._columns: dict[int, Callable[[Ints], Column]] = {}
+        self.formulas: dict[int, FormulaOfRow] = {}
+
+        cohort = analysis.cohort
+        self._classes = [_class_value(cohort.negative_name), _class_value(cohort.positive_name)]
+        self._positive = self._add_input("Positive class", self._classes[1])
+        self._negative = self._add_input("Negative class", self._classes[0])
+        first_score = FIRST_USER_COLUMN + len(analysis.table.columns)
+        for number, prediction in enumerate(predictions(analysis)):
+            if not prediction.has_formula:
+                continue
+            position = first_score + 2 * number
+            if analysis.model and prediction.is_model:
+                self._add_risk(analysis.model, prediction, position)
+            self._add_class(prediction, position)
+
+    def inputs(self) -> LongTable:
+        columns = [Column.from_cells(cells) for cells in zip(*self._inputs, strict=True)]
+        headings = ["Input", "Value", "Note"]
+        return LongTable(INPUT_SHEET, headings, len(self._inputs), lambda _: columns)
+
+    def rows(self) -> LongTable:
+        """A column with a formula holds what the formula gives."""
+
+        def block(rows: Ints) -> list[Column]:
+            columns = dict(enumerate(self._plain_rows.block(rows)))
+            columns |= {position: make(rows) for position, make in self._columns.items()}
+            return list(columns.values())
+
+        return replace(self._plain_rows, headings=self._headings, block=block)
+
+    def _add_input(self, name: str, value: object, note: str | None = None) -> str:
+        """Returns the reference to its cell."""
+        self._inputs.append((name, value, note))
+        return f"{INPUT_SHEET}!$B${len(self._inputs) + 1}"
+
+    def _add_column(self, heading: str, numbers: Floats) -> str:
+        """Returns the reference to its cell, with {row} for the row's number."""
+        position = len(self._headings)
+        self._headings.append(heading)
+        self._columns[position] = Column(numbers=numbers).take
+        return _reference(position)
+
+    def _add_formula(self, position: int, template: str) -> None:
+        self.formulas[position] = lambda _, row_in_sheet: template.format(row=row_in_sheet)
+
+    def _add_class(self, prediction: Prediction, score_position: int) -> None:
+        curve = prediction.marker.curve
+
+        def scores(rows: Ints) -> Column:
+            values = prediction.values[rows]
+            return Column(numbers=comparable_scores(values, prediction.cutoff, curve.lower))
+
+        def classes(rows: Ints) -> Column:
+            values = prediction.values[rows]
+            chosen = np.where(np.isnan(values), 2, flags(values, prediction.cutoff, curve.lower))
+            return Column.from_cells([*self._classes, None]).take(chosen)
+
+        cutoff = self._add_input(
+            f"Cutoff: {prediction.name}",
+            comparable_cutoff(prediction.cutoff, curve.lower),
+            _cutoff_note(prediction),
+        )
+        score = _reference(score_position)
+        choice = f"IF({score}{curve.operator}{cutoff},{self._positive},{self._negative})"
+        self._columns[score_position] = scores
+        self._columns[score_position + 1] = classes
+        self._add_formula(score_position + 1, f'IF(ISNUMBER({score}),{choice},"")')
+
+    def _add_risk(self, model: Model, prediction: Prediction, position: int) -> None:
+        log_odds = self._add_log_odds(model)
+        risk = f"1/(1+EXP(-MAX(-700,{log_odds})))"
+        on_the_edge = _risks_on_the_edge(prediction)
+
+        def formula(row: int, row_in_sheet: int) -> str:
+            result = risk
+            if row in on_the_edge:
+                # Rounding must not decide the class, so the app's risk stands while the two agree.
+                exact = f"{on_the_edge[row]:.17G}"
+                tolerance = f"{_tolerance(on_the_edge[row]):.1E}"
+                result = f"IF(ABS({risk}-{exact})<{tolerance},{exact},{risk})"
+            return f'IF(ISNUMBER({log_odds}),{result},"")'.format(row=row_in_sheet)
+
+        self.formulas[position] = formula
+
+    def _add_log_odds(self, model: Model) -> str:
+        """Adds a column for each term, and one for their sum. Returns the reference to that."""
+        table = self._analysis.table
+        note = "Risk = 1 / (1 + exp(−(intercept + Σ coefficient × term)))"
+        summands = [self._add_input("Intercept", model.intercept.value, note)]
+        log_odds = np.full(len(table), model.intercept.value)
+        coefficients = iter(model.coefficients.items())
+        terms = []
+        for predictor in model.predictors:
+            values = predictor.values(table)
+            for expanded in predictor.expand(values):
+                name, coefficient = next(coefficients)
+                numbers = np.where(np.isfinite(values), expanded, np.nan)
+                term = self._add_column(f"Term: {name}", numbers)
+                factor = self._add_input(f"Coefficient: {name}", coefficient.value)
+                terms.append(term)
+                summands.append(f"{term}*{factor}")
+                log_odds += numbers * (coefficient.value or 0)
+        is_complete = f"COUNT({terms[0]}:{terms[-1]})={len(terms)}"
+        self._add_formula(len(self._headings), f'IF({is_complete},{"+".join(summands)},"")')
+        return self._add_column("Log odds", log_odds)
+
+
+def _reference(position: int) -> str:
+    return column_letters(position) + "{row}"
+
+
+def _class_value(name: str) -> float | str:
+    """Classes such as 1 and 0 are numbers, so that they equal the cells of the outcome."""
+    return float(name) if re.fullmatch(r"0|-?[1-9][0-9]{0,14}", name) else name
+
+
+def _cutoff_note(prediction: Prediction) -> str:
+    marker = prediction.marker
+    side = "at most" if marker.curve.lower else "at least"
+    note = f"Positive when the score is {side} this. Change it to class the rows again."
+    if not marker.scale.words:
+        return note
+    meanings = ", ".join(f"{rank:g} = {word}" for rank, word in marker.scale.labels.items())
+    return f"{note} {meanings}"
+
+
+def _tolerance(risk: float) -> float:
+    return abs(risk) * RISK_ROUNDING + SMALLEST
+
+
+def _risks_on_the_edge(prediction: Prediction) -> dict[int, float]:
+    """By row, the risks that rounding could carry across the cutoff."""
+    cutoff = prediction.cutoff
+    if cutoff is None:
+        return {}
+    rows = np.flatnonzero(np.abs(prediction.values - cutoff) <= _tolerance(cutoff))
+    risks = comparable_scores(prediction.values[rows], cutoff, prediction.marker.curve.lower)
+    return dict(zip(rows.tolist(), risks.tolist(), strict=True))

@@ -1,0 +1,138 @@
+"""The tables that are exported whole, as columns of values."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from roc_app.arrays import Floats, Ints
+from roc_app.core import formats, wording
+from roc_app.core.analysis import Analysis
+from roc_app.core.marker import Marker
+from roc_app.core.roc_table import CUTOFF, STAR, roc_columns, starred
+from roc_app.data.table import Column
+from roc_app.stats.mcnemar import flags
+
+BLOCK_ROWS = 1 << 14
+# In the table of the user's rows, the row's number comes first.
+FIRST_USER_COLUMN = 1
+
+
+@dataclass(frozen=True)
+class LongTable:
+    title: str
+    headings: list[str]
+    length: int
+    # The cells of these rows, a Column for each heading.
+    block: Callable[[Ints], list[Column]]
+
+    @classmethod
+    def of_rows(
+        cls, title: str, headings: list[str], rows: Sequence[Sequence[object]]
+    ) -> "LongTable":
+        columns = [Column.from_cells(cells) for cells in zip(*rows, strict=True)]
+        return cls(title, headings, len(rows), lambda wanted: [c.take(wanted) for c in columns])
+
+    def blocks(self) -> Iterator[tuple[int, list[Column]]]:
+        size = max(1, BLOCK_ROWS * 20 // max(len(self.headings), 20))
+        for start in range(0, self.length, size):
+            yield start, self.block(np.arange(start, min(start + size, self.length)))
+
+
+def _words(texts: list[str], chosen: Ints) -> Column:
+    """-1 leaves a cell empty."""
+    return Column(texts=pa.array(texts, pa.large_string()).take(pa.array(chosen, mask=chosen < 0)))
+
+
+def _scores(marker: Marker, values: Floats) -> Column:
+    """Numbers, but for words, limits and infinities."""
+    named = [*marker.scale.labels, np.inf, -np.inf]
+    chosen = np.full(len(values), -1)
+    for index, value in enumerate(named):
+        chosen[values == value] = index
+    texts = _words([marker.scale.text(value) for value in named], chosen).texts
+    return Column(texts=texts, numbers=np.where(chosen < 0, values, np.nan))
+
+
+def roc_table(analysis: Analysis, index: int) -> LongTable:
+    marker, columns = analysis.markers[index], roc_columns()
+    # A sheet's name has at most 31 characters.
+    title = f"ROC, {analysis.data_name}" if analysis.data_name else "ROC table"
+    if len(analysis.markers) > 1:
+        title += f", score {index + 1}"
+    headings = [column.title(marker) for column in columns]
+    star = [column.key for column in columns].index(STAR) + 1
+    headings[0] = (
+        f"{wording.positive_class(marker.cohort)} when {marker.name} {marker.curve.operator}"
+    )
+    if analysis.data_name:
+        headings[0] = f"{wording.data_heading(analysis)}: {headings[0]}"
+
+    def block(rows: Ints) -> list[Column]:
+        cutoffs = _scores(marker, columns[0].numbers(marker, rows))
+        if rows[0] == 0:
+            cutoffs = Column(
+                texts=pa.concat_arrays(
+                    [pa.array([formats.NOBODY], pa.large_string()), cutoffs.texts[1:]]
+                ),
+                numbers=cutoffs.numbers,
+            )
+        cells = [
+            cutoffs,
+            *(Column(numbers=c.numbers(marker, rows)) for c in columns if c.key != CUTOFF),
+        ]
+        cells.insert(star, _words(["*"], np.where(starred(marker, rows), 0, -1)))
+        return cells
+
+    headings.insert(star, "Highest")
+    return LongTable(title, headings, len(marker.curve), block)
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """One way of classing the table's rows."""
+
+    name: str
+    marker: Marker
+    # One for each row of the table.
+    values: Floats
+    cutoff: float | None
+    # False for cross-validated risks, which no formula gives.
+    has_formula: bool = True
+    is_model: bool = False
+
+
+def predictions(analysis: Analysis) -> list[Prediction]:
+    found = []
+    for index, marker in enumerate(analysis.markers):
+        cutoff, values = analysis.applied_cutoff(index), marker.column.values
+        if analysis.is_cross_validated(marker):
+            name = f"{marker.name}, cross-validated"
+            found.append(Prediction(name, marker, values, cutoff, has_formula=False))
+        is_model = analysis.spec.is_model(marker.column.name)
+        if analysis.model and is_model:
+            values = analysis.model.predict(analysis.table)
+        found.append(Prediction(marker.name, marker, values, cutoff, is_model=is_model))
+    return found
+
+
+def users_rows(analysis: Analysis) -> LongTable:
+    """The user's columns, then two for each prediction: its score and its class."""
+    table, cohort, made = analysis.table, analysis.cohort, predictions(analysis)
+
+    def block(rows: Ints) -> list[Column]:
+        cells = [Column(numbers=table.row_numbers[rows].astype(float))]
+        cells += [column.slice(rows[0], rows[-1] + 1) for column in table.columns]
+        for prediction in made:
+            values = prediction.values[rows]
+            flagged = flags(values, prediction.cutoff, prediction.marker.curve.lower)
+            classes = np.where(np.isnan(values), -1, flagged)
+            cells += [
+                _scores(prediction.marker, values),
+                _words([cohort.negative_name, cohort.positive_name], classes),
+            ]
+        return cells
+
+    added = [f"{p.name}: {what}" for p in made for what in ("score", f"predicted {cohort.outcome}")]
+    return LongTable("Rows", ["Row in file", *table.names, *added], len(table), block)

@@ -1,1 +1,0 @@
-"""Figures, documents, tables and projects, and the safe writing of them."""

@@ -1,0 +1,1 @@
+"""Projects on disk, and writing any file safely."""

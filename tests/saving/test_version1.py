@@ -1,0 +1,83 @@
+"""Projects that the released app saved open with its choices and its numbers."""
+
+import json
+import shlex
+import shutil
+from copy import deepcopy
+from dataclasses import replace
+
+import pytest
+
+from roc_app.cli.parser import parse
+from roc_app.command.choices import open_study
+from roc_app.core.spec import SecondFile
+from roc_app.storage.migrations import VERSION, migrate_project
+from roc_app.storage.project import open_project
+from roc_app.storage.reconnecting import reconnect
+from tests.saving.projects import VERSION1, every_byte, manifest_of
+
+RELEASED = json.loads((VERSION1 / "numbers.json").read_text())
+
+
+def key_numbers(results):
+    numbers = []
+    for marker in results["markers"]:
+        groups = marker.get("groups") or []
+        for part in filter(None, (marker, marker.get("validation"), *groups)):
+            numbers += [part["auc"][key] for key in ("value", "low", "high")]
+            numbers += [part["cutoff"][key] for key in ("value", "tp", "fp", "fn", "tn")]
+            numbers += [part["cutoff"]["ppv"]["value"], part["average_precision"]["low"]]
+    numbers += [pair["p"] for pair in results.get("comparisons") or []]
+    if classes := results.get("multiclass"):
+        numbers.append(classes["hand_till_auc"]["value"])
+    return numbers
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_the_numbers_are_the_released_ones_also_after_saving_again(name, results, report, tmp_path):
+    alone = shutil.copy(VERSION1 / f"{name}.rocproj", tmp_path)
+    joined = report("b.rocproj", "--columns", "all", file=VERSION1 / f"{name}.rocproj", choices=())
+    assert open_project(joined).table.has_all_columns
+    for project in (alone, report("a.rocproj", file=alone, choices=()), joined):
+        assert key_numbers(results(project)) == pytest.approx(RELEASED[name]["numbers"])
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_the_choices_are_those_that_its_options_make(name, monkeypatch):
+    monkeypatch.chdir(VERSION1)
+    args = parse("analyze", shlex.split(RELEASED[name]["options"]))
+    study = reconnect(open_project(VERSION1 / f"{name}.rocproj"))
+    expected, _ = open_study(*args)
+    # Version 1 left a predictor's <LOD out without asking.
+    answer = "omit" if expected.spec.predictors else None
+    assert study.spec == replace(expected.spec, beyond_limit=answer)
+    assert [table.names for table in study.tables] == [table.names for table in expected.tables]
+
+
+def test_the_figure_is_kept():
+    figure = open_project(VERSION1 / "figure.rocproj").figure
+    assert (figure.width_mm, figure.height_mm, figure.dpi, figure.title) == (254, 143, 600, "Kept")
+    assert (figure.grey, figure.caption, figure.look.percent) == (True, False, True)
+    assert figure.look.names == (("a", "Marker"),)
+
+
+def test_it_lacks_columns_until_it_is_reconnected(tmp_path):
+    study = open_project(VERSION1 / "costs.rocproj")
+    assert not study.table.has_all_columns
+    assert reconnect(study).table.has_all_columns
+    alone = open_project(shutil.copy(VERSION1 / "costs.rocproj", tmp_path / "a.rocproj"))
+    assert not reconnect(alone).table.has_all_columns
+
+
+def test_saving_again_drops_the_validation_files_folder(report):
+    old = VERSION1 / "second_file.rocproj"
+    assert b"/alice/" in every_byte(old)
+    assert open_project(old).spec.validation == SecondFile("later.csv")
+    assert b"alice" not in every_byte(report("a.rocproj", file=old, choices=()))
+
+
+def test_a_migration_leaves_its_input_alone():
+    old = manifest_of(VERSION1 / "second_file.rocproj")
+    untouched = deepcopy(old)
+    assert migrate_project(old)["version"] == VERSION
+    assert old == untouched
