@@ -1,210 +1,259 @@
 """A pyqtgraph plot that shows a Chart, and zooms and pans."""
 
 import html
-from typing import Any
 
-import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPixmap, QResizeEvent
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QGraphicsScene
 
-from roc_app.core.charts import placement
 from roc_app.core.charts.description import Axis, Chart, Layer, Range
 from roc_app.gui import theme
-from roc_app.gui.canvas.painting import Surface
+from roc_app.gui.canvas.drawing import Backdrop, Overlay
+from roc_app.gui.canvas.surface import Surface
 
 MOST_ZOOM = 2000
-# In pixels.
+# In pixels. A curve runs along the frame, so a click may miss the frame by this much.
 SLACK = 6
-
-
-class _Drawing(pg.GraphicsWidget):  # type: ignore[misc]
-    """The layers are painted once into a picture, so a moving cutoff only repaints its marks."""
-
-    def __init__(self, plot: "Plot") -> None:
-        super().__init__(plot.box)
-        self.plot = plot
-        self.picture: QPixmap | None = None
-        self.ink = np.empty((2, 0))
-        self.taken: list[placement.Box] = []
-
-    def redraw(self) -> None:
-        self.picture = None
-        self.setGeometry(self.plot.box.rect())
-        self.update()
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        chart, surface = self.plot.chart, self.plot.surface()
-        if chart is None or min(surface.width, surface.height) < 20:
-            return
-        ratio = self.plot.devicePixelRatioF()
-        if self.picture is None or self.picture.devicePixelRatio() != ratio:
-            self.picture = QPixmap(int(surface.width * ratio) + 1, int(surface.height * ratio) + 1)
-            self.picture.setDevicePixelRatio(ratio)
-            self.picture.fill(surface.colour("paper"))
-            self.ink = placement.ink_points(chart.layers, surface.x, surface.y)
-            with QPainter(self.picture) as own:
-                own.setRenderHint(QPainter.RenderHint.Antialiasing)
-                surface.draw(own, chart.layers)
-                self.taken = surface.draw_legend(own, chart.layers, self.ink)
-        painter.setClipRect(QRectF(0, 0, surface.width, surface.height))
-        painter.drawPixmap(0, 0, self.picture)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        moving = self.plot.marks + self.plot.hover
-        surface.draw(painter, moving)
-        notes = placement.by_priority(self.plot.hover + self.plot.marks + chart.layers)
-        surface.draw_notes(painter, notes, self.taken, self.ink)
-        if self.plot.focused:
-            painter.setPen(surface.colour(0))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRect(QRectF(1, 1, surface.width - 2, surface.height - 2))
+# In pixels. Nothing is drawn in an area that is narrower or lower.
+SMALLEST_AREA = 20
+LEFT_MARGIN, TOP_MARGIN, RIGHT_MARGIN, BOTTOM_MARGIN = 6, 8, 12, 2
 
 
 class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     """A view box and two axes. A PlotWidget would also build menus that are never used."""
 
     def __init__(self) -> None:
+        # pyqtgraph's constructor calls resizeEvent, which reads this.
         self.chart: Chart | None = None
         super().__init__()
+        # What is drawn over the chart for the cutoff, and for the pointer.
         self.marks: list[Layer] = []
         self.hover: list[Layer] = []
-        self.focused = False
-        self.box = self.ci.addViewBox(0, 1, enableMenu=False)
-        self.axes = {side: pg.AxisItem(side, linkView=self.box) for side in ("bottom", "left")}
+        self._small_font = QFont(self.font())
+        self._small_font.setPointSizeF(self.font().pointSizeF() * 0.92)
+        # The marks move all the time, so an index of where items are would only slow them.
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        # Qt keeps what drawBackground paints, until resetCachedContent is called.
+        self.setCacheMode(self.CacheModeFlag.CacheBackground)
+        # Items are laid out as a paint begins, and must not ask for a second one.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.setAntialiasing(True)
         self.ci.setSpacing(0)
-        for axis, place in zip(self.axes.values(), ((1, 1), (0, 0)), strict=True):
-            self.ci.addItem(axis, *place)
-            # Left on, it would show 0.1 as 100.
-            axis.enableAutoSIPrefix(False)
-            axis.setTickDensity(1.4)
-            axis.setStyle(hideOverlappingLabels=False)
+        self.box = self.ci.addViewBox(row=0, col=1, enableMenu=False)
         self.box.disableAutoRange()
-        self.small = QFont(self.font())
-        self.small.setPointSizeF(self.font().pointSizeF() * 0.92)
-        self.drawing = _Drawing(self)
-        self.drawing.setZValue(10)
-        self._style: tuple[object, ...] = ()
-        self.box.sigResized.connect(self.drawing.redraw)
-        self.box.sigRangeChanged.connect(self._on_range)
+        self.axes = {
+            "bottom": self._add_axis("bottom", row=1, column=1),
+            "left": self._add_axis("left", row=0, column=0),
+        }
+        self._axes_made_for: tuple[object, ...] = ()
+        self._backdrop = Backdrop(self)
+        self._overlay = Overlay(self.box, self._backdrop)
+        # What the backdrop was laid out on, or None until the next paint lays it out again.
+        self._surface: Surface | None = None
+        self.box.geometryChanged.connect(self._redraw)
+        self.box.sigRangeChanged.connect(self._update_view)
 
-    def surface(self) -> Surface:
-        (left, right), (bottom, top) = self.box.viewRange()
-        return Surface(
-            self.box.width(),
-            self.box.height(),
-            (left, right),
-            (bottom, top),
-            theme.colours(),
-            self.small,
-        )
+    def show_chart(self, chart: Chart) -> None:
+        if self.chart is None or _extent(self.chart) != _extent(chart):
+            # Halfway through, the view would count as zoomed, and the axes be styled for that.
+            self.chart = None
+            self._view_whole(chart)
+        self.chart = chart
+        self.hover = []
+        self.box.setMouseEnabled(x=True, y=chart.square)
+        self._update_view()
+
+    def show_marks(self, marks: list[Layer], hover: list[Layer]) -> None:
+        if marks is self.marks and hover == self.hover:
+            return
+        self.marks = marks
+        self.hover = hover
+        self._repaint_overlay()
+
+    def show_focus(self, focused: bool) -> None:
+        self._overlay.focus_ring.setVisible(focused)
+        self._repaint_overlay()
 
     def to_chart(self, position: QPointF) -> tuple[float, float]:
         point = self.box.mapSceneToView(self.mapToScene(position.toPoint()))
         return point.x(), point.y()
 
+    def to_widget(self, x: float, y: float) -> QPointF:
+        return QPointF(self.mapFromScene(self.box.mapViewToScene(QPointF(x, y))))
+
     def is_on_data(self, position: QPointF) -> bool:
         """False over the legend, the axes and the margins."""
         point = self.box.mapFromScene(self.mapToScene(position.toPoint()))
-        legends = map(self.surface().rectangle, self.drawing.taken)
-        # A curve runs along the frame, so a click may just miss it.
-        inside = self.box.rect().adjusted(-SLACK, -SLACK, SLACK, SLACK).contains(point)
-        return inside and not any(legend.contains(point) for legend in legends)
-
-    def to_widget(self, x: float, y: float) -> QPointF:
-        return QPointF(self.mapFromScene(self.box.mapViewToScene(QPointF(x, y))))
+        surface = self._measure_surface()
+        if any(surface.rectangle(box).contains(point) for box in self._backdrop.taken):
+            return False
+        return bool(self.box.rect().adjusted(-SLACK, -SLACK, SLACK, SLACK).contains(point))
 
     @property
     def zoom(self) -> Range | None:
         """The range of x in view, or None where the whole chart is."""
         if self.chart is None:
             return None
-        view, whole = (
-            np.array(self.box.viewRange()),
-            np.array([self.chart.x.padded, self.chart.y.padded]),
-        )
-        return (
-            None if (np.ptp(view, axis=1) > 0.999 * np.ptp(whole, axis=1)).all() else tuple(view[0])
-        )
+        x, y = self._view()
+        if _shows_all(x, self.chart.x) and _shows_all(y, self.chart.y):
+            return None
+        return x
 
     def reset_zoom(self) -> None:
         if self.chart is not None:
             self.box.setRange(xRange=self.chart.x.padded, yRange=self.chart.y.padded, padding=0)
 
-    def show_chart(self, chart: Chart) -> None:
-        old, self.chart, self.hover = self.chart, chart, []
-        if old is None or (old.x.padded, old.y.padded) != (chart.x.padded, chart.y.padded):
-            (left, right), (bottom, top) = chart.x.padded, chart.y.padded
-            self.box.setLimits(
-                xMin=left,
-                xMax=right,
-                yMin=bottom,
-                yMax=top,
-                minXRange=(right - left) / MOST_ZOOM,
-                minYRange=(top - bottom) / MOST_ZOOM,
-            )
-            self.reset_zoom()
-        self.box.setMouseEnabled(x=True, y=chart.square)
-        self._on_range()
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._surface is not None and self._surface.pixel_ratio != self.devicePixelRatioF():
+            # The window has moved to a screen of another scale.
+            self._redraw()
+        if self._surface is None:
+            self._lay_out_backdrop()
+        if self._surface is not None:
+            self._overlay.show(self.marks, self.hover, self._surface)
+        super().paintEvent(event)
 
-    def show_focus(self, focused: bool) -> None:
-        self.focused = focused
-        self.drawing.update()
-
-    def show_marks(self, marks: list[Layer], hover: list[Layer]) -> None:
-        self.marks, self.hover = marks, hover
-        self.drawing.update()
-
-    def _on_range(self) -> None:
-        self.drawing.redraw()
-        if self.chart is None:
-            return
-        ink, zoomed = theme.colours(), self.zoom is not None
-        style = (self.chart.x, self.chart.y, ink, zoomed)
-        if style != self._style:
-            self._style = style
-            self.setBackground(ink.paper)
-            for side, axis in (("bottom", self.chart.x), ("left", self.chart.y)):
-                own = self.axes[side]
-                own.setPen(ink.muted)
-                own.setTextPen(ink.text)
-                own.setStyle(tickFont=self.small, tickLength=3, maxTickLevel=0, tickTextOffset=4)
-                # Zoomed in, a share's few fixed ticks would leave the axis bare.
-                is_share = axis.ticks is not None and all(
-                    text == f"{at:.1f}" for at, text in axis.ticks
-                )
-                own.setTicks(
-                    None
-                    if axis.ticks is None or (zoomed and is_share and axis.ticks)
-                    else [list(axis.ticks)]
-                )
-            self._fit()
+    def drawBackground(self, painter: QPainter, exposed: QRectF | QRect) -> None:
+        super().drawBackground(painter, exposed)
+        if self._surface is not None:
+            self._backdrop.paint(painter, self.box.scenePos())
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        self._fit()
+        if self.chart is not None:
+            self._fit_axes(self.chart)
 
-    def _fit(self) -> None:
-        """Size the axes, and centre a square plot in the room that is left."""
+    def _view(self) -> tuple[Range, Range]:
+        (left, right), (bottom, top) = self.box.viewRange()
+        return (left, right), (bottom, top)
+
+    def _view_whole(self, chart: Chart) -> None:
+        (left, right), (bottom, top) = _extent(chart)
+        self.box.setLimits(
+            xMin=left,
+            xMax=right,
+            yMin=bottom,
+            yMax=top,
+            minXRange=(right - left) / MOST_ZOOM,
+            minYRange=(top - bottom) / MOST_ZOOM,
+        )
+        self.box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
+
+    def _update_view(self) -> None:
+        self._redraw()
         if self.chart is None:
             return
-        metrics, line = QFontMetrics(self.small), self.fontMetrics().height()
-        ticks = self.chart.y.ticks
-        labels = ["0.000"] if ticks is None or self.zoom else ["0.0"]
-        widest = max(
-            map(metrics.horizontalAdvance, labels + [t for _, t in ticks or ()]), default=0
-        )
-        left, bottom, top, right = widest + line + 16, 2 * line + 8, 8, 18
-        self.axes["left"].setWidth(left)
-        self.axes["bottom"].setHeight(bottom)
-        wide, tall = self.width() - left - right, self.height() - bottom - top - 2
-        side = min(wide, tall)
-        across, down = ((wide - side) / 2, (tall - side) / 2) if self.chart.square else (0, 0)
-        self.ci.setContentsMargins(across + 6, top + down, right + across - 6, down + 2)
-        self._label("bottom", self.chart.x, wide - 2 * across + 20)
-        self._label("left", self.chart.y, tall - 2 * down + 20)
+        wanted = (self.chart.x, self.chart.y, theme.colours(), self.zoom is None)
+        if wanted != self._axes_made_for:
+            self._axes_made_for = wanted
+            self.setBackground(theme.colours().paper)
+            self._style_axis("bottom", self.chart.x)
+            self._style_axis("left", self.chart.y)
+            self._fit_axes(self.chart)
 
-    def _label(self, side: str, axis: Axis, room: float) -> None:
-        text = self.fontMetrics().elidedText(axis.label, Qt.TextElideMode.ElideMiddle, int(room))
-        self.axes[side].setLabel(html.escape(text), color=theme.colours().text)
-        # Only a resize centres the label.
-        self.axes[side].resizeEvent()
+    def _redraw(self) -> None:
+        """The work waits for the next paint, so that several changes in a row cost one."""
+        self._surface = None
+        self.resetCachedContent()
+
+    def _repaint_overlay(self) -> None:
+        self.viewport().update(self.box.sceneBoundingRect().toAlignedRect())
+
+    def _measure_surface(self) -> Surface:
+        x, y = self._view()
+        return Surface(
+            width=self.box.width(),
+            height=self.box.height(),
+            x=x,
+            y=y,
+            palette=theme.colours(),
+            font=self._small_font,
+            pixel_ratio=self.devicePixelRatioF(),
+        )
+
+    def _lay_out_backdrop(self) -> None:
+        surface = self._measure_surface()
+        has_room = min(surface.width, surface.height) >= SMALLEST_AREA
+        self._overlay.frame.setVisible(has_room)
+        if self.chart is not None and has_room:
+            self._surface = surface
+            self._backdrop.show(self.chart.layers, surface)
+
+    def _add_axis(self, side: str, row: int, column: int) -> pg.AxisItem:
+        colours = theme.colours()
+        item = pg.AxisItem(side, pen=colours.muted, textPen=colours.text, linkView=self.box)
+        self.ci.addItem(item, row, column)
+        # Left on, it would show 0.1 as 100.
+        item.enableAutoSIPrefix(False)
+        item.setTickDensity(1.4)
+        item.setCacheMode(item.CacheMode.DeviceCoordinateCache)
+        item.setStyle(
+            hideOverlappingLabels=False,
+            tickFont=self._small_font,
+            tickLength=3,
+            maxTickLevel=0,
+            tickTextOffset=4,
+        )
+        return item
+
+    def _style_axis(self, side: str, axis: Axis) -> None:
+        item = self.axes[side]
+        colours = theme.colours()
+        if item.textPen().color() != QColor(colours.text):
+            item.setPen(colours.muted)
+            item.setTextPen(colours.text)
+        # Zoomed in, a few fixed ticks would leave the axis bare, so pyqtgraph chooses them.
+        if axis.ticks is None or (self.zoom is not None and _has_plain_ticks(axis)):
+            item.setTicks(None)
+        else:
+            item.setTicks([list(axis.ticks)])
+
+    def _fit_axes(self, chart: Chart) -> None:
+        """Sizes the axes, and centres a square plot in the room that is left."""
+        line_height = self.fontMetrics().height()
+        axis_width = self._widest_tick(chart.y) + line_height + 16
+        axis_height = 2 * line_height + 8
+        self.axes["left"].setWidth(axis_width)
+        self.axes["bottom"].setHeight(axis_height)
+        free_width = self.width() - axis_width - LEFT_MARGIN - RIGHT_MARGIN
+        free_height = self.height() - axis_height - TOP_MARGIN - BOTTOM_MARGIN
+        width, height = free_width, free_height
+        if chart.square:
+            width = height = min(free_width, free_height)
+        beside = (free_width - width) / 2
+        above = (free_height - height) / 2
+        self.ci.setContentsMargins(
+            LEFT_MARGIN + beside, TOP_MARGIN + above, RIGHT_MARGIN + beside, BOTTOM_MARGIN + above
+        )
+        self._label_axis("bottom", chart.x.label, room=width + 20)
+        self._label_axis("left", chart.y.label, room=height + 20)
+
+    def _widest_tick(self, axis: Axis) -> int:
+        may_be_chosen_by_pyqtgraph = axis.ticks is None or self.zoom is not None
+        texts = ["0.000" if may_be_chosen_by_pyqtgraph else "0.0"]
+        texts += [text for _, text in axis.ticks or ()]
+        return max(map(QFontMetrics(self._small_font).horizontalAdvance, texts))
+
+    def _label_axis(self, side: str, label: str, room: int) -> None:
+        text = self.fontMetrics().elidedText(label, Qt.TextElideMode.ElideMiddle, room)
+        item = self.axes[side]
+        # The label is read as HTML, which is slow.
+        if item.labelText != html.escape(text):
+            item.setLabel(html.escape(text), color=theme.colours().text)
+            # Only a resize centres the label.
+            item.resizeEvent()
+
+
+def _extent(chart: Chart) -> tuple[Range, Range]:
+    return chart.x.padded, chart.y.padded
+
+
+def _shows_all(view: Range, axis: Axis) -> bool:
+    low, high = axis.padded
+    return view[1] - view[0] > 0.999 * (high - low)
+
+
+def _has_plain_ticks(axis: Axis) -> bool:
+    """Whether its ticks only state their own positions, as pyqtgraph's would."""
+    return bool(axis.ticks) and all(text == f"{at:.1f}" for at, text in axis.ticks or ())

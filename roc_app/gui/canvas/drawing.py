@@ -1,0 +1,77 @@
+"""All that is drawn inside the axes, in two parts, so that a drag repaints little."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QObject, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsScene
+
+from roc_app.core.charts import placement
+from roc_app.core.charts.description import Layer, Note
+from roc_app.gui.canvas.items import NoteItems, ShapeItems
+from roc_app.gui.canvas.legend import Legend
+from roc_app.gui.canvas.surface import Surface
+
+
+class Backdrop:
+    """The chart's layers and legend, which stay as they are while the cutoff moves.
+
+    They are in a scene of their own, which the plot paints as its background. Qt caches that as
+    one picture however many curves there are, and the mouse cannot reach the items in it.
+    """
+
+    def __init__(self, owner: QObject) -> None:
+        self._scene = QGraphicsScene(owner)
+        self._scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self._frame = _clipping_frame()
+        self._scene.addItem(self._frame)
+        self._shapes = ShapeItems(self._frame)
+        self._legend = Legend(self._frame, z=4)
+        # A chart's notes make way for the cutoff's, so the overlay shows them.
+        self.notes: list[Note] = []
+        # What notes should keep off: points along all that is drawn, and the legend's box.
+        self.ink = np.empty((2, 0))
+        self.taken: list[placement.Box] = []
+
+    def show(self, layers: Sequence[Layer], surface: Surface) -> None:
+        self._frame.setRect(0, 0, surface.width, surface.height)
+        self._shapes.show(layers, surface)
+        self.notes = placement.by_priority(layers)
+        self.ink = placement.ink_points(layers, surface.x, surface.y)
+        self.taken = self._legend.show(layers, surface, self.ink)
+
+    def paint(self, painter: QPainter, corner: QPointF) -> None:
+        area = self._frame.rect()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._scene.render(painter, area.translated(corner), area)
+
+
+class Overlay:
+    """What moves over the backdrop: the cutoff's marks, the hover's, and notes that dodge them."""
+
+    def __init__(self, parent: QGraphicsItem, backdrop: Backdrop) -> None:
+        self._backdrop = backdrop
+        self.frame = _clipping_frame()
+        self.frame.setParentItem(parent)
+        self._shapes = ShapeItems(self.frame)
+        self._notes = NoteItems(self.frame, z=4)
+        self.focus_ring = QGraphicsRectItem(self.frame)
+        self.focus_ring.setZValue(5)
+        self.focus_ring.hide()
+
+    def show(self, marks: list[Layer], hover: list[Layer], surface: Surface) -> None:
+        area = QRectF(0, 0, surface.width, surface.height)
+        self.frame.setRect(area)
+        self.focus_ring.setRect(area.adjusted(1, 1, -1, -1))
+        self.focus_ring.setPen(surface.colour(0))
+        self._shapes.show(marks + hover, surface)
+        notes = placement.by_priority([*hover, *marks, *self._backdrop.notes])
+        self._notes.show(notes, surface, self._backdrop.taken, self._backdrop.ink)
+
+
+def _clipping_frame() -> QGraphicsRectItem:
+    frame = QGraphicsRectItem()
+    frame.setPen(Qt.PenStyle.NoPen)
+    frame.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape)
+    return frame

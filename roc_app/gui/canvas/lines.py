@@ -1,0 +1,91 @@
+"""Gives a Line to a pyqtgraph curve, in the form that Qt strokes fastest.
+
+Qt's time to stroke one path grows with the square of its length: a zigzag of 2,000 points takes
+seconds. So a long line is drawn as separate segments. Qt would start a dash pattern afresh on each
+of them, so there the gaps are made by leaving segments out.
+"""
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPen
+
+from roc_app.arrays import Floats
+from roc_app.core.charts.description import Line
+from roc_app.core.charts.palette import DASHES
+from roc_app.gui.canvas.surface import PIXELS_PER_POINT, Surface
+
+MOST_POINTS_IN_A_PATH = 50
+# Where segments overlap, their soft edges add up, and widen the line by this many screen dots.
+SPREAD = 0.4
+
+
+def line_pen(line: Line, surface: Surface) -> QPen:
+    pen = QPen(surface.colour(line.ink), line.width * PIXELS_PER_POINT)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    if line.dash:
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        pen.setDashPattern(list(DASHES[line.dash]))
+    else:
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+    return pen
+
+
+def set_line(curve: pg.PlotCurveItem, line: Line, surface: Surface) -> None:
+    points = surface.pixels(line.x, line.y)
+    if len(points) <= MOST_POINTS_IN_A_PATH:
+        curve.setSegmentedLineMode("off")
+        curve.setData(*points.T, pen=line_pen(line, surface), connect="all")
+        return
+    points = _without_crowding(points)
+    width = line.width * PIXELS_PER_POINT
+    pen = QPen(surface.colour(line.ink), width - SPREAD / surface.pixel_ratio)
+    # Square ends close the joints, and are several times faster than round ones.
+    pen.setCapStyle(Qt.PenCapStyle.SquareCap)
+    curve.setSegmentedLineMode("on")
+    if line.dash:
+        pattern = np.array(DASHES[line.dash]) * width
+        # The square ends reach from each dash into the gaps beside it.
+        pattern[0::2] -= pen.widthF() * 0.8
+        pattern[1::2] += pen.widthF() * 0.8
+        points, is_inked = _cut_into_dashes(points, pattern, surface)
+        curve.setData(*points.T, pen=pen, connect=is_inked)
+    else:
+        curve.setData(*points.T, pen=pen, connect="all")
+
+
+def _without_crowding(points: Floats) -> Floats:
+    """Drops each point that is in the same half pixel as the one before it."""
+    across, down = np.round(points * 2).T
+    keep = np.ones(len(points), dtype=bool)
+    keep[1:-1] = (across[1:-1] != across[:-2]) | (down[1:-1] != down[:-2])
+    return points[keep]
+
+
+def _cut_into_dashes(
+    points: Floats, pattern: Floats, surface: Surface
+) -> tuple[Floats, NDArray[np.bool_]]:
+    """Adds a point at each end of a dash, and says of each point whether ink follows it.
+
+    The pattern holds lengths in pixels: a dash, a gap, and so on.
+    """
+    x, y = points.T
+    lengths = np.hypot(np.diff(x), np.diff(y))
+    # Zoomed in, nearly all dashes would be out of view.
+    lengths[_is_outside(x, surface.width) | _is_outside(y, surface.height)] = 0
+    travelled = np.append(0, np.nancumsum(lengths))
+    repeats = int(travelled[-1] / pattern.sum()) + 1
+    # A place on the line is a point's number: 2.5 is halfway from point 2 to point 3.
+    numbers = np.arange(len(points))
+    cuts = np.interp(np.tile(pattern, repeats).cumsum(), travelled, numbers)
+    places = np.union1d(numbers, cuts)
+    cuts_passed = cuts.searchsorted(places, side="right")
+    cut_points = np.column_stack([np.interp(places, numbers, x), np.interp(places, numbers, y)])
+    return cut_points, cuts_passed % 2 == 0
+
+
+def _is_outside(positions: Floats, size: float) -> NDArray[np.bool_]:
+    """For each segment, whether it lies wholly before 0 or wholly beyond the size."""
+    starts, ends = positions[:-1], positions[1:]
+    return (np.maximum(starts, ends) < 0) | (np.minimum(starts, ends) > size)
