@@ -3,13 +3,13 @@
 import errno
 import os
 import shutil
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from roc_app.errors import InputError
+from roc_app.storage.drafts import draft_in
 
 _CAUSES = {
     errno.ENOSPC: "The disk is full.",
@@ -27,7 +27,6 @@ def safely(
 ) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete, and never of a source."""
     target = path.resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex[:12]}.part")
     try:
         exists = target.exists()
         if exists and is_source and is_source(target):
@@ -36,21 +35,19 @@ def safely(
             )
         if exists and not (target.is_file() and os.access(target, os.W_OK)):
             raise OSError(errno.EISDIR if target.is_dir() else errno.EACCES, "")
-        with draft.open("xb") as file:
-            if exists:
-                # Some drives keep no permissions.
-                with suppress(OSError):
-                    shutil.copymode(target, draft)
-            yield file
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        draft.replace(target)
+        with draft_in(target.parent) as draft:
+            with draft.open("xb") as file:
+                if exists:
+                    # Some drives keep no permissions.
+                    with suppress(OSError):
+                        shutil.copymode(target, draft)
+                yield file
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            draft.replace(target)
     except OSError as error:
         cause = _LOCKED if isinstance(error, PermissionError) else _CAUSES.get(error.errno or 0)
         raise InputError(
             f"Cannot save “{path}”. {cause or f'{error.strerror or error}.'} Nothing was changed."
         ) from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
