@@ -80,7 +80,7 @@ def test_the_reports_pictures_are_the_figures_that_its_captions_name():
     pictures = [
         document.part.related_parts[link].blob for link in document.element.xpath("//@r:embed")
     ]
-    pairs = ["roc pr", "distribution metrics", "calibration decision", "subgroups forest"]
+    pairs = ["roc pr", "distribution metrics", "subgroups forest", "calibration decision"]
     for picture, pair in zip(pictures, pairs, strict=True):
         options = [f"--panel={panel}" for panel in pair.split()]
         figure = cases.save("risk", "png", *options, "--width=170", "--dpi=250", "--no-caption")
