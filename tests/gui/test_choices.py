@@ -179,3 +179,12 @@ def test_a_rule_holds_for_every_score_that_has_one(pad):
     pad.choose(pad.inspector.chooser.wish, "specificity")
     pad.tick_score("systolic_bp")
     assert [str(score.cutoff) for score in pad.state.spec.scores] == ["specificity=0.9"] * 3
+
+
+def test_a_features_option_gets_a_control_that_undo_follows(pad):
+    tick = pad.table("areas").options.controls["hull"].tick
+    pad.click(tick)
+    assert "Area under the hull" in sheet(pad, "areas")
+    assert pad.plot("roc").chart.layers[-1].label.name == "Convex hull"
+    pad.act("Undo")
+    assert (tick.isChecked(), "hull" in sheet(pad, "areas")) == (False, False)
