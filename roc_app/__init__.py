@@ -1,9 +1,23 @@
 """ROC Workbench. `evaluate` is the entry point for Python programs."""
 
+from typing import TYPE_CHECKING
+
 from roc_app.errors import InputError
 from roc_app.stats.evaluation import evaluate
 from roc_app.stats.several import compare
 from roc_app.stats.unpaired import compare_unpaired
 
-__all__ = ["InputError", "compare", "compare_unpaired", "evaluate"]
+if TYPE_CHECKING:
+    from roc_app.api.study import analyze, show
+
+__all__ = ["InputError", "analyze", "compare", "compare_unpaired", "evaluate", "show"]
 __version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> object:
+    """`analyze` and `show` need pandas, which `evaluate` should not have to wait for."""
+    if name not in ("analyze", "show"):
+        raise AttributeError(f"module 'roc_app' has no attribute {name!r}")
+    from roc_app.api import study
+
+    return getattr(study, name)

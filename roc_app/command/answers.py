@@ -1,5 +1,7 @@
 """The options that answer a question, or mend an error."""
 
+import re
+
 from roc_app.errors import InputError
 
 # The option that mends an InputError with this `choice`.
@@ -22,7 +24,10 @@ _OPTION_FOR = {
 }
 
 
-def with_answers(error: InputError) -> str:
-    if error.choice in _OPTION_FOR:
-        return f"{error} Use {_OPTION_FOR[error.choice]}."
-    return str(error)
+def with_answers(error: InputError, *, as_keywords: bool = False) -> str:
+    """With `as_keywords`, `--header-row N` is written `header_row=N`."""
+    if (answer := _OPTION_FOR.get(error.choice or "")) is None:
+        return str(error)
+    if as_keywords:
+        answer = re.sub(r"--([a-z-]+) ", lambda flag: flag[1].replace("-", "_") + "=", answer)
+    return f"{error} Use {answer}."

@@ -15,7 +15,7 @@ from roc_app.core.study import Study
 from roc_app.errors import InputError
 from roc_app.features import CHART_KEYS, FEATURES
 from roc_app.output.export import check_extension, export, table_choices, uses_every_column
-from roc_app.storage.project import is_project
+from roc_app.storage.project import is_project, save_project
 
 
 def _look(name: str, field: str, help: str, *, sets: bool = True) -> FieldOption:
@@ -95,5 +95,8 @@ def save(
     if uses_every_column(study, path, tables):
         study = with_every_column(study, notify)
     study = replace(study, figure=figure_choices(study, given))
-    export(study, analyze(study), path, as_figure=PANEL in given, tables=tables)
+    findings = analyze(study)
+    if is_project(path) and findings.analysis.markers:
+        return replace(study, project=save_project(study, path))
+    export(study, findings, path, as_figure=PANEL in given, tables=tables)
     return study

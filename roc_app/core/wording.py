@@ -8,6 +8,7 @@ from roc_app.core.cohort import NEGATIVE, NEITHER, POSITIVE, Cohort
 from roc_app.core.formats import left_to_right, percent, short_percent
 from roc_app.core.marker import Marker
 from roc_app.core.spec import Fixed, Holdout
+from roc_app.data.origin import Origin
 from roc_app.data.words import count_of
 from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.rules import Goal
@@ -93,6 +94,8 @@ def validation_source(analysis: Analysis) -> str:
         return f"the rows where {source.column} = {source.level}"
     if (table := analysis.second_table) is None:
         return ""
+    if table.origin == Origin():
+        return "a second data set"
     if len(table.sheets) > 1 or table.options.sheet:
         return f"the sheet “{table.found.sheet}” of the file “{table.name}”"
     return f"the file “{table.name}”"

@@ -18,7 +18,7 @@ from roc_app.data import limits
 from roc_app.data.assembly import assemble
 from roc_app.data.layout import HEAD_ROWS, Layout, find_layout
 from roc_app.data.numbers import looks_like_number
-from roc_app.data.options import ENCODINGS, SEPARATORS, Pasted, ReadOptions, Source
+from roc_app.data.options import ENCODINGS, SEPARATORS, Pasted, ReadOptions
 from roc_app.data.row_roles import HEAD_COLUMNS
 from roc_app.data.table import Column, Table
 from roc_app.data.text_survey import Survey, count_lines, survey
@@ -29,7 +29,7 @@ HEAD_CHARACTERS = 1 << 21
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*')
 
 
-def read_delimited(source: Source, options: ReadOptions, progress: Progress) -> Table:
+def read_delimited(source: Path | Pasted, options: ReadOptions, progress: Progress) -> Table:
     pasted = isinstance(source, Pasted)
     with (
         io.BytesIO(source.text.encode(errors="replace"))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "spaces": " "}
 DECIMAL_MARKS = {"point": ".", "comma": ","}
@@ -39,7 +40,15 @@ class Pasted:
     name: str = "Pasted data"
 
 
-Source = Path | Pasted
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A pandas DataFrame, from a Python program."""
+
+    data: Any
+    name: str = "DataFrame"
+
+
+Source = Path | Pasted | Frame
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from roc_app.data.options import Pasted, Source
+from roc_app.data.options import Frame, Pasted, Source
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class Origin:
 
     @classmethod
     def of(cls, source: Source) -> Self:
+        if isinstance(source, Frame):
+            return cls()
         if isinstance(source, Pasted):
             digest = hashlib.sha256(source.text.encode(errors="replace")).hexdigest()
             return cls(known_checksum=digest)

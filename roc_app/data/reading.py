@@ -9,7 +9,7 @@ import pyarrow as pa
 from roc_app.data import limits
 from roc_app.data.assembly import stack, with_distinct_names
 from roc_app.data.numbers import marks_in
-from roc_app.data.options import Pasted, ReadOptions, Source
+from roc_app.data.options import Frame, Pasted, ReadOptions, Source
 from roc_app.data.origin import Origin
 from roc_app.data.pieces import in_one_piece
 from roc_app.data.table import Table
@@ -87,6 +87,10 @@ def _decimal_mark(table: Table) -> str | None:
 
 def _read(source: Source, options: ReadOptions, wanted: Sequence[str], progress: Progress) -> Table:
     # Each reader's library takes a while to import, so only the needed one is.
+    if isinstance(source, Frame):
+        from roc_app.data.typed_files import read_frame
+
+        return read_frame(source.data)
     kind = _TEXT if isinstance(source, Pasted) else _identify(source)
     if kind is _TEXT or isinstance(source, Pasted):
         from roc_app.data.delimited import read_delimited

@@ -169,6 +169,23 @@ def read_parquet(path: Path, progress: Progress) -> Table:
     return _table(columns)
 
 
+def read_frame(frame: Any) -> Table:
+    """A copy, so that later changes to the frame change no result. A named index is a column."""
+    limits.check_shape(*frame.shape)
+    if any(name is not None for name in frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    columns = []
+    for label, series in frame.items():
+        try:
+            column = _from_arrow(pa.array(series.copy(), from_pandas=True))
+        except (pa.ArrowInvalid, pa.ArrowTypeError):
+            # Numbers among words, as a spreadsheet's column may have.
+            column = Column.from_cells(series.astype(object).where(series.notna(), None).tolist())
+        name = " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+        columns.append(replace(column, name=name.strip()))
+    return replace(_table(columns), description=("A pandas DataFrame",))
+
+
 def _from_arrow(values: Any) -> Column:
     if pa.types.is_dictionary(values.type):
         values = values.cast(values.type.value_type)

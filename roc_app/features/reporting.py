@@ -64,6 +64,8 @@ class Reporting(Result):
 
 def _about(role: str, table: Table) -> list[list[Cell]]:
     sheet = f", sheet {table.found.sheet}" if table.found.sheet else ""
+    if table.origin.path is None and table.origin.known_checksum is None:
+        return [[role, table.name + sheet]]
     checksum = table.origin.checksum() or "not available: the file changed after it was read"
     return [[role, table.name + sheet], ["SHA-256", checksum]]
 

@@ -1,12 +1,13 @@
 """Starting the window."""
 
+import gc
 import importlib
 import os
 import sys
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -16,6 +17,7 @@ from roc_app.command.given import Given
 from roc_app.command.reading import DATA
 from roc_app.core.study import Study
 from roc_app.data.options import ReadOptions
+from roc_app.errors import InputError
 from roc_app.gui.preferences import Preferences, default_home
 from roc_app.gui.safety import ErrorReporter, GarbageCollector
 from roc_app.gui.theme import apply_theme
@@ -35,19 +37,21 @@ class _OpenRequests(QObject):
 
 
 def start(file: Path | None, given: Given, home: Path | None = None) -> tuple[QApplication, Window]:
-    app = QApplication(sys.argv[:1])
+    running = QApplication.instance()
+    # A Python program may open the window more than once.
+    app = running if isinstance(running, QApplication) else QApplication(sys.argv[:1])
     app.setApplicationName("roc-workbench")
     app.setDesktopFileName("roc-workbench")
     app.setWindowIcon(QIcon(str(bundled("resources") / "icon.png")))
-    GarbageCollector(app)
     home = home or default_home()
     if getattr(sys, "frozen", False):
         # PyInstaller would have matplotlib list the system's fonts anew in each run.
         os.environ["MPLCONFIGDIR"] = str(home / "fonts")
     apply_theme(app, Preferences(home).theme)
     window = Window(home)
+    GarbageCollector(window)
     ErrorReporter(window, home / "errors.log").install()
-    app.styleHints().colorSchemeChanged.connect(lambda: window.set_theme(window.preferences.theme))
+    app.styleHints().colorSchemeChanged.connect(window.follow_system_theme)
     if sys.platform == "darwin":
         app.installEventFilter(_OpenRequests(window))
     if file is not None:
@@ -74,15 +78,34 @@ def _warm_up(window: Window) -> None:
     _ = window.workspace
 
 
-def run_window(file: Path | None, given: Given) -> int:
-    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & set(
-        os.environ
-    ):
-        print(
-            f"roc-app: {TITLE} needs a display. `roc-app analyze` and `roc-app report` work "
-            "without one.",
-            file=sys.stderr,
+def _check_display() -> None:
+    has_display = {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & set(os.environ)
+    if sys.platform == "linux" and not has_display:
+        raise InputError(
+            f"{TITLE} needs a display. `roc-app analyze` and `roc-app report` work without one."
         )
-        return 1
+
+
+def run_window(file: Path | None, given: Given) -> int:
+    _check_display()
     app, _window = start(file, given)
     return app.exec()
+
+
+def show_window(study: Study, assumed: str) -> None:
+    """For a Python program, which goes on as it was once the window has closed."""
+    _check_display()
+    excepthook, was_collecting = sys.excepthook, gc.isenabled()
+    try:
+        _app, window = start(None, {})
+        source = study.project.path or study.source
+        assert source is not None
+        window.state.open_with(source, lambda p: (reconnect(study, p), assumed), study.spec.reading)
+        closed = QEventLoop()
+        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        window.destroyed.connect(closed.quit)
+        closed.exec()
+    finally:
+        sys.excepthook = excepthook
+        if was_collecting:
+            gc.enable()

@@ -100,6 +100,9 @@ class Window(QMainWindow):
         self.preferences.forget_recent()
         self.start.refresh([])
 
+    def follow_system_theme(self) -> None:
+        self.set_theme(self.preferences.theme)
+
     def set_theme(self, theme: str) -> None:
         self.preferences.settings.setValue("theme", theme)
         app = QApplication.instance()

@@ -119,10 +119,14 @@ def _write_csv(scene: Scene, wanted: Sequence[str], file: BinaryIO, progress: Pr
 
     if len(set(wanted)) > 1:
         raise InputError("A CSV file holds one table. Choose one, or save as xlsx.")
-    if "rows" in wanted:
-        table = users_rows(scene.analysis.in_development)
-    elif "roc" in wanted:
-        table = roc_table(scene.analysis, scene.active)
-    else:
-        (table,) = _result_tables(scene.whole, wanted)
-    write_csv(table, file, progress)
+    write_csv(long_table(scene, wanted[0]), file, progress)
+
+
+def long_table(scene: Scene, key: str) -> LongTable:
+    """One of `table_choices`. The ROC table is that of the selected score."""
+    if key == "rows":
+        return users_rows(scene.analysis.in_development)
+    if key == "roc":
+        return roc_table(scene.analysis, scene.active)
+    (table,) = _result_tables(scene.whole, [key])
+    return table

@@ -4,11 +4,14 @@ import io
 import math
 import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from string import ascii_uppercase
 from typing import Any
 
 import matplotlib as mpl
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from roc_app.core import formats, wording
@@ -49,19 +52,11 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 
 def render_figure(scene: Scene, spec: FigureSpec, file_format: str) -> bytes:
     """`file_format` is png, tiff, svg or pdf."""
-    scene = replace(scene, look=spec.look, zoom=None).renamed(dict(spec.look.names))
+    scene = _for_paper(scene, spec)
     charts = [_chart(scene, key) for key in spec.panels]
     lines = caption(scene, charts) if spec.caption else []
-    with MATPLOTLIB, mpl.rc_context(), warnings.catch_warnings():
-        # A character that no installed font has is drawn as a box, which says enough.
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        fonts = fonts_for([spec.title, *lines, *(text for c in charts for text in _texts(c))])
-        face = Typeface(tuple(font.name for font in fonts), spec.font_size)
-        mpl.rcdefaults()
-        mpl.rcParams.update({**_STYLE, "font.family": list(face.families), "font.size": face.size})
-        figure = compose(
-            [Panel(c, face, GREY if spec.grey else LIGHT) for c in charts], lines, spec
-        )
+    with _styled(charts, [spec.title, *lines], spec) as panels:
+        figure = compose(panels, lines, spec)
         pixels = math.prod(figure.get_size_inches()) * spec.dpi**2
         if file_format in ("png", "tiff") and pixels > MAX_PIXELS:
             raise InputError(
@@ -71,6 +66,43 @@ def render_figure(scene: Scene, spec: FigureSpec, file_format: str) -> bytes:
         figure.savefig(output, format=file_format, dpi=spec.dpi, **_OPTIONS.get(file_format, {}))
     data = output.getvalue()
     return clean(data.decode()).encode() if file_format == "svg" else data
+
+
+def draw_on(axes: Axes, scene: Scene, key: str, spec: FigureSpec) -> None:
+    """One chart, on axes that the caller has made."""
+    chart = _chart(_for_paper(scene, spec), key)
+    axes.set_box_aspect(1 if chart.square else None)
+    box = axes.get_window_extent()
+    width, height = (pixels * 72 / axes.figure.dpi for pixels in (box.width, box.height))
+    with _styled([chart], [spec.title], spec) as (panel,):
+        panel.draw(axes, width, height, panel.legend(width, height, width))
+        axes.set_title(spec.title)
+        for text in (
+            axes.title,
+            axes.xaxis.label,
+            axes.yaxis.label,
+            *axes.get_xticklabels(),
+            *axes.get_yticklabels(),
+        ):
+            # These were made before the style was set, and would take a user's $ for math.
+            text.set_parse_math(False)
+
+
+def _for_paper(scene: Scene, spec: FigureSpec) -> Scene:
+    return replace(scene, look=spec.look, zoom=None).renamed(dict(spec.look.names))
+
+
+@contextmanager
+def _styled(charts: list[Chart], texts: list[str], spec: FigureSpec) -> Iterator[list[Panel]]:
+    """Sets matplotlib's style, with fonts that have the characters of the charts and `texts`."""
+    with MATPLOTLIB, mpl.rc_context(), warnings.catch_warnings():
+        # A character that no installed font has is drawn as a box, which says enough.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        fonts = fonts_for([*texts, *(text for chart in charts for text in _texts(chart))])
+        face = Typeface(tuple(font.name for font in fonts), spec.font_size)
+        mpl.rcdefaults()
+        mpl.rcParams.update({**_STYLE, "font.family": list(face.families), "font.size": face.size})
+        yield [Panel(chart, face, GREY if spec.grey else LIGHT) for chart in charts]
 
 
 def _chart(scene: Scene, key: str) -> Chart:

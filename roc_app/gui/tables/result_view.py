@@ -1,6 +1,5 @@
 """Small tables of results."""
 
-import html
 from collections.abc import Iterator
 
 from PySide6.QtCore import QMimeData
@@ -16,7 +15,7 @@ from roc_app.gui.state import State
 from roc_app.gui.tables.copying import local_decimal_mark
 from roc_app.gui.tables.options import OptionBar, options_on
 from roc_app.gui.widgets import boxed, button, column, row
-from roc_app.output.page_style import cell_text
+from roc_app.output.as_html import as_html
 from roc_app.output.pasting import pasted_numbers, pasted_tables
 from roc_app.output.plain_text import tab_separated
 
@@ -89,24 +88,6 @@ class _Page(QTextEdit):
         return cursor.selection().toPlainText()
 
 
-def _as_html(table: ResultTable) -> str:
-    def cells(texts: list[str], style: str) -> str:
-        inner = (html.escape(cell_text(text)).replace("\n", "<br>") for text in texts)
-        return "<tr>" + "".join(f'<td style="{style}">{text}</td>' for text in inner) + "</tr>"
-
-    muted, line = theme.colours().muted, theme.surface("line")
-    style = f"padding: 2px 14px 2px 0; border-bottom: 1px solid {line};"
-    rows = cells(table.headings, f"{style} color: {muted};") + "".join(
-        cells(texts, style) for texts in table.texts
-    )
-    notes = html.escape(" ".join(table.notes))
-    return (
-        f'<p style="margin: 0"><b>{html.escape(table.title)}</b></p>'
-        f'<table cellspacing="0" style="border-collapse: collapse">{rows}</table>'
-        f'<p style="margin: 3px 0 10px 0; color: {muted}">{notes}</p>'
-    )
-
-
 class ResultView(Follower):
     """The tables of the features on a tab, under the controls of their options."""
 
@@ -133,7 +114,8 @@ class ResultView(Follower):
     def refresh(self, scene: Scene) -> None:
         tables = self.page.tables = scene.findings.tables_on_tab(self.tab, scene.active)
         self.request.setVisible(any(table.waits_for_request for table in tables))
-        text = "".join(map(_as_html, tables)) or "Calculating…"
+        muted, line = theme.colours().muted, theme.surface("line")
+        text = "".join(as_html(table, muted, line) for table in tables) or "Calculating…"
         if text != self._html:
             self._html, bar = text, self.page.verticalScrollBar()
             position = bar.value()

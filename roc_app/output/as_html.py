@@ -1,0 +1,24 @@
+"""A table of results as HTML, for the window and for notebooks."""
+
+import html
+
+from roc_app.core.tables import ResultTable
+from roc_app.output.page_style import cell_text
+
+
+def as_html(table: ResultTable, muted: str = "gray", line: str = "lightgray") -> str:
+    """`muted` is the colour of headings and notes, and `line` that of the rules."""
+    style = f"padding: 2px 14px 2px 0; text-align: left; border-bottom: 1px solid {line};"
+    rows = [_row(table.headings, f"{style} color: {muted};")]
+    rows += [_row(texts, style) for texts in table.texts]
+    notes = html.escape(" ".join(table.notes))
+    return (
+        f'<p style="margin: 0"><b>{html.escape(table.title)}</b></p>'
+        f'<table cellspacing="0" style="border-collapse: collapse">{"".join(rows)}</table>'
+        f'<p style="margin: 3px 0 10px 0; color: {muted}">{notes}</p>'
+    )
+
+
+def _row(texts: list[str], style: str) -> str:
+    cells = (html.escape(cell_text(text)).replace("\n", "<br>") for text in texts)
+    return "<tr>" + "".join(f'<td style="{style}">{cell}</td>' for cell in cells) + "</tr>"
