@@ -2,10 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from roc_app.api.evaluation import evaluate
+from roc_app.api.scores import compare, compare_unpaired
 from roc_app.errors import InputError
-from roc_app.stats.evaluation import evaluate
-from roc_app.stats.several import compare
-from roc_app.stats.unpaired import compare_unpaired
 
 if TYPE_CHECKING:
     from roc_app.api.study import analyze, show

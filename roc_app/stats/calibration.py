@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from roc_app.arrays import Floats
+from roc_app.arrays import Bools, Floats, Ints
 from roc_app.errors import InputError
-from roc_app.stats import intervals
+from roc_app.stats import intervals, shares
 from roc_app.stats.curve import Curve
+from roc_app.stats.design import Cells
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.inference import logit_interval
-from roc_app.stats.logistic import expit, fit_logistic, logit
+from roc_app.stats.inference import critical_value, logit_interval
+from roc_app.stats.logistic import Fit, expit, fit_logistic, logit
 from roc_app.stats.settings import Settings
 
 GROUPS = 10
@@ -18,7 +19,7 @@ GROUPS = 10
 SMOOTHING_GROUPS = 2000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Observed:
     """The share with the outcome at each predicted risk, with its interval."""
 
@@ -27,8 +28,11 @@ class Observed:
     low: Floats
     high: Floats
 
+    def __repr__(self) -> str:
+        return f"Observed(risk, share, low and high at {len(self.risk)} points)"
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Calibration:
     brier: Estimate
     scaled_brier: Estimate
@@ -42,109 +46,201 @@ class Calibration:
     groups: Observed
     smooth: Observed | None
 
+    def __repr__(self) -> str:
+        return (
+            f"Calibration(intercept={self.intercept:.4g}, slope={self.slope:.4g}, "
+            f"brier={self.brier:.4g})"
+        )
 
-def calibrate(curve: Curve, certainty: float, settings: Settings) -> Calibration:
-    """`certainty` is the score of a sure event: 1, or 100 for percent."""
-    risk = (0.0 - curve.keys[::-1]) / certainty
+
+class _Risks:
+    """A curve read as risks. Its arrays have an entry for each distinct risk, lowest first."""
+
+    def __init__(self, curve: Curve, full_risk: float) -> None:
+        self.curve = curve
+        self.risk = (0.0 - curve.keys[::-1]) / full_risk
+        self.has_log_odds: Bools = (self.risk > 0) & (self.risk < 1)
+        self.observed_events, self.observed_people = _events_and_people(curve.unweighted)
+        if curve.design.independent:
+            self.events, self.people = self.observed_events, self.observed_people
+        else:
+            # The fit's tolerances expect weights that add up to the number of rows.
+            events, people = _events_and_people(curve)
+            scale = self.observed_people.sum() / people.sum()
+            self.events, self.people = events * scale, people * scale
+
+    def sandwich(self, fit: Fit, matrix: Floats, offset: Floats | float = 0.0) -> Floats:
+        """The design's covariance of a fit, given its matrix at each risk that has log odds."""
+        fitted = np.zeros(len(self.risk))
+        fitted[self.has_log_odds] = expit(matrix @ fit.coefficients + offset)
+        influence = np.zeros((matrix.shape[1], len(self.risk)))
+        influence[:, self.has_log_odds] = fit.covariance @ matrix.T * self.people.sum()
+        everyone, risk_index, is_event = self.everyone()
+        deviations = influence[:, risk_index] * (is_event - fitted[risk_index])
+        return self.curve.design.covariance([everyone], [deviations])
+
+    def everyone(self) -> tuple[Cells, Ints, Bools]:
+        """All the rows as one group. Also each cell's position in `risk`, and its outcome."""
+        positives, negatives = self.curve.classes()
+        positive_steps = np.flatnonzero(positives.totals > 0)
+        negative_steps = np.flatnonzero(negatives.totals > 0)
+        cells = Cells(
+            np.append(positives.totals[positive_steps], negatives.totals[negative_steps]),
+            np.append(positives.rows, negatives.rows),
+            np.append(
+                positive_steps.searchsorted(positives.cell_of),
+                negative_steps.searchsorted(negatives.cell_of) + len(positive_steps),
+            ),
+        )
+        # The curve's steps run from the highest risk down.
+        risk_index = len(self.risk) - 1 - np.append(positive_steps, negative_steps)
+        return cells, risk_index, np.arange(len(risk_index)) < len(positive_steps)
+
+
+def _events_and_people(curve: Curve) -> tuple[Floats, Floats]:
+    events = np.diff(curve.tp)[::-1].astype(float)
+    return events, events + np.diff(curve.fp)[::-1]
+
+
+def calibrate(curve: Curve, full_risk: float, settings: Settings) -> Calibration:
+    """`full_risk` is the score of a sure event: 1, or 100 for percent."""
+    risks = _Risks(curve, full_risk)
+    risk = risks.risk
     if curve.lower or risk[0] < 0 or risk[-1] > 1:
         raise InputError("Calibration needs risks from 0 to 1, with higher meaning positive.")
-    events = np.diff(curve.tp)[::-1].astype(float)
-    people = events + np.diff(curve.fp)[::-1]
-    inner = (risk > 0) & (risk < 1)
-    wrong = events[risk == 0].sum() + (people - events)[risk == 1].sum()
-    odds = logit(risk[inner])
-    ones, observed = np.ones((len(odds), 1)), (events[inner], people[inner])
-    brier, scaled = _brier(risk, events, people, settings)
+    log_odds = logit(risk[risks.has_log_odds])
+    ones = np.ones((len(log_odds), 1))
+    brier, scaled_brier = _brier(risks, settings)
+    events_at_zero = risks.observed_events[risk == 0].sum()
+    others_at_one = (risks.observed_people[risk == 1] - risks.observed_events[risk == 1]).sum()
     return Calibration(
         brier=brier,
-        scaled_brier=scaled,
-        intercept=_last_coefficient(ones, *observed, odds, settings),
-        slope=_last_coefficient(np.column_stack([ones, odds]), *observed, None, settings),
-        observed_expected=_observed_expected(curve, float(risk @ people), settings),
-        certain=int(people[~inner].sum()),
-        certain_but_wrong=int(wrong),
-        groups=_grouped(risk, events, people, settings),
-        smooth=_smooth(risk[inner], *observed, settings),
+        scaled_brier=scaled_brier,
+        intercept=_last_coefficient(risks, ones, log_odds, settings),
+        slope=_last_coefficient(risks, np.column_stack([ones, log_odds]), None, settings),
+        observed_expected=_observed_expected(risks, settings),
+        certain=int(risks.observed_people[~risks.has_log_odds].sum()),
+        certain_but_wrong=int(events_at_zero + others_at_one),
+        groups=_grouped(risks, settings),
+        smooth=_smooth(risks, settings),
     )
 
 
 def _last_coefficient(
-    design: Floats, events: Floats, people: Floats, offset: Floats | None, settings: Settings
+    risks: _Risks, matrix: Floats, offset: Floats | None, settings: Settings
 ) -> Estimate:
-    if len(design) < design.shape[1] or not 0 < events.sum() < people.sum():
+    events = risks.events[risks.has_log_odds]
+    people = risks.people[risks.has_log_odds]
+    if len(matrix) < matrix.shape[1] or not 0 < events.sum() < people.sum():
         return Estimate(None, reason="too few risks between 0 and 1")
-    fit = fit_logistic(design, events, people, offset)
+    fit = fit_logistic(matrix, events, people, offset)
     if not fit.converged:
         return Estimate(None, reason="the risks separate the classes completely")
-    value, se = fit.coefficients[-1], fit.se[-1]
-    return Estimate.of(value, value - settings.z * se, value + settings.z * se, se)
+    design = risks.curve.design
+    if design.independent:
+        covariance = fit.covariance
+    else:
+        covariance = risks.sandwich(fit, matrix, 0.0 if offset is None else offset)
+    value = fit.coefficients[-1]
+    se = np.sqrt(covariance[-1, -1])
+    reach = critical_value(settings, design.degrees_of_freedom) * se
+    return Estimate.of(value, value - reach, value + reach, se, reason=design.why_no_interval)
 
 
-def _observed_expected(curve: Curve, expected: float, settings: Settings) -> Estimate:
+def _observed_expected(risks: _Risks, settings: Settings) -> Estimate:
+    expected = float(risks.risk @ risks.people)
     if not expected:
         return Estimate(None, reason="no events are expected")
-    total = curve.positives + curve.negatives
-    low, high = intervals.proportion(float(curve.positives), float(total), settings)
-    return Estimate.of(curve.positives / expected, low * total / expected, high * total / expected)
+    total = risks.people.sum()
+    low, high = intervals.proportion(risks.curve.counts(0), shares.prevalence, settings)
+    return Estimate.of(
+        risks.events.sum() / expected,
+        low * total / expected,
+        high * total / expected,
+        reason=risks.curve.design.why_no_interval,
+    )
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def _brier(
-    risk: Floats, events: Floats, people: Floats, settings: Settings
-) -> tuple[Estimate, Estimate]:
+def _brier(risks: _Risks, settings: Settings) -> tuple[Estimate, Estimate]:
     """The Brier score, and 1 less its ratio to that of predicting the prevalence for all."""
-    total, prevalence = people.sum(), events.sum() / people.sum()
-    classes = ((events, (1 - risk) ** 2, 1 - prevalence), (people - events, risk**2, prevalence))
-    brier = sum(count @ loss for count, loss, _ in classes) / total
+    design = risks.curve.design
+    everyone, risk_index, is_event = risks.everyone()
+    loss = (is_event - risks.risk[risk_index]) ** 2
+    brier = everyone.totals @ loss / everyone.totals.sum()
+    prevalence = risks.curve.prevalence
     baseline = prevalence * (1 - prevalence)
-    ratio, pairs = brier / baseline, total * (total - 1)
-    se = np.sqrt(sum(count @ (loss - brier) ** 2 for count, loss, _ in classes) / pairs)
-    # The delta method for a ratio of two means, on the log scale.
-    spread = sum(count @ (loss / brier - miss**2 / baseline) ** 2 for count, loss, miss in classes)
-    factor = np.exp(settings.z * np.sqrt(spread / pairs))
-    low, high = logit_interval(brier, settings.z * se / (brier * (1 - brier)))
-    reason = "every prediction is certain"
+    ratio = brier / baseline
+    # The ratio is one of two mean losses. The delta method gives each cell's effect on its log.
+    effect_on_log_ratio = loss / brier - (is_event - prevalence) ** 2 / baseline
+    covariance = design.covariance([everyone], [np.array([loss - brier, effect_on_log_ratio])])
+    se, log_ratio_se = np.sqrt(covariance.diagonal())
+    critical = critical_value(settings, design.degrees_of_freedom)
+    factor = np.exp(critical * log_ratio_se)
+    low, high = logit_interval(brier, critical * se / (brier * (1 - brier)))
+    reason = design.why_no_interval if np.isnan(se) else "every prediction is certain"
     return (
         Estimate.of(brier, low, high, se, reason=reason),
         Estimate.of(1 - ratio, 1 - ratio * factor, 1 - ratio / factor, reason=reason),
     )
 
 
+def _group_starts(sizes: Floats, groups: int) -> Ints:
+    """Where groups of about equal size begin. Tied risks stay together."""
+    group = ((sizes.cumsum() - sizes / 2) / sizes.sum() * groups).astype(np.int64)
+    return np.flatnonzero(np.diff(group, prepend=-1))
+
+
 def _pool(
-    risk: Floats, events: Floats, people: Floats, groups: int
+    risk: Floats, events: Floats, people: Floats, starts: Ints
 ) -> tuple[Floats, Floats, Floats]:
-    """Groups of about equal size, which keep tied risks together."""
-    group = ((people.cumsum() - people / 2) / people.sum() * groups).astype(np.int64)
-    starts = np.flatnonzero(np.diff(group, prepend=-1))
-    expected, hits, sizes = (
-        np.add.reduceat(part, starts) for part in (risk * people, events, people)
-    )
-    return expected / sizes, hits, sizes
+    """The mean risk, the events and the people of each group."""
+    sizes = np.add.reduceat(people, starts)
+    return np.add.reduceat(risk * people, starts) / sizes, np.add.reduceat(events, starts), sizes
 
 
-def _grouped(risk: Floats, events: Floats, people: Floats, settings: Settings) -> Observed:
-    mean, hits, sizes = _pool(risk, events, people, int(np.clip(people.sum() // 10, 2, GROUPS)))
-    return Observed(mean, hits / sizes, *intervals.proportion(hits, sizes, settings))
+def _grouped(risks: _Risks, settings: Settings) -> Observed:
+    groups = int(np.clip(risks.observed_people.sum() // 10, 2, GROUPS))
+    starts = _group_starts(risks.observed_people, groups)
+    mean_risk, events, people = _pool(risks.risk, risks.events, risks.people, starts)
+    # The curve runs from the highest risk down. A group's share of events is its PPV.
+    edge_rows = len(risks.risk) - np.append(starts, len(risks.risk))
+    counts = risks.curve.counts_between(edge_rows[1:], edge_rows[:-1])
+    return Observed(mean_risk, events / people, *intervals.proportion(counts, shares.ppv, settings))
 
 
-def _smooth(risk: Floats, events: Floats, people: Floats, settings: Settings) -> Observed | None:
+def _smooth(risks: _Risks, settings: Settings) -> Observed | None:
     """A restricted cubic spline in the log odds, with fewer knots for fewer events."""
-    if len(risk) > SMOOTHING_GROUPS:
-        ends, (risk, events, people) = risk[[0, -1]], _pool(risk, events, people, SMOOTHING_GROUPS)
-    elif len(risk) > 4:
-        ends = risk[[0, -1]]
-    else:
+    used = risks.has_log_odds
+    risk, events, people = risks.risk[used], risks.events[used], risks.people[used]
+    if len(risk) <= 4:
         return None
-    odds, rarer = logit(risk), min(events.sum(), (people - events).sum())
-    shares = [0.05, 0.35, 0.65, 0.95] if rarer >= 100 else [0.1, 0.5, 0.9]
-    knots = np.unique(odds[people.cumsum().searchsorted(np.multiply(shares, people.sum()))])
-    fit = fit_logistic(spline_basis(odds, knots), events, people)
+    grid = np.linspace(risk[0], risk[-1], 200)
+    observed = risks.observed_people[used]
+    observed_events = risks.observed_events[used].sum()
+    rarer_class = min(observed_events, observed.sum() - observed_events)
+    risks_per_group: Ints | int = 1
+    if len(risk) > SMOOTHING_GROUPS:
+        starts = _group_starts(observed, SMOOTHING_GROUPS)
+        risks_per_group = np.diff(starts, append=len(risk))
+        risk, events, people = _pool(risk, events, people, starts)
+        observed = np.add.reduceat(observed, starts)
+    log_odds = logit(risk)
+    quantiles = np.array([0.05, 0.35, 0.65, 0.95] if rarer_class >= 100 else [0.1, 0.5, 0.9])
+    knots = np.unique(log_odds[observed.cumsum().searchsorted(quantiles * observed.sum())])
+    matrix = spline_basis(log_odds, knots)
+    fit = fit_logistic(matrix, events, people)
     if not fit.converged:
         return None
-    grid = np.linspace(ends[0], ends[1], 200)
+    design = risks.curve.design
+    if design.independent:
+        covariance = fit.covariance
+    else:
+        covariance = risks.sandwich(fit, matrix.repeat(risks_per_group, axis=0))
     basis = spline_basis(logit(grid), knots)
     centre = basis @ fit.coefficients
-    reach = settings.z * np.sqrt(np.einsum("ij,jk,ik->i", basis, fit.covariance, basis))
+    se = np.sqrt(np.einsum("ij,jk,ik->i", basis, covariance, basis))
+    reach = critical_value(settings, design.degrees_of_freedom) * se
     return Observed(grid, expit(centre), expit(centre - reach), expit(centre + reach))
 
 

@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
+
+from roc_app.arrays import Total, Totals
+
+# Sums of fractional weights carry rounding errors, so shares this close count as equal.
+ROUNDING = 1e-10
 
 
 @dataclass(frozen=True)
@@ -15,10 +20,6 @@ class Counts:
     fp: Any
     positives: Any
     negatives: Any
-
-    @classmethod
-    def of(cls, tp: Any, fp: Any, positives: int, negatives: int) -> Self:
-        return cls(*(np.asarray(cell, dtype=float) for cell in (tp, fp, positives, negatives)))
 
     @property
     def fn(self) -> Any:
@@ -32,13 +33,38 @@ class Counts:
     def total(self) -> Any:
         return self.positives + self.negatives
 
+    def scaled(self, positives_by: Any, negatives_by: Any) -> "Counts":
+        return Counts(
+            self.tp * positives_by,
+            self.fp * negatives_by,
+            self.positives * positives_by,
+            self.negatives * negatives_by,
+        )
+
     def at_prevalence(self, prevalence: float | None) -> "Counts":
-        """Whole numbers with the same sensitivity and specificity, at another prevalence."""
+        """The same sensitivity and specificity at another prevalence. Whole numbers stay whole."""
         if prevalence is None:
             return self
         ill, everyone = as_typed(prevalence).as_integer_ratio()
-        up, down = self.negatives * ill, self.positives * (everyone - ill)
-        return Counts(self.tp * up, self.fp * down, self.positives * up, self.negatives * down)
+        return self.scaled(self.negatives * ill, self.positives * (everyone - ill))
+
+
+def cumulative(steps: Totals) -> Totals:
+    """Running totals along the last axis, starting from the zero of a curve's row 0."""
+    kind = np.float64 if is_fractional(steps) else np.int64
+    totals = np.empty((*steps.shape[:-1], steps.shape[-1] + 1), dtype=kind)
+    totals[..., 0] = 0
+    np.cumsum(steps, axis=-1, out=totals[..., 1:])
+    return totals
+
+
+def is_fractional(totals: Totals) -> bool:
+    return totals.dtype.kind == "f"
+
+
+def short_total(total: Total) -> str:
+    """A count in full, or a sum of fractional weights without its rounding errors."""
+    return str(total) if isinstance(total, int) else f"{total:.7g}"
 
 
 def as_typed(number: float) -> Fraction:

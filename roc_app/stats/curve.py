@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from roc_app.arrays import Bools, Floats, Ints
+from roc_app.arrays import Bools, Floats, Ints, Total, Totals
 from roc_app.errors import InputError
-from roc_app.stats.counts import Counts
-from roc_app.stats.design import Design
+from roc_app.stats.design import Cells, Design, RankedRows, SampledCounts
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Curve:
     """Row 0 flags nobody; row r flags the scores up to `keys[r - 1]`.
 
@@ -21,9 +20,12 @@ class Curve:
     """
 
     keys: Floats
-    tp: Ints
-    fp: Ints
+    tp: Totals
+    fp: Totals
     lower: bool
+    design: Design
+    # Where the design's rows lie on the curve. None for independent rows, whose counts say all.
+    ranked: RankedRows | None = None
 
     def __post_init__(self) -> None:
         for array in (self.keys, self.tp, self.fp):
@@ -32,17 +34,20 @@ class Curve:
     def __len__(self) -> int:
         return len(self.tp)
 
-    @property
-    def positives(self) -> int:
-        return int(self.tp[-1])
+    def __repr__(self) -> str:
+        return f"Curve({len(self.keys):,} cutoffs)"
 
     @property
-    def negatives(self) -> int:
-        return int(self.fp[-1])
+    def positives(self) -> Total:
+        return self.tp.item(-1)
+
+    @property
+    def negatives(self) -> Total:
+        return self.fp.item(-1)
 
     @property
     def prevalence(self) -> float:
-        return self.positives / (self.positives + self.negatives)
+        return float(self.positives / (self.positives + self.negatives))
 
     @property
     def operator(self) -> str:
@@ -62,8 +67,48 @@ class Curve:
     def row_at(self, cutoff: float | None) -> int:
         return 0 if cutoff is None else int(self.rows_at(np.array(cutoff)))
 
-    def counts(self, rows: Any = slice(None)) -> Counts:
-        return Counts.of(self.tp[rows], self.fp[rows], self.positives, self.negatives)
+    def counts(self, rows: Any = slice(None)) -> SampledCounts:
+        return self._counts(self.tp[rows], self.fp[rows], 0, rows)
+
+    def counts_between(self, start: Any, stop: Any) -> SampledCounts:
+        """As if a test flagged those whom the row `stop` flags and the row `start` does not."""
+        tp = self.tp[stop] - self.tp[start]
+        fp = self.fp[stop] - self.fp[start]
+        return self._counts(tp, fp, start, stop)
+
+    def _counts(self, tp: Any, fp: Any, start: Any, stop: Any) -> SampledCounts:
+        return SampledCounts(
+            np.asarray(tp, dtype=float),
+            np.asarray(fp, dtype=float),
+            np.asarray(self.positives, dtype=float),
+            np.asarray(self.negatives, dtype=float),
+            self.design,
+            self.ranked,
+            start,
+            stop,
+        )
+
+    def classes(self) -> tuple[Cells, Cells]:
+        """The positives and the negatives, each with a cell for every step."""
+        if self.ranked is None:
+            return Cells(np.diff(self.tp)), Cells(np.diff(self.fp))
+        positives = np.flatnonzero(self.ranked.positive)
+        negatives = np.flatnonzero(~self.ranked.positive)
+        return (
+            Cells(np.diff(self.tp), positives, self.ranked.steps[positives]),
+            Cells(np.diff(self.fp), negatives, self.ranked.steps[negatives]),
+        )
+
+    @property
+    def unweighted(self) -> "Curve":
+        """The curve of the people who were observed, not of those they stand for. For sizes."""
+        return self if self.ranked is None else self._of_row_counts
+
+    @cached_property
+    def _of_row_counts(self) -> "Curve":
+        assert self.ranked is not None
+        # The bare Design gives no interval, so none can be taken from these counts by mistake.
+        return Curve(self.keys, *self.ranked.running_totals(None), self.lower, Design())
 
     @cached_property
     def corner_rows(self) -> Ints:
@@ -75,39 +120,55 @@ class Curve:
         keep[1] = True
         return np.flatnonzero(keep)
 
+    def corner_steps(self, steps: Ints) -> Ints:
+        """The step of `corners` that holds each of these steps."""
+        return self.corner_rows.searchsorted(steps, "right") - 1
+
     @cached_property
     def corners(self) -> "Curve":
         """The same ROC curve and areas in fewer rows: far fewer, with a rare outcome."""
         rows = self.corner_rows
-        return Curve(
-            self.keys.take(rows[1:] - 1), self.tp.take(rows), self.fp.take(rows), self.lower
-        )
+        ranked = None
+        if self.ranked is not None:
+            steps = self.corner_steps(self.ranked.steps)
+            ranked = RankedRows(self.ranked.positive, steps, len(rows) - 1)
+        keys = self.keys.take(rows[1:] - 1)
+        return Curve(keys, self.tp.take(rows), self.fp.take(rows), self.lower, self.design, ranked)
 
 
 def as_keys(scores: Floats, lower: bool, out: Floats | None = None) -> Floats:
-    """Scores as keys, or keys as scores. Both forms turn -0.0 into 0.0."""
-    keys: Floats = (np.add if lower else np.subtract)(0.0, scores, out=out)
+    """Scores as keys, or keys as scores. Working from 0.0 turns -0.0 into 0.0."""
+    keys: Floats = np.add(0.0, scores, out=out) if lower else np.subtract(0.0, scores, out=out)
     return keys
 
 
 def build_curve(positive: Bools, scores: Floats, design: Design, *, lower: bool = False) -> Curve:
-    """The curve of scores that hold no NaN, with weights that are all above zero."""
+    """The curve of scores that hold no NaN."""
     require_both_classes(positive)
-    if design.weights is not None:
-        return rank_scores(positive, scores, design, lower=lower)[0]
-    # Sorting values is four times as fast as sorting indexes, and the stable sorts that
-    # follow only have to merge two runs.
-    keys, split = np.empty(len(scores)), int(np.count_nonzero(positive))
-    for rows, part in ((positive, keys[:split]), (~positive, keys[split:])):
-        as_keys(scores.compress(rows), lower, out=part).sort()
+    if design.independent and design.weights is None:
+        return _plain_curve(positive, scores, design, lower)
+    curve, _steps = rank_scores(positive, scores, design, lower=lower)
+    return curve
+
+
+def _plain_curve(positive: Bools, scores: Floats, design: Design, lower: bool) -> Curve:
+    """Sorts values, which is four times as fast as sorting indexes, but loses track of the rows."""
+    keys = np.empty(len(scores))
+    positives = int(np.count_nonzero(positive))
+    as_keys(scores.compress(positive), lower, out=keys[:positives]).sort()
+    as_keys(scores.compress(~positive), lower, out=keys[positives:]).sort()
+    # Each class is now in order, so the stable sorts only have to merge two runs.
     tp = np.zeros(len(keys) + 1, dtype=np.int64)
-    tp[1:] = keys.argsort(kind="stable") < split
+    tp[1:] = keys.argsort(kind="stable") < positives
     tp.cumsum(out=tp)
     keys.sort(kind="stable")
+    # A cutoff can fall only where the key changes. Its position is the number that it flags.
     flagged = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [True]]))
     if len(flagged) < len(tp):
-        keys, tp = keys[flagged[:-1]], tp[flagged]
-    return Curve(keys, tp, np.subtract(flagged, tp, out=flagged), lower)
+        keys = keys[flagged[:-1]]
+        tp = tp[flagged]
+    fp = np.subtract(flagged, tp, out=flagged)
+    return Curve(keys, tp, fp, lower, design)
 
 
 def rank_scores(
@@ -115,20 +176,13 @@ def rank_scores(
 ) -> tuple[Curve, Ints]:
     """The curve, and the step that each score falls in (its row less one)."""
     keys, steps = np.unique(as_keys(scores, lower), return_inverse=True)
-    sums = np.bincount(steps * 2 + positive, design.weights, 2 * len(keys))
-    sums = sums.astype(np.int64, copy=False)
-    return Curve(keys, cumulative(sums[1::2]), cumulative(sums[::2]), lower), steps
-
-
-def cumulative(steps: Ints | Bools) -> Ints:
-    """Running totals along the last axis, starting from the zero of row 0."""
-    totals = np.empty((*steps.shape[:-1], steps.shape[-1] + 1), dtype=np.int64)
-    totals[..., 0] = 0
-    np.cumsum(steps, axis=-1, out=totals[..., 1:])
-    return totals
+    tp, fp = RankedRows(positive, steps, len(keys)).running_totals(design.weights)
+    # The curve outlives this call, and the caller may go on to change its array.
+    ranked = None if design.independent else RankedRows(positive.copy(), steps, len(keys))
+    return Curve(keys, tp, fp, lower, design, ranked), steps
 
 
 def require_both_classes(positive: Bools) -> None:
-    for name, present in (("positive", positive.any()), ("negative", not positive.all())):
-        if not present:
-            raise InputError(f"No {name} row has a usable score. A curve needs both classes.")
+    if not positive.any() or positive.all():
+        missing = "negative" if positive.any() else "positive"
+        raise InputError(f"No {missing} row has a usable score. A curve needs both classes.")

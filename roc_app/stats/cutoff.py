@@ -5,11 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
+from roc_app.arrays import Total
+from roc_app.stats.counts import short_total
 from roc_app.stats.curve import Curve
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.optimism import Corrected, correct
 from roc_app.stats.optimum import Optimum
+from roc_app.stats.rules import CELLS
 from roc_app.stats.settings import Settings
 
 
@@ -33,19 +36,19 @@ class Cutoff:
         return self.curve.operator
 
     @property
-    def tp(self) -> int:
-        return int(self.curve.tp[self.row])
+    def tp(self) -> Total:
+        return self.curve.tp.item(self.row)
 
     @property
-    def fp(self) -> int:
-        return int(self.curve.fp[self.row])
+    def fp(self) -> Total:
+        return self.curve.fp.item(self.row)
 
     @property
-    def fn(self) -> int:
+    def fn(self) -> Total:
         return self.curve.positives - self.tp
 
     @property
-    def tn(self) -> int:
+    def tn(self) -> Total:
         return self.curve.negatives - self.fp
 
     @property
@@ -57,7 +60,10 @@ class Cutoff:
 
     @property
     def target_met(self) -> bool | None:
-        return self.optimum.met if self.optimum and self.optimum.goal.rule.reached else None
+        """None where no rule set a target."""
+        if self.optimum is None or self.optimum.goal.rule.reached is None:
+            return None
+        return self.optimum.met
 
     @cached_property
     def corrected(self) -> Corrected | None:
@@ -76,5 +82,5 @@ class Cutoff:
         return [*super().__dir__(), *MEASURES]
 
     def __repr__(self) -> str:
-        cells = f"tp={self.tp}, fp={self.fp}, fn={self.fn}, tn={self.tn}"
+        cells = ", ".join(f"{cell}={short_total(getattr(self, cell))}" for cell in CELLS)
         return f"Cutoff({self.operator} {self.value}, {cells})"

@@ -1,17 +1,21 @@
-"""The uncertainty of an AUC, after DeLong, DeLong and Clarke-Pearson (1988)."""
+"""The uncertainty of an AUC, after DeLong, DeLong and Clarke-Pearson (1988).
 
+A row's placement is the share of the other class that it is rightly ordered against. The AUC is
+the mean placement of either class, so the placements' spread gives its variance.
+"""
+
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from roc_app.arrays import Bools, Floats, Ints
+from roc_app.arrays import Bools, Floats, Ints, Totals
+from roc_app.stats import shares
 from roc_app.stats.areas import roc_area, weighted_sum
 from roc_app.stats.curve import Curve
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.inference import boundary, logit_interval, two_sided_p
+from roc_app.stats.inference import boundary, critical_value, logit_interval, two_sided_p
 from roc_app.stats.settings import Settings
-
-CLASS_OF_ONE = "a class has only one row"
 
 
 class Aucs(NamedTuple):
@@ -26,72 +30,129 @@ class Aucs(NamedTuple):
     by_score: Bools
 
 
-def placements(tp: Ints, fp: Ints) -> tuple[Ints, Ints]:
-    """Twice the pairs that are in the right order, for a positive and a negative at each step."""
+class _Spread(NamedTuple):
+    """What an AUC's interval needs to know of its sample."""
+
+    se: Floats
+    # Where all the members of a class have the same placement.
+    has_flat_class: Bools
+    # The classes' effective sizes.
+    positives: Floats
+    negatives: Floats
+    degrees_of_freedom: float
+
+
+def placements(tp: Totals, fp: Totals) -> tuple[Totals, Totals]:
+    """Of a positive and of a negative at each step, times twice the other class's size.
+
+    That factor keeps whole counts whole.
+    """
     return 2 * fp[..., -1:] - fp[..., 1:] - fp[..., :-1], tp[..., 1:] + tp[..., :-1]
 
 
 def auc_estimate(curve: Curve, settings: Settings) -> Estimate:
-    aucs = auc_arrays(curve.corners.tp, curve.corners.fp, settings)
-    method = "score" if aucs.by_score else settings.auc_interval
-    return Estimate.of(*aucs[:5], reason=CLASS_OF_ONE, method=method)
+    curve = curve.corners
+    if curve.design.independent:
+        aucs = independent_aucs(curve.tp, curve.fp, settings)
+    else:
+        auc = roc_area(curve.tp, curve.fp)
+        aucs = _with_intervals(auc, _spread_by_design(curve, auc), settings)
+    return Estimate.of(
+        aucs.value,
+        aucs.low,
+        aucs.high,
+        aucs.se,
+        aucs.p,
+        reason=curve.design.why_no_interval,
+        method="score" if aucs.by_score else settings.auc_interval,
+    )
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def auc_arrays(tp: Ints, fp: Ints, settings: Settings) -> Aucs:
-    """AUCs with their intervals, and the tests against 0.5 that agree with those intervals."""
-    m, n = tp[..., -1].astype(float), fp[..., -1].astype(float)
+def independent_aucs(tp: Ints, fp: Ints, settings: Settings) -> Aucs:
+    """For one curve of independent people, or for a whole block of such curves at once."""
+    positives = tp[..., -1].astype(float)
+    negatives = fp[..., -1].astype(float)
     auc = roc_area(tp, fp)
     of_positives, of_negatives = placements(tp, fp)
-    by_positives = _variance(of_positives, tp, n, auc)
-    by_negatives = _variance(of_negatives, fp, m, auc)
-    se = np.where(np.minimum(m, n) > 1, np.sqrt(by_positives + by_negatives), np.nan)
-    if settings.auc_interval == "logit":
-        logit_se = se / (auc * (1 - auc))
-        low, high = logit_interval(auc, settings.z * logit_se)
-        z = np.log(auc / (1 - auc)) / logit_se
-    else:
-        low, high = np.maximum(auc - settings.z * se, 0), np.minimum(auc + settings.z * se, 1)
-        z = (auc - 0.5) / se
-    # A class whose members all tie adds no variance, however few they are.
-    too_sure = (se > 0) & (np.minimum(by_positives, by_negatives) < 1e-30)
-    fall_back = (se == 0) | (too_sure & (settings.auc_interval == "logit"))
-    if fall_back.any():
-        score_low, score_high = _score_interval(auc, m, n, settings.z)
-        score_z = np.abs(auc - 0.5) / np.sqrt(_score_variance(0.5, m, n))
-        low = np.where(fall_back, np.fmin(low, score_low), low)
-        high = np.where(fall_back, np.fmax(high, score_high), high)
-        z = np.where(fall_back, np.fmin(np.abs(z), score_z), z)
-    return Aucs(auc, low, high, se, two_sided_p(z), fall_back)
+    by_positives = _class_variance(of_positives, tp, negatives, auc)
+    by_negatives = _class_variance(of_negatives, fp, positives, auc)
+    has_variance = np.minimum(positives, negatives) > 1
+    se = np.where(has_variance, np.sqrt(by_positives + by_negatives), np.nan)
+    has_flat_class = np.minimum(by_positives, by_negatives) < 1e-30
+    spread = _Spread(se, has_flat_class, positives, negatives, math.inf)
+    return _with_intervals(auc, spread, settings)
 
 
-def _variance(placed: Ints, own: Ints, others: Floats, auc: Floats) -> Floats:
-    """What one class adds to the AUC's variance."""
-    centred, size = placed / (2 * others[..., None]), own[..., -1].astype(float)
-    centred -= auc[..., None]
-    centred *= centred
-    return np.asarray(weighted_sum(np.diff(own), centred) / (size * (size - 1)))
+def _class_variance(placed: Ints, flagged: Ints, other_class_size: Floats, auc: Floats) -> Floats:
+    """What one class adds to the AUC's variance, from its cumulative counts."""
+    size = flagged[..., -1].astype(float)
+    squares = placed / (2 * other_class_size[..., None])
+    squares -= auc[..., None]
+    squares *= squares
+    return np.asarray(weighted_sum(np.diff(flagged), squares) / (size * (size - 1)))
+
+
+def _spread_by_design(curve: Curve, auc: Floats) -> _Spread:
+    design = curve.design
+    classes = curve.classes()
+    of_positives, of_negatives = placements(curve.tp, curve.fp)
+    by_class = (of_positives / (2 * curve.negatives), of_negatives / (2 * curve.positives))
+    deviations = []
+    has_flat_class = False
+    for group, placed in zip(classes, by_class, strict=True):
+        is_flat = np.ptp(placed[group.cell_of]) == 0
+        has_flat_class |= is_flat
+        # Subtracting the AUC from a flat class would leave rounding errors in place of zeros.
+        deviations.append(np.zeros((1, len(placed))) if is_flat else placed[None] - auc)
+    nobody_flagged = curve.counts(0)
+    return _Spread(
+        se=np.sqrt(design.covariance(classes, deviations)[0, 0]),
+        has_flat_class=np.asarray(has_flat_class),
+        positives=design.effective_size(nobody_flagged, shares.sensitivity),
+        negatives=design.effective_size(nobody_flagged, shares.false_positive_rate),
+        degrees_of_freedom=design.degrees_of_freedom,
+    )
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def rank_test_p(tp: Ints, fp: Ints, auc: Floats) -> Floats:
-    """Mann and Whitney's test, corrected for ties. Unlike DeLong's, it holds far into the tails."""
-    m, n = tp[..., -1].astype(float), fp[..., -1].astype(float)
-    total, tied = m + n, np.diff(tp + fp)
-    untied = (total**3 - weighted_sum(tied, tied.astype(float) ** 2)) / (total * (total - 1))
-    z = np.where(auc == 0.5, 0, (auc - 0.5) / np.sqrt(untied / (12 * m * n)))
-    return two_sided_p(z)
+def _with_intervals(auc: Floats, spread: _Spread, settings: Settings) -> Aucs:
+    """The test against 0.5 is on the interval's scale, so that the two agree."""
+    se = spread.se
+    critical = critical_value(settings, spread.degrees_of_freedom)
+    by_score = se == 0
+    if settings.auc_interval == "logit":
+        logit_se = se / (auc * (1 - auc))
+        low, high = logit_interval(auc, critical * logit_se)
+        z = np.log(auc / (1 - auc)) / logit_se
+        # A class whose members all tie adds no variance, however few they are.
+        by_score |= (se > 0) & spread.has_flat_class
+    else:
+        low = np.maximum(auc - critical * se, 0)
+        high = np.minimum(auc + critical * se, 1)
+        z = (auc - 0.5) / se
+    if by_score.any():
+        score_low, score_high = _score_interval(auc, spread, critical)
+        score_z = np.abs(auc - 0.5) / np.sqrt(_score_variance(0.5, spread))
+        low = np.where(by_score, np.fmin(low, score_low), low)
+        high = np.where(by_score, np.fmax(high, score_high), high)
+        z = np.where(by_score, np.fmin(np.abs(z), score_z), z)
+        # A design that gives no effective sizes has no score interval.
+        has_no_sizes = by_score & np.isnan(spread.positives + spread.negatives)
+        low, high, z = (np.where(has_no_sizes, np.nan, part) for part in (low, high, z))
+    return Aucs(auc, low, high, se, two_sided_p(z, spread.degrees_of_freedom), by_score)
 
 
-def _score_variance(auc: Any, m: Floats, n: Floats) -> Any:
+def _score_variance(auc: Any, spread: _Spread) -> Any:
+    m, n = spread.positives, spread.negatives
     shape = (1 - auc) / (2 - auc) + auc / (1 + auc)
     return auc * (1 - auc) * (1 + ((m + n) / 2 - 1) * shape) / (m * n)
 
 
-def _score_interval(auc: Floats, m: Floats, n: Floats, z: float) -> tuple[Floats, Floats]:
+def _score_interval(auc: Floats, spread: _Spread, critical: float) -> tuple[Floats, Floats]:
     """Newcombe's (2006) method 5, for where DeLong's variance fails."""
 
     def plausible(true_auc: Floats) -> Bools:
-        return np.asarray((true_auc - auc) ** 2 <= z**2 * _score_variance(true_auc, m, n))
+        return np.asarray((true_auc - auc) ** 2 <= critical**2 * _score_variance(true_auc, spread))
 
     return boundary(plausible, auc, 0.0), boundary(plausible, auc, 1.0)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Self, SupportsFloat
 
+CLASS_OF_ONE = "a class has only one row"
+
 
 class Status(Enum):
     """Whether the resampling that an estimate needs has run."""
@@ -16,9 +18,12 @@ class Status(Enum):
     OFF = "off"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Estimate:
-    """What is undefined is None, and `reason` says why."""
+    """What is undefined is None, and `reason` says why.
+
+    `float(estimate)` and `f"{estimate:.3f}"` give the value.
+    """
 
     value: float | None
     low: float | None = None
@@ -31,12 +36,45 @@ class Estimate:
     status: Status = Status.DONE
 
     @classmethod
-    def of(cls, *numbers: SupportsFloat, reason: str = "", method: str = "") -> Self:
-        """From value, low, high, se and p as arrays hold them, with NaN for undefined."""
-        value, low, high, se, p = [defined(n) for n in numbers] + [None] * (5 - len(numbers))
-        if value is None or low is None or high is None:
-            return cls(value, se=se, p=p, reason=reason)
-        return cls(value, low, high, se, p, method=method)
+    def of(
+        cls,
+        value: SupportsFloat,
+        low: SupportsFloat = math.nan,
+        high: SupportsFloat = math.nan,
+        se: SupportsFloat = math.nan,
+        p: SupportsFloat = math.nan,
+        *,
+        reason: str = "",
+        method: str = "",
+    ) -> Self:
+        """From numbers as arrays hold them, with NaN for undefined.
+
+        It keeps the method if the value and its interval are defined, and otherwise the reason.
+        """
+        if math.isfinite(value) and math.isfinite(low) and math.isfinite(high):
+            return cls(
+                float(value), float(low), float(high), defined(se), defined(p), method=method
+            )
+        return cls(defined(value), se=defined(se), p=defined(p), reason=reason)
+
+    def __float__(self) -> float:
+        if self.value is None:
+            raise ValueError(f"The value is undefined: {self.reason}.")
+        return float(self.value)
+
+    def __format__(self, spec: str) -> str:
+        if not spec:
+            return repr(self)
+        return "undefined" if self.value is None else format(self.value, spec)
+
+    def __repr__(self) -> str:
+        parts = [f"{self:.4g}"]
+        for name, number in (("low", self.low), ("high", self.high), ("p", self.p)):
+            if number is not None:
+                parts.append(f"{name}={number:.4g}")
+        if self.reason:
+            parts.append(f"reason={self.reason!r}")
+        return f"Estimate({', '.join(parts)})"
 
 
 def defined(number: SupportsFloat) -> float | None:

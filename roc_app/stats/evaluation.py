@@ -1,18 +1,17 @@
-"""A score judged against an outcome: the public door to the statistics."""
+"""A score judged against an outcome."""
 
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from roc_app.arrays import Bools, Floats, Ints
+from roc_app.arrays import Bools, Floats, Total, Totals
 from roc_app.errors import InputError
 from roc_app.stats import areas, summaries
 from roc_app.stats.areas import Span
 from roc_app.stats.calibration import Calibration, calibrate
+from roc_app.stats.counts import is_fractional, short_total
 from roc_app.stats.curve import Curve, as_keys, build_curve
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.decision import net_benefit
@@ -22,7 +21,6 @@ from roc_app.stats.estimate import Estimate
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.optimum import Optimum, find_optimum
 from roc_app.stats.rules import Goal, parse_goal
-from roc_app.stats.samples import clean_sample
 from roc_app.stats.settings import Settings
 from roc_app.stats.summaries import Band, PartialAuc
 from roc_app.stats.zones import Zone, zones
@@ -42,11 +40,11 @@ class Evaluation:
     _optima: dict[Goal, Optimum] = field(default_factory=dict, init=False)
 
     @property
-    def positives(self) -> int:
+    def positives(self) -> Total:
         return self.curve.positives
 
     @property
-    def negatives(self) -> int:
+    def negatives(self) -> Total:
         return self.curve.negatives
 
     @property
@@ -57,7 +55,7 @@ class Evaluation:
     @property
     def lacks_negatives(self) -> bool:
         """For the area under the PR curve, at the assumed prevalence."""
-        return summaries.lacks_negatives(self.positives, self.negatives, self.settings.prevalence)
+        return summaries.lacks_negatives(self.curve, self.settings)
 
     @property
     def thresholds(self) -> Floats:
@@ -65,11 +63,11 @@ class Evaluation:
         return as_keys(self.curve.keys, self.curve.lower)
 
     @property
-    def tp(self) -> Ints:
+    def tp(self) -> Totals:
         return self.curve.tp[1:]
 
     @property
-    def fp(self) -> Ints:
+    def fp(self) -> Totals:
         return self.curve.fp[1:]
 
     @cached_property
@@ -79,17 +77,15 @@ class Evaluation:
     @cached_property
     def average_precision(self) -> Estimate:
         """The value alone. `bootstrap("average_precision")` adds its interval."""
-        if self.lacks_negatives:
-            return Estimate(None, reason=summaries.TOO_FEW_NEGATIVES)
-        corners, weight = self.curve.corners, summaries.fp_weight(self.curve, self.settings)
-        return Estimate(float(areas.average_precision(corners.tp, corners.fp, weight)))
+        return summaries.average_precision(self.curve, self.settings)
 
     @cached_property
     def davis_goadrich_area(self) -> float | None:
-        if self.lacks_negatives:
+        """It takes one step for each positive, so fractional weights have none."""
+        corners = self.curve.corners
+        if self.lacks_negatives or is_fractional(corners.tp):
             return None
-        corners, weight = self.curve.corners, summaries.fp_weight(self.curve, self.settings)
-        return areas.davis_goadrich_area(corners.tp, corners.fp, weight)
+        return areas.davis_goadrich_area(corners.tp, corners.fp, self.settings.prevalence)
 
     def optimum(self, goal: Goal) -> Optimum:
         if goal not in self._optima:
@@ -100,9 +96,9 @@ class Evaluation:
         """The cutoff that a rule chooses, or the one at a given number. None flags nobody."""
         if isinstance(rule, str | Goal):
             optimum = self.optimum(parse_goal(rule) if isinstance(rule, str) else rule)
-            value = (
-                self.curve.threshold(optimum.row) if optimum.rounded is None else optimum.rounded
-            )
+            value = optimum.rounded
+            if value is None:
+                value = self.curve.threshold(optimum.row)
             return Cutoff(self.curve, self.settings, value, optimum)
         if rule is not None and math.isnan(rule):
             raise InputError("A cutoff cannot be NaN.")
@@ -111,7 +107,7 @@ class Evaluation:
     def bootstrap(
         self, statistic: str = "auc", *, replicates: int | None = None, seed: int | None = None
     ) -> Estimate:
-        """A stratified bootstrap interval for "auc" or "average_precision"."""
+        """A bootstrap interval for "auc" or "average_precision"."""
         if statistic not in _BOOTSTRAPS:
             raise InputError(f"Choose {' or '.join(map(repr, _BOOTSTRAPS))}, not {statistic!r}.")
         settings = replace(
@@ -158,8 +154,10 @@ class Evaluation:
         )
 
     def __repr__(self) -> str:
-        classes = f"positives={self.positives}, negatives={self.negatives}"
-        return f"Evaluation({classes}, auc={self.auc.value:.4f})"
+        classes = (
+            f"positives={short_total(self.positives)}, negatives={short_total(self.negatives)}"
+        )
+        return f"Evaluation({classes}, auc={self.auc:.4f})"
 
 
 def evaluate_clean(
@@ -169,27 +167,7 @@ def evaluate_clean(
     missing = np.isnan(scores)
     excluded = int(np.count_nonzero(missing))
     if excluded:
-        positive, scores = positive[~missing], scores[~missing]
+        positive = positive[~missing]
+        scores = scores[~missing]
         design = design.take(~missing)
     return Evaluation(build_curve(positive, scores, design, lower=lower), settings, excluded)
-
-
-def evaluate(
-    y_true: ArrayLike,
-    y_score: ArrayLike,
-    *,
-    positive: object = None,
-    lower: bool = False,
-    weights: ArrayLike | None = None,
-    **settings: Any,
-) -> Evaluation:
-    """Judge a score against an outcome.
-
-    `positive` names the positive level; True and 1 need no naming. `lower` says that lower scores
-    mean positive. `weights` are frequency counts. Rows with a missing outcome or score are left
-    out, and counted in `excluded`. The settings are `level`, `auc_interval`,
-    `proportion_interval`, `prevalence`, `replicates` and `seed`.
-    """
-    classes, (scores,), design, no_outcome = clean_sample(y_true, [y_score], positive, weights)
-    result = evaluate_clean(classes, scores, design, lower, Settings(**settings))
-    return replace(result, excluded=result.excluded + no_outcome)

@@ -1,84 +1,124 @@
-"""Intervals for what a 2x2 table gives. Each works on whole arrays, with NaN for undefined."""
+"""Intervals for what a 2x2 table gives, under the table's design.
 
-from collections.abc import Callable
+Each works on whole arrays, with NaN for undefined.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from itertools import combinations
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from roc_app.arrays import Bools, Floats
+from roc_app.stats import binomial, shares
 from roc_app.stats.counts import Counts
-from roc_app.stats.inference import boundary
+from roc_app.stats.design import SampledCounts
+from roc_app.stats.inference import Bounds
 from roc_app.stats.settings import Settings
+from roc_app.stats.shares import Share
 
-Bounds = tuple[Any, Any]
-
-
-def proportion(hits: Any, total: Any, settings: Settings) -> Bounds:
-    """Wilson's score interval, or Clopper and Pearson's exact one."""
-    if settings.proportion_interval == "exact":
-        from scipy.special import betaincinv
-
-        low = betaincinv(hits, total - hits + 1, settings.tail)
-        high = betaincinv(hits + 1, total - hits, 1 - settings.tail)
-    else:
-        z = settings.z
-        centre = hits + z**2 / 2
-        spread = z * np.sqrt(hits * (total - hits) / total + z**2 / 4)
-        low, high = (centre - spread) / (total + z**2), (centre + spread) / (total + z**2)
-    return np.where(hits == 0, 0.0, low), np.where(hits == total, 1.0, high)
+Formula = Callable[[Counts], Any]
 
 
-def square_and_add(formula: Callable[[Counts], Any], c: Counts, settings: Settings) -> Bounds:
+class Effect(NamedTuple):
+    """How far a statistic moves when one share goes to each end of its interval."""
+
+    share: Share
+    at_low: Any
+    at_high: Any
+
+
+def proportion(counts: SampledCounts, share: Share, settings: Settings) -> Bounds:
+    return counts.design.share_interval(counts, share, settings)
+
+
+def proportion_around(rate: Any, counts: SampledCounts, share: Share, settings: Settings) -> Bounds:
+    """For a rate that is not the table's share itself, but rests on the same people."""
+    size = counts.design.effective_size(counts, share)
+    return binomial.proportion(rate * size, size, settings)
+
+
+def square_and_add(formula: Formula, counts: SampledCounts, settings: Settings) -> Bounds:
     """For any function of sensitivity and specificity, after Newcombe (1998).
 
-    Each rate in turn moves to the ends of its own interval, and the effects add as squares.
+    Each rate in turn moves to the ends of its interval, and the effects add as squares.
     """
-    value = formula(c)
-    below, above = 0.0, 0.0
-    for cell, total in (("tp", c.positives), ("fp", c.negatives)):
-        ends = proportion(getattr(c, cell), total, settings)
-        moves = [formula(replace(c, **{cell: end * total})) - value for end in ends]
-        below += np.minimum(*moves) ** 2
-        above += np.maximum(*moves) ** 2
+    value = formula(counts)
+    return add_effects(value, effects_of_rates(formula, value, counts, settings), counts)
+
+
+def effects_of_rates(
+    formula: Formula, value: Any, counts: SampledCounts, settings: Settings
+) -> list[Effect]:
+    by_sensitivity = [
+        formula(replace(counts, tp=end * counts.positives)) - value
+        for end in proportion(counts, shares.sensitivity, settings)
+    ]
+    by_false_positives = [
+        formula(replace(counts, fp=end * counts.negatives)) - value
+        for end in proportion(counts, shares.false_positive_rate, settings)
+    ]
+    return [
+        Effect(shares.sensitivity, *by_sensitivity),
+        Effect(shares.false_positive_rate, *by_false_positives),
+    ]
+
+
+def add_effects(value: Any, effects: Sequence[Effect], counts: SampledCounts) -> Bounds:
+    """Correlated shares add cross terms to the squares, after Zou and Donner (2008)."""
+    falls = [np.minimum(effect.at_low, effect.at_high) for effect in effects]
+    rises = [np.maximum(effect.at_low, effect.at_high) for effect in effects]
+    below = sum(fall**2 for fall in falls)
+    above = sum(rise**2 for rise in rises)
+    if not counts.design.independent:
+        directions = [np.sign(effect.at_high - effect.at_low) for effect in effects]
+        for i, j in combinations(range(len(effects)), 2):
+            correlation = counts.design.correlation(counts, effects[i].share, effects[j].share)
+            together = correlation * directions[i] * directions[j]
+            below = below + 2 * together * falls[i] * falls[j]
+            above = above + 2 * together * rises[i] * rises[j]
     return value - np.sqrt(below), value + np.sqrt(above)
 
 
-def rate_ratio(a: Any, m: Any, b: Any, n: Any, settings: Settings) -> Bounds:
-    """For (a/m) / (b/n): the log method, or Koopman's score interval where a cell is empty."""
-    ratio = (a / m) / (b / n)
-    factor = np.exp(settings.z * np.sqrt(1 / a - 1 / m + 1 / b - 1 / n))
-    low, high = np.array(ratio / factor), np.array(ratio * factor)
-    sparse = np.asarray(((a == 0) | (a == m) | (b == 0) | (b == n)) & (a + b > 0))
-    if sparse.any():
-        low[sparse], high[sparse] = _koopman(a[sparse], m, b[sparse], n, settings.z)
-    return low, high
+def positive_likelihood_ratio(counts: SampledCounts, settings: Settings) -> Bounds:
+    if counts.design.independent:
+        return binomial.rate_ratio(
+            counts.tp, counts.positives, counts.fp, counts.negatives, settings
+        )
+    return _ratio(lambda c: (c.tp * c.negatives) / (c.fp * c.positives), counts, settings)
 
 
-def _koopman(a: Floats, m: float, b: Floats, n: float, z: float) -> Bounds:
-    def plausible(log_ratio: Floats) -> Bools:
-        ratio = np.exp(log_ratio)
-        linear = ratio * (m + b) + a + n
-        root = np.sqrt(np.maximum(linear**2 - 4 * ratio * (m + n) * (a + b), 0))
-        second = 2 * (a + b) / (linear + root)
-        first = ratio * second
-        variance = first * (1 - first) / m + ratio**2 * second * (1 - second) / n
-        return np.asarray((a / m - ratio * b / n) ** 2 <= z**2 * variance)
-
-    reach = 45.0
-    start = np.clip(np.log((a / m) / (b / n)), -reach, reach)
-    low, high = (np.exp(boundary(plausible, start, end)) for end in (-reach, reach))
-    return np.where(a == 0, 0.0, low), np.where(b == 0, np.inf, high)
+def negative_likelihood_ratio(counts: SampledCounts, settings: Settings) -> Bounds:
+    if counts.design.independent:
+        return binomial.rate_ratio(
+            counts.fn, counts.positives, counts.tn, counts.negatives, settings
+        )
+    return _ratio(lambda c: (c.fn * c.negatives) / (c.tn * c.positives), counts, settings)
 
 
-def odds_ratio(c: Counts, settings: Settings) -> Bounds:
-    """Woolf's log method, with a half added to each cell where one is empty."""
-    right, wrong = c.tp * c.tn, c.fp * c.fn
-    half = 0.5 * (right * wrong == 0)
-    tp, fp, tn, fn = (cell + half for cell in (c.tp, c.fp, c.tn, c.fn))
-    ratio = tp * tn / (fp * fn)
-    factor = np.exp(settings.z * np.sqrt(1 / tp + 1 / fp + 1 / tn + 1 / fn))
-    return np.where(right == 0, 0.0, ratio / factor), np.where(wrong == 0, np.inf, ratio * factor)
+def odds_ratio(counts: SampledCounts, settings: Settings) -> Bounds:
+    if counts.design.independent:
+        return binomial.odds_ratio(counts, settings)
+    return _ratio(lambda c: (c.tp * c.tn) / (c.fp * c.fn), counts, settings)
+
+
+def _ratio(formula: Formula, counts: SampledCounts, settings: Settings) -> Bounds:
+    """Square-and-add on the log scale."""
+    log_low, log_high = square_and_add(lambda moved: np.log(formula(moved)), counts, settings)
+    # A ratio of 0 or infinity has no log. Both rates then move at once, which errs wide.
+    tpr_low, tpr_high = proportion(counts, shares.sensitivity, settings)
+    fpr_low, fpr_high = proportion(counts, shares.false_positive_rate, settings)
+    at_worst = formula(
+        replace(counts, tp=tpr_low * counts.positives, fp=fpr_high * counts.negatives)
+    )
+    at_best = formula(
+        replace(counts, tp=tpr_high * counts.positives, fp=fpr_low * counts.negatives)
+    )
+    has_log = np.isfinite(np.log(formula(counts)))
+    return (
+        np.where(has_log, np.exp(log_low), np.minimum(at_worst, at_best)),
+        np.where(has_log, np.exp(log_high), np.maximum(at_worst, at_best)),
+    )
 
 
 def post_test(ratio: Any, prevalence: float) -> Any:

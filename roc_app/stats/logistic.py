@@ -20,8 +20,9 @@ BLOCK_ROWS = 1 << 13
 @dataclass(frozen=True, eq=False)
 class Fit:
     coefficients: Floats
+    # The inverse of the information, which is the covariance for independent people.
     covariance: Floats
-    # Which coefficients were still running away. Any means that no finite fit exists.
+    # Which coefficients were still growing without bound. If any was, no finite fit exists.
     diverging: Bools
 
     @property
@@ -42,62 +43,73 @@ def logit(share: Floats) -> Floats:
 
 
 def fit_logistic(
-    design: Floats,
+    matrix: Floats,
     events: Floats,
     people: Floats,
     offset: Floats | None = None,
     start: Floats | None = None,
 ) -> Fit:
-    """`events` of `people` at each row of the design, whose columns should be of like size."""
-    offset = np.zeros(len(design)) if offset is None else offset
-    coefficients = np.zeros(design.shape[1]) if start is None else start
-    likelihood, gradient, information = _derivatives(design, events, people, offset, coefficients)
+    """`events` of `people` at each row of the matrix, whose columns should be of like size."""
+    offset = np.zeros(len(matrix)) if offset is None else offset
+    coefficients = np.zeros(matrix.shape[1]) if start is None else start
+    likelihood, gradient, information = _derivatives(matrix, events, people, offset, coefficients)
     for _ in range(MAX_STEPS):
         step = np.linalg.lstsq(information, gradient, rcond=1e-15)[0]
         if np.abs(step).max() < 1e-8:
             # Where the information has run out, a vanishing step is no sign of a maximum.
-            sizes, directions = np.linalg.eigh(information)
-            flat = np.abs(directions[:, sizes < 1e-12 * max(sizes.max(), 1)]).sum(axis=1) > 0.05
-            return Fit(coefficients + step, np.asarray(np.linalg.pinv(information), float), flat)
+            covariance = np.asarray(np.linalg.pinv(information), float)
+            return Fit(coefficients + step, covariance, _uninformed(information))
+        # A full step can overshoot, so halve it until the likelihood does not fall.
         for halvings in range(40):
             trial = coefficients + step / 2**halvings
-            there = _derivatives(design, events, people, offset, trial)
-            if there[0] >= likelihood - 1e-10 * abs(likelihood):
+            reached, gradient, information = _derivatives(matrix, events, people, offset, trial)
+            if reached >= likelihood - 1e-10 * abs(likelihood):
                 break
-        coefficients, (likelihood, gradient, information) = trial, there
+        coefficients = trial
+        likelihood = reached
     unknown = np.full(information.shape, np.nan)
     return Fit(coefficients, unknown, np.abs(step) >= 0.1 * np.abs(step).max())
 
 
+def _uninformed(information: Floats) -> Bools:
+    """The coefficients that take part in a direction along which the likelihood is flat."""
+    curvatures, directions = np.linalg.eigh(information)
+    flat_directions = directions[:, curvatures < 1e-12 * max(curvatures.max(), 1)]
+    return np.asarray(np.abs(flat_directions).sum(axis=1) > 0.05)
+
+
 def _derivatives(
-    design: Floats, events: Floats, people: Floats, offset: Floats, coefficients: Floats
+    matrix: Floats, events: Floats, people: Floats, offset: Floats, coefficients: Floats
 ) -> tuple[float, Floats, Floats]:
     """The log-likelihood, its gradient and the information, in blocks that fit the cache."""
-    likelihood, gradient = 0.0, np.zeros(len(coefficients))
-    information = np.zeros((len(coefficients),) * 2)
-    for start in range(0, len(design), BLOCK_ROWS):
+    likelihood = 0.0
+    gradient = np.zeros(len(coefficients))
+    information = np.zeros((len(coefficients), len(coefficients)))
+    for start in range(0, len(matrix), BLOCK_ROWS):
         rows = slice(start, start + BLOCK_ROWS)
-        x, hits, total = design[rows], events[rows], people[rows]
+        x, hits, total = matrix[rows], events[rows], people[rows]
         log_odds = x @ coefficients + offset[rows]
         # Worked from the rarer side, so that a risk near 1 keeps its precision.
-        small = np.exp(-np.abs(log_odds))
-        rarer = small / (1 + small)
-        likely = log_odds > 0
-        surprises = np.where(likely, total - hits, hits)
-        likelihood -= float(total @ np.log1p(small) + surprises @ np.abs(log_odds))
-        gradient += (np.where(likely, -1.0, 1.0) * (surprises - total * rarer)) @ x
-        information += (x.T * (total * rarer * (1 - rarer))) @ x
+        rarer_odds = np.exp(-np.abs(log_odds))
+        rarer_risk = rarer_odds / (1 + rarer_odds)
+        event_is_likely = log_odds > 0
+        rarer_outcomes = np.where(event_is_likely, total - hits, hits)
+        likelihood -= float(total @ np.log1p(rarer_odds) + rarer_outcomes @ np.abs(log_odds))
+        sign = np.where(event_is_likely, -1.0, 1.0)
+        gradient += (sign * (rarer_outcomes - total * rarer_risk)) @ x
+        information += (x.T * (total * rarer_risk * (1 - rarer_risk))) @ x
     return likelihood, gradient, information
 
 
-def first_redundant(design: Floats) -> int | None:
+def first_redundant(matrix: Floats) -> int | None:
     """The first column that the ones before it already determine."""
-    gram = design.T @ design
-    left = gram.copy()
+    gram = matrix.T @ matrix
+    # Elimination leaves on the diagonal what the earlier columns do not explain.
+    rest = gram.copy()
     for index in range(len(gram)):
-        if left[index, index] <= 1e-9 * gram[index, index]:
+        if rest[index, index] <= 1e-9 * gram[index, index]:
             return index
-        left -= np.outer(left[index], left[index]) / left[index, index]
+        rest -= np.outer(rest[index], rest[index]) / rest[index, index]
     return None
 
 
@@ -105,23 +117,29 @@ def stratified_folds(positive: Bools, seed: int) -> Ints:
     """Each row's fold. Both classes are dealt out evenly, in a seeded order."""
     count = min(FOLDS, int(positive.sum()), int((~positive).sum()))
     shuffled = np.random.default_rng(seed).permutation(len(positive))
+    by_class = shuffled[np.argsort(positive[shuffled], kind="stable")]
     folds = np.empty(len(positive), dtype=np.int64)
-    folds[shuffled[np.argsort(positive[shuffled], kind="stable")]] = np.arange(len(folds)) % count
+    folds[by_class] = np.arange(len(folds)) % count
     return folds
 
 
 def cross_validate(
-    design: Floats, positive: Bools, whole: Fit, folds: Ints, progress: Progress = unwatched
+    matrix: Floats, positive: Bools, whole: Fit, folds: Ints, progress: Progress = unwatched
 ) -> tuple[Floats, int]:
     """Each row's risk from a fit that never saw it, and how many folds had no finite fit."""
-    risks, unstable, count = np.empty(len(design)), 0, int(folds.max()) + 1
+    risks = np.empty(len(matrix))
+    unstable = 0
+    count = int(folds.max()) + 1
     for fold in range(count):
         progress(fold / count)
         seen = folds != fold
-        events, people = (positive & seen).astype(float), seen.astype(float)
-        fit = fit_logistic(design, events, people, start=whole.coefficients)
+        # A held-out row counts as nobody, which spares copying the matrix.
+        people = seen.astype(float)
+        events = (positive & seen).astype(float)
+        fit = fit_logistic(matrix, events, people, start=whole.coefficients)
         if not fit.converged:
             # With no maximum to reach, the start would leak the held-out rows into the result.
-            fit, unstable = fit_logistic(design, events, people), unstable + 1
-        risks[~seen] = expit(design[~seen] @ fit.coefficients)
+            fit = fit_logistic(matrix, events, people)
+            unstable += 1
+        risks[~seen] = expit(matrix[~seen] @ fit.coefficients)
     return risks, unstable

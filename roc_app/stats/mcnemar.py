@@ -5,15 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from roc_app.arrays import Bools, Floats
+from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.inference import boundary
-from roc_app.stats.paired import NO_SHARED_CLASS, Paired
+from roc_app.stats.paired import NO_SHARED_CLASS, Paired, paired_estimate
 from roc_app.stats.settings import Settings
 
 
 @dataclass(frozen=True)
 class AtCutoffs:
-    """Score a less score b, each at its own cutoff. Each estimate's p is McNemar's."""
+    """Score a less score b, each at its cutoff. For independent rows, each p is McNemar's."""
 
     sensitivity: Estimate
     specificity: Estimate
@@ -23,23 +24,11 @@ def compare_at_cutoffs(
     paired: Paired, a: int, b: int, cutoffs: tuple[float | None, float | None]
 ) -> AtCutoffs:
     shared = paired.shared_rows((a, b))
-    right_a, right_b = (
-        flags(paired.scores[index], cutoff, paired.lower[index]) == paired.positive
-        for index, cutoff in zip((a, b), cutoffs, strict=True)
-    )
-
-    def people(rows: Bools) -> int:
-        weights = paired.design.weights
-        return int(np.count_nonzero(rows) if weights is None else weights[rows].sum())
-
+    a_is_right = flags(paired.scores[a], cutoffs[0], paired.lower[a]) == paired.positive
+    b_is_right = flags(paired.scores[b], cutoffs[1], paired.lower[b]) == paired.positive
     sensitivity, specificity = (
-        paired_difference(
-            people(side & right_a & ~right_b),
-            people(side & right_b & ~right_a),
-            people(side),
-            paired.settings,
-        )
-        for side in (shared & paired.positive, shared & ~paired.positive)
+        _difference(a_is_right, b_is_right, members, paired.design, paired.settings)
+        for members in (shared & paired.positive, shared & ~paired.positive)
     )
     return AtCutoffs(sensitivity, specificity)
 
@@ -50,15 +39,34 @@ def flags(scores: Floats, cutoff: float | None, lower: bool) -> Bools:
     return scores <= cutoff if lower else scores >= cutoff
 
 
-def paired_difference(only_a: int, only_b: int, people: int, settings: Settings) -> Estimate:
-    """A difference of paired proportions, with Tango's (1998) interval and the exact test."""
+def _difference(
+    a_is_right: Bools, b_is_right: Bools, members: Bools, design: Design, settings: Settings
+) -> Estimate:
+    """The share of one class that a calls rightly, less the share that b does."""
+    if not members.any():
+        return Estimate(None, reason=NO_SHARED_CLASS)
+    if design.independent:
+        only_a = design.observations(members & a_is_right & ~b_is_right)
+        only_b = design.observations(members & b_is_right & ~a_is_right)
+        return _tango_and_mcnemar(only_a, only_b, design.observations(members), settings)
+    group = design.cells(members)
+    leads = a_is_right[members].astype(float) - b_is_right[members]
+    gap = float(np.average(leads, weights=group.totals))
+    # Shifted first, so that a lead that is the same for everyone has no variance at all.
+    shifted = leads - leads[0]
+    deviations = shifted - np.average(shifted, weights=group.totals)
+    variance = design.covariance([group], [deviations[None]])[0, 0]
+    return paired_estimate(gap, variance, design, settings)
+
+
+def _tango_and_mcnemar(only_a: int, only_b: int, people: int, settings: Settings) -> Estimate:
+    """Tango's (1998) interval and the exact test, from how many only one call gets right."""
     from scipy.special import betainc
 
-    if not people:
-        return Estimate(None, reason=NO_SHARED_CLASS)
     a, b = only_a / people, only_b / people
 
     def plausible(gap: Floats) -> Bools:
+        # The most likely variance, were this the true gap, is the root of a quadratic.
         linear = (2 - a + b) * gap - a - b
         root = np.sqrt(np.maximum(linear**2 + 8 * b * gap * (1 - gap), 0))
         variance = (root - linear) / 2 + gap * (1 - gap)

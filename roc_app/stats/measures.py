@@ -1,5 +1,6 @@
 """Every measure of a 2x2 table, defined once for the table, inspector, reports and JSON."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -7,14 +8,20 @@ from typing import Any
 import numpy as np
 
 from roc_app.arrays import Floats
-from roc_app.stats import intervals
+from roc_app.stats import intervals, shares
 from roc_app.stats.counts import Counts
+from roc_app.stats.design import SampledCounts
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.intervals import Bounds
+from roc_app.stats.inference import Bounds
 from roc_app.stats.settings import Settings
+from roc_app.stats.shares import Share
 
 NOBODY_FLAGGED = "nobody is flagged"
 NOBODY_CLEARED = "everybody is flagged"
+
+
+def _why_one_sided(counts: Counts) -> str:
+    return NOBODY_CLEARED if counts.tp + counts.fp else NOBODY_FLAGGED
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,90 +31,85 @@ class Measure:
     heading: str
     help: str
     formula: Callable[[Counts], Any]
-    # None where Newcombe's square-and-add is the best that there is.
-    interval: Callable[[Counts, Settings], Bounds | None] = lambda c, settings: None
+    # Where this gives None, Newcombe's square-and-add is used.
+    interval: Callable[[SampledCounts, Settings], Bounds | None] = lambda counts, settings: None
     percent: bool = True
     limits: tuple[float, float] = (0, 1)
-    why_undefined: Callable[[Counts], str] = lambda c: (
-        NOBODY_CLEARED if c.tp + c.fp else NOBODY_FLAGGED
-    )
+    why_undefined: Callable[[Counts], str] = _why_one_sided
     follows_prevalence: bool = False
 
     @np.errstate(divide="ignore", invalid="ignore")
-    def values(self, c: Counts, settings: Settings) -> Floats:
+    def values(self, counts: Counts, settings: Settings) -> Floats:
         """NaN or infinity where the measure is undefined."""
         prevalence = settings.prevalence if self.follows_prevalence else None
-        return np.asarray(self.formula(c.at_prevalence(prevalence)))
+        return np.asarray(self.formula(counts.at_prevalence(prevalence)))
 
     @np.errstate(divide="ignore", invalid="ignore")
-    def bounds(self, c: Counts, settings: Settings) -> tuple[Floats, Floats]:
-        low, high = self.interval(c, settings) or intervals.square_and_add(
-            lambda moved: self.values(moved, settings), c, settings
-        )
-        known = np.isfinite(self.values(c, settings))
-        low, high = (np.where(known, np.clip(end, *self.limits), np.nan) for end in (low, high))
+    def bounds(self, counts: SampledCounts, settings: Settings) -> tuple[Floats, Floats]:
+        ends = self.interval(counts, settings)
+        if ends is None:
+            ends = intervals.square_and_add(
+                lambda moved: self.values(moved, settings), counts, settings
+            )
+        known = np.isfinite(self.values(counts, settings))
+        low, high = (np.where(known, np.clip(end, *self.limits), np.nan) for end in ends)
         return low, high
 
-    def estimate(self, c: Counts, settings: Settings) -> Estimate:
-        value, (low, high) = self.values(c, settings), self.bounds(c, settings)
-        return Estimate.of(value, low, high, reason=self.why_undefined(c))
+    def estimate(self, counts: SampledCounts, settings: Settings) -> Estimate:
+        value = self.values(counts, settings)
+        if not math.isfinite(value):
+            return Estimate(None, reason=self.why_undefined(counts))
+        low, high = self.bounds(counts, settings)
+        return Estimate.of(value, low, high, reason=counts.design.why_no_interval)
 
 
-def _share(
-    parts: Callable[[Counts], Bounds], *, follows_prevalence: bool = False
-) -> dict[str, Any]:
-    """The formula and interval of a plain proportion, from its (hits, total)."""
+def _plain_share(share: Share, *, follows_prevalence: bool = False) -> dict[str, Any]:
+    """The fields of a Measure that is a plain proportion."""
 
-    def interval(c: Counts, settings: Settings) -> Bounds | None:
+    def interval(counts: SampledCounts, settings: Settings) -> Bounds | None:
         # At an outside prevalence it is no longer a share of the people counted.
         if follows_prevalence and settings.prevalence is not None:
             return None
-        return intervals.proportion(*parts(c), settings)
+        return intervals.proportion(counts, share, settings)
 
     return {
-        "formula": lambda c: np.divide(*parts(c)),
+        "formula": lambda counts: np.divide(*share(counts)),
         "interval": interval,
         "follows_prevalence": follows_prevalence,
     }
 
 
-def _positive_ratio(c: Counts, settings: Settings) -> Bounds:
-    return intervals.rate_ratio(c.tp, c.positives, c.fp, c.negatives, settings)
-
-
-def _negative_ratio(c: Counts, settings: Settings) -> Bounds:
-    return intervals.rate_ratio(c.fn, c.positives, c.tn, c.negatives, settings)
-
-
-def _ppv_interval(c: Counts, settings: Settings) -> Bounds:
-    if settings.prevalence is None:
-        return intervals.proportion(c.tp, c.tp + c.fp, settings)
+def _ppv_interval(counts: SampledCounts, settings: Settings) -> Bounds:
+    prevalence = settings.prevalence
+    if prevalence is None:
+        return intervals.proportion(counts, shares.ppv, settings)
     # Mercaldo's logit interval is the likelihood ratio's, carried through Bayes' theorem.
-    low, high = (intervals.post_test(r, settings.prevalence) for r in _positive_ratio(c, settings))
-    return low, high
+    low, high = intervals.positive_likelihood_ratio(counts, settings)
+    return intervals.post_test(low, prevalence), intervals.post_test(high, prevalence)
 
 
-def _npv_interval(c: Counts, settings: Settings) -> Bounds:
-    if settings.prevalence is None:
-        return intervals.proportion(c.tn, c.tn + c.fn, settings)
-    low, high = (intervals.post_test(r, settings.prevalence) for r in _negative_ratio(c, settings))
-    return 1 - high, 1 - low
+def _npv_interval(counts: SampledCounts, settings: Settings) -> Bounds:
+    prevalence = settings.prevalence
+    if prevalence is None:
+        return intervals.proportion(counts, shares.npv, settings)
+    low, high = intervals.negative_likelihood_ratio(counts, settings)
+    return 1 - intervals.post_test(high, prevalence), 1 - intervals.post_test(low, prevalence)
 
 
-def _f1_interval(c: Counts, settings: Settings) -> Bounds | None:
+def _f1_interval(counts: SampledCounts, settings: Settings) -> Bounds | None:
     if settings.prevalence is not None:
         return None
     # F1 is a rising function of the plain proportion TP / (TP + FP + FN).
-    low, high = intervals.proportion(c.tp, c.positives + c.fp, settings)
+    low, high = intervals.proportion(counts, lambda c: (c.tp, c.positives + c.fp), settings)
     return 2 * low / (1 + low), 2 * high / (1 + high)
 
 
-def _why_no_ratio(c: Counts) -> str:
-    if not c.tp + c.fp:
+def _why_no_ratio(counts: Counts) -> str:
+    if not counts.tp + counts.fp:
         return NOBODY_FLAGGED
-    if not c.tn + c.fn:
+    if not counts.tn + counts.fn:
         return NOBODY_CLEARED
-    return "no false negatives" if c.fp else "no false positives"
+    return "no false negatives" if counts.fp else "no false positives"
 
 
 _ALL = (
@@ -117,14 +119,14 @@ _ALL = (
         heading="Sensitivity",
         help="Of the positives, the share that the cutoff flags. Also called recall or true "
         "positive rate: TP / (TP + FN).",
-        **_share(lambda c: (c.tp, c.positives)),
+        **_plain_share(shares.sensitivity),
     ),
     Measure(
         key="specificity",
         name="Specificity",
         heading="Specificity",
         help="Of the negatives, the share that the cutoff clears: TN / (TN + FP).",
-        **_share(lambda c: (c.tn, c.negatives)),
+        **_plain_share(shares.specificity),
     ),
     Measure(
         key="ppv",
@@ -152,7 +154,7 @@ _ALL = (
         heading="Accuracy",
         help="The share of everyone who is classed correctly. With a rare outcome, flagging "
         "nobody already scores high.",
-        **_share(lambda c: (c.tp + c.tn, c.total), follows_prevalence=True),
+        **_plain_share(lambda c: (c.tp + c.tn, c.total), follows_prevalence=True),
     ),
     Measure(
         key="youden",
@@ -171,7 +173,7 @@ _ALL = (
         help="Positive likelihood ratio: the factor by which a flag multiplies the odds of being "
         "positive. Sensitivity / (1 − specificity).",
         formula=lambda c: (c.tp * c.negatives) / (c.fp * c.positives),
-        interval=_positive_ratio,
+        interval=intervals.positive_likelihood_ratio,
         percent=False,
         limits=(0, np.inf),
         why_undefined=_why_no_ratio,
@@ -183,7 +185,7 @@ _ALL = (
         help="Negative likelihood ratio: the factor by which being cleared multiplies the odds "
         "of being positive. (1 − sensitivity) / specificity.",
         formula=lambda c: (c.fn * c.negatives) / (c.tn * c.positives),
-        interval=_negative_ratio,
+        interval=intervals.negative_likelihood_ratio,
         percent=False,
         limits=(0, np.inf),
         why_undefined=lambda c: "no true negatives" if c.fn else NOBODY_CLEARED,
@@ -236,14 +238,14 @@ _ALL = (
         heading="1-Specificity",
         help="False positive rate. Of the negatives, the share that the cutoff flags: "
         "FP / (FP + TN).",
-        **_share(lambda c: (c.fp, c.negatives)),
+        **_plain_share(shares.false_positive_rate),
     ),
     Measure(
         key="flagged",
         name="Share flagged",
         heading="Flagged",
         help="The share of everyone tested whom the cutoff flags.",
-        **_share(lambda c: (c.tp + c.fp, c.total), follows_prevalence=True),
+        **_plain_share(lambda c: (c.tp + c.fp, c.total), follows_prevalence=True),
     ),
 )
 MEASURES = {measure.key: measure for measure in _ALL}

@@ -1,4 +1,4 @@
-"""AUCs for three or more classes, each of which has a probability of its own."""
+"""AUCs for three or more classes, each of which has its probability."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from roc_app.arrays import Floats, Ints
-from roc_app.stats.curve import cumulative
-from roc_app.stats.delong import CLASS_OF_ONE
+from roc_app.stats.counts import cumulative
 from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.inference import logit_interval
+from roc_app.stats.inference import critical_value, logit_interval
 from roc_app.stats.settings import Settings
 
 
@@ -31,36 +30,46 @@ def multiclass_auc(
     person's placements, summed with the same weights, give a variance as DeLong's do.
     """
     count = len(scores)
-    people = np.ones(len(classes)) if design.weights is None else design.weights.astype(float)
-    sizes = np.bincount(classes, people, count)
-    members = [np.flatnonzero(classes == index) for index in range(count)]
-    influence, areas = np.zeros((2, len(classes))), np.zeros(2)
+    members = [classes == index for index in range(count)]
+    groups = [design.cells(rows) for rows in members]
+    sizes = np.array([group.totals.sum() for group in groups], dtype=float)
+    # Each of these has the macro average first, and Hand and Till's second.
+    areas = np.zeros(2)
+    placed = [np.zeros((2, len(group.totals))) for group in groups]
     for i, values in enumerate(scores):
-        distinct, steps = np.unique(values, return_inverse=True)
-
-        def share_below(
-            own: Ints, other: Ints, steps: Ints = steps, length: int = len(distinct)
-        ) -> Floats:
-            totals = cumulative(np.bincount(steps[other], people[other], length).astype(np.int64))
-            return np.asarray((totals[steps[own]] + totals[steps[own] + 1]) / (2 * totals[-1]))
-
-        for j in (j for j in range(count) if j != i):
-            shares = np.array([sizes[j] / (sizes.sum() - sizes[i]), 1 / (count - 1)]) / count
-            wins = share_below(members[i], members[j])
-            areas += shares * np.average(wins, weights=people[members[i]])
-            influence[:, members[i]] += np.outer(shares, wins)
-            influence[:, members[j]] += np.outer(shares, 1 - share_below(members[j], members[i]))
-    variances = np.zeros(2)
-    for rows, size in zip(members, sizes, strict=True):
-        centred = influence[:, rows] - np.average(influence[:, rows], 1, people[rows])[:, None]
-        variances += centred**2 @ people[rows] / (size * (size - 1)) if size > 1 else np.nan
-    macro, hand_till = (
-        _estimate(a, v**0.5, settings) for a, v in zip(areas, variances, strict=True)
+        distinct, all_steps = np.unique(values, return_inverse=True)
+        steps = [all_steps[rows] for rows in members]
+        share_below = [
+            _share_below(steps[k], groups[k].totals, len(distinct)) for k in range(count)
+        ]
+        for j in range(count):
+            if j == i:
+                continue
+            pair_weights = np.array([sizes[j] / (sizes.sum() - sizes[i]), 1 / (count - 1)]) / count
+            wins = share_below[j][steps[i]]
+            areas += pair_weights * np.average(wins, weights=groups[i].totals)
+            placed[i] += np.outer(pair_weights, wins)
+            placed[j] += np.outer(pair_weights, 1 - share_below[i][steps[j]])
+    deviations = [
+        values - np.average(values, axis=1, weights=group.totals, keepdims=True)
+        for values, group in zip(placed, groups, strict=True)
+    ]
+    se = np.sqrt(design.covariance(groups, deviations).diagonal())
+    return MulticlassAuc(
+        macro=_estimate(areas[0], se[0], design, settings),
+        hand_till=_estimate(areas[1], se[1], design, settings),
     )
-    return MulticlassAuc(macro, hand_till)
 
 
-def _estimate(area: float, se: float, settings: Settings) -> Estimate:
+def _share_below(steps: Ints, weights: Floats, step_count: int) -> Floats:
+    """The share of one class that scores under each step, with ties counting one half."""
+    totals = cumulative(np.bincount(steps, weights, step_count))
+    return np.asarray((totals[:-1] + totals[1:]) / (2 * totals[-1]))
+
+
+def _estimate(area: float, se: float, design: Design, settings: Settings) -> Estimate:
     if not se > 1e-12:
-        return Estimate(min(float(area), 1), reason=CLASS_OF_ONE if np.isnan(se) else "no variance")
-    return Estimate.of(area, *logit_interval(area, settings.z * se / (area * (1 - area))), se)
+        reason = design.why_no_interval if np.isnan(se) else "no variance"
+        return Estimate(min(float(area), 1), reason=reason)
+    half_width = critical_value(settings, design.degrees_of_freedom) * se / (area * (1 - area))
+    return Estimate.of(area, *logit_interval(area, half_width), se)

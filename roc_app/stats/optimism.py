@@ -6,18 +6,22 @@ import numpy as np
 
 from roc_app.arrays import Floats, Ints
 from roc_app.progress import Progress, unwatched
-from roc_app.stats import intervals
-from roc_app.stats.curve import Curve, cumulative
-from roc_app.stats.estimate import Estimate
+from roc_app.stats import intervals, shares
+from roc_app.stats.counts import cumulative
+from roc_app.stats.curve import Curve
+from roc_app.stats.design import Draw, SampledCounts
+from roc_app.stats.estimate import CLASS_OF_ONE, Estimate
 from roc_app.stats.optimum import Optimum, choose_in_each
-from roc_app.stats.resampling import resample
+from roc_app.stats.resampling import NO_RESAMPLES, resample
 from roc_app.stats.settings import Settings
+from roc_app.stats.shares import Share
 
 # The share of the rows that a replicate holds, which is Efron's (1983) weight.
 IN_BAG = 0.632
+NO_INTERVALS_IN_REPLICATES = "not available for a confident target under this study design"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Corrected:
     sensitivity: Estimate
     specificity: Estimate
@@ -25,9 +29,13 @@ class Corrected:
     out_of_bag_sensitivity: float | None
     out_of_bag_specificity: float | None
     # The row of the full curve that each replicate chose, and the interval of those rows.
+    # With no replicates, nothing narrows that interval and it spans the whole curve.
     chosen_rows: Ints
     strictest_row: int
     laxest_row: int
+
+    def __repr__(self) -> str:
+        return f"Corrected(sensitivity={self.sensitivity!r}, specificity={self.specificity!r})"
 
 
 def correct(
@@ -38,56 +46,69 @@ def correct(
     The optimism is 0.632 times the mean gap between the drawn and the undrawn rows.
     """
     goal = optimum.goal
+    if goal.confident and not curve.design.independent:
+        # Each replicate would need the design's intervals, and its totals cannot give those.
+        return _unavailable(curve, NO_INTERVALS_IN_REPLICATES)
     rows = np.arange(len(curve)) if goal.rule.needs_every_row else curve.corner_rows
-    strata = [np.diff(curve.tp[rows]), np.diff(curve.fp[rows])]
+    candidates = curve if goal.rule.needs_every_row else curve.corners
 
-    def judge(*draws: Ints) -> Floats:
-        tp, fp = map(cumulative, draws)
-        chosen = choose_in_each(tp, fp, goal, settings)
+    def judge(positives: Draw, negatives: Draw) -> Floats:
+        """The chosen row, then three columns for each class, as `_corrected_rate` takes them."""
+        tp = cumulative(positives.totals)
+        fp = cumulative(negatives.totals)
+        chosen = choose_in_each(tp, fp, curve.design, goal, settings)
         flagged = np.arange(len(rows) - 1) < chosen[:, None]
         columns = [chosen.astype(float)]
-        for people, drawn, totals in zip(strata, draws, (tp, fp), strict=True):
-            undrawn = _expected_undrawn(people, drawn)
-            in_bag = totals[np.arange(len(chosen)), chosen] / totals[:, -1]
-            columns += [in_bag, np.einsum("ij,ij->i", undrawn, flagged), undrawn.sum(axis=1)]
+        for draw, totals in ((positives, tp), (negatives, fp)):
+            undrawn = draw.undrawn()
+            in_bag_rate = totals[np.arange(len(chosen)), chosen] / totals[:, -1]
+            undrawn_flagged = np.einsum("ij,ij->i", undrawn, flagged)
+            columns += [in_bag_rate, undrawn_flagged, undrawn.sum(axis=1)]
         return np.column_stack(columns)
 
-    results = resample(strata, judge, settings, progress)
-    row = optimum.row if optimum.rounded is None else curve.row_at(optimum.rounded)
+    results = resample(curve.design, candidates.classes(), judge, settings, progress)
+    if results is None:
+        return _unavailable(curve, NO_RESAMPLES)
+    counts = curve.counts(optimum.row if optimum.rounded is None else curve.row_at(optimum.rounded))
     chosen_rows = rows[results[:, 0].astype(np.int64)]
-    tpr, out_tpr = _corrected_rate(curve.tp[row] / curve.positives, results[:, 1:4])
-    fpr, out_fpr = _corrected_rate(curve.fp[row] / curve.negatives, results[:, 4:7])
+    tpr, out_of_bag_tpr = _corrected_rate(counts.tp / counts.positives, results[:, 1:4])
+    fpr, out_of_bag_fpr = _corrected_rate(counts.fp / counts.negatives, results[:, 4:7])
     tails = [settings.tail, 1 - settings.tail]
     strictest, laxest = np.quantile(chosen_rows, tails, method="inverted_cdf")
     return Corrected(
-        _estimate(tpr, curve.positives, settings),
-        _estimate(None if fpr is None else 1 - fpr, curve.negatives, settings),
-        out_tpr,
-        None if out_fpr is None else 1 - out_fpr,
-        chosen_rows,
-        int(strictest),
-        int(laxest),
+        sensitivity=_estimate(tpr, counts, shares.sensitivity, settings),
+        specificity=_estimate(_complement(fpr), counts, shares.specificity, settings),
+        out_of_bag_sensitivity=out_of_bag_tpr,
+        out_of_bag_specificity=_complement(out_of_bag_fpr),
+        chosen_rows=chosen_rows,
+        strictest_row=int(strictest),
+        laxest_row=int(laxest),
     )
 
 
-def _expected_undrawn(people: Ints, drawn: Ints) -> Floats:
-    """How many of each cell's people a replicate missed, given its draws from that cell."""
-    undrawn = np.where(drawn == 0, people.astype(float), 0.0)
-    shared = np.flatnonzero(people > 1)
-    crowd = people[shared]
-    undrawn[:, shared] = crowd * np.exp(drawn[:, shared] * np.log1p(-1 / crowd))
-    return undrawn
+def _unavailable(curve: Curve, reason: str) -> Corrected:
+    missing = Estimate(None, reason=reason)
+    return Corrected(missing, missing, None, None, np.empty(0, dtype=np.int64), 0, len(curve) - 1)
 
 
 def _corrected_rate(apparent: float, results: Floats) -> tuple[float | None, float | None]:
-    in_bag, undrawn_flagged, undrawn = results.mean(axis=0)
+    """The corrected share of a class that is flagged, and the plain out-of-bag one."""
+    in_bag_rate, undrawn_flagged, undrawn = results.mean(axis=0)
     if not undrawn:
         return None, None
-    out_of_bag = float(undrawn_flagged / undrawn)
-    return float(np.clip(apparent - IN_BAG * (in_bag - out_of_bag), 0, 1)), out_of_bag
+    out_of_bag_rate = float(undrawn_flagged / undrawn)
+    optimism = IN_BAG * (in_bag_rate - out_of_bag_rate)
+    return float(np.clip(apparent - optimism, 0, 1)), out_of_bag_rate
 
 
-def _estimate(rate: float | None, people: int, settings: Settings) -> Estimate:
+def _complement(rate: float | None) -> float | None:
+    return None if rate is None else 1 - rate
+
+
+def _estimate(
+    rate: float | None, counts: SampledCounts, share: Share, settings: Settings
+) -> Estimate:
     if rate is None:
-        return Estimate(None, reason="a class has only one row")
-    return Estimate.of(rate, *intervals.proportion(rate * people, people, settings))
+        return Estimate(None, reason=CLASS_OF_ONE)
+    low, high = intervals.proportion_around(rate, counts, share, settings)
+    return Estimate.of(rate, low, high, reason=counts.design.why_no_interval)

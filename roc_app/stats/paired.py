@@ -1,5 +1,6 @@
 """Scores measured on the same people: DeLong's tests and bootstrap differences."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -7,15 +8,16 @@ from itertools import combinations
 
 import numpy as np
 
-from roc_app.arrays import Bools, Floats, Ints
+from roc_app.arrays import Bools, Floats, Ints, Totals
 from roc_app.progress import Progress, unwatched
 from roc_app.stats import areas
-from roc_app.stats.curve import Curve, cumulative, rank_scores
-from roc_app.stats.delong import CLASS_OF_ONE, placements
-from roc_app.stats.design import Design
+from roc_app.stats.counts import ROUNDING, cumulative, is_fractional
+from roc_app.stats.curve import Curve, rank_scores
+from roc_app.stats.delong import placements
+from roc_app.stats.design import Design, Draw
 from roc_app.stats.estimate import Estimate, defined
-from roc_app.stats.inference import chi_square_p, holm, two_sided_p, upper_tail
-from roc_app.stats.resampling import percentile_estimate, resample
+from roc_app.stats.inference import difference_estimate, holm, two_sided_p, upper_tail, wald_p
+from roc_app.stats.resampling import CurveStatistic, percentile_estimate, resample
 from roc_app.stats.settings import Settings, check_margin
 from roc_app.stats.summaries import TOO_FEW_NEGATIVES, lacks_negatives
 
@@ -50,32 +52,37 @@ class OverallTest:
     p: float | None
 
 
-@dataclass(frozen=True, eq=False)
-class _Ranked:
-    curve: Curve
-    # For positives, then for negatives: each person's step on the curve.
-    steps: tuple[Ints, Ints]
+class _RankedScore:
+    """One score on the shared rows. Its lists have the positives first, then the negatives."""
+
+    def __init__(self, curve: Curve, steps: list[Ints]) -> None:
+        self.curve = curve
+        # Each person's step on the curve.
+        self.steps = steps
 
     @cached_property
     def auc(self) -> float:
         return float(areas.roc_area(self.curve.tp, self.curve.fp))
 
     @cached_property
-    def placements(self) -> list[Ints]:
+    def placements(self) -> list[Totals]:
         by_step = placements(self.curve.tp, self.curve.fp)
         return [placed[steps] for placed, steps in zip(by_step, self.steps, strict=True)]
 
+    def ranks_like(self, other: "_RankedScore") -> bool:
+        return all(map(np.array_equal, self.steps, other.steps))
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Paired:
-    """Scores of the same rows, with NaN where one is missing. Every weight is above zero."""
+    """Scores of the same rows, with NaN where one is missing."""
 
     positive: Bools
     scores: Sequence[Floats]
     lower: Sequence[bool]
     design: Design
     settings: Settings
-    _ranked: dict[int, _Ranked] = field(default_factory=dict, init=False)
+    _ranked: dict[int, _RankedScore] = field(default_factory=dict, init=False)
 
     def pairs(
         self,
@@ -93,161 +100,176 @@ class Paired:
         results: list[Comparison] = []
         for a, b in wanted:
             progress(len(results) / len(wanted))
-            results.append(_with_margin(self._compare(a, b), margin))
+            results.append(self._with_margin(self._compare(a, b), margin))
         return with_holm(results)
 
     def overall(self) -> OverallTest:
         indexes = range(len(self.scores))
         shared = self.shared_rows(indexes)
-        weights, sizes = self._classes(shared)
-        if min(sizes) < 2:
-            return OverallTest(sum(sizes), None, len(indexes) - 1, None)
+        rows = self.design.observations(shared)
+        untested = OverallTest(rows, None, len(indexes) - 1, None)
+        if not self._has_both_classes(shared):
+            return untested
         first, *others = (self._rank(index, shared) for index in indexes)
+        covariance = self._covariance_of_gaps(first, others, shared)
+        if np.isnan(covariance).any():
+            return untested
         gaps = np.array([other.auc - first.auc for other in others])
-        covariance = _covariance(first, others, weights, sizes)
         # A score that repeats another's ranking adds no degree of freedom.
         df = int(np.linalg.matrix_rank(covariance, hermitian=True, rtol=1e-10))
         solved = np.linalg.pinv(covariance, hermitian=True, rtol=1e-10) @ gaps
-        if not df or not np.allclose(covariance @ solved, gaps, atol=1e-9):
-            same = all(_same_ranking(first, other) for other in others)
-            return OverallTest(sum(sizes), 0.0 if same else None, df, 1.0 if same else None)
-        statistic = float(gaps @ solved)
-        return OverallTest(sum(sizes), statistic, df, chi_square_p(statistic, df))
+        if df and np.allclose(covariance @ solved, gaps, atol=1e-9):
+            statistic = float(gaps @ solved)
+            p = wald_p(statistic, df, self.design.degrees_of_freedom)
+            return OverallTest(rows, statistic, df, p)
+        if all(first.ranks_like(other) for other in others):
+            return OverallTest(rows, 0.0, df, 1.0)
+        return OverallTest(rows, None, df, None)
 
     def average_precision_difference(
         self, a: int, b: int, progress: Progress = unwatched
     ) -> Estimate:
-        positives, negatives = self._classes(self.shared_rows((a, b)))[1]
-        if negatives and lacks_negatives(positives, negatives, self.settings.prevalence):
+        shared = self.shared_rows((a, b))
+        if not self._has_both_classes(shared):
+            return Estimate(None, reason=NO_SHARED_CLASS)
+        first, second = self._rank(a, shared), self._rank(b, shared)
+        if lacks_negatives(first.curve, self.settings):
             return Estimate(None, reason=TOO_FEW_NEGATIVES)
-
-        def statistic(tp: Ints, fp: Ints) -> Floats:
-            weight = areas.false_alarm_weight(tp[0, -1], fp[0, -1], self.settings.prevalence)
-            return areas.average_precision(tp, fp, weight)
-
-        return self._bootstrap_difference(a, b, statistic, progress)
+        statistic = partial(areas.average_precision, prevalence=self.settings.prevalence)
+        return self._bootstrap_difference(first, second, shared, statistic, progress)
 
     def partial_auc_difference(
         self, a: int, b: int, span: areas.Span, progress: Progress = unwatched
     ) -> Estimate:
-        return self._bootstrap_difference(a, b, partial(areas.partial_area, span=span), progress)
-
-    def _bootstrap_difference(
-        self, a: int, b: int, statistic: Callable[[Ints, Ints], Floats], progress: Progress
-    ) -> Estimate:
-        """A statistic of a's curve less the same of b's, resampling people with both scores."""
         shared = self.shared_rows((a, b))
-        weights, sizes = self._classes(shared)
-        if not min(sizes):
+        if not self._has_both_classes(shared):
             return Estimate(None, reason=NO_SHARED_CLASS)
-        both = [self._rank(index, shared) for index in (a, b)]
-        curves = [ranked.curve.corners for ranked in both]
-        # A cell holds the people of one class who share their corner on both curves.
-        strata, tallies = [], []
-        for side, counts in enumerate(weights):
-            first, second = (r.curve.corner_rows.searchsorted(r.steps[side], "right") for r in both)
-            cells, cell_of = np.unique(first * len(curves[1]) + second, return_inverse=True)
-            strata.append(np.bincount(cell_of, counts).astype(np.int64))
-            corners = zip(np.divmod(cells, len(curves[1])), curves, strict=True)
-            tallies.append([_tally(rows, len(curve)) for rows, curve in corners])
-
-        def difference(positives: Ints, negatives: Ints) -> Floats:
-            of_a, of_b = (
-                statistic(tp(positives), fp(negatives)) for tp, fp in zip(*tallies, strict=True)
-            )
-            return of_a - of_b
-
-        value = float(difference(*(counts[None] for counts in strata))[0])
-        replicates = resample(strata, difference, self.settings, progress)
-        estimate = percentile_estimate(value, replicates, self.settings)
-        if estimate.se is None:
-            return replace(estimate, p=1.0 if _same_ranking(*both) else None)
-        return replace(estimate, p=float(two_sided_p(value / estimate.se)))
+        first, second = self._rank(a, shared), self._rank(b, shared)
+        statistic = partial(areas.partial_area, span=span)
+        return self._bootstrap_difference(first, second, shared, statistic, progress)
 
     def shared_rows(self, indexes: Sequence[int]) -> Bools:
-        return np.asarray(~np.any([np.isnan(self.scores[index]) for index in indexes], axis=0))
+        missing = np.zeros(len(self.positive), dtype=bool)
+        for index in indexes:
+            missing |= np.isnan(self.scores[index])
+        return ~missing
 
-    def _classes(self, shared: Bools) -> tuple[list[Ints | None], list[int]]:
-        """The weights and the size of each class, among the shared rows."""
-        masks = (shared & self.positive, shared & ~self.positive)
-        if self.design.weights is None:
-            return [None, None], [int(np.count_nonzero(mask)) for mask in masks]
-        weights = [self.design.weights[mask] for mask in masks]
-        return [*weights], [int(counts.sum()) for counts in weights]
+    def _classes(self, shared: Bools) -> tuple[Bools, Bools]:
+        return shared & self.positive, shared & ~self.positive
 
-    def _rank(self, index: int, shared: Bools) -> _Ranked:
-        whole = np.count_nonzero(shared) == np.count_nonzero(~np.isnan(self.scores[index]))
-        if whole and index in self._ranked:
+    def _has_both_classes(self, shared: Bools) -> bool:
+        return bool(0 < np.count_nonzero(shared & self.positive) < np.count_nonzero(shared))
+
+    def _rank(self, index: int, shared: Bools) -> _RankedScore:
+        scores = self.scores[index]
+        # Only a ranking of all the score's rows can serve its other pairs.
+        is_reusable = np.count_nonzero(shared) == np.count_nonzero(~np.isnan(scores))
+        if is_reusable and index in self._ranked:
             return self._ranked[index]
-        positive, scores = self.positive[shared], self.scores[index][shared]
-        curve, steps = rank_scores(
-            positive, scores, self.design.take(shared), lower=self.lower[index]
-        )
-        ranked = _Ranked(curve, (steps.compress(positive), steps.compress(~positive)))
-        if whole:
+        positive = self.positive[shared]
+        design = self.design.take(shared)
+        curve, steps = rank_scores(positive, scores[shared], design, lower=self.lower[index])
+        ranked = _RankedScore(curve, [steps.compress(positive), steps.compress(~positive)])
+        if is_reusable:
             self._ranked[index] = ranked
         return ranked
 
     def _compare(self, a: int, b: int) -> Comparison:
         shared = self.shared_rows((a, b))
-        weights, sizes = self._classes(shared)
-        if not min(sizes):
-            return Comparison(a, b, sum(sizes), None, None, Estimate(None, reason=NO_SHARED_CLASS))
+        rows = self.design.observations(shared)
+        if not self._has_both_classes(shared):
+            return Comparison(a, b, rows, None, None, Estimate(None, reason=NO_SHARED_CLASS))
         first, second = self._rank(a, shared), self._rank(b, shared)
-        gap = first.auc - second.auc
-        if _same_ranking(first, second):
+        if first.ranks_like(second):
             difference = Estimate(0.0, p=1.0, reason="the two rank everyone alike")
-        elif min(sizes) < 2:
-            difference = Estimate(gap, reason=CLASS_OF_ONE)
         else:
-            variance = _covariance(second, [first], weights, sizes)[0, 0]
-            difference = _normal_difference(gap, variance**0.5, self.settings)
-        return Comparison(a, b, sum(sizes), first.auc, second.auc, difference, difference.p)
+            variance = self._covariance_of_gaps(second, [first], shared)[0, 0]
+            gap = first.auc - second.auc
+            difference = paired_estimate(gap, variance, self.design, self.settings)
+        return Comparison(a, b, rows, first.auc, second.auc, difference, difference.p)
+
+    def _covariance_of_gaps(
+        self, base: _RankedScore, others: list[_RankedScore], shared: Bools
+    ) -> Floats:
+        """DeLong's covariance of each other AUC less the base one."""
+        classes = [self.design.cells(members) for members in self._classes(shared)]
+        sizes = (base.curve.positives, base.curve.negatives)
+        deviations = []
+        for side, group in enumerate(classes):
+            gaps = np.array([other.placements[side] - base.placements[side] for other in others])
+            # A gap that is the same for everyone must give a variance of exactly zero.
+            gaps -= gaps[:, :1].copy()
+            shifted = gaps / (2 * sizes[1 - side])
+            if is_fractional(gaps):
+                shifted[np.abs(shifted) < ROUNDING] = 0
+            shifted -= areas.weighted_sum(group.totals, shifted)[:, None] / sizes[side]
+            deviations.append(shifted)
+        return self.design.covariance(classes, deviations)
+
+    def _with_margin(self, comparison: Comparison, margin: float | None) -> Comparison:
+        gap = comparison.difference
+        if margin is None or gap.value is None or gap.se is None or gap.low is None:
+            return comparison
+        p = float(upper_tail((gap.value + margin) / gap.se, self.design.degrees_of_freedom))
+        return replace(comparison, p_noninferior=p, noninferior=gap.low > -margin)
+
+    def _bootstrap_difference(
+        self,
+        first: _RankedScore,
+        second: _RankedScore,
+        shared: Bools,
+        statistic: CurveStatistic,
+        progress: Progress,
+    ) -> Estimate:
+        """A statistic of the first curve less the same of the second, resampling people."""
+        first_steps = len(first.curve.corners.keys)
+        second_steps = len(second.curve.corners.keys)
+        classes, on_first, on_second = [], [], []
+        for side, members in enumerate(self._classes(shared)):
+            # A cell holds the people of one class who share their step on both curves.
+            step_pairs = first.curve.corner_steps(first.steps[side]) * second_steps
+            step_pairs += second.curve.corner_steps(second.steps[side])
+            cells, cell_of = np.unique(step_pairs, return_inverse=True)
+            classes.append(self.design.cells(members, cell_of))
+            on_first.append(_accumulator(cells // second_steps, first_steps))
+            on_second.append(_accumulator(cells % second_steps, second_steps))
+
+        def difference(positives: Totals, negatives: Totals) -> Floats:
+            of_first = statistic(on_first[0](positives), on_first[1](negatives))
+            of_second = statistic(on_second[0](positives), on_second[1](negatives))
+            return of_first - of_second
+
+        def of_draws(positives: Draw, negatives: Draw) -> Floats:
+            return difference(positives.totals, negatives.totals)
+
+        value = float(difference(classes[0].totals[None], classes[1].totals[None])[0])
+        replicates = resample(self.design, classes, of_draws, self.settings, progress)
+        estimate = percentile_estimate(value, replicates, self.settings)
+        if estimate.se is None:
+            return replace(estimate, p=1.0 if first.ranks_like(second) else None)
+        p = two_sided_p(value / estimate.se, self.design.degrees_of_freedom)
+        return replace(estimate, p=float(p))
 
 
-def _normal_difference(gap: float, se: float, settings: Settings) -> Estimate:
-    if not se:
+def paired_estimate(gap: float, variance: float, design: Design, settings: Settings) -> Estimate:
+    """A difference with its interval and test, from the variance that the design gave."""
+    if math.isnan(variance):
+        return Estimate(gap, reason=design.why_no_interval)
+    if variance <= 0:
         return Estimate(gap, reason=NO_TEST)
-    low, high = max(gap - settings.z * se, -1), min(gap + settings.z * se, 1)
-    return Estimate.of(gap, low, high, se, two_sided_p(gap / se))
+    return difference_estimate(gap, variance**0.5, design.degrees_of_freedom, settings)
 
 
 def with_holm(comparisons: list[Comparison]) -> list[Comparison]:
     adjusted = holm(np.array([comparison.p for comparison in comparisons], dtype=float))
-    return [replace(c, p_holm=defined(p)) for c, p in zip(comparisons, adjusted, strict=True)]
+    return [
+        replace(comparison, p_holm=defined(p))
+        for comparison, p in zip(comparisons, adjusted, strict=True)
+    ]
 
 
-def _with_margin(comparison: Comparison, margin: float | None) -> Comparison:
-    gap = comparison.difference
-    if margin is None or gap.value is None or gap.se is None or gap.low is None:
-        return comparison
-    p = float(upper_tail((gap.value + margin) / gap.se))
-    return replace(comparison, p_noninferior=p, noninferior=gap.low > -margin)
-
-
-def _same_ranking(first: _Ranked, second: _Ranked) -> bool:
-    return all(map(np.array_equal, first.steps, second.steps))
-
-
-def _covariance(
-    base: _Ranked, others: list[_Ranked], weights: list[Ints | None], sizes: list[int]
-) -> Floats:
-    """DeLong's covariance of each other AUC less the base one."""
-    covariance = np.zeros((len(others), len(others)))
-    for side, counts in enumerate(weights):
-        gaps = np.array([other.placements[side] - base.placements[side] for other in others])
-        # Shifting whole numbers first makes a constant gap give a variance of exactly zero.
-        shifted = (gaps - gaps[:, :1]) / (2 * sizes[1 - side])
-        centred = shifted - np.average(shifted, axis=1, weights=counts)[:, None]
-        weighted = centred if counts is None else centred * counts
-        covariance += np.einsum("ik,jk->ij", weighted, centred) / (
-            sizes[side] * (sizes[side] - 1.0)
-        )
-    return covariance
-
-
-def _tally(rows: Ints, length: int) -> Callable[[Ints], Ints]:
-    """Turns counts by cell into cumulative counts by row, given the row of each cell."""
-    order = np.argsort(rows, kind="stable")
-    ends = rows[order].searchsorted(np.arange(length), "right")
-    return lambda counts: cumulative(counts.take(order, axis=1)).take(ends, axis=1)
+def _accumulator(step_of_cell: Ints, step_count: int) -> Callable[[Totals], Totals]:
+    """A function from totals by cell to a curve's cumulative counts, for each replicate."""
+    order = np.argsort(step_of_cell, kind="stable")
+    cells_flagged = step_of_cell[order].searchsorted(np.arange(step_count + 1))
+    return lambda totals: cumulative(totals.take(order, axis=1)).take(cells_flagged, axis=1)

@@ -6,7 +6,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Literal
 
+import numpy as np
+
 from roc_app.errors import InputError
+from roc_app.stats import shares
 from roc_app.stats.counts import Counts, as_typed
 
 # A numerator and a denominator, so that whole numbers compare exactly.
@@ -21,19 +24,21 @@ class Rule:
     wish: str
     # Completes "chosen as the cutoff with ...". {} is the rule's number.
     wording: str
-    # What the rule makes as large as it can.
+    # What the rule makes as large as it can, from the counts and the rule's number.
     merit: Callable[[Counts, Fraction], Ratio]
+    # The kind of number that the user gives, if any.
     takes: Literal["target", "ratio", "beta"] | None = None
     default: float = 1
     # For a target: the measure that must reach it. Its key is the rule's key.
-    reached: Callable[[Counts], Ratio] | None = None
+    reached: shares.Share | None = None
     follows_prevalence: bool = False
     # Whether the best cutoff can lie within a run of negatives.
     needs_every_row: bool = False
 
 
 def _most_specific(c: Counts, _target: Fraction) -> Ratio:
-    # The smaller term only breaks ties.
+    # Specificity, scaled so that one more true negative outweighs all the true positives,
+    # which then only break ties.
     return c.tn * (c.positives + 1) + c.tp, c.negatives * (c.positives + 1)
 
 
@@ -42,14 +47,20 @@ def _most_sensitive(c: Counts, _target: Fraction) -> Ratio:
 
 
 def _f_beta(c: Counts, beta: Fraction) -> Ratio:
-    up, down = (beta**2).as_integer_ratio()
-    return (up + down) * c.tp, up * c.positives + down * (c.tp + c.fp)
+    of_recall, of_precision = (beta**2).as_integer_ratio()
+    return (of_recall + of_precision) * c.tp, of_recall * c.positives + of_precision * (c.tp + c.fp)
 
 
 def _signed_square_of_mcc(c: Counts, _unused: Fraction) -> Ratio:
     agreement = c.tp * c.tn - c.fp * c.fn
     margins = (c.tp + c.fp) * (c.tn + c.fn) * c.positives * c.negatives
-    return agreement * abs(agreement), margins + (margins == 0)
+    # An empty margin leaves no agreement either, and any denominator then gives 0.
+    return agreement * abs(agreement), np.where(margins == 0, 1, margins)
+
+
+def _negative_cost(c: Counts, miss_cost: Fraction) -> Ratio:
+    of_miss, of_false_alarm = miss_cost.as_integer_ratio()
+    return -(c.fn * of_miss + c.fp * of_false_alarm), c.total * of_false_alarm
 
 
 _ALL = (
@@ -66,7 +77,7 @@ _ALL = (
         merit=_most_specific,
         takes="target",
         default=0.9,
-        reached=lambda c: (c.tp, c.positives),
+        reached=shares.sensitivity,
     ),
     Rule(
         key="specificity",
@@ -75,7 +86,7 @@ _ALL = (
         merit=_most_sensitive,
         takes="target",
         default=0.9,
-        reached=lambda c: (c.tn, c.negatives),
+        reached=shares.specificity,
     ),
     Rule(
         key="ppv",
@@ -84,7 +95,7 @@ _ALL = (
         merit=_most_sensitive,
         takes="target",
         default=0.8,
-        reached=lambda c: (c.tp, c.tp + c.fp),
+        reached=shares.ppv,
         follows_prevalence=True,
     ),
     Rule(
@@ -94,14 +105,14 @@ _ALL = (
         merit=_most_specific,
         takes="target",
         default=0.95,
-        reached=lambda c: (c.tn, c.tn + c.fn),
+        reached=shares.npv,
         follows_prevalence=True,
     ),
     Rule(
         key="cost",
         wish="The lowest cost of errors",
         wording="the lowest expected cost, where a miss costs as much as {} false alarms",
-        merit=lambda c, r: (-(c.fn * r.numerator + c.fp * r.denominator), c.total * r.denominator),
+        merit=_negative_cost,
         takes="ratio",
         default=5,
         follows_prevalence=True,
@@ -194,42 +205,56 @@ class Goal:
         tp, fp, fn, tn = map(as_typed, self.matrix)
         return (fn - tp) / (fp - tn)
 
-    def expected_cost(self, c: Counts, prevalence: float | None) -> Any:
+    def expected_cost(self, counts: Counts, prevalence: float | None) -> Any:
         """Per person tested."""
-        c = c.at_prevalence(prevalence)
-        return (
-            sum(cost * getattr(c, cell) for cell, cost in zip(CELLS, self.costs, strict=True))
-            / c.total
-        )
+        counts = counts.at_prevalence(prevalence)
+        cells = (counts.tp, counts.fp, counts.fn, counts.tn)
+        return sum(cost * cell for cost, cell in zip(self.costs, cells, strict=True)) / counts.total
 
     def __str__(self) -> str:
-        number = f"={self.number:.15g}" if self.rule.takes else ""
+        text = self.key
         if self.matrix:
             cells = zip(CELLS, self.matrix, strict=True)
-            number = "=" + ",".join(f"{cell}:{cost:.15g}" for cell, cost in cells)
-        return self.key + number + ",confident" * self.confident + ",rounded" * self.rounded
+            text += "=" + ",".join(f"{cell}:{cost:.15g}" for cell, cost in cells)
+        elif self.rule.takes:
+            text += f"={self.number:.15g}"
+        if self.confident:
+            text += ",confident"
+        if self.rounded:
+            text += ",rounded"
+        return text
 
 
 def parse_goal(text: str) -> Goal:
     """Read `youden`, `ppv=0.8,confident`, `cost=5` or `cost=fn:10,fp:1,tp:-2`."""
     if text.lower().endswith(",rounded"):
         return replace(parse_goal(text[: -len(",rounded")]), rounded=True)
-    key, _, rest = text.lower().replace(" ", "").partition("=")
+    key, _, argument = text.lower().replace(" ", "").partition("=")
     rule = Goal(key).rule
-    if bool(rest) != bool(rule.takes):
+    if bool(argument) != bool(rule.takes):
         form = f"{key}={rule.default:g}" if rule.takes else key
         raise InputError(f"Write this rule like “{form}”.")
     try:
-        if rule.takes == "ratio" and ":" in rest:
-            given = dict(part.split(":") for part in rest.split(","))
-            matrix = tuple(float(given.pop(cell, 0)) for cell in CELLS)
-            if given:
-                raise InputError(f"A cost matrix has the cells {', '.join(CELLS)}.")
-            return Goal(key, matrix=matrix)
-        number = rest.removesuffix(",confident")
-        value = float(number[:-1] + "e-2" if number.endswith("%") else number or 1)
-        return Goal(key, value, confident=number != rest)
+        if rule.takes == "ratio" and ":" in argument:
+            return Goal(key, matrix=_parse_matrix(argument))
+        number = _parse_number(argument.removesuffix(",confident"))
+        return Goal(key, number, confident=argument.endswith(",confident"))
     except InputError:
         raise
     except ValueError:
         raise InputError(f"The rule “{text}” holds something that is not a number.") from None
+
+
+def _parse_matrix(text: str) -> tuple[float, ...]:
+    given = dict(part.split(":") for part in text.split(","))
+    matrix = tuple(float(given.get(cell, 0)) for cell in CELLS)
+    if given.keys() - CELLS:
+        raise InputError(f"A cost matrix has the cells {', '.join(CELLS)}.")
+    return matrix
+
+
+def _parse_number(text: str) -> float:
+    if text.endswith("%"):
+        # Moving the decimal point in the text is exact, and dividing by 100 is not.
+        return float(text.removesuffix("%") + "e-2")
+    return float(text) if text else 1.0

@@ -7,7 +7,8 @@ from roc_app.errors import InputError
 
 AUC_INTERVALS = {"logit": "DeLong, logit scale", "wald": "DeLong, plain (Wald)"}
 PROPORTION_INTERVALS = {"wilson": "Wilson", "exact": "Clopper-Pearson"}
-MIN_REPLICATES, MAX_REPLICATES = 100, 100_000
+MIN_REPLICATES = 100
+MAX_REPLICATES = 100_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +46,7 @@ class Settings:
 
     @property
     def tail(self) -> float:
+        """The chance that is left beyond each end of an interval."""
         return (1 - self.level) / 2
 
     @property

@@ -1,18 +1,24 @@
 """Summaries of a whole curve that get their intervals from the bootstrap."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from roc_app.arrays import Floats, Ints
+from roc_app.arrays import Floats
 from roc_app.progress import Progress, unwatched
-from roc_app.stats import areas, intervals
+from roc_app.stats import areas, intervals, shares
 from roc_app.stats.areas import Span
 from roc_app.stats.curve import Curve
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.inference import logit_interval
+from roc_app.stats.inference import critical_value, logit_interval
 from roc_app.stats.measures import MEASURES
-from roc_app.stats.resampling import percentile_estimate, percentiles, resample_curve
+from roc_app.stats.resampling import (
+    NO_RESAMPLES,
+    percentile_estimate,
+    percentiles,
+    resample_curve,
+)
 from roc_app.stats.settings import Settings, check_target
 
 TOO_FEW_NEGATIVES = "too few negatives for this prevalence"
@@ -33,23 +39,35 @@ class PartialAuc:
         return cls(raw, Estimate(value, low, high, reason=raw.reason))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Band:
-    """Pointwise intervals along a curve."""
+    """Pointwise intervals along a curve, with NaN where the design gives none."""
 
     x: Floats
     low: Floats
     high: Floats
 
+    @property
+    def reason(self) -> str:
+        return "not available for this study design" if np.isnan(self.low).any() else ""
 
-def fp_weight(curve: Curve, settings: Settings) -> float:
-    return areas.false_alarm_weight(curve.positives, curve.negatives, settings.prevalence)
+    def __repr__(self) -> str:
+        return f"Band({self.reason or f'x, low and high at {len(self.x)} points'})"
 
 
-def lacks_negatives(positives: int, negatives: int, prevalence: float | None) -> bool:
+def lacks_negatives(curve: Curve, settings: Settings) -> bool:
     """Whether each negative stands for so many that any area under the PR curve reads too high."""
-    weight = areas.false_alarm_weight(positives, negatives, prevalence)
-    return weight > 1.5 and weight > 0.05 * positives
+    observed = curve.unweighted
+    prevalence = settings.prevalence or curve.prevalence
+    weight = areas.false_alarm_weight(observed.positives, observed.negatives, prevalence)
+    return bool(weight > 1.5 and weight > 0.05 * observed.positives)
+
+
+def average_precision(curve: Curve, settings: Settings) -> Estimate:
+    if lacks_negatives(curve, settings):
+        return Estimate(None, reason=TOO_FEW_NEGATIVES)
+    area = areas.average_precision(curve.corners.tp, curve.corners.fp, settings.prevalence)
+    return Estimate(float(area))
 
 
 def bootstrap_auc(curve: Curve, settings: Settings, progress: Progress = unwatched) -> Estimate:
@@ -62,20 +80,17 @@ def bootstrap_average_precision(
     curve: Curve, settings: Settings, progress: Progress = unwatched
 ) -> Estimate:
     """The bootstrap standard error on the logit scale, which covers better than percentiles."""
-    curve = curve.corners
-
-    def statistic(tp: Ints, fp: Ints) -> Floats:
-        return areas.average_precision(tp, fp, fp_weight(curve, settings))
-
-    if lacks_negatives(curve.positives, curve.negatives, settings.prevalence):
-        return Estimate(None, reason=TOO_FEW_NEGATIVES)
-    value = float(statistic(curve.tp, curve.fp))
-    replicates = resample_curve(curve, statistic, settings, progress)
-    plain = percentile_estimate(value, replicates, settings)
+    point = average_precision(curve, settings)
+    if point.value is None:
+        return point
+    statistic = partial(areas.average_precision, prevalence=settings.prevalence)
+    replicates = resample_curve(curve.corners, statistic, settings, progress)
+    plain = percentile_estimate(point.value, replicates, settings)
     if plain.se is None:
         return plain
-    half_width = settings.z * plain.se / (value * (1 - value))
-    return Estimate.of(value, *logit_interval(value, half_width), plain.se)
+    critical = critical_value(settings, curve.design.degrees_of_freedom)
+    half_width = critical * plain.se / (point.value * (1 - point.value))
+    return Estimate.of(point.value, *logit_interval(point.value, half_width), plain.se)
 
 
 def partial_auc(curve: Curve, span: Span) -> PartialAuc:
@@ -86,10 +101,8 @@ def partial_auc(curve: Curve, span: Span) -> PartialAuc:
 def bootstrap_partial_auc(
     curve: Curve, span: Span, settings: Settings, progress: Progress = unwatched
 ) -> PartialAuc:
-    def statistic(tp: Ints, fp: Ints) -> Floats:
-        return areas.partial_area(tp, fp, span)
-
     curve = curve.corners
+    statistic = partial(areas.partial_area, span=span)
     replicates = resample_curve(curve, statistic, settings, progress)
     value = float(statistic(curve.tp, curve.fp))
     return PartialAuc.from_raw(percentile_estimate(value, replicates, settings), span)
@@ -105,42 +118,58 @@ def height_at(curve: Curve, axis: str, target: float) -> Estimate:
 def bootstrap_height_at(
     curve: Curve, axis: str, target: float, settings: Settings, progress: Progress = unwatched
 ) -> Estimate:
-    value = height_at(curve, axis, target)
-    low, high = _height_bounds(curve, axis, np.array([target]), settings, progress)
-    return replace(value, low=float(low[0]), high=float(high[0]))
+    value = height_at(curve, axis, target).value
+    assert value is not None
+    band = _height_band(curve, axis, np.array([target]), settings, progress)
+    if band is None:
+        return Estimate(value, reason=NO_RESAMPLES)
+    return Estimate.of(value, band.low[0], band.high[0], reason=curve.design.why_no_interval)
 
 
 def roc_band(curve: Curve, settings: Settings, progress: Progress = unwatched) -> Band:
-    low, high = _height_bounds(curve, "specificity", 1 - BAND_GRID, settings, progress)
+    band = _height_band(curve, "specificity", 1 - BAND_GRID, settings, progress)
+    if band is None or band.reason:
+        return _no_band()
     # Flagging everybody finds every positive, whatever the sample.
-    low[-1] = 1
-    return Band(BAND_GRID, low, high)
+    band.low[-1] = 1
+    return Band(BAND_GRID, band.low, band.high)
 
 
 def pr_band(curve: Curve, settings: Settings, progress: Progress = unwatched) -> Band:
-    curve, weight = curve.corners, fp_weight(curve, settings)
-    replicates = resample_curve(
-        curve, lambda tp, fp: areas.pr_height(tp, fp, BAND_GRID, weight), settings, progress
-    )
+    curve = curve.corners
+    statistic = partial(areas.pr_height, recalls=BAND_GRID, prevalence=settings.prevalence)
+    replicates = resample_curve(curve, statistic, settings, progress)
+    if replicates is None:
+        return _no_band()
     low, high = percentiles(replicates, settings)
     # Where no false positive has turned up yet, no replicate can hold one. The interval of the
     # precision at that cutoff still says how few people that rests on.
-    rows = curve.tp.searchsorted(np.maximum(np.ceil(np.round(BAND_GRID * curve.positives, 6)), 1))
+    rows = areas.first_rows_reaching(curve.tp[None], BAND_GRID)[0]
     plain_low, _ = MEASURES["ppv"].bounds(curve.counts(rows), settings)
     return Band(BAND_GRID, np.where(curve.fp[rows] == 0, np.minimum(low, plain_low), low), high)
 
 
-def _height_bounds(
+def _no_band() -> Band:
+    return Band(BAND_GRID, np.full(len(BAND_GRID), np.nan), np.full(len(BAND_GRID), np.nan))
+
+
+def _height_band(
     curve: Curve, axis: str, targets: Floats, settings: Settings, progress: Progress
-) -> tuple[Floats, Floats]:
+) -> Band | None:
     """Percentiles, widened to the binomial interval: alone they shrink to nothing at 0 and 1."""
-
-    def statistic(tp: Ints, fp: Ints) -> Floats:
-        return areas.roc_height(tp, fp, axis, targets)
-
-    curve = curve.corners
-    low, high = percentiles(resample_curve(curve, statistic, settings, progress), settings)
-    people = curve.positives if axis == "specificity" else curve.negatives
-    hits = statistic(curve.tp, curve.fp) * people
-    plain_low, plain_high = intervals.proportion(hits, people, settings)
-    return np.minimum(low, plain_low), np.maximum(high, plain_high)
+    statistic = partial(areas.roc_height, axis=axis, targets=targets)
+    replicates = resample_curve(curve.corners, statistic, settings, progress)
+    if replicates is None:
+        return None
+    low, high = percentiles(replicates, settings)
+    heights = statistic(curve.corners.tp, curve.corners.fp)
+    if axis == "specificity":
+        share = shares.sensitivity
+        nearest_rows = areas.last_rows_within(curve.fp[None], 1 - targets)[0]
+    else:
+        share = shares.specificity
+        nearest_rows = areas.first_rows_reaching(curve.tp[None], targets)[0]
+    plain_low, plain_high = intervals.proportion_around(
+        heights, curve.counts(nearest_rows), share, settings
+    )
+    return Band(targets, np.minimum(low, plain_low), np.maximum(high, plain_high))

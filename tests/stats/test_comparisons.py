@@ -35,7 +35,10 @@ def test_the_three_markers_of_delong_1988():
         2,
     )
     against = result.pairs(reference="kg_score")
-    assert [(pair.a, pair.b) for pair in against] == [(0, 2), (1, 2)]
+    assert [(pair.a, pair.b) for pair in against] == [
+        ("albumin", "kg_score"),
+        ("total_protein", "kg_score"),
+    ]
     assert against[0].p == pytest.approx(0.91020635)
 
 

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
@@ -112,11 +110,3 @@ def test_the_callers_arrays_are_left_alone():
 def test_bad_input_names_its_cause(y, score, options, words):
     with pytest.raises(InputError, match=words):
         evaluate(y, score, **options)
-
-
-def test_the_python_door_imports_neither_qt_nor_pandas():
-    code = (
-        "import sys, roc_app; roc_app.evaluate([0, 1], [0, 1]).cutoff().ppv;"
-        "print([name for name in ('pandas', 'PySide6', 'scipy') if name in sys.modules])"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

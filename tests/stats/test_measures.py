@@ -6,11 +6,16 @@ from scipy.special import expit, logit
 from scipy.stats import binom, norm
 
 from roc_app import evaluate
-from roc_app.stats.counts import Counts
-from roc_app.stats.intervals import rate_ratio
+from roc_app.stats.binomial import rate_ratio
+from roc_app.stats.design import Independent, SampledCounts
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.settings import Settings
 from tests.support import REFERENCE, from_cells
+
+
+def independent_counts(*cells):
+    return SampledCounts(*(np.asarray(cell, dtype=float) for cell in cells), Independent())
+
 
 EPIR_NAMES = {
     "sensitivity": "se",
@@ -75,9 +80,9 @@ def test_each_interval_covers_its_true_value(key, prevalence):
     """Exact coverage, summed over every table that 30 + 70 people can give."""
     settings, measure = Settings(prevalence=prevalence), MEASURES[key]
     tp, fp = np.meshgrid(np.arange(31), np.arange(71))
-    low, high = measure.bounds(Counts.of(tp, fp, 30, 70), settings)
+    low, high = measure.bounds(independent_counts(tp, fp, 30, 70), settings)
     for sensitivity, fpr in [(0.7, 0.3), (0.9, 0.2), (0.5, 0.1)]:
-        truth = measure.values(Counts.of(30 * sensitivity, 70 * fpr, 30, 70), settings)
+        truth = measure.values(independent_counts(30 * sensitivity, 70 * fpr, 30, 70), settings)
         chance = binom.pmf(tp, 30, sensitivity) * binom.pmf(fp, 70, fpr)
         assert chance[(low <= truth) & (truth <= high)].sum() / chance[~np.isnan(low)].sum() > 0.92
 
@@ -85,7 +90,9 @@ def test_each_interval_covers_its_true_value(key, prevalence):
 @pytest.mark.parametrize("prevalence", [None, 0.1])
 def test_an_estimate_is_a_number_within_its_interval_or_has_a_reason(prevalence):
     for tp, fp, measure in itertools.product(range(4), range(5), MEASURES.values()):
-        estimate = measure.estimate(Counts.of(tp, fp, 3, 4), Settings(prevalence=prevalence))
+        estimate = measure.estimate(
+            independent_counts(tp, fp, 3, 4), Settings(prevalence=prevalence)
+        )
         if estimate.value is None:
             assert estimate.reason
         else:

@@ -79,7 +79,11 @@ def test_a_replicate_chooses_as_the_full_search_does(rule):
         y, score = binormal(15, 25, seed=seed)
         result = evaluate(y, score.round(1))
         rows = choose_in_each(
-            result.curve.tp[None], result.curve.fp[None], parse_goal(rule), result.settings
+            result.curve.tp[None],
+            result.curve.fp[None],
+            result.curve.design,
+            parse_goal(rule),
+            result.settings,
         )
         assert rows.tolist() == [result.cutoff(rule).row]
 
