@@ -154,11 +154,13 @@ def first_rows_reaching(curves: Totals, shares: Floats) -> Ints:
 
 def _amounts(curves: Totals, shares: Floats) -> Totals:
     """These shares of each curve's total."""
-    amounts: Floats = shares * curves[:, -1:]
+    totals = curves[:, -1:]
+    # Replicates often share their total, and one row of amounts then serves them all.
+    amounts: Floats = shares * (totals[:1] if (totals == totals[0]).all() else totals)
     # Rounding keeps 10% of 100 people at 10, where a float would fall just short.
     return amounts if is_fractional(curves) else np.round(amounts, 6)
 
 
 def _search_each(curves: Totals, amounts: Totals, side: Literal["left", "right"]) -> Ints:
-    pairs = zip(curves, amounts, strict=True)
+    pairs = zip(curves, np.broadcast_to(amounts, (len(curves), amounts.shape[1])), strict=True)
     return np.array([curve.searchsorted(sought, side) for curve, sought in pairs])

@@ -7,6 +7,7 @@ import numpy as np
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.errors import InputError
 from roc_app.stats import intervals, shares
+from roc_app.stats.areas import weighted_sum
 from roc_app.stats.curve import Curve
 from roc_app.stats.design import Cells
 from roc_app.stats.estimate import Estimate
@@ -59,7 +60,8 @@ class _Risks:
     def __init__(self, curve: Curve, full_risk: float) -> None:
         self.curve = curve
         self.risk = (0.0 - curve.keys[::-1]) / full_risk
-        self.has_log_odds: Bools = (self.risk > 0) & (self.risk < 1)
+        # The risks between 0 and 1. They are in order, so a slice picks them with no copying.
+        self.with_log_odds = slice(self.risk.searchsorted(0, "right"), self.risk.searchsorted(1))
         self.observed_events, self.observed_people = _events_and_people(curve.unweighted)
         if curve.design.independent:
             self.events, self.people = self.observed_events, self.observed_people
@@ -72,9 +74,9 @@ class _Risks:
     def sandwich(self, fit: Fit, matrix: Floats, offset: Floats | float = 0.0) -> Floats:
         """The design's covariance of a fit, given its matrix at each risk that has log odds."""
         fitted = np.zeros(len(self.risk))
-        fitted[self.has_log_odds] = expit(matrix @ fit.coefficients + offset)
+        fitted[self.with_log_odds] = expit(matrix @ fit.coefficients + offset)
         influence = np.zeros((matrix.shape[1], len(self.risk)))
-        influence[:, self.has_log_odds] = fit.covariance @ matrix.T * self.people.sum()
+        influence[:, self.with_log_odds] = fit.covariance @ matrix.T * self.people.sum()
         everyone, risk_index, is_event = self.everyone()
         deviations = influence[:, risk_index] * (is_event - fitted[risk_index])
         return self.curve.design.covariance([everyone], [deviations])
@@ -108,7 +110,7 @@ def calibrate(curve: Curve, full_risk: float, settings: Settings) -> Calibration
     risk = risks.risk
     if curve.lower or risk[0] < 0 or risk[-1] > 1:
         raise InputError("Calibration needs risks from 0 to 1, with higher meaning positive.")
-    log_odds = logit(risk[risks.has_log_odds])
+    log_odds = logit(risk[risks.with_log_odds])
     ones = np.ones((len(log_odds), 1))
     brier, scaled_brier = _brier(risks, settings)
     events_at_zero = risks.observed_events[risk == 0].sum()
@@ -119,7 +121,7 @@ def calibrate(curve: Curve, full_risk: float, settings: Settings) -> Calibration
         intercept=_last_coefficient(risks, ones, log_odds, settings),
         slope=_last_coefficient(risks, np.column_stack([ones, log_odds]), None, settings),
         observed_expected=_observed_expected(risks, settings),
-        certain=int(risks.observed_people[~risks.has_log_odds].sum()),
+        certain=int(risks.observed_people[(risk == 0) | (risk == 1)].sum()),
         certain_but_wrong=int(events_at_zero + others_at_one),
         groups=_grouped(risks, settings),
         smooth=_smooth(risks, settings),
@@ -129,8 +131,8 @@ def calibrate(curve: Curve, full_risk: float, settings: Settings) -> Calibration
 def _last_coefficient(
     risks: _Risks, matrix: Floats, offset: Floats | None, settings: Settings
 ) -> Estimate:
-    events = risks.events[risks.has_log_odds]
-    people = risks.people[risks.has_log_odds]
+    events = risks.events[risks.with_log_odds]
+    people = risks.people[risks.with_log_odds]
     if len(matrix) < matrix.shape[1] or not 0 < events.sum() < people.sum():
         return Estimate(None, reason="too few risks between 0 and 1")
     fit = fit_logistic(matrix, events, people, offset)
@@ -167,7 +169,7 @@ def _brier(risks: _Risks, settings: Settings) -> tuple[Estimate, Estimate]:
     design = risks.curve.design
     everyone, risk_index, is_event = risks.everyone()
     loss = (is_event - risks.risk[risk_index]) ** 2
-    brier = everyone.totals @ loss / everyone.totals.sum()
+    brier = weighted_sum(everyone.totals, loss) / everyone.totals.sum()
     prevalence = risks.curve.prevalence
     baseline = prevalence * (1 - prevalence)
     ratio = brier / baseline
@@ -188,7 +190,7 @@ def _brier(risks: _Risks, settings: Settings) -> tuple[Estimate, Estimate]:
 def _group_starts(sizes: Floats, groups: int) -> Ints:
     """Where groups of about equal size begin. Tied risks stay together."""
     group = ((sizes.cumsum() - sizes / 2) / sizes.sum() * groups).astype(np.int64)
-    return np.flatnonzero(np.diff(group, prepend=-1))
+    return np.unique(group.searchsorted(np.arange(group[-1] + 1)))
 
 
 def _pool(
@@ -211,7 +213,7 @@ def _grouped(risks: _Risks, settings: Settings) -> Observed:
 
 def _smooth(risks: _Risks, settings: Settings) -> Observed | None:
     """A restricted cubic spline in the log odds, with fewer knots for fewer events."""
-    used = risks.has_log_odds
+    used = risks.with_log_odds
     risk, events, people = risks.risk[used], risks.events[used], risks.people[used]
     if len(risk) <= 4:
         return None

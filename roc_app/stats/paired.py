@@ -163,12 +163,17 @@ class Paired:
     def _rank(self, index: int, shared: Bools) -> _RankedScore:
         scores = self.scores[index]
         # Only a ranking of all the score's rows can serve its other pairs.
-        is_reusable = np.count_nonzero(shared) == np.count_nonzero(~np.isnan(scores))
+        rows = np.count_nonzero(shared)
+        is_reusable = rows == len(scores) or rows == np.count_nonzero(~np.isnan(scores))
         if is_reusable and index in self._ranked:
             return self._ranked[index]
-        positive = self.positive[shared]
-        design = self.design.take(shared)
-        curve, steps = rank_scores(positive, scores[shared], design, lower=self.lower[index])
+        positive = self.positive
+        design = self.design
+        if rows < len(scores):
+            positive = positive[shared]
+            scores = scores[shared]
+            design = design.take(shared)
+        curve, steps = rank_scores(positive, scores, design, lower=self.lower[index])
         ranked = _RankedScore(curve, [steps.compress(positive), steps.compress(~positive)])
         if is_reusable:
             self._ranked[index] = ranked

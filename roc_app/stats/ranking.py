@@ -1,6 +1,6 @@
 """The AUCs of many markers at once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -49,13 +49,9 @@ def rank_markers(
     positive: Bools, markers: Iterable[Floats], design: Design, settings: Settings
 ) -> Ranking:
     """Higher means positive for every marker, and NaN is a missing score."""
-    summarize = _summarize_block if design.independent else _summarize_each
-    block_size = max(1, BLOCK_CELLS // len(positive))
-    remaining = iter(markers)
+    summarize = _summarize_in_blocks if design.independent else _summarize_each
     # Each summary has a row for each name unpacked below, and a column for each marker.
-    summaries = [np.empty((7, 0))]
-    while block := list(islice(remaining, block_size)):
-        summaries.append(summarize(positive, np.array(block), design, settings))
+    summaries = [np.empty((7, 0)), *summarize(positive, iter(markers), design, settings)]
     positives, negatives, auc, low, high, se, p = np.concatenate(summaries, axis=1)
     lacks_interval = np.isnan(low) & ~np.isnan(auc)
     return Ranking(
@@ -71,17 +67,19 @@ def rank_markers(
     )
 
 
-def _summarize_each(positive: Bools, block: Floats, design: Design, settings: Settings) -> Floats:
-    summary = np.full((7, len(block)), np.nan)
-    for column, scores in zip(summary.T, block, strict=True):
+def _summarize_each(
+    positive: Bools, markers: Iterator[Floats], design: Design, settings: Settings
+) -> Iterator[Floats]:
+    for scores in markers:
         scored = ~np.isnan(scores)
         sizes = [design.observations(scored & positive), design.observations(scored & ~positive)]
-        column[:2] = sizes
+        summary = np.full((7, 1), np.nan)
+        summary[:2, 0] = sizes
         if all(sizes):
             curve = build_curve(positive[scored], scores[scored], design.take(scored))
             auc = auc_estimate(curve, settings)
-            column[2:] = [auc.value, auc.low, auc.high, auc.se, _rank_test_by_design(curve)]
-    return summary
+            summary[2:, 0] = [auc.value, auc.low, auc.high, auc.se, _rank_test_by_design(curve)]
+        yield summary
 
 
 def _rank_test_by_design(curve: Curve) -> float:
@@ -98,12 +96,16 @@ def _rank_test_by_design(curve: Curve) -> float:
     return float(two_sided_p((of_positives - of_negatives) / se, curve.design.degrees_of_freedom))
 
 
-def _summarize_block(positive: Bools, block: Floats, design: Design, settings: Settings) -> Floats:
-    """For independent rows, whose markers can all be sorted and summed together."""
-    tp, fp = _block_curves(positive, block, design)
-    aucs = independent_aucs(tp, fp, settings)
-    p = _mann_whitney_p(tp, fp, aucs.value)
-    return np.array([tp[:, -1], fp[:, -1], aucs.value, aucs.low, aucs.high, aucs.se, p])
+def _summarize_in_blocks(
+    positive: Bools, markers: Iterator[Floats], design: Design, settings: Settings
+) -> Iterator[Floats]:
+    """For independent rows, where many markers can be sorted and summed together."""
+    block_size = max(1, BLOCK_CELLS // len(positive))
+    while block := list(islice(markers, block_size)):
+        tp, fp = _block_curves(positive, np.array(block), design)
+        aucs = independent_aucs(tp, fp, settings)
+        p = _mann_whitney_p(tp, fp, aucs.value)
+        yield np.array([tp[:, -1], fp[:, -1], aucs.value, aucs.low, aucs.high, aucs.se, p])
 
 
 @np.errstate(divide="ignore", invalid="ignore")
