@@ -43,16 +43,16 @@ def _open(file: Path, given: Given) -> Study:
 
 def _analyze(study: Study) -> Findings:
     findings = Findings.of(study, FEATURES)
-    markers = findings.analysis.markers
     for notice in findings.notices():
         options = " or ".join(offer.option for offer in notice.offers)
         notify(f"{notice.text} Use {options}." if options else notice.text)
-    for marker in markers:
-        if marker.excluded:
-            notify(f"Left out for “{marker.name}”: {' | '.join(wording.accounting(marker))}")
-    if findings.status(*markers) is Status.ON_REQUEST:
+    for side in findings.each_sample:
+        for marker in (marker for marker in side.analysis.markers if marker.excluded):
+            reasons = " | ".join(wording.accounting(marker))
+            notify(f"Left out for “{marker.name}”{wording.in_data(side.analysis)}: {reasons}")
+    if findings.status(*findings.analysis.all_markers) is Status.ON_REQUEST:
         notify(
-            "The data are large, so nothing was resampled. For bootstrap intervals, add "
-            "--resampling always."
+            "The data are large, so resampling waits to be asked for. For every bootstrap "
+            "interval, add --resampling always."
         )
     return findings

@@ -157,11 +157,15 @@ class Findings:
         return [given[feature] for feature in self.features if feature in given]
 
     def notices(self) -> list[Notice]:
-        found = dict.fromkeys(self.in_development._own_notices())
-        for notice in self.leading._own_notices() if self.analysis.validation else ():
-            if notice not in found:
-                found[replace(notice, text=f"Validation data: {notice.text}")] = None
-        return list(found)
+        """One that holds for only one of two sets of data says which."""
+        found = {side.analysis.data_name: side._own_notices() for side in self.each_sample}
+        notices = []
+        for data_name, of_side in found.items():
+            for notice in of_side:
+                if not all(notice in others for others in found.values()):
+                    notice = replace(notice, text=f"{data_name.capitalize()} data: {notice.text}")
+                notices.append(notice)
+        return list(dict.fromkeys(notices))
 
     def _own_notices(self) -> list[Notice]:
         return [notice for _, result in self.results() for notice in result.notices()]

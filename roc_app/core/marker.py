@@ -24,7 +24,7 @@ _GAP_REASONS = {
     Gap.MISSING: "marked as missing",
     Gap.ERROR: "spreadsheet error",
     Gap.NOT_A_NUMBER: "not a number",
-    Gap.NO_PREDICTOR: "a predictor is missing, or has a new category",
+    Gap.NO_PREDICTOR: "a missing predictor or a new category",
 }
 
 

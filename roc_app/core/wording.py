@@ -107,7 +107,7 @@ def origin(analysis: Analysis, index: int) -> str:
     if analysis.has_no_cutoff(index):
         return "a yes/no test, with no cutoff to choose"
     if isinstance(choice, Fixed):
-        picked = " in the development data" if analysis.validation else ", exploratory"
+        picked = " in the development data" if analysis.validation else ", and thus exploratory"
         return f"picked by hand{picked}" if choice.by_hand else "fixed beforehand"
     data = "the development data" if analysis.validation else "these data"
     text = f"chosen from {data} for {_goal_in_words(choice, analysis.spec.settings)}"

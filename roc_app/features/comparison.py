@@ -142,6 +142,9 @@ class Comparisons(Result):
                 rows[-1]["Sensitivity, points"] = _difference_cell(calls.sensitivity, _points)
                 rows[-1]["Specificity, points"] = _difference_cell(calls.specificity, _points)
         note = "Tango’s interval and McNemar’s exact test, on the people who have both scores."
+        note += (
+            " The test is the more cautious, and may not reject where the interval excludes zero."
+        )
         note += _unadjusted(pairs)
         if any(map(analysis.is_chosen, range(len(rules)))):
             note += " A cutoff chosen from these data favours its score."

@@ -1,6 +1,5 @@
 """The convex hull of the ROC curve: the best that any mix of a score's cutoffs can do."""
 
-
 from roc_app.arrays import Ints
 from roc_app.core import formats
 from roc_app.core.charts.curves import roc_points

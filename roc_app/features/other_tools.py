@@ -3,7 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from roc_app.core import wording
+from roc_app.core import formats
 from roc_app.core.feature import Data, Feature, Result, Tab
 from roc_app.core.kinds import Switch
 from roc_app.core.marker import Marker
@@ -41,9 +41,10 @@ def _cutoff_rows(marker: Marker, cutoff: Cutoff) -> list[list[Cell]]:
     rows: list[list[Cell]] = []
     # MedCalc writes ≤ where lower means positive, but > where higher does.
     lower = marker.curve.lower
-    if (observed := marker.curve.threshold(cutoff.row)) is not None:
+    if cutoff.row:
+        rule = f"{marker.name} {formats.operator(marker)} {formats.row_text(marker, cutoff.row)}"
         tools = "this app, JMP, Stata, scikit-learn" + (", MedCalc" if lower else "")
-        rows.append(["Cutoff, observed score", wording.condition(marker, observed), tools])
+        rows.append(["Cutoff, observed score", rule, tools])
     if (beyond := _next_score(cutoff)) is not None:
         sign = "<" if lower else ">"
         rule = f"{marker.name} {sign} {marker.scale.text(beyond)}"

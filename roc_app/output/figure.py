@@ -54,7 +54,8 @@ def render_figure(scene: Scene, spec: FigureSpec, file_format: str) -> bytes:
     """`file_format` is png, tiff, svg or pdf."""
     scene = _for_paper(scene, spec)
     charts = [_chart(scene, key) for key in spec.panels]
-    lines = caption(scene, charts) if spec.caption else []
+    has_marks = any(scene.chart_kinds[key].marks(scene) for key in spec.panels)
+    lines = caption(scene, charts, has_marks and scene.look.mark_cutoff) if spec.caption else []
     with _styled(charts, [spec.title, *lines], spec) as panels:
         figure = compose(panels, lines, spec)
         pixels = math.prod(figure.get_size_inches()) * spec.dpi**2
@@ -121,9 +122,12 @@ def _texts(chart: Chart) -> list[str]:
     return [chart.x.label, chart.y.label, *ticks, *notes, *legend]
 
 
-def caption(scene: Scene, charts: list[Chart]) -> list[str]:
+def caption(scene: Scene, charts: list[Chart], marks_cutoff: bool) -> list[str]:
     layers = [layer for chart in charts for layer in chart.layers]
-    lines = [_about_the_data(scene, layers), _about_the_marks(scene, layers)]
+    lines = [
+        _about_the_data(scene, layers),
+        _about_the_marks(scene, layers) if marks_cutoff else "",
+    ]
     return [line for line in (*lines, wording.what_if(scene.marker)) if line]
 
 
@@ -140,8 +144,6 @@ def _about_the_data(scene: Scene, layers: list[Layer]) -> str:
 
 
 def _about_the_marks(scene: Scene, layers: list[Layer]) -> str:
-    if not scene.look.mark_cutoff:
-        return ""
     marker, cutoff = scene.marker, scene.analysis.cutoffs[scene.active]
     sensitivity, specificity, ppv = (
         formats.value_of(cutoff.estimate(key), formats.percent)

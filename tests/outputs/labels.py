@@ -156,7 +156,7 @@ PHRASES = [
     r"{excluded} rows: .*\(({lost_positives} positive, )?{lost_negatives} negative\)",
     r"^(Note: )?Validation data: .* is missing for {lost_share_of_positives} of “present” but "
     r"{lost_share_of_negatives} of “absent”",
-    r"^(Note: )?“.* is missing for {development.lost_share_of_positives} of “present” but "
+    r"^(Note: )?Development data: “.* is missing for {development.lost_share_of_positives} of “present” but "
     r"{development.lost_share_of_negatives} of “absent”",
     r"(The AUC was|The AUC of {score} is|: AUC) {auc}",
     r"(average precision|: AP) {average_precision}",
