@@ -11,8 +11,6 @@ from PySide6.QtWidgets import QApplication
 
 from roc_app.core.charts.description import Axis, Chart, Dots, LegendEntry, Line, Note
 from roc_app.core.charts.palette import DASHES
-from roc_app.core.examples import EXAMPLES
-from roc_app.core.spec import Score
 from roc_app.gui.canvas.drawing import Backdrop
 from roc_app.gui.canvas.plot import Plot
 from roc_app.gui.canvas.surface import PIXELS_PER_POINT
@@ -153,12 +151,21 @@ def test_a_note_stays_legible_as_it_moves_and_changes(plot):
         assert np.count_nonzero(beside.max(axis=2) < 150) > 20, step
 
 
-def test_the_cutoff_has_its_label_among_zones(app):
-    example = EXAMPLES[0]
-    scores = (Score("risk", zones=("0.03", "0.2")), Score("age"))
-    app.open(example.path, replace(example.spec, scores=scores))
-    plot = app.plot("distribution")
-    (note,) = [mark for mark in plot.marks if isinstance(mark, Note) and mark.strong]
-    corner = plot.to_widget(note.x, note.y).toPoint() + QPoint(4, 2)
-    beside = on_screen(plot)[corner.y() : corner.y() + 16, corner.x() : corner.x() + 50]
-    assert np.count_nonzero(beside.max(axis=2) < 100) > 40
+@pytest.mark.parametrize("square", [False, True])
+def test_resizing_loses_no_note_dot_or_axis(plot, square):
+    """Qt caches pictures of items, and a move by part of a pixel can leave one blank."""
+    places = (0.113, 0.377, 0.619)
+    show(plot, chart=replace(UNIT, square=square))
+    dots = [Dots([x], [0.8], 0) for x in places]
+    plot.show_marks([*dots, *(Note(x, 0.5, "≥ 0.0699", strong=True) for x in places)], [])
+    for step in range(40):
+        plot.resize(600 + step % 7, 400 + step // 10)
+        picture = on_screen(plot)
+        is_dark = picture.max(axis=2) < 150
+        for x in places:
+            assert is_inked(picture, plot, x, 0.8), step
+            corner = plot.to_widget(x, 0.5).toPoint()
+            assert is_dark[corner.y() :, corner.x() :][:20, :50].sum() > 40, step
+        origin = plot.to_widget(-0.02, -0.02).toPoint()
+        assert is_dark[: origin.y(), origin.x() - 25 : origin.x() - 5].sum() > 40, step
+        assert is_dark[origin.y() + 6 : origin.y() + 20, origin.x() :].sum() > 40, step

@@ -73,5 +73,6 @@ class Overlay:
 def _clipping_frame() -> QGraphicsRectItem:
     frame = QGraphicsRectItem()
     frame.setPen(Qt.PenStyle.NoPen)
+    frame.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
     frame.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape)
     return frame

@@ -61,7 +61,9 @@ class _Pool:
             item.setParentItem(self._parent)
             self._items.append(item)
         for number, item in enumerate(self._items):
-            item.setVisible(number < count)
+            is_needed = number < count
+            if item.isVisible() != is_needed:
+                item.setVisible(is_needed)
         return self._items[:count]
 
 
@@ -173,13 +175,14 @@ class NoteItems:
 
 
 class _NoteText(pg.TextItem):  # type: ignore[misc]
+    """It is not cached: a move by part of a pixel can leave Qt's picture of a text blank."""
+
     def __init__(self) -> None:
         super().__init__()
         centred = QTextOption(Qt.AlignmentFlag.AlignCenter)
         centred.setWrapMode(QTextOption.WrapMode.NoWrap)
         self.textItem.document().setDefaultTextOption(centred)
         self.textItem.document().setDocumentMargin(0)
-        # The text is not cached: Qt sometimes leaves the cached picture of a text item blank.
         self._styled_for: tuple[object, ...] = ()
 
     def boundingRect(self) -> QRectF:

@@ -40,7 +40,8 @@ def set_line(curve: pg.PlotCurveItem, line: Line, surface: Surface) -> None:
         return
     points = _without_crowding(points)
     width = line.width * PIXELS_PER_POINT
-    pen = QPen(surface.colour(line.ink), width - SPREAD / surface.pixel_ratio)
+    spread = SPREAD * _share_that_overlaps(points, width) / surface.pixel_ratio
+    pen = QPen(surface.colour(line.ink), width - spread)
     # Square ends close the joints, and are several times faster than round ones.
     pen.setCapStyle(Qt.PenCapStyle.SquareCap)
     curve.setSegmentedLineMode("on")
@@ -61,6 +62,13 @@ def _without_crowding(points: Floats) -> Floats:
     keep = np.ones(len(points), dtype=bool)
     keep[1:-1] = (across[1:-1] != across[:-2]) | (down[1:-1] != down[:-2])
     return points[keep]
+
+
+def _share_that_overlaps(points: Floats, width: float) -> float:
+    """Of a line's length. At each joint, two square ends overlap for one width."""
+    length = np.nansum(np.hypot(*np.diff(points, axis=0).T))
+    overlap = width * len(points)
+    return float(overlap / max(length, overlap))
 
 
 def _cut_into_dashes(

@@ -5,7 +5,7 @@ import html
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QGraphicsScene
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 from roc_app.core.charts.description import Axis, Chart, Layer, Range
 from roc_app.gui import theme
@@ -42,6 +42,9 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.ci.setSpacing(0)
         self.box = self.ci.addViewBox(row=0, col=1, enableMenu=False)
         self.box.disableAutoRange()
+        # These only hold other items. Told so, Qt does not call into Python to paint them.
+        for holder in (self.ci, self.box, self.box.childGroup):
+            holder.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
         self.axes = {
             "bottom": self._add_axis("bottom", row=1, column=1),
             "left": self._add_axis("left", row=0, column=0),
