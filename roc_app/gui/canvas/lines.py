@@ -38,7 +38,7 @@ def set_line(curve: pg.PlotCurveItem, line: Line, surface: Surface) -> None:
         curve.setSegmentedLineMode("off")
         curve.setData(*points.T, pen=line_pen(line, surface), connect="all")
         return
-    points = _without_crowding(points)
+    points = _without_straight_joints(_without_crowding(points))
     width = line.width * PIXELS_PER_POINT
     spread = SPREAD * _share_that_overlaps(points, width) / surface.pixel_ratio
     pen = QPen(surface.colour(line.ink), width - spread)
@@ -61,6 +61,15 @@ def _without_crowding(points: Floats) -> Floats:
     across, down = np.round(points * 2).T
     keep = np.ones(len(points), dtype=bool)
     keep[1:-1] = (across[1:-1] != across[:-2]) | (down[1:-1] != down[:-2])
+    return points[keep]
+
+
+def _without_straight_joints(points: Floats) -> Floats:
+    """Drops the points within a level or upright stretch, where joints would show as beads."""
+    across, down = np.sign(np.diff(points, axis=0)).T
+    is_slanted = (across != 0) & (down != 0)
+    keep = np.ones(len(points), dtype=bool)
+    keep[1:-1] = is_slanted[1:] | (across[1:] != across[:-1]) | (down[1:] != down[:-1])
     return points[keep]
 
 
