@@ -14,7 +14,7 @@ from roc_app.stats.settings import Settings
 Bounds = tuple[Any, Any]
 
 # math.erfc spares the first result scipy's import time.
-_erfc = np.vectorize(math.erfc, otypes=[float])
+_erfc = np.frompyfunc(math.erfc, 1, 1)
 
 
 def critical_value(settings: Settings, df: float) -> float:
@@ -28,7 +28,7 @@ def critical_value(settings: Settings, df: float) -> float:
 
 def upper_tail(z: Any, df: float = math.inf) -> Floats:
     if math.isinf(df):
-        return np.asarray(_erfc(np.divide(z, math.sqrt(2))) / 2)
+        return np.asarray(_erfc(np.divide(z, math.sqrt(2))) / 2, dtype=float)
     from scipy.special import stdtr
 
     return np.asarray(stdtr(df, np.negative(z)))

@@ -29,10 +29,6 @@ class Fit:
     def converged(self) -> bool:
         return not self.diverging.any()
 
-    @property
-    def se(self) -> Floats:
-        return np.sqrt(np.diag(self.covariance))
-
 
 def expit(log_odds: Floats) -> Floats:
     return np.asarray(1 / (1 + np.exp(-np.clip(log_odds, -700, 700))))

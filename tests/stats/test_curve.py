@@ -30,7 +30,7 @@ def test_auc_is_the_share_of_pairs_in_the_right_order(data):
 @given(small_samples)
 def test_average_precision_is_the_mean_precision_at_each_positive(data):
     y, score = data
-    expected = np.mean([y[score >= own].mean() for own in score[y]])
+    expected = np.mean([y[score >= cutoff].mean() for cutoff in score[y]])
     assert evaluate(y, score).average_precision.value == pytest.approx(expected)
 
 

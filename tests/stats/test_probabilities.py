@@ -84,8 +84,8 @@ def test_a_score_that_is_no_risk_is_refused():
 
 def test_multiclass_areas_equal_proc_and_their_errors_the_bootstrap():
     r = REFERENCE["classes"]
-    classes = np.array(["abc".index(own) for own in r["data"]["class"]])
-    scores = np.array([r["data"][own] for own in "abc"])
+    classes = np.array(["abc".index(name) for name in r["data"]["class"]])
+    scores = np.array([r["data"][name] for name in "abc"])
     result = multiclass_auc(classes, list(scores), Independent(), Settings())
     assert result.hand_till.value == pytest.approx(r["hand_till"])
     assert result.macro.value == pytest.approx(np.mean(r["each"]))
@@ -95,7 +95,7 @@ def test_multiclass_areas_equal_proc_and_their_errors_the_bootstrap():
         [],
     )
     for _ in range(600):
-        rows = np.concatenate([random.choice(own, len(own)) for own in members])
+        rows = np.concatenate([random.choice(group, len(group)) for group in members])
         again = multiclass_auc(
             classes,
             list(scores),

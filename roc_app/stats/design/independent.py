@@ -83,7 +83,7 @@ class _Stratum:
             totals[:, self.occupied] = random.multinomial(self.people, self.shares, replicates)
         else:
             drawn = self.cell_of.take(random.integers(self.people, size=(replicates, self.people)))
-            # Each replicate gets cell numbers of its own, so that one bincount serves them all.
+            # Each replicate gets separate cell numbers, so that one bincount serves them all.
             drawn += np.arange(0, replicates * cells, cells)[:, None]
             totals = np.bincount(drawn.ravel(), minlength=replicates * cells).reshape(-1, cells)
         return Draw(totals, partial(self._expected_undrawn, totals))
