@@ -23,7 +23,7 @@ def _samples(
 
 def _covered(estimates: list[Estimate], truths: object) -> str:
     """An estimate with no interval counts as a miss."""
-    low, high = np.array([(own.low, own.high) for own in estimates], dtype=float).T
+    low, high = np.array([(e.low, e.high) for e in estimates], dtype=float).T
     return f"{np.mean((low <= np.array(truths)) & (np.array(truths) <= high)):.1%}"
 
 
@@ -36,7 +36,7 @@ def run(_folder: Path) -> None:
         for auc in AUCS:
             ill, samples, shift = _samples(positives, negatives, auc, 4000)
             aucs = (
-                [roc_app.evaluate(ill, own, auc_interval=m).auc for own in samples]
+                [roc_app.evaluate(ill, scores, auc_interval=m).auc for scores in samples]
                 for m in ("logit", "wald")
             )
             recalls = (np.arange(50_000) + 0.5) / 50_000
@@ -46,13 +46,15 @@ def run(_folder: Path) -> None:
                 / (positives * recalls + negatives * ndtr(ndtri(recalls) - shift))
             )
             true_part = 0.2 * np.mean(ndtr(ndtri(0.2 * recalls) + shift))
-            results = [roc_app.evaluate(ill, own, replicates=500) for own in samples[:1000]]
+            results = [roc_app.evaluate(ill, scores, replicates=500) for scores in samples[:1000]]
             line(
                 f"{positives} + {negatives}",
                 str(auc),
-                *(_covered(own, auc) for own in aucs),
-                _covered([own.bootstrap("average_precision") for own in results], true_area),
-                _covered([own.partial_auc("specificity", 0.8).raw for own in results], true_part),
+                *(_covered(estimates, auc) for estimates in aucs),
+                _covered([result.bootstrap("average_precision") for result in results], true_area),
+                _covered(
+                    [result.partial_auc("specificity", 0.8).raw for result in results], true_part
+                ),
             )
     columns = (
         "rows",
@@ -92,7 +94,7 @@ def _optimism(positives: int, negatives: int, auc: float) -> None:
         )
     errors = np.array(estimates, dtype=float) - np.array(truths)[:, None]
     biases = (f"{bias:+.3f}" for bias in errors.sum(axis=2).mean(axis=0))
-    spread = ", ".join(f"{own:.3f}" for own in np.sqrt((errors[:, :, 0] ** 2).mean(axis=0)))
+    spread = ", ".join(f"{error:.3f}" for error in np.sqrt((errors[:, :, 0] ** 2).mean(axis=0)))
     line(
         f"{positives} + {negatives}",
         str(auc),

@@ -55,7 +55,7 @@ def _rule(text: str, data: Data) -> object:
 _PYTHON: dict[str, Callable[[Data], object]] = {
     "AUC and average precision": lambda d: (lambda r: (r.auc, r.average_precision))(_one(d)),
     **{
-        f"rule {key}": partial(_rule, key + f"={rule.default}" * bool(rule.takes))
+        f"rule {key}": partial(_rule, f"{key}={rule.default}" if rule.takes else key)
         for key, rule in RULES.items()
     },
     "rule with confidence": partial(_rule, "sensitivity=0.9,confident"),
@@ -103,7 +103,8 @@ def run(folder: Path) -> None:
         times = [
             max(
                 seconds(
-                    *(partial(feature, own) for own in data[rows]), rounds=1 if rows > 10**5 else 3
+                    *(partial(feature, sample) for sample in data[rows]),
+                    rounds=1 if rows > 10**5 else 3,
                 )
             )
             for rows in SIZES
@@ -125,7 +126,7 @@ def run(folder: Path) -> None:
         json.loads(probe(folder, "features", folder / str(rows) / "data.csv")()) for rows in SIZES
     ]
     for name in results[0]:
-        line(name, *(ms(own[name][0]) for own in results), ms(results[-1][name][1]))
+        line(name, *(ms(timed[name][0]) for timed in results), ms(results[-1][name][1]))
 
 
 def _command(text: str, folder: Path) -> Callable[[], str]:

@@ -64,12 +64,12 @@ def _curves(prevalence: float) -> None:
         return [metrics.roc_auc_score(y, score), metrics.average_precision_score(y, score)]
 
     np.testing.assert_allclose(np.array(ours(), dtype=float), scikit())
-    own, first, second = seconds(ours, rapid, scikit)
+    our_time, first, second = seconds(ours, rapid, scikit)
     job = (
         f"all cutoffs, AUC with its interval, average precision; 1M rows, {prevalence:.0%} positive"
     )
-    faster(job, own, "rapidstats", first, 4, _memory(ours))
-    faster("the same", own, "scikit-learn", second, 12, "")
+    faster(job, our_time, "rapidstats", first, 4, _memory(ours))
+    faster("the same", our_time, "scikit-learn", second, 12, "")
 
 
 def _bootstrap(prevalence: float, target: float) -> None:
@@ -79,9 +79,9 @@ def _bootstrap(prevalence: float, target: float) -> None:
     def ours() -> object:
         return roc_app.evaluate(y, score).bootstrap("auc", replicates=2000)
 
-    own, theirs = seconds(ours, lambda: peer.roc_auc(y, score))
+    our_time, theirs = seconds(ours, lambda: peer.roc_auc(y, score))
     job = f"AUC bootstrap, 2,000 replicates of 4,000 rows, {prevalence:.0%} positive"
-    faster(job, own, "rapidstats", theirs, target, _memory(ours))
+    faster(job, our_time, "rapidstats", theirs, target, _memory(ours))
 
 
 def _paired_test(folder: Path) -> None:
@@ -108,20 +108,20 @@ def _paired_test(folder: Path) -> None:
 def _ranking() -> None:
     y, _ = sample(500, 0.4)
     markers = {
-        str(i): own for i, own in enumerate(np.random.default_rng(2).normal(size=(5000, 500)))
+        str(i): scores for i, scores in enumerate(np.random.default_rng(2).normal(size=(5000, 500)))
     }
 
     def ours() -> object:
         return roc_app.compare(y, markers).ranking().auc
 
     def loop() -> list[float]:
-        return [metrics.roc_auc_score(y, own) for own in markers.values()]
+        return [metrics.roc_auc_score(y, scores) for scores in markers.values()]
 
     np.testing.assert_allclose(np.array(ours()), loop())
-    own, theirs = seconds(ours, loop, rounds=2)
+    our_time, theirs = seconds(ours, loop, rounds=2)
     faster(
         "ranking 5,000 markers of 500 rows, with intervals",
-        own,
+        our_time,
         "scikit-learn",
         theirs,
         20,

@@ -99,18 +99,20 @@ def assign_levels(levels: Levels, spec: Spec) -> dict[Level, int]:
 
 def _undecided(levels: Levels, sides: dict[Level, int]) -> InputError:
     if len(levels.named) == 1:
-        blanks = f" If its empty cells are the other class, choose the level “{BLANK}” for it."
-        return InputError(
+        message = (
             f"“{levels.column}” has only one level, {quoted(levels.names)}, and a curve needs both "
-            f"positive and negative rows.{blanks * (len(levels.levels) > 1)}",
-            choice="levels",
+            "positive and negative rows."
         )
+        if len(levels.levels) > 1:
+            message += (
+                f" If its empty cells are the other class, choose the level “{BLANK}” for it."
+            )
+        return InputError(message, choice="levels")
     side = "negative" if POSITIVE in sides.values() else "positive"
-    rest = " Levels that are neither are left out." * (len(levels.named) > 2)
-    return InputError(
-        f"Which level of “{levels.column}” is {side}? Its levels are {quoted(levels.names)}.{rest}",
-        choice=side,
-    )
+    message = f"Which level of “{levels.column}” is {side}? Its levels are {quoted(levels.names)}."
+    if len(levels.named) > 2:
+        message += " Levels that are neither are left out."
+    return InputError(message, choice=side)
 
 
 def build_cohort(table: Table, spec: Spec) -> Cohort:
@@ -120,8 +122,9 @@ def build_cohort(table: Table, spec: Spec) -> Cohort:
         )
     levels = read_levels(table, table.column(spec.outcome))
     sides = assign_levels(levels, spec)
-    side = levels.by_row({level: np.int8(own) for level, own in sides.items()}, np.int8(NEITHER))
-    used = side != NEITHER
+    one_byte_each = {level: np.int8(side) for level, side in sides.items()}
+    side_of_row = levels.by_row(one_byte_each, np.int8(NEITHER))
+    used = side_of_row != NEITHER
     left_out = []
     if not used.all():
         unwanted = levels.by_row({level: level not in sides for level in levels.named}, False)
@@ -132,11 +135,10 @@ def build_cohort(table: Table, spec: Spec) -> Cohort:
     weights = None
     if spec.weight is not None:
         counts = read_score(table, table.column(spec.weight))
-        uncounted = used & np.isnan(counts.values)
-        left_out += [
-            LeftOut("no count", counts.name, np.flatnonzero(uncounted & (side == own)), own)
-            for own in (POSITIVE, NEGATIVE)
-        ]
+        uncounted = np.isnan(counts.values)
+        for side in (POSITIVE, NEGATIVE):
+            lacking = np.flatnonzero(uncounted & (side_of_row == side))
+            left_out.append(LeftOut("no count", counts.name, lacking, side))
         # A row that counts nobody is no loss.
         used &= ~uncounted & (counts.values != 0)
         try:
@@ -148,7 +150,7 @@ def build_cohort(table: Table, spec: Spec) -> Cohort:
         return tuple(level.name for level in levels.levels if sides.get(level) == wanted)
 
     rows = None if used.all() else np.flatnonzero(used)
-    positive = (side if rows is None else side[rows]) == POSITIVE
+    positive = (side_of_row if rows is None else side_of_row[rows]) == POSITIVE
     left = tuple(group for group in left_out if len(group.rows))
     return Cohort(
         table=table,

@@ -149,6 +149,8 @@ def is_categorical(table: Table, name: str) -> bool:
 
 def fit_model(cohort: Cohort, choices: ModelChoices, progress: Progress = unwatched) -> Model:
     table, settings = cohort.table, choices.settings
+    if not cohort.design.independent:
+        raise _refusal("Its intervals and its cross-validation need independent rows.")
     predictors, complete = _usable_predictors(cohort, choices)
     positive, rows = cohort.positive[complete], cohort.table_rows(complete)
     terms = [term for predictor in predictors for term in predictor.terms]

@@ -25,19 +25,19 @@ STATUS_WORDS = {
 EXACT_DIGITS = 7
 
 
-def fixed(value: float, digits: int = 3, whole: float = 1) -> str:
-    """With more digits where fewer would pass a near miss off as none or all."""
+def fixed(value: float, digits: int = 3, everything: float = 1) -> str:
+    """With more digits where fewer would pass a near miss off as nothing or as everything."""
     # Exact halves round up, as people and spreadsheets expect.
     value *= 1 + 1e-14
     for places in range(digits, digits + 4):
-        text = f"{value:,.{places}f}"
-        if abs(rounded := round(value, places)) not in (0, whole) or abs(rounded - value) < 1e-11:
+        rounded = round(value, places)
+        is_exact = abs(rounded - value) < 1e-11
+        if is_exact or abs(rounded) not in (0, everything):
+            text = f"{value:,.{places}f}"
             return text.replace("-", "−") if rounded else text.lstrip("-")
-    return (
-        f"{value:.0e}".replace("-", "−")
-        if not rounded
-        else ">" + f"{whole - 10**-places:.{places}f}"
-    )
+    if rounded:
+        return f">{everything - 10**-places:.{places}f}"
+    return f"{value:.0e}".replace("-", "−")
 
 
 def whole(value: float) -> str:
@@ -67,7 +67,10 @@ def ratio(value: float) -> str:
 def p_value(p: float | None) -> str:
     if p is None:
         return "no test"
-    return "<0.001" if p < 0.001 else f"{p:.4f}" if abs(p - 0.05) < 0.0005 else f"{p:.3f}"
+    if p < 0.001:
+        return "<0.001"
+    # A fourth digit shows on which side of 0.05 it lies.
+    return f"{p:.4f}" if abs(p - 0.05) < 0.0005 else f"{p:.3f}"
 
 
 def p_phrase(p: float | None) -> str:
@@ -77,7 +80,9 @@ def p_phrase(p: float | None) -> str:
 
 
 def of_measure(measure: Measure) -> Format:
-    return percent if measure.percent else ratio if measure.limits[1] > 1 else fixed
+    if measure.percent:
+        return percent
+    return ratio if measure.limits[1] > 1 else fixed
 
 
 def value_of(estimate: Estimate, form: Format = fixed) -> str:

@@ -76,23 +76,13 @@ class Marker:
     def certainty(self) -> float | None:
         """For a score that is a risk, its value for a sure event: 1, or 100 for percent."""
         low, high = self.extremes
-        scale = self.scale
-        if (
-            self.column.risk == "no"
-            or self.curve.lower
-            or scale.labels
-            or not self.is_graded
-            or low < 0
-        ):
+        said, name, unit = self.column.risk, self.column.name, self.scale.unit
+        if said == "no" or self.curve.lower or self.scale.labels or not self.is_graded or low < 0:
             return None
-        in_percent = scale.unit == "%" or (high > 1 and _PERCENT.search(self.column.name))
-        if self.column.risk == "percent" or (in_percent and _RISK.search(self.column.name)):
+        in_percent = unit == "%" or (high > 1 and _PERCENT.search(name))
+        if said == "percent" or (in_percent and _RISK.search(name)):
             return 100.0 if high <= 100 else None
-        return (
-            1.0
-            if high <= 1 and not scale.unit and not _CONCENTRATION.search(self.column.name)
-            else None
-        )
+        return 1.0 if high <= 1 and not unit and not _CONCENTRATION.search(name) else None
 
     @cached_property
     def left_out(self) -> tuple[LeftOut, ...]:

@@ -42,7 +42,7 @@ class RocColumn:
         if self.key == CUTOFF:
             return [formats.row_text(marker, row) for row in rows.tolist()]
         numbers = self.numbers(marker, rows).tolist()
-        return [self.form(n) if n == n else formats.UNDEFINED for n in numbers]
+        return [formats.UNDEFINED if math.isnan(n) else self.form(n) for n in numbers]
 
     def plain_texts(self, marker: Marker, rows: Ints, decimal_mark: str) -> list[str]:
         """For a spreadsheet: more digits, and no typography."""

@@ -1,4 +1,4 @@
-"""Charts laid out as a figure for a journal. Lengths are in points."""
+"""Charts drawn with matplotlib, as a figure for a journal with its caption."""
 
 import io
 import math
@@ -7,26 +7,24 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from string import ascii_uppercase
 from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from roc_app.core import formats, wording
 from roc_app.core.charts.description import Chart, Dots, Layer, Note
 from roc_app.core.charts.palette import GREY, LIGHT
 from roc_app.core.charts.placement import legend_entries
 from roc_app.core.charts.scene import Scene
-from roc_app.core.figure_spec import MAX_PIXELS, MM_PER_INCH, FigureSpec
+from roc_app.core.figure_spec import MAX_PIXELS, FigureSpec
 from roc_app.errors import InputError
+from roc_app.output.figure_layout import compose
 from roc_app.output.fonts import Typeface, fonts_for
 from roc_app.output.page_style import clean
-from roc_app.output.panel import LINE_HEIGHT, Legend, Panel
+from roc_app.output.panel import Panel
 from roc_app.stats.rules import Goal
 
-POINTS_PER_MM = 72 / MM_PER_INCH
 # matplotlib's settings are global, and its fonts are not safe to share between threads.
 MATPLOTLIB = threading.RLock()
 _STYLE: dict[Any, Any] = {
@@ -162,72 +160,3 @@ def _about_the_marks(scene: Scene, layers: list[Layer]) -> str:
     if "s" in shapes:
         sentences.append("Squares: the edges of the zones.")
     return " ".join(sentences)
-
-
-def compose(panels: list[Panel], caption_lines: list[str], spec: FigureSpec) -> Figure:
-    face, em = panels[0].face, spec.font_size
-    width, edge = spec.width * POINTS_PER_MM, 0.6 * em
-    big, small = replace(face, size=1.2 * em), panels[0].small
-    title = big.wrap(spec.title, width - 2 * edge, bold=True) if spec.title else []
-    foot = [part for line in caption_lines for part in small.wrap(line, width - 2 * edge)]
-    top = edge + len(title) * LINE_HEIGHT * big.size
-    bottom = edge + (len(foot) + 0.5) * LINE_HEIGHT * small.size * bool(foot)
-
-    most_across = max(1, int(width / em / 21))
-    across = min(len(panels), most_across, 2 if len(panels) == 4 else 3)
-    rows = [panels[start : start + across] for start in range(0, len(panels), across)]
-    cell = (width - 2 * edge) / across
-    above, below = (1.7 if len(panels) > 1 else 0.4) * em, 3.5 * em
-    margins = [max(row[i].left_margin for row in rows if i < len(row)) for i in range(across)]
-
-    def plan(limit: float) -> list[tuple[float, list[tuple[float, Legend]], float]]:
-        """For each row: its plots' height, each one's width and legend, and its whole height."""
-        planned = []
-        for row in rows:
-            rooms = [cell - margin - 1.2 * em for margin in margins[: len(row)]]
-            squares = [room for room, panel in zip(rooms, row, strict=True) if panel.chart.square]
-            tall = min(limit, *(squares or [0.62 * min(rooms)]))
-            if min(tall, *rooms) < 6 * em:
-                raise InputError(
-                    "The figure is too small for its text. Enlarge it, or lower the font size."
-                )
-            widths = [tall if p.chart.square else room for p, room in zip(row, rooms, strict=True)]
-            legends = [
-                p.legend(w, tall, room) for p, w, room in zip(row, widths, rooms, strict=True)
-            ]
-            extra = max(0 if legend.box else legend.height for legend in legends)
-            planned.append(
-                (tall, list(zip(widths, legends, strict=True)), above + tall + below + extra)
-            )
-        return planned
-
-    planned = plan(math.inf)
-    needed = top + bottom + sum(whole for _, _, whole in planned)
-    height = spec.height_mm * POINTS_PER_MM if spec.height_mm else needed
-    while needed > height + 0.01:
-        planned = plan(max(tall for tall, _, _ in planned) - max((needed - height) / len(rows), 1))
-        needed = top + bottom + sum(whole for _, _, whole in planned)
-
-    figure = Figure((width / 72, height / 72))
-
-    def write(x: float, y: float, lines: list[str], size: float, weight: str = "normal") -> None:
-        for number, line in enumerate(lines):
-            baseline = y + (number * LINE_HEIGHT + 1) * size
-            figure.text(x / width, 1 - baseline / height, line, size=size, weight=weight)
-
-    write(edge, edge / 2, title, big.size, "bold")
-    y, letters = top + (height - needed) / 2, iter(ascii_uppercase)
-    for row, (tall, plots, whole) in zip(rows, planned, strict=True):
-        for column, (panel, (wide, legend)) in enumerate(zip(row, plots, strict=True)):
-            start = (
-                edge
-                + column * cell
-                + (cell - margins[column] - 1.2 * em - max(wide, legend.width)) / 2
-            )
-            left, base = start + margins[column], height - y - above - tall
-            axes = figure.add_axes((left / width, base / height, wide / width, tall / height))
-            panel.draw(axes, wide, tall, legend)
-            write(start, y, [next(letters)] * (len(panels) > 1), big.size, "bold")
-        y += whole
-    write(edge, y + 0.6 * em, foot, small.size)
-    return figure

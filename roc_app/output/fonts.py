@@ -47,7 +47,8 @@ def fonts_for(texts: Iterable[str], first: tuple[str, ...] = _PREFERRED) -> list
             break
         if covered := missing & _characters(font.fname, font.index):
             missing -= covered
-            chosen += [font] * (font not in chosen)
+            if font not in chosen:
+                chosen.append(font)
     return chosen
 
 
@@ -58,7 +59,7 @@ def bold_file(font: FontEntry) -> FontEntry:
         for f in font_manager.fontManager.ttflist
         if (f.name, f.style, f.stretch) == (font.name, font.style, font.stretch)
     )
-    return next((own for own in family if own.weight in (700, "bold")), font)
+    return next((member for member in family if member.weight in (700, "bold")), font)
 
 
 @dataclass(frozen=True)

@@ -64,9 +64,9 @@ class Panel:
     def draw(self, axes: Axes, width: float, height: float, legend: Legend) -> None:
         chart, palette = self.chart, self.palette
         axes.set(xlim=chart.x.padded, ylim=chart.y.padded)
-        for own, axis, room in ((axes.xaxis, chart.x, width), (axes.yaxis, chart.y, height)):
-            own.set_label_text(self.face.shorten(axis.label, room + 2 * self.face.size))
-            self._ticks(own, axis, room, across=own is axes.xaxis)
+        for drawn_axis, axis, room in ((axes.xaxis, chart.x, width), (axes.yaxis, chart.y, height)):
+            drawn_axis.set_label_text(self.face.shorten(axis.label, room + 2 * self.face.size))
+            self._ticks(drawn_axis, axis, room, across=drawn_axis is axes.xaxis)
         axes.spines[["top", "right"]].set_visible(False)
         for order, layer in enumerate(chart.layers):
             self._draw_layer(axes, layer, order)
@@ -109,15 +109,15 @@ class Panel:
                     zorder=len(chart.layers) + 1,
                 )
 
-    def _ticks(self, own: Any, axis: Axis, room: float, *, across: bool) -> None:
+    def _ticks(self, drawn_axis: Any, axis: Axis, room: float, *, across: bool) -> None:
         if axis.ticks is None:
-            own.set_major_locator(
+            drawn_axis.set_major_locator(
                 MaxNLocator(int(min(max(room / self.face.size / 5, 2), 7)), steps=[1, 2, 5, 10])
             )
             return
         sizes = (self.face.width(text) if across else self.face.size for _, text in axis.ticks)
         step = int(len(axis.ticks) * 1.1 * max(sizes, default=0) / room) + 1
-        own.set_ticks(
+        drawn_axis.set_ticks(
             [place for place, _ in axis.ticks[::step]], [text for _, text in axis.ticks[::step]]
         )
 

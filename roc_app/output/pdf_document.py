@@ -30,7 +30,7 @@ class _Pages(FPDF):
     def use(
         self, size: float, colour: tuple[int, int, int] = (0, 0, 0), bold: bool = False
     ) -> None:
-        self.set_font("font0", "B" * bold, size)
+        self.set_font("font0", "B" if bold else "", size)
         self.set_text_color(*colour)
 
     def write_block(self, text: str, space_after: float) -> None:

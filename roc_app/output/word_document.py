@@ -70,9 +70,10 @@ def _table(word: Any, results: ResultTable) -> None:
     for number, texts in enumerate((results.headings, *results.texts)):
         row = table.add_row()
         # python-docx has no names for a row that stays whole or repeats, or for a cell's shade.
-        row._tr.get_or_add_trPr().extend(
-            map(OxmlElement, ["w:cantSplit", *["w:tblHeader"] * (number == 0)])
-        )
+        properties = row._tr.get_or_add_trPr()
+        properties.append(OxmlElement("w:cantSplit"))
+        if number == 0:
+            properties.append(OxmlElement("w:tblHeader"))
         for cell, text in zip(row.cells, texts, strict=True):
             paragraph = cell.paragraphs[0]
             paragraph._p.style = cell_style.style_id

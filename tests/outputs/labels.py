@@ -156,8 +156,8 @@ PHRASES = [
     r"{excluded} rows: .*\(({lost_positives} positive, )?{lost_negatives} negative\)",
     r"^(Note: )?Validation data: .* is missing for {lost_share_of_positives} of “present” but "
     r"{lost_share_of_negatives} of “absent”",
-    r"^(Note: )?Development data: “.* is missing for {development.lost_share_of_positives} of “present” but "
-    r"{development.lost_share_of_negatives} of “absent”",
+    r"^(Note: )?(Development data: )?“.* is missing for {development.lost_share_of_positives} of "
+    r"“present” but {development.lost_share_of_negatives} of “absent”",
     r"(The AUC was|The AUC of {score} is|: AUC) {auc}",
     r"(average precision|: AP) {average_precision}",
     r"(sensitivity was|\): sensitivity|: sens\.) {sensitivity}",

@@ -58,6 +58,6 @@ def test_a_report_holds_no_cells_and_keeps_text_as_text(report, tmp_path, name):
     )
     assert "**a** <b>{nb}" in text
     assert "1 row: not a number" in text
-    assert "picked by hand, exploratory" in text
+    assert "picked by hand, and thus exploratory" in text
     assert "Name" not in text
     assert "widow" not in text

@@ -30,24 +30,15 @@ class ScoreAxis:
     @classmethod
     def of(cls, index: int, marker: Marker, log: bool | None = None) -> "ScoreAxis":
         curve, last = marker.curve, len(marker.curve) - 1
+        # The two at each end, as the outermost may be infinite.
         ends = curve.thresholds(np.array([1, 2, last - 1, last]).clip(1, last))
         finite = ends[np.isfinite(ends)].clip(-_HUGE, _HUGE)
         low, high = (finite.min(), finite.max()) if len(finite) else (0.0, 0.0)
-        spread = np.sort(curve.thresholds(np.linspace(1, last, 11).round().astype(np.int64)))
-        knee, sizes = None, np.abs(spread[(spread != 0) & np.isfinite(spread)])
-        if len(sizes) and not marker.scale.words:
-            lowest, middle, highest = spread[[1, 5, -2]].clip(low, high)
-            # From zero up, skew shows in the middle score. Around zero, it shows in long tails.
-            share = 2 * (middle - low) if low >= 0 else highest - lowest
-            is_skewed = (
-                last > 4 and share < CRAMPED * (high - low) and max(-low, high) > 20 * sizes.min()
-            )
-            if is_skewed if log is None else log:
-                knee = max(float(low / 100 if low > 0 else sizes.min()), max(-low, high) * 1e-30)
+        knee = None if marker.scale.words or log is False else _knee(marker, low, high, log)
         start, end = _position(np.array([low, high]), knee).tolist()
-        pad = (end - start) * (
-            0.5 / max(last - 1, 1) if marker.scale.words or last < 4 else 0.04
-        ) or 0.5 * (abs(end) or 1)
+        # A few values each get a slot of the same width.
+        margin = 0.5 / max(last - 1, 1) if marker.scale.words or last < 4 else 0.04
+        pad = (end - start) * margin or 0.5 * (abs(end) or 1)
         return cls(index, marker, knee, start - pad, end + pad)
 
     def position(self, scores: Any) -> Floats:
@@ -79,22 +70,40 @@ class ScoreAxis:
         if self.knee is None:
             return Axis(label, self.low, self.high)
         low, high = self.score([self.low, self.high]).tolist()
-        powers = range(math.ceil(math.log10(self.knee)), math.ceil(math.log10(max(high, -low))) + 1)
-        values = [0.0] + [
-            sign * 10.0**power for sign in (1, -1) for power in powers[:: len(powers) // 10 + 1]
-        ]
-        if sum(low <= value <= high for value in values) < 3:
-            values += [
-                value * factor
-                for value in (*values, 10.0 ** (powers.start - 1))
-                for factor in (2, 5)
-                if value
-            ]
-        shown = sorted(value for value in values if low <= value <= high)
-        ticks = tuple((float(self.position(v)), f"{v:g}".replace("-", "−")) for v in shown)
-        return Axis(
-            f"{label}, {'log' if low > 0 else 'log-like'} scale", self.low, self.high, ticks
+        ticks = tuple(
+            (float(self.position(value)), f"{value:g}".replace("-", "−"))
+            for value in _powers_of_ten(self.knee, low, high)
         )
+        scale_name = "log" if low > 0 else "log-like"
+        return Axis(f"{label}, {scale_name} scale", self.low, self.high, ticks)
+
+
+def _knee(marker: Marker, low: float, high: float, log: bool | None) -> float | None:
+    """`log` is True where the user asks for it, and None to go by the scores' skew."""
+    last = len(marker.curve) - 1
+    tenths = np.sort(marker.curve.thresholds(np.linspace(1, last, 11).round().astype(np.int64)))
+    sizes = np.abs(tenths[(tenths != 0) & np.isfinite(tenths)])
+    if not len(sizes):
+        return None
+    lowest, middle, highest = tenths[[1, 5, -2]].clip(low, high)
+    # From zero up, skew shows in the middle score. Around zero, it shows in long tails.
+    bulk = 2 * (middle - low) if low >= 0 else highest - lowest
+    largest = max(-low, high)
+    is_skewed = last > 4 and bulk < CRAMPED * (high - low) and largest > 20 * sizes.min()
+    if not (log or is_skewed):
+        return None
+    return max(float(low / 100 if low > 0 else sizes.min()), largest * 1e-30)
+
+
+def _powers_of_ten(knee: float, low: float, high: float) -> list[float]:
+    """About ten at most, with their doubles and fivefolds where that leaves too few."""
+    powers = range(math.ceil(math.log10(knee)), math.ceil(math.log10(max(high, -low))) + 1)
+    sizes = [10.0**power for power in powers[:: len(powers) // 10 + 1]]
+    values = [0.0, *sizes, *(-size for size in sizes)]
+    if sum(low <= value <= high for value in values) < 3:
+        starts = [*values[1:], 10.0 ** (powers.start - 1)]
+        values += [start * factor for start in starts for factor in (2, 5)]
+    return sorted(value for value in values if low <= value <= high)
 
 
 def _position(scores: Floats, knee: float | None) -> Floats:

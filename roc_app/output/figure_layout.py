@@ -1,0 +1,113 @@
+"""Where a figure's title, panels and caption go. Lengths are in points; an em is the font size."""
+
+import math
+from dataclasses import dataclass, replace
+from string import ascii_uppercase
+
+from matplotlib.figure import Figure
+
+from roc_app.core.figure_spec import MM_PER_INCH, FigureSpec
+from roc_app.errors import InputError
+from roc_app.output.panel import LINE_HEIGHT, Legend, Panel
+
+POINTS_PER_MM = 72 / MM_PER_INCH
+# In ems: the figure's edge, and the room right of a plot and under it.
+EDGE, RIGHT, BELOW = 0.6, 1.2, 3.5
+SMALLEST_PLOT, NARROWEST_PANEL = 6, 21
+# The height of a plot that is not square, as a share of its width.
+WIDE_PLOT = 0.62
+
+
+@dataclass(frozen=True)
+class _Plot:
+    panel: Panel
+    width: float
+    legend: Legend
+
+
+@dataclass(frozen=True)
+class _Row:
+    plots: list[_Plot]
+    plot_height: float
+    # With the letters, the axes and any legend under them.
+    height: float
+
+
+class _Grid:
+    """Panels in rows, in cells of one width."""
+
+    def __init__(self, panels: list[Panel], width: float, em: float) -> None:
+        self.em = em
+        fitting = max(1, int(width / em / NARROWEST_PANEL))
+        across = min(len(panels), fitting, 2 if len(panels) == 4 else 3)
+        self.rows = [panels[start : start + across] for start in range(0, len(panels), across)]
+        self.cell_width = (width - 2 * EDGE * em) / across
+        # Lettered panels need room for their letters.
+        self.above = (1.7 if len(panels) > 1 else 0.4) * em
+        self.margins = [
+            max(panel.left_margin for panel in panels[column::across]) for column in range(across)
+        ]
+
+    def room(self, column: int) -> float:
+        return self.cell_width - self.margins[column] - RIGHT * self.em
+
+    def plan(self, most_height: float) -> list[_Row]:
+        """The largest plots whose rows take no more than this height together."""
+        rows = [self._row(panels, math.inf) for panels in self.rows]
+        while (excess := sum(row.height for row in rows) - most_height) > 0.01:
+            limit = max(row.plot_height for row in rows) - max(excess / len(rows), 1)
+            rows = [self._row(panels, limit) for panels in self.rows]
+        return rows
+
+    def _row(self, panels: list[Panel], limit: float) -> _Row:
+        rooms = [self.room(column) for column in range(len(panels))]
+        squares = [room for room, panel in zip(rooms, panels, strict=True) if panel.chart.square]
+        height = min(limit, *(squares or [WIDE_PLOT * min(rooms)]))
+        if min(height, *rooms) < SMALLEST_PLOT * self.em:
+            raise InputError(
+                "The figure is too small for its text. Enlarge it, or lower the font size."
+            )
+        plots = []
+        for room, panel in zip(rooms, panels, strict=True):
+            width = height if panel.chart.square else room
+            plots.append(_Plot(panel, width, panel.legend(width, height, room)))
+        legends_under = max(0 if plot.legend.box else plot.legend.height for plot in plots)
+        return _Row(plots, height, self.above + height + BELOW * self.em + legends_under)
+
+
+def compose(panels: list[Panel], caption: list[str], spec: FigureSpec) -> Figure:
+    em, width = spec.font_size, spec.width * POINTS_PER_MM
+    edge, big, small = EDGE * em, replace(panels[0].face, size=1.2 * em), panels[0].small
+    title = big.wrap(spec.title, width - 2 * edge, bold=True) if spec.title else []
+    foot = [line for paragraph in caption for line in small.wrap(paragraph, width - 2 * edge)]
+    top = edge + len(title) * LINE_HEIGHT * big.size
+    bottom = edge + ((len(foot) + 0.5) * LINE_HEIGHT * small.size if foot else 0)
+
+    grid = _Grid(panels, width, em)
+    given_height = spec.height_mm * POINTS_PER_MM if spec.height_mm else None
+    rows = grid.plan((given_height or math.inf) - top - bottom)
+    needed = top + bottom + sum(row.height for row in rows)
+    height = given_height or needed
+    figure = Figure((width / 72, height / 72))
+
+    def write(x: float, y: float, lines: list[str], size: float, weight: str = "normal") -> None:
+        """`y` is measured from the top."""
+        for number, line in enumerate(lines):
+            baseline = y + (number * LINE_HEIGHT + 1) * size
+            figure.text(x / width, 1 - baseline / height, line, size=size, weight=weight)
+
+    write(edge, edge / 2, title, big.size, "bold")
+    y, letters = top + (height - needed) / 2, iter(ascii_uppercase)
+    for row in rows:
+        base = height - y - grid.above - row.plot_height
+        for column, plot in enumerate(row.plots):
+            spare = grid.room(column) - max(plot.width, plot.legend.width)
+            start = edge + column * grid.cell_width + spare / 2
+            left = start + grid.margins[column]
+            box = (left / width, base / height, plot.width / width, row.plot_height / height)
+            plot.panel.draw(figure.add_axes(box), plot.width, row.plot_height, plot.legend)
+            if len(panels) > 1:
+                write(start, y, [next(letters)], big.size, "bold")
+        y += row.height
+    write(edge, y + 0.6 * em, foot, small.size)
+    return figure
