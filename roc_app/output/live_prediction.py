@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+from xlsxwriter.utility import xl_col_to_name
 
 from roc_app.arrays import Floats, Ints
 from roc_app.core.analysis import Analysis
@@ -12,7 +13,6 @@ from roc_app.core.fitting import Model
 from roc_app.data.table import Column
 from roc_app.output.comparable import SMALLEST, comparable_cutoff, comparable_scores
 from roc_app.output.long_tables import FIRST_USER_COLUMN, LongTable, Prediction, predictions
-from roc_app.output.xlsx import column_letters
 from roc_app.stats.mcnemar import flags
 
 INPUT_SHEET = "Prediction"
@@ -108,7 +108,8 @@ class LivePrediction:
             result = risk
             if row in on_the_edge:
                 # Rounding must not decide the class, so the app's risk stands while the two agree.
-                exact = f"{on_the_edge[row]:.17G}"
+                # It has the 16 digits that XlsxWriter gives the cutoff, which it may have to equal.
+                exact = f"{on_the_edge[row]:.16G}"
                 tolerance = f"{_tolerance(on_the_edge[row]):.1E}"
                 result = f"IF(ABS({risk}-{exact})<{tolerance},{exact},{risk})"
             return f'IF(ISNUMBER({log_odds}),{result},"")'.format(row=row_in_sheet)
@@ -139,7 +140,7 @@ class LivePrediction:
 
 
 def _reference(position: int) -> str:
-    return column_letters(position) + "{row}"
+    return f"{xl_col_to_name(position)}{{row}}"
 
 
 def _class_value(name: str) -> float | str:

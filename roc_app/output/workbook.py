@@ -1,27 +1,46 @@
 """Long tables as an xlsx workbook, with the prediction as a live formula."""
 
+import io
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from pathlib import Path
 from typing import BinaryIO
 
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.format import Format
+from xlsxwriter.worksheet import Worksheet
+
 from roc_app.core.analysis import Analysis
-from roc_app.data.measurements import SPREADSHEET_DIGITS, is_plain_measurement, plain_numbers
+from roc_app.data.measurements import is_plain_measurement
 from roc_app.data.table import Column
 from roc_app.errors import InputError
 from roc_app.output.live_prediction import FormulaOfRow, LivePrediction
 from roc_app.output.long_tables import FIRST_USER_COLUMN, LongTable
-from roc_app.output.xlsx import Cell, FixedNumber, Formula, Package
+from roc_app.output.sheet_cells import (
+    Cell,
+    FixedNumber,
+    Formula,
+    column_width,
+    measurement_cells,
+    stored_cells,
+)
 from roc_app.progress import Progress
+from roc_app.storage.drafts import draft_in
 
 SHEET_ROWS, SHEET_COLUMNS = 1_048_575, 16_384
-MAX_CELLS, HUGE_CELLS = 100_000_000, 10_000_000
-# The rows that decide the columns' widths, and the limits of those in characters.
-SAMPLE_ROWS, NARROWEST, WIDEST = 200, 9, 44
-# From here on, a spreadsheet shows a whole number as 1.23E+11 unless it is told otherwise.
-LONG_NUMBER = 1e11
+MAX_CELLS = 100_000_000
+# A larger workbook keeps its sheets in scratch files while it is written.
+IN_MEMORY_CELLS = 250_000
+# The rows that decide the columns' widths.
+SAMPLE_ROWS = 200
+# The most that a spreadsheet's number format can show.
+MOST_DECIMALS = 30
+# What XlsxWriter returns when it has cut a text short.
+_TRUNCATED = -2
 
 
 @dataclass(frozen=True)
@@ -57,13 +76,41 @@ def write_workbook(
             f"That is too much for a workbook (the limits are {MAX_CELLS:,} cells and "
             f"{SHEET_COLUMNS:,} columns). Save each table as CSV."
         )
-    with closing(Package(is_huge=cells > HUGE_CELLS)) as package:
+    # The scratch files hold the user's rows, so they go where the user chose to put those.
+    with draft_in(Path(file.name).parent) as scratch:
+        packed = _pack(contents, scratch, progress)
+    file.write(packed)
+
+
+def _pack(contents: list[_Content], scratch: Path, progress: Progress) -> memoryview:
+    cells = sum(content.size for content in contents)
+    if cells <= IN_MEMORY_CELLS:
+        options: dict[str, object] = {"in_memory": True}
+    else:
+        scratch.mkdir()
+        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+    packed = io.BytesIO()
+    book = Workbook(packed, options)
+    try:
         done = 0
         for content in contents:
-            _add_sheets(package, content, _part_of(progress, done / cells, content.size / cells))
+            _add_sheets(book, content, _part_of(progress, done / cells, content.size / cells))
             done += content.size
-        # In one go at the end, so that a kill leaves no rows in a half-written file either.
-        file.write(package.finish())
+        book.close()
+    except FileCreateError as error:
+        # The OSError inside it says why.
+        raise error.args[0] from None
+    finally:
+        _close_scratch_files(book)
+    return packed.getbuffer()
+
+
+def _close_scratch_files(book: Workbook) -> None:
+    """XlsxWriter leaves them open when a save stops early, and Windows removes no open file."""
+    for sheet in book.worksheets():
+        if sheet.row_data_fh:
+            with suppress(OSError):
+                sheet.row_data_fh.close()
 
 
 def _measurements(analysis: Analysis, progress: Progress) -> frozenset[int]:
@@ -81,17 +128,49 @@ def _part_of(progress: Progress, start: float, share: float) -> Progress:
     return lambda done: progress(start + done * share)
 
 
-def _add_sheets(package: Package, content: _Content, progress: Progress) -> None:
+def _add_sheets(book: Workbook, content: _Content, progress: Progress) -> None:
     """A table too long for one sheet goes on in the next."""
     table = content.table
     rows = _rows(content, progress)
     sample = list(islice(rows, SAMPLE_ROWS))
-    widths = [_width(cells) for cells in zip(table.headings, *sample, strict=True)]
+    widths = [column_width(cells) for cells in zip(table.headings, *sample, strict=True)]
     rows = chain(sample, rows)
-    for page, start in enumerate(range(0, table.length, SHEET_ROWS), 1):
-        title = table.title if page == 1 else f"{table.title} {page}"
-        length = min(SHEET_ROWS, table.length - start)
-        package.add_sheet(title, table.headings, widths, length, islice(rows, length))
+    bold = book.add_format({"bold": True})
+    decimal_formats = [
+        book.add_format({"num_format": f"{0:.{decimals}f}"})
+        for decimals in range(MOST_DECIMALS + 1)
+    ]
+    for page in range(1, math.ceil(table.length / SHEET_ROWS) + 1):
+        sheet = book.add_worksheet(table.title if page == 1 else f"{table.title} {page}")
+        sheet.freeze_panes(1, 0)
+        for column, heading in enumerate(table.headings):
+            sheet.set_column(column, column, widths[column])
+            _write_text(sheet, 0, column, heading, bold)
+        for row, cells in enumerate(islice(rows, SHEET_ROWS), 1):
+            _write_row(sheet, row, cells, decimal_formats)
+
+
+def _write_row(
+    sheet: Worksheet, row: int, cells: Sequence[Cell], decimal_formats: Sequence[Format]
+) -> None:
+    for column, cell in enumerate(cells):
+        if isinstance(cell, float):
+            sheet.write_number(row, column, cell)
+        elif isinstance(cell, FixedNumber):
+            sheet.write_number(row, column, cell.value, decimal_formats[cell.decimals])
+        elif isinstance(cell, str):
+            _write_text(sheet, row, column, cell)
+        elif isinstance(cell, Formula):
+            sheet.write_formula(row, column, cell.text, None, cell.result)
+
+
+def _write_text(
+    sheet: Worksheet, row: int, column: int, text: str, style: Format | None = None
+) -> None:
+    if sheet.write_string(row, column, text, style) == _TRUNCATED:
+        raise InputError(
+            "A cell is longer than a workbook allows (32,767 characters). Save as CSV."
+        )
 
 
 def _rows(content: _Content, progress: Progress) -> Iterator[Sequence[Cell]]:
@@ -102,9 +181,9 @@ def _rows(content: _Content, progress: Progress) -> Iterator[Sequence[Cell]]:
             if position in content.formulas:
                 block.append(_formula_cells(column, content.formulas[position], start))
             elif position in content.measurements:
-                block.append(_measurement_cells(column))
+                block.append(measurement_cells(column))
             else:
-                block.append(_stored_cells(column))
+                block.append(stored_cells(column))
         yield from zip(*block, strict=True)
 
 
@@ -115,39 +194,3 @@ def _formula_cells(results: Column, formula: FormulaOfRow, start: int) -> list[C
         row_in_sheet = row % SHEET_ROWS + 2
         cells.append(Formula(formula(row, row_in_sheet), "" if result is None else result))
     return cells
-
-
-def _measurement_cells(column: Column) -> list[Cell]:
-    numbers, decimals = plain_numbers(column.texts)
-    return [
-        text if number is None else FixedNumber(number, places)
-        for text, number, places in zip(column.texts.to_pylist(), numbers, decimals, strict=True)
-    ]
-
-
-def _stored_cells(column: Column) -> list[Cell]:
-    return [
-        _large_number(cell) if isinstance(cell, float) and abs(cell) >= LONG_NUMBER else cell
-        for cell in column.values()
-    ]
-
-
-def _large_number(number: float) -> Cell:
-    if math.isinf(number):
-        return str(number)
-    if number.is_integer() and abs(number) < 10**SPREADSHEET_DIGITS:
-        return FixedNumber(number, 0)
-    return number
-
-
-def _width(cells: Sequence[Cell]) -> int:
-    longest = max(len(_shown(cell)) for cell in cells)
-    return min(max(longest + 2, NARROWEST), WIDEST)
-
-
-def _shown(cell: Cell) -> str:
-    if isinstance(cell, FixedNumber):
-        return f"{cell.value:.{cell.decimals}f}"
-    if isinstance(cell, Formula):
-        return str(cell.result)
-    return "" if cell is None else str(cell)

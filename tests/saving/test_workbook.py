@@ -2,14 +2,13 @@
 
 import csv
 import datetime
+import errno
 import io
 import math
 import os
-import re
 import shutil
 import subprocess
 import sys
-import zipfile
 from decimal import Decimal
 from pathlib import Path
 
@@ -20,8 +19,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pyreadstat
 import pytest
+from xlsxwriter.packager import Packager
 
 from roc_app.data.reading import read_table
+from roc_app.output import long_tables, workbook
 from roc_app.output.comparable import comparable_cutoff, comparable_scores
 from tests.support import PAD, write, write_book
 
@@ -50,7 +51,8 @@ HARD_SCORES = [score for edge in EDGES for score in around(edge)] + [math.inf, -
 
 
 def in_15_digits(value):
-    return Decimal(f"{value:.15g}")
+    in_file = float(f"{value:.16g}")
+    return Decimal(f"{in_file:.15g}")
 
 
 @pytest.mark.parametrize("lower", [False, True])
@@ -72,16 +74,12 @@ def test_ordinary_scores_are_written_unchanged():
 
 
 def without_stored_results(path, cutoffs=None):
-    """Edits the XML itself: a library would also round the numbers."""
-
-    with zipfile.ZipFile(path) as package:
-        parts = {name: package.read(name).decode() for name in package.namelist()}
-    with zipfile.ZipFile(path, "w") as package:
-        for name, xml in parts.items():
-            xml = re.sub("</f><v>[^<]*</v>", "</f>", xml)
-            if cutoffs is not None:
-                xml = re.sub("(Cutoff: .*?<v>)[^<]*", rf"\g<1>{cutoffs}", xml)
-            package.writestr(name, xml)
+    """openpyxl drops the formulas' results, and keeps the 16 digits of each number."""
+    book = openpyxl.load_workbook(path)
+    for name, value, _note in book["Prediction"]:
+        if cutoffs is not None and name.value.startswith("Cutoff: "):
+            value.value = cutoffs
+    book.save(path)
 
 
 @needs_libreoffice
@@ -166,6 +164,12 @@ TYPED = {
 MEASUREMENTS = ["y", "s", "two decimals", "shortest", "python", "three digits"]
 
 
+@pytest.fixture(params=["in memory", "in scratch files"])
+def either_way(request, monkeypatch):
+    if request.param == "in scratch files":
+        monkeypatch.setattr(workbook, "IN_MEMORY_CELLS", 0)
+
+
 @pytest.fixture
 def typed(tmp_path):
     pd.DataFrame(TYPED).to_csv(path := tmp_path / "typed.csv", index=False)
@@ -188,6 +192,7 @@ def test_csv_keeps_every_cell(report, typed):
     assert {name: saved[name] for name in TYPED} == TYPED
 
 
+@pytest.mark.usefixtures("either_way")
 def test_measurements_become_numbers_and_codes_stay_text(report, typed):
     saved = saved_columns(report, typed)
     for name in MEASUREMENTS:
@@ -197,6 +202,7 @@ def test_measurements_become_numbers_and_codes_stay_text(report, typed):
 
 
 @needs_libreoffice
+@pytest.mark.usefixtures("either_way")
 def test_libreoffice_shows_every_cell_as_it_was_typed(report, typed, tmp_path):
     report("a.xlsx", "--table", "rows", file=typed, choices=CHOICES)
     as_shown = "csv:Text - txt - csv (StarCalc):44,34,76,1,,1033,false,true,true,false,false,2"
@@ -264,22 +270,56 @@ def test_a_moment_that_stata_shows_as_a_time_keeps_its_date(tmp_path):
     assert read_table(path).column("seen").cells() == ["2024-03-01 08:05:00"]
 
 
-def test_typed_numbers_keep_every_digit(report, tmp_path):
+def test_typed_numbers_keep_16_digits(report, tmp_path):
     columns = {
         "y": [1, 0],
-        "s": [0.1 + 0.2, 0.1],
+        "s": [2 / 3, 0.1],
+        "huge": [sys.float_info.max, -math.inf],
         "price": pa.array([Decimal("1.10"), Decimal("2.25")], pa.decimal128(5, 2)),
     }
     pq.write_table(pa.table(columns), source := tmp_path / "a.parquet")
     saved = saved_columns(report, source)
-    assert (saved["s"], saved["price"]) == ([0.1 + 0.2, 0.1], [1.1, 2.25])
+    assert (saved["s"], saved["price"]) == ([0.6666666666666666, 0.1], [1.1, 2.25])
+    assert saved["huge"] == ["1.7976931348623157e+308", "-inf"]
+
+
+@pytest.mark.usefixtures("either_way")
+def test_text_that_looks_like_markup_stays_text(report, tmp_path):
+    notes = ["<r>a</r>", "<r><t>&</r>", "{=1+1}", "mailto:nobody"]
+    source = tmp_path / "in.csv"
+    pd.DataFrame({"y": [1, 0, 1, 0], "s": [4, 3, 2, 1], "note": notes}).to_csv(source, index=False)
+    assert saved_columns(report, source)["note"] == notes
+
+
+def test_a_cell_is_never_cut_short(report, tmp_path, capsys):
+    source = write(tmp_path, f"y,s,note\n1,2,{'a' * 32_768}\n0,1,b\n")
+    report("a.xlsx", "--table", "rows", file=source, choices=CHOICES, status=1)
+    assert "longer than a workbook allows" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("owner", "step"), [(long_tables.LongTable, "blocks"), (Packager, "_create_package")]
+)
+def test_a_full_disk_leaves_no_scratch_files(owner, step, report, tmp_path, monkeypatch, capsys):
+    original = getattr(owner, step)
+
+    def fill_the_disk(self):
+        yield from original(self)
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(workbook, "IN_MEMORY_CELLS", 0)
+    monkeypatch.setattr(owner, step, fill_the_disk)
+    report("a.xlsx", "--table", "rows", status=1)
+    assert "disk is full" in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == []
 
 
 SAVE_AND_WAIT = """
 import sys
 from roc_app.cli import main
-from roc_app.output import long_tables
+from roc_app.output import long_tables, workbook
 
+workbook.IN_MEMORY_CELLS = int(sys.argv[1])
 long_tables.BLOCK_ROWS = 1000
 blocks = long_tables.LongTable.blocks
 
@@ -291,15 +331,16 @@ def blocks_with_a_pause(table):
         yield start, columns
 
 long_tables.LongTable.blocks = blocks_with_a_pause
-main(sys.argv[1:])
+main(sys.argv[2:])
 """
 
 
-def test_a_kill_during_a_save_leaves_no_rows_behind(tmp_path):
+def kill_a_save(tmp_path, in_memory_cells):
     (temp := tmp_path / "temp").mkdir()
     words = ["report", PAD, "--outcome", "PAD", "--score", "risk", "--table", "rows"]
+    words += ["--out", tmp_path / "a.xlsx"]
     with subprocess.Popen(
-        [sys.executable, "-c", SAVE_AND_WAIT, *words, "--out", tmp_path / "a.xlsx"],
+        [sys.executable, "-c", SAVE_AND_WAIT, str(in_memory_cells), *words],
         cwd=Path(__file__).parents[2],
         env=os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(temp)),
         stdin=subprocess.PIPE,
@@ -310,4 +351,19 @@ def test_a_kill_during_a_save_leaves_no_rows_behind(tmp_path):
         saving.kill()
         saving.wait()
     assert list(temp.iterdir()) == []
-    assert [path for path in tmp_path.iterdir() if path.is_file() and path.stat().st_size] == []
+
+
+def files_with_content(folder):
+    return [path for path in folder.rglob("*") if path.is_file() and path.stat().st_size]
+
+
+def test_a_kill_during_a_save_leaves_no_rows_behind(tmp_path):
+    kill_a_save(tmp_path, workbook.IN_MEMORY_CELLS)
+    assert files_with_content(tmp_path) == []
+
+
+def test_the_next_save_removes_the_scratch_files_of_a_large_workbook(report, tmp_path):
+    kill_a_save(tmp_path, in_memory_cells=0)
+    assert files_with_content(tmp_path)
+    report("b.csv")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["b.csv", "temp"]
