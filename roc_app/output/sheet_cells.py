@@ -8,6 +8,8 @@ from roc_app.data.table import Column
 
 # From here on, a spreadsheet shows a whole number as 1.23E+11 unless it is told otherwise.
 LONG_NUMBER = 1e11
+# Left to itself, it also shows a smaller number as 1E-05, and rounds a longer one.
+SMALL_NUMBER, PLAIN_CHARACTERS = 1e-3, 10
 # Spreadsheets take no larger number, and no infinity.
 LARGEST_NUMBER = 1e308
 # The limits of a column's width, in characters.
@@ -35,9 +37,17 @@ Cell = float | str | FixedNumber | Formula | None
 def measurement_cells(column: Column) -> list[Cell]:
     numbers, decimals = plain_numbers(column.texts)
     return [
-        text if number is None else FixedNumber(number, places)
+        text if number is None else _as_typed(text, number, places)
         for text, number, places in zip(column.texts.to_pylist(), numbers, decimals, strict=True)
     ]
+
+
+def _as_typed(text: str, number: float, decimals: int) -> Cell:
+    """A number format takes time to write, so only a number that would look different gets one."""
+    is_padded = decimals > 0 and text.rstrip().endswith("0")
+    if is_padded or len(text) > PLAIN_CHARACTERS or 0 < abs(number) < SMALL_NUMBER:
+        return FixedNumber(number, decimals)
+    return number
 
 
 def stored_cells(column: Column) -> list[Cell]:
