@@ -21,7 +21,7 @@ from roc_app.data.numbers import looks_like_number
 from roc_app.data.options import ENCODINGS, SEPARATORS, Pasted, ReadOptions
 from roc_app.data.row_roles import HEAD_COLUMNS
 from roc_app.data.table import Column, Table
-from roc_app.data.text_survey import Survey, count_lines, survey
+from roc_app.data.text_survey import Survey, count_lines, find_encoding, survey
 from roc_app.errors import InputError
 from roc_app.progress import Progress
 
@@ -37,7 +37,7 @@ def read_delimited(source: Path | Pasted, options: ReadOptions, progress: Progre
         else source.open("rb") as file
     ):
         about = survey(file, progress)
-        encoding = "utf-8" if pasted else options.encoding or about.encoding()
+        encoding = "utf-8" if pasted else options.encoding or find_encoding(file)
         try:
             lines = _head_lines(file, encoding, HEAD_ROWS + (options.header_row or 0))
             separator = options.separator or _find_separator(lines)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from roc_app import InputError
 from roc_app.data.options import Pasted, ReadOptions
 from roc_app.data.reading import read_table
+from roc_app.data.text_survey import ENCODING_BYTES
 from tests.support import scores_of, write, write_book
 
 
@@ -16,7 +17,10 @@ from tests.support import scores_of, write, write_book
         ("cp1252", "État", "décédé", "vivant", "Créatinine (µmol/L)"),
         ("cp1252", "dx", "yes", "no", "Ferritin (µg/L)"),
         ("cp1252", "dx", "ja", "nein", "Größe"),
-        ("cp1250", "Wynik", "złośliwy", "łagodny", "Stężenie"),
+        ("cp1252", "Esito", "sì", "no", "Età"),
+        ("cp1252", "Død", "ja", "nej", "Prøve"),
+        ("cp1252", "Patiënt", "ja", "nee", "Coëfficiënt"),
+        ("cp1254", "Tanı", "hasta", "sağlıklı", "Değer"),
         ("cp1251", "Диагноз", "болен", "здоров", "Уровень"),
         ("cp1253", "Διάγνωση", "ασθενής", "υγιής", "Τιμή"),
         ("cp932", "診断", "陽性です", "陰性です", "スコア"),
@@ -87,6 +91,35 @@ def test_text_that_cannot_be_trusted_is_refused(text, words):
 
 def test_a_cut_off_last_row_is_pointed_out():
     assert "truncated" in read_table(Pasted("y,s,t\n1,2,3\n0,4,5\n1,6,7\n0,8")).notices[0]
+
+
+@pytest.mark.parametrize("rows", [2, 200, 50_000])
+@pytest.mark.parametrize("word", ["µg/L", "Hämoglobin", "kg/m²", "Años", "Cost £"])
+def test_one_western_european_word_is_enough(word, rows, tmp_path):
+    body = "1,0.52,a\n0,0.1,b\n" * (rows // 2)
+    assert read_table(write(tmp_path, f"y,s,{word}\n{body}", encoding="cp1252")).names[2] == word
+    at_the_end = write(tmp_path, f"y,s,note\n{body}1,0.3,{word}\n", encoding="cp1252")
+    assert read_table(at_the_end).column("note").cells()[-1] == word
+
+
+def test_a_code_page_that_is_not_detected_can_be_chosen(tmp_path):
+    path = write(tmp_path, "Płeć;Stężenie\nK;1\nM;2\n", encoding="cp1250")
+    assert read_table(path, ReadOptions(encoding="cp1250")).names == ["Płeć", "Stężenie"]
+
+
+def test_an_accent_past_what_is_examined_is_read_or_asked_about(tmp_path):
+    text = "y,s,note\n" + "1,0.52,a\n" * (ENCODING_BYTES // 8) + "0,0.1,µg/L\n"
+    assert read_table(write(tmp_path, text)).column("note").cells()[-1] == "µg/L"
+    with pytest.raises(InputError) as refusal:
+        read_table(write(tmp_path, text, encoding="cp1252"))
+    assert refusal.value.choice == "encoding"
+
+
+@pytest.mark.parametrize("heading", ["a", "ab", "abc"])
+def test_a_character_may_straddle_the_end_of_what_is_examined(heading, tmp_path):
+    word = "陽性" * 20
+    path = write(tmp_path, f"{heading},s\n" + f"{word},10\n" * (ENCODING_BYTES // 120))
+    assert read_table(path).column(heading).cells()[-1] == word
 
 
 def test_overrides(tmp_path):
