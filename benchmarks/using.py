@@ -144,7 +144,7 @@ def features(arguments: list[str]) -> None:
             f"{key} tab": partial(space.charts.open, key)
             for key in ("metrics", "calibration", "decision", "gains")
         },
-        "list false positives": partial(state.list_rows, "fp"),
+        "list false positives": partial(state.selection.list_rows, "fp"),
         "markers tab": partial(space.tables.open, "markers"),
         **{
             f"save {name}": partial(user.save, path.with_name(f"out.{name}"))

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from roc_app.core.examples import EXAMPLES
 from roc_app.core.findings import Findings
+from roc_app.core.project import Project
 from roc_app.core.spec import Score, Spec
-from roc_app.core.study import Study
 from roc_app.data.options import Pasted
 from roc_app.data.reading import read_table
 from roc_app.features import FEATURES, OPTIONS
@@ -66,7 +66,7 @@ def write_book(path, sheets, merges=()):
     return path
 
 
-def findings_of(source, outcome="y", score="s", positive="yes", reading=None, **choices):
+def findings_of(source, outcome="y", score="s", positive="yes", reading=None, steps=(), **choices):
     """`choices` are fields of the Spec, or the names of features' options."""
     options = {OPTIONS[name]: choices.pop(name) for name in OPTIONS if name in choices}
     scores = (score if isinstance(score, Score) else Score(score),)
@@ -74,7 +74,7 @@ def findings_of(source, outcome="y", score="s", positive="yes", reading=None, **
     table = read_table(Pasted(source) if isinstance(source, str) else source, reading)
     for option, value in options.items():
         spec = spec.with_option(option, value)
-    return Findings.of(Study(table=table, spec=spec), FEATURES)
+    return Findings.of(Project.of(table, spec).with_steps(steps), FEATURES)
 
 
 def analysis_of(source, *arguments, **choices):

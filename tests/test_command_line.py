@@ -2,14 +2,13 @@ import json
 import shlex
 import subprocess
 import sys
-from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 from roc_app.cli import main
 from roc_app.cli.parser import parse
-from roc_app.command.choices import open_study
+from roc_app.command.choices import open_with_choices
 from roc_app.command.copying import as_arguments
 from roc_app.core.examples import EXAMPLES
 from tests.support import PAD, REFERENCE, write
@@ -174,14 +173,16 @@ def test_bad_input_names_its_cause(run, source, choices, words):
         f"{RISK} --score age --percent age --not-risk risk --fit --rule cost=fn:5,fp:1,tp:-1 "
         "--weight egfr",
         "--cases age --controls egfr",
+        "--cases age --controls egfr --positive egfr --negative age",
     ],
 )
 def test_a_copied_command_gives_the_same_choices(choices):
-    def spec_of(words):
-        return open_study(*parse("analyze", [str(PAD), *words]))[0].spec
+    def project_of(words):
+        return open_with_choices(*parse("analyze", [str(PAD), *words]))[0]
 
-    spec = spec_of(shlex.split(choices))
-    assert spec_of(as_arguments(spec)) == spec != replace(spec, scores=())
+    project = project_of(shlex.split(choices))
+    assert project.spec.scores
+    assert project_of(as_arguments(project)).has_same_choices(project)
 
 
 @pytest.mark.parametrize("command", ["analyze", "report"])

@@ -7,6 +7,7 @@ import pytest
 
 from roc_app.cli import main
 from roc_app.command.copying import as_command
+from roc_app.core.choices import Choices
 from roc_app.core.spec import Score, Spec
 from tests.support import write, write_book
 
@@ -79,7 +80,7 @@ def test_a_command_copied_from_a_project_drops_what_was_switched_off(run):
         f"report plain.csv {choices} --prevalence 0.02 --missing 3.125 --validate-rows test=1 "
         "--out p.rocproj"
     )
-    copied = as_command("p.rocproj", Spec(outcome="y", scores=(Score("x"),)))
+    copied = as_command("p.rocproj", Choices().with_spec(Spec(outcome="y", scores=(Score("x"),))))
     assert run(f"{copied.removeprefix('roc-app')} --json") == run(
         f"analyze plain.csv {choices} --json"
     )

@@ -14,14 +14,15 @@ import pandas as pd
 from roc_app.api.keywords import as_given
 from roc_app.command import saving
 from roc_app.command.answers import with_answers
-from roc_app.command.choices import GROUPS, open_study, with_every_column
+from roc_app.command.choices import GROUPS, open_with_choices, with_every_column
 from roc_app.command.columns import SCORE, VALIDATE_FILE
 from roc_app.command.given import Given
 from roc_app.command.per_score import ORDER, as_list
 from roc_app.core import formats, wording
-from roc_app.core import study as core
 from roc_app.core.charts.scene import Scene
 from roc_app.core.findings import Findings
+from roc_app.core.project import Project
+from roc_app.core.sources import DataSource
 from roc_app.core.spec import SecondFile
 from roc_app.data.options import Frame, Source
 from roc_app.data.reading import read_table
@@ -50,7 +51,7 @@ class Text(str):
 class Study:
     """The results of `roc_app.analyze`. Each is worked out when it is first asked for."""
 
-    def __init__(self, work: core.Study, assumed: str) -> None:
+    def __init__(self, work: Project, assumed: str) -> None:
         self._work, self._assumed = work, assumed
         self._findings = Findings.of(work, FEATURES)
 
@@ -71,7 +72,7 @@ class Study:
     def paper(self) -> Text:
         """Methods and Results, with their references."""
         scene = self._scene(self._work, None)
-        return Text(text_for_a_paper(scene.renamed(dict(scene.look.names)).whole))
+        return Text(text_for_a_paper(scene.renamed().whole))
 
     def to_frame(
         self, table: str = "summary", *, score: str | None = None, development: bool = False
@@ -108,8 +109,8 @@ class Study:
             _, ax = pyplot.subplots(figsize=(5, 5), layout="constrained")
         with _in_python_words():
             given = as_given({"font_size": 10, **options}, saving.OPTIONS)
-            figure = saving.figure_choices(self._work, given)
-            draw_on(ax, self._scene(self._work, score), chart, figure)
+            work = saving.with_figure_choices(self._work, given)
+            draw_on(ax, self._scene(work, score), chart, work.figure)
         return ax
 
     def save(
@@ -117,20 +118,23 @@ class Study:
     ) -> Path:
         """A figure, report, table or project, by the extension, as `roc-app report` saves it."""
         with _in_python_words():
-            work = replace(self._work, active=self._scene(self._work, score).active)
+            work = self._work
+            if score is not None:
+                position = self._findings.analysis.index_of(score)
+                work = work.with_analysis(selected=work.spec.scores[position].column)
             given = as_given(options, saving.OPTIONS)
             saved = saving.save(work, Path(path), given, self._findings_of, lambda _: None)
-        self._work = replace(self._work, project=saved.project)
+        self._work = replace(self._work, file=saved.file)
         return Path(path)
 
-    def _findings_of(self, work: core.Study) -> Findings:
-        if work.tables == self._work.tables:
+    def _findings_of(self, work: Project) -> Findings:
+        if work.has_same_data(self._work):
             return self._findings
         return Findings.of(work, FEATURES)
 
-    def _scene(self, work: core.Study, score: str | None) -> Scene:
+    def _scene(self, work: Project, score: str | None) -> Scene:
         active = work.active if score is None else self._findings.analysis.index_of(score)
-        return Scene(self._findings, active, work.figure.look)
+        return Scene(self._findings, active, work.figure.look, names=work.names)
 
     def __repr__(self) -> str:
         analysis = self._findings.analysis.leading
@@ -171,20 +175,21 @@ def show(data: Data | Study, **options: object) -> None:
     show_window(work, assumed)
 
 
-def _open(data: Data, options: dict[str, object]) -> tuple[core.Study, str]:
+def _open(data: Data, options: dict[str, object]) -> tuple[Project, str]:
     validation = options.get(VALIDATE_FILE.name)
     if isinstance(validation, pd.DataFrame):
         options = options | {VALIDATE_FILE.name: None}
     given = as_given(options, _OPTIONS)
     if isinstance(data, pd.DataFrame):
         given = _with_category_orders(given, data)
-    work, assumed = open_study(_source(data), given)
+    work, assumed = open_with_choices(_source(data), given)
     if isinstance(validation, pd.DataFrame):
         if work.spec.validation is not None:
             raise InputError("Validate on rows or on other data, not on both.")
         table = read_table(Frame(validation, "validation data"))
-        spec = replace(work.spec, validation=SecondFile(table.name))
-        work = replace(work, second_table=table).with_spec(spec)
+        file = SecondFile(table.name)
+        work = replace(work, further={**work.further, file: DataSource(table)})
+        work = work.with_spec(replace(work.spec, validation=file)).prepared()
     return work, assumed
 
 

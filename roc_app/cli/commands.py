@@ -5,12 +5,12 @@ from pathlib import Path
 
 from roc_app.cli.parser import JSON, OUT
 from roc_app.command import saving
-from roc_app.command.choices import open_study, with_every_column
+from roc_app.command.choices import open_with_choices, with_every_column
 from roc_app.command.given import Given
 from roc_app.command.streams import notify, show
 from roc_app.core import wording
 from roc_app.core.findings import Findings
-from roc_app.core.study import Study
+from roc_app.core.project import Project
 from roc_app.features import FEATURES, asks_about_every_column
 from roc_app.output.as_json import as_json
 from roc_app.output.export import check_extension
@@ -31,18 +31,18 @@ def run_report(file: Path, given: Given) -> None:
     path = Path(given[OUT][0])
     # Before the file is read, which may take a while.
     check_extension(path)
-    study = saving.save(_open(file, given), path, given, _analyze, notify)
-    notify(f"Saved {path}. {study.project.contents}" if is_project(path) else f"Saved {path}.")
+    project = saving.save(_open(file, given), path, given, _analyze, notify)
+    notify(f"Saved {path}. {project.file.contents}" if is_project(path) else f"Saved {path}.")
 
 
-def _open(file: Path, given: Given) -> Study:
-    study, assumed = open_study(file, given)
+def _open(file: Path, given: Given) -> Project:
+    project, assumed = open_with_choices(file, given)
     notify(assumed)
-    return with_every_column(study, notify) if asks_about_every_column(study.spec) else study
+    return with_every_column(project, notify) if asks_about_every_column(project.spec) else project
 
 
-def _analyze(study: Study) -> Findings:
-    findings = Findings.of(study, FEATURES)
+def _analyze(project: Project) -> Findings:
+    findings = Findings.of(project, FEATURES)
     for notice in findings.notices():
         options = " or ".join(offer.option for offer in notice.offers)
         notify(f"{notice.text} Use {options}." if options else notice.text)

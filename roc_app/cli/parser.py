@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from roc_app import __version__
-from roc_app.command import saving
+from roc_app.command import saving, steps
 from roc_app.command.choices import GROUPS
 from roc_app.command.given import Given
 from roc_app.core.kinds import Kind, Switch
@@ -41,6 +41,14 @@ COMMANDS = {
 }
 
 
+class _InOrder(argparse.Action):
+    """Appends the text, and notes which option's turn it was."""
+
+    def __call__(self, _parser: object, parsed: argparse.Namespace, text: Any, *_: object) -> None:
+        for name, item in ((self.dest, text or ""), (steps.ORDER.name, self.dest)):
+            setattr(parsed, name, [*(getattr(parsed, name, None) or ()), item])
+
+
 def _groups(command: str | None) -> dict[str, Sequence[Option[Any]]]:
     return {**GROUPS, "output": COMMANDS[command].output_options}
 
@@ -66,7 +74,13 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
         group = parser.add_argument_group(title)
         for option in options:
             text = ("+ " if option.repeats else "") + option.help.replace("%", "%%")
-            if isinstance(option.kind, Switch):
+            if option.name in steps.STEP_OPTIONS:
+                values = 0 if isinstance(option.kind, Switch) else None
+                placeholder = option.kind.placeholder
+                group.add_argument(
+                    option.flag, action=_InOrder, nargs=values, metavar=placeholder, help=text
+                )
+            elif isinstance(option.kind, Switch):
                 group.add_argument(option.flag, action="append_const", const="", help=text)
             else:
                 group.add_argument(
@@ -83,8 +97,8 @@ def parse(command: str | None, words: Sequence[str]) -> tuple[Path | None, Given
     """The file, and the options."""
     parser = build_parser(command)
     parsed = vars(parser.parse_args(words))
-    options = (option for group in _groups(command).values() for option in group)
-    given = {option: parsed[option.name] for option in options if parsed[option.name]}
+    options = [steps.ORDER, *(option for group in _groups(command).values() for option in group)]
+    given = {option: parsed[option.name] for option in options if parsed.get(option.name)}
     for option, texts in given.items():
         if not option.repeats and len(set(texts)) > 1:
             parser.error(f"{option.flag} is given twice, but takes one value. Keep one of them.")

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from roc_app.command.given import FieldOption, Given, Use, uses_of, with_given
 from roc_app.command.per_score import ORDER, column_and_rest, score_position
-from roc_app.command.reading import CASES
 from roc_app.core.kinds import ColumnName, Kind, OneOf, Switch
 from roc_app.core.options import Option
 from roc_app.core.spec import BEYOND_LIMIT, Holdout, Score, SecondFile, Spec, free_model_name
@@ -60,9 +59,6 @@ def apply_outcome_and_scores(spec: Spec, given: Given, table: Table) -> Spec:
         # A project's levels would not go with these.
         spec = replace(spec, positive=(), negative=())
     spec = with_given(spec, (*_LEVELS, WEIGHT), given)
-    if CASES in given:
-        stacked, cases = table.found.stacked, len(given[CASES])
-        spec = replace(spec, positive=stacked[:cases], negative=stacked[cases:])
     if SCORE in given:
         spec = replace(spec, scores=tuple(_score(name, spec, table) for name in given[SCORE]))
     return spec
@@ -114,9 +110,10 @@ def apply_validation(spec: Spec, given: Given, table: Table) -> Spec:
     return spec
 
 
-def uses(spec: Spec) -> Iterator[Use]:
-    # Cases and controls bring their own outcome.
-    yield from uses_of(() if spec.reading.stacked else _LEVELS, spec, Spec())
+def uses(spec: Spec, implied: Spec) -> Iterator[Use]:
+    """`implied` has the roles that the steps give by themselves."""
+    if any(uses_of(_LEVELS, spec, implied)):
+        yield from uses_of(_LEVELS, spec, Spec())
     is_model_alone = len(spec.scores) == 1 and spec.is_model(spec.scores[0].column)
     if not is_model_alone:
         yield from ((SCORE, score.column) for score in spec.scores)

@@ -1,4 +1,4 @@
-"""A Spec as the command that repeats it."""
+"""An analysis as the command that repeats it."""
 
 import os
 import re
@@ -7,14 +7,15 @@ from pathlib import Path
 
 from roc_app.command.choices import uses
 from roc_app.command.reading import FRESH
+from roc_app.command.steps import NO_STEPS
+from roc_app.core.choices import Choices
 from roc_app.core.kinds import Switch
-from roc_app.core.spec import Spec
 from roc_app.storage.project import is_project
 
 
-def as_arguments(spec: Spec) -> list[str]:
+def as_arguments(choices: Choices) -> list[str]:
     arguments = []
-    for option, text in uses(spec):
+    for option, text in uses(choices):
         if isinstance(option.kind, Switch):
             arguments.append(option.flag)
         elif text.startswith("-"):
@@ -25,10 +26,12 @@ def as_arguments(spec: Spec) -> list[str]:
     return arguments
 
 
-def as_command(file: str, spec: Spec) -> str:
+def as_command(file: str, choices: Choices, *, file_has_steps: bool = False) -> str:
     # Otherwise a project would bring back the choices that have since been switched off.
     fresh = [FRESH.flag] if is_project(Path(file)) else []
-    words = ["roc-app", "analyze", file, *fresh, *as_arguments(spec)]
+    if fresh and file_has_steps and not choices.steps:
+        fresh.append(NO_STEPS.flag)
+    words = ["roc-app", "analyze", file, *fresh, *as_arguments(choices)]
     return " ".join(map(quoted_for_cmd, words)) if os.name == "nt" else shlex.join(words)
 
 

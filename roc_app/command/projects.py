@@ -2,30 +2,31 @@
 
 from collections.abc import Callable
 
-from roc_app.core.study import Study
+from roc_app.core.project import Project
 from roc_app.errors import InputError
 from roc_app.progress import Progress
 from roc_app.storage.reconnecting import reconnect, why_apart
 
-Choose = Callable[[Study], tuple[Study, str]]
+Choose = Callable[[Project], tuple[Project, str]]
 
 
-def choose_for_project(study: Study, choose: Choose, progress: Progress) -> tuple[Study, str]:
+def choose_for_project(project: Project, choose: Choose, progress: Progress) -> tuple[Project, str]:
     """Tries the choices on the columns that the project holds, and then on those of its files."""
     try:
-        chosen, assumed = choose(study)
+        chosen, assumed = choose(project)
     except InputError:
-        return _choose_with_files(study, choose, progress)
-    if not all(table.has(chosen.spec.columns) for table in chosen.tables):
+        return _choose_with_files(project, choose, progress)
+    tables = filter(None, (chosen.table, chosen.second_table))
+    if not all(table.has(chosen.spec.columns) for table in tables):
         chosen = reconnect(chosen, progress)
     return chosen, assumed
 
 
-def _choose_with_files(study: Study, choose: Choose, progress: Progress) -> tuple[Study, str]:
-    study = reconnect(study, progress)
+def _choose_with_files(project: Project, choose: Choose, progress: Progress) -> tuple[Project, str]:
+    project = reconnect(project, progress)
     try:
-        return choose(study)
+        return choose(project)
     except InputError as error:
-        if error.choice is None and (reason := why_apart(study.table)):
+        if error.choice in (None, "stacked") and (reason := why_apart(project.table)):
             raise InputError(f"{error} {reason}", choice="data") from None
         raise

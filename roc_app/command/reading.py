@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from roc_app.command.given import FieldOption, Given, Use, uses_of, with_given
-from roc_app.core.kinds import ColumnName, Kind, OneOf, Switch, Whole
+from roc_app.core.kinds import Kind, OneOf, Switch, Whole
 from roc_app.core.options import Option
-from roc_app.core.spec import Spec
 from roc_app.data.options import DECIMAL_MARKS, SEPARATORS, ReadOptions
 from roc_app.data.table import Table
-from roc_app.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -32,27 +30,17 @@ _PLAIN = (
     FieldOption("encoding", Kind("NAME"), "such as utf-8 or cp1252"),
     FieldOption("missing", Kind("CODE"), "a cell that means missing, such as 999", repeats=True),
 )
-CASES = Option[str]("cases", ColumnName(), "a column with the scores of cases", repeats=True)
-CONTROLS = Option[str]("controls", ColumnName(), "likewise, of controls", repeats=True)
 DATA = Option[str]("data", Kind("PATH"), "give a project a new or updated data file")
 FRESH = Option[bool]("fresh", Switch(), "take a project's data, but none of its choices")
-OPTIONS = (*_PLAIN, CASES, CONTROLS, DATA, FRESH)
+ANALYSIS = Option[str]("analysis", Kind("NAME"), "one of a project's; default: its current one")
+OPTIONS = (*_PLAIN, DATA, FRESH, ANALYSIS)
 
 
 def apply(reading: ReadOptions, given: Given) -> ReadOptions:
-    if (CASES in given) != (CONTROLS in given):
-        raise InputError("Cases and controls need a column each.", choice="stacked")
     if FRESH in given:
         reading = replace(reading, missing=(), decimal=None)
-    if CASES in given:
-        reading = replace(reading, stacked=(*given[CASES], *given[CONTROLS]))
     return with_given(reading, _PLAIN, given)
 
 
-def uses(spec: Spec) -> Iterator[Use]:
-    yield from uses_of(_PLAIN, spec.reading, ReadOptions())
-    if stacked := spec.reading.stacked:
-        cases = spec.positive or [name for name in stacked if name not in spec.negative]
-        controls = spec.negative or [name for name in stacked if name not in cases]
-        yield from ((CASES, name) for name in cases)
-        yield from ((CONTROLS, name) for name in controls)
+def uses(reading: ReadOptions) -> Iterator[Use]:
+    return uses_of(_PLAIN, reading, ReadOptions())

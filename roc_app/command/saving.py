@@ -7,11 +7,11 @@ from pathlib import Path
 from roc_app.command.choices import with_every_column
 from roc_app.command.given import FieldOption, Given, with_given
 from roc_app.command.per_score import score_position
-from roc_app.core.figure_spec import PRESETS, FigureSpec
+from roc_app.core.figure_spec import PRESETS
 from roc_app.core.findings import Findings
 from roc_app.core.kinds import Kind, OneOf, Real, Switch, Whole
 from roc_app.core.options import Option
-from roc_app.core.study import Study
+from roc_app.core.project import Project
 from roc_app.errors import InputError
 from roc_app.features import CHART_KEYS, FEATURES
 from roc_app.output.export import check_extension, export, table_choices, uses_every_column
@@ -63,40 +63,40 @@ _FIGURE_FIELDS = (
 OPTIONS = (TABLE, COLUMNS, SIZE, NAME, *_FIGURE_FIELDS)
 
 
-def figure_choices(study: Study, given: Given) -> FigureSpec:
-    figure = study.figure
+def with_figure_choices(project: Project, given: Given) -> Project:
+    figure = project.figure
     if SIZE in given:
         figure = figure.at_preset(SIZE.read(given[SIZE], None))
-    names = dict(figure.look.names)
+    names = dict(project.names)
     for text in given.get(NAME, ()):
         name, _, shown = text.partition("=")
         if not shown:
             raise InputError(f"--name needs a name, an equals sign and a new name, not “{text}”.")
-        index = score_position(name, study.spec, study.table)
-        names[name if index is None else study.spec.scores[index].column] = shown
-    figure = replace(figure, look=replace(figure.look, names=tuple(names.items())))
-    return with_given(figure, _FIGURE_FIELDS, given)
+        index = score_position(name, project.spec, project.table)
+        names[name if index is None else project.spec.scores[index].column] = shown
+    project = replace(project, names=tuple(names.items()))
+    return project.with_figure(with_given(figure, _FIGURE_FIELDS, given))
 
 
 def save(
-    study: Study,
+    project: Project,
     path: Path,
     given: Given,
-    analyze: Callable[[Study], Findings],
+    analyze: Callable[[Project], Findings],
     notify: Callable[[str], None],
-) -> Study:
-    """Returns the study as it was saved."""
+) -> Project:
+    """Returns the project as it was saved."""
     check_extension(path)
     if COLUMNS in given:
         if not is_project(path):
             raise InputError(f"--columns says what a project keeps, but “{path.name}” is none.")
-        study = replace(study, project=study.project.keeping(COLUMNS.read(given[COLUMNS], None)))
+        project = replace(project, file=project.file.keeping(COLUMNS.read(given[COLUMNS], None)))
     tables = TABLE.read(given.get(TABLE, ()), None)
-    if uses_every_column(study, path, tables):
-        study = with_every_column(study, notify)
-    study = replace(study, figure=figure_choices(study, given))
-    findings = analyze(study)
+    if uses_every_column(project, path, tables):
+        project = with_every_column(project, notify)
+    project = with_figure_choices(project, given)
+    findings = analyze(project)
     if is_project(path) and findings.analysis.markers:
-        return replace(study, project=save_project(study, path))
-    export(study, findings, path, as_figure=PANEL in given, tables=tables)
-    return study
+        return replace(project, file=save_project(project, path))
+    export(project, findings, path, as_figure=PANEL in given, tables=tables)
+    return project

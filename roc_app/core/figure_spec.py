@@ -38,8 +38,6 @@ class Look:
     metrics: tuple[str, ...] = ("sensitivity", "specificity", "youden")
     # None leaves it to the score's skew.
     log_axis: bool | None = None
-    # What figures and reports call a score, the outcome or a class.
-    names: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

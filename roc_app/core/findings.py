@@ -11,7 +11,7 @@ from roc_app.core.cache import Cache, Job, Pace
 from roc_app.core.feature import Data, Feature, Result, Samples, Tab, merged
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
-from roc_app.core.study import Study
+from roc_app.core.project import Project
 from roc_app.core.tables import ResultTable, joined_by_key
 from roc_app.progress import Progress, unwatched
 from roc_app.stats.cutoff import Cutoff
@@ -37,21 +37,22 @@ class Findings:
     @classmethod
     def of(
         cls,
-        study: Study,
+        project: Project,
         features: Sequence[Feature],
         earlier: "Findings | None" = None,
         progress: Progress = unwatched,
     ) -> "Findings":
         """Works out the first result, taking from `earlier` whatever still holds."""
+        project = project.prepared(progress)
         cache = Cache(earlier.cache if earlier else None, progress)
-        analysis = analyze(study.table, study.spec, study.second_table, cache)
+        analysis = analyze(project.table, project.spec, project.second_table, cache)
         findings = cls(analysis, features, cache)
         results = [result for side in findings.each_sample for _, result in side.results()]
         if not results:
             raise which_score(analysis)
         for result in results:
             result.prepare()
-        cache.let_go(keeps_slow=earlier is not None and earlier.analysis.table is study.table)
+        cache.let_go(keeps_slow=earlier is not None and earlier.analysis.table is project.table)
         return findings
 
     # Which people

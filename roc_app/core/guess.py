@@ -1,11 +1,12 @@
 """The choices that a table makes plain, and those of the user's that still fit it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from roc_app.core.identifiers import is_identifier, spaced
 from roc_app.core.spec import OTHERS, Score, Spec
-from roc_app.data.assembly import STACKED_OUTCOME, STACKED_SCORE
+from roc_app.core.steps.step import Step
 from roc_app.data.levels import Levels, read_levels
 from roc_app.data.numbers import looks_like_number
 from roc_app.data.table import Column, Table
@@ -49,14 +50,12 @@ def _glimpse(column: Column) -> _Glimpse:
     return _Glimpse(column, len(set(map(level_key, cells))), numeric)
 
 
-def guess(table: Table, spec: Spec, *, score: bool = True) -> tuple[Spec, str]:
+def guess(
+    table: Table, spec: Spec, steps: Sequence[Step] = (), *, score: bool = True
+) -> tuple[Spec, str]:
     """The spec with its plain gaps filled, and a sentence that says what was assumed."""
-    if stacked := table.found.stacked:
-        sides = (spec.positive, spec.negative) if spec.positive else (stacked[:1], stacked[1:])
-        scores = spec.scores or (Score(STACKED_SCORE),)
-        return replace(
-            spec, outcome=STACKED_OUTCOME, positive=sides[0], negative=sides[1], scores=scores
-        ), ""
+    for step in steps:
+        spec = step.with_roles(spec)
     assumed = []
     if spec.outcome is None or not spec.scores:
         edges = {c.name: c for c in table.columns[:EDGE_COLUMNS] + table.columns[-EDGE_COLUMNS:]}
@@ -138,15 +137,15 @@ def column_for_class(level: str, names: list[str]) -> str | None:
     return _only([name for name in names if f" {spaced(level)} " in f" {spaced(name)} "])
 
 
-def carry_over(spec: Spec, table: Table) -> tuple[Spec, str]:
+def carry_over(spec: Spec, table: Table, steps: Sequence[Step] = ()) -> tuple[Spec, str]:
     """The choices for a table that was read again, and a sentence on what had to change."""
     by_name = {fold(name): name for name in table.names} | {name: name for name in table.names}
 
     def in_table(name: str) -> str | None:
         return by_name.get(name) or by_name.get(fold(name))
 
-    fitted = replace(spec.with_columns(in_table), reading=table.options)
-    fitted, assumed = guess(table, _with_known_levels(fitted, table))
+    fitted = spec.with_columns(in_table)
+    fitted, assumed = guess(table, _with_known_levels(fitted, table), steps)
     if gone := [name for name in spec.columns if in_table(name) is None]:
         assumed = f"No longer used, as the data lack it: {quoted(gone)}. {assumed}".strip()
     return fitted, assumed

@@ -110,7 +110,7 @@ class Marker:
 
     @property
     def excluded(self) -> int:
-        return self.lost + len(self.cohort.table.set_aside)
+        return self.lost + self.cohort.table.rows_outside
 
     def rows_in_cell(self, cell: str, cutoff: float | None) -> Ints:
         """The table's rows in the cell "tp", "fp", "fn" or "tn" of the 2x2 table."""

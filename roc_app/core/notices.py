@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from roc_app.core.project import Project
 from roc_app.core.spec import Spec
 
 
@@ -11,9 +12,14 @@ class Offer:
     """A change that one click makes."""
 
     label: str
-    change: Callable[[Spec], Spec] = field(compare=False)
+    change: Callable[[Project], Project] = field(compare=False)
     # What does the same on the command line.
     option: str
+
+    @classmethod
+    def of_spec(cls, label: str, change: Callable[[Spec], Spec], option: str) -> "Offer":
+        """One that changes only the current analysis."""
+        return cls(label, lambda project: project.with_spec(change(project.spec)), option)
 
 
 @dataclass(frozen=True)

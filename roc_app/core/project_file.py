@@ -1,13 +1,27 @@
 """What is known of a project on disk, which decides what its next save holds."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, Self
 
+from roc_app.core.spec import SecondFile
 from roc_app.data.table import Table
 from roc_app.errors import InputError
 
 Keep = Literal["all", "used"]
+
+
+@dataclass(frozen=True)
+class HeldTable:
+    """A further file's table, and those of its columns that the project holds."""
+
+    table: Table
+    columns: frozenset[str]
+
+    @property
+    def saved_part(self) -> Table:
+        return self.table.only(self.columns)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -23,17 +37,15 @@ class ProjectFile:
     keep: Keep | None = None
     # The columns that it holds. A save keeps them, in use or not.
     columns: frozenset[str] = frozenset()
-    validation_columns: frozenset[str] = frozenset()
-    # The validation file's table, which likewise stays when the validation is dropped.
-    validation: Table | None = None
+    # By their bare names. They likewise stay when nothing uses them any more.
+    further: Mapping[SecondFile, HeldTable] = field(default_factory=dict)
+    has_steps: bool = False
 
     def keeping(self, keep: Keep) -> Self:
         """With the user's answer. Only this lets go of columns that are no longer in use."""
         if keep == "all":
             return replace(self, keep=keep)
-        return replace(
-            self, keep=keep, columns=frozenset(), validation_columns=frozenset(), validation=None
-        )
+        return replace(self, keep=keep, columns=frozenset(), further={})
 
     def is_at(self, path: Path) -> bool:
         return self.path == path.resolve()

@@ -19,7 +19,7 @@ class RowList:
     table: Table
     # The columns to show after the row's number.
     columns: Sequence[Column]
-    # Rows of the table, or None for all. -1 stands for the first row set aside, -2 for the next.
+    # Rows of the table, or None for all. -1 stands for the first row outside it, -2 for the next.
     rows: Ints | None = None
     # For rows left out: each one's position in `reasons`, which holds (reason, column).
     reason_of: Ints | None = None
@@ -70,7 +70,7 @@ class RowList:
             return ["" if row < 0 else write(column, row) for row in rows]
         if index == 0:
             return [
-                str(table.set_aside[~row].number if row < 0 else table.row_numbers[row])
+                str(table.row_numbers_outside[~row] if row < 0 else table.row_numbers[row])
                 for row in rows
             ]
         assert self.reason_of is not None
@@ -80,7 +80,7 @@ class RowList:
 
         def cell_at_fault(row: int, name: str) -> str:
             if row < 0:
-                return table.set_aside[~row].cell
+                return table.set_aside[~row].cell if ~row < len(table.set_aside) else ""
             at_fault = table.find(name)
             return "" if at_fault is None else write(at_fault, row)
 
@@ -100,6 +100,11 @@ def list_rows(marker: Marker, which: str, cutoff: float | None) -> RowList:
         return RowList(table, columns, marker.rows_in_cell(which, cutoff), score=marker.name)
     groups = [(g.reason, g.column, g.rows) for g in marker.left_out]
     groups += [(row.reason, "", np.array([~index])) for index, row in enumerate(table.set_aside)]
+    first = len(table.set_aside)
+    for removed in table.removed:
+        end = first + len(removed.row_numbers)
+        groups.append((removed.reason, "", ~np.arange(first, end)))
+        first = end
     rows = np.concatenate([np.empty(0, dtype=np.int64), *(members for _, _, members in groups)])
     reason_of = np.arange(len(groups)).repeat([len(members) for _, _, members in groups] or 0)
     order = np.argsort(np.where(rows < 0, len(table) + ~rows, rows), kind="stable")

@@ -1,7 +1,8 @@
-"""All of the user's choices. The window, the command line, undo and projects make the same Spec."""
+"""The choices of one analysis. The window, the command line and Python make the same Spec."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from roc_app.core.kinds import LevelAndColumn, Rename, ScoreName
@@ -52,15 +53,18 @@ class Holdout:
 
 @dataclass(frozen=True)
 class SecondFile:
-    """A validation file with the same column names."""
+    """A further file, such as one to validate on."""
 
+    # Absolute, or a bare name for the copy that a saved project holds.
     path: str
     reading: ReadOptions = field(default_factory=ReadOptions)
+
+    def without_folder(self) -> "SecondFile":
+        return replace(self, path=Path(self.path).name)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Spec:
-    reading: ReadOptions = field(default_factory=ReadOptions)
     outcome: str | None = None
     positive: tuple[str, ...] = ()
     negative: tuple[str, ...] = ()
@@ -160,9 +164,6 @@ class Spec:
             cutoff = score.cutoff if isinstance(score.cutoff, Goal) else Goal()
             spec = spec.with_score(index, lower=not score.lower, cutoff=cutoff)
         return spec
-
-    def with_missing(self, codes: Iterable[str]) -> Self:
-        return replace(self, reading=replace(self.reading, missing=(*self.reading.missing, *codes)))
 
     def with_settings(self, **changes: Any) -> Self:
         return replace(self, settings=replace(self.settings, **changes))

@@ -5,17 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 
 from roc_app.data.layout import Layout, Rows
 from roc_app.data.options import NO_HEADER, ReadOptions
 from roc_app.data.other_rows import only_observations
-from roc_app.data.pieces import in_one_piece
 from roc_app.data.table import Column, SetAside, Table
-from roc_app.data.words import count_of, quoted
-from roc_app.errors import InputError
-
-STACKED_OUTCOME, STACKED_SCORE = "Group", "Value"
 
 
 def assemble(head: Rows, layout: Layout, body: Sequence[Column], found: ReadOptions) -> Table:
@@ -80,38 +74,3 @@ def without_blank_rows(table: Table) -> Table:
         if not blank.any():
             return table
     return table.take(np.flatnonzero(~blank))
-
-
-def stack(table: Table, names: Sequence[str]) -> Table:
-    """Columns of scores, one for each group, as one column of groups and one of scores."""
-    chosen = [table.column(name) for name in names]
-    if len({column.name for column in chosen}) < max(len(chosen), 2):
-        raise InputError("Cases and controls need two different columns.", choice="stacked")
-    rows = [np.flatnonzero(~column.empty()) for column in chosen]
-    parts = [column.take(filled) for column, filled in zip(chosen, rows, strict=True)]
-    if empty := [part.name for part in parts if not len(part)]:
-        raise InputError(f"The column {quoted(empty)} is empty.", choice="stacked")
-    text = pa.large_string()
-    groups = [pa.repeat(pa.scalar(part.name, text), len(part)) for part in parts]
-    texts = [
-        pa.nulls(len(p), text) if p.texts is None else in_one_piece(p.texts.cast(text))
-        for p in parts
-    ]
-    numbers = [np.full(len(p), np.nan) if p.numbers is None else p.numbers for p in parts]
-    scores = Column(
-        name=STACKED_SCORE,
-        texts=pa.concat_arrays(texts),
-        numbers=np.concatenate(numbers),
-        missing=tuple(code for part in parts for code in part.missing),
-    )
-    return replace(
-        table,
-        columns=(Column(name=STACKED_OUTCOME, texts=pa.concat_arrays(groups)), scores),
-        row_numbers=table.row_numbers[np.concatenate(rows)],
-        description=(
-            *table.description,
-            f"{count_of(len(parts), 'column')} stacked, one for each group",
-        ),
-        found=replace(table.found, stacked=tuple(part.name for part in parts)),
-        unstacked_names=tuple(table.names),
-    )

@@ -63,5 +63,5 @@ class ReadOptions:
     encoding: str | None = None
     # Cells to treat as missing, such as 999.
     missing: tuple[str, ...] = ()
-    # Columns that each hold the scores of one group, to be put under one another.
-    stacked: tuple[str, ...] = ()
+    # Whether a workbook's cell that is merged down a column stands for each row that it spans.
+    fills_merged: bool = True

@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from roc_app.data import limits
-from roc_app.data.assembly import stack, with_distinct_names
+from roc_app.data.assembly import with_distinct_names
 from roc_app.data.numbers import marks_in
 from roc_app.data.options import Frame, Pasted, ReadOptions, Source
 from roc_app.data.origin import Origin
@@ -60,14 +60,13 @@ def read_table(
     options = options or ReadOptions()
     try:
         origin = Origin.of(source)
-        table = with_distinct_names(_read(source, options, options.stacked or wanted, progress))
+        table = with_distinct_names(_read(source, options, wanted, progress))
         if not len(table):
             what = f"The sheet “{table.found.sheet}”" if table.sheets else "It"
             cause = "has no rows of data under its header" if table.columns else "is empty"
             raise InputError(f"{what} {cause}.", choice="sheet" if len(table.sheets) > 1 else None)
         found = replace(table.found, decimal=_decimal_mark(table))
-        table = replace(table, name=source.name, origin=origin, options=options, found=found)
-        return stack(table, options.stacked) if options.stacked else table
+        return replace(table, name=source.name, origin=origin, options=options, found=found)
     except InputError as error:
         raise InputError(f"Cannot read “{source.name}”. {error}", choice=error.choice) from None
     except OSError as error:

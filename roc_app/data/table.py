@@ -2,7 +2,7 @@
 
 import difflib
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from functools import cached_property
@@ -123,6 +123,14 @@ class SetAside:
     reason: str
 
 
+@dataclass(frozen=True, eq=False)
+class Removed:
+    """Rows that a step left out for one reason."""
+
+    reason: str
+    row_numbers: NDArray[np.integer]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Table:
     name: str = ""
@@ -131,6 +139,7 @@ class Table:
     # Each row's number in the file, as a spreadsheet would show it.
     row_numbers: NDArray[np.integer]
     set_aside: tuple[SetAside, ...] = ()
+    removed: tuple[Removed, ...] = ()
     # The overrides that were asked for, and the same with what was worked out filled in.
     options: ReadOptions = field(default_factory=ReadOptions)
     found: ReadOptions = field(default_factory=ReadOptions)
@@ -138,8 +147,6 @@ class Table:
     # How it was read, and what the user should know of that.
     description: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
-    # The file's own column names, where columns were stacked.
-    unstacked_names: tuple[str, ...] = ()
     # False where a project kept only some of the file's columns.
     has_all_columns: bool = True
 
@@ -214,6 +221,29 @@ class Table:
             c.slice(rows[0], rows[-1] + 1) if unbroken else c.take(rows) for c in self.columns
         )
         return replace(self, columns=tuple(columns), row_numbers=self.row_numbers[rows])
+
+    def only(self, names: Collection[str]) -> Self:
+        columns = tuple(column for column in self.columns if column.name in names)
+        is_whole = self.has_all_columns and len(columns) == len(self.columns)
+        return replace(self, columns=columns, has_all_columns=is_whole)
+
+    def leaving_out(self, unwanted: Bools, reason: str) -> Self:
+        """Without these rows, but with a record of them."""
+        if not unwanted.any():
+            return self
+        removed = (*self.removed, Removed(reason, self.row_numbers[unwanted]))
+        return replace(self.take(np.flatnonzero(~unwanted)), removed=removed)
+
+    @property
+    def rows_outside(self) -> int:
+        """How many of the file's rows were set aside or removed."""
+        return len(self.set_aside) + sum(len(group.row_numbers) for group in self.removed)
+
+    @cached_property
+    def row_numbers_outside(self) -> NDArray[np.integer]:
+        """Those set aside, and then those removed."""
+        set_aside = np.array([row.number for row in self.set_aside], dtype=np.int64)
+        return np.concatenate([set_aside, *(group.row_numbers for group in self.removed)])
 
 
 def _loosely(name: str) -> str:

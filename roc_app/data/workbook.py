@@ -183,7 +183,7 @@ def _read_sheet(
     for (first, column_index), (last, _) in merged or ():
         # A label that is merged down a column stands for each row that it spans.
         if (
-            not options.stacked
+            options.fills_merged
             and layout.first_data <= first < last < height
             and 0 <= column_index - left < len(columns)
         ):

@@ -53,7 +53,7 @@ class Areas(Result):
         cohort = self.analysis.cohort
         positive, negative = elide(cohort.positive_name, 20), elide(cohort.negative_name, 20)
         # Flipping the score gives the same AUC, but would swap sensitivity and specificity.
-        swap = Offer(
+        swap = Offer.of_spec(
             f"Make “{negative}” the positive level",
             partial(replace, positive=cohort.negative_levels, negative=cohort.positive_levels),
             "--positive LEVEL",
@@ -67,7 +67,7 @@ class Areas(Result):
                 and (marker.result.auc.value or 0) < 0.5
             }
             if under:
-                flip = Offer(
+                flip = Offer.of_spec(
                     f"Switch to “{other} is positive”",
                     partial(Spec.flipped, indexes=tuple(under)),
                     "the score without --lower" if lower else "--lower COL",

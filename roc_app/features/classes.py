@@ -157,7 +157,7 @@ def _judge(table: Table, spec: Spec, on_validation: bool) -> JudgedClasses:
     scores = [marker.values for marker in markers.values()]
     unused = sum(len(group.rows) for group in whole.left_out) + len(whole.positive) - len(classes)
     areas = multiclass_auc(classes, scores, cohort.design, spec.settings)
-    return JudgedClasses(markers, areas, unused + len(table.set_aside))
+    return JudgedClasses(markers, areas, unused + table.rows_outside)
 
 
 def _chart(scene: Scene) -> Chart:

@@ -12,7 +12,8 @@ from roc_app.core.formats import percent
 from roc_app.core.guess import is_count
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice, Offer
-from roc_app.core.spec import Holdout, Spec
+from roc_app.core.project import Project
+from roc_app.core.spec import Holdout
 from roc_app.data.levels import read_levels
 from roc_app.data.words import count_of, number_text
 
@@ -41,7 +42,7 @@ class DataChecks(Result):
             return
         # In a table of counts, no class has the same score twice.
         if max(np.diff(curve.tp[:500]).max(), np.diff(curve.fp[:500]).max()) == 1:
-            offer = Offer("Use it as counts", partial(replace, weight=name), "--weight")
+            offer = Offer.of_spec("Use it as counts", partial(replace, weight=name), "--weight")
             text = f"“{name}” looks like a column of counts, but each row now counts once."
             yield Notice(text, (offer,))
 
@@ -104,7 +105,7 @@ def _likely_codes(marker: Marker) -> Iterator[Notice]:
         if value in _USUAL_CODES and (is_lone_negative or is_far_out):
             counts = curve.counts([rows[0] - 1, rows[0]])
             times, code = int(np.diff(counts.tp + counts.fp)[0]), number_text(value)
-            change = partial(Spec.with_missing, codes=(code,))
+            change = partial(Project.with_missing, codes=(code,))
             yield Notice(
                 f"“{marker.name}” holds {code} {count_of(times, 'time')}, far from its other "
                 "values. Is that a code for missing?",

@@ -14,7 +14,7 @@ from roc_app.core.identifiers import holds_identifiers
 from roc_app.core.kinds import Switch
 from roc_app.core.notices import Notice
 from roc_app.core.options import Option
-from roc_app.core.study import Study
+from roc_app.core.project import Project
 from roc_app.core.tables import Cell, ResultTable, count, number, p_cell
 from roc_app.data.scores import read_score
 from roc_app.data.words import count_of, quoted
@@ -127,10 +127,10 @@ class Screened(Result):
         ]
 
 
-def best_column(study: Study, progress: Progress = unwatched) -> str:
-    """The one that separates the classes best, for a study that has no score yet."""
-    study = replace(study, spec=study.spec.with_option(RANK, True))
-    ranked = ColumnRanking(Findings.of(study, [FEATURE]).for_worker(progress)).ranked()
+def best_column(project: Project, progress: Progress = unwatched) -> str:
+    """The one that separates the classes best, for a project that has no score yet."""
+    project = project.with_spec(project.spec.with_option(RANK, True))
+    ranked = ColumnRanking(Findings.of(project, [FEATURE]).for_worker(progress)).ranked()
     if ranked is None or np.isnan(ranked.ranking.auc).all():
         raise InputError("No column has numbers for both classes, so there is nothing to rank.")
     return ranked.names[int(ranked.ranking.order[0])]

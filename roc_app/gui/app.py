@@ -12,10 +12,10 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from roc_app.bundled import bundled
-from roc_app.command.choices import open_study
+from roc_app.command.choices import open_with_choices
 from roc_app.command.given import Given
 from roc_app.command.reading import DATA
-from roc_app.core.study import Study
+from roc_app.core.project import Project
 from roc_app.data.options import ReadOptions
 from roc_app.errors import InputError
 from roc_app.gui.preferences import Preferences, default_home
@@ -56,15 +56,15 @@ def start(file: Path | None, given: Given, home: Path | None = None) -> tuple[QA
         app.installEventFilter(_OpenRequests(window))
     if file is not None:
         opener = partial(_open_as_told, file, given)
-        window.state.open_with(file, opener, ReadOptions(), saved=DATA not in given)
+        window.state.opening.open_with(file, opener, ReadOptions(), saved=DATA not in given)
     window.show()
     QTimer.singleShot(0 if file else 200, window, partial(_warm_up, window))
     return app, window
 
 
-def _open_as_told(file: Path, given: Given, progress: Progress) -> tuple[Study, str]:
-    study, assumed = open_study(file, given, progress)
-    return reconnect(study, progress), assumed
+def _open_as_told(file: Path, given: Given, progress: Progress) -> tuple[Project, str]:
+    project, assumed = open_with_choices(file, given, progress)
+    return reconnect(project, progress), assumed
 
 
 def _warm_up(window: Window) -> None:
@@ -92,15 +92,17 @@ def run_window(file: Path | None, given: Given) -> int:
     return app.exec()
 
 
-def show_window(study: Study, assumed: str) -> None:
+def show_window(project: Project, assumed: str) -> None:
     """For a Python program, which goes on as it was once the window has closed."""
     _check_display()
     excepthook, was_collecting = sys.excepthook, gc.isenabled()
     try:
         _app, window = start(None, {})
-        source = study.project.path or study.source
+        source = project.file.path or project.data.readable
         assert source is not None
-        window.state.open_with(source, lambda p: (reconnect(study, p), assumed), study.spec.reading)
+        window.state.opening.open_with(
+            source, lambda p: (reconnect(project, p), assumed), project.reading
+        )
         closed = QEventLoop()
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.destroyed.connect(closed.quit)

@@ -39,7 +39,7 @@ class LazyTabs(QTabWidget):
         state.changed.connect(self._update)
         state.moved.connect(self._update)
         state.opened.connect(self._to_first)
-        state.show_requested.connect(self.open)
+        state.selection.show_requested.connect(self.open)
 
     @property
     def key(self) -> str:

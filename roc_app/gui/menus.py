@@ -1,15 +1,17 @@
 """The menus and the toolbar. Each action says when it is available."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from roc_app import __version__
 from roc_app.core.examples import EXAMPLES
+from roc_app.core.project import Project
 from roc_app.features.bands import BANDS
+from roc_app.gui.dialogs.analysis_name import ask_analysis_name
 from roc_app.gui.dialogs.classes import ask_classes, has_classes
 from roc_app.gui.dialogs.figure import FigureDialog
 from roc_app.gui.dialogs.help import Help
@@ -18,42 +20,61 @@ from roc_app.gui.dialogs.reading import choose_data, show_preview
 from roc_app.gui.dialogs.settings import ask_settings
 from roc_app.gui.dialogs.tables import ask_tables
 from roc_app.gui.dialogs.validation import ask_validation
+from roc_app.gui.preferences import Preferences
+from roc_app.gui.saving import Saving
+from roc_app.gui.state import State
 from roc_app.gui.theme import THEMES
 from roc_app.gui.widgets import literal
 
-if TYPE_CHECKING:
-    from roc_app.gui.window import Window
-
 Keys = QKeySequence.StandardKey
 Condition = Callable[[], object]
+_TOOLBAR = (
+    ("Open",),
+    ("Save figure", "Copy figure", "Copy text for a paper", "Save report", "Save tables"),
+    ("Undo", "Redo"),
+    ("Label cutoffs", "Confidence bands"),
+)
+_SCORE_AXES = {None: "By its skew", False: "Plain", True: "Logarithmic"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class WindowCommands:
+    """What the menus ask of the window itself."""
+
+    browse: Callable[[], object]
+    paste: Callable[[], object]
+    # Takes a source, and optionally a Spec.
+    open: Callable[..., object]
+    forget_recent: Callable[[], object]
+    set_theme: Callable[[str], object]
 
 
 class Menus:
-    def __init__(self, window: "Window") -> None:
-        self.window, self.state = window, window.state
+    def __init__(
+        self,
+        window: QMainWindow,
+        saving: Saving,
+        preferences: Preferences,
+        commands: WindowCommands,
+    ) -> None:
+        self.window = window
+        self.saving = saving
+        self.state: State = saving.state
+        self.preferences = preferences
+        self.commands = commands
+        # By their text, without its & and its dots.
         self.actions: dict[str, QAction] = {}
+        # The data panel shows this beside its list of analyses.
+        self.analyses = QMenu(window)
         self._enabled: dict[QAction, Condition] = {}
         self._checked: dict[QAction, Condition] = {}
-        for title, fill in (
-            ("&File", self._file),
-            ("&Edit", self._edit),
-            ("&Analysis", self._analysis),
-            ("&View", self._view),
-            ("&Help", self._help),
-        ):
-            fill(window.menuBar().addMenu(title))
-        bar = window.addToolBar("Tools")
-        bar.setMovable(False)
-        bar.toggleViewAction().setVisible(False)
-        for group in (
-            ("Open",),
-            ("Save figure", "Copy figure", "Copy text for a paper", "Save report", "Save tables"),
-            ("Undo", "Redo"),
-            ("Label cutoffs", "Confidence bands"),
-        ):
-            if bar.actions():
-                bar.addSeparator()
-            bar.addActions([self.actions[name] for name in group])
+        bar = window.menuBar()
+        self._fill_file(bar.addMenu("&File"))
+        self._fill_edit(bar.addMenu("&Edit"))
+        self._fill_analysis(bar.addMenu("&Analysis"))
+        self._fill_view(bar.addMenu("&View"))
+        self._fill_help(bar.addMenu("&Help"))
+        self._add_toolbar()
         for signal in (self.state.changed, self.state.moved, self.state.tasks.changed):
             signal.connect(self.refresh)
         self.refresh()
@@ -73,8 +94,9 @@ class Menus:
         when: Condition | None = None,
         checked: Condition | None = None,
     ) -> QAction:
-        action = self.actions[text.replace("&", "").rstrip("…")] = menu.addAction(text)
-        action.setIconText(text.replace("&", "").rstrip("…"))
+        name = text.replace("&", "").rstrip("…")
+        action = self.actions[name] = menu.addAction(text)
+        action.setIconText(name)
         action.setShortcuts(
             QKeySequence.keyBindings(keys) if isinstance(keys, Keys) else [QKeySequence(keys)]
         )
@@ -86,28 +108,41 @@ class Menus:
             self._checked[action] = checked
         return action
 
+    def _add_toolbar(self) -> None:
+        bar = self.window.addToolBar("Tools")
+        bar.setMovable(False)
+        bar.toggleViewAction().setVisible(False)
+        for group in _TOOLBAR:
+            if bar.actions():
+                bar.addSeparator()
+            bar.addActions([self.actions[name] for name in group])
+
     def _has_data(self) -> bool:
-        return self.state.study is not None
+        return self.state.project is not None
+
+    def _has_file(self) -> bool:
+        return self.state.project is not None and self.state.project.table.origin.path is not None
+
+    def _has_several_analyses(self) -> bool:
+        return self.state.project is not None and len(self.state.project.analyses) > 1
 
     def _has_results(self) -> bool:
-        return self.state.is_current and "analysis" not in self.state.tasks.running
+        return self.state.is_current and not self.state.calculator.is_running
 
-    def _file(self, menu: QMenu) -> None:
-        window, state, saving, add = (
-            self.window,
-            self.state,
-            self.window.saving,
-            partial(self._add, menu),
-        )
-        add("&Open…", window.browse, Keys.Open)
+    def _fill_file(self, menu: QMenu) -> None:
+        window = self.window
+        saving = self.saving
+        add = partial(self._add, menu)
+        add("&Open…", self.commands.browse, Keys.Open)
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         examples = menu.addMenu("Open an &example")
         for example in EXAMPLES:
-            self._add(examples, example.title, partial(window.open, example.path, example.spec))
-        add("Re&load", state.reload, "F5", lambda: state.study and state.study.table.origin.path)
-        add("Use another &data file…", partial(choose_data, window, state), when=self._has_data)
-        add("Pre&view…", partial(show_preview, window, state), when=self._has_data)
+            open_example = partial(self.commands.open, example.path, example.spec)
+            self._add(examples, example.title, open_example)
+        add("Re&load", self.state.opening.reload, "F5", self._has_file)
+        add("Use another &data file…", self._dialog(choose_data), when=self._has_data)
+        add("Pre&view…", self._dialog(show_preview), when=self._has_data)
         menu.addSeparator()
         add("&Save project", saving.project.save, Keys.Save, self._has_results)
         add("Save project &as…", saving.project.save_as, "Ctrl+Shift+S", self._has_results)
@@ -118,97 +153,95 @@ class Menus:
         menu.addSeparator()
         add("&Quit", window.close, "Ctrl+Q")
 
+    def _dialog(self, show: Callable[[QMainWindow, State], object]) -> Callable[[], object]:
+        return partial(show, self.window, self.state)
+
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
-        for path in self.window.preferences.recent:
-            menu.addAction(literal(str(path)), partial(self.window.open, path))
+        for path in self.preferences.recent:
+            menu.addAction(literal(str(path)), partial(self.commands.open, path))
         menu.addSeparator()
-        menu.addAction("Clear the list", self.window.forget_recent)
+        menu.addAction("Clear the list", self.commands.forget_recent)
 
-    def _edit(self, menu: QMenu) -> None:
-        state, saving, add = self.state, self.window.saving, partial(self._add, menu)
-        add("&Undo", state.undo, Keys.Undo, lambda: state.history.past)
-        add("&Redo", state.redo, Keys.Redo, lambda: state.history.future)
+    def _fill_edit(self, menu: QMenu) -> None:
+        document = self.state.document
+        saving = self.saving
+        add = partial(self._add, menu)
+        add("&Undo", document.undo, Keys.Undo, lambda: document.history.past)
+        add("&Redo", document.redo, Keys.Redo, lambda: document.history.future)
         menu.addSeparator()
-        add("&Paste data", self.window.paste, Keys.Paste)
+        add("&Paste data", self.commands.paste, Keys.Paste)
         add("Copy &figure", saving.copy_figure, "Ctrl+Shift+C", self._has_results)
         add("Copy &text for a paper", saving.copy_text, "Ctrl+Shift+T", self._has_results)
         add("Copy as &command", saving.copy_command, when=self._has_results)
 
-    def _analysis(self, menu: QMenu) -> None:
-        window, state, add = self.window, self.state, partial(self._add, menu)
-        add(
-            "Combine columns in a &model…",
-            partial(ask_model, window, state),
-            "Ctrl+M",
-            self._has_data,
-        )
-        add(
-            "Three or more &classes…",
-            partial(ask_classes, window, state),
-            when=partial(has_classes, state),
-        )
-        add(
-            "&Lock and validate…",
-            partial(ask_validation, window, state),
-            when=lambda: not state.is_locked,
-        )
+    def _fill_analysis(self, menu: QMenu) -> None:
+        state = self.state
+        add = partial(self._add, menu)
+        several = self._has_several_analyses
+        new = partial(state.edit, Project.with_new_analysis)
+        duplicate = partial(state.edit, Project.with_duplicate)
+        delete = partial(state.edit, Project.without_current_analysis)
+        add("&New analysis", new, "Ctrl+N", self._has_data)
+        add("&Duplicate analysis", duplicate, "Ctrl+D", self._has_data)
+        add("&Rename analysis…", self._dialog(ask_analysis_name), "F2", self._has_data)
+        add("D&elete analysis", delete, when=several)
+        self.analyses.addActions(menu.actions())
+        add("Ne&xt analysis", partial(self._switch_by, 1), "Ctrl+PgDown", several)
+        add("&Previous analysis", partial(self._switch_by, -1), "Ctrl+PgUp", several)
         menu.addSeparator()
-        add("&Intervals and resampling…", partial(ask_settings, window, state), when=self._has_data)
+        add("Combine columns in a &model…", self._dialog(ask_model), "Ctrl+M", self._has_data)
+        add("Three or more &classes…", self._dialog(ask_classes), when=lambda: has_classes(state))
+        add("&Lock and validate…", self._dialog(ask_validation), when=lambda: not state.is_locked)
+        menu.addSeparator()
+        add("&Intervals and resampling…", self._dialog(ask_settings), when=self._has_data)
         add("&Stop calculating", state.tasks.cancel_all, "Ctrl+.", lambda: state.tasks.running)
 
-    def _view(self, menu: QMenu) -> None:
-        window, state, add = self.window, self.state, partial(self._add, menu)
+    def _switch_by(self, places: int) -> None:
+        def switched(project: Project) -> Project:
+            return replace(project, current=(project.current + places) % len(project.analyses))
 
-        def labelled() -> bool:
-            return state.study is not None and state.study.figure.look.label_cutoffs
+        self.state.edit(switched)
 
-        add(
-            "&Label cutoffs",
-            lambda: state.change_look(label_cutoffs=not labelled()),
-            "Ctrl+L",
-            self._has_data,
-            labelled,
-        )
-        add(
-            "Confidence &bands",
-            state.toggle_bands,
-            "Ctrl+B",
-            self._has_data,
-            lambda: state.spec.get(BANDS),
-        )
-        axes, group = menu.addMenu("&Score axis"), QActionGroup(menu)
-        for value, name in ((None, "By its skew"), (False, "Plain"), (True, "Logarithmic")):
-            is_chosen = partial(self._is_axis, value)
-            group.addAction(
-                self._add(
-                    axes,
-                    name,
-                    partial(state.change_look, log_axis=value),
-                    "",
-                    self._has_data,
-                    is_chosen,
-                )
-            )
+    def _fill_view(self, menu: QMenu) -> None:
+        state = self.state
+        add = partial(self._add, menu)
+
+        def is_labelled() -> bool:
+            return state.project is not None and state.project.figure.look.label_cutoffs
+
+        def toggle_labels() -> None:
+            state.change_look(label_cutoffs=not is_labelled())
+
+        def has_bands() -> bool:
+            return state.spec.get(BANDS)
+
+        add("&Label cutoffs", toggle_labels, "Ctrl+L", self._has_data, is_labelled)
+        add("Confidence &bands", state.toggle_bands, "Ctrl+B", self._has_data, has_bands)
+        self._fill_score_axes(menu.addMenu("&Score axis"))
         menu.addSeparator()
-        themes, group = menu.addMenu("&Theme"), QActionGroup(menu)
-        for key, name in THEMES.items():
-            group.addAction(
-                self._add(
-                    themes,
-                    name,
-                    partial(window.set_theme, key),
-                    checked=partial(self._is_theme, key),
-                )
-            )
+        self._fill_themes(menu.addMenu("&Theme"))
 
-    def _is_axis(self, value: bool | None) -> bool:
-        return self.state.study is not None and self.state.study.figure.look.log_axis is value
+    def _fill_score_axes(self, menu: QMenu) -> None:
+        group = QActionGroup(menu)
+        for is_log, name in _SCORE_AXES.items():
+            choose = partial(self.state.change_look, log_axis=is_log)
+            is_chosen = partial(self._is_axis, is_log)
+            group.addAction(self._add(menu, name, choose, when=self._has_data, checked=is_chosen))
+
+    def _is_axis(self, is_log: bool | None) -> bool:
+        return self.state.project is not None and self.state.project.figure.look.log_axis is is_log
+
+    def _fill_themes(self, menu: QMenu) -> None:
+        group = QActionGroup(menu)
+        for key, name in THEMES.items():
+            choose = partial(self.commands.set_theme, key)
+            group.addAction(self._add(menu, name, choose, checked=partial(self._is_theme, key)))
 
     def _is_theme(self, key: str) -> bool:
-        return self.window.preferences.theme == key
+        return self.preferences.theme == key
 
-    def _help(self, menu: QMenu) -> None:
+    def _fill_help(self, menu: QMenu) -> None:
         about = (
             f"ROC Workbench {__version__}\n\nFree software under the MIT licence. It uses Qt "
             "through PySide6, under the LGPL. It never uses the network."

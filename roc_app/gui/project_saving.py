@@ -8,14 +8,16 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from roc_app.core.project import Project
 from roc_app.core.project_file import Keep, ProjectFile, WouldLoseWork
-from roc_app.core.study import Study
 from roc_app.errors import InputError
 from roc_app.gui.dialogs.project import ask_columns, ask_replace
 from roc_app.gui.preferences import Preferences
-from roc_app.gui.saved_work import SavedWork, with_checksums
-from roc_app.gui.state import STUDY_TASKS, State
+from roc_app.gui.state import State
+from roc_app.gui.state.opening import PROJECT_SLOTS
+from roc_app.gui.state.saved_work import SavedWork
 from roc_app.progress import Progress
+from roc_app.storage.keeping import with_checksums
 from roc_app.storage.project import save_project
 
 SLOT = ("save", "project")
@@ -46,7 +48,7 @@ class ProjectSaving:
         return self._waiting is not None
 
     def save(self, then: Then = lambda: None) -> None:
-        file = self.state.saved.file
+        file = self.state.document.saved.file
         if file.keep is None:
             self._ask_columns(file.path, then)
         else:
@@ -56,17 +58,17 @@ class ProjectSaving:
         self._ask_columns(None, lambda: None)
 
     def _ask_columns(self, path: Path | None, then: Then) -> None:
-        saved = self.state.saved
+        saved = self.state.document.saved
 
         def answered(keep: Keep) -> None:
             if self._is_still_open(saved):
                 self.save_to(path, keep, then)
 
-        ask_columns(self.window, self.state.shown_study(), answered)
+        ask_columns(self.window, self.state.shown_project(), answered)
 
     def save_to(self, path: Path | None, keep: Keep | None, then: Then = lambda: None) -> None:
         """It asks for a path that is not given. `keep` is a new answer, if there is one."""
-        saved = self.state.saved
+        saved = self.state.document.saved
         target = path or self._ask_path()
         if target is None:
             return
@@ -79,15 +81,15 @@ class ProjectSaving:
 
     def _is_still_open(self, saved: SavedWork) -> bool:
         """A slow file may have finished opening while a question was up. If so, it says that."""
-        if saved is not self.state.saved:
+        if saved is not self.state.document.saved:
             self.state.tasks.failed.emit(
                 InputError("Nothing was saved, as another file was opened meanwhile.")
             )
-        return saved is self.state.saved
+        return saved is self.state.document.saved
 
     def _go_on(self) -> None:
         """A save waits for the last choice or Reload to take effect, and for an earlier save."""
-        if self._waiting and self.state.tasks.running.keys().isdisjoint((*STUDY_TASKS, SLOT)):
+        if self._waiting and self.state.tasks.running.keys().isdisjoint((*PROJECT_SLOTS, SLOT)):
             write, self._waiting = self._waiting, None
             write()
 
@@ -95,13 +97,13 @@ class ProjectSaving:
         if not self._is_still_open(saved):
             return
         state = self.state
-        shown = replace(state.shown_study(), project=file)
+        shown = replace(state.shown_project(), file=file)
 
-        def work(progress: Progress) -> tuple[Study, ProjectFile]:
-            study = with_checksums(shown)
-            return study, save_project(study, path, progress)
+        def work(progress: Progress) -> tuple[Project, ProjectFile]:
+            project = with_checksums(shown)
+            return project, save_project(project, path, progress)
 
-        def done(result: tuple[Study, ProjectFile]) -> None:
+        def done(result: tuple[Project, ProjectFile]) -> None:
             saved.record(*result)
             self.preferences.remember(path)
             state.changed.emit()

@@ -9,14 +9,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from roc_app.core.figure_spec import FigureSpec
+from roc_app.core.choices import Choices
+from roc_app.core.project import Project
 from roc_app.core.project_file import ProjectFile
-from roc_app.core.spec import SecondFile, Spec
-from roc_app.core.study import Study
+from roc_app.core.spec import SecondFile
 from roc_app.errors import InputError
-from roc_app.gui.attempt import open_any
-from roc_app.gui.saved_work import SavedWork
 from roc_app.gui.state import State
+from roc_app.gui.state.saved_work import SavedWork
 from roc_app.progress import Progress
 from roc_app.storage.migrations import VERSION, migrate_recovery
 from roc_app.storage.project import open_project
@@ -25,12 +24,11 @@ from roc_app.storage.writing import safely
 
 
 @dataclass(frozen=True, kw_only=True)
-class Choices:
+class UnsavedWork:
     """No data: those are read again from the project or the data file."""
 
     version: int = VERSION
-    spec: Spec
-    figure: FigureSpec
+    choices: Choices
     data: str | None = None
     project: str | None = None
     # The project's, so that saving still notices a change that was made to it elsewhere.
@@ -40,8 +38,7 @@ class Choices:
 
     def __post_init__(self) -> None:
         paths = [path for path in (self.project, self.data) if path]
-        if isinstance(self.spec.validation, SecondFile):
-            paths.append(self.spec.validation.path)
+        paths += [file.path for file in self.choices.files]
         if not (self.project or self.data) or any(b"\0" in os.fsencode(path) for path in paths):
             raise ValueError("These choices name no file.")
 
@@ -50,35 +47,44 @@ class Choices:
         return Path(self.project or self.data or "")
 
 
-def _read_choices(path: Path) -> Choices:
+def _read_work(path: Path) -> UnsavedWork:
     from roc_app.storage.saved_form import check_choices, from_json
 
-    choices = from_json(Choices, path.read_bytes(), migrate_recovery)
-    check_choices(choices.spec, choices.figure)
-    return choices
+    work = from_json(UnsavedWork, path.read_bytes(), migrate_recovery)
+    check_choices(work.choices)
+    return work
 
 
-def _reopen(choices: Choices, progress: Progress) -> tuple[Study, str]:
-    spec, data = choices.spec, Path(choices.data) if choices.data else None
-    if choices.project is None or (data and not choices.source.exists()):
-        study, assumed = open_any(data or choices.source, spec, spec.reading, progress)
-        return replace(study, figure=choices.figure), assumed
-    study = reconnect(open_project(choices.source), progress, also=[data] if data else [])
-    project = replace(study.project, fingerprint=choices.fingerprint or study.project.fingerprint)
-    study = replace(study, spec=spec, figure=choices.figure, project=project, choices_fit=False)
-    if data and choices.has_new_data and data.exists():
-        study = study.with_table(read_for(study, data, spec.reading, progress))
-    return study, ""
+def _reopen(work: UnsavedWork, progress: Progress) -> tuple[Project, str]:
+    choices = work.choices.for_other_data()
+    data = Path(work.data) if work.data else None
+    if data and (work.project is None or not work.source.exists()):
+        return Project.read(data, choices, progress=progress), ""
+    project = reconnect(open_project(work.source), progress, also=[data] if data else [])
+    file = replace(project.file, fingerprint=work.fingerprint or project.file.fingerprint)
+    project = replace(project.with_choices(choices), file=file)
+    if data and work.has_new_data and data.exists():
+        project = project.with_new_data(read_for(project, data, choices.reading, progress))
+    return project, ""
 
 
-def _naming_held_validation(study: Study, project: ProjectFile) -> Spec:
-    """A bare name stands for the project's own copy, whatever becomes of the file."""
-    spec, second, held = study.spec, study.second_table, project.validation
-    if not isinstance(spec.validation, SecondFile) or second is None or held is None:
-        return spec
-    if Path(spec.validation.path) != held.origin.path or not second.origin.is_same_as(held.origin):
-        return spec
-    return replace(spec, validation=replace(spec.validation, path=held.name))
+def _naming_held_copies(project: Project, saved: ProjectFile) -> Choices:
+    """A bare name stands for the project's copy of a further file, whatever becomes of the file."""
+
+    def held_name(file: SecondFile) -> SecondFile:
+        if file not in project.further:
+            return file
+        origin = project.further[file].as_read.origin
+        for name, held in saved.further.items():
+            if (
+                name.reading == file.reading
+                and origin.path
+                and origin.is_same_as(held.table.origin)
+            ):
+                return name
+        return file
+
+    return project.choices.with_files(held_name)
 
 
 def _lock(path: Path) -> QLockFile:
@@ -93,7 +99,7 @@ class Recovery(QObject):
         super().__init__(state)
         self.state, self.folder = state, home / "recovery"
         self.path = self.folder / f"{uuid.uuid4().hex}.json"
-        self._own_lock = _lock(self.path)
+        self._lock = _lock(self.path)
         # The source and the recovery file that are being opened, then that file and its work.
         self._recovering: tuple[Path, Path] | None = None
         self._recovered: tuple[Path, SavedWork] | None = None
@@ -107,44 +113,50 @@ class Recovery(QObject):
         if not self._timer.isActive():
             self._timer.start()
 
-    def _unsaved_choices(self) -> Choices | None:
+    def _unsaved_work(self) -> UnsavedWork | None:
         state = self.state
-        if state.study is None or not state.is_unsaved:
+        project = state.project
+        if project is None or not state.is_unsaved:
             return None
-        # An open question may have cost choices, which the last result still has.
-        study = state.shown_study() if state.question and state.has_had_result else state.study
-        data, project = study.table.origin.path, state.saved.file
-        if data is None and project.path is None:
+        if state.question and state.has_had_result and not state.calculator.shows_other_analysis:
+            # An open question may have cost choices, which the last result still has.
+            project = state.shown_project()
+        data = project.table.origin.path
+        saved = state.document.saved
+        if data is None and saved.file.path is None:
             return None
-        return Choices(
-            spec=_naming_held_validation(study, project),
-            figure=study.figure,
+        return UnsavedWork(
+            choices=_naming_held_copies(project, saved.file),
             data=str(data) if data else None,
-            project=str(project.path) if project.path else None,
-            fingerprint=project.fingerprint,
-            has_new_data=not state.saved.holds_data_of(study),
+            project=str(saved.file.path) if saved.file.path else None,
+            fingerprint=saved.file.fingerprint,
+            has_new_data=not saved.holds_data_of(project),
         )
 
     def write(self) -> None:
         # A folder that cannot be written must not interrupt the work.
         with suppress(OSError, InputError):
-            if choices := self._unsaved_choices():
-                self._keep(choices)
+            if work := self._unsaved_work():
+                self._keep(work)
             else:
                 self.path.unlink(missing_ok=True)
             self._discard_recovered()
 
-    def _keep(self, choices: Choices) -> None:
+    def _keep(self, work: UnsavedWork) -> None:
         from roc_app.storage.saved_form import to_json
 
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if self._own_lock.isLocked() or self._own_lock.tryLock(0):
+        if self._lock.isLocked() or self._lock.tryLock(0):
             with safely(self.path, durable=False) as file:
-                file.write(to_json(choices))
+                file.write(to_json(work))
 
     def _discard_recovered(self) -> None:
         """Only once its choices have given a result, from when closing asks about them."""
-        if self._recovered and self._recovered[1] is self.state.saved and self.state.has_had_result:
+        if (
+            self._recovered
+            and self._recovered[1] is self.state.document.saved
+            and self.state.has_had_result
+        ):
             self.discard(self._recovered[0])
             self._recovered = None
 
@@ -152,28 +164,28 @@ class Recovery(QObject):
         self._timer.stop()
         self._discard_recovered()
         self.discard(self.path)
-        self._own_lock.unlock()
+        self._lock.unlock()
 
-    def orphans(self) -> dict[Path, Choices]:
+    def orphans(self) -> dict[Path, UnsavedWork]:
         """Those of windows that are no longer running."""
         found = {}
         for path in sorted(self.folder.glob("*.json")):
             lock = _lock(path)
             if lock.tryLock(0):
                 with suppress(OSError, ValueError):
-                    found[path] = _read_choices(path)
+                    found[path] = _read_work(path)
                 lock.unlock()
         return found
 
-    def recover(self, path: Path, choices: Choices) -> None:
-        self._recovering = choices.source, path
-        self.state.open_with(
-            choices.source, partial(_reopen, choices), choices.spec.reading, saved=False
+    def recover(self, path: Path, work: UnsavedWork) -> None:
+        self._recovering = work.source, path
+        self.state.opening.open_with(
+            work.source, partial(_reopen, work), work.choices.reading, saved=False
         )
 
     def _on_opened(self, source: object) -> None:
         if self._recovering and self._recovering[0] == source:
-            self._recovered = self._recovering[1], self.state.saved
+            self._recovered = self._recovering[1], self.state.document.saved
             self.write()
         self._recovering = None
 

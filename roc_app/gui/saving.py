@@ -56,8 +56,8 @@ class Saving:
 
     def current_figure(self) -> FigureSpec:
         """The saved choices. Their panels give way to those on screen, if they share none."""
-        scene, figure = self._scene(), self.state.shown_study().figure
-        on_screen = self.state.charts_on_screen
+        scene, figure = self._scene(), self.state.shown_project().figure
+        on_screen = self.state.selection.charts_on_screen
         panels = figure.panels if set(on_screen) & set(figure.panels) else on_screen
         return replace(
             figure,
@@ -96,7 +96,7 @@ class Saving:
 
     def copy_text(self) -> None:
         scene = self._scene()
-        findings = scene.renamed(dict(scene.look.names)).whole
+        findings = scene.renamed().whole
 
         def done(text: str) -> None:
             QApplication.clipboard().setText(text)
@@ -110,16 +110,16 @@ class Saving:
         )
 
     def copy_command(self) -> None:
-        study = self.state.shown_study()
-        file = study.table.origin.path
-        only_in_project = any(table.origin.path is None for table in study.tables)
-        if only_in_project and self.state.saved.holds_data_of(study):
-            file = study.project.path
-        QApplication.clipboard().setText(as_command(str(file or "FILE"), study.spec))
-        self.state.reported.emit(
-            "Copied the command."
-            + " Put the data in a file, and name it in place of FILE." * (file is None)
-        )
+        project = self.state.shown_project()
+        file = project.table.origin.path
+        in_use = (source.as_read for source in project.sources_in_use.values())
+        only_in_project = any(table.origin.path is None for table in in_use)
+        if only_in_project and self.state.document.saved.holds_data_of(project):
+            file = project.file.path
+        command = as_command(str(file or "FILE"), project, file_has_steps=project.file.has_steps)
+        QApplication.clipboard().setText(command)
+        advice = "" if file else " Put the data in a file, and name it in place of FILE."
+        self.state.reported.emit(f"Copied the command.{advice}")
 
     def save_figure(self, extension: str, parent: QWidget) -> bool:
         self.figure_extension = extension
@@ -137,7 +137,7 @@ class Saving:
     def _ask_path(
         self, parent: QWidget, title: str, ending: str, kinds: dict[str, str]
     ) -> Path | None:
-        name = Path(self.state.shown_study().table.name).stem
+        name = Path(self.state.shown_project().table.name).stem
         target = files.ask_save(parent, title, self.preferences.folder / f"{name} {ending}", kinds)
         if target is None:
             return None
@@ -161,14 +161,14 @@ class Saving:
         as_figure: bool = False,
         tables: Sequence[str] = (),
     ) -> bool:
-        state, study, findings = self.state, self.state.shown_study(), self._scene().whole
+        state, project, findings = self.state, self.state.shown_project(), self._scene().whole
         target = self._ask_path(parent, title, ending, kinds)
         if target is None:
             return False
 
         def work(progress: Progress) -> Path:
             export(
-                study,
+                project,
                 findings.for_worker(progress),
                 target,
                 as_figure=as_figure,

@@ -93,7 +93,7 @@ def _checks(window: Window, folder: Path) -> Iterator[tuple[str, bool]]:
     auc = _auc_of(
         window, example.path, spec.with_settings(replicates=100, proportion_interval="exact")
     )
-    window.state.change_look(names=(("risk", "خطر"),))
+    window.state.change_names({"risk": "خطر"})
     yield "analyze the example", auc is not None and round(auc, 3) == 0.74
     for tabs in (window.workspace.charts, window.workspace.tables):
         for page in (page for index, page in enumerate(tabs.pages) if tabs.isTabVisible(index)):
@@ -110,11 +110,11 @@ def _checks(window: Window, folder: Path) -> Iterator[tuple[str, bool]]:
     manual = Help(window)
     yield "show the manual", len(manual.page.toPlainText()) > 1000
     manual.close()
-    study, findings = window.state.shown_study(), window.state.findings
+    project, findings = window.state.shown_project(), window.state.findings
     assert findings is not None
     for name, signature in SIGNATURES.items():
         export(
-            study,
+            project,
             findings.for_worker(unwatched),
             folder / name,
             as_figure=name.startswith("figure"),

@@ -99,9 +99,9 @@ class StartScreen(QWidget):
 
     def _show_orphans(self) -> None:
         clear(self.recovered)
-        for path, choices in list(self.recovery.orphans().items())[:3]:
-            text = Text(f"The app closed with unsaved choices for “{choices.source.name}”.")
-            recover = button("Recover", partial(self.recovery.recover, path, choices))
+        for path, work in list(self.recovery.orphans().items())[:3]:
+            text = Text(f"The app closed with unsaved choices for “{work.source.name}”.")
+            recover = button("Recover", partial(self.recovery.recover, path, work))
             line = row(recover, button("Discard", partial(self._discard, path)), margin=8)
             line.insertWidget(0, text, 1)
             self.recovered.addWidget(boxed(line, "note"))

@@ -48,6 +48,9 @@ QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{ width: 12p
     border: 1px solid #0072b2; border-radius: 2px; background: #0072b2; image: url("{tick}"); }}
 QCheckBox::indicator:checked:focus {{ border-color: {text}; }}
 QCheckBox::indicator:unchecked:focus {{ border-color: {accent}; background: {tint}; }}
+#more {{ border: 0; border-radius: 4px; padding: 2px 5px; color: {accent}; font-weight: bold; }}
+#more:hover, #more:focus {{ background: {tint}; }}
+#more::menu-indicator {{ image: none; }}
 QSplitter::handle {{ background: {line}; }}
 #note {{ background: {note}; border-radius: 5px; }}
 #problem {{ background: {problem}; border-radius: 5px; }}

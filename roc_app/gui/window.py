@@ -14,7 +14,7 @@ from roc_app.data.options import Pasted, ReadOptions, Source
 from roc_app.errors import InputError
 from roc_app.gui.dialogs import files
 from roc_app.gui.dialogs.reading import READING_CHOICES, ask_reading
-from roc_app.gui.menus import Menus
+from roc_app.gui.menus import Menus, WindowCommands
 from roc_app.gui.preferences import Preferences
 from roc_app.gui.recovery import Recovery
 from roc_app.gui.saving import Saving
@@ -33,21 +33,30 @@ TITLE = "ROC Workbench"
 class Window(QMainWindow):
     def __init__(self, home: Path) -> None:
         super().__init__()
-        self.state, self.preferences = State(self), Preferences(home)
-        self.recovery, self.saving = (
-            Recovery(self.state, home),
-            Saving(self, self.state, self.preferences),
-        )
-        self.start, self.banner, self.pages = StartScreen(self.recovery), Banner(), QStackedWidget()
+        self.state = State(self)
+        self.preferences = Preferences(home)
+        self.recovery = Recovery(self.state, home)
+        self.saving = Saving(self, self.state, self.preferences)
+        self.start = StartScreen(self.recovery)
+        self.banner = Banner()
+        self.pages = QStackedWidget()
         self._workspace: Workspace | None = None
-        self._may_close = self._close_after_saving = False
+        self._may_close = False
+        self._close_after_saving = False
         self.pages.addWidget(self.start)
         layout = column(self.banner, self.pages, spacing=0)
         layout.setStretchFactor(self.pages, 1)
         self.setCentralWidget(boxed(layout))
         self.activity = Activity(self.state)
         self.statusBar().addPermanentWidget(self.activity)
-        self.menus = Menus(self)
+        commands = WindowCommands(
+            browse=self.browse,
+            paste=self.paste,
+            open=self.open,
+            forget_recent=self.forget_recent,
+            set_theme=self.set_theme,
+        )
+        self.menus = Menus(self, self.saving, self.preferences, commands)
         self.setAcceptDrops(True)
         self.setWindowTitle(TITLE)
         if not self.restoreGeometry(self.preferences.layout("window")):
@@ -59,7 +68,7 @@ class Window(QMainWindow):
         self.start.open_requested.connect(self.open)
         state = self.state
         state.opened.connect(self._on_opened)
-        state.open_failed.connect(self._on_open_failed)
+        state.opening.failed.connect(self._on_open_failed)
         state.changed.connect(self._show_title)
         state.moved.connect(self._show_title)
         state.reported.connect(self._report)
@@ -72,7 +81,7 @@ class Window(QMainWindow):
         if self._workspace is None:
             from roc_app.gui.workspace import Workspace
 
-            self._workspace = Workspace(self.state)
+            self._workspace = Workspace(self.state, self.menus.analyses)
             self._workspace.restoreState(self.preferences.layout("panels"))
             self._workspace.results.restoreState(self.preferences.layout("results"))
             self.pages.addWidget(self._workspace)
@@ -151,10 +160,11 @@ class Window(QMainWindow):
         self.statusBar().showMessage(text, 15_000)
 
     def _show_title(self) -> None:
-        if study := self.state.study:
-            project = self.state.saved.file.path
-            name = project.name if project else study.table.name
-            self.setWindowTitle(f"{name}{' •' * self.state.is_unsaved} – {TITLE}")
+        if project := self.state.project:
+            path = self.state.document.saved.file.path
+            name = path.name if path else project.table.name
+            mark = " •" if self.state.is_unsaved else ""
+            self.setWindowTitle(f"{name}{mark} – {TITLE}")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

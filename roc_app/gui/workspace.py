@@ -1,9 +1,10 @@
 """Data on the left, charts and tables in the middle, the cutoff on the right."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
 
 from roc_app.core.formats import elide
+from roc_app.core.project import Project
 from roc_app.gui.canvas.pages import CHART_PAGES, ChartPage
 from roc_app.gui.lazy_tabs import LazyTabs
 from roc_app.gui.panels.data_panel import DataPanel
@@ -14,10 +15,11 @@ from roc_app.gui.widgets import Text, boxed, button, column, literal, row, scrol
 
 
 class Workspace(QSplitter):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, analysis_actions: QMenu) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self.state = state
-        self.data, self.inspector = DataPanel(state), Inspector(state)
+        self.data = DataPanel(state, analysis_actions)
+        self.inspector = Inspector(state)
         self.charts, self.tables = (
             LazyTabs(state, "Charts", CHART_PAGES),
             LazyTabs(state, "Tables", TABLE_PAGES),
@@ -56,35 +58,39 @@ class Workspace(QSplitter):
 
     def _refresh(self) -> None:
         state = self.state
-        analysis = state.analysis
-        # A new file's first question is no failure, so the old file's results make way for it.
-        asks_anew = (
-            state.question is not None
-            and analysis is not None
-            and state.study is not None
-            and analysis.table.origin != state.study.table.origin
-        )
-        self.middle.setCurrentIndex(analysis is not None and not asks_anew)
-        self.right.setVisible(analysis is not None and not asks_anew)
+        good = state.calculator.good
+        shows_results = good is not None and not self._starts_anew(good.project)
+        self.middle.setCurrentIndex(1 if shows_results else 0)
+        self.right.setVisible(shows_results)
         self.waiting.put(
             f"{state.question or state.problem or ''}\n\n"
             "The curves appear once that is settled, in the panel on the left."
         )
-        self.back.setVisible(analysis is not None)
-        self.back.setText(
-            literal(f"Go back to “{elide(analysis.table.name, 50)}”") if analysis else ""
-        )
-        self.stale.setVisible(not state.is_current)
+        self.back.setVisible(good is not None)
+        self.stale.setVisible(state.problem is not None)
         for part in (self.results, self.inspector):
             part.setEnabled(state.is_current)
-        if state.analysis is not None:
+        if good is not None:
+            file = good.project.table.name
+            is_other_analysis = state.has_had_result and state.calculator.shows_other_analysis
+            name = good.project.analysis.name if is_other_analysis else file
+            self.back.setText(literal(f"Go back to “{elide(name, 50)}”"))
             self.stale_text.put(
-                "Out of date: this is the last result that worked, from "
-                f"“{state.analysis.table.name}”. See the panel on the left."
+                f"Out of date: this is the last result that worked, from “{file}”. See the panel "
+                "on the left."
             )
+
+    def _starts_anew(self, shown: Project) -> bool:
+        """Whether the results on show are of another analysis, or of a file that was replaced."""
+        state = self.state
+        if state.problem is None or state.project is None:
+            return False
+        if state.has_had_result and state.calculator.shows_other_analysis:
+            return True
+        return state.question is not None and shown.table.origin != state.project.table.origin
 
     def _on_chart_page(self) -> None:
         page = self.charts.built[self.charts.key]
         assert isinstance(page, ChartPage)
-        self.state.charts_on_screen = page.keys
+        self.state.selection.charts_on_screen = page.keys
         self.tables.open(self.charts.key)

@@ -59,8 +59,8 @@ class Document:
 
 def build_document(scene: Scene, figure: FigureSpec, progress: Progress) -> Document:
     # A report always leads with the validation data.
-    look = replace(figure.look, development=False, names=())
-    scene = replace(scene, look=look).renamed(dict(figure.look.names))
+    look = replace(figure.look, development=False)
+    scene = replace(scene, look=look).renamed()
     findings, analysis = scene.findings, scene.analysis
     paper = Paper(findings)
     first, *further = _pictures(scene, figure.grey, progress)

@@ -9,16 +9,16 @@ from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Feature
 from roc_app.core.figure_spec import FIGURE_FORMATS, FigureSpec
 from roc_app.core.findings import Findings
-from roc_app.core.study import Study
+from roc_app.core.project import Project
 from roc_app.errors import InputError
 from roc_app.output.long_tables import LongTable, roc_table, users_rows
 from roc_app.output.summary import summary, unrounded
 from roc_app.progress import Progress, unwatched
-from roc_app.storage import project
+from roc_app.storage.project import EXTENSION, is_project, save_project
 from roc_app.storage.writing import safely
 
 DOCUMENTS, TABLE_FILES = (".pdf", ".docx"), (".xlsx", ".csv")
-EXTENSIONS = tuple(dict.fromkeys((*FIGURE_FORMATS, *DOCUMENTS, *TABLE_FILES, project.EXTENSION)))
+EXTENSIONS = tuple(dict.fromkeys((*FIGURE_FORMATS, *DOCUMENTS, *TABLE_FILES, EXTENSION)))
 _USUAL_TABLES = {
     "summary": "Summary of results",
     "roc": "Full ROC table",
@@ -39,10 +39,10 @@ def check_extension(path: Path) -> str:
     return path.suffix.lower()
 
 
-def uses_every_column(study: Study, path: Path, tables: Sequence[str]) -> bool:
+def uses_every_column(project: Project, path: Path, tables: Sequence[str]) -> bool:
     """Whether the file would hold columns that the analysis does not use."""
-    if project.is_project(path):
-        return study.project.keep == "all"
+    if is_project(path):
+        return project.file.keep == "all"
     extension = check_extension(path)
     return extension in TABLE_FILES and not set(_wanted(tables, extension)) <= {"summary", "roc"}
 
@@ -52,7 +52,7 @@ def _wanted(tables: Sequence[str], extension: str) -> Sequence[str]:
 
 
 def export(
-    study: Study,
+    project: Project,
     findings: Findings,
     path: Path,
     *,
@@ -64,11 +64,11 @@ def export(
     extension, markers = check_extension(path), findings.analysis.markers
     if not markers:
         raise which_score(findings.analysis)
-    if extension == project.EXTENSION:
-        project.save_project(study, path, progress)
+    if extension == EXTENSION:
+        save_project(project, path, progress)
         return
-    scene = Scene(findings, min(study.active, len(markers) - 1), study.figure.look)
-    with safely(path, study.came_from) as file:
+    scene = Scene(findings, project.active, project.figure.look, names=project.names)
+    with safely(path, project.came_from) as file:
         if extension == ".xlsx":
             _write_workbook(scene, _wanted(tables, extension), file, progress)
         elif extension == ".csv":
@@ -76,9 +76,9 @@ def export(
         elif extension in FIGURE_FORMATS and (as_figure or extension not in DOCUMENTS):
             from roc_app.output.figure import render_figure
 
-            file.write(render_figure(scene, study.figure, FIGURE_FORMATS[extension]))
+            file.write(render_figure(scene, project.figure, FIGURE_FORMATS[extension]))
         else:
-            _write_document(scene, study.figure, extension, file, progress)
+            _write_document(scene, project.figure, extension, file, progress)
         progress(1)
 
 

@@ -88,7 +88,7 @@ def draw_on(axes: Axes, scene: Scene, key: str, spec: FigureSpec) -> None:
 
 
 def _for_paper(scene: Scene, spec: FigureSpec) -> Scene:
-    return replace(scene, look=spec.look, zoom=None).renamed(dict(spec.look.names))
+    return replace(scene, look=spec.look, zoom=None).renamed()
 
 
 @contextmanager

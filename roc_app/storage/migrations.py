@@ -1,36 +1,39 @@
 """Older projects and recovery files, brought up to today's format one version at a time.
 
-A step is a pure function from JSON to JSON. It uses none of the app's classes, as those change.
-To change the format, raise VERSION and add a step to each of the two tables at the end.
+A migration is a pure function from JSON to JSON. It uses none of the app's classes, as those
+change. To change the format, raise VERSION and add one to each of the two tables at the end.
 """
 
 from collections.abc import Callable
 from copy import deepcopy
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
 from roc_app.errors import InputError
 
 FORMAT, VERSION = "roc-workbench-project", 2
 Json = dict[str, Any]
-Step = Callable[[Json], Json]
+Migration = Callable[[Json], Json]
 
 
 def migrate_project(project: Json) -> Json:
     if project["format"] != FORMAT:
         raise ValueError(project["format"])
-    return _migrate(project, _PROJECT_STEPS)
+    return _migrate(project, _PROJECT_MIGRATIONS)
 
 
 def migrate_recovery(recovery: Json) -> Json:
     # The first recovery files did not state their version.
-    return _migrate({"version": 1} | recovery, _RECOVERY_STEPS)
+    return _migrate({"version": 1} | recovery, _RECOVERY_MIGRATIONS)
 
 
-def _migrate(saved: Json, steps: dict[int, Step]) -> Json:
+def _migrate(saved: Json, migrations: dict[int, Migration]) -> Json:
     if saved["version"] > VERSION:
         raise InputError("A newer version of ROC Workbench saved it. Update the app to open it.")
     for version in range(saved["version"], VERSION):
-        saved = steps[version](saved) | {"version": version + 1}
+        saved = migrations[version](saved) | {"version": version + 1}
     return saved
 
 
@@ -54,32 +57,97 @@ def _spec_1_to_2(old: Json) -> Json:
     return spec
 
 
-def _project_1_to_2(old: Json) -> Json:
-    """A table's file is looked for beside the project, and the validation file loses its folder."""
-    tables = [
-        table
-        | {
-            "path": None if table["name"] == "Pasted data" else table["name"],
-            "has_all_columns": False,
-        }
-        for table in old["tables"]
-    ]
+def _reading_1_to_2(old: Json) -> Json:
+    """Stacking is no longer a way of reading."""
+    reading = dict(old)
+    was_stacked = bool(reading.pop("stacked", None))
+    return reading | {"fills_merged": not was_stacked}
+
+
+def _choices_1_to_2(old: Json) -> Json:
+    """The one analysis is named Main. The reading and the names move out of it."""
     spec = _spec_1_to_2(old["spec"])
-    if spec.get("validation") and spec["validation"]["kind"] == "file":
-        spec["validation"]["path"] = tables[1]["name"]
-    return old | {"spec": spec, "tables": tables, "keep": None}
+    figure = deepcopy(old["figure"])
+    reading = spec.pop("reading", {})
+    names = figure.get("look", {}).pop("names", [])
+    if validation_reading := (spec.get("validation") or {}).get("reading"):
+        spec["validation"]["reading"] = _reading_1_to_2(validation_reading)
+    scores = [score["column"] for score in spec.get("scores", [])]
+    active = old.get("active", 0)
+    selected = scores[active] if active in range(len(scores)) else ""
+    stacked = reading.get("stacked")
+    return {
+        "reading": _reading_1_to_2(reading),
+        "steps": [_stack_step(stacked, spec.get("positive", []))] if stacked else [],
+        "names": names,
+        "analyses": [{"name": "Main", "spec": spec, "figure": figure, "selected": selected}],
+    }
+
+
+def _stack_step(columns: list[str], positive: list[str]) -> Json:
+    """The columns keep their order, and so do the rows."""
+    sides = [name in positive for name in columns]
+    cases = next((count for count, side in enumerate(sides) if side != sides[0]), 1)
+    return {"kind": "stack", "cases": columns[:cases], "controls": columns[cases:]}
+
+
+def _table_1_to_2(old: Json) -> Json:
+    """Its file is looked for beside the project. A stacked one is described as it was before."""
+    table = old | {
+        "path": None if old["name"] == "Pasted data" else old["name"],
+        "has_all_columns": False,
+        "options": _reading_1_to_2(old["options"]),
+        "found": _reading_1_to_2(old["found"]),
+    }
+    if stacked := old["found"].get("stacked"):
+        _, values = old["columns"]
+        table["columns"] = [values | {"name": name} for name in stacked]
+        table["description"] = old["description"][:-1]
+    return table
+
+
+def _project_1_to_2(old: Json) -> Json:
+    """The validation file loses its folder."""
+    tables = [_table_1_to_2(table) for table in old["tables"]]
+    spec = deepcopy(old["spec"])
+    # The stacked columns may have been given by position, which the table has resolved.
+    spec.setdefault("reading", {})["stacked"] = old["tables"][0]["found"].get("stacked")
+    choices = _choices_1_to_2(old | {"spec": spec})
+    validation = choices["analyses"][0]["spec"].get("validation")
+    if validation and validation["kind"] == "file":
+        validation["path"] = tables[1]["name"]
+        tables[1]["used_as"] = {key: validation[key] for key in validation if key != "kind"}
+    others = {key: old[key] for key in old if key not in ("spec", "figure", "active")}
+    return others | {"choices": choices, "tables": tables, "keep": None}
+
+
+def migrate_cells(project: Json, position: int, cells: Any) -> Any:
+    """The Arrow table at this position. `project` is the JSON as it was saved."""
+    if project["version"] == 1 and (names := project["tables"][position]["found"].get("stacked")):
+        return _unstacked_cells(cells, names)
+    return cells
+
+
+def _unstacked_cells(cells: Any, names: list[str]) -> Any:
+    """Version 1 held a column of groups and one of scores. Now each group has its column back."""
+    rows, places = np.unique(np.asarray(cells["row"]), return_inverse=True)
+    groups = np.asarray(cells["0.text"].combine_chunks().to_numpy(zero_copy_only=False))
+    arrays = {"row": rows}
+    for index, name in enumerate(names):
+        members = np.flatnonzero(groups == name)
+        taken = np.full(len(rows), -1)
+        taken[places[members]] = members
+        for part in ("text", "number"):
+            arrays[f"{index}.{part}"] = cells[f"1.{part}"].take(pa.array(taken, mask=taken < 0))
+    return pa.table(arrays)
 
 
 def _recovery_1_to_2(old: Json) -> Json:
     """The one source becomes a project or a data file."""
     is_project = old["source"].lower().endswith(".rocproj")
-    return {
-        "project" if is_project else "data": old["source"],
-        "spec": _spec_1_to_2(old["spec"]),
-        "figure": old["figure"],
-    }
+    return {"project" if is_project else "data": old["source"], "choices": _choices_1_to_2(old)}
 
 
 # By the version that they start from.
-_PROJECT_STEPS: dict[int, Step] = {1: _project_1_to_2}
-_RECOVERY_STEPS: dict[int, Step] = {1: _recovery_1_to_2}
+_PROJECT_MIGRATIONS: dict[int, Migration] = {1: _project_1_to_2}
+_RECOVERY_MIGRATIONS: dict[int, Migration] = {1: _recovery_1_to_2}

@@ -1,30 +1,28 @@
 """The project file: a zip of the choices as JSON, and the columns that it keeps as Parquet.
 
-docs/projects.md describes the format. A change to it adds a step to migrations.py.
+docs/projects.md describes the format. A change to it needs a migration in migrations.py.
 """
 
+import json
 import zipfile
 import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-import pyarrow as pa
-
 from roc_app import __version__
-from roc_app.core.figure_spec import FigureSpec
-from roc_app.core.project_file import Keep, ProjectFile, WouldLoseWork
-from roc_app.core.spec import SecondFile, Spec
-from roc_app.core.study import Study
+from roc_app.core.choices import Choices
+from roc_app.core.project import Project
+from roc_app.core.project_file import HeldTable, Keep, ProjectFile, WouldLoseWork
+from roc_app.core.sources import DataSource
+from roc_app.core.spec import SecondFile
 from roc_app.data import limits
-from roc_app.data.options import ReadOptions
-from roc_app.data.origin import Origin
-from roc_app.data.table import Column, SetAside, Table
+from roc_app.data.table import Table
 from roc_app.data.words import quoted
 from roc_app.errors import InputError
 from roc_app.progress import Progress, unwatched
-from roc_app.storage.data_paths import expected_path, stored_path
-from roc_app.storage.migrations import FORMAT, VERSION, migrate_project
+from roc_app.storage.keeping import bare_names, held_further, kept_part, with_checksums
+from roc_app.storage.migrations import FORMAT, VERSION, migrate_cells, migrate_project
+from roc_app.storage.saved_tables import SavedTable, describe, read_cells, restore, write_cells
 from roc_app.storage.writing import safely
 
 EXTENSION = ".rocproj"
@@ -42,71 +40,46 @@ _DAMAGE = (
 
 
 @dataclass(frozen=True)
-class _SavedColumn:
-    name: str
-    aliases: tuple[str, ...]
-    labels: tuple[tuple[str, str], ...]
-    missing: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class _SavedTable:
-    name: str
-    # See data_paths.py. None for pasted cells.
-    path: str | None
-    sha256: str | None
-    has_all_columns: bool
-    columns: tuple[_SavedColumn, ...]
-    set_aside: tuple[SetAside, ...]
-    options: ReadOptions
-    found: ReadOptions
-    description: tuple[str, ...]
-    notices: tuple[str, ...]
-
-
-@dataclass(frozen=True)
 class _Manifest:
     format: str
     version: int
     app_version: str
-    spec: Spec
-    figure: FigureSpec
-    active: int
+    choices: Choices
     keep: Keep | None
-    # The data, then the validation file's if there is one.
-    tables: tuple[_SavedTable, ...]
+    # The data, and then the further files.
+    tables: tuple[SavedTable, ...]
 
 
 def is_project(path: Path) -> bool:
     return path.suffix.lower() == EXTENSION
 
 
-def save_project(study: Study, path: Path, progress: Progress = unwatched) -> ProjectFile:
+def save_project(project: Project, path: Path, progress: Progress = unwatched) -> ProjectFile:
     from roc_app.storage.saved_form import to_json
 
-    before, spec, target = study.project, study.spec, path.resolve()
-    tables = [_kept_part(study, study.table, before.columns)]
-    validation = study.second_table or before.validation
-    if validation is not None:
-        tables.append(_kept_part(study, validation, before.validation_columns))
-        if isinstance(spec.validation, SecondFile):
-            spec = replace(spec, validation=replace(spec.validation, path=validation.name))
+    project = with_checksums(project)
+    before = project.file
+    target = path.resolve()
+    names = bare_names(project)
+    choices = project.choices.with_files(names.__getitem__)
+    further = held_further(project, names)
+    data = kept_part(project, project.data.as_read, None, before.columns)
+    tables: dict[SecondFile | None, Table] = {None: data}
+    tables |= {file: held.saved_part for file, held in further.items()}
     manifest = _Manifest(
         format=FORMAT,
         version=VERSION,
         app_version=__version__,
-        spec=spec,
-        figure=study.figure,
-        active=study.active,
+        choices=choices,
         keep=before.keep,
-        tables=tuple(_describe(table, target) for table in tables),
+        tables=tuple(describe(table, file, target) for file, table in tables.items()),
     )
-    with safely(path, study.came_from) as file:
+    with safely(path, project.came_from) as file:
         with zipfile.ZipFile(file, "w") as package:
-            for number, table in enumerate(tables, 1):
-                _write_table(table, package, f"table{number}.parquet")
+            for number, table in enumerate(tables.values(), 1):
+                write_cells(table, package, f"table{number}.parquet")
             package.writestr(MANIFEST, to_json(manifest))
-        after = replace(_record(target, package, before.keep, tables), validation=validation)
+        after = _record(target, package, manifest, further)
         # Last of all, which leaves another window the least time to slip in.
         if before.is_at(target):
             _check_nothing_is_lost(before, after, target)
@@ -114,65 +87,18 @@ def save_project(study: Study, path: Path, progress: Progress = unwatched) -> Pr
     return after
 
 
-def _kept_part(study: Study, table: Table, held: frozenset[str]) -> Table:
-    if study.project.keep == "all":
-        return table
-    found = map(table.find, study.spec.columns)
-    names = held | {column.name for column in found if column is not None}
-    columns = tuple(column for column in table.columns if column.name in names)
-    is_whole = table.has_all_columns and len(columns) == len(table.columns)
-    return replace(table, columns=columns, has_all_columns=is_whole)
-
-
-def _write_table(table: Table, package: zipfile.ZipFile, name: str) -> None:
-    import pyarrow.parquet as pq
-
-    arrays = {"row": table.row_numbers}
-    for index, column in enumerate(table.columns):
-        parts = {f"{index}.text": column.texts, f"{index}.number": column.numbers}
-        arrays |= {key: part for key, part in parts.items() if part is not None}
-    with package.open(name, "w", force_zip64=True) as part:
-        pq.write_table(
-            pa.table(arrays),
-            part,
-            compression="zstd",
-            column_encoding={"row": "DELTA_BINARY_PACKED"},
-            use_dictionary=False,
-        )
-
-
-def _describe(table: Table, project: Path) -> _SavedTable:
-    file = table.origin.path or table.origin.expected_at
-    return _SavedTable(
-        name=table.name,
-        path=None if file is None else stored_path(file, project),
-        sha256=table.origin.checksum(),
-        has_all_columns=table.has_all_columns,
-        columns=tuple(
-            _SavedColumn(c.name, c.aliases, tuple(c.labels.items()), c.missing)
-            for c in table.columns
-        ),
-        # Their cells may come from columns that the project does not hold.
-        set_aside=tuple(replace(row, cell="") for row in table.set_aside),
-        options=table.options,
-        found=table.found,
-        description=table.description,
-        notices=table.notices,
-    )
-
-
 def _record(
-    path: Path, package: zipfile.ZipFile, keep: Keep | None, tables: list[Table]
+    path: Path, package: zipfile.ZipFile, manifest: _Manifest, further: dict[SecondFile, HeldTable]
 ) -> ProjectFile:
-    validation = tables[1] if len(tables) > 1 else None
+    data = manifest.tables[0]
     return ProjectFile(
         path=path,
         fingerprint=_fingerprint(package),
-        data_checksum=tables[0].origin.known_checksum,
-        keep=keep,
-        columns=frozenset(tables[0].names),
-        validation_columns=frozenset(() if validation is None else validation.names),
-        validation=validation,
+        data_checksum=data.sha256,
+        keep=manifest.keep,
+        columns=frozenset(column.name for column in data.columns),
+        further=further,
+        has_steps=bool(manifest.choices.steps),
     )
 
 
@@ -194,40 +120,21 @@ def _check_nothing_is_lost(before: ProjectFile, after: ProjectFile, path: Path) 
             f"“{path.name}” has been changed elsewhere since it was opened or saved here.",
             replace(before, fingerprint=on_disk),
         )
-    lost = (before.columns - after.columns) | (before.validation_columns - after.validation_columns)
+    lost = before.columns - after.columns
+    for file, held in before.further.items():
+        lost |= held.columns - after.further[file].columns
     if lost:
         raise WouldLoseWork(
             f"“{path.name}” holds {quoted(sorted(lost))}, which the data now in use lack.",
-            replace(before, columns=after.columns, validation_columns=after.validation_columns),
+            replace(before, columns=after.columns, further=after.further),
         )
 
 
-def open_project(path: Path) -> Study:
+def open_project(path: Path) -> Project:
     """With only the data that it holds. reconnecting.py adds the rest."""
-    from roc_app.storage.saved_form import check_choices, from_json
-
     try:
         with zipfile.ZipFile(path) as package:
-            limits.check_bytes(
-                package.getinfo(MANIFEST).file_size, MAX_MANIFEST_BYTES, "Its choices take"
-            )
-            unpacked = sum(part.file_size for part in package.infolist())
-            limits.check_bytes(unpacked, limits.MAX_FILE_BYTES, "It unpacks to")
-            manifest = from_json(_Manifest, package.read(MANIFEST), migrate_project)
-            check_choices(manifest.spec, manifest.figure)
-            tables = [
-                _restore(saved, package.read(f"table{number}.parquet"), path.resolve())
-                for number, saved in enumerate(manifest.tables, 1)
-            ]
-            has_second = isinstance(manifest.spec.validation, SecondFile)
-            return Study(
-                table=tables[0],
-                spec=manifest.spec,
-                second_table=tables[1] if has_second else None,
-                figure=manifest.figure,
-                active=max(manifest.active, 0),
-                project=_record(path.resolve(), package, manifest.keep, tables),
-            )
+            return _read_project(package, path.resolve()).with_data_prepared()
     except InputError as error:
         raise InputError(f"Cannot open “{path.name}”. {error}") from None
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
@@ -239,37 +146,26 @@ def open_project(path: Path) -> Study:
         ) from None
 
 
-def _restore(saved: _SavedTable, parquet: bytes, project: Path) -> Table:
-    import pyarrow.parquet as pq
+def _read_project(package: zipfile.ZipFile, path: Path) -> Project:
+    from roc_app.storage.saved_form import check_choices, from_json
 
-    file = pq.ParquetFile(pa.BufferReader(parquet))
-    limits.check_shape(file.metadata.num_rows, len(saved.columns))
-    stored = file.read()
-    arrays = dict(zip(stored.column_names, stored.columns, strict=True))
-    columns = []
-    for index, column in enumerate(saved.columns):
-        texts, numbers = arrays.get(f"{index}.text"), arrays.get(f"{index}.number")
-        if texts is None and numbers is None:
-            raise KeyError(column.name)
-        columns.append(
-            Column(
-                name=column.name,
-                texts=None if texts is None else texts.cast(pa.large_string()),
-                numbers=None if numbers is None else np.asarray(numbers, dtype=float),
-                aliases=column.aliases,
-                labels=dict(column.labels),
-                missing=column.missing,
-            )
-        )
-    return Table(
-        name=saved.name,
-        origin=Origin(known_checksum=saved.sha256, expected_at=expected_path(saved.path, project)),
-        columns=tuple(columns),
-        row_numbers=np.asarray(arrays["row"], dtype=np.int64),
-        set_aside=saved.set_aside,
-        options=saved.options,
-        found=saved.found,
-        description=saved.description,
-        notices=saved.notices,
-        has_all_columns=saved.has_all_columns,
+    limits.check_bytes(package.getinfo(MANIFEST).file_size, MAX_MANIFEST_BYTES, "Its choices take")
+    unpacked = sum(part.file_size for part in package.infolist())
+    limits.check_bytes(unpacked, limits.MAX_FILE_BYTES, "It unpacks to")
+    text = package.read(MANIFEST)
+    manifest = from_json(_Manifest, text, migrate_project)
+    check_choices(manifest.choices)
+    as_saved = json.loads(text)
+    tables = {}
+    for position, saved in enumerate(manifest.tables):
+        cells = read_cells(saved, package.read(f"table{position + 1}.parquet"))
+        tables[saved.used_as] = restore(saved, migrate_cells(as_saved, position, cells), path)
+    held = {file: HeldTable(t, frozenset(t.names)) for file, t in tables.items() if file}
+    in_use = [file for file in manifest.choices.files if file in held]
+    project = Project(
+        data=DataSource(tables[None]),
+        further={file: DataSource(held[file].table) for file in in_use},
+        file=_record(path, package, manifest, held),
     )
+    # A project may come from anyone, so it is never allowed to name a file to be read.
+    return project.with_choices(manifest.choices.with_files(SecondFile.without_folder))

@@ -5,12 +5,13 @@ The columns that a project holds are never replaced unasked, so opening it chang
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from roc_app.core.project import Project
 from roc_app.core.spec import SecondFile
-from roc_app.core.study import Study
 from roc_app.data.options import ReadOptions
 from roc_app.data.origin import Origin
 from roc_app.data.reading import read_table
@@ -20,15 +21,18 @@ from roc_app.progress import Progress, unwatched
 from roc_app.storage.data_paths import files_at
 
 
-def reconnect(study: Study, progress: Progress = unwatched, also: Sequence[Path] = ()) -> Study:
+def reconnect(
+    project: Project, progress: Progress = unwatched, also: Sequence[Path] = ()
+) -> Project:
     """With the other columns of each file that is unchanged. `also` are more files to try."""
-    project, spec = study.project, study.spec
+    saved = project.file
 
+    @cache
     def find_file(table: Table) -> Table:
         expected = table.origin.expected_at
-        if expected is None or project.path is None:
+        if expected is None or saved.path is None:
             return table
-        beside = project.path.parent / expected.name
+        beside = saved.path.parent / expected.name
         files = list(dict.fromkeys([*files_at(expected), *files_at(beside)]))
         for file in (*files, *also):
             if joined := _join(table, file, progress):
@@ -36,15 +40,22 @@ def reconnect(study: Study, progress: Progress = unwatched, also: Sequence[Path]
         changed_at = files[0] if len(files) == 1 else None
         return replace(table, origin=replace(table.origin, changed_at=changed_at))
 
-    table = find_file(study.table)
-    study = replace(study, table=table, source=table.origin.path or study.source)
-    held = None if project.validation is None else find_file(project.validation)
-    second = study.second_table
-    if second is not None:
-        second = held if second is project.validation else find_file(second)
-    if isinstance(spec.validation, SecondFile) and second is not None and second.origin.path:
-        spec = replace(spec, validation=replace(spec.validation, path=str(second.origin.path)))
-    return replace(study, spec=spec, second_table=second, project=replace(project, validation=held))
+    project = project.with_tables(find_file)
+    held = {file: replace(one, table=find_file(one.table)) for file, one in saved.further.items()}
+    project = replace(project, file=replace(saved, further=held))
+    return _naming_found_files(project).with_data_prepared(progress)
+
+
+def _naming_found_files(project: Project) -> Project:
+    """A further file that was found goes by its path again, and not by its bare name."""
+
+    def located(file: SecondFile) -> SecondFile:
+        path = project.further[file].as_read.origin.path if file in project.further else None
+        found = replace(file, path=str(path))
+        return found if path and found not in project.further else file
+
+    further = {located(file): source for file, source in project.further.items()}
+    return replace(project.with_files(located), further=further)
 
 
 def _join(table: Table, file: Path, progress: Progress) -> Table | None:
@@ -53,8 +64,8 @@ def _join(table: Table, file: Path, progress: Progress) -> Table | None:
         origin = Origin.of(file).with_checksum()
         if origin.known_checksum is None or origin.known_checksum != table.origin.known_checksum:
             return None
-        # Reading also brings back the names of the other sheets, and of unstacked columns.
-        if table.has_all_columns and table.found.sheet is None and not table.found.stacked:
+        # Reading also brings back the names of the other sheets.
+        if table.has_all_columns and table.found.sheet is None:
             return replace(table, origin=origin)
         whole = read_table(file, replace(table.options, sheet=table.found.sheet), (), progress)
     except (OSError, InputError):
@@ -72,29 +83,29 @@ def _join(table: Table, file: Path, progress: Progress) -> Table | None:
         origin=origin,
         columns=tuple(columns.values()),
         sheets=whole.sheets,
-        unstacked_names=whole.unstacked_names,
         has_all_columns=True,
     )
 
 
 def read_for(
-    study: Study, file: Path, options: ReadOptions | None = None, progress: Progress = unwatched
+    project: Project, file: Path, options: ReadOptions | None = None, progress: Progress = unwatched
 ) -> Table:
-    """A new or updated data file, read as the study's own was unless `options` say how."""
-    table, options = study.table, options or options_for(study, file)
+    """A new or updated data file, read as the project's own was unless `options` say how."""
+    table = project.data.as_read
+    options = options or for_file(project, file).reading
     may_be_its_own = table.origin.expected_at is not None and options == table.options
     if may_be_its_own and (joined := _join(table, file, progress)):
         return joined
-    fresh = read_table(file, options, study.spec.columns, progress)
+    fresh = read_table(file, options, project.columns_needed(), progress)
     return replace(fresh, origin=fresh.origin.with_checksum())
 
 
-def options_for(study: Study, file: Path) -> ReadOptions:
+def for_file(project: Project, file: Path) -> Project:
     """A sheet, a separator and the like mean nothing for another kind of file."""
-    options = study.spec.reading
-    if file.suffix.lower() == Path(study.table.name).suffix.lower():
-        return options
-    return ReadOptions(missing=options.missing, stacked=options.stacked)
+    if file.suffix.lower() == Path(project.table.name).suffix.lower():
+        return project
+    kept = ReadOptions(missing=project.reading.missing, fills_merged=project.reading.fills_merged)
+    return replace(project, reading=kept)
 
 
 def why_apart(table: Table) -> str:

@@ -12,9 +12,12 @@ from cattrs import Converter
 from cattrs.errors import CattrsError
 from cattrs.strategies import configure_tagged_union
 
-from roc_app.core.figure_spec import FigureSpec
+from roc_app.core.choices import Choices
 from roc_app.core.options import OptionValues
-from roc_app.core.spec import RESAMPLING, Fixed, Holdout, SecondFile, Spec
+from roc_app.core.spec import RESAMPLING, Fixed, Holdout, SecondFile
+from roc_app.core.steps import STEPS
+from roc_app.core.steps.step import Step
+from roc_app.data.words import fold
 from roc_app.features import CHART_KEYS, OPTIONS
 from roc_app.stats.rules import Goal
 
@@ -43,10 +46,15 @@ def from_json(kind: type[T], text: bytes, migrate: Callable[[Any], Any]) -> T:
         raise ValueError("The saved form does not fit.") from error
 
 
-def check_choices(spec: Spec, figure: FigureSpec) -> None:
-    """Raises ValueError for a key that the app does not know, which no annotation catches."""
-    if spec.resampling not in RESAMPLING or not set(figure.panels) <= set(CHART_KEYS):
-        raise ValueError("A saved choice is unknown.")
+def check_choices(choices: Choices) -> None:
+    """Raises ValueError for what no annotation catches, such as a key that is unknown."""
+    names = set(map(fold, choices.analysis_names))
+    if len(names) < len(choices.analyses) or choices.current not in range(len(names)):
+        raise ValueError("The analyses cannot be told apart.")
+    for analysis in choices.analyses:
+        has_known_panels = set(analysis.figure.panels) <= set(CHART_KEYS)
+        if analysis.spec.resampling not in RESAMPLING or not has_known_panels:
+            raise ValueError("A saved choice is unknown.")
 
 
 def _exactly(value: object, kind: type) -> object:
@@ -87,6 +95,17 @@ def _saved_options(values: OptionValues) -> dict[str, object]:
     return {option.name: value for option, value in values.pairs}
 
 
+def _step(saved: dict[str, object], _kind: type) -> Step:
+    """cattrs' own tagged union needs two members or more."""
+    fields = dict(saved)
+    kind = {kind.kind: kind for kind in STEPS}[str(fields.pop("kind"))]
+    return _converter.structure(fields, kind)
+
+
+def _saved_step(step: Step) -> dict[str, object]:
+    return {"kind": step.kind, **_converter.unstructure(step)}
+
+
 def _make_converter() -> Converter:
     # Without detailed validation, a dataclass's own InputError reaches the user.
     converter = Converter(forbid_extra_keys=True, detailed_validation=False)
@@ -96,6 +115,8 @@ def _make_converter() -> Converter:
     converter.register_structure_hook_func(_is_tuple, _tuple)
     converter.register_structure_hook(OptionValues, _options)
     converter.register_unstructure_hook(OptionValues, _saved_options)
+    converter.register_structure_hook_func(lambda kind: kind is Step, _step)
+    converter.register_unstructure_hook_func(lambda kind: kind is Step, _saved_step)
     validation: Any = Holdout | SecondFile
     for union in (Goal | Fixed, validation):
         configure_tagged_union(union, converter, _TAGS.__getitem__, "kind")

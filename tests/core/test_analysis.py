@@ -12,6 +12,7 @@ from roc_app.core.cache import Cache
 from roc_app.core.examples import EXAMPLES
 from roc_app.core.findings import Findings
 from roc_app.core.guess import carry_over, guess
+from roc_app.core.project import Project
 from roc_app.core.row_lists import LEFT_OUT, list_rows
 from roc_app.core.spec import Fixed, Score, SecondFile, Spec
 from roc_app.data.options import Pasted
@@ -149,16 +150,20 @@ def test_choices_follow_a_heading_that_changed_case():
 @pytest.mark.parametrize(
     ("text", "words", "check"),
     [
-        ("y,s\nyes,1\nyes,2\nno,3\nno,4\n", "under 0.5", lambda spec: spec.scores[0].lower),
+        (
+            "y,s\nyes,1\nyes,2\nno,3\nno,4\n",
+            "under 0.5",
+            lambda project: project.spec.scores[0].lower,
+        ),
         (
             "y,s\nyes,999\nyes,5\nyes,6\nno,3\nno,4\n",
             "code for missing",
-            lambda spec: spec.reading.missing == ("999",),
+            lambda project: project.reading.missing == ("999",),
         ),
         (
             "y,s,n\nyes,1,3\nyes,2,9\nno,1,8\nno,2,1\n",
             "column of counts",
-            lambda spec: spec.weight == "n",
+            lambda project: project.spec.weight == "n",
         ),
     ],
 )
@@ -167,7 +172,7 @@ def test_notices_offer_their_mend(text, words, check):
     analysis = findings.analysis
     (notice,) = (own for own in findings.notices() if own.offers)
     assert words in notice.text
-    assert check(notice.offers[0].change(analysis.spec))
+    assert check(notice.offers[0].change(Project.of(analysis.table, analysis.spec)))
 
 
 def test_uneven_loss_is_pointed_out():

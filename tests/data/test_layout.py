@@ -3,6 +3,7 @@
 import pytest
 
 from roc_app import InputError
+from roc_app.core.steps.stack import Stack
 from roc_app.data.options import Pasted, ReadOptions
 from roc_app.data.reading import read_table
 from tests.support import analysis_of, scores_of, write, write_book
@@ -168,8 +169,8 @@ def test_the_sheet_with_the_table_is_found(tmp_path):
 
 def test_cases_and_controls_in_two_columns():
     text = "Controls,Patients\n1.5,4.5\n3.5,<0.1\n0.5,\n2,\n"
-    reading = ReadOptions(stacked=("Patients", "Controls"))
-    analysis = analysis_of(text, "Group", "Value", "Patients", reading)
+    steps = [Stack(("Patients",), ("Controls",))]
+    analysis = analysis_of(text, "Group", "Value", "Patients", steps=steps)
     marker = analysis.markers[0]
     assert (marker.curve.positives, marker.curve.negatives, marker.excluded) == (2, 4, 0)
     assert marker.result.auc.value == 0.5
@@ -194,7 +195,7 @@ GROUPS = ",a,b\n,1,5\n,2,6\n,3,7\n,4,9\n"
 )
 def test_summaries_are_never_people_and_people_never_summaries(text):
     assert scores_of(
-        text, outcome="Group", score="Value", positive="b", reading=ReadOptions(stacked=("a", "b"))
+        text, outcome="Group", score="Value", positive="b", steps=[Stack(("a",), ("b",))]
     ) == ([5, 6, 7, 9], [1, 2, 3, 4])
 
 

@@ -84,4 +84,4 @@ def test_only_a_sound_recovery_file_is_offered_even_one_of_the_released_app(new_
     app = new_window()
     assert [path.stem for path in app.window.recovery.orphans()] == ["sound"]
     app.press("Recover")
-    assert (app.cutoff.value, app.state.study.figure.title) == (5.25, "Kept")
+    assert (app.cutoff.value, app.state.project.figure.title) == (5.25, "Kept")

@@ -82,7 +82,7 @@ def test_a_file_that_failed_can_be_read_another_way(app, tmp_path):
     (form,) = [own for own in app.dialog.children() if hasattr(own, "separator")]
     form.header.setValue(0)
     app.press("Try again", app.dialog)
-    assert len(app.state.study.table.columns) == 3
+    assert len(app.state.project.table.columns) == 3
 
 
 def test_cases_and_controls_in_two_columns(app, tmp_path):
@@ -137,7 +137,7 @@ def test_loading_is_off_the_gui_thread_and_can_be_cancelled(pad):
         progress(0.5)
         threads.append("went on")
 
-    pad.state.open_with(PAD, slow, None)
+    pad.state.opening.open_with(PAD, slow, None)
     pad.wait_until(pad.window.activity.cancel.isVisible)
     assert "Reading pad_synthetic.csv" in pad.texts()
     pad.click(pad.window.activity.cancel)
@@ -186,7 +186,7 @@ def test_one_click_says_which_of_two_levels_is_positive(app, tmp_path):
 
 
 def test_a_pick_by_hand_ends_the_notice_of_an_unmet_target(pad):
-    pad.state.choose_rule(Goal("ppv", 0.99))
+    pad.state.cutoffs.choose_rule(Goal("ppv", 0.99))
     pad.settle()
     assert "Target not met" in pad.texts(pad.space.data)
     pad.click_plot(pad.plot("roc"), 0.2, 0.53)

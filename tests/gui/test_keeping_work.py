@@ -22,7 +22,7 @@ def test_undo_and_redo_walk_through_every_choice(pad):
     def now():
         return (
             pad.state.spec,
-            pad.state.study.figure,
+            pad.state.project.figure,
             [cutoff.value for cutoff in pad.state.analysis.cutoffs],
         )
 
@@ -54,7 +54,7 @@ def test_unsaved_work_is_asked_about(pad, answer, tmp_path):
     pad.press("Save", pad.dialog)
     assert "Which columns" in pad.texts(pad.dialog)
     pad.press("Save", pad.dialog)
-    assert pad.state.study.table.name == EXAMPLES[2].file
+    assert pad.state.project.table.name == EXAMPLES[2].file
     assert pad.window.preferences.recent == [project]
     pad.act("Open")
     assert (pad.cutoff.value, pad.state.is_unsaved) == (0.1, False)
@@ -166,7 +166,7 @@ def test_the_theme_and_the_layout_are_remembered(new_window):
 
 
 def test_the_text_for_a_paper_is_copied_under_the_users_names(pad):
-    pad.state.change_look(names=(("risk", "PAD score"), ("Yes", "present")))
+    pad.state.change_names({"risk": "PAD score", "Yes": "present"})
     pad.act("Copy text for a paper")
     text = QApplication.clipboard().text()
     assert "At PAD score ≥ 0.0699, sensitivity was 73.3% (95% CI 67.8 to 78.2)" in text
@@ -195,7 +195,7 @@ def test_the_figure_is_of_the_charts_on_screen(pad):
 
 
 def test_a_figure_larger_than_qt_would_load_is_copied(pad):
-    figure = replace(pad.state.study.figure, dpi=1200, width_mm=175, height_mm=185)
+    figure = replace(pad.state.project.figure, dpi=1200, width_mm=175, height_mm=185)
     pad.state.change_figure(figure)
     pad.act("Copy figure")
     image = QApplication.clipboard().image()

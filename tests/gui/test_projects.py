@@ -3,6 +3,7 @@
 import shutil
 import threading
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 
 import pandas as pd
@@ -11,8 +12,8 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from roc_app.cli import main
 from roc_app.core.spec import Score, SecondFile, Spec
-from roc_app.gui import state as state_module
 from roc_app.gui.dialogs.reading import ReadingForm
+from roc_app.gui.state import opening
 from roc_app.storage.project import open_project
 from tests.saving.projects import VERSION1, held_columns
 
@@ -40,8 +41,8 @@ def work(app, data, project):
 @pytest.fixture
 def slow_reading(monkeypatch):
     """A Reload waits until this is set."""
-    gate, read = threading.Event(), state_module.read_for
-    monkeypatch.setattr(state_module, "read_for", lambda *given: gate.wait(30) and read(*given))
+    gate, read = threading.Event(), opening.read_for
+    monkeypatch.setattr(opening, "read_for", lambda *given: gate.wait(30) and read(*given))
     yield gate
     gate.set()
 
@@ -103,7 +104,7 @@ def test_a_changed_file_is_used_only_when_asked(work, project, data):
     shorten(data)
     work.open(project)
     assert "“study.csv” has changed" in work.texts()
-    assert (rows(work), work.state.study.table.names) == (80, ["ill", "a"])
+    assert (rows(work), work.state.project.table.names) == (80, ["ill", "a"])
     work.press("Use the changed file")
     assert (rows(work), work.cutoff.value, work.state.is_unsaved) == (30, 5.5, True)
     assert "has changed" not in work.texts()
@@ -123,7 +124,7 @@ def test_a_moved_file_is_pointed_out(work, project, data, answer):
     assert (work.cutoff.value, work.state.is_unsaved) == (5.5, True)
     work.act("Save project")
     work.open(project)
-    assert "b" in work.state.study.table.names
+    assert "b" in work.state.project.table.names
 
 
 def test_new_data_that_lack_a_held_column_are_asked_about(work, project, data):
@@ -209,13 +210,13 @@ def test_a_question_after_reload_loses_nothing(work, project, data):
     assert (len(saved.table), saved.spec.scores[0].cutoff.text) == (80, "5.5")
 
 
-@pytest.mark.parametrize("way_back", ["undo", "go_back"])
+@pytest.mark.parametrize("way_back", ["document.undo", "go_back"])
 def test_going_back_from_a_question_keeps_the_figure_and_the_project(work, data, way_back):
     work.act("Label cutoffs")
     work.save_project()
     shorten(data, drop=["a"])
     work.press("Reload")
-    getattr(work.state, way_back)()
+    attrgetter(way_back)(work.state)()
     work.settle()
     assert (rows(work), work.cutoff.value, work.state.is_unsaved) == (80, 5.5, False)
 
@@ -225,7 +226,7 @@ def test_going_back_from_another_file_keeps_the_figure_and_the_project(work, pro
     work.save_project()
     work.open(VERSION1 / "later.csv")
     work.press("Go back to “study.csv”")
-    assert (work.state.saved.file.path, work.state.is_unsaved) == (project, False)
+    assert (work.state.document.saved.file.path, work.state.is_unsaved) == (project, False)
 
 
 def test_reload_makes_the_project_unsaved_only_if_the_data_changed(work, data):
@@ -244,7 +245,7 @@ def test_reload_makes_the_project_unsaved_only_if_the_data_changed(work, data):
     ("meanwhile", "cutoff"),
     [
         (lambda state: state.pick(3), lambda data: data.a.drop_duplicates().nlargest(3).min()),
-        (lambda state: state.redo(), lambda data: 6),
+        (lambda state: state.document.redo(), lambda data: 6),
         (lambda state: state.use_score("b", True), lambda data: 5.5),
     ],
 )
@@ -253,7 +254,7 @@ def test_a_change_during_a_reload_keeps_both(work, data, slow_reading, meanwhile
     work.act("Undo")
     expected = cutoff(pd.read_csv(data))
     shorten(data)
-    work.state.reload()
+    work.state.opening.reload()
     meanwhile(work.state)
     spec = work.state.spec
     slow_reading.set()
@@ -269,8 +270,8 @@ def test_a_change_during_a_reload_keeps_both(work, data, slow_reading, meanwhile
 
 def test_a_cutoff_moved_while_reloaded_data_are_analyzed_keeps_both(work, data):
     shorten(data)
-    work.state.reload()
-    work.wait_until(lambda: len(work.state.study.table) == 30)
+    work.state.opening.reload()
+    work.wait_until(lambda: len(work.state.project.table) == 30)
     work.state.pick(3)
     spec = work.state.spec
     work.settle()
@@ -280,7 +281,7 @@ def test_a_cutoff_moved_while_reloaded_data_are_analyzed_keeps_both(work, data):
 def test_saving_during_a_reload_waits_for_it(work, project, data, slow_reading):
     work.save_project()
     shorten(data)
-    work.state.reload()
+    work.state.opening.reload()
     work.window.menus.actions["Save project"].trigger()
     work.window.close()
     QApplication.processEvents()
@@ -292,21 +293,21 @@ def test_saving_during_a_reload_waits_for_it(work, project, data, slow_reading):
 
 def test_a_cancelled_or_failed_reload_changes_nothing(work, data, slow_reading):
     work.act("Label cutoffs")
-    study, steps = work.state.study, len(work.state.history.past)
-    work.state.reload()
+    study, steps = work.state.project, len(work.state.document.history.past)
+    work.state.opening.reload()
     work.state.tasks.cancel_all()
     slow_reading.set()
     data.unlink()
     work.press("Reload")
     assert "Cannot read" in work.texts()
-    assert (work.state.study, len(work.state.history.past)) == (study, steps)
+    assert (work.state.project, len(work.state.document.history.past)) == (study, steps)
 
 
 def test_cancelling_a_calculation_keeps_the_figure(work):
     work.act("Label cutoffs")
     work.state.use_score("b", True)
     work.state.tasks.cancel_all()
-    assert work.state.study.figure.look.label_cutoffs
+    assert work.state.project.figure.look.label_cutoffs
 
 
 def test_reading_again_after_a_failed_reload_keeps_the_choices(work, data):
@@ -318,7 +319,7 @@ def test_reading_again_after_a_failed_reload_keeps_the_choices(work, data):
     work.press("Choose how to read it")
     work.choose(work.dialog.findChild(ReadingForm).encoding, "utf-8")
     work.press("Try again", work.dialog)
-    assert (work.cutoff.value, work.state.spec.reading.encoding) == (5.5, "utf-8")
+    assert (work.cutoff.value, work.state.project.reading.encoding) == (5.5, "utf-8")
 
 
 @pytest.mark.parametrize("reloads", [False, True])
@@ -375,7 +376,7 @@ def test_a_file_that_opens_behind_the_question_is_not_saved_over_the_project(app
 def test_a_version_1_project_reconnects_and_enter_alone_adds_no_column(app, data, tmp_path):
     project = Path(shutil.copy(VERSION1 / "costs.rocproj", tmp_path))
     app.open(project)
-    assert "name" in app.state.study.table.names
+    assert "name" in app.state.project.table.names
     app.act("Save project")
     app.press("Save", app.dialog)
-    assert (held_columns(project), open_project(project).project.keep) == ([["ill", "a"]], "used")
+    assert (held_columns(project), open_project(project).file.keep) == ([["ill", "a"]], "used")

@@ -12,6 +12,10 @@ from tests.support import PAD, write, write_book
 FILES = Path(__file__).parent / "files"
 
 
+def main(manifest):
+    return manifest["choices"]["analyses"][0]
+
+
 def test_a_project_reopens_with_the_same_results_after_its_sources_are_gone(
     report, results, tmp_path
 ):
@@ -75,7 +79,7 @@ def test_a_version_1_project_opens_whole(results):
     assert risk["auc"]["value"] == pytest.approx(0.64152778)
     assert model["validation"]["auc"]["value"] == pytest.approx(0.74233333)
     assert (len(risk["zones"]), len(risk["groups"]), now["settings"]["prevalence"]) == (3, 2, 0.1)
-    assert (study.figure.panels, study.figure.look.names) == (
+    assert (study.figure.panels, study.names) == (
         ("roc", "forest"),
         (("risk", "Model"),),
     )
@@ -87,16 +91,20 @@ def test_a_version_1_project_opens_whole(results):
         (lambda m: m.update(version=3, novelty=1), "newer version"),
         (lambda m: m.update(format="other"), "damaged"),
         (lambda m: m.update(tables=[]), "damaged"),
-        (lambda m: m["spec"].update(scores="risk"), "damaged"),
+        (lambda m: main(m)["spec"].update(scores="risk"), "damaged"),
         (lambda m: m.update(version=0), "damaged"),
+        (lambda m: m["choices"].update(current=1), "damaged"),
+        (lambda m: m["choices"].update(analyses=[]), "damaged"),
+        (lambda m: m["choices"].update(analyses=[main(m), main(m)]), "damaged"),
+        (lambda m: m["choices"].update(steps=[{"kind": "shuffle"}]), "damaged"),
         (lambda m: m.update(keep="some"), "damaged"),
-        (lambda m: m["spec"].update(novelty=1), "damaged"),
-        (lambda m: m["spec"].update(positive="Yes"), "damaged"),
-        (lambda m: m["spec"]["options"].update(bands="false"), "damaged"),
-        (lambda m: m["spec"].update(at_specificity=float("nan")), "damaged"),
-        (lambda m: m["spec"]["scores"][0]["cutoff"].update(kind="value"), "damaged"),
-        (lambda m: m["figure"].update(panels=["pie"]), "damaged"),
-        (lambda m: m["spec"]["settings"].update(level=7), "confidence level"),
+        (lambda m: main(m)["spec"].update(novelty=1), "damaged"),
+        (lambda m: main(m)["spec"].update(positive="Yes"), "damaged"),
+        (lambda m: main(m)["spec"]["options"].update(bands="false"), "damaged"),
+        (lambda m: main(m)["spec"].update(at_specificity=float("nan")), "damaged"),
+        (lambda m: main(m)["spec"]["scores"][0]["cutoff"].update(kind="value"), "damaged"),
+        (lambda m: main(m)["figure"].update(panels=["pie"]), "damaged"),
+        (lambda m: main(m)["spec"]["settings"].update(level=7), "confidence level"),
     ],
 )
 def test_a_newer_or_altered_project_gets_a_message(report, change, words):

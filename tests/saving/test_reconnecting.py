@@ -10,6 +10,7 @@ import pytest
 
 from roc_app.cli import main
 from roc_app.core.project_file import WouldLoseWork
+from roc_app.core.sources import DataSource
 from roc_app.storage import reconnecting
 from roc_app.storage.project import open_project, save_project
 from roc_app.storage.reconnecting import reconnect
@@ -72,7 +73,7 @@ def test_the_projects_own_columns_win(run):
 
 def test_the_projects_own_rows_win(run):
     study = open_project(PROJECT)
-    fewer = replace(study, table=study.table.take(study.table.row_numbers[:9] * 2))
+    fewer = replace(study, data=DataSource(study.table.take(study.table.row_numbers[:9] * 2)))
     rows = fewer.table.row_numbers
     assert reconnect(fewer).table.column("name").cells() == [f"Synthetic {n - 2}" for n in rows]
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from roc_app.cli.parser import parse
-from roc_app.command.choices import open_study
+from roc_app.command.choices import open_with_choices
 from roc_app.core.spec import SecondFile
 from roc_app.storage.migrations import VERSION, migrate_project
 from roc_app.storage.project import open_project
@@ -47,18 +47,20 @@ def test_the_choices_are_those_that_its_options_make(name, monkeypatch):
     monkeypatch.chdir(VERSION1)
     args = parse("analyze", shlex.split(RELEASED[name]["options"]))
     study = reconnect(open_project(VERSION1 / f"{name}.rocproj"))
-    expected, _ = open_study(*args)
+    expected, _ = open_with_choices(*args)
     # Version 1 left a predictor's <LOD out without asking.
     answer = "omit" if expected.spec.predictors else None
     assert study.spec == replace(expected.spec, beyond_limit=answer)
+    assert (study.steps, study.reading) == (expected.steps, expected.reading)
     assert [table.names for table in study.tables] == [table.names for table in expected.tables]
 
 
 def test_the_figure_is_kept():
-    figure = open_project(VERSION1 / "figure.rocproj").figure
+    project = open_project(VERSION1 / "figure.rocproj")
+    figure = project.figure
     assert (figure.width_mm, figure.height_mm, figure.dpi, figure.title) == (254, 143, 600, "Kept")
     assert (figure.grey, figure.caption, figure.look.percent) == (True, False, True)
-    assert figure.look.names == (("a", "Marker"),)
+    assert project.names == (("a", "Marker"),)
 
 
 def test_it_lacks_columns_until_it_is_reconnected(tmp_path):

@@ -1,6 +1,6 @@
 """The kinds of chart, and the scene from which each is made."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field, replace
 
 import numpy as np
@@ -24,6 +24,8 @@ class Scene:
     look: Look = field(default_factory=Look)
     # The part of the x axis that is in view, which gets the detail.
     zoom: Range | None = None
+    # The names that the user gave, which `renamed` puts in place.
+    names: tuple[tuple[str, str], ...] = ()
 
     @property
     def findings(self) -> Findings:
@@ -52,12 +54,12 @@ class Scene:
         remark = ", ".join(filter(None, remarks))
         return left_to_right(marker.name) + (f" ({remark})" if remark else "")
 
-    def renamed(self, names: Mapping[str, str]) -> "Scene":
+    def renamed(self) -> "Scene":
         """For a figure or a report, under the names that the user gave."""
-        if not names:
+        if not self.names:
             return self
-        analysis = self.whole.analysis.renamed(names)
-        return replace(self, whole=replace(self.whole, analysis=analysis))
+        analysis = self.whole.analysis.renamed(dict(self.names))
+        return replace(self, whole=replace(self.whole, analysis=analysis), names=())
 
     def share_axis(self, label: str) -> Axis:
         shares = np.linspace(0, 1, 6).tolist()

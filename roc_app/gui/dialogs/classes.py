@@ -21,7 +21,7 @@ def ask_classes(parent: QWidget, state: State) -> None:
         return
     spec, choices = state.spec, {}
     chosen = dict(spec.get(CLASSES))
-    names = [name for name in state.latest.study.table.names if name != spec.outcome]
+    names = [name for name in state.latest.project.table.names if name != spec.outcome]
     for level in state.latest.levels.names:
         choice = choices[level] = Choice(f"Probability of {level}")
         choice.offer_names(names, "leave this class out")

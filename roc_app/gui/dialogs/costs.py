@@ -26,7 +26,7 @@ def ask_costs(parent: QWidget, state: State, choice: Goal | Fixed) -> None:
         Text("What does each result cost, in any one unit? Give a benefit as a negative cost."),
         form(*((_NAMES[cell], box) for cell, box in boxes.items())),
         action="Find the cheapest cutoff",
-        apply=lambda: state.choose_rule(
+        apply=lambda: state.cutoffs.choose_rule(
             Goal("cost", matrix=tuple(b.number for b in boxes.values()))
         ),
     )

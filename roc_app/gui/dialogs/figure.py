@@ -60,7 +60,7 @@ class FigureDialog(Dialog):
         for name, number in self.numbers.items():
             number.edited.connect(lambda value, name=name: self._set_number(name, value))
         self.title = QLineEdit(figure.title, placeholderText="none")
-        shown = dict(figure.look.names)
+        shown = dict(scene.names)
         cohort = scene.analysis.cohort
         names = (
             *(m.name for m in scene.analysis.markers),
@@ -135,7 +135,7 @@ class FigureDialog(Dialog):
 
     @property
     def figure(self) -> FigureSpec:
-        return self.state.shown_study().figure
+        return self.state.shown_project().figure
 
     def _show(self) -> None:
         figure = self.figure
@@ -169,9 +169,9 @@ class FigureDialog(Dialog):
         # Panels are lettered in the order in which they were ticked.
         ticked = [key for key, box in self.panels.items() if box.isChecked()]
         panels = tuple(dict.fromkeys(key for key in (*figure.panels, *ticked) if key in ticked))
-        names = tuple((name, field.text()) for name, field in self.names.items() if field.text())
+        names = {name: field.text() for name, field in self.names.items()}
         ticks: dict[str, Any] = {key: box.isChecked() for key, box in self.looks.items()}
-        look = replace(figure.look, names=names, **ticks)
+        look = replace(figure.look, **ticks)
         changed = replace(
             figure,
             panels=panels or figure.panels,
@@ -181,6 +181,7 @@ class FigureDialog(Dialog):
             look=look,
         )
         self.state.change_figure(changed, self)
+        self.state.change_names(names, self)
         self._show()
 
     def _set_number(self, name: str, value: float) -> None:

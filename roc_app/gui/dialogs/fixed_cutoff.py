@@ -23,7 +23,7 @@ def ask_fixed_cutoff(parent: QWidget, state: State, marker: Marker) -> None:
 
     Dialog(parent, "A value fixed beforehand").lay_out(
         Text(
-            "Which cutoff does your protocol, a guideline or an earlier study give? Reports will "
+            "Which cutoff does your protocol, a guideline or an earlier project give? Reports will "
             "say that it was fixed before these data were seen."
         ),
         row(f"Positive when {formats.elide(marker.name, 30)} {formats.operator(marker)}", field),

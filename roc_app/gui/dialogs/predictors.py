@@ -26,7 +26,7 @@ def _tick(on: bool) -> Qt.CheckState:
 class ModelDialog(Dialog):
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, "Combine columns in a model")
-        assert state.study is not None
+        assert state.project is not None
         self.state, spec = state, state.spec
         self.list = named(QTreeWidget(), "Predictors")
         self.list.setRootIsDecorated(False)
@@ -39,9 +39,9 @@ class ModelDialog(Dialog):
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.setColumnWidth(1, self.fontMetrics().horizontalAdvance("Numbers are codes") + 24)
         self.items = {}
-        self.column_names = state.study.table.names
+        self.column_names = state.project.table.names
         start = spec.predictors or [score.column for score in spec.scores] * (len(spec.scores) > 1)
-        for name in state.study.table.names:
+        for name in state.project.table.names:
             if name not in (spec.outcome, spec.weight):
                 item = self.items[name] = QTreeWidgetItem([name])
                 item.setCheckState(0, _tick(name in start))

@@ -4,18 +4,19 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QRadioButton, QWidget
 
+from roc_app.core.project import Project
 from roc_app.core.project_file import Keep
-from roc_app.core.study import Study
 from roc_app.data.words import count_of, quoted
 from roc_app.gui.dialogs.base import Dialog
 from roc_app.gui.widgets import Text, button, column
+from roc_app.storage.keeping import bare_names
 
 
-def ask_columns(parent: QWidget, study: Study, go_on: Callable[[Keep], object]) -> None:
+def ask_columns(parent: QWidget, project: Project, go_on: Callable[[Keep], object]) -> None:
     dialog = Dialog(parent, "Save project")
     every, used = QRadioButton("&Every column"), QRadioButton("&Only those in use, for sharing")
     # A project that holds few columns may be meant for sharing, so Enter alone adds none.
-    holds_few = study.project.path is not None and study.project.keep != "all"
+    holds_few = project.file.path is not None and project.file.keep != "all"
     (used if holds_few else every).setChecked(True)
 
     def answer() -> None:
@@ -25,8 +26,8 @@ def ask_columns(parent: QWidget, study: Study, go_on: Callable[[Keep], object]) 
 
     dialog.lay_out(
         Text("A project holds a copy of your data. Which columns should it keep?", bold=True),
-        column(every, _explanation(_about_every_column(study)), spacing=2),
-        column(used, _explanation(_about_columns_in_use(study)), spacing=2),
+        column(every, _explanation(_about_every_column(project)), spacing=2),
+        column(used, _explanation(_about_columns_in_use(project)), spacing=2),
         action="Save",
         apply=answer,
     )
@@ -39,19 +40,19 @@ def _explanation(text: str) -> Text:
     return explanation
 
 
-def _about_every_column(study: Study) -> str:
-    table = study.table
+def _about_every_column(project: Project) -> str:
+    table = project.data.as_read
     columns = count_of(len(table.columns), "column")
     if not table.has_all_columns:
         return f"The {columns} at hand, and the rest of “{table.name}” if it is found again."
     return f"{columns}, with any names or record numbers. You can go on without the data file."
 
 
-def _about_columns_in_use(study: Study) -> str:
-    project, in_use = study.project, study.spec.columns
-    dropped = sorted(project.columns.difference(in_use))
-    if study.second_table is None and project.validation is not None:
-        dropped.insert(0, project.validation.name)
+def _about_columns_in_use(project: Project) -> str:
+    in_use = project.columns_needed()
+    names = set(bare_names(project).values())
+    dropped = [held.table.name for name, held in project.file.further.items() if name not in names]
+    dropped += sorted(project.file.columns.difference(in_use))
     text = f"{quoted(in_use)}. To add another column later, you need the data file."
     return f"{text} This leaves out {quoted(dropped)}, which it holds now." if dropped else text
 

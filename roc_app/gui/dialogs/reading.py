@@ -7,7 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QSpinBox, QWidget
 
+from roc_app.core.project import Project
 from roc_app.core.row_lists import RowList
+from roc_app.core.steps.stack import Stack
 from roc_app.data.options import (
     DECIMAL_MARKS,
     ENCODINGS,
@@ -80,12 +82,14 @@ class ReadingForm(QWidget):
 class Preview(Dialog):
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, "Preview")
+        assert state.project is not None
+        stack = _stack_of(state.project)
         self.state = state
         self.table: Table | None = None
         self.about, self.view = Text(), LongTableView("Rows of the file")
         self.view.cells.left_aligned = lambda index: True
         self.view.setFrameShape(QFrame.Shape.StyledPanel)
-        self.form = ReadingForm(state.spec.reading)
+        self.form = ReadingForm(state.project.reading)
         self.form.changed.connect(self._apply)
         self.stacks = check("Cases and controls are in two columns", lambda _: self._apply())
         self.cases, self.controls = (
@@ -96,7 +100,7 @@ class Preview(Dialog):
             choice.setPlaceholderText("choose…")
             choice.chosen.connect(self._apply)
         self.pair = boxed(row("Cases", self.cases, "Controls", self.controls))
-        self.stacks.setChecked(bool(state.spec.reading.stacked))
+        self.stacks.setChecked(stack is not None)
         self.resize(860, 560)
         self.lay_out(
             self.about,
@@ -109,19 +113,16 @@ class Preview(Dialog):
         )
         state.changed.connect(self.refresh)
         self.refresh()
-        for choice, name in zip(
-            (self.cases, self.controls), state.spec.reading.stacked or (None, None), strict=False
-        ):
-            choice.put(name)
+        self.cases.put(stack.cases[0] if stack else None)
+        self.controls.put(stack.controls[0] if stack else None)
 
     def refresh(self) -> None:
-        if (study := self.state.study) is None:
+        if (project := self.state.project) is None:
             return
-        table, problem = study.table, self.state.problem
+        table, problem = project.table, self.state.problem
         self.error.show_text(str(problem) if problem and problem.choice in READING_CHOICES else "")
         self.pair.setVisible(self.stacks.isChecked())
-        can_read = study.source is not None
-        self.stacks.setEnabled(can_read)
+        can_read = project.data.readable is not None
         self.form.header.setEnabled(can_read and table.found.header_row is not None)
         self.form.separator.setEnabled(can_read and table.found.separator is not None)
         self.form.encoding.setEnabled(
@@ -144,18 +145,38 @@ class Preview(Dialog):
             )
             for choice in (self.cases, self.controls):
                 chosen = choice.value
-                choice.offer_names(table.unstacked_names or table.names)
+                choice.offer_names(project.data.as_read.names)
                 choice.put(chosen)
 
     def _apply(self) -> None:
-        spec, pair = self.state.spec, (self.cases.value, self.controls.value)
-        stacked: tuple[str, ...] = pair if self.stacks.isChecked() and all(pair) else ()
-        if self.stacks.isChecked() and spec.reading.stacked[:2] == pair:
-            stacked = spec.reading.stacked
-        if stacked and stacked != spec.reading.stacked:
-            spec = replace(spec, positive=stacked[:1], negative=stacked[1:])
-        self.state.change(replace(spec, reading=replace(self.form.options, stacked=stacked)))
+        self.state.edit(self._with_form)
         self.refresh()
+
+    def _with_form(self, project: Project) -> Project:
+        reading = replace(self.form.options, fills_merged=project.reading.fills_merged)
+        project = replace(project, reading=reading)
+        old = _stack_of(project)
+        new = self._chosen_stack(old)
+        if new == old:
+            return project
+        others = [step for step in project.steps if step != old]
+        # The levels are the names of the stacked columns, so they change with those.
+        project = project.with_spec(replace(project.spec, positive=(), negative=()))
+        return project.with_steps([new, *others] if new else others)
+
+    def _chosen_stack(self, old: Stack | None) -> Stack | None:
+        cases = self.cases.value
+        controls = self.controls.value
+        if not (self.stacks.isChecked() and cases and controls):
+            return None
+        # The command line can stack more columns than the two that are shown here.
+        if old and (old.cases[0], old.controls[0]) == (cases, controls):
+            return old
+        return Stack((cases,), (controls,))
+
+
+def _stack_of(project: Project) -> Stack | None:
+    return next((step for step in project.steps if isinstance(step, Stack)), None)
 
 
 def show_preview(parent: QWidget, state: State) -> None:
@@ -167,7 +188,7 @@ def ask_reading(
 ) -> None:
     """For a file that could not be read as it was tried."""
     dialog = Dialog(parent, "How to read the file")
-    reading = ReadingForm(replace(tried, sheet=None, stacked=()))
+    reading = ReadingForm(replace(tried, sheet=None))
     dialog.lay_out(
         column(Text(str(error))), reading, action="Try again", apply=lambda: retry(reading.options)
     )
@@ -176,9 +197,9 @@ def ask_reading(
 def choose_data(parent: QWidget, state: State) -> None:
     """Point the open work at a new or updated file."""
     if file := files.ask_open(parent, "Use another data file", data_folder(state)):
-        state.use_data(file)
+        state.opening.use_data(file)
 
 
 def data_folder(state: State) -> Path:
-    known = (state.study and state.study.table.origin.path) or state.saved.file.path
+    known = (state.project and state.project.table.origin.path) or state.document.saved.file.path
     return known.parent if known else Path.home()

@@ -15,14 +15,14 @@ from roc_app.gui.dialogs import files
 from roc_app.gui.dialogs.base import Dialog, form
 from roc_app.gui.dialogs.reading import data_folder
 from roc_app.gui.state import State
-from roc_app.gui.widgets import Choice, Text, button, literal, row
+from roc_app.gui.widgets import Choice, Text, button, column, literal, row
 
 
 class Validation(Dialog):
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, "Lock and validate")
-        assert state.study is not None
-        self.state, self.table = state, state.study.table
+        assert state.project is not None
+        self.state, self.table = state, state.project.table
         self.column, self.level = Choice("Column"), Choice("Level that marks the validation rows")
         self.column.setPlaceholderText("choose…")
         self.column.offer_names(
@@ -41,15 +41,16 @@ class Validation(Dialog):
         if not self.sheet.values:
             self.sheet.hide()
         sources = row(self.file, self.sheet, None)
-        if (held := state.study.project.validation) is not None:
-            use_held = partial(self._lock_on, Path(held.name), held.options.sheet)
-            text = literal(f"Use the project’s “{elide(held.name, 30)}”")
-            sources.insertWidget(0, button(text, use_held))
+        held = column()
+        for file in state.project.file.further:
+            name = f"{file.path}, {file.reading.sheet}" if file.reading.sheet else file.path
+            use_held = partial(self._lock_on, Path(file.path), file.reading.sheet)
+            held.addWidget(button(literal(f"Use the project’s “{elide(name, 40)}”"), use_held))
         self.finished.connect(lambda: state.tasks.drop("levels"))
         self.lay_out(
             Text("The cutoff stays fixed while it is tried on other people."),
             Text("In a second file with the same column names", bold=True),
-            sources,
+            column(held, sources),
             Text("Or in rows of this file", bold=True),
             Text(
                 "They are held out: a rule chooses the cutoff, and a model is fitted, without "

@@ -43,14 +43,14 @@ class WordOrder(Dialog):
         order = tuple(self.words.item(index).text() for index in range(self.words.count()))
         if self.name in names:
             spec = spec.with_score(names.index(self.name), order=order, cutoff=Goal(), zones=())
-            self.state.change(spec.with_missing(self.missing))
+            self.state.edit(lambda project: project.with_spec(spec).with_missing(self.missing))
 
 
 def ask_order(parent: QWidget, state: State, name: str) -> None:
-    if (study := state.study) is None:
+    if (project := state.project) is None:
         return
-    table = study.table
-    known = next((score.order for score in study.spec.scores if score.column == name), ())
+    table = project.table
+    known = next((score.order for score in project.spec.scores if score.column == name), ())
     state.tasks.start(
         "words",
         "Reading the words",

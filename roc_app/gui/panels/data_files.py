@@ -19,22 +19,23 @@ from roc_app.storage.reconnecting import why_apart
 class DataFiles(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
-        self.state, self.notes = state, column()
+        self.state = state
+        self.notes = column()
         self._shown: list[object] = []
         self.setLayout(self.notes)
         state.changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        tables = self.state.study.tables if self.state.study else ()
-        origins: list[object] = [table.origin for table in tables]
+        sources = self.state.project.sources_in_use if self.state.project else {}
+        origins: list[object] = [(file, source.as_read.origin) for file, source in sources.items()]
         if origins == self._shown:
             return
         self._shown = origins
         clear(self.notes)
-        uses = (self.state.use_data, self._use_validation_file)
-        for table, use in zip(tables, uses, strict=False):
-            if why_apart(table):
-                self._add_note(table, use)
+        for file, source in sources.items():
+            if why_apart(source.as_read):
+                use = partial(self._use_for, file) if file else self.state.opening.use_data
+                self._add_note(source.as_read, use)
         self.setVisible(self.notes.count() > 0)
 
     def _add_note(self, table: Table, use: Callable[[Path], object]) -> None:
@@ -51,10 +52,9 @@ class DataFiles(QWidget):
         if file := files.ask_open(self, f"Use in place of {name}", data_folder(self.state)):
             use(file)
 
-    def _use_validation_file(self, file: Path) -> None:
-        spec = self.state.spec
-        if isinstance(spec.validation, SecondFile):
-            validation = replace(spec.validation, path=str(file.resolve()))
-            if file.suffix.lower() != Path(spec.validation.path).suffix.lower():
-                validation = SecondFile(validation.path)
-            self.state.change(replace(spec, validation=validation))
+    def _use_for(self, old: SecondFile, path: Path) -> None:
+        """In every analysis that names the old one."""
+        new = replace(old, path=str(path.resolve()))
+        if path.suffix.lower() != Path(old.path).suffix.lower():
+            new = SecondFile(new.path)
+        self.state.edit(lambda project: project.with_files(lambda f: new if f == old else f))

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QMenu, QVBoxLayout, QWidget
 
 from roc_app.core import wording
 from roc_app.core.formats import elide
 from roc_app.core.notices import Notice
+from roc_app.core.project import Project
 from roc_app.core.row_lists import LEFT_OUT
-from roc_app.core.spec import Spec
+from roc_app.core.steps.stack import Stack
 from roc_app.data.words import count_of
 from roc_app.errors import InputError
 from roc_app.features.subgroups import GROUP
@@ -18,6 +19,7 @@ from roc_app.gui.dialogs.classes import ask_classes, has_classes
 from roc_app.gui.dialogs.predictors import ask_model
 from roc_app.gui.dialogs.reading import READING_CHOICES, show_preview
 from roc_app.gui.dialogs.word_order import ask_order
+from roc_app.gui.panels.analyses import AnalysisChooser
 from roc_app.gui.panels.data_files import DataFiles
 from roc_app.gui.panels.outcome import OutcomeChooser
 from roc_app.gui.panels.scores import ScoreChooser
@@ -29,19 +31,13 @@ MOST_NOTICES = 8
 
 
 class DataPanel(QWidget):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, analysis_actions: QMenu) -> None:
         super().__init__()
         self.state = state
+        self.analyses = AnalysisChooser(state, analysis_actions)
         self.file = Text(bold=True, scale=1.1)
         self.sheet = Choice("Sheet")
-        self.sheet.chosen.connect(
-            lambda name: state.change(
-                replace(
-                    state.spec,
-                    reading=replace(state.spec.reading, sheet=name, header_row=None, stacked=()),
-                )
-            )
-        )
+        self.sheet.chosen.connect(self._use_sheet)
         self.preview = button(
             "Preview…",
             lambda: show_preview(self, state),
@@ -49,7 +45,7 @@ class DataPanel(QWidget):
             "See the rows, and change how the file is read",
         )
         self.reload = button(
-            "Reload", state.reload, "link", "Read the file again, and keep your choices"
+            "Reload", state.opening.reload, "link", "Read the file again, and keep your choices"
         )
         self.files = DataFiles(state)
         self.outcome, self.scores = OutcomeChooser(state), ScoreChooser(state)
@@ -69,7 +65,9 @@ class DataPanel(QWidget):
         form.addRow("Subgroups", self.group)
         form.addRow("Counts", self.weight)
         self.used, self.reasons = Text(), Text(muted=True, scale=0.92)
-        self.left_out = button("", lambda: state.list_rows(LEFT_OUT), "link", "List these rows")
+        self.left_out = button(
+            "", lambda: state.selection.list_rows(LEFT_OUT), "link", "List these rows"
+        )
         self.assumed = Text(muted=True, scale=0.92)
         # A problem shows beside its cause.
         self.places = {name: column() for name in ("file", "outcome", "score")}
@@ -77,6 +75,7 @@ class DataPanel(QWidget):
         self._shown: tuple[object, ...] = ()
         layout = column(
             column(
+                self.analyses,
                 self.file,
                 self.sheet,
                 row(self.preview, self.reload, None, spacing=12),
@@ -102,10 +101,10 @@ class DataPanel(QWidget):
         state.changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        state, study, latest = self.state, self.state.study, self.state.latest
-        if study is None or latest is None:
+        state, project, latest = self.state, self.state.project, self.state.latest
+        if project is None or latest is None:
             return
-        table = study.table
+        table = project.table
         self.file.put(elide(table.name, 80))
         self.sheet.offer({name: f"Sheet: {name}" for name in table.sheets})
         self.sheet.put(table.found.sheet)
@@ -113,13 +112,13 @@ class DataPanel(QWidget):
         self.reload.setVisible(table.origin.path is not None)
         self.assumed.show_text(latest.assumed)
         for choice, value in (
-            (self.group, study.spec.get(GROUP)),
-            (self.weight, study.spec.weight),
+            (self.group, project.spec.get(GROUP)),
+            (self.weight, project.spec.weight),
         ):
             choice.offer_names(table.names, "none")
             choice.put(value)
         self.model.setText(
-            "Change the model…" if study.spec.predictors else "Combine columns in a model…"
+            "Change the model…" if project.spec.predictors else "Combine columns in a model…"
         )
         scene = state.scene() if state.is_current else None
         marker = scene.marker if scene else None
@@ -154,9 +153,7 @@ class DataPanel(QWidget):
         ways: dict[str, Callable[[], object]] = {}
         if choice == "decimal":
             for text, mark in (("Decimal point: 1,234.5", "."), ("Decimal comma: 1.234,5", ",")):
-                ways[text] = partial(
-                    state.change, replace(spec, reading=replace(spec.reading, decimal=mark))
-                )
+                ways[text] = partial(state.edit, partial(Project.with_reading, decimal=mark))
         elif choice == "order" and problem.column:
             ways["Put the words in order…"] = partial(ask_order, self, state, problem.column)
         elif choice == "beyond_limit":
@@ -169,13 +166,16 @@ class DataPanel(QWidget):
         elif choice == "outcome" and unanswered:
             ways["My groups are in separate columns…"] = partial(show_preview, self, state)
         elif (
-            choice == "score" and unanswered and state.study and len(state.study.table.columns) > 3
+            choice == "score"
+            and unanswered
+            and state.project
+            and len(state.project.table.columns) > 3
         ):
             ways["Rank all the columns"] = state.use_best_marker
         elif choice == "positive" and len(names) == len({elide(n, 26) for n in names}) == 2:
-            for own, other in (names, names[::-1]):
-                ways[literal(f"“{elide(own, 26)}”")] = partial(
-                    state.change, replace(spec, positive=(own,), negative=(other,))
+            for name, other in (names, names[::-1]):
+                ways[literal(f"“{elide(name, 26)}”")] = partial(
+                    state.change, replace(spec, positive=(name,), negative=(other,))
                 )
         elif choice in ("positive", "negative") and has_classes(state):
             ways["I have a probability for each class…"] = partial(ask_classes, self, state)
@@ -192,7 +192,7 @@ class DataPanel(QWidget):
         for notice in notices[:MOST_NOTICES]:
             box = column(Text(notice.text, scale=0.92), margin=7, spacing=3)
             for offer in notice.offers:
-                accept = partial(self._accept, offer.change)
+                accept = partial(self.state.edit, offer.change)
                 box.addWidget(button(literal(offer.label), accept, "link"))
             (self.offers if notice.offers else self.notices).addWidget(boxed(box, "note"))
         if rest := notices[MOST_NOTICES:]:
@@ -200,5 +200,10 @@ class DataPanel(QWidget):
             more.setToolTip("".join(tip(notice.text) for notice in rest))
             self.notices.addWidget(more)
 
-    def _accept(self, change: Callable[[Spec], Spec]) -> None:
-        self.state.change(change(self.state.spec))
+    def _use_sheet(self, name: str) -> None:
+        def on_sheet(project: Project) -> Project:
+            # The columns of cases and controls belong to the old sheet.
+            steps = [step for step in project.steps if not isinstance(step, Stack)]
+            return project.with_steps(steps).with_reading(sheet=name, header_row=None)
+
+        self.state.edit(on_sheet)

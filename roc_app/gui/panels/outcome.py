@@ -38,12 +38,12 @@ class OutcomeChooser(QWidget):
         state.changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        study, latest = self.state.study, self.state.latest
-        if study is None or latest is None:
+        project, latest = self.state.project, self.state.latest
+        if project is None or latest is None:
             return
-        self.column.offer_names(study.table.names)
-        self.column.put(study.spec.outcome)
-        levels = latest.levels if latest.study.spec.outcome == study.spec.outcome else None
+        self.column.offer_names(project.table.names)
+        self.column.put(project.spec.outcome)
+        levels = latest.levels if latest.project.spec.outcome == project.spec.outcome else None
         if levels is not self._levels:
             self._build(levels)
         sides = self._assigned()

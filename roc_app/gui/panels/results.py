@@ -38,7 +38,7 @@ class TwoByTwo(QWidget):
         self.cells = {}
         for position, (cell, name) in enumerate(wording.CELL_NAMES.items()):
             own = self.cells[cell] = button(
-                "", partial(state.list_rows, cell), "cell", f"{name}. Click to list them."
+                "", partial(state.selection.list_rows, cell), "cell", f"{name}. Click to list them."
             )
             own.setProperty("right", cell.startswith("t"))
             own.setCursor(Qt.CursorShape.PointingHandCursor)

@@ -88,8 +88,8 @@ class RuleChooser(QWidget):
             return
         costs = self.state.spec.costs_for(scene.active) if RULES[key].takes == "ratio" else None
         goal = costs or self._earlier.get(key) or Goal(key, RULES[key].default)
-        self.state.choose_rule(replace(goal, rounded=False))
+        self.state.cutoffs.choose_rule(replace(goal, rounded=False))
 
     def _change(self, **changes: Any) -> None:
         if isinstance(self.choice, Goal):
-            self.state.choose_rule(replace(self.choice, **changes))
+            self.state.cutoffs.choose_rule(replace(self.choice, **changes))

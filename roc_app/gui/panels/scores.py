@@ -64,14 +64,14 @@ class ScoreChooser(QWidget):
         state.opened.connect(self.search.clear)
 
     def refresh(self) -> None:
-        if (study := self.state.study) is None:
+        if (project := self.state.project) is None:
             return
-        spec, wanted = study.spec, fold(self.search.text())
-        self.search.setVisible(len(study.table.names) > SEARCH_FROM)
-        listed = (study.table.columns, spec.outcome, spec.weight, bool(spec.predictors), wanted)
+        spec, wanted = project.spec, fold(self.search.text())
+        self.search.setVisible(len(project.table.names) > SEARCH_FROM)
+        listed = (project.table.columns, spec.outcome, spec.weight, bool(spec.predictors), wanted)
         if listed != self._listed:
             self._listed = listed
-            names = [n for n in study.table.names if n not in (spec.outcome, spec.weight)]
+            names = [n for n in project.table.names if n not in (spec.outcome, spec.weight)]
             if spec.predictors:
                 names.insert(0, spec.model_name)
             self.names = [name for name in names if wanted in fold(name)] if wanted else names

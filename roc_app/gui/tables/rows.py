@@ -15,7 +15,7 @@ class Rows(Follower):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.which = Choice("Rows to list", {**wording.CELL_NAMES, LEFT_OUT: "Left out"}, 13)
-        self.which.chosen.connect(state.list_rows)
+        self.which.chosen.connect(state.selection.list_rows)
         self.caption, self.view = Text(muted=True), LongTableView("Rows")
         self.view.cells.left_aligned = lambda index: True
         self.rows: RowList | None = None
@@ -31,7 +31,7 @@ class Rows(Follower):
         self.view.copy_requested.connect(lambda: self.copy(self.view.selected_ranges()))
 
     def refresh(self, scene: Scene) -> None:
-        which, marker = self.state.listed_rows, scene.marker
+        which, marker = self.state.selection.listed_rows, scene.marker
         cutoff = None if which == LEFT_OUT else scene.analysis.cutoffs[scene.active].value
         self.which.put(which)
         rows = scene.findings.later("Listing rows", list_rows, marker, which, cutoff, changing=2)

@@ -1,0 +1,187 @@
+"""All that the user chose in a project, without its data: what is saved as JSON."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from roc_app.core.figure_spec import FigureSpec
+from roc_app.core.spec import SecondFile, Spec
+from roc_app.core.steps.step import Step
+from roc_app.data.options import ReadOptions
+from roc_app.data.words import fold, quoted
+from roc_app.errors import InputError
+
+
+@dataclass(frozen=True, kw_only=True)
+class NamedAnalysis:
+    name: str = "Main"
+    spec: Spec = field(default_factory=Spec)
+    figure: FigureSpec = field(default_factory=FigureSpec)
+    # The score whose cutoff is selected. If it names none of them, that is the first.
+    selected: str = field(default="", compare=False)
+    # False while the spec was made for other data, and may name what the table now lacks.
+    fits_data: bool = field(default=True, compare=False)
+
+    @property
+    def validation_file(self) -> SecondFile | None:
+        return self.spec.validation if isinstance(self.spec.validation, SecondFile) else None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Choices:
+    # How the data file is to be read.
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    steps: tuple[Step, ...] = ()
+    # What figures and reports call a score, the outcome or a class.
+    names: tuple[tuple[str, str], ...] = ()
+    analyses: tuple[NamedAnalysis, ...] = (NamedAnalysis(),)
+    # The position of the analysis that is shown and exported.
+    current: int = 0
+
+    def has_same_choices(self, other: "Choices") -> bool:
+        """Which analysis or score is being looked at does not count."""
+        return (
+            self.analyses == other.analyses
+            and self.reading == other.reading
+            and self.steps == other.steps
+            and self.names == other.names
+        )
+
+    # The current analysis
+
+    @property
+    def analysis(self) -> NamedAnalysis:
+        return self.analyses[self.current]
+
+    @property
+    def spec(self) -> Spec:
+        return self.analysis.spec
+
+    @property
+    def figure(self) -> FigureSpec:
+        return self.analysis.figure
+
+    @property
+    def active(self) -> int:
+        """The position of the selected score."""
+        names = [score.column for score in self.spec.scores]
+        return names.index(self.analysis.selected) if self.analysis.selected in names else 0
+
+    def with_analysis(self, **changes: Any) -> Self:
+        analyses = list(self.analyses)
+        analyses[self.current] = replace(self.analysis, **changes)
+        return replace(self, analyses=tuple(analyses))
+
+    def with_spec(self, spec: Spec) -> Self:
+        return self.with_analysis(spec=spec)
+
+    def with_figure(self, figure: FigureSpec) -> Self:
+        return self.with_analysis(figure=figure)
+
+    # Several analyses
+
+    @property
+    def analysis_names(self) -> list[str]:
+        return [analysis.name for analysis in self.analyses]
+
+    def switched_to(self, name: str) -> Self:
+        names = [fold(known) for known in self.analysis_names]
+        if fold(name) not in names:
+            known = quoted(self.analysis_names)
+            raise InputError(f"There is no analysis “{name}”. The project has {known}.")
+        return replace(self, current=names.index(fold(name)))
+
+    def with_new_analysis(self) -> Self:
+        """It starts from the same outcome and counts, which belong to the data."""
+        spec = self.spec
+        start = Spec(
+            outcome=spec.outcome, positive=spec.positive, negative=spec.negative, weight=spec.weight
+        )
+        name = self._free_name("Analysis", len(self.analyses) + 1)
+        return self._adding(NamedAnalysis(name=name, spec=start, fits_data=False))
+
+    def with_duplicate(self) -> Self:
+        return self._adding(replace(self.analysis, name=self._free_name(self.analysis.name, 2)))
+
+    def with_analysis_named(self, text: str) -> Self:
+        name = " ".join(text.split())
+        if not name:
+            raise InputError("An analysis needs a name.")
+        if fold(name) != fold(self.analysis.name) and self._is_taken(name):
+            raise InputError(f"Another analysis is named “{name}”.")
+        return self.with_analysis(name=name)
+
+    def without_current_analysis(self) -> Self:
+        if len(self.analyses) == 1:
+            raise InputError("A project needs one analysis.")
+        others = self.analyses[: self.current] + self.analyses[self.current + 1 :]
+        return replace(self, analyses=others, current=max(self.current - 1, 0))
+
+    def _adding(self, analysis: NamedAnalysis) -> Self:
+        return replace(self, analyses=(*self.analyses, analysis), current=len(self.analyses))
+
+    def _free_name(self, stem: str, number: int) -> str:
+        while self._is_taken(f"{stem} {number}"):
+            number += 1
+        return f"{stem} {number}"
+
+    def _is_taken(self, name: str) -> bool:
+        return fold(name) in map(fold, self.analysis_names)
+
+    def with_presentation_of(self, other: "Choices") -> Self:
+        """With the other's names, figures and selected scores, none of which changes a number."""
+        by_name = {analysis.name: analysis for analysis in other.analyses}
+        analyses = []
+        for analysis in self.analyses:
+            shown = by_name.get(analysis.name, analysis)
+            analyses.append(replace(analysis, figure=shown.figure, selected=shown.selected))
+        return replace(self, names=other.names, analyses=tuple(analyses))
+
+    # The data, which all analyses share
+
+    def with_missing(self, codes: Sequence[str]) -> Self:
+        return self.with_reading(missing=(*self.reading.missing, *codes))
+
+    def with_reading(self, **changes: Any) -> Self:
+        return replace(self, reading=replace(self.reading, **changes))
+
+    def with_steps(self, steps: Sequence[Step]) -> Self:
+        if tuple(steps) == self.steps:
+            return self
+        changed = self.with_reading(fills_merged=all(step.fills_merged for step in steps))
+        return replace(changed, steps=tuple(steps)).for_other_data()
+
+    def for_other_data(self) -> Self:
+        """Each analysis keeps its spec until it is next shown, and is then fitted to the table."""
+        analyses = tuple(replace(analysis, fits_data=False) for analysis in self.analyses)
+        return replace(self, analyses=analyses)
+
+    @property
+    def step_files(self) -> list[SecondFile]:
+        return [file for step in self.steps for file in step.files]
+
+    @property
+    def files(self) -> list[SecondFile]:
+        """Every further file that a step or an analysis names."""
+        validation_files = filter(None, (analysis.validation_file for analysis in self.analyses))
+        return list(dict.fromkeys([*self.step_files, *validation_files]))
+
+    def with_files(self, change: Callable[[SecondFile], SecondFile]) -> Self:
+        analyses = []
+        for analysis in self.analyses:
+            file = analysis.validation_file
+            spec = replace(analysis.spec, validation=change(file)) if file else analysis.spec
+            analyses.append(replace(analysis, spec=spec))
+        steps = tuple(step.with_files(change) for step in self.steps)
+        return replace(self, steps=steps, analyses=tuple(analyses))
+
+    def columns_needed(self, file: SecondFile | None = None) -> list[str]:
+        """The names that the steps and the analyses look for in a further file, or in the data."""
+        is_shared = file is None or file in self.step_files
+        users = [one for one in self.analyses if is_shared or one.validation_file == file]
+        names = [name for analysis in users for name in analysis.spec.columns]
+        for step in reversed(self.steps):
+            names = [*step.needs, *(name for name in names if name not in step.makes)]
+            if file in step.files:
+                break
+        return list(dict.fromkeys(names))

@@ -1,0 +1,96 @@
+"""A project's source: a table as it was read, and what the steps made of it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from roc_app.core.spec import SecondFile
+from roc_app.core.steps.step import Step
+from roc_app.data.options import ReadOptions, Source
+from roc_app.data.reading import read_table
+from roc_app.data.table import Table
+from roc_app.errors import InputError
+from roc_app.progress import Progress, unwatched
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A step that was applied, with the further tables that it read, and its result."""
+
+    step: Step
+    further: tuple[Table, ...]
+    table: Table
+
+
+@dataclass(frozen=True, eq=False)
+class DataSource:
+    """Each method returns this very object if there is nothing to do, so results stay cached."""
+
+    # Its `options` say how it was read.
+    as_read: Table
+    # What it can be read again from. None where only a project holds it.
+    readable: Source | None = None
+    stages: tuple[Stage, ...] = ()
+    # True from a Reload until its file has been read again.
+    is_outdated: bool = False
+
+    @classmethod
+    def read(
+        cls, source: Source, options: ReadOptions, wanted: Sequence[str], progress: Progress
+    ) -> Self:
+        return cls(read_table(source, options, wanted, progress), source)
+
+    @property
+    def prepared(self) -> Table:
+        return self.stages[-1].table if self.stages else self.as_read
+
+    def with_table(self, table: Table) -> "DataSource":
+        if table is self.as_read:
+            return self
+        return DataSource(table, table.origin.path or self.readable)
+
+    def read_as(
+        self, options: ReadOptions, wanted: Sequence[str], progress: Progress = unwatched
+    ) -> "DataSource":
+        table = self.as_read
+        if table.options == options:
+            return self
+        # These two only matter once cells are taken for numbers.
+        same_cells = replace(table.options, missing=options.missing, decimal=options.decimal)
+        if table.found.sheet is None:
+            # Only a workbook has merged cells.
+            same_cells = replace(same_cells, fills_merged=options.fills_merged)
+        if same_cells == options:
+            return self.with_table(replace(table, options=options))
+        if self.readable is None:
+            raise InputError(
+                "A project holds its data as they were read. Reading them another way needs their "
+                "file."
+            )
+        return DataSource.read(self.readable, options, wanted, progress)
+
+    def after(
+        self,
+        steps: Sequence[Step],
+        files: Mapping[SecondFile, Table],
+        progress: Progress = unwatched,
+    ) -> "DataSource":
+        """The stages before the first step that differs are not worked out again."""
+        stages = self._stages_that_hold(steps, files)
+        for step in steps[len(stages) :]:
+            progress(len(stages) / len(steps))
+            before = stages[-1].table if stages else self.as_read
+            table = step.apply(before, files)
+            table = replace(table, description=(*table.description, step.sentence))
+            stages.append(Stage(step, tuple(files[file] for file in step.files), table))
+        return self if tuple(stages) == self.stages else replace(self, stages=tuple(stages))
+
+    def _stages_that_hold(
+        self, steps: Sequence[Step], files: Mapping[SecondFile, Table]
+    ) -> list[Stage]:
+        stages = []
+        for stage, step in zip(self.stages, steps, strict=False):
+            if stage.step != step or stage.further != tuple(files[file] for file in step.files):
+                break
+            stages.append(stage)
+        return stages

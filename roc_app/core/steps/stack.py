@@ -1,0 +1,112 @@
+"""Cases and controls in separate columns, put under one another."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+
+from roc_app.core.kinds import ColumnName
+from roc_app.core.options import Option
+from roc_app.core.spec import Score, SecondFile, Spec
+from roc_app.core.steps.step import Step
+from roc_app.data.pieces import in_one_piece
+from roc_app.data.table import Column, Table
+from roc_app.data.words import count_of, quoted
+from roc_app.errors import InputError
+
+GROUP, VALUE = "Group", "Value"
+CASES = Option[str]("cases", ColumnName(), "a column with the scores of cases", repeats=True)
+CONTROLS = Option[str]("controls", ColumnName(), "likewise, of controls", repeats=True)
+_TEXT = pa.large_string()
+
+
+@dataclass(frozen=True)
+class Stack(Step):
+    """Columns of scores, one for each group, become one column of groups and one of scores."""
+
+    cases: tuple[str, ...]
+    controls: tuple[str, ...]
+
+    kind = "stack"
+    options = (CASES, CONTROLS)
+    gathers_repeats = True
+    # Each filled cell is a person, so filling a merged one would count that person twice.
+    fills_merged = False
+
+    def __post_init__(self) -> None:
+        if not self.cases or not self.controls:
+            raise InputError("Cases and controls need a column each.", choice="stacked")
+
+    @classmethod
+    def from_options(cls, given: Mapping[Option[Any], Sequence[str]]) -> Self:
+        return cls(tuple(given.get(CASES, ())), tuple(given.get(CONTROLS, ())))
+
+    def as_options(self) -> Iterator[tuple[Option[Any], str]]:
+        yield from ((CASES, name) for name in self.cases)
+        yield from ((CONTROLS, name) for name in self.controls)
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return self.cases + self.controls
+
+    @property
+    def makes(self) -> tuple[str, ...]:
+        return GROUP, VALUE
+
+    @property
+    def sentence(self) -> str:
+        return f"{count_of(len(self.needs), 'column')} stacked, one for each group"
+
+    def named_as_in(self, table: Table) -> Self:
+        return replace(
+            self,
+            cases=tuple(_column(table, name).name for name in self.cases),
+            controls=tuple(_column(table, name).name for name in self.controls),
+        )
+
+    def with_roles(self, spec: Spec) -> Spec:
+        if not spec.positive and not spec.negative:
+            spec = replace(spec, positive=self.cases, negative=self.controls)
+        return replace(spec, outcome=GROUP, scores=spec.scores or (Score(VALUE),))
+
+    def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
+        chosen = [_column(table, name) for name in self.needs]
+        if len({column.name for column in chosen}) < len(chosen):
+            raise InputError("Cases and controls need two different columns.", choice="stacked")
+        rows = [np.flatnonzero(~column.empty()) for column in chosen]
+        parts = [column.take(filled) for column, filled in zip(chosen, rows, strict=True)]
+        if empty := [part.name for part in parts if not len(part)]:
+            raise InputError(f"The column {quoted(empty)} is empty.", choice="stacked")
+        # Under the step's names, so that a validation file gives the same levels.
+        labels = [
+            pa.repeat(pa.scalar(name, _TEXT), len(part))
+            for name, part in zip(self.needs, parts, strict=True)
+        ]
+        groups = Column(name=GROUP, texts=pa.concat_arrays(labels))
+        scores = Column(
+            name=VALUE,
+            texts=pa.concat_arrays([_texts(part) for part in parts]),
+            numbers=np.concatenate([_numbers(part) for part in parts]),
+            missing=tuple(code for part in parts for code in part.missing),
+        )
+        row_numbers = table.row_numbers[np.concatenate(rows)]
+        return replace(table, columns=(groups, scores), row_numbers=row_numbers)
+
+
+def _column(table: Table, name: str) -> Column:
+    try:
+        return table.column(name)
+    except InputError as error:
+        raise InputError(str(error), choice="stacked") from None
+
+
+def _texts(column: Column) -> Any:
+    if column.texts is None:
+        return pa.nulls(len(column), _TEXT)
+    return in_one_piece(column.texts.cast(_TEXT))
+
+
+def _numbers(column: Column) -> Any:
+    return np.full(len(column), np.nan) if column.numbers is None else column.numbers

@@ -1,0 +1,76 @@
+"""A step: one thing that is done to a table before it is analyzed."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
+
+from roc_app.core.options import Option
+from roc_app.core.spec import SecondFile, Spec
+from roc_app.data.table import Table
+
+
+@dataclass(frozen=True)
+class Step(ABC):
+    """Its fields are its saved form. It holds no data, so it can be replayed on any table.
+
+    A field of the type SecondFile names a further file, which the project reads and saves.
+    """
+
+    # Its tag in a saved project.
+    kind: ClassVar[str]
+    # What gives it on the command line and in Python.
+    options: ClassVar[tuple[Option[Any], ...]]
+    # Whether an option that is given again adds to this step. Otherwise it starts another.
+    gathers_repeats: ClassVar[bool] = False
+    # Whether a project must keep the whole table for it, and not only `needs`.
+    needs_every_column: ClassVar[bool] = False
+    # Whether a workbook's merged cell stands for each row that it spans.
+    fills_merged: ClassVar[bool] = True
+
+    @classmethod
+    @abstractmethod
+    def from_options(cls, given: Mapping[Option[Any], Sequence[str]]) -> Self:
+        """From the texts that were typed for its options."""
+
+    @abstractmethod
+    def as_options(self) -> Iterator[tuple[Option[Any], str]]:
+        """The reverse."""
+
+    @property
+    @abstractmethod
+    def needs(self) -> tuple[str, ...]:
+        """The columns that it reads."""
+
+    @property
+    def makes(self) -> tuple[str, ...]:
+        """The columns that it adds."""
+        return ()
+
+    @property
+    @abstractmethod
+    def sentence(self) -> str:
+        """What it does, with no full stop."""
+
+    @abstractmethod
+    def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
+        """Rows are left out with `Table.leaving_out`, which records them with the reason."""
+
+    def named_as_in(self, table: Table) -> Self:
+        """With each column as the table names it. A position would not outlast a save."""
+        return self
+
+    def with_roles(self, spec: Spec) -> Spec:
+        """With the outcome or the score filled in, where this step makes them plain."""
+        return spec
+
+    @property
+    def files(self) -> tuple[SecondFile, ...]:
+        return tuple(self._file_fields().values())
+
+    def with_files(self, change: Callable[[SecondFile], SecondFile]) -> Self:
+        changed: dict[str, Any] = {name: change(file) for name, file in self._file_fields().items()}
+        return replace(self, **changed)
+
+    def _file_fields(self) -> dict[str, SecondFile]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, SecondFile)}

@@ -1,0 +1,34 @@
+"""The line that says which of the project's analyses is on show."""
+
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+
+from roc_app.gui.state import State
+from roc_app.gui.widgets import Choice, Text, named, row, tip
+
+
+class AnalysisChooser(QWidget):
+    def __init__(self, state: State, actions: QMenu) -> None:
+        """`actions` add, duplicate, rename and delete an analysis."""
+        super().__init__()
+        self.state = state
+        self.choice = Choice("Analysis")
+        self.choice.setToolTip(tip("Each analysis has its own outcome, scores, cutoffs and figure"))
+        self.choice.chosen.connect(self._switch)
+        self.more = named(QToolButton(), "Add, duplicate, rename or delete an analysis")
+        self.more.setText("+")
+        self.more.setObjectName("more")
+        self.more.setToolTip(self.more.accessibleName())
+        self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.more.setMenu(actions)
+        line = row(Text("Analysis", muted=True, wrap=False), self.choice, self.more, spacing=4)
+        line.setStretchFactor(self.choice, 1)
+        self.setLayout(line)
+        state.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        if project := self.state.project:
+            self.choice.offer_names(project.analysis_names)
+            self.choice.put(project.analysis.name)
+
+    def _switch(self, name: str) -> None:
+        self.state.edit(lambda project: project.switched_to(name))

@@ -1,0 +1,98 @@
+"""What a worker makes of a project: its findings, or the problem that stands in the way."""
+
+from dataclasses import dataclass, field, replace
+
+from roc_app.core.analysis import which_score
+from roc_app.core.findings import Findings
+from roc_app.core.guess import carry_over, guess
+from roc_app.core.notices import Notice
+from roc_app.core.project import Project
+from roc_app.data.levels import Levels, read_levels
+from roc_app.errors import InputError
+from roc_app.features import FEATURES
+from roc_app.progress import Progress
+
+# The choices whose message is a question as it stands.
+_ASKED_AS_WORDED = ("positive", "negative", "order", "decimal", "beyond_limit")
+
+
+@dataclass(frozen=True, eq=False)
+class Calculation:
+    # With its tables prepared, and its plain gaps filled.
+    project: Project
+    assumed: str = ""
+    # The outcome's.
+    levels: Levels | None = None
+    findings: Findings | None = None
+    notices: list[Notice] = field(default_factory=list)
+    problem: InputError | None = None
+
+    @property
+    def question(self) -> str | None:
+        """The problem in plain words, where it is only a choice that is still open."""
+        if self.problem is None:
+            return None
+        if self.problem.choice == "outcome" and self.project.spec.outcome is None:
+            return "Which column says who truly has the condition?"
+        if self.problem.choice == "score" and not self.project.spec.scores:
+            return "Which column is the score? Tick one or more."
+        return str(self.problem) if self.problem.choice in _ASKED_AS_WORDED else None
+
+    def reused_for(self, project: Project) -> "Calculation | None":
+        """The same results, if the project differs at most by cutoffs that can be looked up."""
+        if self.findings is None or not project.analysis.fits_data:
+            return None
+        if not project.has_same_data(self.project):
+            return None
+        if project.spec == self.project.spec:
+            return replace(self, project=project)
+        try:
+            moved = self.findings.analysis.moved(project.spec)
+        except InputError:
+            return None
+        if moved is None:
+            return None
+        return replace(self, project=project, findings=replace(self.findings, analysis=moved))
+
+
+def calculate(
+    project: Project, previous: Calculation | None, progress: Progress, assumed: str = ""
+) -> Calculation:
+    """Whatever still holds is taken from `previous`."""
+    levels = None
+    try:
+        # The data come first, so that the choices fit even if a validation file cannot be read.
+        project = project.with_data_prepared(progress)
+        project, newly_assumed = _fitted(project, previous)
+        assumed = newly_assumed or assumed
+        project = project.prepared(progress)
+        levels = _outcome_levels(project, previous)
+        findings = Findings.of(project, FEATURES, previous.findings if previous else None, progress)
+        if not project.spec.scores:
+            raise which_score(findings.analysis)
+        return Calculation(project, assumed, levels, findings, findings.notices())
+    except InputError as error:
+        return Calculation(project, assumed, levels, problem=error.with_traceback(None))
+
+
+def _fitted(project: Project, previous: Calculation | None) -> tuple[Project, str]:
+    """With choices that fit new data, or a new outcome, and a sentence on what was assumed."""
+    spec = project.spec
+    if not project.analysis.fits_data:
+        spec, assumed = carry_over(spec, project.table, project.steps)
+    elif previous and spec.outcome and spec.outcome != previous.project.spec.outcome:
+        spec, assumed = guess(project.table, spec, project.steps)
+    else:
+        return project, ""
+    return project.with_analysis(spec=spec, fits_data=True), assumed
+
+
+def _outcome_levels(project: Project, previous: Calculation | None) -> Levels | None:
+    outcome = project.spec.outcome
+    if outcome is None:
+        return None
+    if previous and previous.levels and previous.project.table is project.table:
+        is_same_outcome = previous.project.spec.outcome == outcome
+        if is_same_outcome:
+            return previous.levels
+    return read_levels(project.table, project.table.column(outcome))

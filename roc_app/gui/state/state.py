@@ -1,0 +1,191 @@
+"""What the panels talk to. They read it, ask it for changes, and follow its signals."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from roc_app.core.analysis import Analysis
+from roc_app.core.charts.scene import Scene
+from roc_app.core.figure_spec import FigureSpec
+from roc_app.core.findings import Findings
+from roc_app.core.project import Project
+from roc_app.core.spec import Spec
+from roc_app.errors import InputError
+from roc_app.features.bands import BANDS
+from roc_app.features.ranking import MARKERS_TAB, SCREENED, best_column
+from roc_app.gui.background import Background
+from roc_app.gui.state.calculation import Calculation
+from roc_app.gui.state.calculator import Calculator
+from roc_app.gui.state.cutoffs import CutoffGestures
+from roc_app.gui.state.document import Document
+from roc_app.gui.state.opening import DATA_SLOT, RANKING_SLOT, Opening
+from roc_app.gui.state.selection import Selection
+from roc_app.gui.tasks import Tasks
+
+
+class State(QObject):
+    # The choices, the results or the problem changed.
+    changed = Signal()
+    # Only a cutoff moved.
+    moved = Signal()
+    # A line for the status bar.
+    reported = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.tasks = Tasks(self)
+        self.background = Background(self.tasks, self)
+        self.document = Document(self)
+        self.calculator = Calculator(self.document, self.tasks, self.background)
+        self.selection = Selection(self.document, self.calculator)
+        self.opening = Opening(self.document, self.calculator, self.tasks)
+        self.cutoffs = CutoffGestures(self.document, self.calculator, self.selection)
+        for signal in (self.document.restyled, self.calculator.changed, self.selection.changed):
+            signal.connect(self.changed)
+        self.calculator.moved.connect(self.moved)
+        # Short names for what most views ask of the parts.
+        self.open = self.opening.open
+        self.opened = self.opening.opened
+        self.change = self.document.change_spec
+        self.activate = self.selection.activate
+        self.pick = self.cutoffs.pick
+        self.step = self.cutoffs.step
+        self.change_score = self.cutoffs.change_score
+
+    # What the user has asked for
+
+    @property
+    def project(self) -> Project | None:
+        return self.document.project
+
+    @property
+    def spec(self) -> Spec:
+        return self.document.spec
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self.document.is_unsaved
+
+    @property
+    def has_had_result(self) -> bool:
+        """Whether the last result is of the open work, and not of the file that was open before."""
+        return self.calculator.good is not None and not self.document.can_reopen_closed
+
+    @property
+    def has_work_to_lose(self) -> bool:
+        return self.has_had_result and self.is_unsaved
+
+    # What came of it
+
+    @property
+    def latest(self) -> Calculation | None:
+        return self.calculator.latest
+
+    @property
+    def problem(self) -> InputError | None:
+        return self.latest.problem if self.latest else None
+
+    @property
+    def question(self) -> str | None:
+        return self.latest.question if self.latest else None
+
+    @property
+    def is_current(self) -> bool:
+        return self.calculator.is_current
+
+    @property
+    def is_locked(self) -> bool:
+        return self.cutoffs.is_locked
+
+    @property
+    def findings(self) -> Findings | None:
+        """The last that worked."""
+        return self.calculator.good.findings if self.calculator.good else None
+
+    @property
+    def analysis(self) -> Analysis | None:
+        return self.findings.analysis if self.findings else None
+
+    @property
+    def active(self) -> int:
+        return self.selection.active
+
+    def scene(self) -> Scene | None:
+        findings, project = self.findings, self.project
+        if findings is None or project is None:
+            return None
+        deferring = self.background.deferring(findings)
+        return Scene(deferring, self.active, project.figure.look, names=project.names)
+
+    def shown_project(self) -> Project:
+        """The project whose results are on show, which is what an export holds."""
+        assert self.calculator.good is not None
+        assert self.project is not None
+        project = self.calculator.good.project.with_presentation_of(self.project)
+        return replace(project, file=self.document.saved.file)
+
+    # Changes
+
+    def edit(self, change: Callable[[Project], Project]) -> None:
+        """Any change to the project, as one step of undo."""
+        if self.project is None:
+            return
+        changed = change(self.project)
+        if changed.current != self.project.current or not changed.has_same_choices(self.project):
+            self.document.edit(changed)
+
+    def change_figure(self, figure: FigureSpec, gesture: Hashable = None) -> None:
+        if self.project is not None and figure != self.project.figure:
+            self.document.restyle(self.project.with_figure(figure), gesture)
+
+    def change_look(self, **changes: Any) -> None:
+        if self.project is not None:
+            figure = self.project.figure
+            self.change_figure(replace(figure, look=replace(figure.look, **changes)))
+
+    def change_names(self, names: dict[str, str], gesture: Hashable = None) -> None:
+        """An empty text takes a name away. Those that are not mentioned stay."""
+        if self.project is None:
+            return
+        merged = dict(self.project.names) | names
+        pairs = tuple((name, shown) for name, shown in merged.items() if shown)
+        if pairs != self.project.names:
+            self.document.restyle(replace(self.project, names=pairs), gesture)
+
+    def go_back(self) -> None:
+        self.tasks.drop(DATA_SLOT)
+        self.calculator.go_back()
+
+    def use_score(self, name: str, used: bool, *, screened: bool = False) -> None:
+        """`screened` says that it was picked from a ranking, which holds while any score stays."""
+        spec = self.spec.using(name) if used else self.spec.without(name)
+        is_screened = bool(spec.scores) and (spec.get(SCREENED) or (used and screened))
+        if used:
+            self.document.select_score(name)
+        self.change(spec.with_option(SCREENED, is_screened))
+
+    def use_best_marker(self) -> None:
+        """Ranks every column, and draws the one that separates the classes best."""
+        if (started := self.project) is None:
+            return
+
+        def done(name: str) -> None:
+            if self.project and self.project.analysis.name == started.analysis.name:
+                self.selection.show_after_result(MARKERS_TAB.key)
+                self.use_score(name, True, screened=True)
+
+        self.tasks.start(RANKING_SLOT, "Ranking markers", partial(best_column, started), done)
+
+    def toggle_bands(self) -> None:
+        scene = self.scene()
+        spec = self.spec.with_option(BANDS, not self.spec.get(BANDS))
+        # Asking for bands is asking for the resampling that they need.
+        if scene and spec.get(BANDS) and not scene.findings.will_resample(*scene.analysis.markers):
+            spec = replace(spec, resampling="always")
+        self.change(spec)
+
+    def resample(self) -> None:
+        self.change(replace(self.spec, resampling="always"))
