@@ -95,7 +95,8 @@ def run_window(file: Path | None, given: Given) -> int:
 def show_window(project: Project, assumed: str) -> None:
     """For a Python program, which goes on as it was once the window has closed."""
     _check_display()
-    excepthook, was_collecting = sys.excepthook, gc.isenabled()
+    excepthook = sys.excepthook
+    was_collecting = gc.isenabled()
     try:
         _app, window = start(None, {})
         source = project.file.path or project.data.readable

@@ -67,4 +67,5 @@ class Background(QObject):
         """Drops the jobs of the last analysis."""
         for slot in self._started:
             self._tasks.drop(slot)
-        self._started, self._given_up = {}, set()
+        self._started = {}
+        self._given_up = set()

@@ -45,11 +45,14 @@ class FlowLayout(QLayout):
 
     def _places(self, width: int) -> list[QRect]:
         line_height = max((item.sizeHint().height() for item in self._items), default=0)
-        places, x, y = [], self._margin, self._margin
+        places = []
+        x = self._margin
+        y = self._margin
         for item in self._items:
             size = QSize(item.sizeHint().width(), line_height)
             if x > self._margin and x + size.width() > width - self._margin:
-                x, y = self._margin, y + line_height + 2
+                x = self._margin
+                y = y + line_height + 2
             places.append(QRect(QPoint(x, y), size))
             x += size.width() + GAP
         return places

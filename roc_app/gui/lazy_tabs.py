@@ -23,7 +23,8 @@ class Page:
 class LazyTabs(QTabWidget):
     def __init__(self, state: State, name: str, pages: Sequence[Page]) -> None:
         super().__init__()
-        self.state, self.pages = state, pages
+        self.state = state
+        self.pages = pages
         self.built: dict[str, QWidget] = {}
         self.setAccessibleName(name)
         self.tabBar().setAccessibleName(name)
@@ -54,7 +55,8 @@ class LazyTabs(QTabWidget):
         self.setCurrentIndex(0)
 
     def _build_current(self) -> None:
-        page, layout = self.pages[self.currentIndex()], self.currentWidget().layout()
+        page = self.pages[self.currentIndex()]
+        layout = self.currentWidget().layout()
         if page.key not in self.built and layout is not None:
             self.built[page.key] = page.build(self.state)
             layout.addWidget(self.built[page.key])

@@ -34,14 +34,12 @@ class ProjectSaving:
         preferences: Preferences,
         ask_path: Callable[[], Path | None],
     ) -> None:
-        self.window, self.state, self.preferences, self._ask_path = (
-            window,
-            state,
-            preferences,
-            ask_path,
-        )
+        self.window = window
+        self.state = state
+        self.preferences = preferences
+        self._ask_path = ask_path
         self._waiting: Then | None = None
-        state.tasks.changed.connect(self._go_on, Qt.ConnectionType.QueuedConnection)
+        state.tasks.changed.connect(self._write_when_free, Qt.ConnectionType.QueuedConnection)
 
     @property
     def is_waiting(self) -> bool:
@@ -77,20 +75,21 @@ class ProjectSaving:
             self._write(saved, target, saved.file.keeping(keep) if keep else saved.file, then)
 
         self._waiting = write
-        self._go_on()
+        self._write_when_free()
 
     def _is_still_open(self, saved: SavedWork) -> bool:
-        """A slow file may have finished opening while a question was up. If so, it says that."""
+        """False, with a message, if another file finished opening while a dialog was up."""
         if saved is not self.state.document.saved:
             self.state.tasks.failed.emit(
                 InputError("Nothing was saved, as another file was opened meanwhile.")
             )
         return saved is self.state.document.saved
 
-    def _go_on(self) -> None:
+    def _write_when_free(self) -> None:
         """A save waits for the last choice or Reload to take effect, and for an earlier save."""
         if self._waiting and self.state.tasks.running.keys().isdisjoint((*PROJECT_SLOTS, SLOT)):
-            write, self._waiting = self._waiting, None
+            write = self._waiting
+            self._waiting = None
             write()
 
     def _write(self, saved: SavedWork, path: Path, file: ProjectFile, then: Then) -> None:

@@ -97,11 +97,13 @@ def _lock(path: Path) -> QLockFile:
 class Recovery(QObject):
     def __init__(self, state: State, home: Path) -> None:
         super().__init__(state)
-        self.state, self.folder = state, home / "recovery"
+        self.state = state
+        self.folder = home / "recovery"
         self.path = self.folder / f"{uuid.uuid4().hex}.json"
         self._lock = _lock(self.path)
-        # The source and the recovery file that are being opened, then that file and its work.
+        # While it is being opened: the project or data file, and the recovery file that named it.
         self._recovering: tuple[Path, Path] | None = None
+        # Once it is open: the recovery file, and the work that came from it.
         self._recovered: tuple[Path, SavedWork] | None = None
         self._timer = QTimer(self, singleShot=True, interval=1000)
         self._timer.timeout.connect(self.write)
@@ -151,7 +153,7 @@ class Recovery(QObject):
                 file.write(to_json(work))
 
     def _discard_recovered(self) -> None:
-        """Only once its choices have given a result, from when closing asks about them."""
+        """The old recovery file goes once its choices give a result. Closing then offers a save."""
         if (
             self._recovered
             and self._recovered[1] is self.state.document.saved
@@ -167,7 +169,7 @@ class Recovery(QObject):
         self._lock.unlock()
 
     def orphans(self) -> dict[Path, UnsavedWork]:
-        """Those of windows that are no longer running."""
+        """The recovery files of windows that are no longer running."""
         found = {}
         for path in sorted(self.folder.glob("*.json")):
             lock = _lock(path)

@@ -17,7 +17,7 @@ MOST_LOG_BYTES = 1_000_000
 
 
 class GarbageCollector(QObject):
-    """A collection on a worker thread can free a Qt object there, which crashes."""
+    """Collects garbage on the GUI thread only: freeing a Qt object on a worker would crash."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -30,7 +30,13 @@ class GarbageCollector(QObject):
     def _collect(self) -> None:
         if gc.get_count()[0] > 700:
             self._rounds += 1
-            gc.collect(0 if self._rounds % 5 else 1 if self._rounds % 50 else 2)
+            gc.collect(self._generation())
+
+    def _generation(self) -> int:
+        """Older objects take longer to check, so they are checked less often."""
+        if self._rounds % 50 == 0:
+            return 2
+        return 1 if self._rounds % 5 == 0 else 0
 
 
 class ErrorReporter(QObject):
@@ -38,7 +44,8 @@ class ErrorReporter(QObject):
 
     def __init__(self, window: QWidget, log: Path) -> None:
         super().__init__(window)
-        self.window, self.log = window, log
+        self.window = window
+        self.log = log
         self._showing = False
         # Queued, because the error may come from within a paint.
         self._caught.connect(self._show, Qt.ConnectionType.QueuedConnection)

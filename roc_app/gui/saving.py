@@ -1,5 +1,6 @@
 """Asking where to save, and saving or copying off the GUI thread."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -42,7 +43,9 @@ def _as_image(png: bytes) -> QImage:
 
 class Saving:
     def __init__(self, window: QWidget, state: State, preferences: Preferences) -> None:
-        self.window, self.state, self.preferences = window, state, preferences
+        self.window = window
+        self.state = state
+        self.preferences = preferences
         self.figure_extension = ".png"
         ask_path = partial(
             self._ask_path, window, "Save project", f"analysis{EXTENSION}", PROJECT_KINDS
@@ -55,8 +58,9 @@ class Saving:
         return scene
 
     def current_figure(self) -> FigureSpec:
-        """The saved choices. Their panels give way to those on screen, if they share none."""
-        scene, figure = self._scene(), self.state.shown_project().figure
+        """The saved figure, but with the charts on screen if it has none of those."""
+        scene = self._scene()
+        figure = self.state.shown_project().figure
         on_screen = self.state.selection.charts_on_screen
         panels = figure.panels if set(on_screen) & set(figure.panels) else on_screen
         return replace(
@@ -137,7 +141,11 @@ class Saving:
     def _ask_path(
         self, parent: QWidget, title: str, ending: str, kinds: dict[str, str]
     ) -> Path | None:
-        name = Path(self.state.shown_project().table.name).stem
+        project = self.state.shown_project()
+        name = Path(project.table.name).stem
+        if len(project.analyses) > 1 and kinds is not PROJECT_KINDS:
+            # So that the figures of two analyses are not offered one name.
+            name = " ".join([name, *re.findall(r"\w+", project.analysis.name)])
         target = files.ask_save(parent, title, self.preferences.folder / f"{name} {ending}", kinds)
         if target is None:
             return None
@@ -161,7 +169,9 @@ class Saving:
         as_figure: bool = False,
         tables: Sequence[str] = (),
     ) -> bool:
-        state, project, findings = self.state, self.state.shown_project(), self._scene().whole
+        state = self.state
+        project = self.state.shown_project()
+        findings = self._scene().whole
         target = self._ask_path(parent, title, ending, kinds)
         if target is None:
             return False

@@ -64,7 +64,8 @@ def _say(line: str) -> None:
 
 
 def _settle(window: Window) -> None:
-    deadline, idle = time.monotonic() + PATIENCE_SECONDS, 0
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    idle = 0
     while idle < 5 and time.monotonic() < deadline:
         QApplication.processEvents()
         time.sleep(0.005)
@@ -101,7 +102,8 @@ def _checks(window: Window, folder: Path) -> Iterator[tuple[str, bool]]:
             _settle(window)
             built = tabs.built[page.key]
             if isinstance(built, ChartPage):
-                image, colour = built.grab().toImage(), theme.colours().colour(0)
+                image = built.grab().toImage()
+                colour = theme.colours().colour(0)
                 pixels = ((x, y) for x in range(0, image.width(), 3) for y in range(image.height()))
                 yield (
                     f"draw {page.title}",
@@ -110,7 +112,8 @@ def _checks(window: Window, folder: Path) -> Iterator[tuple[str, bool]]:
     manual = Help(window)
     yield "show the manual", len(manual.page.toPlainText()) > 1000
     manual.close()
-    project, findings = window.state.shown_project(), window.state.findings
+    project = window.state.shown_project()
+    findings = window.state.findings
     assert findings is not None
     for name, signature in SIGNATURES.items():
         export(

@@ -44,7 +44,8 @@ class StartScreen(QWidget):
             "drop",
         )
         self.examples = [self._card(example) for example in EXAMPLES]
-        self.recovered, self.recent = column(), column(spacing=2)
+        self.recovered = column()
+        self.recent = column(spacing=2)
         self.content = content = boxed(
             column(
                 Text("ROC Workbench", bold=True, scale=2),

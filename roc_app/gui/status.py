@@ -9,23 +9,21 @@ from roc_app.core.formats import elide
 from roc_app.gui.state import State
 from roc_app.gui.widgets import Text, button, named, row
 
-# Milliseconds before work is worth showing, and between looks at its progress.
-PATIENCE = 120
+# Progress is first shown after this long, so that quick work does not flicker.
+POLL_MS = 120
 
 
 class Activity(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
-        self.label, self.bar = (
-            Text(muted=True, wrap=False),
-            named(QProgressBar(textVisible=False), "Progress"),
-        )
+        self.label = Text(muted=True, wrap=False)
+        self.bar = named(QProgressBar(textVisible=False), "Progress")
         self.bar.setFixedSize(140, 8)
         self.cancel = button("Cancel", state.tasks.cancel_all, "link")
         self.resume = button("Resume the calculations", state.background.resume, "link")
         self.setLayout(row(self.label, self.bar, self.cancel, self.resume, spacing=8))
-        self._timer = QTimer(self, interval=PATIENCE)
+        self._timer = QTimer(self, interval=POLL_MS)
         self._timer.timeout.connect(self._show)
         state.tasks.changed.connect(self._on_change)
         state.background.stopped.connect(self._show)

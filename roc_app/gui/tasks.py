@@ -40,10 +40,8 @@ class Tasks(QObject):
         super().__init__(parent)
         self.running: dict[Hashable, Task] = {}
         # Resampling has its own queue, so that it never delays what the user has just asked for.
-        self._pools = {
-            False: ThreadPoolExecutor(4, "task"),
-            True: ThreadPoolExecutor(1, "resampling"),
-        }
+        self._urgent_pool = ThreadPoolExecutor(4, "task")
+        self._patient_pool = ThreadPoolExecutor(1, "resampling")
         self._closed = False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -67,7 +65,8 @@ class Tasks(QObject):
             task.progress(0)
             return work(task.progress)
 
-        future = self._pools[can_wait].submit(run)
+        pool = self._patient_pool if can_wait else self._urgent_pool
+        future = pool.submit(run)
         future.add_done_callback(lambda result: self._finished.emit((task, result)))
         self.changed.emit()
 
@@ -86,7 +85,7 @@ class Tasks(QObject):
         self._closed = True
         for slot in list(self.running):
             self.drop(slot)
-        for pool in self._pools.values():
+        for pool in (self._urgent_pool, self._patient_pool):
             pool.shutdown(cancel_futures=True)
 
     def _deliver(self, outcome: tuple[Task, Future[Any]]) -> None:

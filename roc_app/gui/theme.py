@@ -80,7 +80,9 @@ def surface(name: str) -> str:
 def apply_theme(app: QApplication, theme: str) -> None:
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     ink = DARK if theme == "dark" or (theme == "system" and system_is_dark) else LIGHT
-    surfaces, accent, role = _SURFACES[ink], ink.colour(0), QPalette.ColorRole
+    surfaces = _SURFACES[ink]
+    accent = ink.colour(0)
+    role = QPalette.ColorRole
     palette = QPalette(QColor(surfaces["button"]), QColor(surfaces["window"]))
     for roles, colour in (
         ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), ink.text),
@@ -89,10 +91,10 @@ def apply_theme(app: QApplication, theme: str) -> None:
         ((role.PlaceholderText,), ink.muted),
         ((role.AlternateBase,), surfaces["stripe"]),
     ):
-        for own in roles:
-            palette.setColor(own, QColor(colour))
-    for own in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, own, QColor(ink.muted))
+        for part in roles:
+            palette.setColor(part, QColor(colour))
+    for part in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, part, QColor(ink.muted))
     app.setStyle("Fusion")
     app.setPalette(palette)
     app.setStyleSheet(

@@ -123,7 +123,8 @@ class Choice(QComboBox):
         # A plain list with even rows opens at once, even with 100,000 columns.
         self.setStyleSheet("QComboBox { combobox-popup: 0; }")
         self.setMaxVisibleItems(16)
-        view, self._texts = QListView(), QStringListModel(self)
+        view = QListView()
+        self._texts = QStringListModel(self)
         view.setUniformItemSizes(True)
         self.setView(view)
         self.setModel(self._texts)
@@ -134,7 +135,8 @@ class Choice(QComboBox):
 
     def offer(self, options: dict[Any, str]) -> None:
         if list(options.items()) != list(self._options.items()):
-            self._options, self.values = options, list(options)
+            self._options = options
+            self.values = list(options)
             self._texts.setStringList(list(options.values()))
             self.setCurrentIndex(0 if options else -1)
 

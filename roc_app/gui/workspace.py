@@ -20,10 +20,8 @@ class Workspace(QSplitter):
         self.state = state
         self.data = DataPanel(state, analysis_actions)
         self.inspector = Inspector(state)
-        self.charts, self.tables = (
-            LazyTabs(state, "Charts", CHART_PAGES),
-            LazyTabs(state, "Tables", TABLE_PAGES),
-        )
+        self.charts = LazyTabs(state, "Charts", CHART_PAGES)
+        self.tables = LazyTabs(state, "Tables", TABLE_PAGES)
         self.charts.currentChanged.connect(self._on_chart_page)
         self.results = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         self.results.addWidget(self.charts)
@@ -35,7 +33,8 @@ class Workspace(QSplitter):
         line = row(button("Go back to it", state.go_back), margin=6)
         line.insertWidget(0, self.stale_text, 1)
         self.stale = boxed(line, "note")
-        self.waiting, self.back = Text(muted=True, scale=1.2), button("", state.go_back, "link")
+        self.waiting = Text(muted=True, scale=1.2)
+        self.back = button("", state.go_back, "link")
         self.waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.middle = QStackedWidget()
         self.middle.addWidget(

@@ -81,6 +81,7 @@ class StrayWindows(QObject):
 class Walker:
     def __init__(self, app, seed, folder):
         self.app, self.random, self.sources = app, random.Random(seed), sources(folder)
+        self.most_analyses = 0
 
     def pick(self, kind):
         window = self.app.window
@@ -99,7 +100,8 @@ class Walker:
         app, choose = self.app, self.random.choice
         in_dialog = any(own.isVisible() for own in app.window.findChildren(QDialog))
         move = self.random.choices(
-            ["widget", "menu", "open", "cancel", "leave"], [80, 14, 2, 1, 12 * in_dialog]
+            ["widget", "menu", "analyses", "open", "cancel", "leave"],
+            [80, 14, 4, 2, 1, 12 if in_dialog else 0],
         )[0]
         if move == "leave":
             app.dialog.reject()
@@ -107,6 +109,9 @@ class Walker:
             app.state.tasks.cancel_all()
         elif move == "open" and not in_dialog:
             app.state.open(*choose(self.sources))
+        elif move == "analyses" and not in_dialog:
+            verb = choose(["New", "Duplicate", "Duplicate", "Delete", "Next", "Previous"])
+            app.window.menus.actions[f"{verb} analysis"].trigger()
         elif move == "menu" and not in_dialog:
             skipped = (
                 "Quit",
@@ -169,8 +174,15 @@ class Walker:
         """Returns whether there was a result to check."""
         app, state = self.app, self.app.state
         app.settle()
+        chooser = app.space.data.analyses.choice
+        assert chooser.values == state.project.analysis_names
+        assert chooser.value == state.project.analysis.name
+        self.most_analyses = max(self.most_analyses, len(chooser.values))
         if not state.is_current:
             return False
+        assert state.shown_project().has_same_choices(state.project)
+        table = state.analysis.table
+        assert (table.origin, table.options) == (state.project.table.origin, state.project.reading)
         assert state.analysis.spec == state.spec
         analysis = state.scene().analysis
         marker, choice = analysis.markers[state.active], state.spec.scores[state.active].cutoff
@@ -224,8 +236,10 @@ def test_nothing_raises_leaks_or_disagrees(app, seed, tmp_path, monkeypatch):
     finally:
         QApplication.instance().removeEventFilter(strays)
     assert strays.seen == []
+    assert walker.most_analyses > 1
     assert checked > STEPS / 8 / 3
-    # The window closes with work under way.
+    # The window closes with work under way, though it would wait for a save.
+    app.settle()
     app.state.open(PAD, EXAMPLES[0].spec)
     app.window.close_without_asking()
     assert not app.state.tasks.running

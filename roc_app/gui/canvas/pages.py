@@ -40,7 +40,8 @@ class ChartPage(QWidget):
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.keys = tuple(kind.key for kind in tab.charts)
         self.views = {kind.key: ChartView(state, kind) for kind in tab.charts}
-        layout, side_by_side = column(spacing=0), row(spacing=0)
+        layout = column(spacing=0)
+        side_by_side = row(spacing=0)
         if METRICS_BY_CUTOFF in tab.charts:
             layout.addWidget(_MetricChooser(state))
         for view in self.views.values():

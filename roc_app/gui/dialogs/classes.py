@@ -19,7 +19,8 @@ def has_classes(state: State) -> bool:
 def ask_classes(parent: QWidget, state: State) -> None:
     if not (has_classes(state) and state.latest and state.latest.levels):
         return
-    spec, choices = state.spec, {}
+    spec = state.spec
+    choices = {}
     chosen = dict(spec.get(CLASSES))
     names = [name for name in state.latest.project.table.names if name != spec.outcome]
     for level in state.latest.levels.names:
@@ -28,7 +29,7 @@ def ask_classes(parent: QWidget, state: State) -> None:
         choice.put(chosen.get(level) if chosen else column_for_class(level, names))
 
     def apply() -> None:
-        classes = tuple((level, own.value) for level, own in choices.items() if own.value)
+        classes = tuple((level, choice.value) for level, choice in choices.items() if choice.value)
         if 0 < len(classes) < 3:
             raise InputError("Choose a column for at least three classes, or for none.")
         state.change(CLASSES.set_in(spec, classes))
@@ -36,7 +37,7 @@ def ask_classes(parent: QWidget, state: State) -> None:
     Dialog(parent, "Three or more classes").lay_out(
         Text("Which column holds the predicted probability of each class?"),
         scrolled(
-            boxed(form(*((literal(elide(level, 30)), own) for level, own in choices.items())))
+            boxed(form(*((literal(elide(level, 30)), choice) for level, choice in choices.items())))
         ),
         action="Draw the curves",
         apply=apply,

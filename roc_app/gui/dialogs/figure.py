@@ -27,6 +27,8 @@ from roc_app.gui.widgets import (
     scrolled,
 )
 
+# The height box shows "automatic" at this value, which is one under the least that is allowed.
+AUTOMATIC_HEIGHT = 39
 _LOOKS = {
     "mark_cutoff": "Mark the cutoff",
     "label_cutoffs": "Label cutoffs",
@@ -38,21 +40,24 @@ _LOOKS = {
 class FigureDialog(Dialog):
     def __init__(self, parent: QWidget, saving: Saving) -> None:
         super().__init__(parent, "Save figure")
-        self.saving, self.state = saving, saving.state
-        scene, figure = self.state.scene(), saving.current_figure()
+        self.saving = saving
+        self.state = saving.state
+        scene = self.state.scene()
+        figure = saving.current_figure()
         assert scene is not None
         self.state.change_figure(figure, self)
         self.panels = {
             key: check(literal(kind.title), self._edit) for key, kind in scene.chart_kinds.items()
         }
         self.preset = Choice(
-            "Size", {None: "To fit the panels"} | {key: own.name for key, own in PRESETS.items()}
+            "Size",
+            {None: "To fit the panels"} | {key: preset.name for key, preset in PRESETS.items()},
         )
         self.preset.setPlaceholderText("Custom")
         self.preset.chosen.connect(self._use_preset)
         self.numbers = {
             "width_mm": Number("Width", 40, 1000, decimals=1, suffix=" mm", step=5),
-            "height_mm": Number("Height", 39, 1000, decimals=1, suffix=" mm", step=5),
+            "height_mm": Number("Height", AUTOMATIC_HEIGHT, 1000, decimals=1, suffix=" mm", step=5),
             "dpi": Number("Resolution", 20, 2400, decimals=0, suffix=" dpi", step=50),
             "font_size": Number("Font size", 4, 48, decimals=1, suffix=" pt", step=0.5),
         }
@@ -72,7 +77,8 @@ class FigureDialog(Dialog):
         for field in (self.title, *self.names.values()):
             field.textEdited.connect(self._edit)
         self.looks = {key: check(text, self._edit) for key, text in _LOOKS.items()}
-        self.grey, self.caption = check("Greyscale", self._edit), check("Caption", self._edit)
+        self.grey = check("Greyscale", self._edit)
+        self.caption = check("Caption", self._edit)
         self.bands = check("Confidence bands", lambda _: self.state.toggle_bands())
         self.format = Choice("File format", FIGURE_KINDS, 20)
         self.format.put(saving.figure_extension)
@@ -151,17 +157,14 @@ class FigureDialog(Dialog):
             box.setChecked(on)
         for number, value in zip(
             self.numbers.values(),
-            (figure.width, figure.height_mm or 39, figure.dpi, figure.font_size),
+            (figure.width, figure.height_mm or AUTOMATIC_HEIGHT, figure.dpi, figure.font_size),
             strict=True,
         ):
             number.put(value)
         size = (figure.width_mm, figure.height_mm)
-        self.preset.put(
-            next(
-                (k for k, p in PRESETS.items() if (p.width_mm, p.height_mm) == size),
-                None if size == (None, None) else "custom",
-            )
-        )
+        presets: dict[object, str | None] = {(None, None): None}
+        presets |= {(preset.width_mm, preset.height_mm): key for key, preset in PRESETS.items()}
+        self.preset.put(presets.get(size, "custom"))
         self._timer.start()
 
     def _edit(self, _value: object) -> None:
@@ -185,9 +188,11 @@ class FigureDialog(Dialog):
         self._show()
 
     def _set_number(self, name: str, value: float) -> None:
-        number: Any = (
-            int(value) if name == "dpi" else None if name == "height_mm" and value < 40 else value
-        )
+        number: Any = value
+        if name == "dpi":
+            number = int(value)
+        elif name == "height_mm" and value < AUTOMATIC_HEIGHT + 1:
+            number = None
         self.state.change_figure(replace(self.figure, **{name: number}), self)
 
     def _use_preset(self, key: str | None) -> None:

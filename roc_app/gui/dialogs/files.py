@@ -9,7 +9,7 @@ from roc_app.storage.project import EXTENSION
 
 
 def ask_open(parent: QWidget, title: str, folder: Path) -> Path | None:
-    patterns = " ".join(f"*{own} *{own.upper()}" for own in (*EXTENSIONS, EXTENSION))
+    patterns = " ".join(f"*{ending} *{ending.upper()}" for ending in (*EXTENSIONS, EXTENSION))
     name, _ = QFileDialog.getOpenFileName(
         parent,
         title,
@@ -25,10 +25,10 @@ def ask_save(parent: QWidget, title: str, suggestion: Path, kinds: dict[str, str
     filters = {f"{name} (*{extension})": extension for extension, name in kinds.items()}
     dialog = QFileDialog(parent, title, str(suggestion))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setNameFilters(sorted(filters, key=lambda own: filters[own] != suggestion.suffix))
+    dialog.setNameFilters(sorted(filters, key=lambda name: filters[name] != suggestion.suffix))
     # The dialog adds the extension itself, so that it can ask before replacing that file.
     dialog.setDefaultSuffix(suggestion.suffix)
-    dialog.filterSelected.connect(lambda own: dialog.setDefaultSuffix(filters[own]))
+    dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(filters[name]))
     chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
     return chosen

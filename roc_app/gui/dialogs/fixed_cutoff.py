@@ -12,7 +12,7 @@ from roc_app.gui.widgets import Text, named, row
 
 
 def ask_fixed_cutoff(parent: QWidget, state: State, marker: Marker) -> None:
-    # It starts empty: the cutoff on show came from these data.
+    # The field starts empty, as the cutoff on show was not fixed beforehand.
     field = named(QLineEdit(), "The cutoff that was fixed beforehand")
 
     def apply() -> None:

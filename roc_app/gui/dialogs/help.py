@@ -15,10 +15,8 @@ class _Pages(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         if kind != QTextDocument.ResourceType.ImageResource.value:
             return super().loadResource(kind, name)
-        ratio, image = (
-            self.devicePixelRatioF(),
-            QImage(str(bundled("docs") / "images" / QUrl(name).fileName())),
-        )
+        ratio = self.devicePixelRatioF()
+        image = QImage(str(bundled("docs") / "images" / QUrl(name).fileName()))
         image = image.scaledToWidth(
             int(min(IMAGE_WIDTH, image.width()) * ratio), Qt.TransformationMode.SmoothTransformation
         )

@@ -27,7 +27,8 @@ class ModelDialog(Dialog):
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, "Combine columns in a model")
         assert state.project is not None
-        self.state, spec = state, state.spec
+        self.state = state
+        spec = state.spec
         self.list = named(QTreeWidget(), "Predictors")
         self.list.setRootIsDecorated(False)
         self.list.setUniformRowHeights(True)
@@ -40,7 +41,9 @@ class ModelDialog(Dialog):
         self.list.setColumnWidth(1, self.fontMetrics().horizontalAdvance("Numbers are codes") + 24)
         self.items = {}
         self.column_names = state.project.table.names
-        start = spec.predictors or [score.column for score in spec.scores] * (len(spec.scores) > 1)
+        start = spec.predictors
+        if not start and len(spec.scores) > 1:
+            start = tuple(score.column for score in spec.scores)
         for name in state.project.table.names:
             if name not in (spec.outcome, spec.weight):
                 item = self.items[name] = QTreeWidgetItem([name])
@@ -77,7 +80,8 @@ class ModelDialog(Dialog):
         )
 
     def _apply(self) -> None:
-        spec, predictors = self.state.spec, self._ticked(0)
+        spec = self.state.spec
+        predictors = self._ticked(0)
         if not predictors:
             raise InputError("Tick at least one column.")
         spec = replace(

@@ -14,8 +14,9 @@ from roc_app.storage.keeping import bare_names
 
 def ask_columns(parent: QWidget, project: Project, go_on: Callable[[Keep], object]) -> None:
     dialog = Dialog(parent, "Save project")
-    every, used = QRadioButton("&Every column"), QRadioButton("&Only those in use, for sharing")
-    # A project that holds few columns may be meant for sharing, so Enter alone adds none.
+    every = QRadioButton("&Every column")
+    used = QRadioButton("&Only those in use, for sharing")
+    # A project with only some columns may be meant for sharing, so the default adds none to it.
     holds_few = project.file.path is not None and project.file.keep != "all"
     (used if holds_few else every).setChecked(True)
 

@@ -42,11 +42,12 @@ class ReadingForm(QWidget):
         self.header.setToolTip(f"The row that holds the column names, or {NO_HEADER} for none")
         self.header.setValue(-1 if options.header_row is None else options.header_row)
         self.separator = Choice(
-            "Separator", AUTOMATIC | {own: name for name, own in SEPARATORS.items()}
+            "Separator", AUTOMATIC | {character: name for name, character in SEPARATORS.items()}
         )
         self.decimal = Choice(
             "Decimal mark",
-            AUTOMATIC | {own: f"{name}: 1{own}5" for name, own in DECIMAL_MARKS.items()},
+            AUTOMATIC
+            | {character: f"{name}: 1{character}5" for name, character in DECIMAL_MARKS.items()},
         )
         self.encoding = Choice("Encoding", AUTOMATIC | ENCODINGS, 16)
         self.missing = QLineEdit(
@@ -86,16 +87,15 @@ class Preview(Dialog):
         stack = _stack_of(state.project)
         self.state = state
         self.table: Table | None = None
-        self.about, self.view = Text(), LongTableView("Rows of the file")
+        self.about = Text()
+        self.view = LongTableView("Rows of the file")
         self.view.cells.left_aligned = lambda index: True
         self.view.setFrameShape(QFrame.Shape.StyledPanel)
         self.form = ReadingForm(state.project.reading)
         self.form.changed.connect(self._apply)
         self.stacks = check("Cases and controls are in two columns", lambda _: self._apply())
-        self.cases, self.controls = (
-            Choice("Cases", characters=12),
-            Choice("Controls", characters=12),
-        )
+        self.cases = Choice("Cases", characters=12)
+        self.controls = Choice("Controls", characters=12)
         for choice in (self.cases, self.controls):
             choice.setPlaceholderText("choose…")
             choice.chosen.connect(self._apply)
@@ -119,7 +119,8 @@ class Preview(Dialog):
     def refresh(self) -> None:
         if (project := self.state.project) is None:
             return
-        table, problem = project.table, self.state.problem
+        table = project.table
+        problem = self.state.problem
         self.error.show_text(str(problem) if problem and problem.choice in READING_CHOICES else "")
         self.pair.setVisible(self.stacks.isChecked())
         can_read = project.data.readable is not None
@@ -129,16 +130,18 @@ class Preview(Dialog):
             can_read and table.origin.path is not None and not table.sheets
         )
         if table is not self.table:
-            self.table, rows = table, RowList(table, table.columns)
+            self.table = table
+            rows = RowList(table, table.columns)
             self.view.cells.fill(rows.headings, len(rows), rows.cells)
             size = f"{count_of(len(table), 'row')}, {count_of(len(table.columns), 'column')}"
             aside = [
-                f"Row {own.number} is set aside as {own.reason}" for own in table.set_aside[:3]
+                f"Row {skipped.number} is set aside as {skipped.reason}"
+                for skipped in table.set_aside[:3]
             ]
             mark = [
                 f"Decimal {name}"
-                for name, own in DECIMAL_MARKS.items()
-                if own == table.decimal_mark
+                for name, character in DECIMAL_MARKS.items()
+                if character == table.decimal_mark
             ]
             self.about.put(
                 f"{table.name}: " + ". ".join([size, *table.description, *mark, *aside]) + "."

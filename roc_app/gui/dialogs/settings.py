@@ -18,12 +18,11 @@ _WHEN = {"auto": "Unless the data are large", "always": "Always", "never": "Neve
 
 
 def ask_settings(parent: QWidget, state: State) -> None:
-    spec, settings = state.spec, state.spec.settings
+    spec = state.spec
+    settings = state.spec.settings
     level = Number("Confidence level", 50, 99.99, suffix="%")
-    auc, proportions = (
-        Choice("AUC interval", AUC_INTERVALS),
-        Choice("Interval of proportions", PROPORTION_INTERVALS),
-    )
+    auc = Choice("AUC interval", AUC_INTERVALS)
+    proportions = Choice("Interval of proportions", PROPORTION_INTERVALS)
     when = Choice("Resample", _WHEN)
     replicates = QSpinBox(
         minimum=MIN_REPLICATES, maximum=MAX_REPLICATES, singleStep=500, value=settings.replicates

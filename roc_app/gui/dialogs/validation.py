@@ -22,8 +22,10 @@ class Validation(Dialog):
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, "Lock and validate")
         assert state.project is not None
-        self.state, self.table = state, state.project.table
-        self.column, self.level = Choice("Column"), Choice("Level that marks the validation rows")
+        self.state = state
+        self.table = state.project.table
+        self.column = Choice("Column")
+        self.level = Choice("Level that marks the validation rows")
         self.column.setPlaceholderText("choose…")
         self.column.offer_names(
             [name for name in self.table.names if name not in state.spec.columns]

@@ -13,7 +13,8 @@ from roc_app.stats.rules import Goal
 class WordOrder(Dialog):
     def __init__(self, parent: QWidget, state: State, name: str, words: list[str]) -> None:
         super().__init__(parent, "Order of the words")
-        self.state, self.name = state, name
+        self.state = state
+        self.name = name
         self.words = named(QListWidget(), "Words, lowest first")
         self.words.addItems(words)
         self.words.setCurrentRow(0)
@@ -39,7 +40,8 @@ class WordOrder(Dialog):
             self.missing.append(self.words.takeItem(self.words.currentRow()).text())
 
     def _apply(self) -> None:
-        spec, names = self.state.spec, [score.column for score in self.state.spec.scores]
+        spec = self.state.spec
+        names = [score.column for score in self.state.spec.scores]
         order = tuple(self.words.item(index).text() for index in range(self.words.count()))
         if self.name in names:
             spec = spec.with_score(names.index(self.name), order=order, cutoff=Goal(), zones=())

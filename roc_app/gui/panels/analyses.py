@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 from roc_app.gui.state import State
 from roc_app.gui.widgets import Choice, Text, named, row, tip
 
+_HELP = "Each analysis has its own outcome, scores, cutoffs and figure."
+
 
 class AnalysisChooser(QWidget):
     def __init__(self, state: State, actions: QMenu) -> None:
@@ -12,10 +14,9 @@ class AnalysisChooser(QWidget):
         super().__init__()
         self.state = state
         self.choice = Choice("Analysis")
-        self.choice.setToolTip(tip("Each analysis has its own outcome, scores, cutoffs and figure"))
         self.choice.chosen.connect(self._switch)
         self.more = named(QToolButton(), "Add, duplicate, rename or delete an analysis")
-        self.more.setText("+")
+        self.more.setText("…")
         self.more.setObjectName("more")
         self.more.setToolTip(self.more.accessibleName())
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -29,6 +30,7 @@ class AnalysisChooser(QWidget):
         if project := self.state.project:
             self.choice.offer_names(project.analysis_names)
             self.choice.put(project.analysis.name)
+            self.choice.setToolTip(tip(project.analysis.name) + tip(_HELP))
 
     def _switch(self, name: str) -> None:
         self.state.edit(lambda project: project.switched_to(name))

@@ -48,14 +48,16 @@ class DataPanel(QWidget):
             "Reload", state.opening.reload, "link", "Read the file again, and keep your choices"
         )
         self.files = DataFiles(state)
-        self.outcome, self.scores = OutcomeChooser(state), ScoreChooser(state)
+        self.outcome = OutcomeChooser(state)
+        self.scores = ScoreChooser(state)
         self.model = button(
             "Combine columns in a model…",
             lambda: ask_model(self, state),
             "link",
             "Fit a logistic regression, and use its probability as a score",
         )
-        self.group, self.weight = Choice("Subgroups"), Choice("Counts")
+        self.group = Choice("Subgroups")
+        self.weight = Choice("Counts")
         self.group.setToolTip(tip("A curve and the measures for each level of this column"))
         self.weight.setToolTip(tip("A column that says how many people each row stands for"))
         self.group.chosen.connect(lambda name: state.change(state.spec.with_option(GROUP, name)))
@@ -64,14 +66,16 @@ class DataPanel(QWidget):
         form.setVerticalSpacing(4)
         form.addRow("Subgroups", self.group)
         form.addRow("Counts", self.weight)
-        self.used, self.reasons = Text(), Text(muted=True, scale=0.92)
+        self.used = Text()
+        self.reasons = Text(muted=True, scale=0.92)
         self.left_out = button(
             "", lambda: state.selection.list_rows(LEFT_OUT), "link", "List these rows"
         )
         self.assumed = Text(muted=True, scale=0.92)
-        # A problem shows beside its cause.
+        # Where a problem can be shown: under the control that causes it.
         self.places = {name: column() for name in ("file", "outcome", "score")}
-        self.offers, self.notices = column(), column()
+        self.offers = column()
+        self.notices = column()
         self._shown: tuple[object, ...] = ()
         layout = column(
             column(
@@ -101,7 +105,9 @@ class DataPanel(QWidget):
         state.changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        state, project, latest = self.state, self.state.project, self.state.latest
+        state = self.state
+        project = self.state.project
+        latest = self.state.latest
         if project is None or latest is None:
             return
         table = project.table
@@ -139,16 +145,22 @@ class DataPanel(QWidget):
             clear(place)
         if problem is None:
             return
-        choice, question = problem.choice, self.state.question
+        choice = problem.choice
+        question = self.state.question
         box = column(Text(question or str(problem)), margin=7, spacing=3)
         self._add_ways_forward(box, problem, unanswered=question is not None)
-        where = (
-            "file" if choice in READING_CHOICES else "outcome" if choice in _AT_OUTCOME else "score"
-        )
+        if choice in READING_CHOICES:
+            where = "file"
+        elif choice in _AT_OUTCOME:
+            where = "outcome"
+        else:
+            where = "score"
         self.places[where].addWidget(boxed(box, "question" if question else "problem"))
 
     def _add_ways_forward(self, box: QVBoxLayout, problem: InputError, unanswered: bool) -> None:
-        state, spec, choice = self.state, self.state.spec, problem.choice
+        state = self.state
+        spec = self.state.spec
+        choice = problem.choice
         names = state.latest.levels.names if state.latest and state.latest.levels else []
         ways: dict[str, Callable[[], object]] = {}
         if choice == "decimal":
@@ -187,7 +199,7 @@ class DataPanel(QWidget):
     def _show_notices(self, notices: list[Notice]) -> None:
         clear(self.offers)
         clear(self.notices)
-        # What one click mends comes first, right under the scores.
+        # Notices that offer a remedy come first, right under the scores.
         notices = sorted(notices, key=lambda notice: not notice.offers)
         for notice in notices[:MOST_NOTICES]:
             box = column(Text(notice.text, scale=0.92), margin=7, spacing=3)

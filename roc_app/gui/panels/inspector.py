@@ -59,8 +59,11 @@ class Inspector(Follower):
             "link",
             "A round number that is nearly as good as the best",
         )
-        self.table, self.measures, self.what_if = TwoByTwo(state), Measures(state), WhatIf(state)
-        self.sentence, self.advice = Text(), Text(muted=True, scale=0.92)
+        self.table = TwoByTwo(state)
+        self.measures = Measures(state)
+        self.what_if = WhatIf(state)
+        self.sentence = Text()
+        self.advice = Text(muted=True, scale=0.92)
         self.setLayout(
             column(
                 self.data,
@@ -83,7 +86,7 @@ class Inspector(Follower):
     def _stepper(self, name: str, arrow: Qt.ArrowType, way: int) -> QToolButton:
         def step() -> None:
             if scene := self.state.scene():
-                # Row 0 flags nobody, so it lies past the highest cutoff, or past the lowest.
+                # A curve's rows start at the strictest cutoff, which is usually the highest.
                 self.state.step(way if scene.marker.curve.lower else -way)
 
         stepper = named(QToolButton(arrowType=arrow), name)
@@ -107,13 +110,16 @@ class Inspector(Follower):
 
     def follow_cutoff(self, scene: Scene) -> None:
         self.field.setModified(False)
-        # The buttons stay under the pointer when a shorter cutoff needs one line less.
+        # The heading never shrinks during a move, or the buttons would slip from under the pointer.
         self.rule.setMinimumHeight(self.rule.height())
         self._show(scene)
 
     def _show(self, scene: Scene) -> None:
-        analysis, marker, index = scene.analysis, scene.marker, scene.active
-        cutoff, choice = analysis.cutoffs[index], CutoffChoice(scene.findings, index)
+        analysis = scene.analysis
+        marker = scene.marker
+        index = scene.active
+        cutoff = analysis.cutoffs[index]
+        choice = CutoffChoice(scene.findings, index)
         self.rule.put(wording.rule_in_words(marker, cutoff.value))
         if not self.field.isModified():
             self.field.setText(formats.cutoff_text(marker, cutoff.value))
@@ -128,7 +134,8 @@ class Inspector(Follower):
             wording.what_if(marker),
         )
         self.advice.show_text(" ".join(filter(None, advice)))
-        rounder, unmet = choice.rounder(), choice.unmet_target()
+        rounder = choice.rounder()
+        unmet = choice.unmet_target()
         about = (
             "" if unmet else choice.how_chosen(),
             choice.expected_cost_in_words(),

@@ -38,7 +38,8 @@ class OutcomeChooser(QWidget):
         state.changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        project, latest = self.state.project, self.state.latest
+        project = self.state.project
+        latest = self.state.latest
         if project is None or latest is None:
             return
         self.column.offer_names(project.table.names)
@@ -49,40 +50,42 @@ class OutcomeChooser(QWidget):
         sides = self._assigned()
         for level, choice in self.sides.items():
             choice.put(sides.get(level, NEITHER if sides else None))
-        summary = ""
-        if levels and len(levels.levels) > MOST_LEVELS:
-            summary = (
-                f"It has {len(levels.levels):,} different values. An outcome has a few, such as "
-                "yes and no."
+        self.summary.show_text(self._summary())
+
+    def _summary(self) -> str:
+        if self._levels and len(self._levels.levels) > MOST_LEVELS:
+            return (
+                f"It has {len(self._levels.levels):,} different values. An outcome has a few, "
+                "such as yes and no."
             )
-        elif self.state.is_current and (scene := self.state.scene()):
-            curve = scene.marker.curve
-            positives, negatives = curve.positives, curve.negatives
-            counted = f"{positives:,} positive, {negatives:,} negative. "
-            as_listed = sorted(level.rows for level in self.sides) == sorted((positives, negatives))
-            summary = (
-                counted * (not as_listed)
-                + f"Prevalence {percent(positives / (positives + negatives))}"
-                + wording.in_data(scene.analysis)
-            )
-        self.summary.show_text(summary)
+        scene = self.state.scene()
+        if scene is None or not self.state.is_current:
+            return ""
+        positives = scene.marker.curve.positives
+        negatives = scene.marker.curve.negatives
+        share = percent(positives / (positives + negatives))
+        prevalence = f"Prevalence {share}{wording.in_data(scene.analysis)}"
+        # The counts are repeated only where they differ from those beside the levels.
+        if sorted(level.rows for level in self.sides) == sorted((positives, negatives)):
+            return prevalence
+        return f"{positives:,} positive, {negatives:,} negative. {prevalence}"
 
     def focus_on_question(self) -> None:
-        unanswered = (own for own in (self.column, *self.sides.values()) if own.value is None)
+        unanswered = (
+            choice for choice in (self.column, *self.sides.values()) if choice.value is None
+        )
         if choice := next(unanswered, None):
             choice.setFocus()
 
     def _build(self, levels: Levels | None) -> None:
         clear(self.grid)
-        self._levels, self.sides = levels, {}
+        self._levels = levels
+        self.sides = {}
         previous: QWidget = self.column
-        for line, level in enumerate(
-            levels.levels if levels and len(levels.levels) <= MOST_LEVELS else ()
-        ):
-            name, count = (
-                Text(elide(level.name, 60)),
-                Text(f"{level.rows:,}", muted=True, wrap=False),
-            )
+        listed = levels.levels if levels and len(levels.levels) <= MOST_LEVELS else ()
+        for line, level in enumerate(listed):
+            name = Text(elide(level.name, 60))
+            count = Text(f"{level.rows:,}", muted=True, wrap=False)
             name.setToolTip(tip(level.name))
             count.setToolTip("Rows")
             count.setAlignment(RIGHT)
@@ -95,7 +98,8 @@ class OutcomeChooser(QWidget):
             previous = choice
 
     def _assigned(self) -> dict[Level, int]:
-        levels, spec = self._levels, self.state.spec
+        levels = self._levels
+        spec = self.state.spec
         if levels is None:
             return {}
         with suppress(InputError):
@@ -109,12 +113,12 @@ class OutcomeChooser(QWidget):
 
     def _choose(self, level: Level, side: int) -> None:
         assert self._levels is not None
-        sides, named = self._assigned() | {level: side}, self._levels.named
+        sides = self._assigned() | {level: side}
+        named = self._levels.named
         if len(named) == 2 and level in named and side != NEITHER:
-            sides[named[named[0] == level]] = POSITIVE + NEGATIVE - side
-        positive, negative = (
-            tuple(own.name for own in sides if sides[own] == wanted)
-            for wanted in (POSITIVE, NEGATIVE)
-        )
+            other = named[1] if level == named[0] else named[0]
+            sides[other] = NEGATIVE if side == POSITIVE else POSITIVE
+        positive = tuple(chosen.name for chosen in sides if sides[chosen] == POSITIVE)
+        negative = tuple(chosen.name for chosen in sides if sides[chosen] == NEGATIVE)
         self.state.change(replace(self.state.spec, positive=positive, negative=negative))
         self.refresh()

@@ -37,24 +37,25 @@ class TwoByTwo(QWidget):
             grid.setColumnStretch(position, 1)
         self.cells = {}
         for position, (cell, name) in enumerate(wording.CELL_NAMES.items()):
-            own = self.cells[cell] = button(
+            cell_button = self.cells[cell] = button(
                 "", partial(state.selection.list_rows, cell), "cell", f"{name}. Click to list them."
             )
-            own.setProperty("right", cell.startswith("t"))
-            own.setCursor(Qt.CursorShape.PointingHandCursor)
-            own.setMinimumWidth(60)
-            grid.addWidget(own, 1 + position // 2, 1 + position % 2)
+            cell_button.setProperty("right", cell.startswith("t"))
+            cell_button.setCursor(Qt.CursorShape.PointingHandCursor)
+            cell_button.setMinimumWidth(60)
+            grid.addWidget(cell_button, 1 + position // 2, 1 + position % 2)
 
     def show_scene(self, scene: Scene) -> None:
-        cohort, cutoff = scene.analysis.cohort, scene.analysis.cutoffs[scene.active]
+        cohort = scene.analysis.cohort
+        cutoff = scene.analysis.cutoffs[scene.active]
         for heading, name in zip(
             self.headings, (cohort.positive_name, cohort.negative_name), strict=True
         ):
             heading.put(elide(name, 26))
-        for cell, own in self.cells.items():
+        for cell, cell_button in self.cells.items():
             count = getattr(cutoff, cell)
-            own.setText(f"{cell.upper()}  {count:,}" if count < 10**7 else f"{count:,}")
-            own.setAccessibleName(f"{count:,} {wording.CELL_NAMES[cell]}")
+            cell_button.setText(f"{cell.upper()}  {count:,}" if count < 10**7 else f"{count:,}")
+            cell_button.setAccessibleName(f"{count:,} {wording.CELL_NAMES[cell]}")
 
 
 class _Line:
@@ -82,7 +83,8 @@ class _Line:
 class Measures(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
-        self.state, self.expanded = state, False
+        self.state = state
+        self.expanded = False
         grid = QGridLayout()
         grid.setVerticalSpacing(2)
         grid.setHorizontalSpacing(6)
@@ -115,7 +117,8 @@ class Measures(QWidget):
             self.show_scene(scene)
 
     def show_scene(self, scene: Scene) -> None:
-        findings, cutoff = scene.findings, scene.analysis.cutoffs[scene.active]
+        findings = scene.findings
+        cutoff = scene.analysis.cutoffs[scene.active]
         for key in MEASURES if self.expanded else HEADLINE:
             self.lines[key].put(cutoff.estimate(key), formats.of_measure(MEASURES[key]))
         self.level.put(f"with {wording.interval_name(scene.analysis.spec.settings)}")

@@ -13,10 +13,17 @@ from roc_app.gui.widgets import Choice, Number, Text, boxed, button, check, colu
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.rules import RULES, Goal
 
-BEFOREHAND, BY_HAND = "beforehand", "by hand"
+BEFOREHAND = "beforehand"
+BY_HAND = "by hand"
 _WISHES = {key: rule.wish for key, rule in RULES.items()} | {
     BEFOREHAND: "A value fixed beforehand…"
 }
+
+
+def _key_of(choice: Goal | Fixed) -> str:
+    if isinstance(choice, Goal):
+        return choice.key
+    return BY_HAND if choice.by_hand else BEFOREHAND
 
 
 class RuleChooser(QWidget):
@@ -63,8 +70,9 @@ class RuleChooser(QWidget):
     def show_choice(self, choice: Goal | Fixed) -> None:
         self.choice = choice
         goal = choice if isinstance(choice, Goal) else None
-        key = choice.key if isinstance(choice, Goal) else BY_HAND if choice.by_hand else BEFOREHAND
-        # Not on offer otherwise: it would only relabel a rule's cutoff, and drop its correction.
+        key = _key_of(choice)
+        # "My own pick" is listed only after a pick. Choosing it for a rule's cutoff would keep
+        # the value, but hide that it needs a correction for optimism.
         self.wish.offer(_WISHES | {BY_HAND: "My own pick"} if key == BY_HAND else _WISHES)
         self.wish.put(key)
         if goal:

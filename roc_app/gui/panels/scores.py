@@ -45,7 +45,7 @@ class ScoreChooser(QWidget):
         )
         self.view.horizontalHeader().hide()
         self.view.setMinimumHeight(5 * self.view.verticalHeader().defaultSectionSize())
-        # It gives way to the notices under it.
+        # The list shrinks to make room for the notices under it.
         self.view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.view.clicked.connect(self._on_click)
         self.view.installEventFilter(self)
@@ -66,7 +66,8 @@ class ScoreChooser(QWidget):
     def refresh(self) -> None:
         if (project := self.state.project) is None:
             return
-        spec, wanted = project.spec, fold(self.search.text())
+        spec = project.spec
+        wanted = fold(self.search.text())
         self.search.setVisible(len(project.table.names) > SEARCH_FROM)
         listed = (project.table.columns, spec.outcome, spec.weight, bool(spec.predictors), wanted)
         if listed != self._listed:
@@ -80,7 +81,7 @@ class ScoreChooser(QWidget):
         ticked = [score.column for score in spec.scores]
         if new := [name for name in ticked if name not in self._ticked and name in self.names]:
             index = self.view.cells.index(self.names.index(new[0]), 0)
-            # At the top it stays in sight when a notice shortens the list.
+            # A newly ticked score goes to the top, so it stays in sight if the list shrinks.
             if not self.view.viewport().rect().intersects(self.view.visualRect(index)):
                 self.view.scrollTo(index, QAbstractItemView.ScrollHint.PositionAtTop)
         self._ticked = set(ticked)
@@ -124,23 +125,16 @@ class ScoreChooser(QWidget):
         index = self.view.indexAt(at) if self.view.underMouse() else self.view.currentIndex()
         if (position := self._position(index)) is None:
             return
-        spec, menu = self.state.spec, QMenu(self)
+        spec = self.state.spec
+        menu = QMenu(self)
         score = spec.scores[position]
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for text, checked, changed in (
-            ("Lower means positive", score.lower, spec.flipped([position])),
-            *(
-                (
-                    text,
-                    score.risk == risk,
-                    spec.with_score(position, risk="auto" if score.risk == risk else risk),
-                )
-                for risk, text in (
-                    ("percent", "This is a risk in percent"),
-                    ("no", "This is not a risk"),
-                )
-            ),
-        ):
+        entries = [("Lower means positive", score.lower, spec.flipped([position]))]
+        for risk, text in (("percent", "This is a risk in percent"), ("no", "This is not a risk")):
+            is_set = score.risk == risk
+            toggled = spec.with_score(position, risk="auto" if is_set else risk)
+            entries.append((text, is_set, toggled))
+        for text, checked, changed in entries:
             action = menu.addAction(text, partial(self.state.change, changed))
             action.setCheckable(True)
             action.setChecked(checked)

@@ -65,7 +65,8 @@ class WhatIf(QWidget):
 
     def show_scene(self, scene: Scene) -> None:
         spec = scene.analysis.spec
-        prevalence, zones = spec.settings.prevalence, spec.scores[scene.active].zones
+        prevalence = spec.settings.prevalence
+        zones = spec.scores[scene.active].zones
         self.assumes.setChecked(prevalence is not None)
         self.prevalence.setVisible(prevalence is not None)
         self.prevalence.put(prevalence or float(f"{scene.marker.curve.prevalence:.2g}"))
@@ -79,8 +80,8 @@ class WhatIf(QWidget):
         if not self.edges.isModified():
             self.edges.setText("; ".join(zones))
             self.error.hide()
-        for own in (self.has_zones, self.edges):
-            own.setEnabled(spec.validation is None)
+        for control in (self.has_zones, self.edges):
+            control.setEnabled(spec.validation is None)
         self.lock.setText("Unlock the cutoff" if spec.validation else "Lock and validate…")
         source = wording.validation_source(scene.analysis)
         self.locked.show_text(source and f"Locked, and applied to {source}.")
@@ -95,7 +96,7 @@ class WhatIf(QWidget):
             rows = starting_edges(scene.marker.curve) if on else ()
             self.edges.setModified(False)
             self.state.change_score(
-                zones=tuple(formats.row_text(scene.marker, own) for own in rows)
+                zones=tuple(formats.row_text(scene.marker, edge) for edge in rows)
             )
 
     def _type_zones(self) -> None:

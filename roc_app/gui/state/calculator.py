@@ -61,7 +61,8 @@ class Calculator(QObject):
 
     def go_back(self) -> None:
         """To the choices, and the file, of the last result that worked."""
-        document, good = self._document, self.good
+        document = self._document
+        good = self.good
         if good is None or document.project is None:
             return
         name = good.project.analysis.name

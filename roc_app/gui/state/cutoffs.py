@@ -46,7 +46,8 @@ class CutoffGestures:
 
     def pick(self, row: int, gesture: Hashable = None) -> None:
         """Moves the cutoff to a row of the score's curve."""
-        analysis, active = self._analysis, self._selection.active
+        analysis = self._analysis
+        active = self._selection.active
         if analysis is None or self.is_locked or analysis.has_no_cutoff(active):
             return
         marker = analysis.markers[active]

@@ -17,7 +17,8 @@ class History:
         """The changes of one gesture, such as a drag, make one step."""
         if gesture is None or gesture != self._gesture:
             self.past = [*self.past[1 - MOST_STEPS :], before]
-        self.future, self._gesture = [], gesture
+        self.future = []
+        self._gesture = gesture
 
     def undo(self, now: Project) -> Project:
         self._gesture = None

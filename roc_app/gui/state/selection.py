@@ -26,7 +26,8 @@ class Selection(QObject):
     @property
     def active(self) -> int:
         """The position of the selected score among those on show."""
-        project, good = self._document.project, self._calculator.good
+        project = self._document.project
+        good = self._calculator.good
         if project is None or good is None:
             return 0
         names = [score.column for score in good.project.spec.scores]

@@ -114,7 +114,8 @@ class State(QObject):
         return self.selection.active
 
     def scene(self) -> Scene | None:
-        findings, project = self.findings, self.project
+        findings = self.findings
+        project = self.project
         if findings is None or project is None:
             return None
         deferring = self.background.deferring(findings)

@@ -13,7 +13,9 @@ from roc_app.gui.state import State
 from roc_app.output.plain_text import tab_separated
 from roc_app.progress import Progress
 
-MOST_ROWS, MOST_CELLS, BLOCK = 1_048_575, 30_000_000, 2000
+MOST_ROWS = 1_048_575
+MOST_CELLS = 30_000_000
+BLOCK = 2000
 # The texts of one column at these positions, with this decimal mark in their numbers.
 PastedCells = Callable[[int, Ints, str], Sequence[str]]
 

@@ -25,7 +25,8 @@ Cells = Callable[[int, Ints], Sequence[str]]
 PAGE = 32
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 # Looked up once: data() runs thousands of times in each repaint.
-_DISPLAY, _ALIGNMENT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.TextAlignmentRole.value
+_DISPLAY = Qt.ItemDataRole.DisplayRole.value
+_ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
 _ROOT = QModelIndex()
 
 
@@ -47,12 +48,10 @@ class PagedModel(QAbstractTableModel):
         self, headings: Sequence[str], length: int, cells: Cells, helps: Sequence[str] = ()
     ) -> None:
         self.beginResetModel()
-        self.headings, self.helps, self.length, self._cells = (
-            headings,
-            helps or headings,
-            length,
-            cells,
-        )
+        self.headings = headings
+        self.helps = helps or headings
+        self.length = length
+        self._cells = cells
         self._pages = {}
         self.endResetModel()
 
@@ -86,9 +85,10 @@ class PagedModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical or section >= len(self.headings):
             return None
         if role == _DISPLAY:
-            # Qt's own arrow would cover a heading that is aligned to the right.
-            is_sorted = self.sorted_by is not None and self.sorted_by[0] == section
-            arrow = "▴▾"[self.sorted_by[1]] + " " if self.sorted_by and is_sorted else ""
+            # The sort arrow is part of the text: Qt's would cover a heading that is aligned right.
+            arrow = ""
+            if self.sorted_by is not None and self.sorted_by[0] == section:
+                arrow = "▾ " if self.sorted_by[1] else "▴ "
             return arrow + self.headings[section]
         if role == _ALIGNMENT:
             return LEFT if self.left_aligned(section) else RIGHT
@@ -111,18 +111,19 @@ class LongTableView(QTableView):
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        rows, columns = self.verticalHeader(), self.horizontalHeader()
+        rows = self.verticalHeader()
+        columns = self.horizontalHeader()
         rows.hide()
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setMinimumSectionSize(10)
-        # Qt hangs past 2^31 pixels of height, which the most rows allowed must not reach.
+        # Qt hangs if all rows together are over 2^31 pixels high, so a row's height is capped.
         rows.setDefaultSectionSize(min(self.fontMetrics().height() + 6, 34))
         columns.setHighlightSections(False)
-        # A header that knew the selection would walk every selected row on each repaint.
+        # Each header gets an empty selection, or it would visit every selected row on each repaint.
         for header in (rows, columns):
             header.setSelectionModel(QItemSelectionModel(self.cells, header))
         self._widths: list[int] = []
-        # Whether it shares its width among its columns.
+        # Whether spare width is shared out among the columns.
         self.stretches = True
         self.cells.modelReset.connect(self._measure)
 
@@ -138,20 +139,18 @@ class LongTableView(QTableView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def _measure(self) -> None:
-        cells, width = self.cells, self.fontMetrics().horizontalAdvance
-        samples = sorted(
-            {
-                *range(min(cells.length, 6)),
-                *[cells.length // 2, cells.length - 1] * bool(cells.length),
-            }
-        )
-        self._widths = [
-            min(
-                max([width(heading) + 14, *(width(cells.text(at, column)) for at in samples)]) + 16,
-                260,
-            )
-            for column, heading in enumerate(cells.headings[:60])
-        ]
+        """Sizes the columns by their first rows, the middle one and the last."""
+        cells = self.cells
+        width_of = self.fontMetrics().horizontalAdvance
+        samples = set(range(min(cells.length, 6)))
+        if cells.length:
+            samples |= {cells.length // 2, cells.length - 1}
+        self._widths = []
+        for column, heading in enumerate(cells.headings[:60]):
+            widths = [width_of(cells.text(position, column)) for position in sorted(samples)]
+            # The heading leaves room for the arrow of a sorted column.
+            widest = max([width_of(heading) + 14, *widths])
+            self._widths.append(min(widest + 16, 260))
         self._spread()
 
     def _spread(self) -> None:

@@ -21,7 +21,7 @@ from roc_app.output.pasting import pasted_cell
 
 # The marker's name and its direction come before the numbers.
 WORD_COLUMNS = 2
-# The name and the p-values, which a first click sorts from the smallest up.
+# A first click sorts these columns, the name and the p-values, from the smallest up.
 RISING_COLUMNS = (0, 7, 8)
 
 
@@ -61,10 +61,8 @@ def score_ticks(state: State, name: str, *, ranked: bool = False) -> LongTableVi
 class Markers(Follower):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.view, self.note = (
-            score_ticks(state, "Markers by AUC", ranked=True),
-            Text(muted=True, scale=0.92),
-        )
+        self.view = score_ticks(state, "Markers by AUC", ranked=True)
+        self.note = Text(muted=True, scale=0.92)
         self.view.cells.left_aligned = lambda index: index < WORD_COLUMNS
         self.ranked: RankedColumns | None = None
         # The markers that are listed, in their order.
@@ -121,7 +119,8 @@ class Markers(Follower):
         self.view.cells.fill(HEADINGS, len(listed), cells)
 
     def copy(self, ranges: list[range]) -> None:
-        ranked, listed = self.ranked, self._listed
+        ranked = self.ranked
+        listed = self._listed
         if ranked is None:
             return
 
@@ -136,5 +135,6 @@ def _sort_keys(ranked: RankedColumns) -> list[Any]:
     ranking = ranked.ranking
     alphabetical = np.argsort(np.argsort([name.casefold() for name in ranked.names]))
     lowered = np.array([name in ranked.lowered for name in ranked.names], dtype=int)
-    sizes, areas = [ranking.positives, ranking.negatives], [ranking.auc, ranking.low, ranking.high]
+    sizes = [ranking.positives, ranking.negatives]
+    areas = [ranking.auc, ranking.low, ranking.high]
     return [alphabetical, lowered, *sizes, *areas, ranking.p, ranking.q]

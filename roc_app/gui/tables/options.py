@@ -21,7 +21,8 @@ class Control(QWidget):
 
     def __init__(self, state: State, option: Option[Any], *fields: QWidget | str) -> None:
         super().__init__()
-        self.state, self.option = state, option
+        self.state = state
+        self.option = option
         self.tick = check(option.label, self.apply, option.help.capitalize())
         self.fields = boxed(row(*fields))
         self.setLayout(row(self.tick, self.fields))
@@ -74,17 +75,17 @@ class _ShareControl(Control):
 class _RangeControl(Control):
     def __init__(self, state: State, option: Option[Any]) -> None:
         assert isinstance(option.kind, ShareRange)
-        low, high = (
-            _percent("From", option.kind.start[0], 99.9),
-            _percent("To", option.kind.start[1]),
-        )
+        low = _percent("From", option.kind.start[0], 99.9)
+        high = _percent("To", option.kind.start[1])
         super().__init__(state, option, low, "to", high)
-        self.low, self.high = low, high
+        self.low = low
+        self.high = high
         low.edited.connect(self.apply)
         high.edited.connect(self.apply)
 
     def value(self) -> tuple[float, float]:
-        low, high = self.low.number, self.high.number
+        low = self.low.number
+        high = self.high.number
         return low, high if high > low else 1
 
     def put(self, value: tuple[float, float]) -> None:

@@ -114,10 +114,12 @@ class ResultView(Follower):
     def refresh(self, scene: Scene) -> None:
         tables = self.page.tables = scene.findings.tables_on_tab(self.tab, scene.active)
         self.request.setVisible(any(table.waits_for_request for table in tables))
-        muted, line = theme.colours().muted, theme.surface("line")
+        muted = theme.colours().muted
+        line = theme.surface("line")
         text = "".join(as_html(table, muted, line) for table in tables) or "Calculating…"
         if text != self._html:
-            self._html, bar = text, self.page.verticalScrollBar()
+            self._html = text
+            bar = self.page.verticalScrollBar()
             position = bar.value()
             self.page.setHtml(text)
             bar.setValue(position)

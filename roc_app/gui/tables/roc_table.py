@@ -108,7 +108,8 @@ class RocTable(Follower):
         position = self.order.position(scene.analysis.cutoffs[scene.active].row)
         current = self.view.currentIndex()
         if current.row() != position:
-            self._following, index = True, self.view.cells.index(position, max(current.column(), 0))
+            self._following = True
+            index = self.view.cells.index(position, max(current.column(), 0))
             flags = QItemSelectionModel.SelectionFlag
             if not self.view.viewport().rect().contains(self.view.visualRect(index).center()):
                 self.view.scrollTo(index, self.view.ScrollHint.PositionAtCenter)
@@ -150,7 +151,8 @@ class RocTable(Follower):
             self.follow_cutoff(scene)
 
     def sort_by(self, index: int) -> None:
-        key, (current, descending) = self.columns[index].key, self._sorting()
+        key = self.columns[index].key
+        current, descending = self._sorting()
         self._sort = key, not descending if key == current else True
         self._start_sort()
 
@@ -158,7 +160,8 @@ class RocTable(Follower):
         return self._sort or (CUTOFF, self.marker is not None and not self.marker.curve.lower)
 
     def _start_sort(self) -> None:
-        marker, (key, descending) = self.marker, self._sorting()
+        marker = self.marker
+        key, descending = self._sorting()
         by = next((c for c in self.columns if c.key == key), None)
         self.state.tasks.drop("sort")
         if marker is None or by is None or self._sort is None:

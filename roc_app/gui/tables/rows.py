@@ -16,7 +16,8 @@ class Rows(Follower):
         super().__init__(state)
         self.which = Choice("Rows to list", {**wording.CELL_NAMES, LEFT_OUT: "Left out"}, 13)
         self.which.chosen.connect(state.selection.list_rows)
-        self.caption, self.view = Text(muted=True), LongTableView("Rows")
+        self.caption = Text(muted=True)
+        self.view = LongTableView("Rows")
         self.view.cells.left_aligned = lambda index: True
         self.rows: RowList | None = None
         self.tools = boxed(
@@ -31,7 +32,8 @@ class Rows(Follower):
         self.view.copy_requested.connect(lambda: self.copy(self.view.selected_ranges()))
 
     def refresh(self, scene: Scene) -> None:
-        which, marker = self.state.selection.listed_rows, scene.marker
+        which = self.state.selection.listed_rows
+        marker = scene.marker
         cutoff = None if which == LEFT_OUT else scene.analysis.cutoffs[scene.active].value
         self.which.put(which)
         rows = scene.findings.later("Listing rows", list_rows, marker, which, cutoff, changing=2)
