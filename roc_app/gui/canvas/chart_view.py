@@ -11,7 +11,7 @@ from roc_app.core.charts.description import Track
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.gui.canvas import picking
 from roc_app.gui.canvas.plot import Plot
-from roc_app.gui.follower import Follower
+from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.widgets import button, column
 from roc_app.stats.curve import Curve
@@ -32,7 +32,7 @@ class _Drag:
     edge: int | None
 
 
-class ChartView(Follower):
+class ChartView(SceneView):
     def __init__(self, state: State, kind: ChartKind) -> None:
         super().__init__(state)
         self.kind = kind

@@ -9,13 +9,13 @@ from roc_app.core.charts.scene import ChartTab, Scene
 from roc_app.features import FEATURES
 from roc_app.features.cutoff.charts import METRICS, METRICS_BY_CUTOFF
 from roc_app.gui.canvas.chart_view import ChartView
-from roc_app.gui.follower import Follower
 from roc_app.gui.lazy_tabs import Page
+from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.widgets import check, column, row
 
 
-class _MetricChooser(Follower):
+class _MetricChooser(SceneView):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.boxes = {key: check(name, self._choose) for key, name in METRICS.items()}

@@ -11,16 +11,16 @@ from roc_app.core.spec import Fixed
 from roc_app.errors import InputError
 from roc_app.features.cutoff import in_people
 from roc_app.features.cutoff.choice import CutoffChoice
-from roc_app.gui.follower import Follower
 from roc_app.gui.panels.results import Measures, TwoByTwo
 from roc_app.gui.panels.rule_chooser import RuleChooser
 from roc_app.gui.panels.what_if import WhatIf
+from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.widgets import Choice, Text, boxed, button, column, named, problem_text, row
 from roc_app.stats.rules import Goal
 
 
-class Inspector(Follower):
+class Inspector(SceneView):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.score = Choice("Score whose cutoff is shown")

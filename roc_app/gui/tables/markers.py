@@ -12,7 +12,7 @@ from roc_app.arrays import Ints
 from roc_app.core.charts.scene import Scene
 from roc_app.data.words import fold
 from roc_app.features.ranking import HEADINGS, ColumnRanking, RankedColumns
-from roc_app.gui.follower import Follower
+from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.tables.copying import copy_rows
 from roc_app.gui.tables.long_table import Index, LongTableView, PagedModel
@@ -58,7 +58,7 @@ def score_ticks(state: State, name: str, *, ranked: bool = False) -> LongTableVi
     return view
 
 
-class Markers(Follower):
+class Markers(SceneView):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.view = score_ticks(state, "Markers by AUC", ranked=True)

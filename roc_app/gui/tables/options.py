@@ -11,7 +11,7 @@ from roc_app.core.kinds import ScoreName, Share, ShareRange, Switch
 from roc_app.core.options import Option
 from roc_app.features import FEATURES
 from roc_app.gui.flow import FlowLayout
-from roc_app.gui.follower import Follower
+from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.widgets import Choice, Number, boxed, check, row
 
@@ -124,7 +124,7 @@ def options_on(tab: Tab) -> list[Option[Any]]:
     return [option for feature in features for option in feature.options if option.label]
 
 
-class OptionBar(Follower):
+class OptionBar(SceneView):
     def __init__(self, state: State, options: Sequence[Option[Any]]) -> None:
         super().__init__(state)
         self.controls = {o.name: _CONTROLS[type(o.kind)](state, o) for o in options}

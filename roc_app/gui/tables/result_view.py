@@ -10,7 +10,7 @@ from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Tab
 from roc_app.core.tables import ResultTable
 from roc_app.gui import theme
-from roc_app.gui.follower import Follower
+from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.tables.copying import local_decimal_mark
 from roc_app.gui.tables.options import OptionBar, options_on
@@ -88,7 +88,7 @@ class _Page(QTextEdit):
         return cursor.selection().toPlainText()
 
 
-class ResultView(Follower):
+class ResultView(SceneView):
     """The tables of the features on a tab, under the controls of their options."""
 
     def __init__(self, state: State, tab: Tab) -> None:

@@ -20,7 +20,7 @@ from roc_app.core.roc_table import (
     roc_columns,
     starred,
 )
-from roc_app.gui.follower import Follower
+from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.tables.copying import copy_rows
 from roc_app.gui.tables.long_table import LongTableView
@@ -53,7 +53,7 @@ class _Order:
         return cls(rows.take, lambda row: int(positions[row]))
 
 
-class RocTable(Follower):
+class RocTable(SceneView):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.view = LongTableView("ROC table")

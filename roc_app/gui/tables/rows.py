@@ -4,14 +4,14 @@ from roc_app.core import wording
 from roc_app.core.charts.scene import Scene
 from roc_app.core.row_lists import LEFT_OUT, RowList, list_rows
 from roc_app.data.words import count_of
-from roc_app.gui.follower import Follower
+from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.tables.copying import copy_rows
 from roc_app.gui.tables.long_table import LongTableView
 from roc_app.gui.widgets import Choice, Text, boxed, button, column, row
 
 
-class Rows(Follower):
+class Rows(SceneView):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.which = Choice("Rows to list", {**wording.CELL_NAMES, LEFT_OUT: "Left out"}, 13)

@@ -8,8 +8,8 @@ from roc_app.core.charts.scene import Scene
 from roc_app.gui.state import State
 
 
-class Follower(QWidget):
-    """It does no work while it is hidden, and catches up when it is shown."""
+class SceneView(QWidget):
+    """Shows the state's scene. It does no work while hidden, and catches up when it is shown."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
