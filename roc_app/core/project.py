@@ -69,8 +69,8 @@ class Project(Choices):
     @property
     def sources_in_use(self) -> dict[SecondFile | None, DataSource]:
         """Those that the current analysis is made from."""
-        in_use = (None, *self.step_files, self.analysis.validation_file)
-        return {file: source for file, source in self.sources.items() if file in in_use}
+        files = filter(None, (*self.step_files, self.analysis.validation_file))
+        return {None: self.data} | {f: self.further[f] for f in files if f in self.further}
 
     @property
     def tables(self) -> list[Table]:
