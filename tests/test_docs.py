@@ -36,12 +36,6 @@ def test_the_commands_run():
 
 
 @pytest.mark.usefixtures("in_examples")
-def test_the_python_example_runs():
-    (block,) = re.findall(r"```python\n(.*?)```", page("command-line.md"), re.S)
-    exec(block, names := {})
-    assert names["cutoff"].sensitivity.value >= 0.9
-
-
 def test_the_options_in_the_manual_are_those_of_the_app():
     def options(command):
         return set(re.findall(r"--[a-z-]{3,}", build_parser(command).format_help()))

@@ -26,10 +26,12 @@ def rows_to_draw(curve: Curve, first: int = 0, last: int | None = None) -> Ints:
             np.linspace(low, high, RESOLUTION),
             np.geomspace(low + 1, high + 1, RESOLUTION),
         )
-        levels = np.unique(np.concatenate([even, geometric - 1]).round().astype(np.int64))
+        levels = np.concatenate([even, geometric - 1]).round().astype(np.int64)
         rows = counts.searchsorted(levels)
         found += [rows, rows - 1]
-    return np.unique(np.concatenate(found).clip(first, last))
+    # np.unique would hash them, which is several times slower here.
+    rows = np.sort(np.concatenate(found).clip(first, last))
+    return rows.compress(np.diff(rows, prepend=-1) > 0)
 
 
 def without_repeats(x: Floats, y: Floats, span: float = 1) -> tuple[Floats, Floats]:
