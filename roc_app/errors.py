@@ -1,5 +1,8 @@
 """Problems that the user can mend."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 
 class InputError(ValueError):
     """Bad input. The message names the cause and what to do.
@@ -13,3 +16,33 @@ class InputError(ValueError):
     ) -> None:
         super().__init__(message)
         self.choice, self.column = choice, column
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One reading of an open question: a button in the window, and options elsewhere."""
+
+    label: str
+    # Each is an option's name with the text that would be typed for it. A switch has no text.
+    options: tuple[tuple[str, str], ...]
+
+    @classmethod
+    def of(cls, label: str, **options: str) -> "Answer":
+        return cls(label, tuple(options.items()))
+
+    def texts(self) -> dict[str, list[str]]:
+        """By the option's name."""
+        found: dict[str, list[str]] = {}
+        for name, text in self.options:
+            found.setdefault(name, []).append(text)
+        return found
+
+
+class Question(InputError):
+    """The input can be read in ways that change the result. The likeliest answers come first."""
+
+    def __init__(
+        self, message: str, answers: Sequence[Answer], *, choice: str | None = None
+    ) -> None:
+        super().__init__(message, choice=choice)
+        self.answers = tuple(answers)

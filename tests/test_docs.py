@@ -61,5 +61,6 @@ def test_the_teaching_table_is_true():
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
-    links = re.findall(r"\]\(([^)]+)\)", path.read_text("utf-8"))
+    prose = re.sub(r"```.*?```", "", path.read_text("utf-8"), flags=re.S)
+    links = re.findall(r"\]\(([^)]+)\)", prose)
     assert [link for link in links if not (path.parent / link).exists()] == []

@@ -14,7 +14,7 @@ import pandas as pd
 from roc_app.api.keywords import as_given
 from roc_app.command import saving
 from roc_app.command.answers import with_answers
-from roc_app.command.choices import GROUPS, open_with_choices, with_every_column
+from roc_app.command.choices import OPTIONS, open_with_choices, with_every_column
 from roc_app.command.columns import SCORE, VALIDATE_FILE
 from roc_app.command.given import Given
 from roc_app.command.per_score import ORDER, as_list
@@ -38,7 +38,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Data = pd.DataFrame | str | PathLike[str]
-_OPTIONS = list(chain.from_iterable(GROUPS.values()))
 
 
 class Text(str):
@@ -179,7 +178,7 @@ def _open(data: Data, options: dict[str, object]) -> tuple[Project, str]:
     validation = options.get(VALIDATE_FILE.name)
     if isinstance(validation, pd.DataFrame):
         options = options | {VALIDATE_FILE.name: None}
-    given = as_given(options, _OPTIONS)
+    given = as_given(options, OPTIONS.values())
     if isinstance(data, pd.DataFrame):
         given = _with_category_orders(given, data)
     work, assumed = open_with_choices(_source(data), given)

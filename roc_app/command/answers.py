@@ -2,7 +2,10 @@
 
 import re
 
-from roc_app.errors import InputError
+from roc_app.command.choices import OPTIONS
+from roc_app.command.copying import as_line, as_words
+from roc_app.core.kinds import Switch
+from roc_app.errors import Answer, InputError, Question
 
 # The option that mends an InputError with this `choice`.
 _OPTION_FOR = {
@@ -26,8 +29,26 @@ _OPTION_FOR = {
 
 def with_answers(error: InputError, *, as_keywords: bool = False) -> str:
     """With `as_keywords`, `--header-row N` is written `header_row=N`."""
+    if isinstance(error, Question):
+        typed = _as_keywords if as_keywords else _as_flags
+        lines = (f"  {answer.label}: {typed(answer)}" for answer in error.answers)
+        return "\n".join([str(error), *lines])
     if (answer := _OPTION_FOR.get(error.choice or "")) is None:
         return str(error)
     if as_keywords:
         answer = re.sub(r"--([a-z-]+) ", lambda flag: flag[1].replace("-", "_") + "=", answer)
     return f"{error} Use {answer}."
+
+
+def _as_flags(answer: Answer) -> str:
+    return as_line(as_words((OPTIONS[name], text) for name, text in answer.options))
+
+
+def _as_keywords(answer: Answer) -> str:
+    keywords = []
+    for name, texts in answer.texts().items():
+        if isinstance(OPTIONS[name].kind, Switch):
+            keywords.append(f"{name}=True")
+        else:
+            keywords.append(f"{name}={texts[0] if len(texts) == 1 else texts!r}")
+    return ", ".join(keywords)

@@ -28,6 +28,7 @@ GROUPS = {
     "models": columns.MODEL_OPTIONS,
     "further results": tuple(features.OPTIONS.values()),
 }
+OPTIONS = {option.name: option for group in GROUPS.values() for option in group}
 _PLAIN_OPTIONS = (*settings.OPTIONS, *features.OPTIONS.values())
 
 

@@ -3,9 +3,11 @@
 import os
 import re
 import shlex
+from collections.abc import Iterable
 from pathlib import Path
 
 from roc_app.command.choices import uses
+from roc_app.command.given import Use
 from roc_app.command.reading import FRESH
 from roc_app.command.steps import NO_STEPS
 from roc_app.core.choices import Choices
@@ -14,8 +16,12 @@ from roc_app.storage.project import is_project
 
 
 def as_arguments(choices: Choices) -> list[str]:
+    return as_words(uses(choices))
+
+
+def as_words(options: Iterable[Use]) -> list[str]:
     arguments = []
-    for option, text in uses(choices):
+    for option, text in options:
         if isinstance(option.kind, Switch):
             arguments.append(option.flag)
         elif text.startswith("-"):
@@ -31,7 +37,10 @@ def as_command(file: str, choices: Choices, *, file_has_steps: bool = False) -> 
     fresh = [FRESH.flag] if is_project(Path(file)) else []
     if fresh and file_has_steps and not choices.steps:
         fresh.append(NO_STEPS.flag)
-    words = ["roc-app", "analyze", file, *fresh, *as_arguments(choices)]
+    return as_line(["roc-app", "analyze", file, *fresh, *as_arguments(choices)])
+
+
+def as_line(words: list[str]) -> str:
     return " ".join(map(quoted_for_cmd, words)) if os.name == "nt" else shlex.join(words)
 
 

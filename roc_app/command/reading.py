@@ -29,6 +29,10 @@ _PLAIN = (
     FieldOption("decimal", OneOf("MARK", DECIMAL_MARKS), " or ".join(DECIMAL_MARKS)),
     FieldOption("encoding", Kind("NAME"), "such as utf-8 or cp1252"),
     FieldOption("missing", Kind("CODE"), "a cell that means missing, such as 999", repeats=True),
+    FieldOption("below", Kind("TEXT"), "a word for a result below all others", repeats=True),
+    FieldOption("above", Kind("TEXT"), "a word for a result above all others", repeats=True),
+    FieldOption("keep", Kind("NUMBER"), "a result that looks like a missing code", repeats=True),
+    FieldOption("as_is", Kind("COL"), "ask nothing about this column; * for all", repeats=True),
 )
 DATA = Option[str]("data", Kind("PATH"), "give a project a new or updated data file")
 FRESH = Option[bool]("fresh", Switch(), "take a project's data, but none of its choices")
@@ -38,7 +42,7 @@ OPTIONS = (*_PLAIN, DATA, FRESH, ANALYSIS)
 
 def apply(reading: ReadOptions, given: Given) -> ReadOptions:
     if FRESH in given:
-        reading = replace(reading, missing=(), decimal=None)
+        reading = replace(reading.with_meanings_of(ReadOptions()), decimal=None)
     return with_given(reading, _PLAIN, given)
 
 

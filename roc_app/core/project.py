@@ -141,10 +141,9 @@ class Project(Choices):
 
     def _with_further(self, file: SecondFile, progress: Progress) -> Self:
         wanted = self.columns_needed(file)
-        # Missing codes are the project's, so they hold in every file.
-        options = replace(
-            file.reading, missing=self.reading.missing, fills_merged=self.reading.fills_merged
-        )
+        # What cells mean is the project's to say, so it holds in every file.
+        options = file.reading.with_meanings_of(self.reading)
+        options = replace(options, fills_merged=self.reading.fills_merged)
         source = self._at_hand(file)
         if source is None and Path(file.path).is_absolute():
             source = DataSource.read(Path(file.path), options, wanted, progress)

@@ -55,8 +55,8 @@ class DataSource:
         table = self.as_read
         if table.options == options:
             return self
-        # These two only matter once cells are taken for numbers.
-        same_cells = replace(table.options, missing=options.missing, decimal=options.decimal)
+        # These only matter once cells are taken for numbers.
+        same_cells = replace(table.options.with_meanings_of(options), decimal=options.decimal)
         if table.found.sheet is None:
             # Only a workbook has merged cells.
             same_cells = replace(same_cells, fills_merged=options.fills_merged)

@@ -1,8 +1,10 @@
 """What to read, and the user's overrides of how."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+
+from roc_app.data.words import fold
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "spaces": " "}
 DECIMAL_MARKS = {"point": ".", "comma": ","}
@@ -30,6 +32,7 @@ ENCODINGS = {
     "cp949": "Korean",
 }
 NO_HEADER = 0
+EVERY_COLUMN = "*"
 
 
 @dataclass(frozen=True)
@@ -63,5 +66,26 @@ class ReadOptions:
     encoding: str | None = None
     # Cells to treat as missing, such as 999.
     missing: tuple[str, ...] = ()
+    # Words that stand for a result below, or above, every measured one.
+    below: tuple[str, ...] = ()
+    above: tuple[str, ...] = ()
+    # Numbers that look like codes for missing, but are results.
+    keep: tuple[str, ...] = ()
+    # Columns that the user has found to be what they seem, so that no question is asked of them.
+    as_is: tuple[str, ...] = ()
     # Whether a workbook's cell that is merged down a column stands for each row that it spans.
     fills_merged: bool = True
+
+    def with_meanings_of(self, other: "ReadOptions") -> Self:
+        """With the other's word on what cells mean. That needs no new reading of the file."""
+        return replace(
+            self,
+            missing=other.missing,
+            below=other.below,
+            above=other.above,
+            keep=other.keep,
+            as_is=other.as_is,
+        )
+
+    def is_settled(self, column: str) -> bool:
+        return EVERY_COLUMN in self.as_is or fold(column) in map(fold, self.as_is)

@@ -35,6 +35,9 @@ class Column:
     numbers: Floats | None = None
     # Other names that it answers to: the rest of a tall header, or a variable's label.
     aliases: tuple[str, ...] = ()
+    # The variable's label, where the file has one.
+    description: str = ""
+    unit: str = ""
     # Value labels, by the cell's text.
     labels: Mapping[str, str] = field(default_factory=dict)
     # The cells that the file itself declares missing.
@@ -149,6 +152,8 @@ class Table:
     notices: tuple[str, ...] = ()
     # False where a project kept only some of the file's columns.
     has_all_columns: bool = True
+    # What the user calls one row and several, such as "patient" and "patients".
+    row_noun: tuple[str, str] | None = None
 
     def __len__(self) -> int:
         return len(self.row_numbers)

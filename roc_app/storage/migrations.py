@@ -113,6 +113,9 @@ def _project_1_to_2(old: Json) -> Json:
     # The stacked columns may have been given by position, which the table has resolved.
     spec.setdefault("reading", {})["stacked"] = old["tables"][0]["found"].get("stacked")
     choices = _choices_1_to_2(old | {"spec": spec})
+    # Version 1 asked nothing about these columns, and their results must still open.
+    settled = [column["name"] for column in old["tables"][0]["columns"]]
+    choices["reading"]["as_is"] = tables[0]["options"]["as_is"] = settled
     validation = choices["analyses"][0]["spec"].get("validation")
     if validation and validation["kind"] == "file":
         validation["path"] = tables[1]["name"]

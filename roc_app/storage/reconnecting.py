@@ -104,7 +104,7 @@ def for_file(project: Project, file: Path) -> Project:
     """A sheet, a separator and the like mean nothing for another kind of file."""
     if file.suffix.lower() == Path(project.table.name).suffix.lower():
         return project
-    kept = ReadOptions(missing=project.reading.missing, fills_merged=project.reading.fills_merged)
+    kept = ReadOptions(fills_merged=project.reading.fills_merged).with_meanings_of(project.reading)
     return replace(project, reading=kept)
 
 

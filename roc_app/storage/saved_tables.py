@@ -22,6 +22,7 @@ class _SavedColumn:
     aliases: tuple[str, ...]
     labels: tuple[tuple[str, str], ...]
     missing: tuple[str, ...]
+    description: str = ""
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def describe(table: Table, used_as: SecondFile | None, project: Path) -> SavedTa
         sha256=table.origin.checksum(),
         has_all_columns=table.has_all_columns,
         columns=tuple(
-            _SavedColumn(c.name, c.aliases, tuple(c.labels.items()), c.missing)
+            _SavedColumn(c.name, c.aliases, tuple(c.labels.items()), c.missing, c.description)
             for c in table.columns
         ),
         # Their cells may come from columns that the project does not hold.
@@ -102,6 +103,7 @@ def restore(saved: SavedTable, stored: Any, project: Path) -> Table:
                 aliases=column.aliases,
                 labels=dict(column.labels),
                 missing=column.missing,
+                description=column.description,
             )
         )
     return Table(
