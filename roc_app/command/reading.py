@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from roc_app.command.given import FieldOption, Given, Use, uses_of, with_given
 from roc_app.core.kinds import Kind, OneOf, Switch, Whole
 from roc_app.core.options import Option
-from roc_app.data.options import DECIMAL_MARKS, SEPARATORS, ReadOptions
+from roc_app.data.options import DECIMAL_MARKS, KEEP, SEPARATORS, SKIP, ReadOptions
 from roc_app.data.table import Table
 
 
@@ -24,6 +24,8 @@ class _Separator(OneOf):
 
 _PLAIN = (
     FieldOption("sheet", Kind("NAME"), "the worksheet"),
+    FieldOption("range", Kind("CELLS"), "the part to read: A3:F40, A3:F or A:F", path="cell_range"),
+    FieldOption("hidden_rows", OneOf.words(KEEP, SKIP), "rows that a workbook hides or filters"),
     FieldOption("header_row", Whole(), "the row with the names, from 1; 0 for none"),
     FieldOption("separator", _Separator(values=SEPARATORS), ", ".join(SEPARATORS)),
     FieldOption("decimal", OneOf("MARK", DECIMAL_MARKS), " or ".join(DECIMAL_MARKS)),

@@ -33,6 +33,7 @@ ENCODINGS = {
 }
 NO_HEADER = 0
 EVERY_COLUMN = "*"
+KEEP, SKIP = "keep", "skip"
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,10 @@ class ReadOptions:
     """None means that it is worked out from the file."""
 
     sheet: str | None = None
+    # The part of the sheet to read, such as A3:F40.
+    cell_range: str | None = None
+    # KEEP or SKIP the rows that a workbook hides. With None, the user is asked.
+    hidden_rows: str | None = None
     # Counted from 1, or NO_HEADER.
     header_row: int | None = None
     separator: str | None = None
