@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from roc_app.core.figure_spec import FigureSpec
 from roc_app.core.spec import SecondFile, Spec
+from roc_app.core.steps.naming.following import Change, steps_following
 from roc_app.core.steps.step import Step
 from roc_app.data.options import ReadOptions
 from roc_app.data.words import fold, quoted
@@ -149,7 +150,12 @@ class Choices:
         if tuple(steps) == self.steps:
             return self
         changed = self.with_reading(fills_merged=all(step.fills_merged for step in steps))
-        return replace(changed, steps=tuple(steps)).for_other_data()
+        change = Change(self.steps, steps_following(self.steps, steps))
+        analyses = tuple(
+            replace(one, spec=change.spec(one.spec), selected=change.column(one.selected))
+            for one in self.analyses
+        )
+        return replace(changed, steps=tuple(change.new), analyses=analyses).for_other_data()
 
     def for_other_data(self) -> Self:
         """Each analysis keeps its spec until it is next shown, and is then fitted to the table."""

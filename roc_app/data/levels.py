@@ -1,7 +1,7 @@
 """A column as a few named levels: an outcome, subgroups or ordered words."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +27,10 @@ class Level:
     name: str
     key: str
     rows: int
+    # The keys of the names that it had before the user renamed it.
+    former_keys: frozenset[str] = frozenset()
+    # The keys of the cells that it stands for.
+    cell_keys: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,14 +50,8 @@ class Levels:
         return [level.name for level in self.named]
 
     def find(self, text: str) -> Level | None:
-        """By its label or its code."""
-        key = level_key(text)
-        matches = (
-            [level for level in self.levels if level_key(level.name) == key]
-            or [level for level in self.named if level.key == key]
-            or [level for level in self.named if level.key == _SYNONYMS.get(key)]
-        )
-        return matches[0] if matches else None
+        """By its name, its code, or a name that it had."""
+        return _find(self.levels, text)
 
     def level(self, text: str) -> Level:
         level = self.find(text)
@@ -78,6 +76,39 @@ class Levels:
             if pair := yes_no_order(levels):
                 return levels[pair[0]], levels[pair[1]]
         return None
+
+
+def _find(levels: Sequence[Level], text: str) -> Level | None:
+    key = level_key(text)
+    matches = (
+        [level for level in levels if level_key(level.name) == key]
+        or [level for level in levels if key in level.cell_keys]
+        or [level for level in levels if key in level.former_keys]
+        or [level for level in levels if _SYNONYMS.get(key) in level.cell_keys]
+    )
+    return matches[0] if matches else None
+
+
+def _renamed(levels: Sequence[Level], names: Sequence[tuple[str, str]]) -> tuple[Level, ...]:
+    """Levels that get one name become one, in the place of the first."""
+    new_names = {_find(levels, old): new for old, new in names}
+    groups: dict[str, list[Level]] = {}
+    for level in levels:
+        groups.setdefault(level_key(new_names.get(level, level.name)), []).append(level)
+    renamed = []
+    for key, members in groups.items():
+        first = members[0]
+        former = (old for m in members for old in (level_key(m.name), *m.former_keys))
+        renamed.append(
+            Level(
+                new_names.get(first, first.name),
+                first.key if len(members) == 1 else key,
+                sum(member.rows for member in members),
+                frozenset(former),
+                frozenset().union(*(member.cell_keys for member in members)),
+            )
+        )
+    return tuple(renamed)
 
 
 def missing_keys(table: Table, column: Column) -> set[str]:
@@ -109,10 +140,13 @@ def read_levels(table: Table, column: Column) -> Levels:
             f"{names[key]} ({key})" if level_key(names[key]) in repeated else names[key],
             key,
             sum(count for count, _ in found[key]),
+            cell_keys=frozenset([key]),
         )
         for key in sorted(found, key=_natural_order)
     )
-    position = {level.key: index for index, level in enumerate(levels)}
+    for renaming in column.renamings:
+        levels = _renamed(levels, renaming)
+    position = {key: index for index, level in enumerate(levels) for key in level.cell_keys}
     code_of = {text: position.get(key, -1) for text, key in zip(spellings, keys, strict=True)}
     codes = (
         np.array([code_of[text] for text in piece.spellings], dtype=np.int16).take(piece.chosen)

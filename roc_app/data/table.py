@@ -40,6 +40,8 @@ class Column:
     unit: str = ""
     # Value labels, by the cell's text.
     labels: Mapping[str, str] = field(default_factory=dict)
+    # The user's names for its levels: for each step in turn, pairs of an old and a new name.
+    renamings: tuple[tuple[tuple[str, str], ...], ...] = ()
     # The cells that the file itself declares missing.
     missing: tuple[str, ...] = ()
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
+from roc_app.core.kinds import Rename
 from roc_app.core.options import Option
 from roc_app.core.spec import SecondFile, Spec
 from roc_app.data.table import Table
@@ -58,6 +59,10 @@ class Step(ABC):
 
     def named_as_in(self, table: Table) -> Self:
         """With each column as the table names it. A position would not outlast a save."""
+        return self
+
+    def with_columns(self, rename: Rename) -> Self:
+        """With each column that it reads under its new name, after an earlier step has changed."""
         return self
 
     def with_roles(self, spec: Spec) -> Spec:

@@ -1,0 +1,99 @@
+"""Other names for a column's levels."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from roc_app.core.kinds import Kind
+from roc_app.core.options import Option
+from roc_app.core.spec import OTHERS
+from roc_app.core.steps.naming.columns import ColumnNaming
+from roc_app.core.steps.naming.syntax import QUOTED, column_and_rest, misspelt, unquoted, written
+from roc_app.data.levels import BLANK, read_levels
+from roc_app.data.table import Column, Table
+from roc_app.data.words import level_key, quoted
+from roc_app.errors import InputError
+
+RENAME_LEVEL = Option[str](
+    "rename_level",
+    Kind("COL:OLD=NEW[,OLD=NEW]"),
+    "give levels other names. Those with one name are merged",
+    repeats=True,
+)
+# A comma ends a new name only where another pair follows.
+_PAIR = re.compile(f"({QUOTED}|[^=]+)=({QUOTED}|.*?)(?:,(?=(?:{QUOTED}|[^,=]+)=)|\\Z)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class RenameLevels(ColumnNaming):
+    """The cells stay as they are, so numeric codes still serve as a score."""
+
+    # Each is a level, by its name or its code, with its new name.
+    names: tuple[tuple[str, str], ...]
+
+    kind = "rename_levels"
+    options = (RENAME_LEVEL,)
+
+    def __post_init__(self) -> None:
+        if not self.names:
+            raise InputError(f"Give a level of “{self.column}” a new name.")
+        for old, new in self.names:
+            if not new.strip() or new in (OTHERS, BLANK):
+                raise InputError(f"Choose another name for the level “{old}” of “{self.column}”.")
+            if len(set(self.new_names(old))) > 1:
+                raise InputError(f"The level “{old}” of “{self.column}” is given two names.")
+
+    @classmethod
+    def from_options(cls, given: Mapping[Option[Any], Sequence[str]]) -> Self:
+        text = given[RENAME_LEVEL][0]
+        column, rest = column_and_rest(RENAME_LEVEL, text, ":")
+        names = []
+        while rest:
+            pair = _PAIR.match(rest)
+            if pair is None:
+                raise misspelt(RENAME_LEVEL, text)
+            names.append((unquoted(pair[1]), unquoted(pair[2])))
+            rest = rest[pair.end() :]
+        return cls(column, tuple(names))
+
+    def as_options(self) -> Iterator[tuple[Option[Any], str]]:
+        pairs = (f"{written(old, '=,')}={written(new, '=,')}" for old, new in self.names)
+        yield RENAME_LEVEL, f"{written(self.column, ':')}:{','.join(pairs)}"
+
+    def new_names(self, level: str) -> list[str]:
+        return [new for old, new in self.names if level_key(old) == level_key(level)]
+
+    def old_names(self, level: str) -> list[str]:
+        return [old for old, new in self.names if level_key(new) == level_key(level)]
+
+    @property
+    def groups(self) -> dict[str, list[str]]:
+        """The old names under each new one."""
+        return {new: self.old_names(new) for _, new in self.names}
+
+    @property
+    def sentence(self) -> str:
+        parts = (
+            f"{quoted(olds)} {'merged as' if len(olds) > 1 else 'renamed'} “{new}”"
+            for new, olds in self.groups.items()
+        )
+        return f"In “{self.column}”, {'; '.join(parts)}"
+
+    def named_as_in(self, table: Table) -> Self:
+        """Also lists a level that keeps its name and takes in others, as that is a merge too."""
+        column = table.column(self.column)
+        levels = read_levels(table, column)
+        names = [
+            (level.name if (level := levels.find(old)) else old, new) for old, new in self.names
+        ]
+        step = replace(self, column=column.name, names=tuple(names))
+        joined = [
+            (name, name)
+            for name in levels.names
+            if step.old_names(name) and not step.new_names(name)
+        ]
+        return replace(step, names=(*joined, *names))
+
+    def changed(self, column: Column, table: Table) -> Column:
+        return replace(column, renamings=(*column.renamings, self.names))
