@@ -1,0 +1,1 @@
+"""What the window's step editors need to know and do, without Qt."""

@@ -1,0 +1,124 @@
+"""What the step editors share: a form above a live preview, and an OK that adds the step."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from roc_app.core.project import Project
+from roc_app.core.row_lists import RowList
+from roc_app.core.spec import Spec
+from roc_app.core.steps.editing.changes import with_step_at
+from roc_app.core.steps.editing.trial import Trial, Unfinished, preview_of, try_step
+from roc_app.core.steps.step import Step
+from roc_app.data.table import Table
+from roc_app.errors import InputError
+from roc_app.gui.dialogs.base import Dialog
+from roc_app.gui.state import State
+from roc_app.gui.steps.worker import Worker
+from roc_app.gui.tables.long_table import LongTableView
+from roc_app.gui.widgets import Part, Text, column
+
+WIDTH = 660
+PREVIEW_HEIGHT = 150
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where among the project's steps an editor works."""
+
+    parent: QWidget
+    state: State
+    position: int
+    # Its table is the one that the step finds.
+    before: Project
+
+
+class Editor(Dialog):
+    """A subclass builds its form, calls `start`, and calls `refresh` whenever the form changes."""
+
+    def __init__(self, place: Place, title: str) -> None:
+        super().__init__(place.parent, title)
+        self.place = place
+        self.state = place.state
+        self.table = place.before.table
+        self.is_new = place.state.project is None or place.position == len(
+            place.state.project.steps
+        )
+        # None while the form has no result that works.
+        self.trial: Trial | None = None
+        self.summary = Text(bold=True)
+        self.preview = LongTableView("The first rows of the result")
+        self.preview.setFrameShape(QFrame.Shape.StyledPanel)
+        self.preview.setMinimumHeight(PREVIEW_HEIGHT)
+        self.preview.cells.left_aligned = lambda index: True
+        self._worker = Worker(self, self.state.tasks, "Trying the step")
+        self._accepts_when_ready = False
+
+    def step(self) -> Step:
+        """As the form stands. It raises Unfinished, or another InputError."""
+        raise NotImplementedError
+
+    def with_roles(self, spec: Spec, trial: Trial) -> Spec:
+        """With the new columns put to use, as the form asks."""
+        return spec
+
+    def show_trial(self, trial: Trial) -> None:
+        self.summary.show_text(trial.summary)
+        self._show_rows(trial.preview)
+
+    def start(self, explanation: str, *parts: Part) -> None:
+        result = column(self.summary, self.error, self.preview)
+        result.setStretchFactor(self.preview, 1)
+        self.lay_out(Text(explanation, muted=True), *parts, result, action="OK", apply=self._apply)
+        # The error belongs where the summary would be, not under the preview.
+        result.insertWidget(1, self.error)
+        self.resize(WIDTH, self.heightForWidth(WIDTH))
+        self._show_rows(preview_of(self.table))
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.trial = None
+        self._accepts_when_ready = False
+        try:
+            step = self.step()
+        except InputError as error:
+            self._worker.stop()
+            self._refuse(error)
+        else:
+            self.primary.setEnabled(True)
+            self._worker.run(partial(try_step, self.place.before, step), self._take, self._refuse)
+
+    def _take(self, trial: Trial) -> None:
+        self.trial = trial
+        self.error.show_text("")
+        self.preview.setEnabled(True)
+        self.show_trial(trial)
+        if self._accepts_when_ready:
+            self.primary.click()
+
+    def _refuse(self, error: InputError) -> None:
+        is_unfinished = isinstance(error, Unfinished)
+        self.summary.show_text(str(error) if is_unfinished else "")
+        self.error.show_text("" if is_unfinished else str(error))
+        self.primary.setEnabled(False)
+        self.preview.setEnabled(is_unfinished)
+        self._show_rows(preview_of(self.table))
+
+    def _show_rows(self, table: Table) -> None:
+        rows = RowList(table, table.columns)
+        self.preview.cells.fill(rows.headings, len(rows), rows.cells)
+
+    def _apply(self) -> bool:
+        if self.trial is None:
+            # OK came before the preview did, and only a step that works may be added.
+            self._accepts_when_ready = True
+            return False
+        self.state.edit(partial(self._with_step, self.trial))
+        return True
+
+    def _with_step(self, trial: Trial, project: Project) -> Project:
+        # A file that the preview has read need not be read again.
+        project = replace(project, further={**project.further, **trial.project.further})
+        project = with_step_at(project, self.place.position, trial.step)
+        return project.with_spec(self.with_roles(project.spec, trial))

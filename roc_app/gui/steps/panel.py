@@ -1,0 +1,177 @@
+"""The project's steps in order, and the ways to add, edit, move and remove one."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
+
+from roc_app.core.project import Project
+from roc_app.core.steps.editing.changes import with_step_moved, without_step
+from roc_app.core.steps.editing.effects import Effect, before_step, effects_of
+from roc_app.gui.state import State
+from roc_app.gui.steps import catalogue
+from roc_app.gui.steps.editor import Place
+from roc_app.gui.steps.step_list import StepList
+from roc_app.gui.steps.worker import Worker
+from roc_app.gui.widgets import Text, boxed, column, literal, named, row
+
+WIDTH = 280
+
+
+class StepsPanel(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state = state
+        self.list = StepList()
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.list.doubleClicked.connect(self._edit)
+        self.list.currentRowChanged.connect(self._enable)
+        self.edit = self._list_action("Edit…", self._edit, "Return", "Enter")
+        self.remove = self._list_action("Remove", self._remove, "Del", "Backspace")
+        self.up = self._list_action("Move up", partial(self._move, -1), "Alt+Up")
+        self.down = self._list_action("Move down", partial(self._move, 1), "Alt+Down")
+        self.up.setIconText("↑")
+        self.down.setIconText("↓")
+        self.add = QPushButton("Add step")
+        self.add.setMenu(self._add_menu())
+        self.empty = _empty_state()
+        edit, remove, up, down = map(_button_for, self.list.actions())
+        self.steps = boxed(column(self.list, row(edit, remove, None, up, down, spacing=4)))
+        title = row(Text("Steps", bold=True, wrap=False), None, self.add)
+        self.setLayout(column(title, self.empty, self.steps, margin=10, spacing=8))
+        self.setFixedWidth(WIDTH)
+        self._effects = Worker(self, state.tasks, "Checking the steps")
+        self._opening = Worker(self, state.tasks, "Preparing the table")
+        # The project whose steps are listed, and the one whose effects are.
+        self._listed: Project | None = None
+        self._checked: Project | None = None
+        state.changed.connect(self.refresh)
+
+    # For the table's menus
+
+    def column_actions(self, column: str) -> list[QAction]:
+        return [self._action(entry) for entry in catalogue.column_entries(column)]
+
+    def row_actions(self, row_positions: Sequence[int]) -> list[QAction]:
+        return []
+
+    def offer_split(self, column: str, role: str) -> None:
+        """Opens the editor that splits a number, whose result becomes the "outcome" or "group"."""
+
+    # The list
+
+    def refresh(self) -> None:
+        project = self.state.project
+        if project is None or not self.isVisible():
+            return
+        self.empty.setVisible(not project.steps)
+        self.steps.setVisible(bool(project.steps))
+        if self._listed is None or project.steps != self._listed.steps:
+            self._effects.stop()
+            self._checked = None
+            self._show(project, [Effect("Working…")] * len(project.steps))
+        is_checked = self._checked is not None and self._checked.has_same_data(project)
+        # Once the calculation has applied the steps, their effects are only looked up.
+        if project.steps and not is_checked and not self.state.calculator.is_running:
+            self._checked = project
+            self._effects.run(
+                partial(effects_of, project),
+                partial(self._show, project),
+                lambda _: self._show(project, [Effect("Waits for the file")] * len(project.steps)),
+            )
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh()
+
+    def _show(self, project: Project, effects: list[Effect]) -> None:
+        self._listed = project
+        self.list.show_steps([step.sentence for step in project.steps], effects)
+
+    def _enable(self, position: int) -> None:
+        self.edit.setEnabled(position >= 0)
+        self.remove.setEnabled(position >= 0)
+        self.up.setEnabled(position > 0)
+        self.down.setEnabled(0 <= position < self.list.count() - 1)
+
+    def _list_action(self, text: str, run: Callable[[], None], *keys: str) -> QAction:
+        action = QAction(text, self.list)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(lambda: run())
+        self.list.addAction(action)
+        return action
+
+    # Changes
+
+    def _edit(self) -> None:
+        assert self.state.project is not None
+        position = self.list.currentRow()
+        step = self.state.project.steps[position]
+        self._open(lambda place: catalogue.EDITORS[type(step)](place, step), position)
+
+    def _remove(self) -> None:
+        self.state.edit(partial(without_step, position=self.list.currentRow()))
+
+    def _move(self, by: int) -> None:
+        position = self.list.currentRow()
+        self.state.edit(partial(with_step_moved, position=position, target=position + by))
+        self.list.setCurrentRow(position + by)
+
+    def _open(self, opener: catalogue.Opener, position: int | None = None) -> None:
+        """With no position, for a new step after the last."""
+        project = self.state.project
+        if project is None:
+            return
+        at = len(project.steps) if position is None else position
+
+        def show(before: Project) -> None:
+            # The steps may have been changed while the table was being prepared.
+            if self.state.project and self.state.project.steps == project.steps:
+                opener(Place(self, self.state, at, before))
+
+        self._opening.run(partial(before_step, project, at), show, self.state.tasks.failed.emit)
+
+    def _action(self, entry: catalogue.Entry) -> QAction:
+        """It has no parent: keep it for as long as its menu shows."""
+        action = QAction(literal(entry.text))
+        action.triggered.connect(lambda: self._open(entry.opener))
+        return action
+
+    def _add_menu(self) -> QMenu:
+        menu = QMenu(self)
+        for title, entries in catalogue.ADD_MENU.items():
+            menu.addSection(title)
+            for entry in entries:
+                action = self._action(entry)
+                action.setParent(menu)
+                menu.addAction(action)
+        return menu
+
+
+def _button_for(action: QAction) -> QToolButton:
+    made = named(QToolButton(), action.text())
+    made.setDefaultAction(action)
+    return made
+
+
+def _empty_state() -> QWidget:
+    return boxed(
+        column(
+            Text("The data are used as they were read."),
+            Text(
+                "Add a step to keep only some rows, work out a ratio, or bring in another file. "
+                "Right-click a heading or a row for the steps that suit it.",
+                muted=True,
+            ),
+            Text(
+                "Your file is never changed. Steps are saved with the project, and run again when "
+                "you reload the data.",
+                muted=True,
+            ),
+            None,
+            spacing=10,
+        )
+    )
