@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from roc_app.core.project import Project
 from roc_app.core.row_lists import RowList
@@ -17,7 +18,7 @@ from roc_app.gui.dialogs.base import Dialog
 from roc_app.gui.state import State
 from roc_app.gui.steps.worker import Worker
 from roc_app.gui.tables.long_table import LongTableView
-from roc_app.gui.widgets import Part, Text, column
+from roc_app.gui.widgets import Part, Text, column, named
 
 WIDTH = 660
 PREVIEW_HEIGHT = 150
@@ -32,6 +33,8 @@ class Place:
     position: int
     # Its table is the one that the step finds.
     before: Project
+    # The column whose menu asked for the step.
+    column: str | None = None
 
 
 class Editor(Dialog):
@@ -42,9 +45,6 @@ class Editor(Dialog):
         self.place = place
         self.state = place.state
         self.table = place.before.table
-        self.is_new = place.state.project is None or place.position == len(
-            place.state.project.steps
-        )
         # None while the form has no result that works.
         self.trial: Trial | None = None
         self.summary = Text(bold=True)
@@ -67,14 +67,22 @@ class Editor(Dialog):
         self.summary.show_text(trial.summary)
         self._show_rows(trial.preview)
 
-    def start(self, explanation: str, *parts: Part) -> None:
-        result = column(self.summary, self.error, self.preview)
+    def field(self, name: str, text: str = "", example: str = "") -> QLineEdit:
+        """A line of text that the preview follows."""
+        made = named(QLineEdit(text, placeholderText=example), name)
+        made.textChanged.connect(self.refresh)
+        return made
+
+    def start(self, explanation: str, *parts: Part, focus: QWidget | None = None) -> None:
+        result = column(self.summary, self.preview)
         result.setStretchFactor(self.preview, 1)
         self.lay_out(Text(explanation, muted=True), *parts, result, action="OK", apply=self._apply)
         # The error belongs where the summary would be, not under the preview.
         result.insertWidget(1, self.error)
         self.resize(WIDTH, self.heightForWidth(WIDTH))
         self._show_rows(preview_of(self.table))
+        if focus is not None:
+            focus.setFocus(Qt.FocusReason.TabFocusReason)
         self.refresh()
 
     def refresh(self) -> None:

@@ -1,6 +1,6 @@
 """The project's steps in order, and the ways to add, edit, move and remove one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
 from roc_app.core.project import Project
 from roc_app.core.steps.editing.changes import with_step_moved, without_step
 from roc_app.core.steps.editing.effects import Effect, before_step, effects_of
+from roc_app.core.steps.editing.values import what_it_holds
 from roc_app.gui.state import State
 from roc_app.gui.steps import catalogue
 from roc_app.gui.steps.editor import Place
@@ -47,12 +48,16 @@ class StepsPanel(QWidget):
         # The project whose steps are listed, and the one whose effects are.
         self._listed: Project | None = None
         self._checked: Project | None = None
+        self._lent: list[QAction] = []
         state.changed.connect(self.refresh)
 
     # For the table's menus
 
     def column_actions(self, column: str) -> list[QAction]:
-        return [self._action(entry) for entry in catalogue.column_entries(column)]
+        assert self.state.project is not None
+        holds = what_it_holds(self.state.project.table.column(column))
+        entries = (entry for entry in catalogue.COLUMN_MENU if holds in entry.suits)
+        return self._menu_actions(entries, column)
 
     def row_actions(self, row_positions: Sequence[int]) -> list[QAction]:
         return []
@@ -120,7 +125,9 @@ class StepsPanel(QWidget):
         self.state.edit(partial(with_step_moved, position=position, target=position + by))
         self.list.setCurrentRow(position + by)
 
-    def _open(self, opener: catalogue.Opener, position: int | None = None) -> None:
+    def _open(
+        self, opener: catalogue.Opener, position: int | None = None, column: str | None = None
+    ) -> None:
         """With no position, for a new step after the last."""
         project = self.state.project
         if project is None:
@@ -130,24 +137,29 @@ class StepsPanel(QWidget):
         def show(before: Project) -> None:
             # The steps may have been changed while the table was being prepared.
             if self.state.project and self.state.project.steps == project.steps:
-                opener(Place(self, self.state, at, before))
+                opener(Place(self, self.state, at, before, column))
 
         self._opening.run(partial(before_step, project, at), show, self.state.tasks.failed.emit)
 
-    def _action(self, entry: catalogue.Entry) -> QAction:
-        """It has no parent: keep it for as long as its menu shows."""
-        action = QAction(literal(entry.text))
-        action.triggered.connect(lambda: self._open(entry.opener))
+    def _action(self, entry: catalogue.Entry, column: str | None = None) -> QAction:
+        action = QAction(literal(entry.text), self)
+        action.triggered.connect(lambda: self._open(entry.opener, column=column))
         return action
+
+    def _menu_actions(
+        self, entries: Iterable[catalogue.Entry], column: str | None = None
+    ) -> list[QAction]:
+        """For a menu of the table. They last until the next is asked for."""
+        for action in self._lent:
+            action.deleteLater()
+        self._lent = [self._action(entry, column) for entry in entries]
+        return list(self._lent)
 
     def _add_menu(self) -> QMenu:
         menu = QMenu(self)
         for title, entries in catalogue.ADD_MENU.items():
             menu.addSection(title)
-            for entry in entries:
-                action = self._action(entry)
-                action.setParent(menu)
-                menu.addAction(action)
+            menu.addActions([self._action(entry) for entry in entries])
         return menu
 
 

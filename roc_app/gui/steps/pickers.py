@@ -81,7 +81,7 @@ class TickList(QWidget):
         self.list.setFixedHeight(lines * (self.fontMetrics().height() + 4) + 4)
         self.note = Text(muted=True)
         self.note.hide()
-        self._texts = lambda: Texts.of([])
+        self._texts: Callable[[], Texts] = lambda: Texts.of([])
         self._worker = Worker(self, tasks, "Listing values")
         # What was searched for when Enter was pressed, while its matches are awaited.
         self._entered: str | None = None

@@ -16,7 +16,7 @@ class StackEditor(Editor):
         names = partial(Texts.of, self.table.names)
         self.cases = TickList("Columns of cases", self.state.tasks, 6)
         self.controls = TickList("Columns of controls", self.state.tasks, 6)
-        self.cases.offer(names, step.cases if step else ())
+        self.cases.offer(names, step.cases if step else filter(None, [place.column]))
         self.controls.offer(names, step.controls if step else ())
         for ticks in (self.cases, self.controls):
             ticks.changed.connect(self.refresh)

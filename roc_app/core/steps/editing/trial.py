@@ -1,10 +1,11 @@
 """A step tried out on the table, before the user commits to it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from roc_app.core.project import Project
 from roc_app.core.steps.editing.summaries import summary_of
 from roc_app.core.steps.step import Step
+from roc_app.data.levels import read_levels
 from roc_app.data.table import Column, Table
 from roc_app.errors import InputError
 from roc_app.progress import Progress, unwatched
@@ -43,5 +44,15 @@ def try_step(before: Project, step: Step, progress: Progress = unwatched) -> Tri
 def preview_of(table: Table, first: tuple[str, ...] = ()) -> Table:
     by_name: dict[str, Column] = {column.name: column for column in table.columns}
     names = [name for name in dict.fromkeys((*first, *by_name)) if name in by_name]
-    columns = tuple(by_name[name].slice(0, PREVIEW_ROWS) for name in names[:PREVIEW_COLUMNS])
+    columns = tuple(_as_shown(table, by_name[name]) for name in names[:PREVIEW_COLUMNS])
     return Table(columns=columns, row_numbers=table.row_numbers[:PREVIEW_ROWS])
+
+
+def _as_shown(table: Table, column: Column) -> Column:
+    """Its first cells under their levels' new names, and its unit in its heading."""
+    shown = column.slice(0, PREVIEW_ROWS)
+    if column.renamings:
+        levels = read_levels(table, shown)
+        names = levels.by_row({level: level.name for level in levels.named}, "")
+        shown = Column.from_cells(names.tolist())
+    return replace(shown, name=f"{column.name} ({column.unit})" if column.unit else column.name)

@@ -9,12 +9,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from roc_app.data.levels import Level, read_levels
 from roc_app.data.numbers import looks_like_number
-from roc_app.data.table import Column
+from roc_app.data.table import Column, Table
 from roc_app.data.words import is_missing
+from roc_app.errors import InputError
 
 SAMPLE_ROWS = 200
 MOST_LISTED = 300
+MOST_RENAMED = 100
 # Numbers that take no more values than this are codes, such as 0 and 1.
 MOST_CODES = 2
 
@@ -39,6 +42,15 @@ def what_it_holds(column: Column) -> Holds:
         return Holds.WORDS
     is_coded = bool(column.labels) or 0 < len(set(cells)) <= MOST_CODES
     return Holds.CODES if is_coded else Holds.NUMBERS
+
+
+def levels_to_rename(table: Table, name: str) -> list[Level]:
+    levels = read_levels(table, table.column(name)).named
+    if len(levels) > MOST_RENAMED:
+        raise InputError(
+            f"“{name}” has {len(levels):,} different values. Choose a column with a few levels."
+        )
+    return levels
 
 
 @dataclass(frozen=True, eq=False)
