@@ -134,6 +134,9 @@ class Removed:
 
     reason: str
     row_numbers: NDArray[np.integer]
+    # The table that still held them, and their positions in it, so that they can be shown.
+    source: "Table | None" = None
+    positions: Ints | None = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -238,8 +241,9 @@ class Table:
         """Without these rows, but with a record of them."""
         if not unwanted.any():
             return self
-        removed = (*self.removed, Removed(reason, self.row_numbers[unwanted]))
-        return replace(self.take(np.flatnonzero(~unwanted)), removed=removed)
+        positions = np.flatnonzero(unwanted)
+        removed = Removed(reason, self.row_numbers[positions], self, positions)
+        return replace(self.take(np.flatnonzero(~unwanted)), removed=(*self.removed, removed))
 
     @property
     def rows_outside(self) -> int:
