@@ -23,6 +23,7 @@ _OPTION_FOR = {
     "encoding": "--encoding NAME",
     "missing": "--missing CODE",
     "beyond_limit": "--beyond-limit extreme or --beyond-limit omit",
+    "on": "--on COL, or --on COL=COL where two files name it differently",
     "stacked": "--cases COL and --controls COL",
 }
 

@@ -6,8 +6,14 @@ from typing import Any
 from roc_app.command.given import Given, Use
 from roc_app.core.kinds import Kind, Switch
 from roc_app.core.options import Option
+from roc_app.core.spec import OWN_WORKBOOK
 from roc_app.core.steps import STEPS
+from roc_app.core.steps.reshaping.append import APPEND, APPEND_SHEET
+from roc_app.core.steps.reshaping.ids import ON
+from roc_app.core.steps.reshaping.join import JOIN, JOIN_SHEET
+from roc_app.core.steps.reshaping.widen import WIDEN
 from roc_app.core.steps.step import Step
+from roc_app.errors import InputError
 
 STEP_OPTIONS = {option.name: option for kind in STEPS for option in kind.options}
 NO_STEPS = Option[bool]("no_steps", Switch(), "take a project's data without its saved steps")
@@ -19,7 +25,7 @@ ORDER = Option[str]("step_order", Kind(), "", repeats=True)
 def steps_in(given: Given, saved: tuple[Step, ...] = ()) -> tuple[Step, ...]:
     """Those that are given take the place of those that were saved."""
     groups: list[tuple[type[Step], dict[Option[Any], list[str]]]] = []
-    for option, text in _in_order(given):
+    for option, text in _with_details_in_place(list(_in_order(given))):
         if not groups or not _continues(*groups[-1], option):
             groups.append((next(kind for kind in STEPS if option in kind.options), {}))
         _, texts = groups[-1]
@@ -40,3 +46,48 @@ def _in_order(given: Given) -> Iterator[Use]:
     for name in names:
         option = STEP_OPTIONS[name]
         yield option, next(texts[option])
+
+
+def _with_details_in_place(uses: list[Use]) -> list[Use]:
+    """With each sheet and id after the option that starts its step, wherever it was given."""
+    for file, sheet in ((JOIN, JOIN_SHEET), (APPEND, APPEND_SHEET)):
+        uses = _with_file_for_each_sheet(_paired(uses, (file,), sheet), file, sheet)
+    ids = [use for use in uses if use[0] is ON]
+    steps = sum(option in (JOIN, WIDEN) for option, _ in uses)
+    if len(ids) > steps:
+        raise InputError(f"Each {ON.flag} goes with a {JOIN.flag} or a {WIDEN.flag}.")
+    if len(ids) == 1:
+        # One id serves them all.
+        uses = uses + ids * (steps - 1)
+    elif 0 < len(ids) < steps:
+        raise InputError(f"Give {ON.flag} once, or once for each {JOIN.flag} and {WIDEN.flag}.")
+    return _paired(uses, (JOIN, WIDEN), ON)
+
+
+def _paired(uses: list[Use], starts: tuple[Option[Any], ...], detail: Option[Any]) -> list[Use]:
+    """Where there is one detail for each step, the first is the first step's, and so on."""
+    details = [use for use in uses if use[0] is detail]
+    if len(details) != sum(option in starts for option, _ in uses):
+        return uses
+    paired = []
+    for option, text in uses:
+        if option is not detail:
+            paired.append((option, text))
+        if option in starts:
+            paired.append(details.pop(0))
+    return paired
+
+
+def _with_file_for_each_sheet(uses: list[Use], file: Option[Any], sheet: Option[Any]) -> list[Use]:
+    """A sheet by itself is one more of the file last named, or else of the data's workbook."""
+    completed: list[Use] = []
+    path, awaits_sheet = OWN_WORKBOOK, False
+    for option, text in uses:
+        if option is sheet and not awaits_sheet:
+            completed.append((file, path))
+        if option is file:
+            path = text
+        if option is not ON:
+            awaits_sheet = option is file
+        completed.append((option, text))
+    return completed

@@ -187,7 +187,7 @@ class Choices:
         users = [one for one in self.analyses if is_shared or one.validation_file == file]
         names = [name for analysis in users for name in analysis.spec.columns]
         for step in reversed(self.steps):
-            names = [*step.needs, *(name for name in names if name not in step.makes)]
+            names = step.inputs_for(names)
             if file in step.files:
                 break
         return list(dict.fromkeys(names))

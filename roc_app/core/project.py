@@ -9,7 +9,7 @@ from typing import Any, Self
 from roc_app.core.choices import Choices
 from roc_app.core.project_file import ProjectFile
 from roc_app.core.sources import DataSource
-from roc_app.core.spec import SecondFile, Spec
+from roc_app.core.spec import OWN_WORKBOOK, SecondFile, Spec
 from roc_app.data.options import Source
 from roc_app.data.table import Table
 from roc_app.errors import InputError
@@ -93,6 +93,7 @@ class Project(Choices):
         further = {
             file: replace(source, is_outdated=source.as_read.origin.path is not None)
             for file, source in self.further.items()
+            if file.path != OWN_WORKBOOK
         }
         data = DataSource(table, table.origin.path)
         return replace(self, data=data, reading=table.options, further=further).for_other_data()
@@ -110,7 +111,8 @@ class Project(Choices):
         project = self.with_data_prepared(progress)
         if file := project.analysis.validation_file:
             project = project._with_further(file, progress)
-            source = project.further[file].after(project.steps, project._step_tables(), progress)
+            tables = project._step_tables()
+            source = project.further[file].after(project.steps, tables, progress, project.data)
             project = replace(project, further={**project.further, file: source})
         for file in project.files:
             # Another analysis reports the trouble with its file when it is shown.
@@ -145,8 +147,8 @@ class Project(Choices):
         options = file.reading.with_meanings_of(self.reading)
         options = replace(options, fills_merged=self.reading.fills_merged)
         source = self._at_hand(file)
-        if source is None and Path(file.path).is_absolute():
-            source = DataSource.read(Path(file.path), options, wanted, progress)
+        if source is None and (path := self._path_of(file)):
+            source = DataSource.read(path, options, wanted, progress)
         if source is None:
             raise InputError(f"The project does not hold “{file.path}”.", choice="validation")
         # The user's decimal mark settles only a doubt, in a file of the same kind.
@@ -156,13 +158,18 @@ class Project(Choices):
         source = source.read_as(options, wanted, progress)
         return replace(self, further={**self.further, file: source})
 
+    def _path_of(self, file: SecondFile) -> Path | None:
+        if file.path == OWN_WORKBOOK:
+            return self.data.as_read.origin.path
+        return Path(file.path) if Path(file.path).is_absolute() else None
+
     def _at_hand(self, file: SecondFile) -> DataSource | None:
         """A bare name, or a file that is gone, means the project's own copy."""
         source = self.further.get(file)
         if source is not None and not source.is_outdated:
             return source
-        path = Path(file.path)
-        if path.is_absolute() and path.exists():
+        path = self._path_of(file)
+        if path and path.exists():
             return None
         held = self.file.further.get(file.without_folder())
         return DataSource(held.table, held.table.origin.path) if held else None

@@ -74,23 +74,33 @@ class DataSource:
         steps: Sequence[Step],
         files: Mapping[SecondFile, Table],
         progress: Progress = unwatched,
+        development: "DataSource | None" = None,
     ) -> "DataSource":
-        """The stages before the first step that differs are not worked out again."""
-        stages = self._stages_that_hold(steps, files)
+        """The stages before the first step that differs are not worked out again.
+
+        For validation data, `development` is the data after the same steps.
+        """
+
+        def further(position: int) -> tuple[Table, ...]:
+            tables = tuple(files[file] for file in steps[position].files)
+            return (*tables, development.before(position)) if development and tables else tables
+
+        stages: list[Stage] = []
+        for stage, step in zip(self.stages, steps, strict=False):
+            if stage.step != step or stage.further != further(len(stages)):
+                break
+            stages.append(stage)
         for step in steps[len(stages) :]:
             progress(len(stages) / len(steps))
             before = stages[-1].table if stages else self.as_read
-            table = step.apply(before, files)
+            if development is None:
+                table = step.apply(before, files)
+            else:
+                table = step.apply_to_validation(before, files, development.before(len(stages)))
             table = replace(table, description=(*table.description, step.sentence))
-            stages.append(Stage(step, tuple(files[file] for file in step.files), table))
+            stages.append(Stage(step, further(len(stages)), table))
         return self if tuple(stages) == self.stages else replace(self, stages=tuple(stages))
 
-    def _stages_that_hold(
-        self, steps: Sequence[Step], files: Mapping[SecondFile, Table]
-    ) -> list[Stage]:
-        stages = []
-        for stage, step in zip(self.stages, steps, strict=False):
-            if stage.step != step or stage.further != tuple(files[file] for file in step.files):
-                break
-            stages.append(stage)
-        return stages
+    def before(self, position: int) -> Table:
+        """The table that the step at this position was given."""
+        return self.stages[position - 1].table if position else self.as_read

@@ -16,6 +16,8 @@ T = TypeVar("T")
 OTHERS = "*"
 # What a model is called, unless a column has that name.
 MODEL = "Logistic model"
+# The path of a SecondFile that is another sheet of the data's own workbook.
+OWN_WORKBOOK = ""
 RESAMPLING = ("auto", "always", "never")
 BEYOND_LIMIT = ("extreme", "omit")
 
@@ -55,7 +57,7 @@ class Holdout:
 class SecondFile:
     """A further file, such as one to validate on."""
 
-    # Absolute, or a bare name for the copy that a saved project holds.
+    # Absolute, OWN_WORKBOOK, or a bare name for the copy that a saved project holds.
     path: str
     reading: ReadOptions = field(default_factory=ReadOptions)
 

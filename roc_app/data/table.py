@@ -44,6 +44,8 @@ class Column:
     renamings: tuple[tuple[tuple[str, str], ...], ...] = ()
     # The cells that the file itself declares missing.
     missing: tuple[str, ...] = ()
+    # How an id's rows were made one, such as "mean", where some of them disagreed.
+    merged_by: str = ""
 
     @classmethod
     def from_cells(cls, cells: Sequence[object]) -> Self:
@@ -148,6 +150,8 @@ class Table:
     row_numbers: NDArray[np.integer]
     set_aside: tuple[SetAside, ...] = ()
     removed: tuple[Removed, ...] = ()
+    # The columns that a step could not make, each with what to raise if it is asked for.
+    unavailable: Mapping[str, InputError] = field(default_factory=dict)
     # The overrides that were asked for, and the same with what was worked out filled in.
     options: ReadOptions = field(default_factory=ReadOptions)
     found: ReadOptions = field(default_factory=ReadOptions)
@@ -210,6 +214,8 @@ class Table:
     def column(self, name: str) -> Column:
         column = self.find(name)
         if column is None:
+            if reason := self.unavailable.get(_loosely(name)):
+                raise reason
             folded = {fold(known): known for known in self.names}
             near = difflib.get_close_matches(fold(name), folded, 1) or [
                 known for known in folded if fold(name) in known
@@ -236,6 +242,12 @@ class Table:
         columns = tuple(column for column in self.columns if column.name in names)
         is_whole = self.has_all_columns and len(columns) == len(self.columns)
         return replace(self, columns=columns, has_all_columns=is_whole)
+
+    def without(self, reasons: Mapping[str, InputError]) -> Self:
+        """Without these columns, but with the reason for each."""
+        columns = tuple(column for column in self.columns if column.name not in reasons)
+        unavailable = {_loosely(name): reason for name, reason in reasons.items()}
+        return replace(self, columns=columns, unavailable={**self.unavailable, **unavailable})
 
     def leaving_out(self, unwanted: Bools, reason: str) -> Self:
         """Without these rows, but with a record of them."""

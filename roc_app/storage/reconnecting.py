@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from roc_app.core.project import Project
-from roc_app.core.spec import SecondFile
+from roc_app.core.spec import OWN_WORKBOOK, SecondFile
 from roc_app.data.options import ReadOptions
 from roc_app.data.origin import Origin
 from roc_app.data.reading import read_table
@@ -50,6 +50,8 @@ def _naming_found_files(project: Project) -> Project:
     """A further file that was found goes by its path again, and not by its bare name."""
 
     def located(file: SecondFile) -> SecondFile:
+        if file.path == OWN_WORKBOOK:
+            return file
         path = project.further[file].as_read.origin.path if file in project.further else None
         found = replace(file, path=str(path))
         return found if path and found not in project.further else file

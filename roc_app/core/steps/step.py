@@ -57,6 +57,16 @@ class Step(ABC):
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
         """Rows are left out with `Table.leaving_out`, which records them with the reason."""
 
+    def apply_to_validation(
+        self, table: Table, files: Mapping[SecondFile, Table], development: Table
+    ) -> Table:
+        """`development` is the table that `apply` was given."""
+        return self.apply(table, files)
+
+    def inputs_for(self, names: Sequence[str]) -> list[str]:
+        """The columns that it must be given, if these are used after it."""
+        return [*self.needs, *(name for name in names if name not in self.makes)]
+
     def named_as_in(self, table: Table) -> Self:
         """With each column as the table names it. A position would not outlast a save."""
         return self
