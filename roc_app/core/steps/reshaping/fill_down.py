@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from roc_app.core.kinds import ColumnName
+from roc_app.core.kinds import ColumnName, Rename
 from roc_app.core.options import Option
 from roc_app.core.spec import SecondFile
 from roc_app.core.steps.step import Step
@@ -43,6 +43,9 @@ class FillDown(Step):
 
     def named_as_in(self, table: Table) -> Self:
         return replace(self, column=table.column(self.column).name)
+
+    def with_columns(self, rename: Rename) -> Self:
+        return replace(self, column=rename(self.column) or self.column)
 
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
         column = table.column(self.column)

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from roc_app.arrays import Ints
-from roc_app.core.kinds import Kind, splits
+from roc_app.core.kinds import Kind, Rename, splits
 from roc_app.core.options import Option
 from roc_app.core.spec import SecondFile
 from roc_app.core.steps.reshaping import second_files
@@ -71,6 +71,13 @@ class Join(Step):
     def named_as_in(self, table: Table) -> Self:
         if any(name.strip().isdecimal() and name not in table.names for name in self.needs):
             raise InputError("Give a join’s id column by its name, not its position.", choice="on")
+        return self
+
+    def with_columns(self, rename: Rename) -> Self:
+        """The second file's name for the id stays as it is."""
+        for here, there in ((self.on, self.on), *splits(self.on)):
+            if (name := rename(here) or here) != here:
+                return replace(self, on=name if name == there else f"{name}={there}")
         return self
 
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from roc_app.arrays import Floats
-from roc_app.core.kinds import Kind
+from roc_app.core.kinds import Kind, Rename
 from roc_app.core.options import Option
 from roc_app.core.spec import SecondFile
 from roc_app.core.steps.reshaping.cells import has_value
@@ -68,6 +68,9 @@ class OneRowPer(Step):
 
     def named_as_in(self, table: Table) -> Self:
         return replace(self, column=table.column(self.column).name)
+
+    def with_columns(self, rename: Rename) -> Self:
+        return replace(self, column=rename(self.column) or self.column)
 
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
         table, groups = Groups.by_id(table, self.column)

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from roc_app.arrays import Ints
-from roc_app.core.kinds import Kind, splits
+from roc_app.core.kinds import Kind, Rename, splits
 from roc_app.core.options import Option
 from roc_app.core.spec import SecondFile
 from roc_app.core.steps.reshaping.cells import NO_ROW, has_value, picked
@@ -69,6 +69,10 @@ class Widen(Step):
         return replace(
             self, names=table.column(names).name, values=table.column(values).name, on=on
         )
+
+    def with_columns(self, rename: Rename) -> Self:
+        names, values, on = (rename(name) or name for name in (self.names, self.values, self.on))
+        return replace(self, names=names, values=values, on=on)
 
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
         used = {table.column(name).name for name in self.needs}
