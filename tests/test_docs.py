@@ -38,7 +38,7 @@ def test_the_commands_run():
 @pytest.mark.usefixtures("in_examples")
 def test_the_options_in_the_manual_are_those_of_the_app():
     def options(command):
-        return set(re.findall(r"--[a-z-]{3,}", build_parser(command).format_help()))
+        return set(re.findall(r"--[a-z-]{2,}", build_parser(command).format_help()))
 
     written = {
         own
