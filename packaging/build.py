@@ -39,7 +39,9 @@ def self_test(program: Path) -> None:
             }
             subprocess.run([program, "self-test"], cwd=folder, env=kept, check=True)
             return
-        offline = ["unshare", "--net", *["--map-root-user"] * (os.geteuid() != 0)]
+        offline = ["unshare", "--net"]
+        if os.geteuid() != 0:
+            offline.append("--map-root-user")
         if subprocess.call([*offline, "true"], stderr=subprocess.DEVNULL):
             print(
                 "This system allows no network namespace, so the self-test runs with the network."

@@ -28,11 +28,11 @@ def third_party_notices(sources: list[str]) -> str:
             "utf-8"
         )
     }
-    for package in sorted(distributions(), key=lambda own: own.name.lower()):
-        own = {Path(str(file.locate())).resolve() for file in package.files or ()}
-        if own & files:
+    for package in sorted(distributions(), key=lambda package: package.name.lower()):
+        package_files = {Path(str(file.locate())).resolve() for file in package.files or ()}
+        if package_files & files:
             parts[f"{package.name} {package.version}"] = _licence_of(package)
-            files -= own
+            files -= package_files
     parts |= _system_packages([file for file in files if ".so" in file.name])
     parts |= {
         file.stem: file.read_text("utf-8") for file in sorted(LICENCES.iterdir(), reverse=True)
@@ -44,7 +44,7 @@ def third_party_notices(sources: list[str]) -> str:
 
 def _licence_of(package: Distribution) -> str:
     about = package.metadata.json
-    classified = [own for own in about.get("classifier", ()) if own.startswith("License")]
+    classified = [line for line in about.get("classifier", ()) if line.startswith("License")]
     stated = str(about.get("license_expression") or about.get("license") or "; ".join(classified))
     texts = [
         Path(str(file.locate())).read_text("utf-8", "replace")

@@ -54,8 +54,8 @@ def used(entries):
 binaries, datas = used(found.binaries), used(found.datas)
 if sys.platform == "linux":
     # A dropped plugin leaves behind the system libraries that only it needed, such as GTK.
-    own = [entry for entry in binaries if not re.fullmatch(r"lib(?!python)[^/]*", entry[0])]
-    needed = {entry[0] for entry in binary_dependency_analysis(own, [], set())}
+    not_from_system = [entry for entry in binaries if not re.fullmatch(r"lib(?!python)[^/]*", entry[0])]
+    needed = {entry[0] for entry in binary_dependency_analysis(not_from_system, [], set())}
     binaries = [entry for entry in binaries if entry[0] in needed]
 
 # build.py writes the third-party notices from this list.

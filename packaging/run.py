@@ -61,7 +61,8 @@ def install_system_packages(needs_qt: bool, programs: dict[str, str]) -> None:
     missing = [package for command, package in programs.items() if not shutil.which(command)]
     if needs_qt:
         missing += [package for library, package in QT_LIBRARIES.items() if not _loads(library)]
-        missing += [FONTS] * (not any(Path("/usr/share/fonts").rglob("*.[ot]tf")))
+        if not any(Path("/usr/share/fonts").rglob("*.[ot]tf")):
+            missing.append(FONTS)
     if not importlib.util.find_spec("ensurepip"):
         missing.append(f"python3.{sys.version_info.minor}-venv")
     if not missing:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from roc_app.core import same_scale
 from roc_app.core.cache import Cache
-from roc_app.core.cohort import Cohort, build_cohort, split_cohort
+from roc_app.core.cohort import Cohort, build_cohort, check_weighting, split_cohort
 from roc_app.core.fitting import Model, ModelChoices, ask_about_limits, fit_model, one_row_each
 from roc_app.core.formats import cutoff_text
 from roc_app.core.kinds import ScoreName
@@ -202,6 +202,9 @@ def analyze(
 ) -> Analysis:
     """`second_table` is the validation file's, where the spec names one."""
     cache = cache or Cache()
+    check_weighting(table, spec)
+    if second_table is not None:
+        check_weighting(second_table, spec)
     # Only what the cohort depends on, so that other changes do not build it again.
     outcome = Spec(
         outcome=spec.outcome, positive=spec.positive, negative=spec.negative, weight=spec.weight

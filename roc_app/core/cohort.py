@@ -12,7 +12,7 @@ from roc_app.data.levels import BLANK, Level, Levels, read_levels
 from roc_app.data.scores import read_score
 from roc_app.data.table import Table
 from roc_app.data.words import quoted
-from roc_app.errors import InputError
+from roc_app.errors import Answer, InputError, Question
 from roc_app.stats.design import Design, Independent
 from roc_app.stats.samples import as_counts
 
@@ -113,6 +113,23 @@ def _undecided(levels: Levels, sides: dict[Level, int]) -> InputError:
     if len(levels.named) > 2:
         message += " Levels that are neither are left out."
     return InputError(message, choice=side)
+
+
+def check_weighting(table: Table, spec: Spec) -> None:
+    """A file may say that its rows are weighted, and its own program would then count them so."""
+    if spec.weight is not None:
+        return
+    for column in table.columns:
+        if column.is_weight and not table.options.is_settled(column.name):
+            raise Question(
+                f"“{table.name}” was saved with its rows weighted by “{column.name}”. "
+                "Does that say how many people each row stands for?",
+                [
+                    Answer.of("Use it as counts", weight=column.name),
+                    Answer.of("Count each row once", as_is=column.name),
+                ],
+                choice="weight",
+            )
 
 
 def build_cohort(table: Table, spec: Spec) -> Cohort:

@@ -7,6 +7,10 @@ MAX_COLUMNS = 100_000
 MAX_CELLS = 1_000_000_000
 MAX_FILE_BYTES = 8 * 10**9
 MAX_UNPACKED_BYTES = 2 * 10**9
+# A large archive that unpacks to more than this many times its size is taken for a bomb.
+MAX_PACKING_RATIO = 100
+ALWAYS_UNPACKED_BYTES = 200 * 10**6
+MAX_ARCHIVE_LAYERS = 3
 MAX_LEVELS = 1000
 
 

@@ -1,53 +1,22 @@
 """The one door for input: any supported source to a table. The source is only ever read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
 
-from roc_app.data import limits
 from roc_app.data.assembly import with_distinct_names
+from roc_app.data.formats import known
+from roc_app.data.formats.archives import Room, read_archive
+from roc_app.data.formats.columnar import read_feather, read_frame, read_parquet
 from roc_app.data.numbers import marks_in
 from roc_app.data.options import Frame, Pasted, ReadOptions, Source
 from roc_app.data.origin import Origin
 from roc_app.data.pieces import in_one_piece
 from roc_app.data.table import Table
-from roc_app.errors import InputError
+from roc_app.errors import InputError, Question
 from roc_app.progress import Progress, unwatched
-
-
-@dataclass(frozen=True)
-class _Format:
-    key: str
-    name: str
-    extensions: tuple[str, ...]
-    signatures: tuple[bytes, ...] = ()
-
-
-_SAS = bytes(12) + bytes.fromhex("c2ea8160b31411cf")
-_OLD_STATA = tuple(bytes([release, order, 1]) for release in range(104, 116) for order in (1, 2))
-_FORMATS = (
-    _Format(
-        "book",
-        "a workbook",
-        (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods"),
-        (b"PK\3\4", b"\xd0\xcf\x11\xe0"),
-    ),
-    _Format("sav", "an SPSS file", (".sav", ".zsav"), (b"$FL2", b"$FL3")),
-    _Format("dta", "a Stata file", (".dta",), (b"<stata_dta>", *_OLD_STATA)),
-    _Format("sas7bdat", "a SAS file", (".sas7bdat",), (_SAS,)),
-    _Format("xport", "a SAS transport file", (".xpt",), (b"HEADER RECORD*******LIB",)),
-    _Format("parquet", "a Parquet file", (".parquet", ".pq"), (b"PAR1",)),
-)
-_TEXT = _Format("text", "plain text", (".csv", ".tsv", ".txt", ".tab", ".dat"))
-EXTENSIONS = tuple(extension for kind in (_TEXT, *_FORMATS) for extension in kind.extensions)
-_UNREADABLE = {
-    b"%PDF": "It is a PDF document, not a table. Copy the table into a spreadsheet.",
-    b"\x1f\x8b": "It is compressed. Unpack it first.",
-    b"PARE": "It is an encrypted Parquet file. Save a copy without the password.",
-    b"\x1c\0\0\0\0\0\0\0ENCRYPTED": "It is password-protected. Save a copy without the password.",
-}
 
 
 def read_table(
@@ -67,6 +36,9 @@ def read_table(
             raise InputError(f"{what} {cause}.", choice="sheet" if len(table.sheets) > 1 else None)
         found = replace(table.found, decimal=_decimal_mark(table))
         return replace(table, name=source.name, origin=origin, options=options, found=found)
+    except Question as question:
+        message = f"“{source.name}”: {question}"
+        raise Question(message, question.answers, choice=question.choice) from None
     except InputError as error:
         raise InputError(f"Cannot read “{source.name}”. {error}", choice=error.choice) from None
     except OSError as error:
@@ -85,51 +57,78 @@ def _decimal_mark(table: Table) -> str | None:
 
 
 def _read(source: Source, options: ReadOptions, wanted: Sequence[str], progress: Progress) -> Table:
-    # Each reader's library takes a while to import, so only the needed one is.
     if isinstance(source, Frame):
-        from roc_app.data.typed_files import read_frame
-
         return read_frame(source.data)
-    kind = _TEXT if isinstance(source, Pasted) else _identify(source)
-    if kind is _TEXT or isinstance(source, Pasted):
+    if isinstance(source, Pasted):
         from roc_app.data.delimited import read_delimited
 
-        table = read_delimited(source, options, progress)
-    elif kind.key == "book":
-        from roc_app.data.workbook import read_workbook
+        _check_no_sheet(known.TEXT, options)
+        return read_delimited(source, options, progress)
 
-        table = read_workbook(source, options, wanted, progress)
-    else:
-        from roc_app.data.typed_files import read_labelled, read_parquet
+    def read_file(path: Path, options: ReadOptions, room: Room) -> Table:
+        kind = known.identify(path)
+        if kind in known.ARCHIVES:
+            return read_archive(path, kind, options, room, read_file, progress)
+        table = _read_format(path, kind, options, wanted, progress)
+        if not table.sheets:
+            _check_no_sheet(kind, options)
+        if kind in known.TYPED:
+            sheet = f", table “{table.found.sheet}”" if table.sheets else ""
+            table = replace(table, description=(kind.name.split(" ", 1)[1] + sheet,))
+        suffix = path.suffix.lower()
+        if suffix in known.EXTENSIONS and suffix not in kind.extensions:
+            return _as_misnamed(table, source.name, kind)
+        return table
 
-        if kind.key == "parquet":
-            table = read_parquet(source, progress)
-        else:
-            table = read_labelled(source, kind.key, options, progress)
-        table = replace(table, description=(kind.name.split(" ", 1)[1],))
-    if options.sheet is not None and not table.sheets:
+    return read_file(source, options, Room.for_file(source))
+
+
+def _read_format(
+    path: Path, kind: known.Format, options: ReadOptions, wanted: Sequence[str], progress: Progress
+) -> Table:
+    # Each reader's library takes a while to import, so only the needed one is.
+    match kind:
+        case known.TEXT:
+            from roc_app.data.delimited import read_delimited
+
+            return read_delimited(path, options, progress)
+        case known.WORKBOOK:
+            from roc_app.data.workbook import read_workbook
+
+            return read_workbook(path, options, wanted, progress)
+        case known.PARQUET:
+            return read_parquet(path, progress)
+        case known.FEATHER:
+            return read_feather(path, progress)
+        case known.JSON_LINES:
+            from roc_app.data.formats.json_lines import read_json_lines
+
+            return read_json_lines(path, progress)
+        case known.JMP:
+            from roc_app.data.formats.jmp import read_jmp
+
+            return read_jmp(path, progress)
+        case known.PRISM:
+            from roc_app.data.formats.prism import read_prism
+
+            return read_prism(path, options, wanted, progress)
+        case known.R:
+            from roc_app.data.formats.r_data import read_r
+
+            return read_r(path, options, wanted, progress)
+        case _:
+            from roc_app.data.formats.labelled import read_labelled
+
+            return read_labelled(path, kind, options, progress)
+
+
+def _check_no_sheet(kind: known.Format, options: ReadOptions) -> None:
+    if options.sheet is not None:
         raise InputError(f"It is {kind.name}, which has no sheets.")
-    suffix = Path(source.name).suffix.lower()
-    if suffix in EXTENSIONS and suffix not in kind.extensions:
-        misnamed = f"“{source.name}” is misnamed: it is {kind.name}"
-        if len(table.columns) < 2 or not len(table):
-            raise InputError(f"It is damaged or misnamed: it is {kind.name} with no table in it.")
-        table = replace(table, notices=(*table.notices, f"{misnamed}, and was read as such."))
-    return table
 
 
-def _identify(path: Path) -> _Format:
-    """By its content: an export named .xls is often text."""
-    if path.exists() and not path.is_file():
-        raise InputError("It is a folder or a device, not a file.")
-    limits.check_bytes(path.stat().st_size, limits.MAX_FILE_BYTES, "It is")
-    with path.open("rb") as file:
-        start = file.read(32)
-    if path.suffix.lower() == ".por":
-        raise InputError("SPSS portable files are not supported. Save it as .sav.")
-    if not start:
-        raise InputError("It is empty.")
-    for signature, message in _UNREADABLE.items():
-        if start.startswith(signature):
-            raise InputError(message)
-    return next((kind for kind in _FORMATS if start.startswith(kind.signatures)), _TEXT)
+def _as_misnamed(table: Table, name: str, kind: known.Format) -> Table:
+    if len(table.columns) < 2 or not len(table):
+        raise InputError(f"It is damaged or misnamed: it is {kind.name} with no table in it.")
+    notice = f"“{name}” is misnamed: it is {kind.name}, and was read as such."
+    return replace(table, notices=(*table.notices, notice))

@@ -46,6 +46,8 @@ class Column:
     missing: tuple[str, ...] = ()
     # How an id's rows were made one, such as "mean", where some of them disagreed.
     merged_by: str = ""
+    # Whether the file weights its rows by it, as SPSS's WEIGHT BY does.
+    is_weight: bool = False
 
     @classmethod
     def from_cells(cls, cells: Sequence[object]) -> Self:

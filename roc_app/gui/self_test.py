@@ -22,7 +22,7 @@ from roc_app.gui.window import Window
 from roc_app.output.export import export
 from roc_app.progress import unwatched
 
-FORMATS = "csv xlsx xlsm xls xlsb ods sav dta sas7bdat xpt parquet"
+FORMATS = "csv xlsx xlsm xls xlsb ods sav dta sas7bdat xpt parquet feather jsonl jmp pzfx rds zip"
 SIGNATURES = {
     "figure.png": b"\x89PNG",
     "figure.tiff": b"II*",

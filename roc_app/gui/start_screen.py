@@ -24,7 +24,7 @@ class StartScreen(QWidget):
         lines = (
             Text("Drop a spreadsheet here", bold=True, scale=1.35),
             Text("It needs a column with the outcome, and one or more with scores.", muted=True),
-            Text("CSV, Excel, OpenDocument, SPSS, Stata, SAS or Parquet", muted=True, scale=0.92),
+            Text("CSV, Excel, SPSS, Stata, SAS, JMP, Prism, R and more", muted=True, scale=0.92),
         )
         for line in lines:
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)

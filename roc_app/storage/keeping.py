@@ -20,7 +20,13 @@ def kept_part(
     if project.file.keep == "all" or any(step.needs_every_column for step in project.steps):
         return table
     found = map(table.find, project.columns_needed(file))
-    return table.only(held | {column.name for column in found if column is not None})
+    # Without the file's weights, the project would give an unweighted result and ask nothing.
+    weights = {
+        column.name
+        for column in table.columns
+        if column.is_weight and not table.options.is_settled(column.name)
+    }
+    return table.only(held | weights | {column.name for column in found if column is not None})
 
 
 def bare_names(project: Project) -> dict[SecondFile, SecondFile]:

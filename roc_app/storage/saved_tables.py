@@ -23,6 +23,7 @@ class _SavedColumn:
     labels: tuple[tuple[str, str], ...]
     missing: tuple[str, ...]
     description: str = ""
+    is_weight: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ def write_cells(table: Table, package: zipfile.ZipFile, name: str) -> None:
             compression="zstd",
             column_encoding={"row": "DELTA_BINARY_PACKED"},
             use_dictionary=False,
+            write_page_checksum=True,
         )
 
 
@@ -67,7 +69,9 @@ def describe(table: Table, used_as: SecondFile | None, project: Path) -> SavedTa
         sha256=table.origin.checksum(),
         has_all_columns=table.has_all_columns,
         columns=tuple(
-            _SavedColumn(c.name, c.aliases, tuple(c.labels.items()), c.missing, c.description)
+            _SavedColumn(
+                c.name, c.aliases, tuple(c.labels.items()), c.missing, c.description, c.is_weight
+            )
             for c in table.columns
         ),
         # Their cells may come from columns that the project does not hold.
@@ -83,7 +87,7 @@ def describe(table: Table, used_as: SecondFile | None, project: Path) -> SavedTa
 def read_cells(saved: SavedTable, parquet: bytes) -> Any:
     import pyarrow.parquet as pq
 
-    file = pq.ParquetFile(pa.BufferReader(parquet))
+    file = pq.ParquetFile(pa.BufferReader(parquet), page_checksum_verification=True)
     limits.check_shape(file.metadata.num_rows, len(saved.columns))
     return file.read()
 
@@ -104,6 +108,7 @@ def restore(saved: SavedTable, stored: Any, project: Path) -> Table:
                 labels=dict(column.labels),
                 missing=column.missing,
                 description=column.description,
+                is_weight=column.is_weight,
             )
         )
     return Table(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from roc_app.data.reading import EXTENSIONS
+from roc_app.data.formats.known import EXTENSIONS
 from roc_app.storage.project import EXTENSION
 
 
