@@ -6,8 +6,8 @@ from os import PathLike
 from typing import Any
 
 from roc_app.command.given import Given
-from roc_app.command.per_score import ORDER, ZONES, as_list
-from roc_app.core.kinds import Switch
+from roc_app.command.per_score import ORDER, ZONES
+from roc_app.core.kinds import Switch, as_list
 from roc_app.core.options import Option
 from roc_app.errors import InputError
 

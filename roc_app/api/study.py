@@ -17,10 +17,11 @@ from roc_app.command.answers import with_answers
 from roc_app.command.choices import OPTIONS, open_with_choices, with_every_column
 from roc_app.command.columns import SCORE, VALIDATE_FILE
 from roc_app.command.given import Given
-from roc_app.command.per_score import ORDER, as_list
+from roc_app.command.per_score import ORDER
 from roc_app.core import formats, wording
 from roc_app.core.charts.scene import Scene
 from roc_app.core.findings import Findings
+from roc_app.core.kinds import as_list
 from roc_app.core.project import Project
 from roc_app.core.sources import DataSource
 from roc_app.core.spec import SecondFile

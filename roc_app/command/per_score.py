@@ -1,8 +1,6 @@
 """The options that are aimed at one score: its direction, its order, its cutoff and its zones."""
 
-import csv
-import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +8,7 @@ import numpy as np
 
 from roc_app.command.given import FieldOption, Given, Use, uses_of, with_given
 from roc_app.core.formats import NOBODY
-from roc_app.core.kinds import ColumnName, Kind, splits
+from roc_app.core.kinds import ColumnName, Kind, as_list, from_list, splits
 from roc_app.core.options import Option
 from roc_app.core.spec import Fixed, Score, Spec
 from roc_app.data.scores import read_score
@@ -60,9 +58,9 @@ def apply(spec: Spec, given: Given, table: Table) -> Spec:
             spec = spec.with_score(_known_position(name, spec, table), **{field: value})
     for text in given.get(ORDER, ()):
         name, words = column_and_rest(ORDER, text, table)
-        spec = spec.with_score(_known_position(name, spec, table), order=_from_list(words))
+        spec = spec.with_score(_known_position(name, spec, table), order=from_list(words))
     for aim in _aims(ZONES, given, spec, table):
-        spec = spec.with_score(aim.index, zones=_from_list(aim.value))
+        spec = spec.with_score(aim.index, zones=from_list(aim.value))
     return with_given(_with_cutoffs(spec, given, table), [COSTS], given)
 
 
@@ -170,13 +168,3 @@ def column_and_rest(option: Option[Any], text: str, table: Table) -> tuple[str, 
         raise InputError(f"{option.flag} needs a column and an equals sign, which “{text}” lacks.")
     name, rest = next((pair for pair in pairs if table.has([pair[0]])), pairs[0])
     return table.column(name).name, rest
-
-
-def _from_list(text: str) -> tuple[str, ...]:
-    return tuple(item.strip() for item in next(csv.reader([text], skipinitialspace=True), []))
-
-
-def as_list(items: Sequence[str]) -> str:
-    output = io.StringIO()
-    csv.writer(output, lineterminator="").writerow(items)
-    return output.getvalue()

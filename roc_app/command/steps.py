@@ -36,6 +36,8 @@ def steps_in(given: Given, saved: tuple[Step, ...] = ()) -> tuple[Step, ...]:
 
 
 def _continues(kind: type[Step], so_far: Given, option: Option[Any]) -> bool:
+    if any(other.name in option.excludes for other in so_far):
+        return False
     return option in kind.options and (kind.gathers_repeats or option not in so_far)
 
 

@@ -1,6 +1,8 @@
 """The kinds of value that an option takes: how each is typed, checked and written."""
 
-from collections.abc import Callable, Iterator, Mapping
+import csv
+import io
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -168,6 +170,16 @@ class LevelAndColumn(Kind):
 def splits(text: str) -> Iterator[tuple[str, str]]:
     """Each way to part a text at an equals sign, which names and levels may also hold."""
     return ((text[:at], text[at + 1 :]) for at, character in enumerate(text) if character == "=")
+
+
+def from_list(text: str) -> tuple[str, ...]:
+    return tuple(item.strip() for item in next(csv.reader([text], skipinitialspace=True), []))
+
+
+def as_list(items: Sequence[str]) -> str:
+    output = io.StringIO()
+    csv.writer(output, lineterminator="").writerow(items)
+    return output.getvalue()
 
 
 def _share(text: str) -> float:

@@ -112,6 +112,8 @@ def _renamed(levels: Sequence[Level], names: Sequence[tuple[str, str]]) -> tuple
 
 
 def missing_keys(table: Table, column: Column) -> set[str]:
+    if column.is_derived:
+        return set()
     return {level_key(code) for code in (*table.options.missing, *column.missing)}
 
 

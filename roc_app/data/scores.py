@@ -58,6 +58,8 @@ class ScoreColumn:
 
 
 def read_score(table: Table, column: Column, order: tuple[str, ...] = ()) -> ScoreColumn:
+    if column.is_derived and not order:
+        return _derived(table, column)
     if order:
         return _ranked_words(column, read_levels(table, column), order)
     values = column.numbers
@@ -190,6 +192,18 @@ def _meaning(text: str, coded: set[str]) -> tuple[Gap, float]:
     if is_missing(text) or level_key(text) in coded:
         return Gap.MISSING, np.nan
     return Gap.NOT_A_NUMBER, worded_limit(text) or np.nan
+
+
+def _derived(table: Table, column: Column) -> ScoreColumn:
+    assert column.numbers is not None
+    scale = Scale(decimal=table.decimal_mark)
+    if column.labels:
+        levels = read_levels(table, column)
+        found = {code: levels.find(label) for code, label in column.labels.items()}
+        names = {float(c): level.name if level else column.labels[c] for c, level in found.items()}
+        scale = Scale(names, words=True)
+    gaps = np.full(np.count_nonzero(np.isnan(column.numbers)), Gap.EMPTY, dtype=np.uint8)
+    return ScoreColumn(column.name, column.numbers, scale, gaps)
 
 
 def _yes_no_words(table: Table, column: Column, words: Counter[str]) -> ScoreColumn:

@@ -44,6 +44,8 @@ class Column:
     renamings: tuple[tuple[tuple[str, str], ...], ...] = ()
     # The cells that the file itself declares missing.
     missing: tuple[str, ...] = ()
+    # A formula worked out its numbers, so none is a code for missing. Labels name them in order.
+    is_derived: bool = False
     # How an id's rows were made one, such as "mean", where some of them disagreed.
     merged_by: str = ""
     # Whether the file weights its rows by it, as SPSS's WEIGHT BY does.

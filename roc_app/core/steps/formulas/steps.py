@@ -1,0 +1,166 @@
+"""The steps that use a formula: keeping the rows that meet a condition, and adding a column."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from roc_app.core.kinds import Kind, Rename, splits
+from roc_app.core.options import Option
+from roc_app.core.spec import SecondFile
+from roc_app.core.steps.formulas.evaluator import decide, work_out
+from roc_app.core.steps.formulas.parser import parse
+from roc_app.core.steps.formulas.printer import as_text
+from roc_app.core.steps.formulas.tree import Name, columns_in, with_columns
+from roc_app.core.steps.formulas.values import NO, UNKNOWN, YES
+from roc_app.core.steps.step import Step
+from roc_app.data.table import Table
+from roc_app.data.words import fold
+from roc_app.errors import InputError
+
+WHERE = Option[str](
+    "where", Kind("EXPR"), "keep the rows that meet a condition, such as 'age >= 18'", repeats=True
+)
+DERIVE = Option[str](
+    "derive", Kind("NAME=EXPR"), "add a column, such as 'ratio=[CSF glucose] / blood'", repeats=True
+)
+
+
+@dataclass(frozen=True)
+class Where(Step):
+    condition: str
+
+    kind = "where"
+    options = (WHERE,)
+
+    def __post_init__(self) -> None:
+        parse(self.condition)
+
+    @classmethod
+    def from_options(cls, given: Mapping[Option[Any], Sequence[str]]) -> Self:
+        return cls(given[WHERE][0])
+
+    def as_options(self) -> Iterator[tuple[Option[Any], str]]:
+        yield WHERE, self.condition
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return columns_in(parse(self.condition))
+
+    @property
+    def sentence(self) -> str:
+        return f"Restricted to {_typeset(self.condition)}"
+
+    def named_as_in(self, table: Table) -> Self:
+        return self.with_columns(_names_in(table))
+
+    def with_columns(self, rename: Rename) -> Self:
+        return replace(self, condition=_renamed(self.condition, rename))
+
+    def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
+        return self._filtered(table, replayed=False)
+
+    def apply_to_validation(
+        self, table: Table, files: Mapping[SecondFile, Table], development: Table
+    ) -> Table:
+        return self._filtered(table, replayed=True)
+
+    def _filtered(self, table: Table, *, replayed: bool) -> Table:
+        answers, notices = decide(parse(self.condition), table, replayed=replayed)
+        condition = _typeset(self.condition)
+        if not (answers == YES).any():
+            raise InputError(f"No row of “{table.name}” meets the condition {condition}.")
+        table = _with_notices(table, condition, notices)
+        table = table.leaving_out(answers == NO, f"not meeting {condition}")
+        return table.leaving_out(answers[answers != NO] == UNKNOWN, f"unknown whether {condition}")
+
+
+@dataclass(frozen=True)
+class Derive(Step):
+    name: str
+    formula: str
+
+    kind = "derive"
+    options = (DERIVE,)
+
+    def __post_init__(self) -> None:
+        if not self.name.strip():
+            raise InputError("The new column needs a name.")
+        parse(self.formula)
+
+    @classmethod
+    def from_options(cls, given: Mapping[Option[Any], Sequence[str]]) -> Self:
+        text = given[DERIVE][0]
+        for name, formula in splits(text):
+            name = name.strip()
+            if not name.startswith("["):
+                if not name.endswith(("<", ">", "!")):
+                    return cls(name, formula.strip())
+                break
+            # A name with an equals sign is in brackets, which end at a ] that is not doubled.
+            inside = name[1:-1]
+            if name.endswith("]") and "]" not in inside.replace("]]", ""):
+                return cls(inside.replace("]]", "]"), formula.strip())
+        raise InputError(f"--derive takes NAME=EXPR, such as ratio=a/b, not “{text}”.")
+
+    def as_options(self) -> Iterator[tuple[Option[Any], str]]:
+        is_plain = not set(self.name) & set("=[<>!") and self.name == self.name.strip()
+        yield DERIVE, f"{self.name if is_plain else as_text(Name(self.name))}={self.formula}"
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return columns_in(parse(self.formula))
+
+    @property
+    def makes(self) -> tuple[str, ...]:
+        return (self.name,)
+
+    @property
+    def sentence(self) -> str:
+        return f"“{self.name}” calculated as {_typeset(self.formula)}"
+
+    def named_as_in(self, table: Table) -> Self:
+        return self.with_columns(_names_in(table))
+
+    def with_columns(self, rename: Rename) -> Self:
+        return replace(self, formula=_renamed(self.formula, rename))
+
+    def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
+        return self._with_column(table, replayed=False)
+
+    def apply_to_validation(
+        self, table: Table, files: Mapping[SecondFile, Table], development: Table
+    ) -> Table:
+        return self._with_column(table, replayed=True)
+
+    def _with_column(self, table: Table, *, replayed: bool) -> Table:
+        if fold(self.name) in map(fold, table.names):
+            raise InputError(
+                f"“{table.name}” already has a column “{self.name}”. Give the new one another name."
+            )
+        worked = work_out(parse(self.formula), table, replayed=replayed)
+        column = replace(worked.column, name=self.name, aliases=(), description="")
+        table = _with_notices(table, f"“{self.name}”", worked.notices)
+        return replace(table, columns=(*table.columns, column))
+
+
+def _typeset(formula: str) -> str:
+    return as_text(parse(formula), typeset=True)
+
+
+def _names_in(table: Table) -> Rename:
+    def in_table(name: str) -> str | None:
+        column = table.find(name)
+        return None if column is None else column.name
+
+    return in_table
+
+
+def _renamed(formula: str, rename: Rename) -> str:
+    """The user's own text, unless a name in it has to change."""
+    tree = parse(formula)
+    renamed = with_columns(tree, lambda name: rename(name) or name)
+    return formula if renamed == tree else as_text(renamed)
+
+
+def _with_notices(table: Table, subject: str, notices: Sequence[str]) -> Table:
+    return replace(table, notices=(*table.notices, *(f"{subject}: {text}" for text in notices)))
