@@ -125,7 +125,7 @@ def test_a_study_can_be_saved_twice_and_with_figure_options(tmp_path):
     ("data", "options", "words"),
     [
         (DATA, {"scores": "risk"}, "Did you mean “score”"),
-        (DATA, {"outcome": "smoking", "score": "risk"}, "Use positive=LEVEL"),
+        (DATA, {"outcome": "smoking", "score": "risk"}, "positive='current', negative="),
         (DATA, {"score": "risk", "level": "high"}, "not “high”"),
         (DATA, {"score": "risk", "validate_rows": {"a": 1, "b": 2}}, "takes one value"),
         (DATA[:0], {"score": "risk"}, "no rows"),

@@ -11,6 +11,7 @@ from roc_app.core.fitting import Model, ModelChoices, ask_about_limits, fit_mode
 from roc_app.core.formats import cutoff_text
 from roc_app.core.kinds import ScoreName
 from roc_app.core.marker import Marker, build_marker
+from roc_app.core.role_questions import which_score
 from roc_app.core.spec import Fixed, Holdout, Score, Spec
 from roc_app.data.scores import ScoreColumn, read_score
 from roc_app.data.table import Table
@@ -142,6 +143,10 @@ class Analysis:
         if found not in names:
             raise InputError(f"“{name}” is not among the scores: {quoted(names)}.")
         return names.index(found)
+
+    def which_score(self) -> InputError:
+        """The question for an analysis that has no score."""
+        return which_score(self.table, self.cohort.outcome, self.cohort.positive_levels[0])
 
     def renamed(self, names: Mapping[str, str]) -> "Analysis":
         """For a figure or a report: scores, the outcome and its classes under other names."""
@@ -278,13 +283,6 @@ class _Judge:
             inputs = (self.model, score.column, table, self.spec.cross_validate)
             return self.cache.now(Model.as_score, *inputs)
         return self.cache.now(_read_score, table, score.column, score.order, score.risk)
-
-
-def which_score(analysis: Analysis) -> InputError:
-    """The question for an analysis that has no score."""
-    others = [name for name in analysis.table.names if name != analysis.cohort.outcome]
-    message = f"Which column is the score? The others are {quoted(others)}."
-    return InputError(message, choice="score")
 
 
 def _check_scores(table: Table, cohort: Cohort, spec: Spec) -> None:

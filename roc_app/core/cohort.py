@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from roc_app.arrays import Bools, Ints
+from roc_app.core.role_questions import which_level, which_outcome
 from roc_app.core.spec import OTHERS, Holdout, Spec
 from roc_app.data.levels import BLANK, Level, Levels, read_levels
 from roc_app.data.scores import read_score
@@ -73,7 +74,7 @@ class Cohort:
 
 
 def assign_levels(levels: Levels, spec: Spec) -> dict[Level, int]:
-    """Each level that is POSITIVE or NEGATIVE. The others are left out."""
+    """Each level that is POSITIVE or NEGATIVE, as far as the choices go."""
     named = levels.named
     if not named:
         raise InputError(f"“{levels.column}” is empty. Choose another outcome.", choice="outcome")
@@ -92,27 +93,17 @@ def assign_levels(levels: Levels, spec: Spec) -> dict[Level, int]:
             others = []
     if not sides and (pair := levels.yes_no()):
         return {pair[0]: NEGATIVE, pair[1]: POSITIVE}
-    if len(set(sides.values())) < 2:
-        raise _undecided(levels, sides)
     return sides
 
 
-def _undecided(levels: Levels, sides: dict[Level, int]) -> InputError:
-    if len(levels.named) == 1:
-        message = (
-            f"“{levels.column}” has only one level, {quoted(levels.names)}, and a curve needs both "
-            "positive and negative rows."
-        )
-        if len(levels.levels) > 1:
-            message += (
-                f" If its empty cells are the other class, choose the level “{BLANK}” for it."
-            )
-        return InputError(message, choice="levels")
-    side = "negative" if POSITIVE in sides.values() else "positive"
-    message = f"Which level of “{levels.column}” is {side}? Its levels are {quoted(levels.names)}."
-    if len(levels.named) > 2:
-        message += " Levels that are neither are left out."
-    return InputError(message, choice=side)
+def _only_one_level(levels: Levels) -> InputError:
+    message = (
+        f"“{levels.column}” has only one level, {quoted(levels.names)}, and a curve needs both "
+        "positive and negative rows."
+    )
+    if len(levels.levels) > 1:
+        message += f" If its empty cells are the other class, choose the level “{BLANK}” for it."
+    return InputError(message, choice="levels")
 
 
 def check_weighting(table: Table, spec: Spec) -> None:
@@ -134,11 +125,13 @@ def check_weighting(table: Table, spec: Spec) -> None:
 
 def build_cohort(table: Table, spec: Spec) -> Cohort:
     if spec.outcome is None:
-        raise InputError(
-            f"Which column is the outcome? The columns are {quoted(table.names)}.", choice="outcome"
-        )
+        raise which_outcome(table, spec)
     levels = read_levels(table, table.column(spec.outcome))
     sides = assign_levels(levels, spec)
+    if len(set(sides.values())) < 2:
+        raise (
+            _only_one_level(levels) if len(levels.named) == 1 else which_level(table, levels, spec)
+        )
     one_byte_each = {level: np.int8(side) for level, side in sides.items()}
     side_of_row = levels.by_row(one_byte_each, np.int8(NEITHER))
     used = side_of_row != NEITHER

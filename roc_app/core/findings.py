@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any, TypeVar
 
 from roc_app.core import wording
-from roc_app.core.analysis import Analysis, analyze, which_score
+from roc_app.core.analysis import Analysis, analyze
 from roc_app.core.cache import Cache, Job, Pace
 from roc_app.core.feature import Data, Feature, Result, Samples, Tab, merged
 from roc_app.core.marker import Marker
@@ -49,7 +49,7 @@ class Findings:
         findings = cls(analysis, features, cache)
         results = [result for side in findings.each_sample for _, result in side.results()]
         if not results:
-            raise which_score(analysis)
+            raise analysis.which_score()
         for result in results:
             result.prepare()
         cache.let_go(keeps_slow=earlier is not None and earlier.analysis.table is project.table)

@@ -1,27 +1,23 @@
 """The choices that a table makes plain, and those of the user's that still fit it."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from roc_app.core.identifiers import is_identifier, spaced
+from roc_app.core.candidates import (
+    Candidate,
+    class_it_is_sure_of,
+    free_columns,
+    is_made_by_a_score,
+    possible_outcomes,
+)
+from roc_app.core.identifiers import is_count
 from roc_app.core.spec import OTHERS, Score, Spec
 from roc_app.core.steps.step import Step
 from roc_app.data.levels import Levels, read_levels
-from roc_app.data.numbers import looks_like_number
-from roc_app.data.table import Column, Table
-from roc_app.data.words import fold, is_missing, level_key, quoted
+from roc_app.data.table import Table
+from roc_app.data.words import fold, quoted
 from roc_app.errors import InputError
 
-SAMPLE_ROWS = 60
-# A guess looks at this many columns from each end of a wide table.
-EDGE_COLUMNS = 40
-_OUTCOME = re.compile(
-    r"\b(outcome|status|disease|diagnosis|dx|class|label|target|event|truth|true|actual|case|gold"
-    r"|reference|response|y|befund|diagnose)\b"
-)
-_NO_OUTCOME = re.compile(r"\b(sex|gender|male|female|site|cent(er|re)|split|set|cohort)\b")
-_SCORE = re.compile(r"score|prob|risk|pred")
 _RISING = (
     "none|no|never|negative|neg|absent|normal|-",
     "very low|trace|minimal",
@@ -30,24 +26,6 @@ _RISING = (
     "high|severe|likely|probable|current|strong|+++",
     "very high|definite|critical|positive|pos|yes|++++",
 )
-_COUNT = re.compile(r"n|counts?|freq(uency)?|cnt|patients|cases|anzahl")
-
-
-def is_count(name: str) -> bool:
-    return bool(_COUNT.fullmatch(spaced(name)))
-
-
-@dataclass(frozen=True)
-class _Glimpse:
-    column: Column
-    levels: int
-    numeric: bool
-
-
-def _glimpse(column: Column) -> _Glimpse:
-    cells = [cell for cell in column.slice(0, SAMPLE_ROWS).cells() if not is_missing(cell)]
-    numeric = 2 * sum(map(looks_like_number, cells)) > len(cells)
-    return _Glimpse(column, len(set(map(level_key, cells))), numeric)
 
 
 def guess(
@@ -56,70 +34,71 @@ def guess(
     """The spec with its plain gaps filled, and a sentence that says what was assumed."""
     for step in steps:
         spec = step.with_roles(spec)
-    assumed = []
+    of_outcome, of_score = [], []
     if spec.outcome is None or not spec.scores:
-        edges = {c.name: c for c in table.columns[:EDGE_COLUMNS] + table.columns[-EDGE_COLUMNS:]}
-        taken = {table.column(name).name for name in spec.columns}
-        free = [
-            _glimpse(c)
-            for name, c in edges.items()
-            if name not in taken and not is_identifier(name)
-        ]
-        if spec.outcome is None and (outcome := _plain_outcome(table, free)):
-            spec = replace(spec, outcome=outcome)
-            assumed.append(f"“{outcome}” is the outcome")
-        others = [glimpse for glimpse in free if glimpse.column.name != spec.outcome]
-        if score and not spec.scores and (name := _plain_score(others, spec.outcome)):
-            spec = replace(spec, scores=(Score(name),))
-            assumed.append(f"“{name}” is the score, with higher meaning positive")
+        free = free_columns(table, spec)
+        if spec.outcome is None and (outcome := _plain_outcome(free, spec)):
+            spec = replace(spec, outcome=outcome.name)
+            free.remove(outcome)
+            of_outcome.append(f"“{outcome.name}” is the outcome")
+        if score and not spec.scores and (plain := _plain_score(table, free, spec.outcome)):
+            spec = replace(spec, scores=(Score(plain.name),))
+            of_score.append(f"“{plain.name}” is the score, with higher meaning positive")
     if spec.outcome is not None and not spec.positive and not spec.negative:
         pair = read_levels(table, table.column(spec.outcome)).yes_no()
         if pair:
             spec = replace(spec, positive=(pair[1].name,), negative=(pair[0].name,))
-            # Between the outcome and the score, where both were assumed.
-            assumed.insert(1 if len(assumed) > 1 else 0, f"“{pair[1].name}” is positive")
+            of_outcome.append(f"“{pair[1].name}” is positive")
+    assumed = of_outcome + of_score
     return spec, f"Assumed: {'; '.join(assumed)}." if assumed else ""
 
 
-def _only(names: list[str]) -> str | None:
-    return names[0] if len(names) == 1 else None
+def _only(candidates: list[Candidate]) -> Candidate | None:
+    return candidates[0] if len(candidates) == 1 else None
 
 
-def _plain_outcome(table: Table, glimpses: list[_Glimpse]) -> str | None:
-    few = [
-        g.column
-        for g in glimpses
-        if 0 < g.levels <= 6 and not _NO_OUTCOME.search(spaced(g.column.name))
+def _plain_outcome(free: list[Candidate], spec: Spec) -> Candidate | None:
+    possible = [one for one in possible_outcomes(free) if not one.is_background]
+    named = [one for one in possible if one.is_named_as_outcome and one.level_count > 1]
+    binary = [one for one in possible if one.level_count == 2]
+    if not named and not binary:
+        # With one level only, it is chosen so that the message can say what is wrong with it.
+        return _only([one for one in possible if one.is_named_as_outcome])
+    # Numbers with a few levels are grades, unless their name says otherwise.
+    classes = [
+        one
+        for one in possible
+        if one in named or one in binary or (not one.is_numeric and one.level_count > 1)
     ]
-    sizes = {}
-    for column in few:
-        try:
-            sizes[column.name] = len(read_levels(table, column).named)
-        except InputError:
-            continue
-    binary = [name for name, size in sizes.items() if size == 2]
-    named = [
-        name for name, size in sizes.items() if 1 < size <= 6 and _OUTCOME.search(spaced(name))
+    one_is_the_score = len(free) == 2 and not spec.scores
+    if len(classes) == 1 or (one_is_the_score and len(binary) == 1):
+        alone = _only(named) or _only(binary)
+        return None if alone is None or alone.is_named_as_prediction else alone
+    # As PAD is, beside PAD_risk.
+    scores = [fold(one.name) for one in free if one.is_numeric and one.is_named_as_score]
+    scored = [
+        one
+        for one in binary
+        if len(one.name) > 2 and any(fold(one.name) in name != fold(one.name) for name in scores)
     ]
-    scores = [
-        fold(g.column.name) for g in glimpses if g.numeric and _SCORE.search(fold(g.column.name))
-    ]
-    predicted = [n for n in binary if len(n) > 2 and any(fold(n) in s != fold(n) for s in scores)]
-    # A likely name with one level is chosen too, so that the message can say what is wrong with it.
-    lone = [name for name, size in sizes.items() if size == 1 and _OUTCOME.search(spaced(name))]
-    return _only(named) or _only(predicted) or _only([] if binary else lone) or _only(binary)
+    favourite = _only(named) or _only(scored)
+    return None if favourite is None or is_made_by_a_score(favourite, free) else favourite
 
 
-def _plain_score(glimpses: list[_Glimpse], outcome: str | None) -> str | None:
-    numeric = [
-        g.column.name
-        for g in glimpses
-        if g.numeric and g.levels > 2 and not is_count(g.column.name)
-    ]
-    named = [name for name in numeric if _SCORE.search(fold(name))]
-    if outcome and len(glimpses) == 1:
-        return glimpses[0].column.name
-    return _only(numeric) or _only(named)
+def _plain_score(table: Table, free: list[Candidate], outcome: str | None) -> Candidate | None:
+    if outcome and len(free) == 1 and not is_count(free[0].name):
+        return free[0]
+    measurements = [one for one in free if one.is_measurement]
+    named = [one for one in measurements if one.is_named_as_score]
+    plain = _only(measurements) or _only(named)
+    if plain is None or (plain.is_background and not named):
+        return None
+    if plain.is_probability and plain.first_values.min() >= 0.5:
+        # It may be the confidence in a predicted class, which only the outcome can show.
+        levels = Candidate(table, table.column(outcome)).levels if outcome else None
+        if levels is None or class_it_is_sure_of(plain, levels, free):
+            return None
+    return plain
 
 
 def likely_order(levels: Levels, known: tuple[str, ...] = ()) -> list[str]:
@@ -131,10 +110,6 @@ def likely_order(levels: Levels, known: tuple[str, ...] = ()) -> list[str]:
         return known.index(name) if name in known else len(known), rank
 
     return sorted(levels.names, key=place)
-
-
-def column_for_class(level: str, names: list[str]) -> str | None:
-    return _only([name for name in names if f" {spaced(level)} " in f" {spaced(name)} "])
 
 
 def carry_over(spec: Spec, table: Table, steps: Sequence[Step] = ()) -> tuple[Spec, str]:

@@ -15,6 +15,7 @@ _PLAINLY_AN_ID = re.compile(
 )
 # "Copy number" is a measurement and "Accession number" is not: only an ID never repeats.
 _PERHAPS_AN_ID = re.compile(r".+ (no|nr|number|num|key|code)|column 1|x|v1|obs|idx")
+_COUNT = re.compile(r"n|counts?|freq(uency)?|cnt|patients|cases|anzahl")
 # The share of the rows at which a counter rises by one. It may start again for each class.
 COUNTING = 0.8
 
@@ -26,6 +27,10 @@ def spaced(name: str) -> str:
 
 def is_identifier(name: str) -> bool:
     return bool(_PLAINLY_AN_ID.fullmatch(spaced(name)))
+
+
+def is_count(name: str) -> bool:
+    return bool(_COUNT.fullmatch(spaced(name)))
 
 
 def holds_identifiers(name: str, values: Floats) -> bool:

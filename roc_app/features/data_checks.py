@@ -9,7 +9,7 @@ import numpy as np
 
 from roc_app.core.feature import Feature, Result
 from roc_app.core.formats import percent
-from roc_app.core.guess import is_count
+from roc_app.core.identifiers import is_count
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice, Offer
 from roc_app.core.project import Project

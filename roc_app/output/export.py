@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-from roc_app.core.analysis import which_score
 from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Feature
 from roc_app.core.figure_spec import FIGURE_FORMATS, FigureSpec
@@ -63,7 +62,7 @@ def export(
     """A PDF is a report unless `as_figure`. Each writer's library is imported when it is used."""
     extension, markers = check_extension(path), findings.analysis.markers
     if not markers:
-        raise which_score(findings.analysis)
+        raise findings.analysis.which_score()
     if extension == EXTENSION:
         save_project(project, path, progress)
         return

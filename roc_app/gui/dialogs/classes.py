@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
+from roc_app.core.candidates import column_for_class
 from roc_app.core.formats import elide
-from roc_app.core.guess import column_for_class
 from roc_app.errors import InputError
 from roc_app.features.classes import CLASSES, MAX_CLASSES
 from roc_app.gui.dialogs.base import Dialog, form

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 
-from roc_app.core.analysis import which_score
 from roc_app.core.findings import Findings
 from roc_app.core.guess import carry_over, guess
 from roc_app.core.notices import Notice
@@ -69,7 +68,7 @@ def calculate(
         levels = _outcome_levels(project, previous)
         findings = Findings.of(project, FEATURES, previous.findings if previous else None, progress)
         if not project.spec.scores:
-            raise which_score(findings.analysis)
+            raise findings.analysis.which_score()
         return Calculation(project, assumed, levels, findings, findings.notices())
     except InputError as error:
         return Calculation(project, assumed, levels, problem=error.with_traceback(None))

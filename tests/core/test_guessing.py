@@ -1,0 +1,126 @@
+"""Only what is plain is guessed, and a question puts the likely answers first."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import roc_app
+from roc_app.command.choices import OPTIONS, open_with_choices
+from roc_app.core.findings import Findings
+from roc_app.data.options import Pasted
+from roc_app.errors import Question
+from roc_app.features import FEATURES
+
+ROWS = 300
+random = np.random.default_rng(4)
+ILL = (random.random(ROWS) < 0.3).astype(int)
+RISK = np.round(1 / (1 + np.exp(1 - 1.5 * ILL - random.normal(size=ROWS))), 3)
+NOISE = np.round(random.normal(50, 10, ROWS), 1)
+COIN = random.integers(0, 2, ROWS)
+PREDICTED = (RISK >= 0.5).astype(int)
+
+
+def opened(columns, **options):
+    given = {OPTIONS[name]: [text] for name, text in options.items()}
+    project, _ = open_with_choices(Pasted(pd.DataFrame(columns).to_csv(index=False)), given)
+    Findings.of(project, FEATURES)
+    return project.spec
+
+
+def asked(columns, **options):
+    with pytest.raises(Question) as raised:
+        opened(columns, **options)
+    return raised.value
+
+
+def labels(question):
+    return [answer.label for answer in question.answers]
+
+
+def roles(spec):
+    return spec.outcome, [score.column for score in spec.scores]
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ({"cancer": ILL, "CA125": NOISE}, ("cancer", ["CA125"])),
+        ({"y_true": ILL, "y_pred": PREDICTED, "y_prob": RISK}, ("y_true", ["y_prob"])),
+        ({"age": NOISE, "sex": COIN, "died": ILL, "riskScore": RISK}, ("died", ["riskScore"])),
+        ({"PAD": ILL, "smoker": COIN, "PAD_risk": RISK}, ("PAD", ["PAD_risk"])),
+        ({"line": np.arange(ROWS), "label": ILL, "test": PREDICTED}, ("label", ["test"])),
+        ({"cancer": PREDICTED, "marker": RISK}, ("cancer", ["marker"])),
+    ],
+)
+def test_a_plain_table_meets_no_question(columns, expected):
+    assert roles(opened(columns)) == expected
+
+
+@pytest.mark.parametrize("name", ["predicted_class", "class", "risk"])
+@pytest.mark.parametrize("made", [PREDICTED, (np.median(RISK) < RISK).astype(int)])
+def test_a_split_of_the_score_is_never_guessed_as_the_outcome(name, made):
+    assert labels(asked({name: made, "died": ILL, "risk_score": RISK})) == ["died", name]
+
+
+def test_a_rare_outcome_at_the_end_of_the_file_is_not_taken_for_a_split():
+    ill = np.zeros(20_000, int)
+    ill[-5:] = 1
+    columns = {"status": ill, "smoker": np.arange(20_000) // 7 % 2, "risk": random.random(20_000)}
+    assert opened(columns).outcome == "status"
+
+
+def test_a_yes_no_column_is_not_plain_beside_a_column_of_words():
+    words = np.where(ILL, np.where(COIN, "grave", "leve"), "sano")
+    assert labels(asked({"fuma": COIN, "estado": words, "valor": NOISE})) == ["fuma", "estado"]
+
+
+@pytest.mark.parametrize(
+    ("columns", "offered"),
+    [
+        ({"age": NOISE, "NT-proBNP": NOISE * 9, "TnT": NOISE + 1}, ["NT-proBNP", "TnT", "age"]),
+        ({"age": NOISE, "ultrasound": PREDICTED}, ["ultrasound", "age"]),
+    ],
+)
+def test_part_of_a_word_or_a_lone_age_is_no_reason_for_a_score(columns, offered):
+    assert labels(asked({"disease": ILL, **columns})) == offered
+
+
+def test_in_a_table_of_counts_the_grades_are_the_score():
+    columns = {"ill": [0] * 5 + [1] * 5, "grade": [1, 2, 3, 4, 5] * 2, "n": [9, 7, 4, 2, 1] * 2}
+    assert roles(opened(columns, as_is="*")) == ("ill", ["grade"])
+
+
+def test_five_probabilities_are_one_answer():
+    models = {name: np.round(random.random(ROWS), 3) for name in ("lr", "rf", "xgb", "svm", "nn")}
+    first = asked({"age": NOISE, "label": ILL, **models}).answers[0]
+    assert (first.label, first.texts()) == ("All 5 probabilities", {"score": list(models)})
+
+
+def test_of_two_classes_probabilities_the_positive_one_comes_first():
+    assert labels(asked({"label": ILL, "prob_0": 1 - RISK, "prob_1": RISK})) == ["prob_1", "prob_0"]
+
+
+def test_a_probability_for_each_of_ten_classes_is_one_answer():
+    shares = random.dirichlet(np.ones(10), ROWS)
+    columns = {f"prob_{digit}": shares[:, digit] for digit in range(10)}
+    columns |= {"label": random.integers(0, 10, ROWS), "pred": shares.argmax(axis=1)}
+    classes = asked(columns).answers[0].texts()["class"]
+    assert classes == [f"{digit}=prob_{digit}" for digit in range(10)]
+    result = roc_app.analyze(pd.DataFrame(columns), classes=classes).to_dict()
+    assert len(result["multiclass"]["classes"]) == 10
+
+
+def test_each_answer_about_levels_settles_them():
+    columns = {"status": random.choice(["mild", "severe", "none"], ROWS), "marker": NOISE}
+    for options in ({}, {"positive": "severe"}, {"negative": "none"}):
+        for answer in asked(columns, **options).answers:
+            spec = opened(columns, **dict(answer.options))
+            assert spec.positive
+            assert spec.negative
+
+
+def test_confidence_in_the_predicted_class_is_not_taken_for_a_risk():
+    columns = {"truth": ILL, "guess": PREDICTED, "score": np.maximum(RISK, 1 - RISK)}
+    confidence = asked(columns).answers[0]
+    result = roc_app.analyze(pd.DataFrame(columns), **confidence.texts()).to_dict()
+    assert result["markers"][0]["auc"]["value"] == roc_app.evaluate(ILL, RISK).auc.value
