@@ -107,9 +107,9 @@ def test_three_classes(run):
         pd.DataFrame(r["data"]).to_csv(index=False),
         "--outcome class --class a=a --class b=b --class c=c --json",
     )
-    assert [own["auc"]["value"] for own in result["multiclass"]["classes"]] == pytest.approx(
-        r["each"]
-    )
+    assert [
+        one_class["auc"]["value"] for one_class in result["multiclass"]["classes"]
+    ] == pytest.approx(r["each"])
     assert result["multiclass"]["hand_till_auc"]["value"] == pytest.approx(r["hand_till"])
 
 
@@ -192,7 +192,7 @@ def test_the_commands_import_no_qt_and_open_no_socket(command, tmp_path):
         "sys.addaudithook(lambda event, _: event.startswith('socket.') and sockets.append(event))\n"
         "assert main(sys.argv[1:]) == 0; print(sockets, 'PySide6' in sys.modules)"
     )
-    extra = ["--out", tmp_path / "a.pdf"] * (command == "report")
+    extra = ["--out", tmp_path / "a.pdf"] if command == "report" else []
     words = [sys.executable, "-c", code, command, PAD, *RISK.split(), *extra]
     assert subprocess.check_output(words, encoding="utf-8").splitlines()[-1] == "[] False"
 

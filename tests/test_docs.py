@@ -41,10 +41,10 @@ def test_the_options_in_the_manual_are_those_of_the_app():
         return set(re.findall(r"--[a-z-]{2,}", build_parser(command).format_help()))
 
     written = {
-        own
+        flag
         for path in PAGES
         if path.stem != "architecture"
-        for own in re.findall(r"(?<=[` ])--[a-z][a-z-]+", path.read_text("utf-8"))
+        for flag in re.findall(r"(?<=[` ])--[a-z][a-z-]+", path.read_text("utf-8"))
     }
     assert options("analyze") - {"--version"} <= written <= options("analyze") | options("report")
 
@@ -55,7 +55,9 @@ def test_the_teaching_table_is_true():
     for value in (0.02, 0.0699, 0.5):
         cutoff = result.cutoff(value)
         counts = [f"{count:,}" for count in (cutoff.tp, cutoff.fn, cutoff.fp, cutoff.tn)]
-        rates = [percent(own.value) for own in (cutoff.sensitivity, cutoff.specificity, cutoff.ppv)]
+        rates = [
+            percent(rate.value) for rate in (cutoff.sensitivity, cutoff.specificity, cutoff.ppv)
+        ]
         assert " | ".join([str(value), *counts, *rates]) in page("reading-curves.md")
 
 

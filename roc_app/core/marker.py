@@ -73,7 +73,7 @@ class Marker:
         return low, high
 
     @property
-    def certainty(self) -> float | None:
+    def risk_maximum(self) -> float | None:
         """For a score that is a risk, its value for a sure event: 1, or 100 for percent."""
         low, high = self.extremes
         said, name, unit = self.column.risk, self.column.name, self.scale.unit

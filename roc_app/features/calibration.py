@@ -31,7 +31,7 @@ class OfRisks(Result):
     @property
     def risks(self) -> list[tuple[Marker, Cutoff]]:
         scores = zip(self.analysis.markers, self.analysis.cutoffs, strict=True)
-        return [(marker, cutoff) for marker, cutoff in scores if marker.certainty]
+        return [(marker, cutoff) for marker, cutoff in scores if marker.risk_maximum]
 
     def applies(self) -> bool:
         return bool(self.risks)
@@ -39,9 +39,9 @@ class OfRisks(Result):
 
 class Calibrations(OfRisks):
     def of(self, marker: Marker) -> Calibration | None:
-        if marker.certainty is None:
+        if marker.risk_maximum is None:
             return None
-        inputs = (marker.curve, marker.certainty, self.settings)
+        inputs = (marker.curve, marker.risk_maximum, self.settings)
         return self.findings.later("Calibrating", calibrate, *inputs)
 
     def tables(self) -> list[ResultTable]:
@@ -87,16 +87,16 @@ def _cells(result: Calibration) -> Cells:
 
 def _chart(scene: Scene) -> Chart:
     axis, marker = risk_axis(scene), scene.marker
-    certainty, result = marker.certainty or 1, Calibrations(scene.findings).of(marker)
+    risk_maximum, result = marker.risk_maximum or 1, Calibrations(scene.findings).of(marker)
     top = axis.high
     layers: list[Layer] = [reference_line([0, axis.high], [0, axis.high])]
     if result is None:
         layers.append(Note(0, top, "calculating…", "muted"))
     else:
-        top = max(top, certainty * _highest_share(result))
-        layers += _smooth_curve(result, certainty, top, scene.active)
-        layers += _groups(result, certainty)
-    unit = " (%)" if certainty == 100 else ""
+        top = max(top, risk_maximum * _highest_share(result))
+        layers += _smooth_curve(result, risk_maximum, top, scene.active)
+        layers += _groups(result, risk_maximum)
+    unit = " (%)" if risk_maximum == 100 else ""
     ticks = tuple((float(tick), f"{tick:.3g}") for tick in _round_ticks(top))
     return Chart(
         x=Axis(f"Predicted risk{unit}: {scene.name(marker)}", 0, axis.high),
@@ -113,27 +113,30 @@ def _highest_share(result: Calibration) -> float:
     return float(np.nanmax(np.concatenate(drawn)))
 
 
-def _smooth_curve(result: Calibration, certainty: float, top: float, ink: int) -> list[Layer]:
+def _smooth_curve(result: Calibration, risk_maximum: float, top: float, ink: int) -> list[Layer]:
     if (smooth := result.smooth) is None:
         return []
-    x = smooth.risk * certainty
+    x = smooth.risk * risk_maximum
     return [
-        Area(x, smooth.low * certainty, (smooth.high * certainty).clip(max=top), ink),
+        Area(x, smooth.low * risk_maximum, (smooth.high * risk_maximum).clip(max=top), ink),
         Line(
-            x, smooth.share * certainty, ink, label=LegendEntry("Smoothed", "slope", result.slope)
+            x,
+            smooth.share * risk_maximum,
+            ink,
+            label=LegendEntry("Smoothed", "slope", result.slope),
         ),
     ]
 
 
-def _groups(result: Calibration, certainty: float) -> list[Layer]:
+def _groups(result: Calibration, risk_maximum: float) -> list[Layer]:
     groups = result.groups
-    x = groups.risk * certainty
+    x = groups.risk * risk_maximum
     intervals = [
-        Line([at, at], [low * certainty, high * certainty], "text", width=0.7)
+        Line([at, at], [low * risk_maximum, high * risk_maximum], "text", width=0.7)
         for at, low, high in zip(x, groups.low, groups.high, strict=True)
     ]
     label = LegendEntry("Groups of equal size")
-    return [*intervals, Dots(x, groups.share * certainty, "text", size=5, label=label)]
+    return [*intervals, Dots(x, groups.share * risk_maximum, "text", size=5, label=label)]
 
 
 def _round_ticks(top: float) -> Floats:
@@ -166,7 +169,7 @@ def _marks(scene: Scene) -> list[Layer]:
 
 
 def is_risk(scene: Scene) -> bool:
-    return scene.marker.certainty is not None
+    return scene.marker.risk_maximum is not None
 
 
 CHART = ChartKind(

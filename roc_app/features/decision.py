@@ -45,34 +45,36 @@ class NetBenefit(OfRisks):
 
 
 def _at_cutoff(marker: Marker, cutoff: Cutoff) -> Estimate:
-    if marker.certainty is None:
+    if marker.risk_maximum is None:
         return Estimate(None, reason="the score is not a risk")
-    threshold = None if cutoff.value is None else cutoff.value / marker.certainty
+    threshold = None if cutoff.value is None else cutoff.value / marker.risk_maximum
     return net_benefit(marker.curve.counts(cutoff.row), threshold, cutoff.settings)
 
 
 def _thresholds(scene: Scene) -> Floats:
     """Those in view, as shares, short of 0 and 1 where a curve would run off."""
-    top, certainty = risk_axis(scene).high, scene.marker.certainty or 1
-    low, high = np.clip(scene.zoom or (0, top), top / 400, min(top, 0.99 * certainty))
+    top, risk_maximum = risk_axis(scene).high, scene.marker.risk_maximum or 1
+    low, high = np.clip(scene.zoom or (0, top), top / 400, min(top, 0.99 * risk_maximum))
     return np.asarray(np.linspace(low, high, 400))
 
 
 def _lines(scene: Scene, benefit: Benefit, scale: float = 1) -> list[Layer]:
     """One for each score that is a risk."""
-    x, certainty = _thresholds(scene), scene.marker.certainty or 1
+    x, risk_maximum = _thresholds(scene), scene.marker.risk_maximum or 1
     lines: list[Layer] = []
     for ink, marker in enumerate(scene.analysis.markers):
-        if marker.certainty is not None:
-            counts = marker.curve.counts(marker.curve.rows_at(x * (marker.certainty / certainty)))
-            y = scale * benefit(counts, x / certainty, scene.analysis.spec.settings.prevalence)
+        if marker.risk_maximum is not None:
+            counts = marker.curve.counts(
+                marker.curve.rows_at(x * (marker.risk_maximum / risk_maximum))
+            )
+            y = scale * benefit(counts, x / risk_maximum, scene.analysis.spec.settings.prevalence)
             lines.append(Line(x, y, ink, dash_of(ink), label=LegendEntry(scene.name(marker))))
     return lines
 
 
 def _chart(scene: Scene, y: Axis, layers: list[Layer]) -> Chart:
     axis = risk_axis(scene)
-    unit = " (%)" if scene.marker.certainty == 100 else ""
+    unit = " (%)" if scene.marker.risk_maximum == 100 else ""
     x = Axis(f"Threshold risk{unit}", 0, axis.high)
     return Chart(x=x, y=y, layers=layers, tracks=[axis], square=True)
 
@@ -86,7 +88,7 @@ def _decision(scene: Scene) -> Chart:
     x, marker = _thresholds(scene), scene.marker
     everyone = marker.curve.counts(-1)
     prevalence = scene.analysis.spec.settings.prevalence
-    treat_all = net_benefits(everyone, x / (marker.certainty or 1), prevalence)
+    treat_all = net_benefits(everyone, x / (marker.risk_maximum or 1), prevalence)
     layers = [
         *_lines(scene, net_benefits),
         Line(x, treat_all, "muted", REFERENCE_DASH, 1, LegendEntry("Treat all")),

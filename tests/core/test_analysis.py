@@ -122,10 +122,10 @@ def test_a_near_miss_is_never_shown_as_all_or_none(share, text):
 )
 def test_only_what_is_plain_is_assumed(text, outcome, positive, score):
     spec, said = guess(read_table(Pasted(text)), Spec())
-    assert (spec.outcome, spec.positive, [own.column for own in spec.scores]) == (
+    assert (spec.outcome, spec.positive, [score.column for score in spec.scores]) == (
         outcome,
         positive,
-        [score] * bool(score),
+        [score] if score else [],
     )
     assert all(f"“{word}”" in said for word in filter(None, (outcome, *positive, score)))
 
@@ -170,7 +170,7 @@ def test_choices_follow_a_heading_that_changed_case():
 def test_notices_offer_their_mend(text, words, check):
     findings = findings_of(text)
     analysis = findings.analysis
-    (notice,) = (own for own in findings.notices() if own.offers)
+    (notice,) = (notice for notice in findings.notices() if notice.offers)
     assert words in notice.text
     assert check(notice.offers[0].change(Project.of(analysis.table, analysis.spec)))
 
@@ -196,7 +196,7 @@ def test_risks_in_percent_give_the_same_calibration():
             Calibrations(Findings(analysis, FEATURES, Cache())).of(analysis.markers[0]).slope.value
         )
     assert results == pytest.approx(results[:1] * 4)
-    assert analysis_of("y,s\nyes,6.5%\nno,5%\nno,5.5%\n").markers[0].certainty is None
+    assert analysis_of("y,s\nyes,6.5%\nno,5%\nno,5.5%\n").markers[0].risk_maximum is None
 
 
 def test_another_score_reuses_the_first_and_a_moved_cutoff_is_a_lookup():
@@ -210,19 +210,21 @@ def test_another_score_reuses_the_first_and_a_moved_cutoff_is_a_lookup():
 
 def test_a_concentration_is_no_risk():
     rows = "yes,0.5\nno,0.1\nno,0.2\n"
-    assert analysis_of(f"y,s\n{rows}").markers[0].certainty == 1
-    assert analysis_of(f"y,s\n{rows}", score=Score("s", risk="no")).markers[0].certainty is None
-    assert analysis_of(f"y,TnI (ng/mL)\n{rows}", score="2").markers[0].certainty is None
+    assert analysis_of(f"y,s\n{rows}").markers[0].risk_maximum == 1
+    assert analysis_of(f"y,s\n{rows}", score=Score("s", risk="no")).markers[0].risk_maximum is None
+    assert analysis_of(f"y,TnI (ng/mL)\n{rows}", score="2").markers[0].risk_maximum is None
 
 
 @pytest.mark.parametrize(("first", "second"), [("{} mg/L", "{} mg/dL"), ("{}%", "0.{}")])
 def test_a_validation_file_in_another_unit_is_refused(first, second):
-    own, other = (
+    first, other = (
         read_table(Pasted(f"y,s\n1,{form.format(8)}\n0,{form.format(2)}\n"))
         for form in (first, second)
     )
     with pytest.raises(InputError, match="same unit"):
-        analyze(own, Spec(outcome="y", scores=(Score("s"),), validation=SecondFile("b.csv")), other)
+        analyze(
+            first, Spec(outcome="y", scores=(Score("s"),), validation=SecondFile("b.csv")), other
+        )
 
 
 def test_a_subgroup_of_one_class_has_its_one_rate():

@@ -42,7 +42,7 @@ def new_window(themed, qtbot, tmp_path):
     gc.enable()
     gc.collect()
     assert QApplication.allWidgets() == []
-    assert {own for own in set(threading.enumerate()) - threads if not own.daemon} == set()
+    assert {thread for thread in set(threading.enumerate()) - threads if not thread.daemon} == set()
 
 
 @pytest.fixture

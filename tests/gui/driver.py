@@ -45,11 +45,13 @@ class Driver:
 
     @property
     def dialog(self):
-        return [own for own in self.window.findChildren(QDialog) if own.isVisible()][-1]
+        return [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()][-1]
 
     def texts(self, widget=None):
         labels = (widget or self.window).findChildren(QLabel)
-        return "\n".join(own.text() for own in labels if own.isVisible()).replace("\u200b", "")
+        return "\n".join(label.text() for label in labels if label.isVisible()).replace(
+            "\u200b", ""
+        )
 
     def click(self, widget, at=None):
         assert widget.isVisible()

@@ -45,7 +45,9 @@ def test_targets_costs_and_a_round_number(pad):
     pad.press("Costs and benefits")
     pad.type(pad.dialog.findChildren(type(chooser.ratio))[0], "-5")
     assert pad.cutoff.value == core.cutoff("cost=10").value
-    assert any(isinstance(own, Note) and own.text == "equal cost" for own in pad.plot("roc").marks)
+    assert any(
+        isinstance(layer, Note) and layer.text == "equal cost" for layer in pad.plot("roc").marks
+    )
 
 
 def test_another_prevalence_moves_precision_and_not_the_roc_curve(pad):
@@ -111,7 +113,8 @@ def test_areas_bands_and_comparisons(pad):
     assert f"{partial.value:.4f} ({partial.low:.4f} to {partial.high:.4f})" in sheet(pad, "areas")
     assert f"{height.value:.1%} ({100 * height.low:.1f} to" in sheet(pad, "areas")
     assert [
-        sum(isinstance(own, Area) for own in pad.plot(key).chart.layers) for key in ("roc", "pr")
+        sum(isinstance(layer, Area) for layer in pad.plot(key).chart.layers)
+        for key in ("roc", "pr")
     ] == [2, 1]
     pad.tick_score("age")
     pad.tick_score("systolic_bp")

@@ -79,7 +79,7 @@ def test_the_preview_shows_and_overrides_the_reading(app, tmp_path):
 def test_a_file_that_failed_can_be_read_another_way(app, tmp_path):
     app.open(write(tmp_path, "status,level\n1,5,north\n0,1,south\n0,2,south\n"))
     app.press("Choose how to read it")
-    (form,) = [own for own in app.dialog.children() if hasattr(own, "separator")]
+    (form,) = [child for child in app.dialog.children() if hasattr(child, "separator")]
     form.header.setValue(0)
     app.press("Try again", app.dialog)
     assert len(app.state.project.table.columns) == 3

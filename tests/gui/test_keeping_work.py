@@ -103,8 +103,8 @@ def test_the_copied_command_repeats_the_analysis(pad, capsys):
     pad.act("Copy as command")
     assert main([*shlex.split(QApplication.clipboard().text())[1:], "--json"]) == 0
     markers = json.loads(capsys.readouterr().out)["markers"]
-    assert [own["cutoff"]["tp"] for own in markers] == [
-        own.tp for own in pad.state.analysis.cutoffs
+    assert [marker["cutoff"]["tp"] for marker in markers] == [
+        cutoff.tp for cutoff in pad.state.analysis.cutoffs
     ]
 
 

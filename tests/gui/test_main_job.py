@@ -33,7 +33,7 @@ def assert_views_agree(app, ill, score):
     tp, fp, fn, tn = (
         (flagged == a).to_numpy().dot(1 * (ill == b)) for a, b in ((1, 1), (1, 0), (0, 1), (0, 0))
     )
-    cells = [own.text().split()[-1] for own in app.inspector.table.cells.values()]
+    cells = [cell.text().split()[-1] for cell in app.inspector.table.cells.values()]
     assert cells == [f"{count:,}" for count in (tp, fp, fn, tn)]
     assert table_row(app)[4:] == [f"{count:,}" for count in (tp, tn, fp, fn)]
     assert app.inspector.measures.lines["sensitivity"].value.text() == f"{tp / (tp + fn):.1%}"
@@ -146,9 +146,14 @@ def test_a_click_on_another_curve_selects_its_score(pad):
 def test_hover_labels_and_zoom(pad):
     plot = pad.plot("roc")
     QTest.mouseMove(plot.viewport(), plot.to_widget(0.2, 0.53).toPoint())
-    assert any(isinstance(own, Note) and own.text.startswith("risk ≥ 0.1") for own in plot.hover)
+    assert any(
+        isinstance(layer, Note) and layer.text.startswith("risk ≥ 0.1") for layer in plot.hover
+    )
     pad.act("Label cutoffs")
-    assert sum(isinstance(own, Note) and own.text.startswith("0.") for own in plot.chart.layers) > 5
+    assert (
+        sum(isinstance(layer, Note) and layer.text.startswith("0.") for layer in plot.chart.layers)
+        > 5
+    )
     at = plot.to_widget(0.4, 0.75)
     QApplication.sendEvent(
         plot.viewport(),
@@ -197,7 +202,7 @@ def test_the_table_sorts_adds_columns_and_copies(pad):
     header, *rows = (line.split("\t") for line in QApplication.clipboard().text().splitlines())
     assert header[-4:] == ["PPV", "PPV low", "PPV high", "Highest J"]
     assert (len(rows), rows[0][0], rows[0][-1]) == (DATA.risk.nunique() + 1, "0.0699", "*")
-    j = [float(own[header.index("Sens-(1-Spec)")]) for own in rows]
+    j = [float(row[header.index("Sens-(1-Spec)")]) for row in rows]
     assert j == sorted(j, reverse=True)
     pad.key(table.view, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     assert QApplication.clipboard().text().splitlines()[1:] == ["\t".join(rows[1])]

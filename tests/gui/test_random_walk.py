@@ -86,9 +86,12 @@ class Walker:
     def pick(self, kind):
         window = self.app.window
         top = next(
-            (own for own in reversed(window.findChildren(QDialog)) if own.isVisible()), window
+            (dialog for dialog in reversed(window.findChildren(QDialog)) if dialog.isVisible()),
+            window,
         )
-        found = [own for own in top.findChildren(kind) if own.isVisible() and own.isEnabled()]
+        found = [
+            widget for widget in top.findChildren(kind) if widget.isVisible() and widget.isEnabled()
+        ]
         return self.random.choice(found) if found else None
 
     def point(self, widget):
@@ -98,7 +101,7 @@ class Walker:
 
     def step(self):
         app, choose = self.app, self.random.choice
-        in_dialog = any(own.isVisible() for own in app.window.findChildren(QDialog))
+        in_dialog = any(dialog.isVisible() for dialog in app.window.findChildren(QDialog))
         move = self.random.choices(
             ["widget", "menu", "analyses", "open", "cancel", "leave"],
             [80, 14, 4, 2, 1, 12 if in_dialog else 0],
@@ -119,9 +122,11 @@ class Walker:
                 "Dark",
                 "Light",
                 "Follow the system",
-                *(own.title for own in EXAMPLES),
+                *(example.title for example in EXAMPLES),
             )
-            actions = [own for name, own in app.window.menus.actions.items() if name not in skipped]
+            actions = [
+                action for name, action in app.window.menus.actions.items() if name not in skipped
+            ]
             choose([*actions, *[app.window.menus.actions["Undo"]] * 8]).trigger()
         else:
             kinds = [
@@ -197,8 +202,8 @@ class Walker:
         )
         expected = core.cutoff(choice if is_by_rule else analysis.cutoffs[state.active].value)
         shown = [
-            int(own.text().split()[-1].replace(",", ""))
-            for own in app.inspector.table.cells.values()
+            int(cell.text().split()[-1].replace(",", ""))
+            for cell in app.inspector.table.cells.values()
         ]
         assert shown == [expected.tp, expected.fp, expected.fn, expected.tn]
         if app.space.tables.key == "table":
@@ -206,7 +211,9 @@ class Walker:
             assert table.order.rows(np.array([table.view.currentIndex().row()])) == expected.row
         if app.space.charts.key == "roc":
             dot = [
-                own for own in app.plot("roc").marks if isinstance(own, Dots) and not own.hollow
+                layer
+                for layer in app.plot("roc").marks
+                if isinstance(layer, Dots) and not layer.hollow
             ][-1]
             assert (dot.x[0], dot.y[0]) == (
                 expected.fp / core.negatives,
@@ -220,7 +227,9 @@ def test_nothing_raises_leaks_or_disagrees(app, seed, tmp_path, monkeypatch):
     walker, strays, checked = Walker(app, seed, tmp_path), StrayWindows(), 0
     monkeypatch.setattr(files, "ask_open", lambda *_: walker.random.choice(walker.sources)[0])
     monkeypatch.setattr(
-        files, "ask_save", lambda *own: tmp_path / f"out{walker.random.choice(list(own[3]))}"
+        files,
+        "ask_save",
+        lambda *arguments: tmp_path / f"out{walker.random.choice(list(arguments[3]))}",
     )
     QApplication.instance().installEventFilter(strays)
     try:

@@ -12,6 +12,8 @@ data = pd.DataFrame(json.loads((HERE / "values.json").read_text())["models"]["da
 values = {"version": version("dcurves"), "thresholds": [0.05, 0.2, 0.35, 0.6]}
 for name, prevalence in (("sample", None), ("at_10_percent", 0.1)):
     curves = dca(data, "y", ["risk"], values["thresholds"], prevalence=prevalence)
-    own = curves[curves.model == "risk"]
-    values[name] = {key: own[key].tolist() for key in ("net_benefit", "net_intervention_avoided")}
+    of_risk = curves[curves.model == "risk"]
+    values[name] = {
+        key: of_risk[key].tolist() for key in ("net_benefit", "net_intervention_avoided")
+    }
 (HERE / "dcurves.json").write_text(json.dumps(values, indent=1) + "\n")

@@ -63,8 +63,8 @@ def test_no_text_overlaps_or_leaves_the_figure(report, monkeypatch, size):
     def check(*arguments):
         made = compose(*arguments)
         FigureCanvasAgg(made).draw()
-        texts = [own for own in made.findobj(Text) if own.get_visible() and own.get_text()]
-        boxes = [(own.get_text(), own.get_window_extent().padded(-1)) for own in texts]
+        texts = [text for text in made.findobj(Text) if text.get_visible() and text.get_text()]
+        boxes = [(text.get_text(), text.get_window_extent().padded(-1)) for text in texts]
         for (a, first), (b, second) in itertools.combinations(boxes, 2):
             assert not first.overlaps(second), (a, b)
         for text, box in boxes:

@@ -37,8 +37,8 @@ def test_a_full_disk_leaves_the_old_file(report, name, tmp_path, monkeypatch, ca
     monkeypatch.setattr(
         Path,
         "open",
-        lambda own, mode="r", *a, **k: (
-            FullDisk(own, "x") if mode == "xb" else opener(own, mode, *a, **k)
+        lambda path, mode="r", *a, **k: (
+            FullDisk(path, "x") if mode == "xb" else opener(path, mode, *a, **k)
         ),
     )
     assert_nothing_lost(report, name, tmp_path, capsys, "disk is full")
@@ -67,7 +67,7 @@ def test_a_missing_folder_is_named(report, capsys):
 
 @pytest.mark.parametrize("name", ["data.csv", "link.csv", "second.csv"])
 def test_a_source_is_never_overwritten(report, tmp_path, name):
-    source, second = (shutil.copy(PAD, tmp_path / own) for own in ("data.csv", "second.csv"))
+    source, second = (shutil.copy(PAD, tmp_path / name) for name in ("data.csv", "second.csv"))
     os.link(source, tmp_path / "link.csv")
     assert (
         report(name, "--validate-file", second, file=source, status=1).read_bytes()

@@ -20,7 +20,7 @@ def risk_axis(scene: Scene) -> ScoreAxis:
     marker = scene.marker
     highest = marker.extremes[1]
     step = 10 ** np.floor(np.log10(highest / 2))
-    top = min(float(np.ceil(highest / step) * step), marker.certainty or 1)
+    top = min(float(np.ceil(highest / step) * step), marker.risk_maximum or 1)
     return ScoreAxis(scene.active, marker, None, 0, top)
 
 

@@ -39,9 +39,9 @@ def per_thousand(marker: Marker, cutoff: Cutoff) -> str:
 
 def habitual_cutoff(marker: Marker, cutoff: Cutoff) -> str:
     """To follow `per_thousand`."""
-    if marker.certainty is None or cutoff.value == marker.certainty / 2:
+    if marker.risk_maximum is None or cutoff.value == marker.risk_maximum / 2:
         return ""
-    usual = marker.result.cutoff(marker.certainty / 2)
+    usual = marker.result.cutoff(marker.risk_maximum / 2)
     people, ill, found, alarms = _crowd(marker, usual)
     return (
         f"In the same {people:,}, the habitual cutoff of {cutoff_text(marker, usual.value)} would "
