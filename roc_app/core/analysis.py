@@ -13,7 +13,8 @@ from roc_app.core.kinds import ScoreName
 from roc_app.core.marker import Marker, build_marker
 from roc_app.core.role_questions import which_score
 from roc_app.core.spec import Fixed, Holdout, Score, Spec
-from roc_app.data.scores import ScoreColumn, read_score
+from roc_app.data.level_names import read_named_score
+from roc_app.data.scores import ScoreColumn
 from roc_app.data.table import Table
 from roc_app.data.words import quoted
 from roc_app.errors import InputError
@@ -275,7 +276,8 @@ class _Judge:
             second_column = self._column(cohort.table, Score(first_column.name))
             same_scale.check_columns(first_column, second_column)
             if self.spec.beyond_limit is None:
-                ask_about_limits(second_column.name, cohort.pick(second_column.values))
+                values = cohort.pick(second_column.values)
+                ask_about_limits(second_column.name, values, cohort.row_noun)
         return sample
 
     def _column(self, table: Table, score: Score) -> ScoreColumn:
@@ -299,4 +301,4 @@ def _check_scores(table: Table, cohort: Cohort, spec: Spec) -> None:
 
 
 def _read_score(table: Table, name: str, order: tuple[str, ...], risk: str) -> ScoreColumn:
-    return replace(read_score(table, table.column(name), order), risk=risk)
+    return replace(read_named_score(table, table.column(name), order), risk=risk)

@@ -12,7 +12,7 @@ from roc_app.core.spec import OTHERS, Holdout, Spec
 from roc_app.data.levels import BLANK, Level, Levels, read_levels
 from roc_app.data.scores import read_score
 from roc_app.data.table import Table
-from roc_app.data.words import quoted
+from roc_app.data.words import PERSON, ROW, Noun, quoted
 from roc_app.errors import Answer, InputError, Question
 from roc_app.stats.design import Design, Independent
 from roc_app.stats.samples import as_counts
@@ -44,6 +44,21 @@ class Cohort:
     positive: Bools
     design: Design
     left_out: tuple[LeftOut, ...]
+
+    @property
+    def person_noun(self) -> Noun:
+        """What the study counts."""
+        return self.table.row_noun or PERSON
+
+    @property
+    def row_noun(self) -> Noun:
+        """What one of the table's rows is. In a table of counts it stands for several people."""
+        return (self.table.row_noun or ROW) if self.design.weights is None else ROW
+
+    @property
+    def excluded_noun(self) -> Noun:
+        """For a count of all that was left out, where a total or a footnote is no patient."""
+        return ROW if self.table.set_aside else self.row_noun
 
     def pick(self, by_table_row: Any) -> Any:
         return by_table_row if self.rows is None else by_table_row[self.rows]
@@ -96,10 +111,10 @@ def assign_levels(levels: Levels, spec: Spec) -> dict[Level, int]:
     return sides
 
 
-def _only_one_level(levels: Levels) -> InputError:
+def _only_one_level(levels: Levels, noun: Noun) -> InputError:
     message = (
         f"“{levels.column}” has only one level, {quoted(levels.names)}, and a curve needs both "
-        "positive and negative rows."
+        f"positive and negative {noun.many}."
     )
     if len(levels.levels) > 1:
         message += f" If its empty cells are the other class, choose the level “{BLANK}” for it."
@@ -129,9 +144,9 @@ def build_cohort(table: Table, spec: Spec) -> Cohort:
     levels = read_levels(table, table.column(spec.outcome))
     sides = assign_levels(levels, spec)
     if len(set(sides.values())) < 2:
-        raise (
-            _only_one_level(levels) if len(levels.named) == 1 else which_level(table, levels, spec)
-        )
+        if len(levels.named) == 1:
+            raise _only_one_level(levels, table.row_noun or ROW)
+        raise which_level(table, levels, spec)
     one_byte_each = {level: np.int8(side) for level, side in sides.items()}
     side_of_row = levels.by_row(one_byte_each, np.int8(NEITHER))
     used = side_of_row != NEITHER

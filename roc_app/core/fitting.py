@@ -13,7 +13,7 @@ from roc_app.data.levels import read_levels
 from roc_app.data.scale import Scale
 from roc_app.data.scores import Gap, ScoreColumn, read_score
 from roc_app.data.table import Column, Table
-from roc_app.data.words import count_of, level_key, quoted
+from roc_app.data.words import Noun, count_of, level_key, quoted
 from roc_app.errors import InputError
 from roc_app.progress import Progress, unwatched
 from roc_app.stats import logistic
@@ -136,7 +136,7 @@ def is_categorical(table: Table, name: str) -> bool:
     """Whether a column holds words, or codes with value labels."""
     column = table.column(name)
     try:
-        return bool(column.labels) or read_score(table, column).scale.words
+        return bool(column.labels or column.merged_levels) or read_score(table, column).scale.words
     except InputError as error:
         if error.choice == "decimal":
             raise
@@ -155,10 +155,10 @@ def fit_model(cohort: Cohort, choices: ModelChoices, progress: Progress = unwatc
     positive, rows = cohort.positive[complete], cohort.table_rows(complete)
     terms = [term for predictor in predictors for term in predictor.terms]
     rarer = min(int(positive.sum()), int((~positive).sum()))
-    _check_size(len(terms), len(rows), rarer)
+    _check_size(len(terms), len(rows), rarer, cohort.row_noun)
 
     matrix, to_users_units = _standardized(table, rows, predictors)
-    fit = _fit(matrix, positive, terms)
+    fit = _fit(matrix, positive, terms, cohort.row_noun)
     folds = logistic.stratified_folds(positive, settings.seed)
     held_out, unstable = logistic.cross_validate(matrix, positive, fit, folds, progress)
     intercept, *slopes = _coefficients(fit, to_users_units, settings)
@@ -205,12 +205,14 @@ def _usable_predictors(cohort: Cohort, choices: ModelChoices) -> tuple[list[Pred
     complete = np.asarray(np.isfinite(list(columns.values())).all(axis=0))
     for predictor, values in columns.items():
         if choices.beyond_limit is None:
-            ask_about_limits(predictor.column, values)
+            ask_about_limits(predictor.column, values, cohort.row_noun)
         if np.abs(values[complete]).max(initial=0) > 1e100:
             raise _refusal(
                 "A predictor has values past 1e100. Use its logarithm, or a larger unit."
             )
-    return [_as_seen(p, values[complete]) for p, values in columns.items()], complete
+    return [
+        _as_seen(p, values[complete], cohort.row_noun) for p, values in columns.items()
+    ], complete
 
 
 def _standardized(table: Table, rows: Ints, predictors: list[Predictor]) -> tuple[Floats, Floats]:
@@ -222,7 +224,7 @@ def _standardized(table: Table, rows: Ints, predictors: list[Predictor]) -> tupl
     return np.column_stack([np.ones(len(rows)), (raw - centre) / spread]), to_users_units
 
 
-def _fit(matrix: Floats, positive: Bools, terms: list[str]) -> logistic.Fit:
+def _fit(matrix: Floats, positive: Bools, terms: list[str], noun: Noun) -> logistic.Fit:
     if (redundant := logistic.first_redundant(matrix)) is not None:
         raise _refusal(
             f"“{terms[redundant - 1]}” is collinear: the predictors before it already determine "
@@ -232,9 +234,9 @@ def _fit(matrix: Floats, positive: Bools, terms: list[str]) -> logistic.Fit:
     if not fit.converged:
         culprits = [term for term, runs in zip(terms, fit.diverging[1:], strict=True) if runs]
         raise _refusal(
-            f"There is separation: for some rows, {quoted(culprits or terms, 4)} predicts the "
-            "outcome without fail, so the model has no finite coefficients. Leave that predictor "
-            "out, merge its rare categories, or use it as a score on its own."
+            f"There is separation: for some {noun.many}, {quoted(culprits or terms, 4)} predicts "
+            "the outcome without fail, so the model has no finite coefficients. Leave that "
+            "predictor out, merge its rare categories, or use it as a score on its own."
         )
     return fit
 
@@ -248,13 +250,13 @@ def _coefficients(fit: logistic.Fit, to_users_units: Floats, settings: Settings)
     ]
 
 
-def ask_about_limits(name: str, values: Floats) -> None:
+def ask_about_limits(name: str, values: Floats, noun: Noun) -> None:
     """A regression needs a number, and leaving the lowest results out would bias it."""
     if count := int(np.count_nonzero(np.isinf(values))):
         raise InputError(
             f"“{name}” has {count_of(count, 'result')} beyond a limit with no number, such as "
             "<LOD. Should the model take the most extreme measured value there, or leave those "
-            "rows out?",
+            f"{noun.many} out?",
             choice="beyond_limit",
         )
 
@@ -297,23 +299,23 @@ def _predictor(table: Table, name: str, categorical: bool, order: tuple[str, ...
     return Predictor(name, tuple(likely_order(levels, tuple(level.name for level in known))))
 
 
-def _as_seen(predictor: Predictor, values: Floats) -> Predictor:
+def _as_seen(predictor: Predictor, values: Floats, noun: Noun) -> Predictor:
     """Without the categories that no fitted row has."""
     if len(values) and values.min() == values.max():
-        raise _refusal(f"“{predictor.column}” has the same value in every usable row.")
+        raise _refusal(f"“{predictor.column}” has the same value in every usable {noun.one}.")
     seen = np.unique(values).astype(int).tolist() if predictor.categories else []
     return replace(predictor, categories=tuple(predictor.categories[place] for place in seen))
 
 
-def _check_size(terms: int, rows: int, rarer: int) -> None:
+def _check_size(terms: int, rows: int, rarer: int, noun: Noun) -> None:
     if terms > MAX_TERMS or terms * rows > MAX_DESIGN_CELLS:
         raise _refusal(
             f"The limit is {MAX_TERMS} coefficients, and {MAX_DESIGN_CELLS:,} rows × coefficients."
         )
     if rarer <= max(terms, 2):
         raise _refusal(
-            f"There are too few events: the rarer class has {count_of(rarer, 'complete row')}, for "
-            f"{count_of(terms, 'coefficient')}. Use fewer predictors."
+            f"There are too few events: the rarer class has {noun.counted(rarer, 'complete')}, "
+            f"for {count_of(terms, 'coefficient')}. Use fewer predictors."
         )
 
 

@@ -132,11 +132,24 @@ def _shortest_text(marker: Marker, value: float) -> str:
     return marker.scale.text(value)
 
 
+def cutoff_in_words(marker: Marker, value: float | None) -> str:
+    """For a sentence or a label: with the unit, or with the name of a numeric code."""
+    text = cutoff_text(marker, value)
+    return text if value is None else with_meaning(marker, value, text)
+
+
+def with_meaning(marker: Marker, value: float, text: str) -> str:
+    scale = marker.development_scale or marker.scale
+    if value in scale.code_names:
+        return f"{text} ({scale.code_names[value]})"
+    return scale.with_unit(text) if math.isfinite(value) else text
+
+
 def signed_cutoff(marker: Marker, value: float | None) -> str:
     if value is None:
         return NOBODY
     is_one_word = marker.scale.words and marker.is_yes_no and value == marker.curve.threshold(1)
-    return f"{'=' if is_one_word else operator(marker)} {cutoff_text(marker, value)}"
+    return f"{'=' if is_one_word else operator(marker)} {cutoff_in_words(marker, value)}"
 
 
 def row_text(marker: Marker, row: int) -> str:

@@ -45,6 +45,11 @@ class Marker:
         return self.shown_name or self.column.name
 
     @property
+    def heading(self) -> str:
+        """Its name with its unit, to stand over its values."""
+        return self.scale.heading(self.name)
+
+    @property
     def scale(self) -> Scale:
         return self.column.scale
 
@@ -76,13 +81,16 @@ class Marker:
     def risk_maximum(self) -> float | None:
         """For a score that is a risk, its value for a sure event: 1, or 100 for percent."""
         low, high = self.extremes
-        said, name, unit = self.column.risk, self.column.name, self.scale.unit
+        said, unit = self.column.risk, self.scale.shown_unit
+        # A new name must not hide what the old one told.
+        name = " ".join((self.column.name, *self.column.former_names))
         if said == "no" or self.curve.lower or self.scale.labels or not self.is_graded or low < 0:
             return None
         in_percent = unit == "%" or (high > 1 and _PERCENT.search(name))
         if said == "percent" or (in_percent and _RISK.search(name)):
             return 100.0 if high <= 100 else None
-        return 1.0 if high <= 1 and not unit and not _CONCENTRATION.search(name) else None
+        is_measured = (unit and not _RISK.search(unit)) or _CONCENTRATION.search(name)
+        return 1.0 if high <= 1 and not is_measured else None
 
     @cached_property
     def left_out(self) -> tuple[LeftOut, ...]:
@@ -137,8 +145,9 @@ def build_marker(
             else ("positive", cohort.positive_name)
         )
         raise InputError(
-            f"No {side} row ({cohort.outcome} = {name}) has a usable value of “{column.name}”, and "
-            "a curve needs both classes. Choose another score, or check the outcome’s levels.",
+            f"No {side} {cohort.row_noun.one} ({cohort.outcome} = {name}) has a usable value of "
+            f"“{column.name}”, and a curve needs both classes. Choose another score, or check the "
+            "outcome’s levels.",
             choice="score",
         ) from None
     # Done here, off the GUI thread, so that the views find them ready.

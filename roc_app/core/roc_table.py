@@ -32,6 +32,8 @@ class RocColumn:
     follows_prevalence: bool = False
 
     def title(self, marker: Marker) -> str:
+        if self.key == CUTOFF:
+            return marker.scale.heading(self.heading)
         prevalence = marker.result.settings.prevalence
         assumed = prevalence is not None and self.follows_prevalence
         return self.heading + (

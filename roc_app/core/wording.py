@@ -9,7 +9,7 @@ from roc_app.core.formats import left_to_right, percent, short_percent
 from roc_app.core.marker import Marker
 from roc_app.core.spec import Fixed, Holdout
 from roc_app.data.origin import Origin
-from roc_app.data.words import count_of
+from roc_app.data.words import ROW
 from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.rules import Goal
 from roc_app.stats.settings import Settings
@@ -35,7 +35,9 @@ def condition(marker: Marker, value: float | None) -> str:
 
 def rule_in_words(marker: Marker, value: float | None) -> str:
     if value is None:
-        return f"Nobody is classed as {positive_class(marker.cohort)}"
+        noun = marker.cohort.table.row_noun
+        nobody = f"No {noun.one}" if noun else "Nobody"
+        return f"{nobody} is classed as {positive_class(marker.cohort)}"
     return f"{positive_class(marker.cohort)} when {condition(marker, value)}"
 
 
@@ -91,7 +93,7 @@ def which_data(analysis: Analysis) -> str:
 def validation_source(analysis: Analysis) -> str:
     source = analysis.spec.validation
     if isinstance(source, Holdout):
-        return f"the rows where {source.column} = {source.level}"
+        return f"the {analysis.cohort.row_noun.many} where {source.column} = {source.level}"
     if (table := analysis.second_table) is None:
         return ""
     if table.origin == Origin():
@@ -135,9 +137,12 @@ def accounting(marker: Marker) -> list[str]:
     for removed in marker.cohort.table.removed:
         rows_by_side.setdefault(removed.reason, {NEITHER: 0})[NEITHER] += len(removed.row_numbers)
     names = {POSITIVE: "positive", NEGATIVE: "negative"}
+    set_aside = {row.reason for row in marker.cohort.table.set_aside}
     lines = []
     for reason, sides in rows_by_side.items():
-        line = f"{count_of(sum(sides.values()), 'row')}: {reason}"
+        # A total or a footnote is a row of the file, and no patient.
+        noun = ROW if reason in set_aside else marker.cohort.row_noun
+        line = f"{noun.counted(sum(sides.values()))}: {reason}"
         classes = [f"{rows:,} {names[side]}" for side, rows in sides.items() if side in names]
         lines.append(f"{line} ({', '.join(classes)})" if classes else line)
     return lines

@@ -27,10 +27,20 @@ class Level:
     name: str
     key: str
     rows: int
-    # The keys of the names that it had before the user renamed it.
-    former_keys: frozenset[str] = frozenset()
+    # The keys of the names that it had before the user renamed it, the latest first.
+    former_keys: tuple[str, ...] = ()
     # The keys of the cells that it stands for.
     cell_keys: frozenset[str] = frozenset()
+
+    @property
+    def is_renamed(self) -> bool:
+        return bool(self.former_keys)
+
+    @property
+    def first_key(self) -> str:
+        """Of the name that the file gives it. A merged level has only its own."""
+        is_merged = len(self.cell_keys) > 1
+        return self.former_keys[-1] if self.is_renamed and not is_merged else level_key(self.name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +82,8 @@ class Levels:
         if len(self.named) != 2:
             return None
         by_label = {level_key(level.name): level for level in self.named}
-        for levels in (by_label, {level.key: level for level in self.named}):
+        by_first_label = {level.first_key: level for level in self.named}
+        for levels in (by_label, by_first_label, {level.key: level for level in self.named}):
             if pair := yes_no_order(levels):
                 return levels[pair[0]], levels[pair[1]]
         return None
@@ -98,13 +109,16 @@ def _renamed(levels: Sequence[Level], names: Sequence[tuple[str, str]]) -> tuple
     renamed = []
     for key, members in groups.items():
         first = members[0]
+        if not any(member in new_names for member in members):
+            renamed.append(first)
+            continue
         former = (old for m in members for old in (level_key(m.name), *m.former_keys))
         renamed.append(
             Level(
                 new_names.get(first, first.name),
                 first.key if len(members) == 1 else key,
                 sum(member.rows for member in members),
-                frozenset(former),
+                tuple(former),
                 frozenset().union(*(member.cell_keys for member in members)),
             )
         )

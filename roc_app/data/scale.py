@@ -9,7 +9,7 @@ from decimal import Decimal
 import pyarrow as pa
 
 from roc_app.data.numbers import Notation, read_numbers
-from roc_app.data.words import fold, level_key, number_text, quoted
+from roc_app.data.words import fold, level_key, name_with_unit, number_text, quoted
 from roc_app.errors import InputError
 
 _AS_PRINTED = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[+-][0-9]+)?")
@@ -21,9 +21,27 @@ class Scale:
     labels: Mapping[float, str] = field(default_factory=dict)
     # True where the values are only the ranks of words.
     words: bool = False
+    # The unit that the cells carry.
     unit: str = ""
     # The file's decimal mark, which decides what a typed 1,234 means.
     decimal: str | None = None
+    # The unit that the user gave, and the user's names for numeric codes. They change no value.
+    given_unit: str = ""
+    code_names: Mapping[float, str] = field(default_factory=dict)
+
+    @property
+    def shown_unit(self) -> str:
+        return "" if self.words else self.given_unit or self.unit
+
+    def with_unit(self, text: str) -> str:
+        """A value's text as a sentence gives it: 12 mg/L, or 12%."""
+        unit = self.shown_unit
+        if not unit:
+            return text
+        return text.removesuffix("%") + (unit if unit == "%" else f" {unit}")
+
+    def heading(self, name: str) -> str:
+        return name_with_unit(name, self.shown_unit)
 
     def text(self, value: float) -> str:
         return self.labels.get(value) or number_text(value) + ("%" if self.unit == "%" else "")
@@ -38,13 +56,14 @@ class Scale:
         """A typed cutoff."""
         if not self.words and _AS_PRINTED.fullmatch(text):
             return float(text)
-        for value, label in self.labels.items():
+        for value, label in (*self.labels.items(), *self.code_names.items()):
             if level_key(label).replace(" ", "") == level_key(text).replace(" ", ""):
                 return value
         if self.words:
             raise InputError(
                 f"The cutoff must be one of {quoted(self.labels.values())}.", choice="cutoff"
             )
+        text = text.removesuffix(self.given_unit).strip()
         # Cutoffs are printed with a decimal point, so a point always is one.
         notation = Notation("." if "." in text else self.decimal)
         try:

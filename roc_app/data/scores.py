@@ -18,7 +18,7 @@ from roc_app.data.pieces import in_one_piece
 from roc_app.data.scale import Scale
 from roc_app.data.table import Column, Table
 from roc_app.data.words import (
-    count_of,
+    ROW,
     fold,
     is_error,
     is_missing,
@@ -55,6 +55,8 @@ class ScoreColumn:
     notices: tuple[str, ...] = ()
     # The user's word on whether it is a predicted risk: "auto", "percent" or "no".
     risk: str = "auto"
+    # What it was called before the user renamed it.
+    former_names: tuple[str, ...] = ()
 
 
 def read_score(table: Table, column: Column, order: tuple[str, ...] = ()) -> ScoreColumn:
@@ -89,10 +91,10 @@ def read_score(table: Table, column: Column, order: tuple[str, ...] = ()) -> Sco
         return _yes_no_words(table, column, words)
     if words:
         notices.append(
-            f"“{column.name}”: {count_of(words.total(), 'row')} left out for text that is not a "
-            f"number ({quoted((word for word, _ in words.most_common()), 3)})."
+            f"“{column.name}”: {(table.row_noun or ROW).counted(words.total())} left out for text "
+            f"that is not a number ({quoted((word for word, _ in words.most_common()), 3)})."
         )
-    scale = Scale(labels, unit=unit, decimal=table.decimal_mark)
+    scale = Scale(labels, unit=unit, decimal=table.decimal_mark, given_unit=column.unit)
     return ScoreColumn(column.name, values, scale, gaps, tuple(notices))
 
 
@@ -110,7 +112,7 @@ def _settle_unit(column: Column, read: Numbers, values: Floats) -> str:
     flags = _FLAGS - {"h", "l"} if cells.keys() & _BESIDE_H_OR_L else _FLAGS
     cells = Counter({key: count for key, count in cells.items() if key not in flags})
     numbers = np.count_nonzero(~np.isnan(values))
-    heading = fold(" ".join((column.name, *column.aliases)))
+    heading = fold(" ".join((column.name, column.unit, *column.aliases)))
     in_heading = {key for key in cells if re.search(rf"(?<!\w){re.escape(key)}(?!\w)", heading)}
     known = in_heading | _BESIDE_H_OR_L | {"h", "l"}
     real = {k for k in cells if k in known or re.search("[/%$€£¥]", k) or 2 * cells[k] > numbers}

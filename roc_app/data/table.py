@@ -17,7 +17,15 @@ from roc_app.data.numbers import Notation
 from roc_app.data.options import ReadOptions
 from roc_app.data.origin import Origin
 from roc_app.data.pieces import joined
-from roc_app.data.words import duration_text, fold, number_text, quoted
+from roc_app.data.words import (
+    Noun,
+    duration_text,
+    fold,
+    level_key,
+    name_with_unit,
+    number_text,
+    quoted,
+)
 from roc_app.errors import InputError
 
 BLOCK_CELLS = 100_000
@@ -40,6 +48,8 @@ class Column:
     unit: str = ""
     # Value labels, by the cell's text.
     labels: Mapping[str, str] = field(default_factory=dict)
+    # What it was called before the user renamed it. These are among its aliases.
+    former_names: tuple[str, ...] = ()
     # The user's names for its levels: for each step in turn, pairs of an old and a new name.
     renamings: tuple[tuple[tuple[str, str], ...], ...] = ()
     # The cells that the file itself declares missing.
@@ -72,6 +82,20 @@ class Column:
 
     def __len__(self) -> int:
         return len(self.texts if self.numbers is None else self.numbers)
+
+    @property
+    def heading(self) -> str:
+        return name_with_unit(self.name, self.unit)
+
+    @property
+    def merged_levels(self) -> list[tuple[list[str], str]]:
+        """Each set of levels that the user gave one name, with that name."""
+        return [
+            (olds, new)
+            for renaming in self.renamings
+            for new, olds in by_new_name(renaming).items()
+            if len(olds) > 1
+        ]
 
     def cell(self, row: int) -> str:
         return self.slice(row, row + 1).cells()[0]
@@ -112,6 +136,15 @@ class Column:
         return replace(
             self, texts=texts, numbers=None if self.numbers is None else self.numbers[rows]
         )
+
+
+def by_new_name(renaming: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    """The old names of levels under each new one, as that is first spelt."""
+    spellings: dict[str, str] = {}
+    groups: dict[str, list[str]] = {}
+    for old, new in renaming:
+        groups.setdefault(spellings.setdefault(level_key(new), new), []).append(old)
+    return groups
 
 
 def _as_text(cell: object) -> str | None:
@@ -166,7 +199,7 @@ class Table:
     # False where a project kept only some of the file's columns.
     has_all_columns: bool = True
     # What the user calls one row and several, such as "patient" and "patients".
-    row_noun: tuple[str, str] | None = None
+    row_noun: Noun | None = None
 
     def __len__(self) -> int:
         return len(self.row_numbers)

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import timedelta
+from typing import NamedTuple
 
 MISSING = frozenset(
     {"", "na", "n/a", "n.a", "nan", "-nan", "null", "<na>", "missing", "\\n", "?", "k.a", "(null)"}
@@ -16,6 +17,12 @@ _BELOW_RANGE = re.compile(
 )
 _ABOVE_RANGE = re.compile(r"> ?u?lo?q|a(lq|ql|loq)|above .*(limit|loq)")
 _PLAIN_NUMBER = re.compile(r"[+-]?\d{1,15}([.,]\d*)?(e[+-]?\d{1,2})?")
+
+# Any other noun gets "that" and "which", which are never wrong by much.
+_HUMANS = frozenset(
+    {"person", "patient", "participant", "subject", "individual", "volunteer", "donor", "adult"}
+    | {"woman", "man", "mother", "child", "infant", "student", "customer", "applicant", "borrower"}
+)
 
 # (negative, positive)
 YES_NO = (
@@ -111,6 +118,45 @@ def quoted(texts: Iterable[str], most: int = 8) -> str:
     items = list(texts)
     shown = [f"“{text if len(text) <= 60 else text[:59] + '…'}”" for text in items[:most]]
     return ", ".join(shown) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+
+
+def name_with_unit(name: str, unit: str) -> str:
+    """The unit goes in brackets, unless the name holds it already as a word of its own."""
+    if not unit or re.search(rf"(?<![^\W_]){re.escape(unit)}(?![^\W_])", name):
+        return name
+    return f"{name} ({unit})"
+
+
+class Noun(NamedTuple):
+    """What a study counts, such as a patient or a lesion."""
+
+    one: str
+    many: str
+
+    def counted(self, count: int, adjective: str = "") -> str:
+        words = (f"{count:,}", adjective, self.one if count == 1 else self.many)
+        return " ".join(filter(None, words))
+
+    @property
+    def title(self) -> str:
+        """The plural, to start a heading or a sentence."""
+        return self.many[0].upper() + self.many[1:]
+
+    @property
+    def who(self) -> str:
+        return "who" if self.is_human else "that"
+
+    @property
+    def whom(self) -> str:
+        return "whom" if self.is_human else "which"
+
+    @property
+    def is_human(self) -> bool:
+        return fold(self.one).rpartition(" ")[2] in _HUMANS
+
+
+ROW = Noun("row", "rows")
+PERSON = Noun("person", "people")
 
 
 def count_of(count: int, noun: str) -> str:

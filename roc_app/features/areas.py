@@ -13,7 +13,7 @@ from roc_app.core.notices import Notice, Offer
 from roc_app.core.spec import Spec
 from roc_app.core.tables import Cells, Number, ResultTable, number, p_cell, size_cell
 from roc_app.core.wording import in_text
-from roc_app.data.words import count_of, quoted
+from roc_app.data.words import quoted
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.settings import AUC_INTERVALS
@@ -146,15 +146,19 @@ class Areas(Result):
     def score_sentences(self, index: int) -> list[str]:
         marker, data_name = self.analysis.markers[index], self.analysis.data_name
         curve = marker.curve
+        people = self.person_noun
         opening = f"In the {data_name} data, the" if data_name else "The"
-        lost = f", with {count_of(marker.lost, 'more row')} left out" if marker.lost else ""
+        lost = (
+            f", with {self.row_noun.counted(marker.lost, 'more')} left out" if marker.lost else ""
+        )
         areas = f"The AUC was {in_text(marker.result.auc, self.settings)}"
         if (precision := average_precision(self.findings, marker)).value is not None:
             areas += f" and the average precision {in_text(precision, self.settings)}"
         return [
             f"{opening} score {marker.name} was available for "
-            f"{curve.positives + curve.negatives:,} people, of whom {curve.positives:,} "
-            f"({percent(curve.prevalence)}) had {wording.positive_class(marker.cohort)}{lost}.",
+            f"{people.counted(curve.positives + curve.negatives)}, of {people.whom} "
+            f"{curve.positives:,} ({percent(curve.prevalence)}) had "
+            f"{wording.positive_class(marker.cohort)}{lost}.",
             f"{areas}.",
         ]
 
@@ -167,7 +171,9 @@ class Areas(Result):
         )
         if marker.excluded:
             text += (
-                f" {marker.excluded:,} of the file’s rows were left out; the table “Rows” says why."
+                f" {marker.excluded:,} of the file’s {marker.cohort.excluded_noun.many} "
+                f"{'was' if marker.excluded == 1 else 'were'} left out; the table "
+                f"“{self.row_noun.title}” says why."
             )
         return [text.strip()]
 

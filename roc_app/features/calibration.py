@@ -51,9 +51,9 @@ class Calibrations(OfRisks):
             columns.append((marker.name, _cells(result) if result else {}))
             if result and result.certain:
                 notes.append(
-                    f"“{marker.name}” gives {result.certain:,} people a risk of exactly 0 or 1 "
-                    f"({result.certain_but_wrong:,} of them wrongly). They are left out of the "
-                    "intercept, the slope and the smooth curve only."
+                    f"“{marker.name}” gives {self.person_noun.counted(result.certain)} a risk of "
+                    f"exactly 0 or 1 ({result.certain_but_wrong:,} of them wrongly). They are left "
+                    "out of the intercept, the slope and the smooth curve only."
                 )
         brackets = wording.brackets_note(self.settings)
         notes.append(f"This takes the score for a predicted risk. {brackets}")

@@ -18,7 +18,6 @@ from roc_app.core.tables import Cells, Number, ResultTable, size_cell
 from roc_app.data.levels import read_levels
 from roc_app.data.scores import read_score
 from roc_app.data.table import Table
-from roc_app.data.words import count_of
 from roc_app.errors import InputError
 from roc_app.stats.multiclass import MulticlassAuc, multiclass_auc
 
@@ -94,8 +93,8 @@ class Classes(Result):
         notes = [wording.brackets_note(self.settings)]
         if classes.left_out:
             notes.append(
-                f"{count_of(classes.left_out, 'row')} left out, for lack of one of these classes "
-                "or of a probability."
+                f"{self.row_noun.counted(classes.left_out)} left out, for lack of one of these "
+                "classes or of a probability."
             )
         return [ResultTable.of_rows(f"Classes of {self.analysis.cohort.outcome}", rows, notes)]
 

@@ -93,12 +93,16 @@ class Comparisons(Result):
         precision = self.other_areas("Average precision", self.precision_difference, fixed)
         return [self._aucs(pairs), *precision, *self._own_cutoffs(pairs)]
 
+    @property
+    def _those(self) -> str:
+        return f"the {self.person_noun.many} {self.person_noun.who}"
+
     def _aucs(self, pairs: list[Comparison]) -> ResultTable:
         margin = self.spec.get(MARGIN)
         rows = auc_rows(pairs, self.names)
         notes = [
             overall_in_words(self.overall()),
-            "Paired DeLong tests on the people who have both scores. "
+            f"Paired DeLong tests on {self._those} have both scores. "
             f"{wording.brackets_note(self.settings)}{holm_note(pairs)}",
         ]
         if margin is not None:
@@ -125,7 +129,7 @@ class Comparisons(Result):
             for pair in pairs
         ]
         notes = [
-            f"Paired bootstrap, on the people who have both scores.{_unadjusted(pairs)}",
+            f"Paired bootstrap, on {self._those} have both scores.{_unadjusted(pairs)}",
             wording.what_if(self.analysis.markers[0]),
         ]
         return [ResultTable.of_rows("Comparison of other areas", rows, notes, key="other areas")]
@@ -141,7 +145,7 @@ class Comparisons(Result):
             if calls := self.at_cutoffs(pair):
                 rows[-1]["Sensitivity, points"] = _difference_cell(calls.sensitivity, _points)
                 rows[-1]["Specificity, points"] = _difference_cell(calls.specificity, _points)
-        note = "Tango’s interval and McNemar’s exact test, on the people who have both scores."
+        note = f"Tango’s interval and McNemar’s exact test, on {self._those} have both scores."
         note += (
             " The test is the more cautious, and may not reject where the interval excludes zero."
         )
@@ -180,7 +184,7 @@ class Comparisons(Result):
         if (pairs := len(self.pairs())) > 1:
             holm = f", with Holm’s adjustment for {count_of(pairs, 'comparison')} {cite(HOLM)}"
         sentences = [
-            f"AUCs were compared by paired DeLong tests on the people who had both scores{holm}; "
+            f"AUCs were compared by paired DeLong tests on {self._those} had both scores{holm}; "
             f"sensitivities and specificities by exact McNemar tests with score CIs {cite(TANGO)}."
         ]
         if margin := self.spec.get(MARGIN):
@@ -205,10 +209,11 @@ class Comparisons(Result):
         if has_everyone or pair.auc_a is None or pair.auc_b is None:
             subject = f"The AUC of {a.name} minus that of {b.name}"
             return f"{subject}{where}{',' if where else ''} was {difference}."
+        people = self.person_noun
         return (
-            f"Among the {pair.rows:,} people who had both scores{where}, the AUC of {a.name} was "
-            f"{fixed(pair.auc_a)} and that of {b.name} {fixed(pair.auc_b)}, a difference of "
-            f"{difference}."
+            f"Among the {people.counted(pair.rows)} {people.who} had both scores{where}, "
+            f"the AUC of {a.name} was {fixed(pair.auc_a)} and that of {b.name} "
+            f"{fixed(pair.auc_b)}, a difference of {difference}."
         )
 
 

@@ -15,7 +15,7 @@ from roc_app.core.notices import Notice, Offer
 from roc_app.core.project import Project
 from roc_app.core.spec import Holdout
 from roc_app.data.levels import read_levels
-from roc_app.data.words import count_of, number_text
+from roc_app.data.words import count_of, fold, number_text
 
 FEW_PEOPLE = 10
 _USUAL_CODES = {-9999, -999, -99, -88, -9, 99, 888, 999, 9999, 99999}
@@ -29,6 +29,7 @@ class DataChecks(Result):
             found += self._neither_sample()
         for marker in self.analysis.markers:
             found += (Notice(text, private=True) for text in marker.column.notices)
+            found += _other_unit(marker)
             found += _uneven_loss(marker)
             found += _beyond_limits(marker)
             found += _likely_codes(marker)
@@ -53,8 +54,17 @@ class DataChecks(Result):
         levels = read_levels(table, table.column(holdout.column))
         unmarked = len(table) - sum(level.rows for level in levels.named)
         if len(levels.named) > 1 and unmarked:
-            rows = count_of(unmarked, "row")
+            rows = self.row_noun.counted(unmarked)
             yield Notice(f"“{levels.column}” is missing for {rows}, taken as development data.")
+
+
+def _other_unit(marker: Marker) -> Iterator[Notice]:
+    scale = marker.scale
+    if scale.unit and fold(scale.unit) != fold(scale.shown_unit):
+        yield Notice(
+            f"“{marker.name}” is shown in {scale.shown_unit}, but its cells say {scale.unit}. No "
+            "value was converted."
+        )
 
 
 def _few_people(marker: Marker) -> Iterator[Notice]:

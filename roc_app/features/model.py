@@ -14,9 +14,20 @@ from roc_app.stats.estimate import Estimate
 
 # Past this, e to the power of a coefficient is no longer a float.
 LARGEST_EXPONENT = 700
+_PLURAL_UNITS = (
+    "years",
+    "months",
+    "weeks",
+    "days",
+    "hours",
+    "minutes",
+    "seconds",
+    "points",
+    "units",
+)
 _BEYOND_LIMIT = {
     "extreme": "A result beyond a limit with no number entered as the most extreme measured value.",
-    "omit": "Rows with a result beyond a limit with no number were left out of the model.",
+    "omit": "{rows} with a result beyond a limit with no number were left out of the model.",
 }
 
 
@@ -39,7 +50,7 @@ class FittedModel(Result):
     def _areas(self) -> ResultTable:
         model = self.model
         row: Cells = {
-            "Rows": count(len(model.rows)),
+            self.row_noun.title: count(len(model.rows)),
             f"AUC in {model.folds}-fold cross-validation": Number(model.cross_validated_auc),
             "Apparent AUC": Number(model.apparent_auc),
         }
@@ -53,9 +64,14 @@ class FittedModel(Result):
 
     def _coefficients(self) -> ResultTable:
         model = self.model
+        per_unit = {
+            column.name: f"{column.name}, per {_one(column.scale.shown_unit)}"
+            for column in model.numeric_columns
+            if column.scale.shown_unit
+        }
         rows: list[Cells] = [
             {
-                "Term": term,
+                "Term": per_unit.get(term, term),
                 "Coefficient": Number(slope, ratio),
                 "Odds ratio": "" if slope is model.intercept else Number(_odds_ratio(slope), ratio),
                 "p": p_cell(slope.p),
@@ -75,6 +91,7 @@ class FittedModel(Result):
             "intercept": as_data(model.intercept, "se", "p"),
             "coefficients": {term: as_data(slope, "se", "p") for term, slope in slopes},
             "odds_ratios": {term: as_data(_odds_ratio(slope)) for term, slope in slopes},
+            "units": {c.name: c.scale.shown_unit or None for c in model.numeric_columns},
             "folds": model.folds,
             "cross_validated_auc": as_data(model.cross_validated_auc),
             "apparent_auc": as_data(model.apparent_auc),
@@ -86,14 +103,14 @@ class FittedModel(Result):
         names = ", ".join(predictor.column for predictor in model.predictors)
         sentences = [
             f"The predictors ({names}) were combined by unpenalized logistic regression on the "
-            "complete rows, with Wald intervals."
+            f"complete {self.row_noun.many}, with Wald intervals."
         ]
         has_limits = any(np.isinf(column.values).any() for column in model.numeric_columns)
         if has_limits and spec.beyond_limit:
-            sentences.append(_BEYOND_LIMIT[spec.beyond_limit])
+            sentences.append(_BEYOND_LIMIT[spec.beyond_limit].format(rows=self.row_noun.title))
         subject = "In the development data, the model" if self.analysis.validation else "The model"
         if not spec.cross_validate:
-            judged = "on the rows that it was fitted to, which is optimistic"
+            judged = f"on the {self.row_noun.many} that it was fitted to, which is optimistic"
             return [*sentences, f"{subject} was judged {judged}."]
         sentences.append(
             f"{subject} was judged on predictions from stratified {model.folds}-fold "
@@ -105,6 +122,13 @@ class FittedModel(Result):
                 "nearest of those."
             )
         return sentences
+
+
+def _one(unit: str) -> str:
+    """As in "per mg/L", "per year" and "per percentage point"."""
+    if unit == "%":
+        return "percentage point"
+    return unit.removesuffix("s") if unit in _PLURAL_UNITS else unit
 
 
 def _odds_ratio(coefficient: Estimate) -> Estimate:

@@ -41,16 +41,19 @@ def _cutoff_rows(marker: Marker, cutoff: Cutoff) -> list[list[Cell]]:
     rows: list[list[Cell]] = []
     # MedCalc writes ≤ where lower means positive, but > where higher does.
     lower = marker.curve.lower
-    if cutoff.row:
-        rule = f"{marker.name} {formats.operator(marker)} {formats.row_text(marker, cutoff.row)}"
+    if (observed_value := cutoff.curve.threshold(cutoff.row)) is not None:
+        text = formats.row_text(marker, cutoff.row)
+        observed = formats.with_meaning(marker, observed_value, text)
+        rule = f"{marker.name} {formats.operator(marker)} {observed}"
         tools = "this app, JMP, Stata, scikit-learn" + (", MedCalc" if lower else "")
         rows.append(["Cutoff, observed score", rule, tools])
     if (beyond := _next_score(cutoff)) is not None:
         sign = "<" if lower else ">"
-        rule = f"{marker.name} {sign} {marker.scale.text(beyond)}"
+        text = marker.scale.text(beyond)
+        rule = f"{marker.name} {sign} {formats.with_meaning(marker, beyond, text)}"
         rows.append([f"The same cutoff, with {sign}", rule, "" if lower else "MedCalc"])
     if (middle := _midpoint(marker, cutoff)) is not None:
-        cell = number(middle, number_text)
+        cell = number(middle, lambda value: marker.scale.with_unit(number_text(value)))
         rows.append(["The same cutoff, as a midpoint", cell, "SPSS, pROC, Prism"])
     return rows
 

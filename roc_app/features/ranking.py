@@ -115,8 +115,8 @@ class Screened(Result):
 
     def notices(self) -> list[Notice]:
         text = (
-            "Markers picked from a ranking look better than they will in new people, even when "
-            "corrected. Validate them."
+            "Markers picked from a ranking look better than they will in new "
+            f"{self.person_noun.many}, even when corrected. Validate them."
         )
         return [Notice(text)]
 

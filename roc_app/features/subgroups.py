@@ -78,7 +78,10 @@ class Subgroups(Result):
         for index, marker in enumerate(self.analysis.markers):
             grouped = sum(_people(group.curve) for group in self.groups(index))
             if rest := _people(marker.curve) - grouped:
-                found.append(Notice(f"“{column}” is missing for {rest:,}, who are in no subgroup."))
+                who = "who" if self.person_noun.is_human else "which"
+                found.append(
+                    Notice(f"“{column}” is missing for {rest:,}, {who} are in no subgroup.")
+                )
         return found
 
     def score_tables(self, index: int) -> list[ResultTable]:

@@ -46,7 +46,7 @@ def _cells(analysis: Analysis, index: int) -> Cells:
         "AUC": Number(marker.result.auc),
         " / ".join(counts): Numbers(counts),
         **measure_cells(cutoff, (*HEADLINE, "lr_positive", "lr_negative")),
-        "Rows left out": count(marker.excluded),
+        f"{analysis.cohort.row_noun.title} left out": count(marker.excluded),
     }
 
 

@@ -20,7 +20,7 @@ class Zones(Result):
         marker = self.analysis.development.markers[index]
         inside, outside = ("≤", ">") if marker.curve.lower else ("≥", "<")
         return " and ".join(
-            f"{sign} {formats.cutoff_text(marker, edge)}"
+            f"{sign} {formats.cutoff_in_words(marker, edge)}"
             for sign, edge in ((inside, zone.laxest), (outside, zone.beyond))
             if edge is not None
         )
@@ -34,7 +34,7 @@ class Zones(Result):
             {
                 "Zone": name,
                 **size_cell(zone.positives, zone.negatives),
-                "Share of people": Number(zone.share, formats.percent),
+                f"Share of {self.person_noun.many}": Number(zone.share, formats.percent),
                 "Likelihood ratio": Number(zone.likelihood_ratio, formats.ratio),
                 "Post-test probability": Number(zone.post_test_probability, formats.percent),
             }

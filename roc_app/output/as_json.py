@@ -42,4 +42,5 @@ def _score(findings: Findings, index: int) -> Data:
 def _score_in_sample(findings: Findings, index: int) -> Data:
     marker, cutoff = findings.analysis.markers[index], findings.analysis.cutoffs[index]
     parts = (result.score_data(index) for result in findings.json_results())
-    return reduce(merged, parts, findings.marker_data(marker, cutoff))
+    about = Data(name=marker.name, unit=marker.scale.shown_unit or None)
+    return reduce(merged, parts, about | findings.marker_data(marker, cutoff))

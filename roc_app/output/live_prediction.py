@@ -89,7 +89,7 @@ class LivePrediction:
             return Column.from_cells([*self._classes, None]).take(chosen)
 
         cutoff = self._add_input(
-            f"Cutoff: {prediction.name}",
+            prediction.marker.scale.heading(f"Cutoff: {prediction.name}"),
             comparable_cutoff(prediction.cutoff, curve.lower),
             _cutoff_note(prediction),
         )
@@ -151,7 +151,8 @@ def _class_value(name: str) -> float | str:
 def _cutoff_note(prediction: Prediction) -> str:
     marker = prediction.marker
     side = "at most" if marker.curve.lower else "at least"
-    note = f"Positive when the score is {side} this. Change it to class the rows again."
+    many = marker.cohort.row_noun.many
+    note = f"Positive when the score is {side} this. Change it to class the {many} again."
     if not marker.scale.words:
         return note
     meanings = ", ".join(f"{rank:g} = {word}" for rank, word in marker.scale.labels.items())

@@ -11,6 +11,7 @@ from roc_app.core import formats, wording
 from roc_app.core.analysis import Analysis
 from roc_app.core.marker import Marker
 from roc_app.core.roc_table import CUTOFF, STAR, roc_columns, starred
+from roc_app.data.level_names import with_level_names
 from roc_app.data.table import Column
 from roc_app.stats.mcnemar import flags
 
@@ -64,7 +65,7 @@ def roc_table(analysis: Analysis, index: int) -> LongTable:
     headings = [column.title(marker) for column in columns]
     star = [column.key for column in columns].index(STAR) + 1
     headings[0] = (
-        f"{wording.positive_class(marker.cohort)} when {marker.name} {marker.curve.operator}"
+        f"{wording.positive_class(marker.cohort)} when {marker.heading} {marker.curve.operator}"
     )
     if analysis.data_name:
         headings[0] = f"{wording.data_heading(analysis)}: {headings[0]}"
@@ -123,7 +124,8 @@ def users_rows(analysis: Analysis) -> LongTable:
 
     def block(rows: Ints) -> list[Column]:
         cells = [Column(numbers=table.row_numbers[rows].astype(float))]
-        cells += [column.slice(rows[0], rows[-1] + 1) for column in table.columns]
+        parts = (column.slice(rows[0], rows[-1] + 1) for column in table.columns)
+        cells += [with_level_names(table, part) for part in parts]
         for prediction in made:
             values = prediction.values[rows]
             flagged = flags(values, prediction.cutoff, prediction.marker.curve.lower)
@@ -134,5 +136,8 @@ def users_rows(analysis: Analysis) -> LongTable:
             ]
         return cells
 
-    added = [f"{p.name}: {what}" for p in made for what in ("score", f"predicted {cohort.outcome}")]
-    return LongTable("Rows", ["Row in file", *table.names, *added], len(table), block)
+    headings = ["Row in file", *(column.heading for column in table.columns)]
+    for prediction in made:
+        headings.append(prediction.marker.scale.heading(f"{prediction.name}: score"))
+        headings.append(f"{prediction.name}: predicted {cohort.outcome}")
+    return LongTable("Rows", headings, len(table), block)

@@ -120,5 +120,5 @@ def cutoff_marks(scene: Scene, points: Points, side: tuple[int, int]) -> list[La
         if not np.isnan(y):
             marks.append(Dots([x], [y], "text", "s", 6, hollow=True))
             if value != analysis.cutoffs[scene.active].value:
-                marks.append(Note(x, y, formats.cutoff_text(scene.marker, value), "text", side))
+                marks.append(Note(x, y, formats.cutoff_in_words(scene.marker, value), "text", side))
     return marks

@@ -63,7 +63,7 @@ class ScoreAxis:
 
     def axis(self, name: str) -> Axis:
         scale = self.marker.scale
-        label = name + (f" ({scale.unit})" if scale.unit and scale.unit not in name else "")
+        label = scale.heading(name)
         if scale.words:
             words = tuple((rank, elide(word, 16)) for rank, word in scale.labels.items())
             return Axis(label, self.low, self.high, words)

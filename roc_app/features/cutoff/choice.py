@@ -4,7 +4,7 @@ import numpy as np
 
 from roc_app.core import formats, wording
 from roc_app.core.findings import Findings
-from roc_app.core.formats import cutoff_text, percent, short_percent
+from roc_app.core.formats import cutoff_in_words, percent, short_percent
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.optimism import Corrected, correct
 from roc_app.stats.optimum import NEARLY, nearly_as_good, round_cutoff
@@ -44,7 +44,7 @@ class CutoffChoice:
     def rounder(self) -> str:
         """A cutoff that is nearly as good and has fewer digits."""
         value = self.round_cutoff()
-        return "" if value in (None, self.cutoff.value) else cutoff_text(self.marker, value)
+        return "" if value in (None, self.cutoff.value) else cutoff_in_words(self.marker, value)
 
     def expected_cost(self) -> float | None:
         if (costs := self.analysis.spec.costs_for(self.index)) is None:
@@ -58,7 +58,8 @@ class CutoffChoice:
             return ""
         given = zip(CELLS, goal.costs, strict=True)
         costs = ", ".join(f"{cell.upper()} {value:g}" for cell, value in given if value)
-        return f"Expected cost per person: {formats.ratio(cost)} (costs: {costs})."
+        one = self.marker.cohort.person_noun.one
+        return f"Expected cost per {one}: {formats.ratio(cost)} (costs: {costs})."
 
     def how_chosen(self) -> str:
         if unmet := self.unmet_target():
@@ -109,7 +110,7 @@ class CutoffChoice:
         curve = self.marker.curve
         ends = [curve.threshold(strict), curve.threshold(lax)]
         values = sorted(value for value in (*ends, also) if value is not None)
-        texts = [cutoff_text(self.marker, value) for value in (*values[:1], *values[-1:])]
+        texts = [cutoff_in_words(self.marker, value) for value in (*values[:1], *values[-1:])]
         if None in ends:
             # Flagging nobody lies past the highest score, or under the lowest.
             texts = [formats.NOBODY, *texts[-1:]] if curve.lower else [*texts[:1], formats.NOBODY]

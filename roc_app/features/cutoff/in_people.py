@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from roc_app.core.formats import cutoff_text, percent
+from roc_app.core.formats import cutoff_in_words, percent
 from roc_app.core.marker import Marker
 from roc_app.core.wording import positive_class
 from roc_app.data.words import count_of
@@ -30,9 +30,10 @@ def _crowd(marker: Marker, cutoff: Cutoff) -> _Crowd:
 
 def per_thousand(marker: Marker, cutoff: Cutoff) -> str:
     people, ill, found, alarms = _crowd(marker, cutoff)
+    cohort = marker.cohort
     return (
-        f"Of {people:,} people tested, {ill:,} have {positive_class(marker.cohort)}: {found:,} "
-        f"{'is' if found == 1 else 'are'} found and {ill - found:,} missed, with "
+        f"Of {cohort.person_noun.counted(people)} tested, {ill:,} have {positive_class(cohort)}: "
+        f"{found:,} {'is' if found == 1 else 'are'} found and {ill - found:,} missed, with "
         f"{count_of(alarms, 'false alarm')}."
     )
 
@@ -44,8 +45,8 @@ def habitual_cutoff(marker: Marker, cutoff: Cutoff) -> str:
     usual = marker.result.cutoff(marker.risk_maximum / 2)
     people, ill, found, alarms = _crowd(marker, usual)
     return (
-        f"In the same {people:,}, the habitual cutoff of {cutoff_text(marker, usual.value)} would "
-        f"find {found:,} of the {ill:,}, with {count_of(alarms, 'false alarm')}."
+        f"In the same {people:,}, the habitual cutoff of {cutoff_in_words(marker, usual.value)} "
+        f"would find {found:,} of the {ill:,}, with {count_of(alarms, 'false alarm')}."
     )
 
 

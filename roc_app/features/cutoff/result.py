@@ -77,7 +77,7 @@ class Cutoffs(Result):
         return ResultTable.of_columns(title, columns, notes)
 
     def details(self) -> list[ResultTable]:
-        columns = [(choice.marker.name, _detail_cells(choice)) for choice in self.choices]
+        columns = [(choice.marker.heading, _detail_cells(choice)) for choice in self.choices]
         return [ResultTable.of_columns("Cutoffs", columns)]
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
@@ -122,8 +122,8 @@ class Cutoffs(Result):
             sentences.append(
                 "A cutoff chosen from the data is exploratory and optimistic, so the choice was "
                 "repeated in each resample. Sensitivity and specificity were corrected by 0.632 "
-                "times the mean gap between the drawn and the left-out rows, a variant of Efron’s "
-                f"estimator {cite(EFRON)}."
+                f"times the mean gap between the drawn and the left-out {self.row_noun.many}, a "
+                f"variant of Efron’s estimator {cite(EFRON)}."
             )
         name, reference = PROPORTION_INTERVALS[self.settings.proportion_interval]
         sentences.append(
@@ -189,7 +189,8 @@ class Cutoffs(Result):
                 estimate = side.analysis.cutoffs[index].estimate(key)
                 row[wording.data_heading(side.analysis)] = Number(estimate, percent)
             if corrected and key in CORRECTED:
-                row["To expect in new people"] = Number(getattr(corrected, key), percent)
+                heading = f"To expect in new {marker.cohort.person_noun.many}"
+                row[heading] = Number(getattr(corrected, key), percent)
             rows.append(row | {"Meaning": f"… {meaning}"})
         rule = wording.rule_in_words(marker, cutoff.value)
         notes = [wording.brackets_note(self.settings), wording.what_if(marker)]
@@ -230,7 +231,7 @@ def _detail_cells(choice: CutoffChoice) -> Cells:
     if near := choice.nearly_as_good():
         ends = _ends(choice.marker, *near) | {"round": choice.round_cutoff()}
         values |= {f"Nearly as good, {end}": value for end, value in ends.items()}
-    values["Expected cost per person"] = choice.expected_cost()
+    values[f"Expected cost per {choice.marker.cohort.person_noun.one}"] = choice.expected_cost()
     return {
         name: value if isinstance(value, str) else number(value)
         for name, value in values.items()

@@ -79,7 +79,12 @@ class Rename(ColumnNaming):
                     f"Another column is named “{other.name}”. Choose another name for "
                     f"“{column.name}”."
                 )
-        return replace(column, name=self.name, aliases=(column.name, *column.aliases))
+        return replace(
+            column,
+            name=self.name,
+            aliases=(column.name, *column.aliases),
+            former_names=(column.name, *column.former_names),
+        )
 
 
 @dataclass(frozen=True)

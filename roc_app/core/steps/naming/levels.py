@@ -11,7 +11,7 @@ from roc_app.core.spec import OTHERS
 from roc_app.core.steps.naming.columns import ColumnNaming
 from roc_app.core.steps.naming.syntax import QUOTED, column_and_rest, misspelt, unquoted, written
 from roc_app.data.levels import BLANK, read_levels
-from roc_app.data.table import Column, Table
+from roc_app.data.table import Column, Table, by_new_name
 from roc_app.data.words import level_key, quoted
 from roc_app.errors import InputError
 
@@ -68,15 +68,10 @@ class RenameLevels(ColumnNaming):
         return [old for old, new in self.names if level_key(new) == level_key(level)]
 
     @property
-    def groups(self) -> dict[str, list[str]]:
-        """The old names under each new one."""
-        return {new: self.old_names(new) for _, new in self.names}
-
-    @property
     def sentence(self) -> str:
         parts = (
             f"{quoted(olds)} {'merged as' if len(olds) > 1 else 'renamed'} “{new}”"
-            for new, olds in self.groups.items()
+            for new, olds in by_new_name(self.names).items()
         )
         return f"In “{self.column}”, {'; '.join(parts)}"
 

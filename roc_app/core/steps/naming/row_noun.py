@@ -10,6 +10,7 @@ from roc_app.core.spec import SecondFile
 from roc_app.core.steps.naming.syntax import column_and_rest, unquoted, written
 from roc_app.core.steps.step import Step
 from roc_app.data.table import Table
+from roc_app.data.words import Noun
 from roc_app.errors import InputError
 
 ROW_IS = Option[str](
@@ -72,7 +73,7 @@ class RowNoun(Step):
 
     @property
     def sentence(self) -> str:
-        return f"Each row is one {self.one}"
+        return f"The study counts {self.many}"
 
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
-        return replace(table, row_noun=(self.one, self.many))
+        return replace(table, row_noun=Noun(self.one, self.many))
