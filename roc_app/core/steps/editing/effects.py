@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from roc_app.core.project import Project
 from roc_app.data.table import Table
-from roc_app.data.words import count_of
+from roc_app.data.words import ROW, count_of
 from roc_app.errors import InputError
 from roc_app.progress import Progress, unwatched
 
@@ -17,8 +17,7 @@ class Effect:
 
 def rows_of(count: int, table: Table) -> str:
     """In the user's word for a row."""
-    one, many = table.row_noun or ("row", "rows")
-    return f"{count:,} {one if count == 1 else many}"
+    return (table.row_noun or ROW).counted(count)
 
 
 def size_of(table: Table) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from roc_app.core.project import Project
 from roc_app.core.steps.editing.summaries import summary_of
 from roc_app.core.steps.step import Step
-from roc_app.data.levels import read_levels
+from roc_app.data.level_names import with_level_names
 from roc_app.data.table import Column, Table
 from roc_app.errors import InputError
 from roc_app.progress import Progress, unwatched
@@ -50,9 +50,4 @@ def preview_of(table: Table, first: tuple[str, ...] = ()) -> Table:
 
 def _as_shown(table: Table, column: Column) -> Column:
     """Its first cells under their levels' new names, and its unit in its heading."""
-    shown = column.slice(0, PREVIEW_ROWS)
-    if column.renamings:
-        levels = read_levels(table, shown)
-        names = levels.by_row({level: level.name for level in levels.named}, "")
-        shown = Column.from_cells(names.tolist())
-    return replace(shown, name=f"{column.name} ({column.unit})" if column.unit else column.name)
+    return replace(with_level_names(table, column.slice(0, PREVIEW_ROWS)), name=column.heading)
