@@ -110,14 +110,14 @@ class Project(Choices):
     def prepared(self, progress: Progress = unwatched) -> Self:
         project = self.with_data_prepared(progress)
         if file := project.analysis.validation_file:
-            project = project._with_further(file, progress)
+            project = project.with_further(file, progress)
             tables = project._step_tables()
             source = project.further[file].after(project.steps, tables, progress, project.data)
             project = replace(project, further={**project.further, file: source})
         for file in project.files:
             # Another analysis reports the trouble with its file when it is shown.
             with suppress(InputError):
-                project = project._with_further(file, progress)
+                project = project.with_further(file, progress)
         return replace(project, further={f: s for f, s in project.sources.items() if f})
 
     def with_data_prepared(self, progress: Progress = unwatched) -> Self:
@@ -127,7 +127,7 @@ class Project(Choices):
         if data.as_read.columns is not self.data.as_read.columns:
             project = project.for_other_data()
         for file in self.step_files:
-            project = project._with_further(file, progress)
+            project = project.with_further(file, progress)
         tables = project._step_tables()
         steps = list(self.steps)
         for position, step in enumerate(self.steps):
@@ -141,7 +141,8 @@ class Project(Choices):
     def _step_tables(self) -> dict[SecondFile, Table]:
         return {file: self.further[file].as_read for file in self.step_files}
 
-    def _with_further(self, file: SecondFile, progress: Progress) -> Self:
+    def with_further(self, file: SecondFile, progress: Progress) -> Self:
+        """With this further file read."""
         wanted = self.columns_needed(file)
         # What cells mean is the project's to say, so it holds in every file.
         options = file.reading.with_meanings_of(self.reading)

@@ -105,7 +105,11 @@ class Join(Step):
             return table.without({c.name: InputError(f"“{c.name}” {why}") for c in columns})
         return _with_columns(table, match, columns)
 
-    def _id_names(self, table: Table, other: Table) -> tuple[str, str]:
+    def count_matches(self, table: Table, other: Table) -> int:
+        """How many of the table's rows have an id that the other has too."""
+        return int(np.count_nonzero(self._match(table, other).rows != NO_ROW))
+
+    def id_names(self, table: Table, other: Table) -> tuple[str, str]:
         """A name may itself hold an equals sign."""
         pairs = [(self.on, self.on), *splits(self.on)]
         known = (pair for pair in pairs if table.has(pair[:1]) and other.has(pair[1:]))
@@ -113,7 +117,7 @@ class Join(Step):
 
     def _second_ids(self, table: Table, other: Table) -> Column:
         try:
-            return other.column(self._id_names(table, other)[1])
+            return other.column(self.id_names(table, other)[1])
         except InputError as error:
             raise InputError(f"In “{other.name}”: {error}", choice="on") from None
 
@@ -131,7 +135,7 @@ class Join(Step):
         return columns
 
     def _match(self, table: Table, other: Table) -> "_Match":
-        ids = table.column(self._id_names(table, other)[0])
+        ids = table.column(self.id_names(table, other)[0])
         return _Match.of(table, ids, other, self._second_ids(table, other))
 
 
