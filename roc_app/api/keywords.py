@@ -9,6 +9,7 @@ from roc_app.command.given import Given
 from roc_app.command.per_score import ORDER, ZONES
 from roc_app.core.kinds import Switch, as_list
 from roc_app.core.options import Option
+from roc_app.core.steps.naming.levels import RENAME_LEVEL, RenameLevels
 from roc_app.errors import InputError
 
 # `class` cannot be a keyword.
@@ -34,7 +35,9 @@ def _texts(option: Option[Any], value: object) -> list[str]:
     """One for each time that the option would be typed."""
     if isinstance(option.kind, Switch):
         return [""] if value else []
-    if isinstance(value, Mapping):
+    if option is RENAME_LEVEL and isinstance(value, Mapping):
+        texts = [_renaming(str(column), names) for column, names in value.items()]
+    elif isinstance(value, Mapping):
         texts = [f"{key}={_text(item)}" for key, item in value.items()]
     elif option.repeats and _is_list(value) and not _is_one_use(option, value):
         texts = [_text(item) for item in value]  # type: ignore[attr-defined]
@@ -43,6 +46,14 @@ def _texts(option: Option[Any], value: object) -> list[str]:
     if len(texts) > 1 and not option.repeats:
         raise InputError(f"“{option.name}” takes one value.")
     return texts
+
+
+def _renaming(column: str, names: object) -> str:
+    if not isinstance(names, Mapping):
+        raise InputError('“rename_level” takes new names by column, as in {"dx": {1: "Sepsis"}}.')
+    step = RenameLevels(column, tuple((str(old), str(new)) for old, new in names.items()))
+    ((_, text),) = step.as_options()
+    return text
 
 
 def _is_list(value: object) -> bool:

@@ -69,12 +69,13 @@ def _with_reading_and_steps(choices: Choices, given: Given) -> Choices:
     if any(step.with_roles(Spec()).outcome for step in steps.steps_in(given)):
         # The saved levels would not go with the outcome that this step makes.
         choices = choices.with_spec(replace(choices.spec, positive=(), negative=()))
-    return choices.with_steps(chosen)
+    return choices.with_steps(chosen, as_typed=True)
 
 
 def _with_choices(project: Project, given: Given, progress: Progress) -> tuple[Project, str]:
     """A choice that the data do not fit is an error here, and is not dropped."""
     project = project.with_data_prepared(progress)
+    steps.check_levels(project, given)
     table = project.table
     spec = Spec() if reading.FRESH in given else project.spec
     spec = columns.apply_outcome_and_scores(spec, given, table)

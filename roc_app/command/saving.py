@@ -42,7 +42,10 @@ PANEL = FieldOption(
 )
 SIZE = Option[str]("size", OneOf.words(*PRESETS), "a journal's column, two columns, or a slide")
 NAME = Option[str](
-    "name", Kind("OLD=NEW"), "another name for a score, the outcome or a class", repeats=True
+    "name",
+    Kind("OLD=NEW"),
+    "a label for a score, the outcome or a class, in figures and reports only (see --rename)",
+    repeats=True,
 )
 _FIGURE_FIELDS = (
     PANEL,

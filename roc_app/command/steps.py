@@ -6,8 +6,10 @@ from typing import Any
 from roc_app.command.given import Given, Use
 from roc_app.core.kinds import Kind, Switch
 from roc_app.core.options import Option
+from roc_app.core.project import Project
 from roc_app.core.spec import OWN_WORKBOOK
 from roc_app.core.steps import STEPS
+from roc_app.core.steps.naming.levels import RENAME_LEVEL, RenameLevels
 from roc_app.core.steps.reshaping.append import APPEND, APPEND_SHEET
 from roc_app.core.steps.reshaping.ids import ON
 from roc_app.core.steps.reshaping.join import JOIN, JOIN_SHEET
@@ -33,6 +35,14 @@ def steps_in(given: Given, saved: tuple[Step, ...] = ()) -> tuple[Step, ...]:
     if not groups and NO_STEPS not in given:
         return saved
     return tuple(kind.from_options(texts) for kind, texts in groups)
+
+
+def check_levels(project: Project, given: Given) -> None:
+    """A mistyped level would otherwise keep its old name unnoticed."""
+    tables = [project.data.as_read, *(stage.table for stage in project.data.stages)]
+    for step, table in zip(project.steps, tables, strict=False):
+        if isinstance(step, RenameLevels) and RENAME_LEVEL in given:
+            step.check_levels(table)
 
 
 def _continues(kind: type[Step], so_far: Given, option: Option[Any]) -> bool:

@@ -33,7 +33,7 @@ class Choices:
     # How the data file is to be read.
     reading: ReadOptions = field(default_factory=ReadOptions)
     steps: tuple[Step, ...] = ()
-    # What figures and reports call a score, the outcome or a class.
+    # Labels, for figures and reports only, of a score, the outcome or a class.
     names: tuple[tuple[str, str], ...] = ()
     analyses: tuple[NamedAnalysis, ...] = (NamedAnalysis(),)
     # The position of the analysis that is shown and exported.
@@ -146,16 +146,19 @@ class Choices:
     def with_reading(self, **changes: Any) -> Self:
         return replace(self, reading=replace(self.reading, **changes))
 
-    def with_steps(self, steps: Sequence[Step]) -> Self:
+    def with_steps(self, steps: Sequence[Step], *, as_typed: bool = False) -> Self:
+        """The analyses follow what is renamed. So do the steps that stay, unless `as_typed`."""
         if tuple(steps) == self.steps:
             return self
         changed = self.with_reading(fills_merged=all(step.fills_merged for step in steps))
-        change = Change(self.steps, steps_following(self.steps, steps))
+        change = Change(self.steps, steps if as_typed else steps_following(self.steps, steps))
         analyses = tuple(
             replace(one, spec=change.spec(one.spec), selected=change.column(one.selected))
             for one in self.analyses
         )
-        return replace(changed, steps=tuple(change.new), analyses=analyses).for_other_data()
+        names = change.labels(self.names, (analysis.spec for analysis in self.analyses))
+        changed = replace(changed, steps=tuple(change.new), analyses=analyses, names=names)
+        return changed.for_other_data()
 
     def for_other_data(self) -> Self:
         """Each analysis keeps its spec until it is next shown, and is then fitted to the table."""

@@ -13,7 +13,7 @@ from roc_app.core.candidates import (
 from roc_app.core.identifiers import is_count
 from roc_app.core.spec import OTHERS, Score, Spec
 from roc_app.core.steps.step import Step
-from roc_app.data.levels import Levels, read_levels
+from roc_app.data.levels import Level, Levels, read_levels
 from roc_app.data.table import Table
 from roc_app.data.words import fold, quoted
 from roc_app.errors import InputError
@@ -104,12 +104,13 @@ def _plain_score(table: Table, free: list[Candidate], outcome: str | None) -> Ca
 def likely_order(levels: Levels, known: tuple[str, ...] = ()) -> list[str]:
     """A starting point for the user: the order so far, then what the usual words suggest."""
 
-    def place(name: str) -> tuple[int, int]:
-        key = fold(name)
+    def place(level: Level) -> tuple[int, int]:
+        # A new name must not change a model's reference category.
+        name, key = level.name, level.first_key
         rank = next((i for i, words in enumerate(_RISING) if key in words.split("|")), len(_RISING))
         return known.index(name) if name in known else len(known), rank
 
-    return sorted(levels.names, key=place)
+    return [level.name for level in sorted(levels.named, key=place)]
 
 
 def carry_over(spec: Spec, table: Table, steps: Sequence[Step] = ()) -> tuple[Spec, str]:

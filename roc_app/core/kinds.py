@@ -12,6 +12,8 @@ from roc_app.errors import InputError
 
 # Gives a column's new name, or None where the column is gone.
 Rename = Callable[[str], str | None]
+# Gives the new names of some levels of a column.
+Relevel = Callable[[str, Sequence[str]], tuple[str, ...]]
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pyarrow as pa
 
-from roc_app.core.kinds import ColumnName
+from roc_app.core.kinds import ColumnName, Rename
 from roc_app.core.options import Option
 from roc_app.core.spec import Score, SecondFile, Spec
 from roc_app.core.steps.step import Step
@@ -64,6 +64,13 @@ class Stack(Step):
             self,
             cases=tuple(_column(table, name).name for name in self.cases),
             controls=tuple(_column(table, name).name for name in self.controls),
+        )
+
+    def with_columns(self, rename: Rename) -> Self:
+        return replace(
+            self,
+            cases=tuple(rename(name) or name for name in self.cases),
+            controls=tuple(rename(name) or name for name in self.controls),
         )
 
     def with_roles(self, spec: Spec) -> Spec:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
-from roc_app.core.kinds import Rename
+from roc_app.core.kinds import Relevel, Rename
 from roc_app.core.options import Option
 from roc_app.core.spec import SecondFile, Spec
 from roc_app.data.table import Table
@@ -73,6 +73,10 @@ class Step(ABC):
 
     def with_columns(self, rename: Rename) -> Self:
         """With each column that it reads under its new name, after an earlier step has changed."""
+        return self
+
+    def with_levels(self, relevel: Relevel) -> Self:
+        """Likewise, with each level that it names."""
         return self
 
     def with_roles(self, spec: Spec) -> Spec:

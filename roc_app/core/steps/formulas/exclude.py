@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from roc_app.arrays import Bools
-from roc_app.core.kinds import Kind, Rename, as_list, from_list
+from roc_app.core.kinds import Kind, Relevel, Rename, as_list, from_list
 from roc_app.core.options import Option
 from roc_app.core.spec import SecondFile
 from roc_app.core.steps.formulas.matching import check_present, find_words
@@ -111,6 +111,11 @@ class Exclude(Step):
 
     def with_columns(self, rename: Rename) -> Self:
         return replace(self, column=self.column and (rename(self.column) or self.column))
+
+    def with_levels(self, relevel: Relevel) -> Self:
+        if self.column is None:
+            return self
+        return replace(self, values=relevel(self.column, self.values))
 
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
         return self._without(table, replayed=False)

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from roc_app.core.kinds import Kind, Rename, splits
+from roc_app.core.kinds import Kind, Relevel, Rename, splits
 from roc_app.core.options import Option
 from roc_app.core.spec import SecondFile
 from roc_app.core.steps.formulas.evaluator import decide, work_out
 from roc_app.core.steps.formulas.parser import parse
 from roc_app.core.steps.formulas.printer import as_text
-from roc_app.core.steps.formulas.tree import Name, columns_in, with_columns
+from roc_app.core.steps.formulas.tree import Name, columns_in, with_columns, with_levels
 from roc_app.core.steps.formulas.values import NO, UNKNOWN, YES
 from roc_app.core.steps.step import Step
 from roc_app.data.table import Table
@@ -55,6 +55,9 @@ class Where(Step):
 
     def with_columns(self, rename: Rename) -> Self:
         return replace(self, condition=_renamed(self.condition, rename))
+
+    def with_levels(self, relevel: Relevel) -> Self:
+        return replace(self, condition=_relevelled(self.condition, relevel))
 
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
         return self._filtered(table, replayed=False)
@@ -124,6 +127,9 @@ class Derive(Step):
     def with_columns(self, rename: Rename) -> Self:
         return replace(self, formula=_renamed(self.formula, rename))
 
+    def with_levels(self, relevel: Relevel) -> Self:
+        return replace(self, formula=_relevelled(self.formula, relevel))
+
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
         return self._with_column(table, replayed=False)
 
@@ -138,7 +144,7 @@ class Derive(Step):
                 f"“{table.name}” already has a column “{self.name}”. Give the new one another name."
             )
         worked = work_out(parse(self.formula), table, replayed=replayed)
-        column = replace(worked.column, name=self.name, aliases=(), description="")
+        column = replace(worked.column, name=self.name, aliases=(), former_names=(), description="")
         table = _with_notices(table, f"“{self.name}”", worked.notices)
         return replace(table, columns=(*table.columns, column))
 
@@ -160,6 +166,12 @@ def _renamed(formula: str, rename: Rename) -> str:
     tree = parse(formula)
     renamed = with_columns(tree, lambda name: rename(name) or name)
     return formula if renamed == tree else as_text(renamed)
+
+
+def _relevelled(formula: str, relevel: Relevel) -> str:
+    tree = parse(formula)
+    changed = with_levels(tree, relevel)
+    return formula if changed == tree else as_text(changed)
 
 
 def _with_notices(table: Table, subject: str, notices: Sequence[str]) -> Table:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+from roc_app.core.kinds import Relevel
+
 ARITHMETIC = ("+", "-", "*", "/", "^")
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 LOGIC = ("and", "or")
@@ -113,15 +115,38 @@ def columns_in(node: Node) -> tuple[str, ...]:
     return tuple(dict.fromkeys(part.name for part in walk(node) if isinstance(part, Name)))
 
 
-def with_columns(node: Node, rename: Callable[[str], str]) -> Node:
+def _with_parts(node: Node, change: Callable[[Node], Node]) -> Node:
     match node:
-        case Name():
-            return Name(rename(node.name))
         case Negative() | Not() | Among():
-            return replace(node, operand=with_columns(node.operand, rename))
+            return replace(node, operand=change(node.operand))
         case Operation():
-            left = with_columns(node.left, rename)
-            return Operation(node.operator, left, with_columns(node.right, rename))
+            return Operation(node.operator, change(node.left), change(node.right))
         case Call():
-            return Call(node.function, tuple(with_columns(a, rename) for a in node.arguments))
+            return Call(node.function, tuple(map(change, node.arguments)))
     return node
+
+
+def with_columns(node: Node, rename: Callable[[str], str]) -> Node:
+    if isinstance(node, Name):
+        return Name(rename(node.name))
+    return _with_parts(node, lambda part: with_columns(part, rename))
+
+
+def with_levels(node: Node, relevel: Relevel) -> Node:
+    """With each word that is compared with a column under its new name, or names."""
+
+    def words(column: Name, word: Word) -> tuple[Word, ...]:
+        return tuple(map(Word, relevel(column.name, [word.text])))
+
+    match node:
+        case Among(Name() as column, choices):
+            groups = (words(column, c) if isinstance(c, Word) else (c,) for c in choices)
+            return Among(column, tuple(choice for group in groups for choice in group))
+        case Operation("=" | "!=", Name() as column, Word() as word) | Operation(
+            "=" | "!=", Word() as word, Name() as column
+        ):
+            new = words(column, word)
+            if len(new) > 1:
+                return Among(column, new) if node.operator == "=" else Not(Among(column, new))
+            return node if new == (word,) else Operation(node.operator, column, new[0])
+    return _with_parts(node, lambda part: with_levels(part, relevel))

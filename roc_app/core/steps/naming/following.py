@@ -4,15 +4,16 @@ A name is traced back through the old steps to what the file calls it, and then 
 the new ones.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from roc_app.core.kinds import LevelAndColumn
 from roc_app.core.options import Option, OptionValues
-from roc_app.core.spec import Fixed, Holdout, Score, Spec
-from roc_app.core.steps.naming.columns import Rename
+from roc_app.core.spec import Fixed, Holdout, Score, Spec, free_model_name
+from roc_app.core.steps.naming.columns import Rename, Unit
 from roc_app.core.steps.naming.levels import RenameLevels
+from roc_app.core.steps.stack import GROUP, Stack
 from roc_app.core.steps.step import Step
 from roc_app.data.numbers import looks_like_number
 
@@ -21,8 +22,10 @@ def steps_following(old: Sequence[Step], new: Sequence[Step]) -> tuple[Step, ...
     """The new steps. Each one that was there before still means the same columns and levels."""
     steps: list[Step] = []
     for step in new:
-        is_kept = step in old
-        steps.append(Change(old[: old.index(step)], tuple(steps)).step(step) if is_kept else step)
+        if step in old:
+            change = Change(old[: old.index(step)], tuple(steps))
+            step = step.with_levels(change.levels).with_columns(change.column)
+        steps.append(step)
     return tuple(steps)
 
 
@@ -47,13 +50,17 @@ class Change:
 
     def _traced(self, column: str, levels: list[str]) -> tuple[str, list[str]]:
         forward = self.new
-        for step in reversed(self.old):
+        for position, step in reversed(list(enumerate(self.old))):
             if isinstance(step, RenameLevels) and step.column == column:
                 levels = [old for level in levels for old in step.old_names(level) or [level]]
             elif isinstance(step, Rename):
                 column = step.column if step.name == column else column
             elif column in step.makes:
-                forward = _after_making(column, self.new)
+                start = _position_after_making(column, self.new)
+                forward = self.new[start:]
+                if isinstance(step, Stack) and column == GROUP:
+                    # Its levels are the names of the columns that were stacked.
+                    levels = list(map(Change(self.old[:position], self.new[:start]).column, levels))
                 break
         for step in forward:
             if isinstance(step, RenameLevels) and step.column == column:
@@ -62,15 +69,6 @@ class Change:
                 column = step.name
         return column, levels
 
-    def step(self, step: Step) -> Step:
-        if isinstance(step, RenameLevels):
-            names = [
-                (now, new) for old, new in step.names for now in self.levels(step.column, [old])
-            ]
-            # Levels that an earlier step now merges keep one of their names.
-            step = replace(step, names=tuple(dict(names).items()))
-        return step.with_columns(self.column)
-
     def spec(self, spec: Spec) -> Spec:
         validation = spec.validation
         if isinstance(validation, Holdout):
@@ -78,7 +76,32 @@ class Change:
         spec = replace(spec, scores=tuple(map(self._score, spec.scores)), validation=validation)
         if spec.outcome is not None:
             spec = self._with_outcome_levels(spec, spec.outcome)
-        return spec.with_columns(self.column)
+        return self._with_free_model_name(spec).with_columns(self.column)
+
+    def labels(
+        self, labels: Sequence[tuple[str, str]], specs: Iterable[Spec]
+    ) -> tuple[tuple[str, str], ...]:
+        """The labels for figures and reports, each of which is for a column or a class."""
+        outcomes = [spec.outcome for spec in specs if spec.outcome is not None]
+        followed = {}
+        for name, label in labels:
+            if self.column(name) != name or not outcomes:
+                followed[self.column(name)] = label
+                continue
+            for outcome in outcomes:
+                followed[" or ".join(self.levels(outcome, name.split(" or ")))] = label
+        return tuple(followed.items())
+
+    def _with_free_model_name(self, spec: Spec) -> Spec:
+        """The model gives way to a column that takes its name."""
+        names = [self.column(name) for name in spec.columns]
+        if not spec.predictors or spec.model_name not in names:
+            return spec
+        free = free_model_name(names)
+        # With no predictors, the model's name is renamed like any score's.
+        plain = replace(spec, predictors=())
+        plain = plain.with_columns(lambda name: free if name == spec.model_name else name)
+        return replace(plain, predictors=spec.predictors, model_name=free)
 
     def _with_outcome_levels(self, spec: Spec, outcome: str) -> Spec:
         def followed(option: Option[Any], value: Any) -> Any:
@@ -95,13 +118,16 @@ class Change:
         )
 
     def _score(self, score: Score) -> Score:
+        old_unit = _unit_after(self.old, score.column)
+        keeps_unit = old_unit == _unit_after(self.new, self.column(score.column))
+
         def followed(text: str) -> str:
+            if score.order:
+                return self.level(score.column, text)
+            # A typed "20%" is 20 while the unit is %, and would be 0.2 without it.
+            text = text if keeps_unit else text.removesuffix(old_unit).strip()
             # The cutoff of a score made of numbers is a number, whatever its codes are called.
-            return (
-                text
-                if looks_like_number(text) and not score.order
-                else self.level(score.column, text)
-            )
+            return text if looks_like_number(text) else self.level(score.column, text)
 
         cutoff = score.cutoff
         if isinstance(cutoff, Fixed) and cutoff.text is not None:
@@ -114,11 +140,20 @@ class Change:
         )
 
 
-def _after_making(column: str, steps: Sequence[Step]) -> Sequence[Step]:
+def _position_after_making(column: str, steps: Sequence[Step]) -> int:
     """An earlier column of the same name is another column."""
-    makers = [
+    positions = [
         position
-        for position, step in enumerate(steps)
+        for position, step in enumerate(steps, 1)
         if column in step.makes and not isinstance(step, Rename)
     ]
-    return steps[makers[-1] + 1 :] if makers else steps
+    return max(positions, default=0)
+
+
+def _unit_after(steps: Sequence[Step], column: str) -> str:
+    for step in reversed(steps):
+        if isinstance(step, Unit) and step.column == column:
+            return step.unit
+        if isinstance(step, Rename) and step.name == column:
+            column = step.column
+    return ""

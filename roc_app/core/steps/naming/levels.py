@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from roc_app.core.kinds import Kind
+from roc_app.core.kinds import Kind, Relevel
 from roc_app.core.options import Option
 from roc_app.core.spec import OTHERS
 from roc_app.core.steps.naming.columns import ColumnNaming
@@ -89,6 +89,17 @@ class RenameLevels(ColumnNaming):
             if step.old_names(name) and not step.new_names(name)
         ]
         return replace(step, names=(*joined, *names))
+
+    def with_levels(self, relevel: Relevel) -> Self:
+        # Levels that an earlier step now merges keep one of their names.
+        names = {now: new for old, new in self.names for now in relevel(self.column, [old])}
+        return replace(self, names=tuple(names.items()))
+
+    def check_levels(self, table: Table) -> None:
+        """Not part of `apply`, as a validation file or an updated one may well lack a level."""
+        levels = read_levels(table, table.column(self.column))
+        for old, _ in self.names:
+            levels.level(old)
 
     def changed(self, column: Column, table: Table) -> Column:
         return replace(column, renamings=(*column.renamings, self.names))

@@ -126,8 +126,10 @@ def _paired_columns(table: Table, other: Table) -> list[_Pair]:
     pairs: list[_Pair] = []
     for column in table.columns:
         partner = exact.get(column.name)
-        if partner is None and (name := loose.pop(fold(column.name.replace("_", " ")), None)):
-            partner = unpaired.pop(name)
+        # The other file may still have the name that the user replaced.
+        for known in (column.name, *column.former_names):
+            if partner is None and (name := loose.pop(fold(known.replace("_", " ")), None)):
+                partner = unpaired.pop(name)
         pairs.append((column, partner))
     return [*pairs, *((None, column) for column in unpaired.values())]
 
