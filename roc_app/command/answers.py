@@ -17,6 +17,7 @@ _OPTION_FOR = {
     "order": "--order COL=low,medium,high",
     "data": "--data PATH to name its data file",
     "sheet": "--sheet NAME",
+    "range": "--range CELLS",
     "header_row": "--header-row N",
     "separator": "--separator NAME or --header-row N",
     "decimal": "--decimal point or --decimal comma",

@@ -26,6 +26,8 @@ _PLAIN = (
     FieldOption("sheet", Kind("NAME"), "the worksheet"),
     FieldOption("range", Kind("CELLS"), "the part to read: A3:F40, A3:F or A:F", path="cell_range"),
     FieldOption("hidden_rows", OneOf.words(KEEP, SKIP), "rows that a workbook hides or filters"),
+    FieldOption("summary_rows", OneOf.words(KEEP, SKIP), "rows that look like means or totals"),
+    FieldOption("pool_tables", Switch(), "take tables under one another for one"),
     FieldOption("header_row", Whole(), "the row with the names, from 1; 0 for none"),
     FieldOption("separator", _Separator(values=SEPARATORS), ", ".join(SEPARATORS)),
     FieldOption("decimal", OneOf("MARK", DECIMAL_MARKS), " or ".join(DECIMAL_MARKS)),

@@ -148,8 +148,13 @@ class Project(Choices):
         options = file.reading.with_meanings_of(self.reading)
         options = replace(options, fills_merged=self.reading.fills_merged)
         source = self._at_hand(file)
+        # So does its word on hidden rows and the like, unless the file cannot be read again.
+        if source is not None and source.readable is None:
+            options = options.with_rows_of(source.as_read.options)
+        else:
+            options = options.with_rows_of(self.reading)
         if source is None and (path := self._path_of(file)):
-            source = DataSource.read(path, options, wanted, progress)
+            source = DataSource.read_further(path, options, wanted, progress)
         if source is None:
             raise InputError(f"The project does not hold “{file.path}”.", choice="validation")
         # The user's decimal mark settles only a doubt, in a file of the same kind.

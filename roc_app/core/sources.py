@@ -9,7 +9,7 @@ from roc_app.core.steps.step import Step
 from roc_app.data.options import ReadOptions, Source
 from roc_app.data.reading import read_table
 from roc_app.data.table import Table
-from roc_app.errors import InputError
+from roc_app.errors import InputError, Question
 from roc_app.progress import Progress, unwatched
 
 
@@ -40,6 +40,20 @@ class DataSource:
     ) -> Self:
         return cls(read_table(source, options, wanted, progress), source)
 
+    @classmethod
+    def read_further(
+        cls, source: Source, options: ReadOptions, wanted: Sequence[str], progress: Progress
+    ) -> Self:
+        """A range or a header row would go to the project's own data, so neither is offered."""
+        try:
+            return cls.read(source, options, wanted, progress)
+        except Question as question:
+            answers = [a for a in question.answers if not {"range", "header_row"} & set(a.texts())]
+            if len(answers) == len(question.answers):
+                raise
+            message = f"{question} Give the table a file of its own, with a name for each column."
+            raise (Question(message, answers) if answers else InputError(message)) from None
+
     @property
     def prepared(self) -> Table:
         return self.stages[-1].table if self.stages else self.as_read
@@ -58,8 +72,10 @@ class DataSource:
         # These only matter once cells are taken for numbers.
         same_cells = replace(table.options.with_meanings_of(options), decimal=options.decimal)
         if table.found.sheet is None:
-            # Only a workbook has merged cells.
-            same_cells = replace(same_cells, fills_merged=options.fills_merged)
+            # Only a workbook has merged cells and hidden rows.
+            same_cells = replace(
+                same_cells, fills_merged=options.fills_merged, hidden_rows=options.hidden_rows
+            )
         if same_cells == options:
             return self.with_table(replace(table, options=options))
         if self.readable is None:

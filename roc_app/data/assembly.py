@@ -1,4 +1,4 @@
-"""From a grid of cells to a table: names, and only the rows that are observations."""
+"""From a grid of cells to a table: names, and the rows under them that are not blank."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,44 +6,57 @@ from dataclasses import replace
 
 import numpy as np
 
+from roc_app.data.cell_range import CellRange
+from roc_app.data.headers import name_columns
 from roc_app.data.layout import Layout, Rows
 from roc_app.data.options import NO_HEADER, ReadOptions
-from roc_app.data.other_rows import only_observations
 from roc_app.data.table import Column, SetAside, Table
 
 
-def assemble(head: Rows, layout: Layout, body: Sequence[Column], found: ReadOptions) -> Table:
-    """`body` holds the rows from `layout.first_data` on."""
-    header = [] if layout.header is None else head[layout.header]
-    extras = [head[index] for index in layout.extra_headers]
-    columns: list[Column] = []
-    for index, column in enumerate(body):
-        texts = [" ".join(row[index].split()) for row in (header, *extras) if index < len(row)]
-        names = [text for text in texts if text]
-        if names or not column.is_blank:
-            name = names[0] if names else f"Column {len(columns) + 1}"
-            columns.append(replace(column, name=name, aliases=tuple(names[1:])))
+def assemble(
+    head: Rows,
+    layout: Layout,
+    body: Sequence[Column],
+    found: ReadOptions,
+    merged: Sequence[CellRange] = (),
+) -> Table:
+    """`body` holds the rows from `layout.first_data` on. `merged` counts from the head's corner."""
+    columns, name_rows = name_columns(head, layout, body, merged)
+    first_number = layout.row_number(layout.first_data)
     rows = len(body[0]) if body else 0
     notices = []
     if layout.header is None and found.header_row is None:
         notices.append("No header row was found, so the first row is used as data.")
+    header_row = NO_HEADER if layout.header is None else layout.row_number(layout.header)
+    description = [_describe(head, layout, name_rows)]
+    if found.cell_range is not None:
+        description.insert(0, f"Only the cells {CellRange.parse(found.cell_range)}")
     table = Table(
-        columns=tuple(columns),
-        row_numbers=np.arange(layout.first_data + 1, layout.first_data + 1 + rows, dtype=np.int32),
-        found=replace(found, header_row=NO_HEADER if layout.header is None else layout.header + 1),
+        columns=columns,
+        row_numbers=np.arange(first_number, first_number + rows, dtype=np.int32),
+        found=replace(found, header_row=header_row),
         set_aside=tuple(
-            SetAside(i + 1, next(filter(None, head[i])), "a further header row")
+            SetAside(layout.row_number(i), next(filter(None, head[i])), "a further header row")
             for i in layout.doubtful
+            if i not in name_rows
         ),
-        description=(_describe(head, layout),),
+        description=tuple(description),
         notices=tuple(notices),
     )
-    return only_observations(without_blank_rows(table))
+    return without_blank_rows(table)
 
 
-def _describe(head: Rows, layout: Layout) -> str:
-    text = "No header row" if layout.header is None else f"Header in row {layout.header + 1}"
-    skipped = [str(i + 1) for i in range(layout.first_data) if i != layout.header and any(head[i])]
+def _describe(head: Rows, layout: Layout, name_rows: Sequence[int]) -> str:
+    numbers = [str(layout.row_number(index)) for index in name_rows]
+    if not numbers:
+        text = "No header row"
+    else:
+        text = f"Header in {'row' if len(numbers) == 1 else 'rows'} {' and '.join(numbers)}"
+    skipped = [
+        str(layout.row_number(index))
+        for index in range(layout.first_data)
+        if index not in name_rows and any(head[index])
+    ]
     if len(skipped) > 4:
         return f"{text}; {len(skipped)} rows of titles, notes or units are skipped"
     if skipped:

@@ -16,9 +16,11 @@ import pyarrow.compute as pc
 from roc_app.arrays import Bools
 from roc_app.data import limits
 from roc_app.data.assembly import assemble
-from roc_app.data.layout import HEAD_ROWS, Layout, find_layout
+from roc_app.data.cell_range import CellRange
+from roc_app.data.layout import HEAD_ROWS, Layout, find_layout, rows_in_head
 from roc_app.data.numbers import looks_like_number
 from roc_app.data.options import ENCODINGS, SEPARATORS, Pasted, ReadOptions
+from roc_app.data.other_rows import only_observations
 from roc_app.data.row_roles import HEAD_COLUMNS
 from roc_app.data.table import Column, Table
 from roc_app.data.text_survey import Survey, count_lines, find_encoding, survey
@@ -31,6 +33,7 @@ _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*')
 
 def read_delimited(source: Path | Pasted, options: ReadOptions, progress: Progress) -> Table:
     pasted = isinstance(source, Pasted)
+    cells = CellRange.parse(options.cell_range)
     with (
         io.BytesIO(source.text.encode(errors="replace"))
         if isinstance(source, Pasted)
@@ -39,26 +42,31 @@ def read_delimited(source: Path | Pasted, options: ReadOptions, progress: Progre
         about = survey(file, progress)
         encoding = "utf-8" if pasted else options.encoding or find_encoding(file)
         try:
-            lines = _head_lines(file, encoding, HEAD_ROWS + (options.header_row or 0))
-            separator = options.separator or _find_separator(lines)
-            head = _split(lines, separator)
-            if head and _DECLARED_SEPARATOR.fullmatch(lines[0]):
-                head[0] = []
-            layout = find_layout(head, options.header_row)
+            lines = _head_lines(file, encoding, rows_in_head(options))
+            declared = _DECLARED_SEPARATOR.fullmatch(lines[0]) if lines else None
+            separator = options.separator or (
+                declared[1] if declared else _find_separator(lines[cells.rows])
+            )
+            first_rows = _split(lines, separator)
+            if declared:
+                first_rows[0] = []
+            head = [row[cells.columns] for row in first_rows[cells.rows]]
+            layout = find_layout(head, options)
+            skip = layout.top + layout.first_data
             tail = (
                 about.tail.decode(encoding, "ignore").splitlines(True)[1:]
-                if len(lines) >= HEAD_ROWS
+                if len(lines) >= HEAD_ROWS and cells.bottom is None
                 else []
             )
-            rows = head[layout.first_data :] + _split(tail[-HEAD_ROWS:], separator)
-            width = max([1, *map(len, head + rows)])
+            rows = first_rows[skip : cells.bottom] + _split(tail[-HEAD_ROWS:], separator)
+            width = max([1, *map(len, first_rows + rows)])
             # Later lines may be longer than the first, so only a file far past a limit stops here.
             estimated_rows = about.size * len(lines) // max(sum(map(len, lines)), 1)
             limits.check_shape(estimated_rows // 4, width)
             file.seek(0)
             # pandas reads a path on all cores.
             stream = source if isinstance(source, Path) else file
-            body = _read_body(stream, encoding, separator, layout.first_data, width, about)
+            body = _read_body(stream, encoding, separator, slice(skip, cells.bottom), width, about)
         except UnicodeError:
             raise InputError(
                 f"It is not text in the encoding {encoding}.", choice="encoding"
@@ -67,20 +75,23 @@ def read_delimited(source: Path | Pasted, options: ReadOptions, progress: Progre
             raise InputError(f"There is no encoding “{encoding}”.", choice="encoding") from None
         progress(0.8)
         # Looking for line breaks in every cell is slow, and few files have any.
-        if body and about.has_quotes and count_lines(file) > len(body[0]) + layout.first_data:
-            _check_quotes(body, separator, len(head[layout.header or 0]), layout.first_data)
-    head = _with_row_names(head, layout, separator)
+        if head and body and about.has_quotes and count_lines(file) > len(body[0]) + skip:
+            _check_quotes(body, separator, len(first_rows[layout.top + (layout.header or 0)]), skip)
+    body = body[cells.columns]
+    head = _with_row_names(head, layout, separator, lines[cells.rows])
     table = assemble(head, layout, body, replace(options, separator=separator, encoding=encoding))
+    extent = replace(cells, right=cells.right or width)
+    table = only_observations(table, head[: layout.header or 0], extent, options)
     _check_alignment(table, head, layout, body, separator)
     separator_names = {character: name for name, character in SEPARATORS.items()}
     name = separator_names.get(separator, f"“{separator}”")
     described = f"Text, {ENCODINGS.get(encoding, encoding)}, separated by {name}"
     ends_with_line_break = about.tail.rstrip(b"\0").endswith((b"\n", b"\r"))
     notices: tuple[str, ...]
-    if not ends_with_line_break and _last_is_short(rows):
+    if cells.bottom is None and not ends_with_line_break and _last_is_short(rows):
         notices = ("The last row is shorter than the others: the file may be truncated.",)
     else:
-        notices = _short_rows(table, head)
+        notices = _short_rows(table, head, layout.top)
     return replace(
         table, description=(described, *table.description), notices=table.notices + notices
     )
@@ -122,8 +133,6 @@ def _split(lines: list[str], separator: str) -> list[list[str]]:
 
 def _find_separator(lines: list[str]) -> str:
     """The separator that leaves the fewest cells holding another one."""
-    if lines and (declared := _DECLARED_SEPARATOR.fullmatch(lines[0])):
-        return declared[1]
     # Quoted text may hold any separator, so a letter stands in for it.
     text = re.sub(r'"[^"]*"', "q", "".join(line[:1000].rstrip("\r\n") + "\n" for line in lines))
 
@@ -152,12 +161,12 @@ def _last_is_short(rows: list[list[str]]) -> bool:
     return len(rows[-1]) < min(len(row) for row in rows[-10:-1])
 
 
-def _short_rows(table: Table, head: list[list[str]]) -> tuple[str, ...]:
+def _short_rows(table: Table, head: list[list[str]], top: int) -> tuple[str, ...]:
     """Some programs leave off a row's last empty cells, so only a rare short row gets a notice."""
     lengths = {
-        int(number): len(head[number - 1])
+        int(number): len(head[number - top - 1])
         for number in table.row_numbers[: len(head)]
-        if number <= len(head)
+        if number <= top + len(head)
     }
     widest = max(lengths.values(), default=0)
     short = [number for number, length in lengths.items() if length < widest]
@@ -185,7 +194,7 @@ def _check_quotes(body: list[Column], separator: str, width: int, skip: int) -> 
 
 
 def _read_body(
-    stream: Path | BinaryIO, encoding: str, separator: str, skip: int, width: int, about: Survey
+    stream: Path | BinaryIO, encoding: str, separator: str, rows: slice, width: int, about: Survey
 ) -> list[Column]:
     """Every cell as text: a column becomes numbers only when it is used, and as a whole."""
     try:
@@ -196,6 +205,7 @@ def _read_body(
             encoding="utf-8" if encoding == "ascii" else encoding,
             compression=None,
             header=None,
+            nrows=rows.stop,
             # One column more than the first rows have, for a stray separator
             # at the end of a later row.
             names=range(width + 1),
@@ -216,15 +226,21 @@ def _read_body(
                 "A quote is opened and never closed: the file may be truncated."
             ) from None
         raise
-    limits.check_shape(len(frame) - skip, width)
+    limits.check_shape(len(frame) - rows.start, width)
     # Not skiprows, which loses a row after a blank line that ends in a bare carriage return.
-    return [Column(texts=pa.array(series.array)[skip:]) for _, series in frame.items()]
+    return [Column(texts=pa.array(series.array)[rows]) for _, series in frame.items()]
 
 
-def _with_row_names(head: list[list[str]], layout: Layout, separator: str) -> list[list[str]]:
+def _with_row_names(
+    head: list[list[str]], layout: Layout, separator: str, lines: list[str]
+) -> list[list[str]]:
     """R's write.table gives the column of row names no heading."""
     rows = [row for row in head[layout.first_data :] if row]
-    if layout.header is None or separator == "," or not rows:
+    if layout.header is None or not rows:
+        return head
+    # A comma too many in each row may be a decimal comma. But R puts its names in quotes.
+    filled_lines = filter(str.strip, lines[layout.header :])
+    if separator == "," and not all(line.startswith('"') for line in filled_lines):
         return head
     one_longer = all(len(row) == len(head[layout.header]) + 1 for row in rows)
     if one_longer and any(row[-1] for row in rows) and len({row[0] for row in rows}) == len(rows):
@@ -242,12 +258,12 @@ def _check_alignment(
     width = lengths.most_common(1)[0][0] if layout.header is None else len(head[layout.header])
 
     def is_empty(column: Column) -> Bools:
-        return column.empty().take(table.row_numbers - layout.first_data - 1)
+        return column.empty().take(table.row_numbers - layout.row_number(layout.first_data))
 
     for column in body[width:]:
         if not column.is_blank and not (empty := is_empty(column)).all():
             raise _too_many_cells(int(table.row_numbers[empty.argmin()]))
-    if separator == " " and (short := is_empty(body[width - 1])).any():
+    if separator == " " and (short := is_empty(body[:width][-1])).any():
         raise InputError(
             f"Row {table.row_numbers[short.argmax()]} has too few cells, and with spaces between "
             "cells it is unclear which is missing. Write NA in each gap, or choose another "

@@ -64,6 +64,10 @@ class ReadOptions:
     cell_range: str | None = None
     # KEEP or SKIP the rows that a workbook hides. With None, the user is asked.
     hidden_rows: str | None = None
+    # KEEP or SKIP rows that look like means or totals. With None, the user is asked if in doubt.
+    summary_rows: str | None = None
+    # Whether tables under one another are taken for one.
+    pool_tables: bool = False
     # Counted from 1, or NO_HEADER.
     header_row: int | None = None
     separator: str | None = None
@@ -92,5 +96,18 @@ class ReadOptions:
             as_is=other.as_is,
         )
 
+    def with_rows_of(self, other: "ReadOptions") -> Self:
+        """With the other's word on which rows count. That names no place, so it fits any file."""
+        return replace(
+            self,
+            hidden_rows=other.hidden_rows,
+            summary_rows=other.summary_rows,
+            pool_tables=other.pool_tables,
+        )
+
+    @property
+    def asks_nothing(self) -> bool:
+        return EVERY_COLUMN in self.as_is
+
     def is_settled(self, column: str) -> bool:
-        return EVERY_COLUMN in self.as_is or fold(column) in map(fold, self.as_is)
+        return self.asks_nothing or fold(column) in map(fold, self.as_is)

@@ -3,21 +3,26 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 import pyarrow.compute as pc
 
 from roc_app.arrays import Ints
+from roc_app.data.cell_range import CellRange
+from roc_app.data.further_tables import further_headers, which_table
+from roc_app.data.layout import Rows
 from roc_app.data.numbers import looks_like_number
+from roc_app.data.options import KEEP, SKIP, ReadOptions
+from roc_app.data.summaries import MOST_ROWS, find_summaries
 from roc_app.data.table import Column, SetAside, Table
 from roc_app.data.words import count_of, fold, is_missing
-from roc_app.errors import InputError
+from roc_app.errors import Answer, InputError, Question
 
 FOOT_ROWS, FOOT_COLUMNS = 25, 200
-# The most rows in a block of summaries.
-SUMMARY_ROWS = 6
-# In a longer table, columns are not added up to recognize a total.
-SUMMED_ROWS = 20_000
+# The most rows under a last blank one that are pointed out.
+APART_ROWS = 6
+SUMMARY = "a summary row"
 _SUMMARY = re.compile(
     r"(grand |sub ?)?(totals?|totale|totaal|sum|summe|gesamt|suma|somme|итого|合计|合計"
     r"|mean|average|avg|mittelwert|moyenne|media|median|sd|sem?|std|stdev|std\.? dev\w*\.?"
@@ -28,23 +33,77 @@ _SUMMARY = re.compile(
 Cells = Sequence[tuple[Column, str]]
 
 
-def only_observations(table: Table) -> Table:
-    table = _set_aside(table, _repeated_headers(table))
+def only_observations(
+    table: Table, above_header: Rows, extent: CellRange, options: ReadOptions
+) -> Table:
+    """`extent` is the part of the sheet that the table was read from."""
+    repeats = _repeated_headers(table)
+    others = further_headers(table, above_header, repeats)
+    if others and not (options.pool_tables or options.asks_nothing):
+        raise which_table(table, above_header, others, extent, options)
+    reasons = dict.fromkeys(repeats, "repeats the header")
+    if options.pool_tables:
+        for other in others:
+            reasons |= dict.fromkeys(other.rows, "the heading of a further table")
+    table = _set_aside(table, reasons)
+    foot = _foot(table)
+    notes = list(takewhile(lambda row: _is_note(foot[row], row), reversed(foot)))
+    if notes:
+        table = _set_aside(table, dict.fromkeys(notes, "a note"))
+        foot = _foot(table)
+    table = _set_aside(table, _summaries(table, foot, options))
+    return replace(table, notices=table.notices + _possible_summaries(table))
+
+
+def _foot(table: Table) -> dict[int, Cells]:
     start = max(len(table) - FOOT_ROWS, 1)
     columns = table.columns[:FOOT_COLUMNS]
-    foot = zip(*(column.slice(start, len(table)).cells() for column in columns), strict=True)
-    rows: dict[int, Cells] = {
+    rows = zip(*(column.slice(start, len(table)).cells() for column in columns), strict=True)
+    return {
         row: [(column, cell) for column, cell in zip(columns, cells, strict=True) if cell]
-        for row, cells in enumerate(foot, start)
+        for row, cells in enumerate(rows, start)
     }
-    reasons = {}
-    while rows and _is_note(rows[last := max(rows)], last):
-        del rows[last]
-        reasons[last] = "a note"
-    first = next((row for row in rows if _starts_summaries(table, rows, row)), len(table))
-    reasons |= {row: "a summary row" for row in rows if row >= first}
-    table = _set_aside(table, reasons)
-    return replace(table, notices=table.notices + _possible_summaries(table))
+
+
+def _summaries(table: Table, foot: dict[int, Cells], options: ReadOptions) -> dict[int, str]:
+    """Each row's reason. A label at the foot is enough, as a typed mean may be out of date."""
+    first = next((row for row in foot if _is_labelled_summary(table, foot, row)), len(table))
+    reasons = dict.fromkeys(range(first, len(table)), SUMMARY)
+    doubtful = dict.fromkeys(_labelled_among_rows(table), "is labelled like a summary")
+    for summary in find_summaries(table):
+        for row, statistic in summary.statistics.items():
+            if summary.is_plain or row in reasons:
+                reasons[row] = f"{SUMMARY} ({statistic})" if statistic else SUMMARY
+            else:
+                doubtful[row] = f"equals the {statistic or 'summary'} of the rows above it"
+    rows = sorted(doubtful.keys() - reasons.keys())
+    if options.summary_rows == SKIP:
+        return reasons | dict.fromkeys(rows, SUMMARY)
+    if rows and options.summary_rows is None and not options.asks_nothing:
+        more = f", and {count_of(len(rows) - 1, 'more row')} may be such" if rows[1:] else ""
+        raise Question(
+            f"Row {table.row_numbers[rows[0]]} {doubtful[rows[0]]}{more}. Is it a summary, such as "
+            "a mean, or an observation?",
+            [
+                Answer.of("A summary: leave it out", summary_rows=SKIP),
+                Answer.of("An observation", summary_rows=KEEP),
+            ],
+            choice="summary_rows",
+        )
+    return reasons
+
+
+def _labelled_among_rows(table: Table) -> list[int]:
+    """Those with a label such as Mean in a first column that otherwise has ids or nothing."""
+    if not table.columns or table.columns[0].texts is None or len(table) > MOST_ROWS:
+        return []
+    texts = table.columns[0].texts
+    is_word = pc.match_substring_regex(texts, r"^\pL").fill_null(False)
+    rows = np.flatnonzero(np.asarray(is_word))
+    if 2 * len(rows) > len(table):
+        return []
+    labels = zip(rows.tolist(), texts.take(rows).to_pylist(), strict=True)
+    return [row for row, label in labels if len(label) > 1 and _SUMMARY.fullmatch(fold(label))]
 
 
 def _set_aside(table: Table, reasons: dict[int, str]) -> Table:
@@ -59,7 +118,9 @@ def _set_aside(table: Table, reasons: dict[int, str]) -> Table:
         for row, reason in sorted(reasons.items())
     ]
     kept = table.take(np.delete(np.arange(len(table)), list(reasons)))
-    return replace(kept, set_aside=(*table.set_aside, *aside))
+    return replace(
+        kept, set_aside=tuple(sorted((*table.set_aside, *aside), key=lambda row: row.number))
+    )
 
 
 def _rows_holding(column: Column, text: str) -> Ints:
@@ -73,13 +134,16 @@ def _rows_holding(column: Column, text: str) -> Ints:
     )
 
 
-def _repeated_headers(table: Table) -> dict[int, str]:
+def _repeated_headers(table: Table) -> list[int]:
     """Files that were joined end to end repeat their header."""
     named = [c for c in table.columns[:FOOT_COLUMNS] if not c.name.startswith("Column ")]
     if len(named) < 2:
-        return {}
+        return []
     names = [column.name for column in named]
-    reasons = {}
+    # An observation may well equal a header of numbers.
+    if all(map(looks_like_number, names[:2])):
+        return []
+    repeats = []
     candidates = _rows_holding(named[0], names[0])
     if len(candidates):
         second = named[1].take(candidates)
@@ -94,8 +158,8 @@ def _repeated_headers(table: Table) -> dict[int, str]:
                 "order. Give every part of the file the same order."
             )
         if cells[:2] == names[:2]:
-            reasons[row] = "repeats the header"
-    return reasons
+            repeats.append(row)
+    return repeats
 
 
 def _is_new(column: Column, word: str, row: int) -> bool:
@@ -115,30 +179,17 @@ def _follows_gap(table: Table, row: int) -> bool:
     return bool(table.row_numbers[row] - table.row_numbers[row - 1] > 1)
 
 
-def _starts_summaries(table: Table, rows: dict[int, Cells], row: int) -> bool:
-    """Whether this row, and so each under it, is a total, a mean or the like."""
-    cells = rows[row]
-    apart = _follows_gap(table, row)
+def _is_labelled_summary(table: Table, rows: dict[int, Cells], row: int) -> bool:
+    """Whether this row, and so each under it, is called a total, a mean or the like."""
     rest = [rows[later] for later in rows if later >= row]
-    is_labelled = any(_SUMMARY.fullmatch(fold(cell)) for _, cell in cells)
-    if not (is_labelled or apart or len(rest) == 1):
-        return False
-    numbers = [(column, cell) for column, cell in cells if looks_like_number(cell)]
-    adds_up = _equal_to(numbers, row, mean=False)
-    averages = _equal_to(numbers, row, mean=True)
-    for column, label in ((c, cell) for c, cell in cells if _SUMMARY.fullmatch(fold(cell))):
+    for column, label in ((c, cell) for c, cell in rows[row] if _SUMMARY.fullmatch(fold(cell))):
         # The label could be a patient's initials, or belong to a block beside the data.
-        is_first = column is table.columns[0]
-        fits = (is_first and _labels_stand_out(column, row, rest)) or adds_up or averages
+        fits = column is table.columns[0] and _labels_stand_out(column, row, rest)
         # In the last row alone, N is more likely to mean "no" than a count.
         may_mean_no = fold(label) == "n" and len(rest) == 1
-        if (fits or apart) and not may_mean_no and _is_new(column, label, row):
+        if (fits or _follows_gap(table, row)) and not may_mean_no and _is_new(column, label, row):
             return True
-    if len(numbers) < len(cells):
-        return False
-    is_block_of_summaries = apart and len(rest) <= SUMMARY_ROWS and (adds_up or averages)
-    is_last_row_of_totals = len(rest) == 1 and len(cells) > 1 and adds_up
-    return is_block_of_summaries or is_last_row_of_totals
+    return False
 
 
 def _labels_stand_out(column: Column, row: int, rest: list[Cells]) -> bool:
@@ -149,34 +200,15 @@ def _labels_stand_out(column: Column, row: int, rest: list[Cells]) -> bool:
     return not above or among_numbers or all_known
 
 
-def _equal_to(cells: Cells, row: int, *, mean: bool) -> bool:
-    """Whether each cell is the mean, or the sum, of the column above it."""
-    if not cells or not 4 <= row <= SUMMED_ROWS:
-        return False
-    for column, cell in cells[:5]:
-        try:
-            stated = float(cell.replace(",", "."))
-            above = [float(text.replace(",", ".")) for text in column.slice(0, row).cells() if text]
-        except ValueError:
-            return False
-        exact = sum(above) / (max(len(above), 1) if mean else 1)
-        places = len(cell.replace(",", ".").partition(".")[2])
-        # With fewer than two decimals, a rounded value would match by chance too often.
-        rounding = 0.5 / 10**places if places > 1 else 0
-        if not stated or abs(exact - stated) > max(1e-9 * abs(stated), rounding):
-            return False
-    return True
-
-
 def _possible_summaries(table: Table) -> tuple[str, ...]:
     """A notice where the only blank row lies just above the last rows, as it would above totals."""
     numbers = table.row_numbers
     if (
-        len(table) < 3 * SUMMARY_ROWS
-        or numbers[-SUMMARY_ROWS - 1] - numbers[0] != len(table) - SUMMARY_ROWS - 1
+        len(table) < 3 * APART_ROWS
+        or numbers[-APART_ROWS - 1] - numbers[0] != len(table) - APART_ROWS - 1
     ):
         return ()
-    for row in range(len(table) - SUMMARY_ROWS, len(table)):
+    for row in range(len(table) - APART_ROWS, len(table)):
         if _follows_gap(table, row):
             rest = count_of(len(table) - row, "row")
             return (

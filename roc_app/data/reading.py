@@ -32,6 +32,8 @@ def read_table(
         table = with_distinct_names(_read(source, options, wanted, progress))
         if not len(table):
             what = f"The sheet “{table.found.sheet}”" if table.sheets else "It"
+            if options.cell_range is not None:
+                raise InputError(f"The range {options.cell_range} holds no data.", choice="range")
             cause = "has no rows of data under its header" if table.columns else "is empty"
             raise InputError(f"{what} {cause}.", choice="sheet" if len(table.sheets) > 1 else None)
         found = replace(table.found, decimal=_decimal_mark(table))
@@ -73,6 +75,8 @@ def _read(source: Source, options: ReadOptions, wanted: Sequence[str], progress:
         if not table.sheets:
             _check_no_sheet(kind, options)
         if kind in known.TYPED:
+            if options.cell_range is not None:
+                raise InputError(f"It is {kind.name}, which has no ranges of cells.")
             sheet = f", table “{table.found.sheet}”" if table.sheets else ""
             table = replace(table, description=(kind.name.split(" ", 1)[1] + sheet,))
         suffix = path.suffix.lower()

@@ -42,6 +42,11 @@ class Row:
         return [*self.numbers.items(), *self.words.items()]
 
     @property
+    def columns(self) -> set[int]:
+        """Those that hold a number or a word."""
+        return {*self.numbers, *self.words}
+
+    @property
     def is_units(self) -> bool:
         return not self.is_observation and not self.numbers and 2 * self.units >= self.size
 
@@ -54,12 +59,16 @@ def judge_rows(head: Sequence[Sequence[str]]) -> list[Row]:
     data_has_begun = False
     for index, row in enumerate(rows):
         has_level = columns.has_known_level(index)
-        has_odd_word = columns.has_word_out_of_place(index)
+        odd_words = columns.words_out_of_place(index)
+        has_odd_word = bool(odd_words)
         # The names are in the first row that is as wide as the table.
         looks_like_names = has_odd_word and row.size > widest_above
         if row.numbers:
-            # Names may be numbers, such as years, but not codes that the data also hold.
-            numbers_are_names = not has_level or _counts_up(row)
+            # Names may be numbers, such as years, but codes that the data also hold
+            # are taken for names only among plenty of other names.
+            numbers_are_names = (
+                not has_level or _counts_up(row) or len(odd_words) > len(row.numbers)
+            )
             is_heading = looks_like_names and numbers_are_names and not data_has_begun
         elif has_level:
             # A column may be named after one of its levels, as "Cancer" is.
@@ -122,13 +131,14 @@ class _Columns:
             for column, cell in self._rows[index].cells
         )
 
-    def has_word_out_of_place(self, index: int) -> bool:
-        """Whether the row has a word among numbers, or a one-off word among repeated levels."""
-        return any(
-            column in self.numeric
-            or (self._repeated_values_in[column] > 1 and self._times_seen[column, word] < 2)
+    def words_out_of_place(self, index: int) -> set[str]:
+        """The row's words among numbers, and its one-off words among repeated levels."""
+        return {
+            word
             for column, word in self._rows[index].words.items()
-        )
+            if column in self.numeric
+            or (self._repeated_values_in[column] > 1 and self._times_seen[column, word] < 2)
+        }
 
 
 def _likely_observations(rows: Sequence[Row]) -> list[int]:

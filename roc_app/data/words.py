@@ -11,6 +11,8 @@ MISSING = frozenset(
     {"", "na", "n/a", "n.a", "nan", "-nan", "null", "<na>", "missing", "\\n", "?", "k.a", "(null)"}
     | {"-", "--", "---", "–", "—", "not available", "no data"}
 )
+# Stands in a cell whose formula has no stored result. It is spelled as an error, so it is no score.
+UNCALCULATED = "#UNCALCULATED!"
 _ERROR_CELL = re.compile(r"#(n/a|nv|[\w/ ]+[!?])|err:\d+|#+")
 _BELOW_RANGE = re.compile(
     r"< ?l?l(od|oq|d|q)|< ?m?dl|b(lq|ql|dl|ld|loq|lod)|below .*(limit|lo[dq])"

@@ -12,7 +12,7 @@ import numpy as np
 
 from roc_app.core.project import Project
 from roc_app.core.spec import OWN_WORKBOOK, SecondFile
-from roc_app.data.options import ReadOptions
+from roc_app.data.options import EVERY_COLUMN, ReadOptions
 from roc_app.data.origin import Origin
 from roc_app.data.reading import read_table
 from roc_app.data.table import Table
@@ -69,7 +69,9 @@ def _join(table: Table, file: Path, progress: Progress) -> Table | None:
         # Reading also brings back the names of the other sheets.
         if table.has_all_columns and table.found.sheet is None:
             return replace(table, origin=origin)
-        whole = read_table(file, replace(table.options, sheet=table.found.sheet), (), progress)
+        # The project's rows are settled already.
+        options = replace(table.options, sheet=table.found.sheet, as_is=(EVERY_COLUMN,))
+        whole = read_table(file, options, (), progress)
     except (OSError, InputError):
         return None
     if whole.origin.stamp != origin.stamp:
@@ -103,9 +105,16 @@ def read_for(
 
 
 def for_file(project: Project, file: Path) -> Project:
-    """A sheet, a separator and the like mean nothing for another kind of file."""
-    if file.suffix.lower() == Path(project.table.name).suffix.lower():
+    """A sheet, a separator and the like mean nothing for another kind of file.
+
+    A range, and what was answered about rows, hold only for the file that they were given for.
+    """
+    table = project.data.as_read
+    if file.name == table.name or (file.is_file() and table.origin.is_at(file, table.name)):
         return project
+    if file.suffix.lower() == Path(table.name).suffix.lower():
+        kept = replace(project.reading.with_rows_of(ReadOptions()), cell_range=None)
+        return replace(project, reading=kept)
     kept = ReadOptions(fills_merged=project.reading.fills_merged).with_meanings_of(project.reading)
     return replace(project, reading=kept)
 

@@ -12,7 +12,7 @@ from roc_app.core.spec import SecondFile
 from roc_app.data import limits
 from roc_app.data.options import ReadOptions
 from roc_app.data.origin import Origin
-from roc_app.data.table import Column, SetAside, Table
+from roc_app.data.table import Column, Removed, SetAside, Table
 from roc_app.storage.data_paths import expected_path, stored_path
 
 
@@ -41,6 +41,8 @@ class SavedTable:
     notices: tuple[str, ...]
     # What the steps and the analyses call it. None for the data.
     used_as: SecondFile | None = None
+    # Each reason that rows were left out in reading, with their numbers.
+    removed: tuple[tuple[str, tuple[int, ...]], ...] = ()
 
 
 def write_cells(table: Table, package: zipfile.ZipFile, name: str) -> None:
@@ -81,6 +83,7 @@ def describe(table: Table, used_as: SecondFile | None, project: Path) -> SavedTa
         description=table.description,
         notices=table.notices,
         used_as=used_as,
+        removed=tuple((rows.reason, tuple(rows.row_numbers.tolist())) for rows in table.removed),
     )
 
 
@@ -117,6 +120,7 @@ def restore(saved: SavedTable, stored: Any, project: Path) -> Table:
         columns=tuple(columns),
         row_numbers=np.asarray(arrays["row"], dtype=np.int64),
         set_aside=saved.set_aside,
+        removed=tuple(Removed(reason, np.array(rows)) for reason, rows in saved.removed),
         options=saved.options,
         found=saved.found,
         description=saved.description,

@@ -13,7 +13,7 @@ from roc_app.core.spec import Score, SecondFile, Spec
 from roc_app.core.steps.step import Step
 from roc_app.data.pieces import in_one_piece
 from roc_app.data.table import Column, Table
-from roc_app.data.words import count_of, quoted
+from roc_app.data.words import count_of, level_key, quoted
 from roc_app.errors import InputError
 
 GROUP, VALUE = "Group", "Value"
@@ -52,6 +52,15 @@ class Stack(Step):
         return self.cases + self.controls
 
     @property
+    def _levels(self) -> tuple[str, ...]:
+        """Names that differ only in capitals would be one level, so those are numbered."""
+        keys = [level_key(name) for name in self.needs]
+        return tuple(
+            f"{name} ({position})" if keys.count(level_key(name)) > 1 else name
+            for position, name in enumerate(self.needs, 1)
+        )
+
+    @property
     def makes(self) -> tuple[str, ...]:
         return GROUP, VALUE
 
@@ -75,7 +84,8 @@ class Stack(Step):
 
     def with_roles(self, spec: Spec) -> Spec:
         if not spec.positive and not spec.negative:
-            spec = replace(spec, positive=self.cases, negative=self.controls)
+            cases = len(self.cases)
+            spec = replace(spec, positive=self._levels[:cases], negative=self._levels[cases:])
         return replace(spec, outcome=GROUP, scores=spec.scores or (Score(VALUE),))
 
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
@@ -89,7 +99,7 @@ class Stack(Step):
         # Under the step's names, so that a validation file gives the same levels.
         labels = [
             pa.repeat(pa.scalar(name, _TEXT), len(part))
-            for name, part in zip(self.needs, parts, strict=True)
+            for name, part in zip(self._levels, parts, strict=True)
         ]
         groups = Column(name=GROUP, texts=pa.concat_arrays(labels))
         scores = Column(

@@ -1,0 +1,280 @@
+"""Rows that are the mean, the total or another statistic of the rows above them.
+
+Their values tell, whatever their label. But an observation can equal a mean too, as 2 does under
+1 and 3. So each match comes with the chance that observations would have fitted as well.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from roc_app.arrays import Bools, Floats, Ints
+from roc_app.data.table import Column, Table
+
+# No one types a mean under a longer table without a label, and adding it up would take time.
+MOST_ROWS = 20_000
+MOST_COLUMNS = 12
+LEAST_GROUP = 3
+# The most rows of a group that are looked into for fitting a running mean or total.
+MOST_TRIES = 40
+# The most rows in a block of summaries.
+SUMMARY_ROWS = 8
+# A block whose chance is below the first is a summary, and one below the second may be.
+PLAIN, DOUBTFUL = 1e-5, 5e-4
+# How often an observation is the first to stand apart, or to leave a cell empty, or to have a word
+# where the others have a number or nothing.
+AFTER_GAP, WITH_BLANK, WITH_LABEL = 0.01, 0.1, 1e-4
+
+_STATISTICS: dict[str, Callable[[Floats], float]] = {
+    "mean": lambda values: float(values.mean()),
+    "total": lambda values: float(values.sum()),
+    "count": len,
+    "median": lambda values: float(np.median(values)),
+    "SD": lambda values: float(values.std(ddof=1)),
+    "population SD": lambda values: float(values.std()),
+    "SE": lambda values: float(values.std(ddof=1) / np.sqrt(len(values))),
+    "minimum": lambda values: float(values.min()),
+    "maximum": lambda values: float(values.max()),
+}
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Rows under one another, each with the statistic that it holds, where that is known."""
+
+    statistics: dict[int, str]
+    chance: float
+    # A value that was filled in with the mean looks the same, in a row that is otherwise ordinary.
+    may_be_observation: bool
+
+    @property
+    def end(self) -> int:
+        return max(self.statistics) + 1
+
+    @property
+    def is_plain(self) -> bool:
+        return self.chance < PLAIN and not self.may_be_observation
+
+
+def find_summaries(table: Table) -> list[Summary]:
+    """At the foot of the table, and under each group of rows."""
+    if not LEAST_GROUP < len(table) <= MOST_ROWS:
+        return []
+    grid = _Grid(table)
+    found: list[Summary] = []
+    is_observation = np.ones(len(table), dtype=bool)
+    start = 0
+    while grid.values.size and (summary := grid.first_summary(start, expected=bool(found))):
+        found.append(summary)
+        is_observation[list(summary.statistics)] = False
+        # A grand total may follow the last group's own.
+        all_above = np.flatnonzero(is_observation[: summary.end])
+        overall = grid.summary_at(summary.end, all_above, expected=True) if start else None
+        if overall:
+            found.append(overall)
+            is_observation[list(overall.statistics)] = False
+        start = found[-1].end
+    return found
+
+
+class _Grid:
+    """The table's first columns of numbers, and the ways in which a row can stand out."""
+
+    def __init__(self, table: Table) -> None:
+        columns = table.columns[:MOST_COLUMNS]
+        numbers = [_numbers(column) for column in columns]
+        is_number = np.array([~np.isnan(values) for values in numbers]).T
+        is_empty = np.array([column.empty() for column in columns]).T
+        is_word = ~is_number & ~is_empty
+        # The labels of summaries may well fill a third of a column of ids.
+        is_numeric = is_number.sum(axis=0) > is_word.sum(axis=0)
+        self.values = np.array(numbers).T[:, is_numeric]
+        self.places = _decimal_places(self.values)
+        self.rounding = np.maximum(0.5 * 10.0**-self.places, 1e-9 * np.abs(self.values))
+        self.word_columns = [
+            c for c, numeric in zip(columns, is_numeric, strict=True) if not numeric
+        ]
+        self.labelled = is_word[:, 0]
+        follows_gap = np.diff(table.row_numbers, prepend=table.row_numbers[0]) > 1
+        self.marks: list[tuple[Bools, float]] = [
+            (follows_gap, AFTER_GAP),
+            (self.labelled, WITH_LABEL),
+            *((blank, WITH_BLANK) for blank in is_empty.T),
+        ]
+
+    def first_summary(self, start: int, *, expected: bool) -> Summary | None:
+        """Of the rows from `start` on. One is `expected` if the group before had one."""
+        # Groups are mostly short, so that a look at the next rows is enough.
+        for stop in sorted({min(start + 200, len(self.values)), len(self.values)}):
+            for row in self._candidates(start, stop):
+                if summary := self.summary_at(row, np.arange(start, row), expected=expected):
+                    # An observation that equals the mean leaves it as it is, and so fits as well.
+                    lower = self.summary_at(row + 1, np.arange(start, row + 1), expected=expected)
+                    return lower if lower and lower.chance < summary.chance else summary
+        return None
+
+    def _candidates(self, start: int, stop: int) -> list[int]:
+        """Rows near the foot, the first to stand out in each way, and running means and totals."""
+        rows = set(range(len(self.values) - SUMMARY_ROWS, stop))
+        for mark, _ in self.marks:
+            rows.update((start + 1 + np.flatnonzero(mark[start + 1 : stop])[:1]).tolist())
+        values, places = self.values[start:stop], self.places[start:stop]
+        totals = np.nancumsum(values, axis=0)[:-1]
+        means = totals / np.maximum(np.cumsum(~np.isnan(values), axis=0)[:-1], 1)
+        rounding = self.rounding[start + 1 : stop]
+        # Whole numbers and tenths hit a running mean all the time.
+        is_fine = (places[1:] > 1) | (places[1:] > np.maximum.accumulate(places)[:-1])
+        is_mean = is_fine & (np.abs(values[1:] - means) <= rounding)
+        is_total = (np.abs(values[1:] - totals) <= rounding) & (totals > 2 * means) & (means > 0)
+        filled = np.count_nonzero(~np.isnan(values[1:]), axis=1)
+        fits = 2 * np.count_nonzero(is_mean | is_total, axis=1) >= np.maximum(filled - 1, 1)
+        rows |= set((start + 1 + np.flatnonzero(fits)[:MOST_TRIES]).tolist())
+        return sorted(row for row in rows if row >= start + LEAST_GROUP)
+
+    def summary_at(self, first: int, group: Ints, *, expected: bool) -> Summary | None:
+        """The block that starts at this row, unless it is likely to fit the group by chance."""
+        statistics: dict[int, str] = {}
+        chance = 1.0
+        for row in range(first, min(first + SUMMARY_ROWS, len(self.values))):
+            if match := self._match(row, group, set(statistics.values())):
+                statistics[row] = match[0]
+                chance *= match[1]
+            elif statistics and self.labelled[row] and not self.labelled[group].any():
+                # Such as a p value.
+                statistics[row] = ""
+            else:
+                break
+        if not statistics:
+            return None
+        is_ordinary = self._is_ordinary(first, group)
+        marks = [rarity for mark, rarity in self.marks if mark[first] and not mark[group[1:]].any()]
+        if is_ordinary and not marks and "mean" not in statistics.values():
+            return None
+        chance *= min(marks, default=1)
+        summary = Summary(statistics, chance, is_ordinary and len(statistics) == 1)
+        if expected and not is_ordinary:
+            summary = replace(summary, chance=chance * AFTER_GAP)
+        elif summary.end < len(self.values):
+            # The foot is one place, but a match among the rows could have been anywhere.
+            summary = replace(summary, chance=chance * len(self.values))
+        return summary if summary.chance < DOUBTFUL else None
+
+    def _match(self, row: int, group: Ints, taken: set[str]) -> tuple[str, float] | None:
+        """The statistic of the group that all the row's numbers equal, and the chance of that."""
+        names = [name for name in _STATISTICS if name not in taken]
+        compared = []
+        for column, above in self._telling_columns(row, group):
+            value, rounding = self.values[row, column], self.rounding[row, column]
+            # A little more than the rounding, as a half may have gone either way.
+            names = [
+                name
+                for name in names
+                if len(above) > 1 and abs(_STATISTICS[name](above) - value) <= rounding * 1.000001
+            ]
+            if not names:
+                return None
+            compared.append(column)
+        if not compared:
+            return None
+        chance = self._chance(row, group, compared, names[0])
+        if names[0] not in ("mean", "total"):
+            # Those two are to be expected. Of the others, any might have fitted.
+            chance = min(1, chance * len(_STATISTICS))
+        return names[0], chance
+
+    def _telling_columns(self, row: int, group: Ints) -> Iterator[tuple[int, Floats]]:
+        """With the group's numbers in each. A group's code or a running number tells nothing."""
+        is_measured = ~np.isnan(self.values[row]) & ~self._running_columns(row, group)
+        for column in np.flatnonzero(is_measured).tolist():
+            above = self._filled(group, column)
+            if not len(above) or (above != self.values[row, column]).any():
+                yield column, above
+
+    def _running_columns(self, row: int, group: Ints) -> Bools:
+        """Those that count up by one, from the group's last rows to this one."""
+        counted = self.values[group[-LEAST_GROUP] : row + 1]
+        return np.asarray((np.diff(counted, axis=0) == 1).all(axis=0))
+
+    def _chance(self, row: int, group: Ints, columns: list[int], statistic: str) -> float:
+        """That an observation would come as near to the statistic, in each of these columns."""
+        chance = 1.0
+        as_common = 1.0
+        counted: list[int] = []
+        for column in columns:
+            value = self.values[row, column]
+            above = self._filled(group, column)
+            if equal := np.count_nonzero(np.isclose(above, value, rtol=1e-9, atol=0)):
+                # Ratings agree across columns, so values that are nothing new count only once.
+                as_common = min(as_common, (equal + 1) / len(above))
+                continue
+            if statistic != "total" and any(self._are_tied(column, c, group) for c in counted):
+                continue
+            counted.append(column)
+            chance *= min(1, 2 * self.rounding[row, column] * _density(above, value))
+            if self.places[row, column] > self.places[group, column].max():
+                # An observation seems to have fewer decimals only if it ends in a zero.
+                chance *= max(0.2 ** len(above), 1e-3)
+        return chance if counted else as_common
+
+    def _filled(self, rows: Ints, column: int) -> Floats:
+        values = self.values[rows, column]
+        return np.asarray(values[~np.isnan(values)])
+
+    def _are_tied(self, column: int, other: int, group: Ints) -> bool:
+        """Whether one follows from the other, as p and 1 - p do, and so fits when that does."""
+        pairs = self.values[group][:, [column, other]]
+        pairs = pairs[~np.isnan(pairs).any(axis=1)]
+        if len(pairs) < 2 or not pairs.std(axis=0).all():
+            return False
+        return bool(abs(np.asarray(np.corrcoef(pairs.T))[0, 1]) > 0.99)
+
+    def _is_ordinary(self, row: int, group: Ints) -> bool:
+        """Whether the row has one of the group's several levels, or goes on with its numbering."""
+        if self._running_columns(row, group).any():
+            return True
+        for column, value in enumerate(self.values[row]):
+            codes = set(self._filled(group, column).tolist())
+            if codes == {0, 1} and value in codes:
+                return True
+        for column in self.word_columns:
+            levels = set(column.take(group[-200:]).cells()) - {""}
+            if len(levels) > 1 and column.cell(row) in levels:
+                return True
+        return False
+
+
+def _density(observations: Floats, value: float) -> float:
+    """How thickly such observations lie around a value that is none of them."""
+    distances = np.sort(np.abs(observations - value))
+    spread = np.ptp(observations)
+    if 0 < spread < distances[-1]:
+        # Outside their range, as if the tail were as heavy as that of a very skewed marker.
+        return float(spread / distances[-1] ** 2 / (len(observations) + 1))
+    neighbours = min(5, len(observations))
+    return float(neighbours / len(observations) / (2 * distances[neighbours - 1]))
+
+
+def _numbers(column: Column) -> Floats:
+    """NaN for a cell that is no plain number. Either mark is taken for the decimal one."""
+    values = np.full(len(column), np.nan) if column.numbers is None else column.numbers
+    if column.texts is not None:
+        texts = pc.replace_substring(pc.utf8_trim_whitespace(column.texts), ",", ".")
+        is_plain = pc.match_substring_regex(texts, r"^-?[0-9]*\.?[0-9]+([eE][+-]?[0-9]{1,2})?$")
+        written = pc.cast(pc.if_else(is_plain, texts, None), pa.float64())
+        values = np.where(np.isnan(values), np.asarray(written.fill_null(np.nan)), values)
+    # Past this, squares overflow.
+    return np.where(np.abs(values) < 1e100, values, np.nan)
+
+
+def _decimal_places(values: Floats) -> Ints:
+    """0 for an empty cell."""
+    places = np.zeros(values.shape, dtype=np.int64)
+    for digits in range(15):
+        has_more = np.abs(np.round(values, digits) - values) > 1e-14 * np.abs(values)
+        if not has_more.any():
+            break
+        places += has_more
+    return places
