@@ -16,7 +16,7 @@ from xml.etree import ElementTree
 
 from roc_app.data.cell_range import CellRange, column_number
 
-PIECE_BYTES = 1 << 22
+PIECE_BYTES = 1 << 19
 
 _XLSX_ROW = re.compile(rb"<(?:\w+:)?row\b([^>]*)>")
 _XLSX_HIDDEN = re.compile(rb"""\bhidden=["'](?:1|true)""")
@@ -25,6 +25,7 @@ _XLSX_FORMULA = re.compile(
     rb'<c r="(?P<column>[A-Z]+)(?P<row>\d+)"(?P<attributes>[^>]*)><f\b[^>]*(?:/>|>[^<]*</f>)'
     rb"\s*(?:<v>(?P<result>[^<]*))?"
 )
+_XLSX_NO_RESULT = re.compile(rb"<f\b[^>]*(?:/>|>[^<]*</f>)(?!<v>[^<])")
 _ODS_TABLE_OR_ROW = re.compile(rb"<table:table(-row)?(?=[\s/>])([^>]*)>")
 _ODS_CELL = re.compile(rb"<table:(?:covered-)?table-cell\b([^>]*)>")
 
@@ -74,13 +75,13 @@ def _xlsx_marks(package: zipfile.ZipFile, sheet: str) -> SheetMarks:
     rows_passed = 0
     for piece in _pieces(package, _xlsx_part(package, book, sheet), b"row>"):
         # Rows need not state their numbers, and then they have to be counted.
-        if b"hidden=" in piece or b"row r=" not in piece:
+        if _holds(piece, b"hidden=") or b"row r=" not in piece:
             for row in _XLSX_ROW.finditer(piece):
                 stated = _XLSX_ROW_NUMBER.search(row[1])
                 rows_passed = int(stated[1]) if stated else rows_passed + 1
                 if _XLSX_HIDDEN.search(row[1]):
                     hidden.append(range(rows_passed - 1, rows_passed))
-        if awaits_calculation or _may_lack_results(piece):
+        if _holds(piece, b"<f") and (awaits_calculation or _XLSX_NO_RESULT.search(piece)):
             for column, position, result in _xlsx_formulas(piece):
                 if result is None:
                     marks.uncalculated[column].append(position)
@@ -95,16 +96,13 @@ def _xlsx_marks(package: zipfile.ZipFile, sheet: str) -> SheetMarks:
     return marks
 
 
-def _may_lack_results(piece: bytes) -> bool:
-    return (
-        b"<f" in piece and re.search(rb"<f\b[^>]*(?:/>|>[^<]*</f>)(?!<v>[^<])", piece) is not None
-    )
+def _holds(piece: bytes, text: bytes) -> bool:
+    """A single byte is searched for many times faster, and plain rows have no f and no h."""
+    return all(byte in piece for byte in text) and text in piece
 
 
 def _xlsx_formulas(piece: bytes) -> Iterator[tuple[int, int, bytes | None]]:
     """Each formula's column, row and stored result."""
-    if b"<f" not in piece:
-        return
     for cell in _XLSX_FORMULA.finditer(piece):
         # A formula may well give an empty text.
         is_text = b't="str"' in cell["attributes"]

@@ -235,8 +235,8 @@ class _Grid:
         """Whether the row has one of the group's several levels, or goes on with its numbering."""
         if self._running_columns(row, group).any():
             return True
-        for column, value in enumerate(self.values[row]):
-            codes = set(self._filled(group, column).tolist())
+        for position, value in enumerate(self.values[row]):
+            codes = set(self._filled(group, position).tolist())
             if codes == {0, 1} and value in codes:
                 return True
         for column in self.word_columns:
