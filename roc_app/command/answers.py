@@ -1,11 +1,18 @@
-"""The options that answer a question, or mend an error."""
+"""The options that answer a question, or mend an error: as they are typed, and applied."""
 
 import re
+from dataclasses import replace
 
-from roc_app.command.choices import OPTIONS
+from roc_app.command import columns, per_score, reading, steps
+from roc_app.command.choices import OPTIONS, with_roles_and_settings
 from roc_app.command.copying import as_line, as_words
+from roc_app.command.given import Given
 from roc_app.core.kinds import Switch
+from roc_app.core.project import Project
+from roc_app.core.spec import Spec
+from roc_app.data.options import ReadOptions
 from roc_app.errors import Answer, InputError, Question
+from roc_app.progress import Progress, unwatched
 
 # The option that mends an InputError with this `choice`.
 _OPTION_FOR = {
@@ -54,3 +61,41 @@ def _as_keywords(answer: Answer) -> str:
         else:
             keywords.append(f"{name}={texts[0] if len(texts) == 1 else texts!r}")
     return ", ".join(keywords)
+
+
+def answered(project: Project, answer: Answer, progress: Progress = unwatched) -> Project:
+    """Its steps come after those there. What it leaves open is asked when the project is judged."""
+    given = _given(answer)
+    project = replace(project, reading=reading_answered(project.reading, answer))
+    if added := steps.steps_in(given):
+        project = project.with_steps([*project.steps, *added])
+    if all(option in (*reading.OPTIONS, *steps.OPTIONS) for option in given):
+        return project
+    # The other options name columns, which the new steps may make.
+    project = project.with_data_prepared(progress)
+    table = project.table
+    spec = project.spec.with_columns(lambda name: name if table.find(name) else None)
+    spec = with_roles_and_settings(_making_room(spec, given), given, table)
+    return project.with_spec(per_score.apply(spec, given, table))
+
+
+def reading_answered(options: ReadOptions, answer: Answer) -> ReadOptions:
+    """Texts of an option that repeats, such as missing codes, are added to those there."""
+    given = dict(_given(answer))
+    for option in reading.OPTIONS:
+        if option in given and option.repeats:
+            earlier = [text for used, text in reading.uses(options) if used is option]
+            given[option] = list(dict.fromkeys([*earlier, *given[option]]))
+    return reading.apply(options, given)
+
+
+def _given(answer: Answer) -> Given:
+    return {OPTIONS[name]: texts for name, texts in answer.texts().items()}
+
+
+def _making_room(spec: Spec, given: Given) -> Spec:
+    """A column that is given a role is no score any more, though it may have been guessed as one."""
+    for option in (columns.OUTCOME, columns.WEIGHT):
+        for name in given.get(option, ()):
+            spec = spec.without(name)
+    return spec

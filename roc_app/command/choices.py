@@ -13,6 +13,7 @@ from roc_app.core.guess import guess
 from roc_app.core.project import Project
 from roc_app.core.spec import Spec
 from roc_app.data.options import Source
+from roc_app.data.table import Table
 from roc_app.errors import InputError
 from roc_app.progress import Progress, unwatched
 from roc_app.storage.project import is_project, open_project
@@ -77,17 +78,21 @@ def _with_choices(project: Project, given: Given, progress: Progress) -> tuple[P
     project = project.with_data_prepared(progress)
     steps.check_levels(project, given)
     table = project.table
-    spec = Spec() if reading.FRESH in given else project.spec
+    spec = with_roles_and_settings(Spec() if reading.FRESH in given else project.spec, given, table)
+    needs_score = not features.asks_about_every_column(spec)
+    spec, assumed = guess(table, spec, project.steps, score=needs_score)
+    spec = per_score.apply(spec, given, table)
+    return project.with_analysis(spec=spec, fits_data=True).prepared(progress), assumed
+
+
+def with_roles_and_settings(spec: Spec, given: Given, table: Table) -> Spec:
+    """All but the options that are aimed at one score, which may still have to be guessed."""
     spec = columns.apply_outcome_and_scores(spec, given, table)
     spec = with_given(spec, _PLAIN_OPTIONS, given, table)
     spec = columns.apply_model(spec, given, table)
     spec = columns.apply_validation(spec, given, table)
     # Each column as the table names it, not by position or in another case.
-    spec = spec.with_columns(lambda name: table.column(name).name)
-    needs_score = not features.asks_about_every_column(spec)
-    spec, assumed = guess(table, spec, project.steps, score=needs_score)
-    spec = per_score.apply(spec, given, table)
-    return project.with_analysis(spec=spec, fits_data=True).prepared(progress), assumed
+    return spec.with_columns(lambda name: table.column(name).name)
 
 
 def uses(choices: Choices) -> Iterator[Use]:

@@ -1,11 +1,11 @@
 """The menus and the toolbar. Each action says when it is available."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QSizePolicy, QToolBar, QWidget
 
 from roc_app import __version__
 from roc_app.core.examples import EXAMPLES
@@ -23,16 +23,17 @@ from roc_app.gui.dialogs.validation import ask_validation
 from roc_app.gui.preferences import Preferences
 from roc_app.gui.saving import Saving
 from roc_app.gui.state import State
+from roc_app.gui.state.pages import MainPage
 from roc_app.gui.theme import THEMES
 from roc_app.gui.widgets import literal
 
 Keys = QKeySequence.StandardKey
 Condition = Callable[[], object]
-_TOOLBAR = (
-    ("Open",),
-    ("Save figure", "Copy figure", "Copy text for a paper", "Save report", "Save tables"),
-    ("Undo", "Redo"),
+# The pages stand between these two halves.
+_TOOLS_LEFT = (("Open",), ("Undo", "Redo"))
+_TOOLS_RIGHT = (
     ("Label cutoffs", "Confidence bands"),
+    ("Save figure", "Copy figure", "Copy text for a paper", "Save report", "Save tables"),
 )
 _SCORE_AXES = {None: "By its skew", False: "Plain", True: "Logarithmic"}
 
@@ -75,7 +76,8 @@ class Menus:
         self._fill_view(bar.addMenu("&View"))
         self._fill_help(bar.addMenu("&Help"))
         self._add_toolbar()
-        for signal in (self.state.changed, self.state.moved, self.state.tasks.changed):
+        state = self.state
+        for signal in (state.changed, state.moved, state.tasks.changed, state.pages.changed):
             signal.connect(self.refresh)
         self.refresh()
 
@@ -112,8 +114,17 @@ class Menus:
         bar = self.window.addToolBar("Tools")
         bar.setMovable(False)
         bar.toggleViewAction().setVisible(False)
-        for group in _TOOLBAR:
-            if bar.actions():
+        self._add_tools(bar, _TOOLS_LEFT)
+        bar.addWidget(_stretch())
+        for page in MainPage:
+            bar.addAction(self.actions[page.value])
+            bar.widgetForAction(self.actions[page.value]).setObjectName("page")
+        bar.addWidget(_stretch())
+        self._add_tools(bar, _TOOLS_RIGHT)
+
+    def _add_tools(self, bar: QToolBar, groups: Sequence[Sequence[str]]) -> None:
+        for position, group in enumerate(groups):
+            if position > 0:
                 bar.addSeparator()
             bar.addActions([self.actions[name] for name in group])
 
@@ -127,7 +138,8 @@ class Menus:
         return self.state.project is not None and len(self.state.project.analyses) > 1
 
     def _has_results(self) -> bool:
-        return self.state.is_current and not self.state.calculator.is_running
+        state = self.state
+        return state.is_current and not state.calculator.is_running and not state.opening.asking
 
     def _fill_file(self, menu: QMenu) -> None:
         window = self.window
@@ -216,11 +228,28 @@ class Menus:
         def has_bands() -> bool:
             return state.spec.get(BANDS)
 
+        self._add_pages(menu)
+        menu.addSeparator()
         add("&Label cutoffs", toggle_labels, "Ctrl+L", self._has_data, is_labelled)
         add("Confidence &bands", state.toggle_bands, "Ctrl+B", self._has_data, has_bands)
         self._fill_score_axes(menu.addMenu("&Score axis"))
         menu.addSeparator()
         self._fill_themes(menu.addMenu("&Theme"))
+
+    def _add_pages(self, menu: QMenu) -> None:
+        pages = self.state.pages
+        for number, page in enumerate(MainPage, 1):
+            choose = partial(pages.choose, page)
+            is_available = partial(pages.is_available, page)
+            is_shown = partial(self._is_page, page)
+            action = self._add(
+                menu, f"&{page.value}", choose, f"Ctrl+{number}", is_available, is_shown
+            )
+            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            action.setToolTip(f"{page.value} ({keys})")
+
+    def _is_page(self, page: MainPage) -> bool:
+        return self.state.pages.current is page and self.state.pages.is_available(page)
 
     def _fill_score_axes(self, menu: QMenu) -> None:
         group = QActionGroup(menu)
@@ -250,3 +279,9 @@ class Menus:
         self._add(
             menu, "&About", lambda: QMessageBox.about(self.window, "About ROC Workbench", about)
         )
+
+
+def _stretch() -> QWidget:
+    space = QWidget()
+    space.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    return space

@@ -18,6 +18,7 @@ _SURFACES = {
         "note": "#fff6e0",
         "problem": "#fde9e7",
         "tint": "#e3f0f8",
+        "left_out": "#eceff2",
     },
     DARK: {
         "window": "#252a32",
@@ -28,6 +29,7 @@ _SURFACES = {
         "note": "#463b1e",
         "problem": "#542a29",
         "tint": "#213b4d",
+        "left_out": "#2d333c",
     },
 }
 _STYLE = """
@@ -37,6 +39,27 @@ QToolBar QToolButton {{ padding: 4px 9px; border: 0; border-radius: 4px; }}
 QToolBar QToolButton:hover, QToolBar QToolButton:focus {{ background: {line}; }}
 QToolBar QToolButton:checked {{ background: {tint}; color: {accent}; }}
 QToolBar QToolButton::menu-indicator {{ image: none; }}
+QToolBar #page {{ padding: 4px 20px; font-weight: bold; background: {paper};
+    border: 1px solid {line}; }}
+QToolBar #page:hover, QToolBar #page:focus {{ border-color: {accent}; }}
+QToolBar #page:checked {{ background: {accent}; border-color: {accent}; color: {paper}; }}
+#segment {{ border: 1px solid transparent; border-radius: 4px; padding: 3px 9px; color: {muted}; }}
+#segment:hover, #segment:focus {{ border-color: {box}; }}
+#segment:checked {{ background: {tint}; color: {accent}; border-color: {accent}; }}
+#tools {{ border-bottom: 1px solid {line}; }}
+#side {{ border-left: 1px solid {line}; }}
+#data {{ gridline-color: {left_out}; }}
+#data QHeaderView::section, #data QTableCornerButton::section {{ background: {window};
+    color: {muted}; border: 0; border-right: 1px solid {line}; padding-right: 4px; }}
+#data QTableCornerButton::section {{ border-bottom: 1px solid {line}; }}
+#asking {{ background: {note}; border-bottom: 1px solid {line}; }}
+#failing {{ background: {problem}; border-bottom: 1px solid {line}; }}
+#answer {{ background: {paper}; color: {accent}; border: 1px solid {accent}; border-radius: 5px;
+    padding: 4px 12px; }}
+#answer:hover, #answer:focus {{ background: {accent}; color: {paper}; }}
+#answer::menu-indicator {{ image: none; }}
+#aside {{ border: 0; color: {accent}; padding: 4px 6px; background: transparent; }}
+#aside:hover, #aside:focus {{ text-decoration: underline; }}
 QTabWidget::pane {{ border: 0; border-top: 1px solid {line}; }}
 QTabBar::tab {{ padding: 5px 9px; border: 0; border-bottom: 2px solid transparent;
     color: {muted}; }}

@@ -69,6 +69,7 @@ class Window(QMainWindow):
         state = self.state
         state.opened.connect(self._on_opened)
         state.opening.failed.connect(self._on_open_failed)
+        state.opening.asking_changed.connect(self._on_asking)
         state.changed.connect(self._show_title)
         state.moved.connect(self._show_title)
         state.reported.connect(self._report)
@@ -82,10 +83,11 @@ class Window(QMainWindow):
             from roc_app.gui.workspace import Workspace
 
             self._workspace = Workspace(self.state, self.menus.analyses)
-            self._workspace.restoreState(self.preferences.layout("panels"))
-            self._workspace.results.restoreState(self.preferences.layout("results"))
+            for name, splitter in self._workspace.splitters.items():
+                splitter.restoreState(self.preferences.layout(name))
             self.pages.addWidget(self._workspace)
             self.state.changed.emit()
+            self._workspace.refresh()
         return self._workspace
 
     def browse(self) -> None:
@@ -146,6 +148,11 @@ class Window(QMainWindow):
         if isinstance(source, Path):
             self.preferences.remember(source)
 
+    def _on_asking(self) -> None:
+        self.banner.hide()
+        has_something = self.state.project is not None or self.state.opening.asking is not None
+        self.pages.setCurrentWidget(self.workspace if has_something else self.start)
+
     def _on_open_failed(
         self, error: InputError, options: ReadOptions, retry: Callable[[ReadOptions], object]
     ) -> None:
@@ -195,8 +202,8 @@ class Window(QMainWindow):
         else:
             self.preferences.keep_layout("window", self.saveGeometry())
             if self._workspace is not None and self.state.analysis is not None:
-                self.preferences.keep_layout("panels", self._workspace.saveState())
-                self.preferences.keep_layout("results", self._workspace.results.saveState())
+                for name, splitter in self._workspace.splitters.items():
+                    self.preferences.keep_layout(name, splitter.saveState())
             self.hide()
             self.recovery.close()
             self.state.tasks.close()

@@ -1,5 +1,6 @@
 """The list of columns to tick as scores, each with its direction."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
@@ -15,11 +16,13 @@ from PySide6.QtWidgets import (
 )
 
 from roc_app.arrays import Ints
+from roc_app.data.table import Column
 from roc_app.data.words import fold
+from roc_app.gui.column_search import columns_matching, labelled
 from roc_app.gui.dialogs.word_order import ask_order
 from roc_app.gui.state import State
 from roc_app.gui.tables.long_table import Index
-from roc_app.gui.tables.markers import score_ticks
+from roc_app.gui.tables.markers import TickModel, score_ticks
 from roc_app.gui.widgets import Text, column, row
 
 SEARCH_FROM = 12
@@ -39,7 +42,6 @@ class ScoreChooser(QWidget):
         self.view.setAlternatingRowColors(False)
         self.view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.view.setAccessibleDescription(
             "Space ticks a column. On the direction, Space switches it."
         )
@@ -72,11 +74,12 @@ class ScoreChooser(QWidget):
         listed = (project.table.columns, spec.outcome, spec.weight, bool(spec.predictors), wanted)
         if listed != self._listed:
             self._listed = listed
-            names = [n for n in project.table.names if n not in (spec.outcome, spec.weight)]
-            if spec.predictors:
-                names.insert(0, spec.model_name)
-            self.names = [name for name in names if wanted in fold(name)] if wanted else names
-            self._fill()
+            found = columns_matching(project.table.columns, wanted)
+            columns = [one for one in found if one.name not in (spec.outcome, spec.weight)]
+            if spec.predictors and columns_matching([Column(name=spec.model_name)], wanted):
+                columns.insert(0, Column(name=spec.model_name))
+            self.names = [one.name for one in columns]
+            self._fill(columns)
             self._ticked = set()
         ticked = [score.column for score in spec.scores]
         if new := [name for name in ticked if name not in self._ticked and name in self.names]:
@@ -87,12 +90,20 @@ class ScoreChooser(QWidget):
         self._ticked = set(ticked)
         self.view.cells.forget()
 
-    def _fill(self) -> None:
+    def _fill(self, columns: Sequence[Column]) -> None:
         def cells(index: int, positions: Ints) -> list[str]:
-            names = [self.names[position] for position in positions]
+            listed = [columns[position] for position in positions]
+            if index == 0:
+                return [labelled(one) for one in listed]
             ways = {s.column: "lower ⇅" if s.lower else "higher ⇅" for s in self.state.spec.scores}
-            return [ways.get(name, "") for name in names] if index else names
+            return [ways.get(one.name, "") for one in listed]
 
+        assert isinstance(self.view.cells, TickModel)
+        self.view.cells.name_at = lambda position: columns[position].name
+        # Names often differ only at their ends, but a label's end matters least.
+        has_labels = any(one.description for one in columns)
+        mode = Qt.TextElideMode.ElideRight if has_labels else Qt.TextElideMode.ElideMiddle
+        self.view.setTextElideMode(mode)
         self.view.cells.fill(["Score", "Positive if"], len(self.names), cells)
         self.view.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.view.setColumnWidth(1, self.fontMetrics().horizontalAdvance("higher ⇅") + 12)

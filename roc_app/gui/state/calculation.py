@@ -1,14 +1,17 @@
 """What a worker makes of a project: its findings, or the problem that stands in the way."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from roc_app.core.findings import Findings
 from roc_app.core.guess import carry_over, guess
 from roc_app.core.notices import Notice
 from roc_app.core.project import Project
+from roc_app.core.steps.editing.effects import as_far_as_it_goes
 from roc_app.data.levels import Levels, read_levels
-from roc_app.errors import InputError
+from roc_app.errors import InputError, Question
 from roc_app.features import FEATURES
+from roc_app.gui.state.splitting import ToSplit, needing_a_split
 from roc_app.progress import Progress
 
 # The choices whose message is a question as it stands.
@@ -25,17 +28,29 @@ class Calculation:
     findings: Findings | None = None
     notices: list[Notice] = field(default_factory=list)
     problem: InputError | None = None
+    # A measurement that was chosen to sort rows into classes.
+    to_split: ToSplit | None = None
+
+    @property
+    def is_unread(self) -> bool:
+        """Whether the file could not be read as the project asks."""
+        return (
+            self.problem is not None and self.project.data.as_read.options != self.project.reading
+        )
 
     @property
     def question(self) -> str | None:
         """The problem in plain words, where it is only a choice that is still open."""
         if self.problem is None:
             return None
+        if self.to_split is not None:
+            return self.to_split.question
         if self.problem.choice == "outcome" and self.project.spec.outcome is None:
             return "Which column says who truly has the condition?"
         if self.problem.choice == "score" and not self.project.spec.scores:
-            return "Which column is the score? Tick one or more."
-        return str(self.problem) if self.problem.choice in _ASKED_AS_WORDED else None
+            return "Which column is the score?"
+        is_asked = isinstance(self.problem, Question) or self.problem.choice in _ASKED_AS_WORDED
+        return str(self.problem) if is_asked else None
 
     def reused_for(self, project: Project) -> "Calculation | None":
         """The same results, if the project differs at most by cutoffs that can be looked up."""
@@ -58,10 +73,14 @@ def calculate(
     project: Project, previous: Calculation | None, progress: Progress, assumed: str = ""
 ) -> Calculation:
     """Whatever still holds is taken from `previous`."""
-    levels = None
     try:
         # The data come first, so that the choices fit even if a validation file cannot be read.
         project = project.with_data_prepared(progress)
+    except InputError as error:
+        problem = error.with_traceback(None)
+        return Calculation(_partly_prepared(project, progress), assumed, problem=problem)
+    levels = None
+    try:
         project, newly_assumed = _fitted(project, previous)
         assumed = newly_assumed or assumed
         project = project.prepared(progress)
@@ -71,7 +90,17 @@ def calculate(
             raise findings.analysis.which_score()
         return Calculation(project, assumed, levels, findings, findings.notices())
     except InputError as error:
-        return Calculation(project, assumed, levels, problem=error.with_traceback(None))
+        problem = error.with_traceback(None)
+        to_split = needing_a_split(project, problem)
+        return Calculation(project, assumed, levels, problem=problem, to_split=to_split)
+
+
+def _partly_prepared(project: Project, progress: Progress) -> Project:
+    """With its table as the first step that fails finds it."""
+    if project.steps:
+        with suppress(InputError):
+            return replace(as_far_as_it_goes(project, progress)[0], steps=project.steps)
+    return project
 
 
 def _fitted(project: Project, previous: Calculation | None) -> tuple[Project, str]:

@@ -1,17 +1,19 @@
 """Opening a file in place of the open work, and reading that work's data again."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from roc_app.command.answers import reading_answered
 from roc_app.core.choices import Choices
 from roc_app.core.project import Project
 from roc_app.core.spec import Spec
 from roc_app.data.options import ReadOptions, Source
 from roc_app.data.table import Table
+from roc_app.errors import Answer, InputError, Question
 from roc_app.gui.state import calculator as calculating
 from roc_app.gui.state.calculation import Calculation, calculate
 from roc_app.gui.state.document import Document
@@ -24,8 +26,19 @@ from roc_app.storage.reconnecting import read_for, reconnect
 Opener = Callable[[Progress], tuple[Project, str]]
 DATA_SLOT = "data"
 RANKING_SLOT = "rank"
+ANSWER_SLOT = "answer"
 # The tasks that end in another version of the project.
-PROJECT_SLOTS = (calculating.SLOT, DATA_SLOT)
+PROJECT_SLOTS = (calculating.SLOT, DATA_SLOT, ANSWER_SLOT)
+
+
+@dataclass(frozen=True)
+class FileQuestion:
+    """One that came up while a file was being read. The open work is as it was."""
+
+    question: Question
+    source: Source
+    options: ReadOptions
+    retry: Callable[[ReadOptions], object]
 
 
 class Opening(QObject):
@@ -33,6 +46,7 @@ class Opening(QObject):
     opened = Signal(object)
     # With the InputError, the ReadOptions tried, and a function that tries others.
     failed = Signal(object, object, object)
+    asking_changed = Signal()
 
     def __init__(
         self, document: Document, calculator: calculating.Calculator, tasks: Tasks
@@ -41,6 +55,9 @@ class Opening(QObject):
         self._document = document
         self._calculator = calculator
         self._tasks = tasks
+        self.asking: FileQuestion | None = None
+        for signal in (document.edited, document.spec_edited):
+            signal.connect(self.stop_asking)
 
     def open(
         self, source: Source, spec: Spec | None = None, options: ReadOptions | None = None
@@ -53,11 +70,19 @@ class Opening(QObject):
                 return reconnect(open_project(source), progress), ""
             return Project.read(source, choices, progress=progress).for_other_data(), ""
 
-        self.open_with(source, opener, choices.reading)
+        self.open_with(source, opener, choices.reading, spec=spec)
 
     def open_with(
-        self, source: Source, opener: Opener, options: ReadOptions, *, saved: bool = True
+        self,
+        source: Source,
+        opener: Opener,
+        options: ReadOptions,
+        *,
+        saved: bool = True,
+        spec: Spec | None = None,
     ) -> None:
+        """`spec` is for a second try, with other options."""
+
         def work(progress: Progress) -> Calculation:
             project, assumed = opener(progress)
             return calculate(project, None, progress, assumed)
@@ -66,6 +91,7 @@ class Opening(QObject):
             for slot in (*PROJECT_SLOTS, RANKING_SLOT):
                 self._tasks.drop(slot)
             self._document.start(result.project, is_saved=saved)
+            self.asking = None
             self._calculator.take(result)
             self.opened.emit(source)
 
@@ -74,7 +100,7 @@ class Opening(QObject):
             f"Reading {source.name}",
             work,
             done,
-            lambda error: self.failed.emit(error, options, partial(self.open, source, None)),
+            partial(self._on_failure, source, options, partial(self.open, source, spec)),
         )
 
     def reload(self) -> None:
@@ -101,5 +127,28 @@ class Opening(QObject):
             f"Reading {file.name}",
             partial(read_for, started, file, options),
             done,
-            lambda error: self.failed.emit(error, tried, partial(self.use_data, file)),
+            partial(self._on_failure, file, tried, partial(self.use_data, file)),
         )
+
+    def answer(self, answer: Answer) -> None:
+        """Reads the file again. The question stays on show until that has worked."""
+        if self.asking is not None:
+            self.asking.retry(reading_answered(self.asking.options, answer))
+
+    def stop_asking(self) -> None:
+        if self.asking is not None:
+            self.asking = None
+            self.asking_changed.emit()
+
+    def _on_failure(
+        self,
+        source: Source,
+        options: ReadOptions,
+        retry: Callable[[ReadOptions], object],
+        error: InputError,
+    ) -> None:
+        if isinstance(error, Question):
+            self.asking = FileQuestion(error, source, options, retry)
+            self.asking_changed.emit()
+        else:
+            self.failed.emit(error, options, retry)

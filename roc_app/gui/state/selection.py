@@ -16,7 +16,7 @@ class Selection(QObject):
         super().__init__(document)
         self._document = document
         self._calculator = calculator
-        # The cell of the 2x2 table whose rows are listed, or LEFT_OUT.
+        # The cell of the 2x2 table whose rows are listed.
         self.listed_rows = "fn"
         # The charts of the open tab, without its strip.
         self.charts_on_screen = FigureSpec().panels

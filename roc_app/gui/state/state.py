@@ -7,13 +7,14 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from roc_app.command.answers import answered
 from roc_app.core.analysis import Analysis
 from roc_app.core.charts.scene import Scene
 from roc_app.core.figure_spec import FigureSpec
 from roc_app.core.findings import Findings
 from roc_app.core.project import Project
 from roc_app.core.spec import Spec
-from roc_app.errors import InputError
+from roc_app.errors import Answer, InputError
 from roc_app.features.bands import BANDS
 from roc_app.features.ranking import MARKERS_TAB, SCREENED, best_column
 from roc_app.gui.background import Background
@@ -21,7 +22,8 @@ from roc_app.gui.state.calculation import Calculation
 from roc_app.gui.state.calculator import Calculator
 from roc_app.gui.state.cutoffs import CutoffGestures
 from roc_app.gui.state.document import Document
-from roc_app.gui.state.opening import DATA_SLOT, RANKING_SLOT, Opening
+from roc_app.gui.state.opening import ANSWER_SLOT, DATA_SLOT, RANKING_SLOT, Opening
+from roc_app.gui.state.pages import Pages
 from roc_app.gui.state.selection import Selection
 from roc_app.gui.tasks import Tasks
 
@@ -42,6 +44,7 @@ class State(QObject):
         self.calculator = Calculator(self.document, self.tasks, self.background)
         self.selection = Selection(self.document, self.calculator)
         self.opening = Opening(self.document, self.calculator, self.tasks)
+        self.pages = Pages(self.calculator, self.opening)
         self.cutoffs = CutoffGestures(self.document, self.calculator, self.selection)
         for signal in (self.document.restyled, self.calculator.changed, self.selection.changed):
             signal.connect(self.changed)
@@ -137,6 +140,19 @@ class State(QObject):
         changed = change(self.project)
         if changed.current != self.project.current or not changed.has_same_choices(self.project):
             self.document.edit(changed)
+
+    def answer(self, answer: Answer) -> None:
+        """As one step of undo. It is dropped if anything else is changed meanwhile."""
+        # Until a change has been worked out, the question on show is not about the open project.
+        if (started := self.project) is None or self.calculator.is_running:
+            return
+
+        def done(project: Project) -> None:
+            now = self.project
+            if now and now.current == started.current and now.has_same_choices(started):
+                self.document.edit(project)
+
+        self.tasks.start(ANSWER_SLOT, "Preparing", partial(answered, started, answer), done)
 
     def change_figure(self, figure: FigureSpec, gesture: Hashable = None) -> None:
         if self.project is not None and figure != self.project.figure:

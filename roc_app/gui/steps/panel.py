@@ -14,6 +14,7 @@ from roc_app.core.steps.editing.values import what_it_holds
 from roc_app.gui.state import State
 from roc_app.gui.steps import catalogue
 from roc_app.gui.steps.editor import Place
+from roc_app.gui.steps.shapes import StackEditor
 from roc_app.gui.steps.step_list import StepList
 from roc_app.gui.steps.worker import Worker
 from roc_app.gui.widgets import Text, boxed, column, literal, named, row
@@ -61,6 +62,9 @@ class StepsPanel(QWidget):
 
     def row_actions(self, row_positions: Sequence[int]) -> list[QAction]:
         return []
+
+    def offer_stack(self) -> None:
+        self._open(StackEditor)
 
     def offer_split(self, column: str, role: str) -> None:
         """Opens the editor that splits a number, whose result becomes the "outcome" or "group"."""

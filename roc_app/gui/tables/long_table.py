@@ -99,8 +99,15 @@ class LongTableView(QTableView):
     copy_requested = Signal()
     sort_requested = Signal(int)
 
-    def __init__(self, name: str, model_type: type[PagedModel] = PagedModel) -> None:
+    def __init__(
+        self,
+        name: str,
+        model_type: type[PagedModel] = PagedModel,
+        header: QHeaderView | None = None,
+    ) -> None:
         super().__init__()
+        if header is not None:
+            self.setHorizontalHeader(header)
         self.cells = model_type(self)
         self.setModel(self.cells)
         self.setAccessibleName(name)
@@ -125,7 +132,7 @@ class LongTableView(QTableView):
         self._widths: list[int] = []
         # Whether spare width is shared out among the columns.
         self.stretches = True
-        self.cells.modelReset.connect(self._measure)
+        self.cells.modelReset.connect(self.fit_columns)
 
     def allow_sorting(self) -> None:
         self.horizontalHeader().sectionClicked.connect(self.sort_requested)
@@ -138,7 +145,7 @@ class LongTableView(QTableView):
         self.addAction(sort)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
-    def _measure(self) -> None:
+    def fit_columns(self) -> None:
         """Sizes the columns by their first rows, the middle one and the last."""
         cells = self.cells
         width_of = self.fontMetrics().horizontalAdvance

@@ -30,6 +30,8 @@ class TickModel(PagedModel):
 
     is_ticked: Callable[[str], bool]
     on_tick: Callable[[str, bool], None]
+    # The name that a row stands for, which its text may add to.
+    name_at: Callable[[int], str]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)
@@ -37,14 +39,14 @@ class TickModel(PagedModel):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.CheckStateRole and index.column() == 0:
-            ticked = self.is_ticked(self.text(index.row(), 0))
+            ticked = self.is_ticked(self.name_at(index.row()))
             return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
         if role == Qt.ItemDataRole.ToolTipRole and index.column() == 0:
             return tip(self.text(index.row(), 0))
         return super().data(index, role)
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
-        self.on_tick(self.text(index.row(), 0), Qt.CheckState(value) == Qt.CheckState.Checked)
+        self.on_tick(self.name_at(index.row()), Qt.CheckState(value) == Qt.CheckState.Checked)
         return True
 
 
@@ -53,6 +55,7 @@ def score_ticks(state: State, name: str, *, ranked: bool = False) -> LongTableVi
     view = LongTableView(name, TickModel)
     assert isinstance(view.cells, TickModel)
     view.cells.is_ticked = lambda marker: any(score.column == marker for score in state.spec.scores)
+    view.cells.name_at = partial(view.cells.text, column=0)
     view.cells.on_tick = partial(state.use_score, screened=ranked)
     state.changed.connect(view.viewport().update)
     return view

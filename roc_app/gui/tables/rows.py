@@ -1,8 +1,8 @@
-"""The rows behind a cell of the 2x2 table, and the rows left out."""
+"""The rows behind a cell of the 2x2 table."""
 
 from roc_app.core import wording
 from roc_app.core.charts.scene import Scene
-from roc_app.core.row_lists import LEFT_OUT, RowList, list_rows
+from roc_app.core.row_lists import RowList, list_rows
 from roc_app.data.words import count_of
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
@@ -14,7 +14,7 @@ from roc_app.gui.widgets import Choice, Text, boxed, button, column, row
 class Rows(SceneView):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.which = Choice("Rows to list", {**wording.CELL_NAMES, LEFT_OUT: "Left out"}, 13)
+        self.which = Choice("Rows to list", wording.CELL_NAMES, 13)
         self.which.chosen.connect(state.selection.list_rows)
         self.caption = Text(muted=True)
         self.view = LongTableView("Rows")
@@ -34,16 +34,13 @@ class Rows(SceneView):
     def refresh(self, scene: Scene) -> None:
         which = self.state.selection.listed_rows
         marker = scene.marker
-        cutoff = None if which == LEFT_OUT else scene.analysis.cutoffs[scene.active].value
+        cutoff = scene.analysis.cutoffs[scene.active].value
         self.which.put(which)
         rows = scene.findings.later("Listing rows", list_rows, marker, which, cutoff, changing=2)
         if rows is None:
             self.caption.put("Listing…")
             return
-        about = (
-            f"for {marker.name}" if which == LEFT_OUT else f"at {wording.condition(marker, cutoff)}"
-        )
-        self.caption.put(f"{count_of(len(rows), 'row')} {about}")
+        self.caption.put(f"{count_of(len(rows), 'row')} at {wording.condition(marker, cutoff)}")
         if rows is not self.rows:
             self.rows = rows
             self.view.cells.fill(rows.headings, len(rows), rows.cells)

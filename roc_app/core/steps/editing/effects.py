@@ -31,7 +31,7 @@ def before_step(project: Project, position: int, progress: Progress = unwatched)
 
 def effects_of(project: Project, progress: Progress = unwatched) -> list[Effect]:
     """One for each step."""
-    data, error = _as_far_as_it_goes(project, progress)
+    data, error = as_far_as_it_goes(project, progress)
     tables = [data.data.as_read, *(stage.table for stage in data.data.stages)]
     effects = [_effect(tables[index], tables[index + 1]) for index in range(len(data.steps))]
     if error is not None:
@@ -40,7 +40,7 @@ def effects_of(project: Project, progress: Progress = unwatched) -> list[Effect]
     return effects + [Effect("Waits for the step above")] * waiting
 
 
-def _as_far_as_it_goes(project: Project, progress: Progress) -> tuple[Project, InputError | None]:
+def as_far_as_it_goes(project: Project, progress: Progress) -> tuple[Project, InputError | None]:
     """With the steps that work, and the error of the first that does not."""
     error = None
     for count in range(len(project.steps), 0, -1):

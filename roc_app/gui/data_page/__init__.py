@@ -1,0 +1,1 @@
+"""The Data page: the table, what became of each row, and any open question."""

@@ -1,0 +1,98 @@
+"""What became of each row of a file: used, or left out for a reason. No Qt, so workers can run it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roc_app.arrays import Ints
+from roc_app.core.marker import Marker
+from roc_app.data.table import Removed, Table
+
+USED = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Fates:
+    """A row is known by its position in the table. -1 is the first row outside it, -2 the next."""
+
+    table: Table
+    # For each of the table's rows, a position in `reasons`.
+    codes: NDArray[np.uint8]
+    reasons: Sequence[str]
+    used: int
+
+    @classmethod
+    def of(cls, table: Table, markers: Sequence[Marker] = ()) -> "Fates":
+        """`markers` are one score, judged on each part of this table. With none, all is used."""
+        codes = np.zeros(len(table), dtype=np.uint8)
+        if not markers:
+            return cls(table, codes, [""], len(table))
+        # Only such a row is in no cohort and has no reason on record.
+        reasons = ["", "a count of zero"]
+        codes[:] = 1
+        for marker in markers:
+            rows = marker.cohort.rows
+            codes[slice(None) if rows is None else rows] = USED
+            for group in marker.left_out:
+                reason = f"{group.reason} in “{group.column}”"
+                if reason not in reasons:
+                    reasons.append(reason)
+                codes[group.rows] = reasons.index(reason)
+        return cls(table, codes, reasons, len(table) - int(np.count_nonzero(codes)))
+
+    @property
+    def total(self) -> int:
+        return len(self.table) + self.table.rows_outside
+
+    @property
+    def left_out(self) -> int:
+        return self.total - self.used
+
+    @property
+    def every_reason(self) -> list[str]:
+        """With only the first few of those that were set aside."""
+        aside = (self.reason(~index) for index in range(min(len(self.table.set_aside), 20)))
+        return [*self.reasons, *aside, *(removed.reason for removed in self.table.removed)]
+
+    def is_used(self, row: int) -> bool:
+        return row >= 0 and self.codes[row] == USED
+
+    def number(self, row: int) -> int:
+        """As the file numbers it."""
+        return int(
+            self.table.row_numbers[row] if row >= 0 else self.table.row_numbers_outside[~row]
+        )
+
+    def reason(self, row: int) -> str:
+        if row >= 0:
+            return self.reasons[self.codes[row]]
+        if removal := self.removal(row):
+            return removal[0].reason
+        aside = self.table.set_aside[~row]
+        return f"{aside.reason}: {aside.cell}" if aside.cell else aside.reason
+
+    def removal(self, row: int) -> tuple[Removed, int] | None:
+        """For a row outside the table that a step removed: its group, and its place in that."""
+        group = int(np.searchsorted(self._group_starts, ~row, side="right")) - 1
+        if group < 0:
+            return None
+        return self.table.removed[group], ~row - int(self._group_starts[group])
+
+    @cached_property
+    def _group_starts(self) -> Ints:
+        sizes = [len(removed.row_numbers) for removed in self.table.removed]
+        return np.cumsum([len(self.table.set_aside), *sizes])
+
+    def with_rows_outside(self, rows: Ints) -> Ints:
+        """Each in its place in the file. They come last where the rows are in another order."""
+        outside = self.table.row_numbers_outside
+        if not len(outside):
+            return rows
+        order = np.argsort(outside, kind="stable")
+        numbers = self.table.row_numbers[rows]
+        if (numbers[1:] < numbers[:-1]).any():
+            return np.concatenate([rows, ~order])
+        return np.insert(rows, np.searchsorted(numbers, outside[order]), ~order)

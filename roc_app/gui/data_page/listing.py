@@ -1,0 +1,112 @@
+"""The rows that the Data page lists, in their order, and their cells. No Qt."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+
+import numpy as np
+
+from roc_app.arrays import Ints
+from roc_app.core.row_lists import RowList
+from roc_app.data.table import Column, Table
+from roc_app.gui.data_page.facts import rows_in_order
+from roc_app.gui.data_page.fates import USED, Fates
+
+
+class Which(Enum):
+    ALL = "All"
+    USED = "Used"
+    LEFT_OUT = "Left out"
+
+
+@dataclass(frozen=True)
+class Sorting:
+    column: str
+    descending: bool
+
+
+class _Cells:
+    """One table's cells, by the name of their column."""
+
+    def __init__(self, table: Table) -> None:
+        self._rows = RowList(table, table.columns)
+        # A RowList's first column is the row's number.
+        self._index_of = {name: index for index, name in enumerate(table.names, 1)}
+
+    def texts(self, column: Column, rows: Ints, decimal_mark: str | None) -> list[str]:
+        """Empty for a column that a later step made."""
+        names = (name for name in (column.name, *column.aliases) if name in self._index_of)
+        if (name := next(names, None)) is None:
+            return [""] * len(rows)
+        if decimal_mark is None:
+            return self._rows.cells(self._index_of[name], rows)
+        return self._rows.pasted_cells(self._index_of[name], rows, decimal_mark)
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    fates: Fates
+    # As Fates knows them. None is all of the table's, in its order.
+    rows: Ints | None = None
+    _cells: dict[Table, _Cells] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def of(cls, fates: Fates, which: Which, sorting: Sorting | None) -> "Listing":
+        table = fates.table
+        if sorting:
+            rows = rows_in_order(table, table.column(sorting.column), sorting.descending)
+        elif which is Which.ALL and not table.rows_outside:
+            return cls(fates)
+        else:
+            rows = np.arange(len(table))
+        if which is Which.USED:
+            return cls(fates, rows[fates.codes[rows] == USED])
+        if which is Which.LEFT_OUT:
+            rows = rows[fates.codes[rows] != USED]
+        if sorting:
+            return cls(fates, np.concatenate([rows, ~np.arange(table.rows_outside)]))
+        return cls(fates, fates.with_rows_outside(rows))
+
+    @property
+    def table(self) -> Table:
+        return self.fates.table
+
+    def __len__(self) -> int:
+        return len(self.table if self.rows is None else self.rows)
+
+    def row(self, position: int) -> int:
+        return position if self.rows is None else int(self.rows[position])
+
+    def rows_at(self, positions: Ints) -> Ints:
+        return positions if self.rows is None else self.rows[positions]
+
+    def numbers(self, positions: Ints) -> list[str]:
+        return [str(self.fates.number(row)) for row in self.rows_at(positions).tolist()]
+
+    def reasons(self, positions: Ints) -> list[str]:
+        return [self.fates.reason(row) for row in self.rows_at(positions).tolist()]
+
+    def cells(self, column: Column, positions: Ints, decimal_mark: str | None = None) -> list[str]:
+        """As they are shown, or with a decimal mark, as they are pasted."""
+        texts = [""] * len(positions)
+        # By the table that holds a row: its places among the texts, and its positions there.
+        wanted: dict[Table, dict[int, int]] = {}
+        for place, row in enumerate(self.rows_at(positions).tolist()):
+            if found := self._where(row):
+                wanted.setdefault(found[0], {})[place] = found[1]
+        for source, rows in wanted.items():
+            if source not in self._cells:
+                self._cells[source] = _Cells(source)
+            read = self._cells[source].texts(column, np.array(list(rows.values())), decimal_mark)
+            for place, text in zip(rows, read, strict=True):
+                texts[place] = text
+        return texts
+
+    def _where(self, row: int) -> tuple[Table, int] | None:
+        if row >= 0:
+            return self.table, row
+        if (removal := self.fates.removal(row)) is None:
+            return None
+        removed, place = removal
+        if removed.source is None or removed.positions is None:
+            return None
+        return removed.source, int(removed.positions[place])

@@ -1,0 +1,254 @@
+"""The project's table, with its search box, its filter and its menus."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QButtonGroup, QLineEdit, QMenu, QWidget
+
+from roc_app.core.formats import elide
+from roc_app.core.marker import Marker
+from roc_app.data.table import Column, Table
+from roc_app.data.words import count_of
+from roc_app.gui.column_search import columns_matching
+from roc_app.gui.data_page.describer import Describer
+from roc_app.gui.data_page.facts import roles_in
+from roc_app.gui.data_page.fates import Fates
+from roc_app.gui.data_page.listing import Listing, Sorting, Which
+from roc_app.gui.data_page.view import DataView
+from roc_app.gui.state import State
+from roc_app.gui.steps import StepsPanel
+from roc_app.gui.tables.copying import copy_rows
+from roc_app.gui.widgets import Choice, Text, boxed, button, column, named, row
+from roc_app.progress import Progress
+
+SLOT = "listing"
+
+
+@dataclass(frozen=True)
+class _Request:
+    table: Table
+    # The selected score, on each part of the table.
+    markers: tuple[Marker, ...]
+    which: Which
+    sorting: Sorting | None
+
+    def listing(self, progress: Progress) -> Listing:
+        return Listing.of(Fates.of(self.table, self.markers), self.which, self.sorting)
+
+
+class DataTable(QWidget):
+    def __init__(self, state: State, steps: StepsPanel) -> None:
+        super().__init__()
+        self.state = state
+        self.steps = steps
+        self.view = DataView("Data")
+        self.file = Choice("File to show", characters=12)
+        self.search = named(QLineEdit(clearButtonEnabled=True), "Search the columns")
+        self.search.setPlaceholderText("Find a column")
+        self.search.setMaximumWidth(26 * self.fontMetrics().horizontalAdvance("0"))
+        self.caption = Text(muted=True, wrap=False)
+        self.caption.setMinimumWidth(10)
+        self.filters = {
+            which: button(which.value, partial(self._filter, which), "segment") for which in Which
+        }
+        group = QButtonGroup(self)
+        for choice in self.filters.values():
+            choice.setCheckable(True)
+            group.addButton(choice)
+        self._which = Which.ALL
+        self._sorting: Sorting | None = None
+        self._requested: _Request | None = None
+        self._shown: _Request | None = None
+        self._describer = Describer(state.tasks, self._columns_on_screen, self)
+        tools = row(self.file, self.search, margin=6, spacing=10)
+        tools.addWidget(self.caption, 1)
+        tools.addLayout(row(*self.filters.values(), spacing=2))
+        self.setLayout(column(boxed(tools, "tools"), self.view, spacing=0))
+        self._connect()
+
+    def _connect(self) -> None:
+        view = self.view
+        view.cells.facts = self._describer.facts
+        self._describer.arrived.connect(view.header.viewport().update)
+        self.search.textChanged.connect(self._narrow)
+        self.file.chosen.connect(self.refresh)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
+        view.copy_requested.connect(self._copy)
+        view.header.sectionClicked.connect(self._show_column_menu)
+        for widget, show in (
+            (view.header, lambda at: self._show_column_menu(view.header.logicalIndexAt(at))),
+            (view.verticalHeader(), self._show_row_menu),
+            (view, self._show_row_menu),
+        ):
+            widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            widget.customContextMenuRequested.connect(show)
+        column_menu = QShortcut(QKeySequence("Alt+Down"), view)
+        column_menu.activated.connect(lambda: self._show_column_menu(view.currentIndex().column()))
+        self.state.changed.connect(self.refresh)
+        self.state.opened.connect(self._start_afresh)
+        self.state.pages.left_out_requested.connect(self._show_left_out)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def _start_afresh(self) -> None:
+        self.search.clear()
+        self._sorting = None
+        self.view.start_afresh()
+        self._filter(Which.ALL)
+
+    def _show_left_out(self) -> None:
+        # The left panel counts those of the validation file, where there is one.
+        self.file.put(len(self.file.values) - 1)
+        self._filter(Which.LEFT_OUT)
+
+    def _filter(self, which: Which) -> None:
+        self._which = which
+        self.view.scrollToTop()
+        self.refresh()
+
+    def _sort(self, sorting: Sorting | None) -> None:
+        self._sorting = sorting
+        self.view.scrollToTop()
+        self.refresh()
+
+    # Following the state
+
+    def refresh(self) -> None:
+        project = self.state.project
+        if project is None or not self.isVisible():
+            return
+        tables = [table for table in (project.table, project.second_table) if table is not None]
+        self.file.offer({index: table.name for index, table in enumerate(tables)})
+        self.file.setVisible(len(tables) > 1)
+        table = tables[self.file.value]
+        if self._sorting and self._sorting.column not in table.names:
+            self._sorting = None
+        self.filters[self._which].setChecked(True)
+        self.view.cells.roles = roles_in(project.spec)
+        self.view.header.viewport().update()
+        request = _Request(table, self._markers(table), self._which, self._sorting)
+        if request == self._requested:
+            return
+        self._requested = request
+        if self._shown is None or self._shown.table.origin != table.origin:
+            # Another file's cells show at once, and what became of its rows follows.
+            self._show(_Request(table, (), Which.ALL, None), Listing(Fates.of(table)))
+        show = partial(self._show, request)
+        self.state.tasks.start(SLOT, "Listing rows", request.listing, show, on_cancel=self._give_up)
+
+    def _markers(self, table: Table) -> tuple[Marker, ...]:
+        analysis = self.state.analysis
+        if analysis is None or not self.state.is_current:
+            return ()
+        samples = filter(None, (analysis.development, analysis.validation))
+        return tuple(s.markers[self.state.active] for s in samples if s.cohort.table is table)
+
+    def _give_up(self) -> None:
+        """The controls go back to what is on show."""
+        assert self._shown is not None
+        self._requested = None
+        self._which = self._shown.which
+        self._sorting = self._shown.sorting
+        self.filters[self._which].setChecked(True)
+
+    def _show(self, request: _Request, listing: Listing) -> None:
+        self._shown = request
+        fates = listing.fates
+        counts = {Which.ALL: fates.total, Which.USED: fates.used, Which.LEFT_OUT: fates.left_out}
+        for which, choice in self.filters.items():
+            choice.setText(f"{which.value}  {counts[which]:,}")
+        self._describer.use(listing.table)
+        self.view.cells.sorting = request.sorting
+        self._show_columns(listing)
+
+    def _narrow(self) -> None:
+        if (listing := self.view.cells.listing) is not None:
+            self.view.horizontalScrollBar().setValue(0)
+            self._show_columns(listing)
+
+    def _show_columns(self, listing: Listing) -> None:
+        assert self._shown is not None
+        every = listing.table.columns
+        columns = columns_matching(every, self.search.text())
+        why = listing.fates.left_out > 0 and self._shown.which is not Which.USED
+        self.view.show_listing(listing, columns, why=why)
+        caption = count_of(len(every), "column")
+        if len(columns) < len(every):
+            caption = f"{len(columns):,} of {caption}"
+        if self._shown.markers and len(self.state.spec.scores) > 1:
+            caption += f". Rows for “{elide(self._shown.markers[0].name, 24)}”"
+        self.caption.put(caption)
+
+    def _columns_on_screen(self) -> list[Column]:
+        first = max(self.view.columnAt(0), 0)
+        last = self.view.columnAt(self.view.viewport().width() - 1)
+        columns = self.view.cells.columns[first : last + 1 if last >= 0 else None]
+        return [shown for shown in columns if shown is not None]
+
+    # Menus
+
+    def _shows_the_project_table(self) -> bool:
+        """Steps name its rows and columns, not those of a validation file or an older table."""
+        project = self.state.project
+        return (
+            self._shown is not None and project is not None and self._shown.table is project.table
+        )
+
+    def _show_column_menu(self, section: int) -> None:
+        if section < 0 or (chosen := self.view.cells.columns[section]) is None:
+            return
+        menu = self._new_menu()
+        if self._shows_the_project_table():
+            self._add_roles(menu, chosen.name)
+            menu.addSeparator()
+            menu.addActions(self.steps.column_actions(chosen.name))
+            menu.addSeparator()
+        for text, descending in (("Sort from the lowest", False), ("Sort from the highest", True)):
+            menu.addAction(text, partial(self._sort, Sorting(chosen.name, descending)))
+        if self._sorting:
+            menu.addAction("Back to the file’s order", partial(self._sort, None))
+        header = self.view.header
+        corner = QPoint(max(header.sectionViewportPosition(section), 0), header.height())
+        menu.popup(header.mapToGlobal(corner))
+
+    def _add_roles(self, menu: QMenu, name: str) -> None:
+        state = self.state
+        spec = state.spec
+        as_outcome = spec.with_outcome(name)
+        if spec.weight == name:
+            as_outcome = replace(as_outcome, weight=None)
+        outcome = menu.addAction("Use as outcome", partial(state.change, as_outcome))
+        outcome.setEnabled(name != spec.outcome)
+        if any(score.column == name for score in spec.scores):
+            menu.addAction("Stop using as score", partial(state.use_score, name, False))
+        else:
+            score = menu.addAction("Use as score", partial(state.use_score, name, True))
+            score.setEnabled(name not in (spec.outcome, spec.weight))
+
+    def _show_row_menu(self, at: QPoint) -> None:
+        view = self.view
+        position = view.rowAt(at.y())
+        if position >= 0 and not any(position in span for span in view.selected_ranges()):
+            view.selectRow(position)
+        menu = self._new_menu()
+        if view.selected_ranges():
+            rows = view.selected_table_rows()
+            if len(rows) and self._shows_the_project_table():
+                menu.addActions(self.steps.row_actions(rows))
+                menu.addSeparator()
+            menu.addAction("Copy", self._copy)
+        menu.addAction("Select all", view.selectAll)
+        menu.popup(view.viewport().mapToGlobal(at))
+
+    def _new_menu(self) -> QMenu:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        return menu
+
+    def _copy(self) -> None:
+        cells = self.view.cells
+        headings = ["Row", *cells.headings]
+        copy_rows(self.state, headings, cells.pasted_cells(), self.view.selected_ranges())
