@@ -94,7 +94,7 @@ def _given(answer: Answer) -> Given:
 
 
 def _making_room(spec: Spec, given: Given) -> Spec:
-    """A column that is given a role is no score any more, though it may have been guessed as one."""
+    """A column that is given a role is no score any more, even if it was guessed as one."""
     for option in (columns.OUTCOME, columns.WEIGHT):
         for name in given.get(option, ()):
             spec = spec.without(name)

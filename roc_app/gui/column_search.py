@@ -3,19 +3,32 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from roc_app.data.table import Column
-from roc_app.data.words import fold
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QCompleter, QLineEdit
 
+from roc_app.data.table import Column, Table
+from roc_app.data.words import fold
+from roc_app.gui.widgets import Choice
+
+# With more columns than this, the left panel offers to search them.
+SEARCH_FROM = 12
 # Each key that is typed looks through every name again.
 _folded = lru_cache(maxsize=1 << 17)(fold)
 
 
+def label_of(column: Column) -> str:
+    """Empty where it only repeats the name."""
+    return "" if column.description.casefold() == column.name.casefold() else column.description
+
+
 def labelled(column: Column) -> str:
     """Its name, with its variable label where it has one."""
-    return f"{column.name} – {column.description}" if column.description else column.name
+    label = label_of(column)
+    return f"{column.name} – {label}" if label else column.name
 
 
-def has_words(text: str, words: Sequence[str]) -> bool:
+def _has_words(text: str, words: Sequence[str]) -> bool:
     folded = _folded(text)
     return all(word in folded for word in words)
 
@@ -23,4 +36,51 @@ def has_words(text: str, words: Sequence[str]) -> bool:
 def columns_matching(columns: Sequence[Column], typed: str) -> Sequence[Column]:
     """Those that have every word, in any order."""
     words = fold(typed).split()
-    return [c for c in columns if has_words(labelled(c), words)] if words else columns
+    return [c for c in columns if _has_words(labelled(c), words)] if words else columns
+
+
+class ColumnChoice(Choice):
+    """A drop-down of columns with their labels."""
+
+    def __init__(self, name: str, characters: int = 8) -> None:
+        super().__init__(name, characters=characters)
+        self.setPlaceholderText("Choose a column…")
+        self.setInsertPolicy(self.InsertPolicy.NoInsert)
+        self.activated.connect(self._show_choice)
+        self._columns: Sequence[Column] = ()
+
+    def set_searchable(self, is_searchable: bool) -> None:
+        """Typing in it then searches the names and the labels."""
+        if not is_searchable:
+            self.setEditable(False)
+        elif not self.isEditable():
+            field = QLineEdit(placeholderText=self.placeholderText())
+            self.setLineEdit(field)
+            completer = QCompleter(self.model(), field)
+            completer.setFilterMode(Qt.MatchFlag.MatchContains)
+            completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+            self.setCompleter(completer)
+            field.editingFinished.connect(self._show_choice)
+
+    def offer_columns(self, table: Table, chosen: str | None) -> None:
+        if table.columns is not self._columns:
+            self._columns = table.columns
+            self.offer({one.name: labelled(one) for one in table.columns})
+        self.put(chosen)
+
+    def put(self, value: object) -> None:
+        super().put(value)
+        self._show_choice()
+
+    def _show_choice(self) -> None:
+        """A search that was given up leaves the choice as it was."""
+        if field := self.lineEdit():
+            field.setText(self.itemText(self.currentIndex()))
+            field.setCursorPosition(0)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        field = self.lineEdit()
+        if field and event.reason() != Qt.FocusReason.PopupFocusReason:
+            # After the click that gave the focus, so that typing starts a new search.
+            QTimer.singleShot(0, field, field.selectAll)

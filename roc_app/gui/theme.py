@@ -43,12 +43,15 @@ QToolBar #page {{ padding: 4px 20px; font-weight: bold; background: {paper};
     border: 1px solid {line}; }}
 QToolBar #page:hover, QToolBar #page:focus {{ border-color: {accent}; }}
 QToolBar #page:checked {{ background: {accent}; border-color: {accent}; color: {paper}; }}
+QToolBar #page:disabled {{ background: {window}; color: {box}; }}
 #segment {{ border: 1px solid transparent; border-radius: 4px; padding: 3px 9px; color: {muted}; }}
 #segment:hover, #segment:focus {{ border-color: {box}; }}
 #segment:checked {{ background: {tint}; color: {accent}; border-color: {accent}; }}
-#tools {{ border-bottom: 1px solid {line}; }}
-#side {{ border-left: 1px solid {line}; }}
+#tools {{ background: {window}; border-bottom: 1px solid {line}; }}
+#side {{ background: {window}; border-left: 1px solid {line}; }}
 #data {{ gridline-color: {left_out}; }}
+#data::item {{ padding: 0 3px; }}
+#data::item:selected {{ background: {accent}; color: {paper}; }}
 #data QHeaderView::section, #data QTableCornerButton::section {{ background: {window};
     color: {muted}; border: 0; border-right: 1px solid {line}; padding-right: 4px; }}
 #data QTableCornerButton::section {{ border-bottom: 1px solid {line}; }}

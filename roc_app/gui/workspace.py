@@ -63,7 +63,7 @@ class Workspace(QSplitter):
 
     def refresh(self) -> None:
         state = self.state
-        # A question about a file that is not open yet has nothing to do with the open one's columns.
+        # A question about a file that is not open yet is not about these columns.
         self._left.setVisible(state.opening.asking is None)
         self.curves.setEnabled(state.is_current)
         if state.pages.is_available(state.pages.current):

@@ -62,7 +62,8 @@ def _button(way: Way, kind: str) -> QWidget:
 
 
 def _menu_button(ways: Sequence[Way]) -> QWidget:
-    more = QPushButton(f"{len(ways):,} more ▾", objectName="answer")
+    more = QPushButton(f"{len(ways):,} more ▾")
+    more.setObjectName("answer")
     menu = QMenu(more)
     for way in ways:
         menu.addAction(literal(elide(way.label, LONGEST_LABEL)), way.take)

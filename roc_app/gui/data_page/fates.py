@@ -1,4 +1,4 @@
-"""What became of each row of a file: used, or left out for a reason. No Qt, so workers can run it."""
+"""What became of each row of a file: used, or left out for a reason. No Qt."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -68,7 +68,7 @@ class Fates:
 
     def reason(self, row: int) -> str:
         if row >= 0:
-            return self.reasons[self.codes[row]]
+            return self.reasons[int(self.codes[row])]
         if removal := self.removal(row):
             return removal[0].reason
         aside = self.table.set_aside[~row]

@@ -1,7 +1,9 @@
 """The project's table, with its search box, its filter and its menus."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
@@ -237,7 +239,7 @@ class DataTable(QWidget):
         if view.selected_ranges():
             rows = view.selected_table_rows()
             if len(rows) and self._shows_the_project_table():
-                menu.addActions(self.steps.row_actions(rows))
+                menu.addActions(self.steps.row_actions(cast("Sequence[int]", rows)))
                 menu.addSeparator()
             menu.addAction("Copy", self._copy)
         menu.addAction("Select all", view.selectAll)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from roc_app.arrays import Ints
 from roc_app.data.table import Column
+from roc_app.gui.column_search import label_of
 from roc_app.gui.data_page.facts import ColumnFacts
 from roc_app.gui.data_page.header import ColumnHeader, Heading
 from roc_app.gui.data_page.listing import Listing, Sorting
@@ -21,7 +22,7 @@ from roc_app.gui.widgets import RIGHT, tip
 
 WHY = "Left out for"
 # Widths, in digits. Only the first columns are fitted to their cells.
-USUAL_WIDTH = 17
+USUAL_WIDTH = 16
 GREATEST_WIDTH = 32
 FITTED_COLUMNS = 16
 _ROLE = Qt.ItemDataRole
@@ -75,7 +76,7 @@ class DataModel(PagedModel):
         name = column.name
         if self.sorting and self.sorting.column == name:
             name = f"{'↓' if self.sorting.descending else '↑'} {name}"
-        about = ", ".join(filter(None, (column.description, column.unit)))
+        about = ", ".join(filter(None, (label_of(column), column.unit)))
         return Heading(name, about, self.roles.get(column.name), self.facts(column))
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:

@@ -11,6 +11,7 @@ from roc_app.core.cohort import NEGATIVE, NEITHER, POSITIVE, assign_levels
 from roc_app.core.formats import elide, percent
 from roc_app.data.levels import Level, Levels
 from roc_app.errors import InputError
+from roc_app.gui.column_search import SEARCH_FROM, ColumnChoice
 from roc_app.gui.state import State
 from roc_app.gui.widgets import RIGHT, Choice, Text, clear, column, tip
 
@@ -22,8 +23,7 @@ class OutcomeChooser(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
-        self.column = Choice("Outcome")
-        self.column.setPlaceholderText("Choose a column…")
+        self.column = ColumnChoice("Outcome")
         self.column.setToolTip(tip("The column that says who truly has the condition"))
         self.column.chosen.connect(lambda name: state.change(state.spec.with_outcome(name)))
         self.grid = QGridLayout()
@@ -42,8 +42,8 @@ class OutcomeChooser(QWidget):
         latest = self.state.latest
         if project is None or latest is None:
             return
-        self.column.offer_names(project.table.names)
-        self.column.put(project.spec.outcome)
+        self.column.set_searchable(len(project.table.columns) > SEARCH_FROM)
+        self.column.offer_columns(project.table, project.spec.outcome)
         levels = latest.levels if latest.project.spec.outcome == project.spec.outcome else None
         if levels is not self._levels:
             self._build(levels)

@@ -18,14 +18,12 @@ from PySide6.QtWidgets import (
 from roc_app.arrays import Ints
 from roc_app.data.table import Column
 from roc_app.data.words import fold
-from roc_app.gui.column_search import columns_matching, labelled
+from roc_app.gui.column_search import SEARCH_FROM, columns_matching, labelled
 from roc_app.gui.dialogs.word_order import ask_order
 from roc_app.gui.state import State
 from roc_app.gui.tables.long_table import Index
 from roc_app.gui.tables.markers import TickModel, score_ticks
 from roc_app.gui.widgets import Text, column, row
-
-SEARCH_FROM = 12
 
 
 class ScoreChooser(QWidget):

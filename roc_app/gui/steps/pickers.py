@@ -3,65 +3,32 @@
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from roc_app.core.steps.editing.trial import Unfinished
 from roc_app.core.steps.editing.values import Texts
 from roc_app.data.table import Table
 from roc_app.errors import InputError
+from roc_app.gui.column_search import ColumnChoice
 from roc_app.gui.steps.worker import Worker
 from roc_app.gui.tasks import Tasks
-from roc_app.gui.widgets import Choice, Text, column, named
+from roc_app.gui.widgets import Text, column, named
 
 SEARCH_FROM = 8
 
 
-class ColumnPicker(Choice):
-    """A drop-down of columns with their labels. Typing in it searches both."""
-
+class ColumnPicker(ColumnChoice):
     def __init__(self, name: str, table: Table, chosen: str | None = None) -> None:
         super().__init__(name, characters=14)
-        self._field = QLineEdit(placeholderText="Choose a column")
-        self.setLineEdit(self._field)
-        self.setInsertPolicy(self.InsertPolicy.NoInsert)
-        completer = QCompleter(self.model(), self)
-        completer.setFilterMode(Qt.MatchFlag.MatchContains)
-        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        self.setCompleter(completer)
-        self._field.editingFinished.connect(self._show_choice)
-        self.activated.connect(self._show_choice)
+        self.set_searchable(True)
         self.offer_columns(table, chosen)
-
-    def offer_columns(self, table: Table, chosen: str | None) -> None:
-        self.offer(
-            {
-                one.name: f"{one.name} – {one.description}" if one.description else one.name
-                for one in table.columns
-            }
-        )
-        self.put(chosen)
-
-    def put(self, value: object) -> None:
-        super().put(value)
-        self._show_choice()
 
     def needed(self) -> str:
         if self.value is None:
             raise Unfinished("Choose a column.")
         return str(self.value)
-
-    def _show_choice(self) -> None:
-        """A search that was given up leaves the choice as it was."""
-        self._field.setText(self.itemText(self.currentIndex()))
-        self._field.setCursorPosition(0)
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        if event.reason() != Qt.FocusReason.PopupFocusReason:
-            # After the click that gave the focus, so that typing starts a new search.
-            QTimer.singleShot(0, self._field, self._field.selectAll)
 
 
 class TickList(QWidget):
