@@ -25,13 +25,9 @@ def test_three_levels_are_assigned_one_by_one(app, tmp_path):
     app.choose(sides["well"], NEGATIVE)
     assert auc(app) == 0.75
     app.press("1 left out")
-    cells = app.space.tables.built["rows"].view.cells
-    assert [cells.text(0, column) for column in range(4)] == [
-        "6",
-        "outcome level left out",
-        "status",
-        "QC",
-    ]
+    cells = app.space.data_page.table.view.cells
+    shown = [cells.text(0, column) for column in range(3)]
+    assert shown == ["outcome level left out in “status”", "QC", "9"]
 
 
 def test_another_sheet_keeps_the_choices(app, tmp_path):
@@ -88,11 +84,12 @@ def test_a_file_that_failed_can_be_read_another_way(app, tmp_path):
 def test_cases_and_controls_in_two_columns(app, tmp_path):
     app.open(write(tmp_path, "Untreated,Treated\n1.5,4.5\n3.5,2.5\n0.5,\n2,7\n"))
     app.press("My groups are in separate columns")
-    preview = app.dialog
-    app.click(preview.stacks)
-    app.choose(preview.cases, "Treated")
-    app.choose(preview.controls, "Untreated")
-    app.press("Done", preview)
+    editor = app.dialog
+    for ticks, name in ((editor.cases, "Treated"), (editor.controls, "Untreated")):
+        (item,) = ticks.list.findItems(name, Qt.MatchFlag.MatchExactly)
+        item.setCheckState(Qt.CheckState.Checked)
+    app.settle()
+    app.press("OK", editor)
     assert auc(app) == 11 / 12
     assert "Group = Treated when Value" in app.texts()
 
@@ -181,7 +178,7 @@ def test_the_scores_stay_in_sight_among_long_names_and_notices(app, tmp_path):
 
 def test_one_click_says_which_of_two_levels_is_positive(app, tmp_path):
     app.open(write(tmp_path, "status,level\nred,5\nred,2\nblue,1\nblue,3\n"))
-    app.press("“red”")
+    app.press("red")
     assert auc(app) == 0.75
 
 

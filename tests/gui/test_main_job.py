@@ -248,7 +248,7 @@ def test_bad_input_leaves_the_open_analysis(pad, tmp_path, text, words):
     assert words in pad.texts()
     assert pad.cutoff.value == 0.1
     if text:
-        assert pad.space.stale.isVisible() == (pad.state.question is None)
+        assert not pad.space.charts.isVisible()
         pad.press("Go back")
     assert pad.state.spec.scores[0].cutoff == Fixed("0.1", by_hand=True)
     assert_pad_agrees(pad)
