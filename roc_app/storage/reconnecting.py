@@ -81,7 +81,9 @@ def _join(table: Table, file: Path, progress: Progress) -> Table | None:
         whole = whole.take(np.flatnonzero(np.isin(whole.row_numbers, table.row_numbers)))
         if not np.array_equal(whole.row_numbers, table.row_numbers):
             return None
-    columns = {column.name: column for column in (*whole.columns, *table.columns)}
+    # A project holds any weights that are still in question, so the others raise no question now.
+    in_file = (replace(column, is_weight=False) for column in whole.columns)
+    columns = {column.name: column for column in (*in_file, *table.columns)}
     return replace(
         table,
         origin=origin,

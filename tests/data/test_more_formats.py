@@ -175,6 +175,6 @@ def test_a_sound_file_of_another_kind_is_named(name, tmp_path):
     assert "damaged" not in str(refusal.value)
 
 
-@pytest.mark.parametrize("heading", ["PARENT", "X", "{id}", "%change"])
+@pytest.mark.parametrize("heading", ["PARENT", "PAR1", "FEA1", "X", "{id}", "%change"])
 def test_text_is_not_taken_for_another_kind(heading, tmp_path):
     assert cells_of(write(tmp_path, f"{heading}\n2\n3\n", "a.mat")) == {heading: ["2", "3"]}

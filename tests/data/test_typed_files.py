@@ -11,12 +11,15 @@ import pyreadstat
 import pytest
 
 from roc_app import InputError
-from roc_app.cli import main
+from roc_app.core.analysis import analyze
+from roc_app.core.project import Project
+from roc_app.core.spec import Score, Spec
 from roc_app.data.formats.labelled import _before_truncation
 from roc_app.data.options import ReadOptions
 from roc_app.data.reading import read_table
 from roc_app.errors import Question
-from roc_app.storage.project import open_project
+from roc_app.storage.project import open_project, save_project
+from roc_app.storage.reconnecting import reconnect
 from tests.support import analysis_of, scores_of
 
 WRITERS = {"sav": pyreadstat.write_sav, "dta": pyreadstat.write_dta, "xpt": pyreadstat.write_xport}
@@ -49,17 +52,46 @@ def test_a_variables_label_describes_its_column(extension, tmp_path):
     assert [column.description for column in read_table(path).columns] == ["", "Lactate"]
 
 
+def write_encoded(path, word, encoding):
+    """With the word as a cell, a variable's label and a value's label."""
+    content = word.encode(encoding.removesuffix("-sig"))
+    stand_in = "Q" * len(content)
+    frame = pd.DataFrame({"word": [stand_in, "abc"], "y": [1, 0]})
+    labels = {"column_labels": {"y": stand_in}, "variable_value_labels": {"y": {1: stand_in}}}
+    WRITERS[path.suffix[1:]](frame, path, **labels)
+    path.write_bytes(path.read_bytes().replace(stand_in.encode(), content))
+    return path
+
+
+@pytest.mark.parametrize("name", ["a.sav", "a.dta"])
 @pytest.mark.parametrize(
-    "encoding", ["utf-8-sig", "latin-1", "mac_roman", "euc_kr", "sjis", "big5hkscs", "cp1252"]
+    ("encoding", "word"),
+    [
+        ("utf-8-sig", "Größe"),
+        ("mac_roman", "Größe"),
+        ("euc_kr", "양성"),
+        ("big5hkscs", "陽性"),
+        ("cp1255", "גיל"),
+        ("cp1258", "đau"),
+    ],
 )
-def test_pythons_names_for_encodings(encoding, tmp_path):
-    pyreadstat.write_sav(pd.DataFrame({"word": ["abc"]}), path := tmp_path / "a.sav")
-    assert read_table(path, ReadOptions(encoding=encoding)).column("word").cells() == ["abc"]
+def test_a_chosen_encoding(encoding, word, name, tmp_path):
+    path = write_encoded(tmp_path / name, word, encoding)
+    words, outcome = read_table(path, ReadOptions(encoding=encoding)).columns
+    assert words.cells() == [word, "abc"]
+    assert (outcome.description, outcome.labels) == (word, {"1": word})
+
+
+def test_a_file_that_says_it_is_hebrew(tmp_path):
+    path = write_encoded(tmp_path / "a.sav", "גיל", "cp1255")
+    content = path.read_bytes().replace(struct.pack("<i", 65001), struct.pack("<i", 1255))
+    path.write_bytes(content.replace(b"\x05\0\0\0UTF-8", b"\x0c\0\0\0windows-1255"))
+    assert read_table(path).column("word").cells() == ["גיל", "abc"]
 
 
 def test_an_encoding_that_does_not_fit_is_no_damage(tmp_path):
     pyreadstat.write_sav(pd.DataFrame({"word": ["é"]}), path := tmp_path / "a.sav")
-    for encoding in ("ascii", "no-such"):
+    for encoding in ("ascii", "utf-16-le", "no-such"):
         with pytest.raises(InputError, match=f"in the encoding {encoding}"):
             read_table(path, ReadOptions(encoding=encoding))
 
@@ -86,13 +118,13 @@ def test_every_short_length_of_sas(width, digits):
 
 @pytest.fixture
 def weighted(tmp_path):
-    frame = pd.DataFrame({"note": ["a" * 20] * 4, "y": [1, 1, 0, 0], "s": [1, 2, 1, 2]})
+    frame = pd.DataFrame({"note": ["a" * 600] * 4, "y": [1, 1, 0, 0], "s": [1, 2, 1, 2]})
     frame["w"] = [5, 50, 30, 3]
     path = tmp_path / "a.sav"
     pyreadstat.write_sav(frame, path, column_labels={"y": "Death"}, missing_ranges={"s": [9]})
     content = bytearray(path.read_bytes())
-    # The note takes three records.
-    struct.pack_into("<i", content, 76, 6)
+    # The note takes 76 records: 32, 32 and 12 for its three segments.
+    struct.pack_into("<i", content, 76, 79)
     path.write_bytes(content)
     return path
 
@@ -109,12 +141,20 @@ def test_weight_by_is_asked_about_and_each_answer_settles_it(weighted):
     assert once.cohort.sizes == (2, 2)
 
 
-def test_weight_by_is_saved_with_a_project(weighted, tmp_path):
-    project = tmp_path / "a.rocproj"
-    choices = ["--outcome", "y", "--score", "s", "--weight", "w"]
-    assert main(["report", str(weighted), *choices, "--out", str(project)]) == 0
-    weighted.unlink()
-    assert open_project(project).table.column("w").is_weight
+def test_an_open_question_of_weights_is_saved_with_a_project(weighted, tmp_path):
+    spec = Spec(outcome="y", scores=(Score("s"),))
+    save_project(Project.of(read_table(weighted), spec), path := tmp_path / "a.rocproj")
+    with pytest.raises(Question, match="weighted by “w”"):
+        analyze(open_project(path).table, spec)
+
+
+def test_a_project_that_knew_of_no_weights_meets_no_question(weighted, tmp_path):
+    spec = Spec(outcome="y", scores=(Score("s"),))
+    table = read_table(weighted).only(["y", "s"])
+    save_project(Project.of(table, spec), path := tmp_path / "a.rocproj")
+    joined = reconnect(open_project(path)).table
+    assert "w" in joined.names
+    assert analyze(joined, spec).cohort.sizes == (2, 2)
 
 
 def test_a_parquet_page_that_fails_its_checksum(tmp_path):

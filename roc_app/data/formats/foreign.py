@@ -39,7 +39,7 @@ _FOREIGN = (
     _Foreign("a Python pickle, which could run code", _PANDAS, rb"\x80[\x02-\x05]", ".pt .joblib"),
     _Foreign("a MATLAB file", "In MATLAB, save it with writetable.", rb"MATLAB \d\.\d MAT", ".mat"),
     _Foreign("an HDF5 file", _PANDAS, rb"\x89HDF"),
-    _Foreign("a Feather file of the old version 1", _PANDAS, rb"FEA1"),
+    _Foreign("a Feather file of the old version 1", _PANDAS, rb"FEA1\0"),
     _Foreign(
         "a JSON document, not JSON Lines", _PANDAS, rb'(\xef\xbb\xbf)?[\s\[]*+\{\s*"[^"]*"\s*:'
     ),

@@ -31,7 +31,8 @@ SPSS = Format("an SPSS file", (".sav", ".zsav"), rb"\$FL[23]")
 STATA = Format("a Stata file", (".dta",), rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
 SAS = Format("a SAS file", (".sas7bdat",), rb"\x00{12}\xc2\xea\x81\x60\xb3\x14\x11\xcf")
 SAS_TRANSPORT = Format("a SAS transport file", (".xpt",), rb"HEADER RECORD\*{7}LIB")
-PARQUET = Format("a Parquet file", (".parquet", ".pq"), rb"PAR1")
+# PAR1 may also be a heading, but then text follows it.
+PARQUET = Format("a Parquet file", (".parquet", ".pq"), rb"PAR1[^ -~\s]")
 FEATHER = Format("a Feather file", (".feather", ".arrow", ".arrows"), rb"ARROW1\x00|\xff{4}")
 JSON_LINES = Format(
     "a JSON Lines file", (".jsonl", ".ndjson", ".json"), rb'(\xef\xbb\xbf)?\s*\{ *".*\}\s*\n *\{'

@@ -1,6 +1,5 @@
 """SPSS, Stata and SAS files, whose variables and values may have labels."""
 
-import codecs
 import io
 import mmap
 import re
@@ -8,7 +7,9 @@ import struct
 import time
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from roc_app.arrays import Floats
 from roc_app.data import limits
 from roc_app.data.formats.columns import as_decimals, code_text, codes_between, table_of, with_label
 from roc_app.data.formats.known import SAS, SAS_TRANSPORT, SPSS, STATA, Format
+from roc_app.data.formats.raw_text import MISREAD_ENCODINGS, RAW_BYTES, check_encoding, decoded
 from roc_app.data.formats.times import DAY, MILLISECOND, SECOND, Clock
 from roc_app.data.options import ReadOptions
 from roc_app.data.table import Column, Table
@@ -31,15 +33,6 @@ _READERS = {
     STATA: pyreadstat.read_dta,
     SAS: pyreadstat.read_sas7bdat,
     SAS_TRANSPORT: pyreadstat.read_xport,
-}
-# ReadStat knows encodings by iconv's names. These are not Python's with hyphens.
-_ICONV_NAMES = {
-    "utf-8-sig": "utf-8",
-    "utf-16-le": "utf-16le",
-    "utf-16-be": "utf-16be",
-    "mac-roman": "macintosh",
-    "big5hkscs": "big5-hkscs",
-    "shift_jis": "sjis",
 }
 _SPSS_EPOCH, _EPOCH = datetime(1582, 10, 14), datetime(1960, 1, 1)
 # SAS and Stata may show only the time of day of a moment, which is then no duration.
@@ -90,6 +83,8 @@ class _WatchedFile(io.BufferedReader):
 def read_labelled(path: Path, kind: Format, options: ReadOptions, progress: Progress) -> Table:
     if _is_cut_short(path, kind):
         raise InputError("It is truncated. Copy or save it again.")
+    if options.encoding:
+        check_encoding(options.encoding)
     cells, about = _read_cells(path, kind, options.encoding, progress)
     if kind is SAS_TRANSPORT:
         _check_transport(path, about.number_rows * sum(about.variable_storage_width.values()))
@@ -105,38 +100,31 @@ def read_labelled(path: Path, kind: Format, options: ReadOptions, progress: Prog
 
 def _read_cells(path: Path, kind: Format, encoding: str | None, progress: Progress) -> Any:
     """Each variable's values, and what the file says of the variables."""
-    read = _READERS[kind]
-    settings: dict[str, object] = {
-        "encoding": encoding and _iconv_name(encoding),
-        "output_format": "dict",
-        "disable_datetime_conversion": True,
-    }
+    settings = {"output_format": "dict", "disable_datetime_conversion": True}
     # Only SPSS marks missing values by codes such as 999. The others' come back as empty cells.
     if kind is SPSS:
         settings["user_missing"] = True
+    read = partial(_READERS[kind], **settings)
     try:
-        _, about = read(path, metadataonly=True, **settings)
+        _, about = read(path, metadataonly=True, encoding=RAW_BYTES if encoding else None)
         limits.check_shape(about.number_rows or 0, about.number_columns)
+        if not encoding and str(about.file_encoding).upper() in MISREAD_ENCODINGS:
+            encoding = about.file_encoding
         with _WatchedFile(path, progress) as file:
             try:
-                return read(file, **settings)
+                cells, about = read(file, encoding=RAW_BYTES if encoding else None)
             finally:
                 # ReadStat takes a Cancelled in read() for a failed read, so it is raised anew.
                 progress(0.7)
+        if encoding:
+            fields = {name: decoded(value, encoding) for name, value in vars(about).items()}
+            return decoded(cells, encoding), SimpleNamespace(**fields)
+        return cells, about
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
         if isinstance(error, UnicodeError) or re.search("encoding|character set", str(error)):
             stated = f"the encoding {encoding}" if encoding else "the encoding that it says"
             raise InputError(f"Its text cannot be read in {stated}.", choice="encoding") from None
         raise InputError(f"It is damaged or truncated ({error}). Save it again.") from None
-
-
-def _iconv_name(encoding: str) -> str:
-    try:
-        name = codecs.lookup(encoding).name
-    except LookupError:
-        # iconv may know it all the same.
-        return encoding
-    return _ICONV_NAMES.get(name, name.replace("_", "-").replace("iso8859", "iso-8859"))
 
 
 def _column(name: str, cells: list[object], kind: Format, about: Any) -> Column:
