@@ -17,7 +17,7 @@ from roc_app.data.level_names import read_named_score
 from roc_app.data.scores import ScoreColumn
 from roc_app.data.table import Table
 from roc_app.data.words import quoted
-from roc_app.errors import InputError
+from roc_app.errors import InputError, Question
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.paired import Paired
 from roc_app.stats.rules import Goal
@@ -235,6 +235,8 @@ def analyze(
             held_out = cache.now(build_cohort, second_table, outcome)
         if held_out is not None:
             validation = judge.validation_sample(held_out, development)
+    except Question as question:
+        raise Question(f"In the validation data: {question}", question.answers) from None
     except InputError as error:
         choice = error.choice if error.choice == "beyond_limit" else "validation"
         raise InputError(f"In the validation data: {error}", choice=choice) from None

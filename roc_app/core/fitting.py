@@ -9,12 +9,14 @@ from roc_app.arrays import Bools, Floats, Ints
 from roc_app.core.cohort import Cohort
 from roc_app.core.guess import likely_order
 from roc_app.core.spec import Spec
+from roc_app.data.doubts import ask_about_labels
 from roc_app.data.levels import read_levels
+from roc_app.data.meanings import is_settled, meanings_of
 from roc_app.data.scale import Scale
 from roc_app.data.scores import Gap, ScoreColumn, read_score
 from roc_app.data.table import Column, Table
 from roc_app.data.words import Noun, count_of, level_key, quoted
-from roc_app.errors import InputError
+from roc_app.errors import InputError, Question
 from roc_app.progress import Progress, unwatched
 from roc_app.stats import logistic
 from roc_app.stats.estimate import Estimate
@@ -75,7 +77,7 @@ class Predictor:
             return np.nan_to_num(
                 values, nan=np.nan, neginf=self.extremes[0], posinf=self.extremes[1]
             )
-        levels = read_levels(table, column)
+        levels = read_levels(table, column, self.categories)
         places = {level_key(name): float(place) for place, name in enumerate(self.categories)}
         known = {level: places.get(level_key(level.name), np.nan) for level in levels.named}
         return np.asarray(levels.by_row(known, np.nan))
@@ -138,7 +140,7 @@ def is_categorical(table: Table, name: str) -> bool:
     try:
         return bool(column.labels or column.merged_levels) or read_score(table, column).scale.words
     except InputError as error:
-        if error.choice == "decimal":
+        if isinstance(error, Question) or error.choice == "decimal":
             raise
         if error.choice != "order":
             raise _refusal(
@@ -291,7 +293,11 @@ def _refusal(message: str) -> InputError:
 def _predictor(table: Table, name: str, categorical: bool, order: tuple[str, ...]) -> Predictor:
     if not (categorical or order or is_categorical(table, name)):
         return Predictor(name)
-    levels = read_levels(table, table.column(name))
+    column = table.column(name)
+    levels = read_levels(table, column, order)
+    if not order and not is_settled(table, column):
+        codes = {level.key for level in levels.named}
+        ask_about_labels(column, meanings_of(table, column), lambda code: level_key(code) in codes)
     if len(levels.named) > MAX_CATEGORIES:
         raise _refusal(f"“{name}” has more than {MAX_CATEGORIES} categories.")
     # The lowest comes first, to be the reference.

@@ -20,11 +20,11 @@ from roc_app.errors import InputError
 
 _RISING = (
     "none|no|never|negative|neg|absent|normal|-",
-    "very low|trace|minimal",
-    "low|mild|unlikely|former|weak|+",
-    "medium|moderate|intermediate|possible|equivocal|borderline|++",
-    "high|severe|likely|probable|current|strong|+++",
-    "very high|definite|critical|positive|pos|yes|++++",
+    "very low|trace|minimal|±|+/-",
+    "low|mild|unlikely|former|weak|+|1+",
+    "medium|moderate|intermediate|possible|equivocal|borderline|++|2+",
+    "high|severe|likely|probable|current|strong|+++|3+",
+    "very high|definite|critical|positive|pos|yes|++++|4+",
 )
 
 

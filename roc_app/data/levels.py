@@ -1,5 +1,6 @@
 """A column as a few named levels: an outcome, subgroups or ordered words."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,14 +12,23 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from roc_app.data.limits import MAX_LEVELS
+from roc_app.data.meanings import Meaning, meanings_of
 from roc_app.data.pieces import by_piece, joined
 from roc_app.data.table import Column, Table
-from roc_app.data.words import is_missing, level_key, number_text, quoted, yes_no_order
+from roc_app.data.words import (
+    is_missing,
+    level_key,
+    mean_the_same,
+    number_text,
+    quoted,
+    yes_no_order,
+)
 from roc_app.errors import InputError
 
 # The level of the empty cells. It is left out unless the user names it.
 BLANK = "(blank)"
 _SYNONYMS = {"1": "true", "0": "false", "true": "1", "false": "0"}
+_PLUS_GRADE = re.compile(r"\(?([1-4] ?\+|\++|±|\+/?-)\)?")
 
 
 @dataclass(frozen=True)
@@ -31,6 +41,8 @@ class Level:
     former_keys: tuple[str, ...] = ()
     # The keys of the cells that it stands for.
     cell_keys: frozenset[str] = frozenset()
+    # False where the file gives it a label that need not mean what its code does.
+    is_as_coded: bool = True
 
     @property
     def is_renamed(self) -> bool:
@@ -83,7 +95,9 @@ class Levels:
             return None
         by_label = {level_key(level.name): level for level in self.named}
         by_first_label = {level.first_key: level for level in self.named}
-        for levels in (by_label, by_first_label, {level.key: level for level in self.named}):
+        # A code counts only where its label bears it out: 0 may be labelled "Tumour".
+        by_code = {level.key: level for level in self.named if level.is_as_coded}
+        for levels in (by_label, by_first_label, by_code):
             if pair := yes_no_order(levels):
                 return levels[pair[0]], levels[pair[1]]
         return None
@@ -120,18 +134,19 @@ def _renamed(levels: Sequence[Level], names: Sequence[tuple[str, str]]) -> tuple
                 sum(member.rows for member in members),
                 tuple(former),
                 frozenset().union(*(member.cell_keys for member in members)),
+                first.is_as_coded,
             )
         )
     return tuple(renamed)
 
 
 def missing_keys(table: Table, column: Column) -> set[str]:
-    if column.is_derived:
-        return set()
-    return {level_key(code) for code in (*table.options.missing, *column.missing)}
+    meanings = meanings_of(table, column)
+    return {key for key in meanings if meanings[key] is Meaning.MISSING}
 
 
-def read_levels(table: Table, column: Column) -> Levels:
+def read_levels(table: Table, column: Column, grades: Iterable[str] = ()) -> Levels:
+    """A word among `grades` is a level, even one that would else mean missing."""
     pieces = list(_encode(column))
     rows_with: Counter[str] = Counter()
     for piece in pieces:
@@ -142,8 +157,10 @@ def read_levels(table: Table, column: Column) -> Levels:
     counts = rows_with.values()
     keys = [level_key(text) if text else BLANK for text in spellings]
     coded = missing_keys(table, column)
-    # A dash usually marks a missing value, but in a column with "+" it means negative.
-    meant = {BLANK, "-"} if "+" in keys else {BLANK}
+    meant = {BLANK, *map(level_key, grades), *(meanings_of(table, column).keys() - coded)}
+    # A dash usually marks a missing value, but beside "+" or "2+" it means negative.
+    if any(map(_PLUS_GRADE.fullmatch, keys)):
+        meant.add("-")
     found: dict[str, list[tuple[int, str]]] = {}
     for key, text, count in zip(keys, spellings, counts, strict=True):
         if count and key not in coded and (key in meant or not is_missing(text)):
@@ -157,6 +174,7 @@ def read_levels(table: Table, column: Column) -> Levels:
             key,
             sum(count for count, _ in found[key]),
             cell_keys=frozenset([key]),
+            is_as_coded=key not in labels or mean_the_same(key, level_key(labels[key])),
         )
         for key in sorted(found, key=_natural_order)
     )

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -54,6 +54,11 @@ class Numbers:
     units: Any
     # Cells that might have been meant otherwise, each as (what it is, an example, its value).
     assumed: tuple[tuple[str, str, float], ...] = ()
+
+    def only_marked(self, kept: Bools) -> "Numbers":
+        """With only some of the marked rows still marked."""
+        limits, units = self.limits.filter(kept), self.units.filter(kept)
+        return replace(self, marked=self.marked[kept], limits=limits, units=units)
 
 
 def looks_like_number(text: str) -> bool:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 T = TypeVar("T")
 PIECE_ROWS = 1 << 15
@@ -16,6 +17,12 @@ def in_one_piece(array: Any) -> Any:
     if not isinstance(array, pa.ChunkedArray):
         return array
     return array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
+
+
+def distinct(array: Any) -> tuple[Any, Any]:
+    """The different cells, and which of them each row holds. No cell may be null."""
+    encoded = pc.dictionary_encode(in_one_piece(array))
+    return encoded.dictionary, np.asarray(encoded.indices)
 
 
 def by_piece(work: Callable[[Any], T], array: Any) -> Iterator[T]:

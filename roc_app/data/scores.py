@@ -1,25 +1,36 @@
 """A column as a score: numbers, lab limits or ordered words, with a reason for each gap."""
 
 import math
-import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from roc_app.arrays import Floats, Ints, has_fractions
-from roc_app.data.levels import Levels, missing_keys, read_levels
+from roc_app.arrays import Floats, has_fractions
+from roc_app.data import doubts
+from roc_app.data.grades import numbered_grades, order_answer, rank_levels
+from roc_app.data.levels import BLANK, Levels, read_levels
 from roc_app.data.limits import MAX_LEVELS
+from roc_app.data.meanings import (
+    STAND_INS,
+    Meaning,
+    Meanings,
+    is_number_key,
+    is_settled,
+    meanings_of,
+    number_codes,
+)
 from roc_app.data.numbers import Numbers, read_numbers
-from roc_app.data.pieces import in_one_piece
+from roc_app.data.pieces import distinct
 from roc_app.data.scale import Scale
 from roc_app.data.table import Column, Table
+from roc_app.data.units import settle_unit
 from roc_app.data.words import (
     ROW,
-    fold,
+    is_dash,
     is_error,
     is_missing,
     level_key,
@@ -27,11 +38,9 @@ from roc_app.data.words import (
     quoted,
     worded_limit,
 )
-from roc_app.errors import InputError
+from roc_app.errors import Answer, InputError
 
-# A lab's mark on an abnormal value is no unit.
-_FLAGS = frozenset({"*", "**", "!", "h", "hh", "l", "ll", "↑", "↓", "†"})
-_BESIDE_H_OR_L = frozenset({"s", "sec", "min", "d", "days", "ml", "dl", "μl"})
+MAX_WORDS = MAX_LEVELS // 20
 
 
 class Gap(IntEnum):
@@ -57,143 +66,180 @@ class ScoreColumn:
     risk: str = "auto"
     # What it was called before the user renamed it.
     former_names: tuple[str, ...] = ()
+    # The cells that the user has placed below, or above, every measured value.
+    placed: Meanings = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class _Explained:
+    """A column once its missing words, codes and worded limits have been applied."""
+
+    values: Floats
+    gaps: NDArray[np.uint8] = field(default_factory=lambda: np.empty(0, dtype=np.uint8))
+    labels: dict[float, str] = field(default_factory=dict)
+    placed: Meanings = field(default_factory=dict)
+    # The rows of each text that nothing explains, and of each dash, which may be missing or not.
+    words: Counter[str] = field(default_factory=Counter)
+    dashes: Counter[str] = field(default_factory=Counter)
 
 
 def read_score(table: Table, column: Column, order: tuple[str, ...] = ()) -> ScoreColumn:
+    """Raises a Question where a word or a likely code can be read in more than one way."""
     if column.is_derived and not order:
         return _derived(table, column)
     if order:
-        return _ranked_words(column, read_levels(table, column), order)
-    values = column.numbers
-    unit = ""
-    labels = {}
-    notices = []
-    if column.texts is not None:
-        notation = table.notation
-        if values is not None and not np.isnan(values).all() and not has_fractions(values):
-            notation = replace(notation, points_may_group=True)
-        try:
-            read = read_numbers(column.texts, notation)
-        except InputError as error:
-            raise InputError(f"“{column.name}”: {error}", choice=error.choice) from None
-        values = read.values if values is None else np.where(np.isnan(values), read.values, values)
-        if len(read.marked):
-            unit = _settle_unit(column, read, values)
-            labels = _rank_limits(read, values, unit)
-        notices += [
-            f"“{column.name}”: “{cell}” is read as {number_text(value)}, and so is each number "
-            f"with {what}."
-            for what, cell, value in read.assumed
-        ]
-    assert values is not None
-    values, gaps, words = _explain_gaps(table, column, values, labels)
-    if words.total() > len(values) - len(gaps):
-        return _yes_no_words(table, column, words)
-    if words:
+        return _ranked_words(table, column, read_levels(table, column, order), order)
+    meanings = meanings_of(table, column)
+    values, scale, notices = _read_cells(table, column, meanings)
+    cells = _explain_gaps(column, values, meanings)
+    settled = is_settled(table, column)
+    if cells.words and _holds_words(cells, settled):
+        return _yes_no_words(table, column, cells.words)
+    if not settled:
+        _ask(table, column, cells, meanings)
+    if words := cells.words:
         notices.append(
             f"“{column.name}”: {(table.row_noun or ROW).counted(words.total())} left out for text "
             f"that is not a number ({quoted((word for word, _ in words.most_common()), 3)})."
         )
-    scale = Scale(labels, unit=unit, decimal=table.decimal_mark, given_unit=column.unit)
-    return ScoreColumn(column.name, values, scale, gaps, tuple(notices))
+    scale = replace(scale, labels={**scale.labels, **cells.labels})
+    return ScoreColumn(
+        column.name, cells.values, scale, cells.gaps, tuple(notices), placed=cells.placed
+    )
 
 
-def _settle_unit(column: Column, read: Numbers, values: Floats) -> str:
-    """The column's one unit. A stray suffix makes its cell no number."""
-    spellings = pc.dictionary_encode(read.units)
-    spelling_of = np.asarray(spellings.indices)
-    units = spellings.dictionary.to_pylist()
-    keys = [fold(unit) for unit in units]
-    cells: Counter[str] = Counter()
-    for key, count in zip(keys, np.bincount(spelling_of).tolist(), strict=True):
-        cells[key] += count
-    del cells[""]
-    # Among other units, H and L are hours and litres.
-    flags = _FLAGS - {"h", "l"} if cells.keys() & _BESIDE_H_OR_L else _FLAGS
-    cells = Counter({key: count for key, count in cells.items() if key not in flags})
-    numbers = np.count_nonzero(~np.isnan(values))
-    heading = fold(" ".join((column.name, column.unit, *column.aliases)))
-    in_heading = {key for key in cells if re.search(rf"(?<!\w){re.escape(key)}(?!\w)", heading)}
-    known = in_heading | _BESIDE_H_OR_L | {"h", "l"}
-    real = {k for k in cells if k in known or re.search("[/%$€£¥]", k) or 2 * cells[k] > numbers}
-
-    def rows_with(wanted: set[str]) -> Ints:
-        return read.marked.compress(np.array([key in wanted for key in keys])[spelling_of])
-
-    values[rows_with(set(cells) - real)] = np.nan
-    if not real:
-        return ""
-    unit = max(real, key=cells.__getitem__)
-    odd = rows_with(real - {unit})
-    # The cells without a unit. A zero or a limit is often written so, and does not count.
-    bare = ~np.isnan(values) & (values != 0)
-    bare[read.marked] = False
-    # A spreadsheet stores a cell that shows 20% as 0.2, whatever the heading says.
-    fractions = unit == "%" and (values[bare] <= 1).all() and (values[rows_with({unit})] > 1).any()
-    if not len(odd) and (unit not in in_heading or fractions):
-        odd = np.flatnonzero(bare)
-    if len(odd):
-        examples = quoted(column.cell(int(rows[0])) for rows in (rows_with({unit}), odd))
-        raise InputError(
-            f"“{column.name}” mixes units: {examples}. Give every cell the same unit, or name the "
-            "odd cells as missing codes.",
-            choice="missing",
-        )
-    return str(units[keys.index(unit)])
+def _read_cells(
+    table: Table, column: Column, meanings: Meanings
+) -> tuple[Floats, Scale, list[str]]:
+    """The numbers, how they are written, and notices of what was assumed."""
+    stored = column.numbers
+    scale = Scale(decimal=table.decimal_mark, given_unit=column.unit)
+    if column.texts is None:
+        assert stored is not None
+        return stored, scale, []
+    notation = table.notation
+    if stored is not None and not np.isnan(stored).all() and not has_fractions(stored):
+        notation = replace(notation, points_may_group=True)
+    try:
+        read = read_numbers(column.texts, notation)
+    except InputError as error:
+        raise InputError(f"“{column.name}”: {error}", choice=error.choice) from None
+    if stored is not None:
+        read = replace(read, values=np.where(np.isnan(stored), read.values, stored))
+    codes = list(number_codes(meanings))
+    if len(read.marked):
+        read = _without_named_cells(column, read, meanings)
+    if len(read.marked):
+        scale = replace(scale, unit=settle_unit(column, read, codes))
+        scale = replace(scale, labels=_rank_limits(read, scale))
+    notices = [
+        f"“{column.name}”: “{cell}” is read as {number_text(value)}, and so is each number "
+        f"with {what}."
+        for what, cell, value in read.assumed
+    ]
+    return read.values, scale, notices
 
 
-def _rank_limits(read: Numbers, values: Floats, unit: str) -> dict[float, str]:
+def _without_named_cells(column: Column, read: Numbers, meanings: Meanings) -> Numbers:
+    """A cell such as `>999` or `5 mg/dL` is no number where the user has given it a meaning."""
+    named = {key for key in meanings if meanings[key] in STAND_INS and not is_number_key(key)}
+    if not any(character.isdigit() for key in named for character in key):
+        return read
+    texts, text_of = distinct(column.texts.take(read.marked))
+    is_named = np.array([level_key(text) in named for text in texts.to_pylist()])[text_of]
+    read.values[read.marked[is_named]] = np.nan
+    return read.only_marked(~is_named)
+
+
+def _rank_limits(read: Numbers, scale: Scale) -> dict[float, str]:
     """Put `<x` one float step under x, and `>x` one over. Returns how to write those values."""
+    values = read.values
     labels = {}
     for limit, side in (("<", -np.inf), (">", np.inf)):
         rows = read.marked[np.asarray(pc.equal(read.limits, limit))]
         for value in np.unique(values[rows][~np.isnan(values[rows])]).tolist():
-            labels[math.nextafter(value, side)] = limit + Scale(unit=unit).text(value)
+            labels[math.nextafter(value, side)] = limit + scale.text(value)
         values[rows] = np.nextafter(values[rows], side)
     return labels
 
 
-def _explain_gaps(
-    table: Table, column: Column, values: Floats, labels: dict[float, str]
-) -> tuple[Floats, NDArray[np.uint8], Counter[str]]:
-    """Apply missing codes and worded limits. Returns the values, their gaps and the odd words."""
-    coded = missing_keys(table, column)
+def _explain_gaps(column: Column, values: Floats, meanings: Meanings) -> _Explained:
     unread = np.flatnonzero(np.isnan(values))
-    if not len(unread) and not coded:
-        return values, np.empty(0, dtype=np.uint8), Counter()
-    values = values.copy()
+    codes = number_codes(meanings)
+    if not len(unread) and not codes:
+        return _Explained(values)
+    cells = _Explained(values.copy())
     reasons = np.full(len(values), Gap.EMPTY, dtype=np.uint8)
-    words: Counter[str] = Counter()
     if column.texts is not None and len(unread):
-        cells = pc.dictionary_encode(in_one_piece(column.texts.take(unread)).fill_null(""))
-        cell_of = np.asarray(cells.indices)
-        texts = cells.dictionary.to_pylist()
-        meanings = [_meaning(text.strip(), coded) for text in texts]
-        reasons[unread] = np.array([gap for gap, _ in meanings], dtype=np.uint8)[cell_of]
-        values[unread] = np.array([value for _, value in meanings])[cell_of]
-        for text, count, (gap, value) in zip(
-            texts, np.bincount(cell_of).tolist(), meanings, strict=True
-        ):
-            if not math.isnan(value):
-                labels.setdefault(value, text.strip())
-            elif gap == Gap.NOT_A_NUMBER:
-                words[text.strip()] += count
-    is_code = np.isin(
-        values, [float(code) for code in coded if re.fullmatch(r"-?\d+(\.\d+)?(e[+-]\d+)?", code)]
-    )
-    values[is_code] = np.nan
-    reasons[is_code] = Gap.MISSING
-    return values, reasons[np.isnan(values)], words
+        texts, text_of = distinct(column.texts.take(unread).fill_null(""))
+        explained = [
+            _explain_text(text.strip(), rows, meanings, cells)
+            for text, rows in zip(texts.to_pylist(), np.bincount(text_of).tolist(), strict=True)
+        ]
+        reasons[unread] = np.array([gap for gap, _ in explained], dtype=np.uint8)[text_of]
+        cells.values[unread] = np.array([value for _, value in explained])[text_of]
+    for meaning, stand_in in STAND_INS.items():
+        is_code = np.isin(values, [code for code in codes if codes[code] is meaning])
+        cells.values[is_code] = stand_in
+        reasons[is_code] = Gap.MISSING
+        if meaning is not Meaning.MISSING:
+            for text in map(number_text, np.unique(values[is_code])):
+                cells.placed[text] = meaning
+                cells.labels.setdefault(stand_in, f"{meaning.value} range ({text})")
+    cells.gaps = reasons[np.isnan(cells.values)]
+    return cells
 
 
-def _meaning(text: str, coded: set[str]) -> tuple[Gap, float]:
+def _explain_text(text: str, rows: int, meanings: Meanings, cells: _Explained) -> tuple[Gap, float]:
+    """Why the text gives no value, or the value that it stands for. Notes it in `cells`."""
     if not text:
         return Gap.EMPTY, np.nan
     if is_error(text):
         return Gap.ERROR, np.nan
-    if is_missing(text) or level_key(text) in coded:
+    meaning = meanings.get(level_key(text)) if meanings else None
+    if meaning is Meaning.MISSING:
         return Gap.MISSING, np.nan
-    return Gap.NOT_A_NUMBER, worded_limit(text) or np.nan
+    if meaning in STAND_INS:
+        cells.placed[text] = meaning
+        cells.labels.setdefault(STAND_INS[meaning], text)
+        return Gap.NOT_A_NUMBER, STAND_INS[meaning]
+    if is_missing(text):
+        if is_dash(text):
+            cells.dashes[text] += rows
+        return Gap.MISSING, np.nan
+    if limit := worded_limit(text):
+        cells.labels.setdefault(limit, text)
+        return Gap.NOT_A_NUMBER, limit
+    cells.words[text] += rows
+    return Gap.NOT_A_NUMBER, np.nan
+
+
+def _holds_words(cells: _Explained, settled: bool) -> bool:
+    """Whether it is a column of words, and not one of numbers with words among them."""
+    measured = cells.values[np.isfinite(cells.values)]
+    if cells.placed and not len(measured):
+        return True
+    if cells.words.total() <= len(cells.values) - len(cells.gaps):
+        return False
+    # Most results may be "Undetermined". The numbers then still vary more than the words.
+    return settled or len(np.unique(measured)) <= len(cells.words)
+
+
+def _ask(table: Table, column: Column, cells: _Explained, meanings: Meanings) -> None:
+    values = cells.values
+
+    def as_grades() -> list[Answer]:
+        order = numbered_grades(table, column)
+        return [order_answer(f"Grades: {', '.join(order)}", column, order)] if order else []
+
+    def holds(code: str) -> bool:
+        return is_number_key(code) and bool((values == float(code)).any())
+
+    doubts.ask_about_labels(column, meanings, holds)
+    doubts.ask_about_codes(column, values, meanings)
+    # Last, because one of its answers ends all questions about the column.
+    if (words := cells.words + cells.dashes) and len(cells.gaps) < len(values):
+        doubts.ask_about_words(column, words, values, as_grades)
 
 
 def _derived(table: Table, column: Column) -> ScoreColumn:
@@ -209,15 +255,17 @@ def _derived(table: Table, column: Column) -> ScoreColumn:
 
 
 def _yes_no_words(table: Table, column: Column, words: Counter[str]) -> ScoreColumn:
-    examples = quoted((word for word, _ in words.most_common(6)), 5)
-    if len(words) > MAX_LEVELS // 20:
+    if len(words) > MAX_WORDS:
+        examples = quoted((word for word, _ in words.most_common(6)), 5)
         raise InputError(
             f"“{column.name}” holds text, not numbers ({examples}). Choose another column as "
             "the score."
         )
     levels = read_levels(table, column)
     if pair := levels.yes_no():
-        return _ranked_words(column, levels, (pair[0].name, pair[1].name))
+        return _ranked_words(table, column, levels, (pair[0].name, pair[1].name))
+    commonest = sorted(levels.named, key=lambda level: -level.rows)
+    examples = quoted((level.name for level in commonest), 5)
     raise InputError(
         f"“{column.name}” holds words, not numbers ({examples}). Put them in order, or choose "
         "another column as the score.",
@@ -226,24 +274,11 @@ def _yes_no_words(table: Table, column: Column, words: Counter[str]) -> ScoreCol
     )
 
 
-def _ranked_words(column: Column, levels: Levels, order: tuple[str, ...]) -> ScoreColumn:
-    found = [levels.find(word) for word in order]
-    ranks = {level: float(rank) for rank, level in enumerate(found, 1) if level}
-    if len(ranks) < sum(level is not None for level in found):
-        raise InputError(
-            f"The order of “{column.name}” names a word twice.", choice="order", column=column.name
-        )
-    if unplaced := [level.name for level in levels.named if level not in ranks]:
-        raise InputError(
-            f"The order of “{column.name}” lacks {quoted(unplaced)}. Give each word its place, "
-            "or name it as a missing code.",
-            choice="order",
-            column=column.name,
-        )
+def _ranked_words(
+    table: Table, column: Column, levels: Levels, order: tuple[str, ...]
+) -> ScoreColumn:
+    ranks, words = rank_levels(table, column, levels, order)
     values = levels.by_row(ranks, np.nan)
-    gaps = np.where(levels.codes[np.isnan(values)] < 0, Gap.MISSING, Gap.EMPTY).astype(np.uint8)
-    labels = {
-        float(rank): level.name if level else word
-        for rank, (word, level) in enumerate(zip(order, found, strict=True), 1)
-    }
-    return ScoreColumn(column.name, values, Scale(labels, words=True), gaps)
+    blank = {level: np.uint8(Gap.EMPTY) for level in levels.levels if level.name == BLANK}
+    gaps = levels.by_row(blank, np.uint8(Gap.MISSING))[np.isnan(values)]
+    return ScoreColumn(column.name, values, Scale(words, words=True), gaps)

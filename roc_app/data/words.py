@@ -7,9 +7,11 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import NamedTuple
 
-MISSING = frozenset(
+# A dash may also mean a negative result, or none found.
+_DASHES = frozenset({"-", "--", "---", "–", "—", "−"})
+MISSING = _DASHES | frozenset(
     {"", "na", "n/a", "n.a", "nan", "-nan", "null", "<na>", "missing", "\\n", "?", "k.a", "(null)"}
-    | {"-", "--", "---", "–", "—", "not available", "no data"}
+    | {"not available", "no data"}
 )
 # Stands in a cell whose formula has no stored result. It is spelled as an error, so it is no score.
 UNCALCULATED = "#UNCALCULATED!"
@@ -57,22 +59,32 @@ YES_NO = (
     ("não", "sim"),
     ("negativo", "positivo"),
     ("nee", "ja"),
+    ("negatif", "pozitif"),
+    ("hayir", "evet"),
 )
 
 
 def fold(text: str) -> str:
     """Without the differences of case, width, spacing and accents' encoding."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    # Turkish pairs İ with i, and I with ı, so all four have to be one letter.
+    return " ".join(folded.replace("i\u0307", "i").replace("ı", "i").split())
 
 
 def level_key(text: str) -> str:
     """The same for `Yes`, `yes ` and `YES.`, and for `1`, `1.0` and `"1"`."""
     key = fold(text).replace("−", "-").replace("’", "'").strip("\"'").rstrip(".")
+    if key in ("–", "—"):
+        return "-"
     return number_text(float(key.replace(",", "."))) if _PLAIN_NUMBER.fullmatch(key) else key
 
 
 def is_error(text: str) -> bool:
     return text.startswith(("#", "Err:")) and bool(_ERROR_CELL.fullmatch(fold(text)))
+
+
+def is_dash(text: str) -> bool:
+    return fold(text) in _DASHES
 
 
 def is_missing(text: str) -> bool:
@@ -98,6 +110,11 @@ def yes_no_order(keys: Iterable[str]) -> tuple[str, str] | None:
     if re.fullmatch(rf"(no|non|not|without)[ _-]?{re.escape(short)}", long):
         return long, short
     return next((pair for pair in YES_NO if set(pair) == found), None)
+
+
+def mean_the_same(first: str, second: str) -> bool:
+    """Whether both keys plainly mean negative, or both positive."""
+    return any(first in side and second in side for side in zip(*YES_NO, strict=True))
 
 
 def number_text(value: float) -> str:

@@ -1,4 +1,4 @@
-"""Notices about the data themselves: few people, uneven gaps, and values that look like codes."""
+"""Notices about the data themselves: few people, uneven gaps, and values past a limit."""
 
 import math
 from collections.abc import Iterator
@@ -12,13 +12,11 @@ from roc_app.core.formats import percent
 from roc_app.core.identifiers import is_count
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice, Offer
-from roc_app.core.project import Project
 from roc_app.core.spec import Holdout
 from roc_app.data.levels import read_levels
-from roc_app.data.words import count_of, fold, number_text
+from roc_app.data.words import fold
 
 FEW_PEOPLE = 10
-_USUAL_CODES = {-9999, -999, -99, -88, -9, 99, 888, 999, 9999, 99999}
 
 
 class DataChecks(Result):
@@ -32,7 +30,6 @@ class DataChecks(Result):
             found += _other_unit(marker)
             found += _uneven_loss(marker)
             found += _beyond_limits(marker)
-            found += _likely_codes(marker)
             found += _few_people(marker)
         return found
 
@@ -100,27 +97,6 @@ def _beyond_limits(marker: Marker) -> Iterator[Notice]:
                 f"unknown; {label} is ranked just {side} {label[1:]}."
             )
             return
-
-
-def _likely_codes(marker: Marker) -> Iterator[Notice]:
-    """A usual code for missing at either end of the scores, far from the rest."""
-    curve, last = marker.curve, len(marker.curve) - 1
-    if last < 4 or marker.scale.words:
-        return
-    # Each end, the row beside it, and the last but one at the far end.
-    for rows in ([1, 2, last - 1], [last, last - 1, 2]):
-        value, neighbour, far = curve.thresholds(np.array(rows)).tolist()
-        is_lone_negative = value < 0 <= min(neighbour, far)
-        is_far_out = abs(value - neighbour) > 2 * abs(neighbour - far)
-        if value in _USUAL_CODES and (is_lone_negative or is_far_out):
-            counts = curve.counts([rows[0] - 1, rows[0]])
-            times, code = int(np.diff(counts.tp + counts.fp)[0]), number_text(value)
-            change = partial(Project.with_missing, codes=(code,))
-            yield Notice(
-                f"“{marker.name}” holds {code} {count_of(times, 'time')}, far from its other "
-                "values. Is that a code for missing?",
-                (Offer(f"Treat {code} as missing", change, f"--missing={code}"),),
-            )
 
 
 FEATURE = Feature(DataChecks)

@@ -36,8 +36,14 @@ class Reporting(Result):
         rows = _about("Data file", self.analysis.table)
         if self.analysis.second_table:
             rows += _about("Validation file", self.analysis.second_table)
-        if codes := self.analysis.table.options.missing:
-            rows.append(["Missing codes", ", ".join(codes)])
+        options = self.analysis.table.options
+        meanings = {
+            "Missing codes": options.missing,
+            "Below every measured value": options.below,
+            "Above every measured value": options.above,
+            "Kept as real values": options.keep,
+        }
+        rows += [[title, ", ".join(cells)] for title, cells in meanings.items() if cells]
         rows += [
             ["App", f"ROC Workbench {__version__}"],
             ["Seed", str(self.settings.seed)],

@@ -4,6 +4,9 @@ from roc_app import __version__
 from roc_app.core import wording
 from roc_app.core.feature import Cite, Feature, Result, Samples, Topic
 from roc_app.core.tables import Cell, ResultTable, count
+from roc_app.data.meanings import STAND_INS, Meaning
+from roc_app.data.scores import ScoreColumn
+from roc_app.data.words import level_key, quoted
 
 
 class Rows(Result):
@@ -36,9 +39,30 @@ class Rows(Result):
             )
         else:
             sentences.append("No row had a missing or indeterminate outcome or score.")
-        if any(marker.scale.labels and not marker.scale.words for marker in markers):
+        if any(_has_limits(marker.column) for marker in markers):
             sentences.append("Results reported as beyond a limit were ranked just past that limit.")
-        return sentences
+        return sentences + self._placed_words()
+
+    def _placed_words(self) -> list[str]:
+        model = self.analysis.model
+        columns = [marker.column for marker in self.analysis.all_markers]
+        columns += model.numeric_columns if model else ()
+        # One spelling of each word, by the column and the side.
+        placed: dict[tuple[str, Meaning], dict[str, str]] = {}
+        for column in columns:
+            for word, side in column.placed.items():
+                placed.setdefault((column.name, side), {}).setdefault(level_key(word), word)
+        return [
+            f"Results of {name} reported as {quoted(words.values())} were taken to lie "
+            f"{side.value} every measured value."
+            for (name, side), words in placed.items()
+        ]
+
+
+def _has_limits(column: ScoreColumn) -> bool:
+    """Limits that the cells state themselves, such as <0.1."""
+    placed = {STAND_INS[side] for side in column.placed.values()}
+    return not column.scale.words and bool(column.scale.labels.keys() - placed)
 
 
 FEATURE = Feature(Rows, topic=Topic.DATA, samples=Samples.BOTH)

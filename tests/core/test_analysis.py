@@ -15,7 +15,7 @@ from roc_app.core.guess import carry_over, guess
 from roc_app.core.project import Project
 from roc_app.core.row_lists import LEFT_OUT, list_rows
 from roc_app.core.spec import Fixed, Score, SecondFile, Spec
-from roc_app.data.options import Pasted
+from roc_app.data.options import Pasted, ReadOptions
 from roc_app.data.reading import read_table
 from roc_app.features import FEATURES
 from roc_app.features.calibration import Calibrations
@@ -23,6 +23,7 @@ from roc_app.features.subgroups import GROUP, Subgroups
 from tests.support import PAD, analysis_of, findings_of
 
 MESSY = "y,s\nyes,5\nyes,\nno,1\n,4\nQC,9\nno,lost\nyes,2\n\nno,3\nTotal,24\n"
+AS_IS = ReadOptions(as_is=("s",))
 
 
 def test_the_pad_example_is_as_described():
@@ -35,7 +36,7 @@ def test_the_pad_example_is_as_described():
 
 
 def test_every_row_is_used_or_listed():
-    marker = analysis_of(MESSY, negative=("no",)).markers[0]
+    marker = analysis_of(MESSY, reading=AS_IS, negative=("no",)).markers[0]
     rows = list_rows(marker, LEFT_OUT, None)
     listed = list(
         zip(*(rows.cells(column, np.arange(len(rows))) for column in range(4)), strict=True)
@@ -53,8 +54,8 @@ def test_every_row_is_used_or_listed():
 
 def test_a_third_level_is_never_negative_by_default():
     with pytest.raises(InputError, match=r"Which level.*“QC”"):
-        analysis_of(MESSY)
-    assert analysis_of(MESSY, negative=("*",)).cohort.negative_name == "no or QC"
+        analysis_of(MESSY, reading=AS_IS)
+    assert analysis_of(MESSY, reading=AS_IS, negative=("*",)).cohort.negative_name == "no or QC"
 
 
 def test_empty_cells_are_a_class_only_by_name():
@@ -154,11 +155,6 @@ def test_choices_follow_a_heading_that_changed_case():
             "y,s\nyes,1\nyes,2\nno,3\nno,4\n",
             "under 0.5",
             lambda project: project.spec.scores[0].lower,
-        ),
-        (
-            "y,s\nyes,999\nyes,5\nyes,6\nno,3\nno,4\n",
-            "code for missing",
-            lambda project: project.reading.missing == ("999",),
         ),
         (
             "y,s,n\nyes,1,3\nyes,2,9\nno,1,8\nno,2,1\n",

@@ -47,7 +47,7 @@ def test_the_drawn_curves_enclose_the_stated_areas(large):
 def test_the_shading_is_the_partial_area(axis):
     y, score = binormal(20, 30)
     scene = scene_of(
-        y, score.round(0).tolist(), **{f"partial_{axis}": (0.62, 0.93)}, resampling="never"
+        y, (score.round(0) + 5).tolist(), **{f"partial_{axis}": (0.62, 0.93)}, resampling="never"
     )
     (area,) = [layer for layer in ROC.build(scene).layers if isinstance(layer, Area)]
     expected = PartialAreas(scene.findings).area(scene.marker).raw.value

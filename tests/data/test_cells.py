@@ -66,7 +66,7 @@ def test_numbers(cells, values):
     ],
 )
 def test_what_only_starts_like_a_number_is_listed_as_text(cell):
-    read = column("1.5", "2.5", cell, "3.5")
+    read = column("1.5", "2.5", cell, *["3.5"] * 30)
     assert math.isnan(read.values[2])
     assert read.gaps.tolist() == [Gap.NOT_A_NUMBER]
     assert cell in read.notices[0]

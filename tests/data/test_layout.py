@@ -84,12 +84,14 @@ def test_a_table_may_start_away_from_the_corner(tmp_path):
     ],
 )
 def test_without_a_header_no_row_is_lost(text):
-    assert scores_of(text, outcome="1", score="2") == ([4.5, 2.5], [1.5, 3.5])
+    reading = ReadOptions(missing=("lost",))
+    assert scores_of(text, outcome="1", score="2", reading=reading) == ([4.5, 2.5], [1.5, 3.5])
 
 
 @pytest.mark.parametrize("first", ["yes,lost", "yes,", "yes,NA", "no,n/a"])
 def test_a_first_row_with_no_score_is_counted_and_not_taken_for_a_header(first):
-    analysis = analysis_of(f"y,s\n{first}\nyes,4\nno,1\nyes,2\nno,3\n")
+    text = f"y,s\n{first}\nyes,4\nno,1\nyes,2\nno,3\n"
+    analysis = analysis_of(text, reading=ReadOptions(missing=("lost",)))
     assert (analysis.markers[0].used, analysis.markers[0].excluded) == (4, 1)
 
 

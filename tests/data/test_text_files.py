@@ -168,7 +168,7 @@ def test_random_tables_read_back_or_name_the_doubt(tmp_path, table, separator, e
         cells = ([f'"{cell}"' if separator in cell else cell for cell in row] for row in rows)
         path = write(tmp_path, end.join(map(separator.join, cells)), encoding=encoding)
     try:
-        read = scores_of(path)
+        read = scores_of(path, reading=ReadOptions(as_is=("s",)))
     except InputError as error:
         if error.choice != "decimal":
             raise

@@ -53,7 +53,7 @@ def test_reload_keeps_the_choices_that_fit(app, tmp_path):
 
 
 def test_a_doubtful_decimal_mark_is_one_click(app, tmp_path):
-    app.open(write(tmp_path, "status;level\n1;1,234\n0;999\n0;5\n"))
+    app.open(write(tmp_path, "status;level\n1;1,234\n0;950\n0;5\n"))
     app.press("Decimal comma")
     assert auc(app) == 0
     app.act("Undo")

@@ -51,6 +51,7 @@ def test_how_the_cells_were_read_is_kept(report, results, tmp_path, kind):
         path = write(
             tmp_path, "y;s;other\nja;1.234;0,5\nnein;999;1,5\nja;<5;2\nnein;weg;3\nSumme;9;7\n"
         )
+        choices += ("--below", "s=weg")
     elif kind == "workbook":
         path = write_book(
             tmp_path / "a.xlsx", {"A": [["y", "s"], [1, "2,5"], [0, 1], [1, "#N/A"], [0, 3]]}

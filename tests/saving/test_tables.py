@@ -146,7 +146,7 @@ def test_the_roc_table_names_an_assumed_prevalence(report):
 
 
 def test_the_summary_quotes_no_cell_and_names_each_target(report, tmp_path):
-    data = write(tmp_path, "y,s\n1,5\n1,Jane Doe\n0,1\n1,2\n0,3\n")
+    data = write(tmp_path, "y,s\n1,5\n1,Jane Doe\n" + "0,1\n1,2\n0,3\n" * 10)
     choices = ("--outcome", "y", "--score", "s", "--at-specificity", "0.9")
     text = report("a.csv", "--table", "summary", file=data, choices=choices).read_text("utf-8")
     assert "Jane" not in text

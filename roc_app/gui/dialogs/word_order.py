@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QAbstractItemView, QListWidget, QWidget
 
 from roc_app.core.guess import likely_order
 from roc_app.data.levels import read_levels
+from roc_app.data.meanings import in_column
 from roc_app.gui.dialogs.base import Dialog
 from roc_app.gui.state import State
 from roc_app.gui.widgets import Text, button, column, named, row
@@ -37,7 +38,8 @@ class WordOrder(Dialog):
 
     def leave_out(self) -> None:
         if self.words.count() > 2:
-            self.missing.append(self.words.takeItem(self.words.currentRow()).text())
+            word = self.words.takeItem(self.words.currentRow()).text()
+            self.missing.append(in_column(self.name, word))
 
     def _apply(self) -> None:
         spec = self.state.spec
@@ -56,6 +58,6 @@ def ask_order(parent: QWidget, state: State, name: str) -> None:
     state.tasks.start(
         "words",
         "Reading the words",
-        lambda _: likely_order(read_levels(table, table.column(name)), known),
+        lambda _: likely_order(read_levels(table, table.column(name), known), known),
         lambda words: WordOrder(parent, state, name, words),
     )
