@@ -19,6 +19,7 @@ from roc_app.command.columns import SCORE, VALIDATE_FILE
 from roc_app.command.given import Given
 from roc_app.command.per_score import ORDER
 from roc_app.core import formats, wording
+from roc_app.core.assumptions import Assumptions
 from roc_app.core.charts.scene import Scene
 from roc_app.core.findings import Findings
 from roc_app.core.kinds import as_list
@@ -51,14 +52,14 @@ class Text(str):
 class Study:
     """The results of `roc_app.analyze`. Each is worked out when it is first asked for."""
 
-    def __init__(self, work: Project, assumed: str) -> None:
+    def __init__(self, work: Project, assumed: Assumptions) -> None:
         self._work, self._assumed = work, assumed
         self._findings = Findings.of(work, FEATURES)
 
     @property
     def notices(self) -> list[str]:
         """What was assumed, and what to know before trusting the results."""
-        texts = (self._assumed, *(notice.text for notice in self._findings.notices()))
+        texts = (self._assumed.sentence, *(notice.text for notice in self._findings.notices()))
         return [text for text in texts if text]
 
     def to_dict(self) -> dict[str, Any]:
@@ -175,7 +176,7 @@ def show(data: Data | Study, **options: object) -> None:
     show_window(work, assumed)
 
 
-def _open(data: Data, options: dict[str, object]) -> tuple[Project, str]:
+def _open(data: Data, options: dict[str, object]) -> tuple[Project, Assumptions]:
     validation = options.get(VALIDATE_FILE.name)
     if isinstance(validation, pd.DataFrame):
         options = options | {VALIDATE_FILE.name: None}

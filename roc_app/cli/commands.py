@@ -37,7 +37,7 @@ def run_report(file: Path, given: Given) -> None:
 
 def _open(file: Path, given: Given) -> Project:
     project, assumed = open_with_choices(file, given)
-    notify(assumed)
+    notify(assumed.sentence)
     return with_every_column(project, notify) if asks_about_every_column(project.spec) else project
 
 

@@ -8,6 +8,7 @@ from roc_app import features
 from roc_app.command import columns, per_score, reading, settings, steps
 from roc_app.command.given import Given, Use, uses_of, with_given
 from roc_app.command.projects import choose_for_project
+from roc_app.core.assumptions import Assumptions
 from roc_app.core.choices import Choices
 from roc_app.core.guess import guess
 from roc_app.core.project import Project
@@ -35,8 +36,8 @@ _PLAIN_OPTIONS = (*settings.OPTIONS, *features.OPTIONS.values())
 
 def open_with_choices(
     source: Source, given: Given, progress: Progress = unwatched
-) -> tuple[Project, str]:
-    """The project, and a sentence on what was assumed."""
+) -> tuple[Project, Assumptions]:
+    """The project, and what was assumed."""
     if isinstance(source, Path) and is_project(source):
         return _open_project(source, given, progress)
     if reading.DATA in given:
@@ -49,8 +50,8 @@ def open_with_choices(
     return _with_choices(Project.read(source, choices, wanted, progress), given, progress)
 
 
-def _open_project(path: Path, given: Given, progress: Progress) -> tuple[Project, str]:
-    def choose(project: Project) -> tuple[Project, str]:
+def _open_project(path: Path, given: Given, progress: Progress) -> tuple[Project, Assumptions]:
+    def choose(project: Project) -> tuple[Project, Assumptions]:
         project = project.with_choices(_with_reading_and_steps(project, given))
         return _with_choices(project, given, progress)
 
@@ -73,7 +74,9 @@ def _with_reading_and_steps(choices: Choices, given: Given) -> Choices:
     return choices.with_steps(chosen, as_typed=True)
 
 
-def _with_choices(project: Project, given: Given, progress: Progress) -> tuple[Project, str]:
+def _with_choices(
+    project: Project, given: Given, progress: Progress
+) -> tuple[Project, Assumptions]:
     """A choice that the data do not fit is an error here, and is not dropped."""
     project = project.with_data_prepared(progress)
     steps.check_levels(project, given)

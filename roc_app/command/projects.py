@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 
+from roc_app.core.assumptions import Assumptions
 from roc_app.core.project import Project
 from roc_app.errors import InputError
 from roc_app.progress import Progress
 from roc_app.storage.reconnecting import reconnect, why_apart
 
-Choose = Callable[[Project], tuple[Project, str]]
+Choose = Callable[[Project], tuple[Project, Assumptions]]
 
 
-def choose_for_project(project: Project, choose: Choose, progress: Progress) -> tuple[Project, str]:
+def choose_for_project(
+    project: Project, choose: Choose, progress: Progress
+) -> tuple[Project, Assumptions]:
     """Tries the choices on the columns that the project holds, and then on those of its files."""
     try:
         chosen, assumed = choose(project)
@@ -22,7 +25,9 @@ def choose_for_project(project: Project, choose: Choose, progress: Progress) -> 
     return chosen, assumed
 
 
-def _choose_with_files(project: Project, choose: Choose, progress: Progress) -> tuple[Project, str]:
+def _choose_with_files(
+    project: Project, choose: Choose, progress: Progress
+) -> tuple[Project, Assumptions]:
     project = reconnect(project, progress)
     try:
         return choose(project)

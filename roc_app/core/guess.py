@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from roc_app.core.assumptions import Assumptions
 from roc_app.core.candidates import (
     Candidate,
     class_it_is_sure_of,
@@ -15,7 +16,7 @@ from roc_app.core.spec import OTHERS, Score, Spec
 from roc_app.core.steps.step import Step
 from roc_app.data.levels import Level, Levels, read_levels
 from roc_app.data.table import Table
-from roc_app.data.words import fold, quoted
+from roc_app.data.words import fold
 from roc_app.errors import InputError
 
 _RISING = (
@@ -30,27 +31,26 @@ _RISING = (
 
 def guess(
     table: Table, spec: Spec, steps: Sequence[Step] = (), *, score: bool = True
-) -> tuple[Spec, str]:
-    """The spec with its plain gaps filled, and a sentence that says what was assumed."""
+) -> tuple[Spec, Assumptions]:
+    """The spec with its plain gaps filled, and what was assumed."""
     for step in steps:
         spec = step.with_roles(spec)
-    of_outcome, of_score = [], []
+    assumed = Assumptions()
     if spec.outcome is None or not spec.scores:
         free = free_columns(table, spec)
         if spec.outcome is None and (outcome := _plain_outcome(free, spec)):
             spec = replace(spec, outcome=outcome.name)
             free.remove(outcome)
-            of_outcome.append(f"“{outcome.name}” is the outcome")
+            assumed = replace(assumed, outcomes=(outcome.name,))
         if score and not spec.scores and (plain := _plain_score(table, free, spec.outcome)):
             spec = replace(spec, scores=(Score(plain.name),))
-            of_score.append(f"“{plain.name}” is the score, with higher meaning positive")
+            assumed = replace(assumed, scores=(plain.name,))
     if spec.outcome is not None and not spec.positive and not spec.negative:
         pair = read_levels(table, table.column(spec.outcome)).yes_no()
         if pair:
+            assumed = replace(assumed, positives=((spec.outcome, pair[1].name),))
             spec = replace(spec, positive=(pair[1].name,), negative=(pair[0].name,))
-            of_outcome.append(f"“{pair[1].name}” is positive")
-    assumed = of_outcome + of_score
-    return spec, f"Assumed: {'; '.join(assumed)}." if assumed else ""
+    return spec, assumed
 
 
 def _only(candidates: list[Candidate]) -> Candidate | None:
@@ -113,8 +113,8 @@ def likely_order(levels: Levels, known: tuple[str, ...] = ()) -> list[str]:
     return [level.name for level in sorted(levels.named, key=place)]
 
 
-def carry_over(spec: Spec, table: Table, steps: Sequence[Step] = ()) -> tuple[Spec, str]:
-    """The choices for a table that was read again, and a sentence on what had to change."""
+def carry_over(spec: Spec, table: Table, steps: Sequence[Step] = ()) -> tuple[Spec, Assumptions]:
+    """The choices for a table that was read again, and what had to change."""
     by_name = {fold(name): name for name in table.names} | {name: name for name in table.names}
 
     def in_table(name: str) -> str | None:
@@ -122,9 +122,8 @@ def carry_over(spec: Spec, table: Table, steps: Sequence[Step] = ()) -> tuple[Sp
 
     fitted = spec.with_columns(in_table)
     fitted, assumed = guess(table, _with_known_levels(fitted, table), steps)
-    if gone := [name for name in spec.columns if in_table(name) is None]:
-        assumed = f"No longer used, as the data lack it: {quoted(gone)}. {assumed}".strip()
-    return fitted, assumed
+    gone = tuple(name for name in spec.columns if in_table(name) is None)
+    return fitted, replace(assumed, gone=gone)
 
 
 def _with_known_levels(spec: Spec, table: Table) -> Spec:

@@ -117,9 +117,13 @@ def _set_aside(table: Table, reasons: dict[int, str]) -> Table:
         )
         for row, reason in sorted(reasons.items())
     ]
+    cells = table.take(np.array(sorted(reasons)))
+    places = {row: (cells, position) for position, row in enumerate(aside)}
     kept = table.take(np.delete(np.arange(len(table)), list(reasons)))
     return replace(
-        kept, set_aside=tuple(sorted((*table.set_aside, *aside), key=lambda row: row.number))
+        kept,
+        set_aside=tuple(sorted((*table.set_aside, *aside), key=lambda row: row.number)),
+        cells_aside={**table.cells_aside, **places},
     )
 
 

@@ -186,6 +186,8 @@ class Table:
     # Each row's number in the file, as a spreadsheet would show it.
     row_numbers: NDArray[np.integer]
     set_aside: tuple[SetAside, ...] = ()
+    # For those whose cells can be shown: a small table with the cells, and the position in it.
+    cells_aside: Mapping[SetAside, tuple["Table", int]] = field(default_factory=dict)
     removed: tuple[Removed, ...] = ()
     # The columns that a step could not make, each with what to raise if it is asked for.
     unavailable: Mapping[str, InputError] = field(default_factory=dict)

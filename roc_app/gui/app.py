@@ -15,6 +15,7 @@ from roc_app.bundled import bundled
 from roc_app.command.choices import open_with_choices
 from roc_app.command.given import Given
 from roc_app.command.reading import DATA
+from roc_app.core.assumptions import Assumptions
 from roc_app.core.project import Project
 from roc_app.data.options import ReadOptions
 from roc_app.errors import InputError
@@ -62,7 +63,7 @@ def start(file: Path | None, given: Given, home: Path | None = None) -> tuple[QA
     return app, window
 
 
-def _open_as_told(file: Path, given: Given, progress: Progress) -> tuple[Project, str]:
+def _open_as_told(file: Path, given: Given, progress: Progress) -> tuple[Project, Assumptions]:
     project, assumed = open_with_choices(file, given, progress)
     return reconnect(project, progress), assumed
 
@@ -92,7 +93,7 @@ def run_window(file: Path | None, given: Given) -> int:
     return app.exec()
 
 
-def show_window(project: Project, assumed: str) -> None:
+def show_window(project: Project, assumed: Assumptions) -> None:
     """For a Python program, which goes on as it was once the window has closed."""
     _check_display()
     excepthook = sys.excepthook

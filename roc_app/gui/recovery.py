@@ -9,6 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from roc_app.core.assumptions import Assumptions
 from roc_app.core.choices import Choices
 from roc_app.core.project import Project
 from roc_app.core.project_file import ProjectFile
@@ -55,17 +56,17 @@ def _read_work(path: Path) -> UnsavedWork:
     return work
 
 
-def _reopen(work: UnsavedWork, progress: Progress) -> tuple[Project, str]:
+def _reopen(work: UnsavedWork, progress: Progress) -> tuple[Project, Assumptions]:
     choices = work.choices.for_other_data()
     data = Path(work.data) if work.data else None
     if data and (work.project is None or not work.source.exists()):
-        return Project.read(data, choices, progress=progress), ""
+        return Project.read(data, choices, progress=progress), Assumptions()
     project = reconnect(open_project(work.source), progress, also=[data] if data else [])
     file = replace(project.file, fingerprint=work.fingerprint or project.file.fingerprint)
     project = replace(project.with_choices(choices), file=file)
     if data and work.has_new_data and data.exists():
         project = project.with_new_data(read_for(project, data, choices.reading, progress))
-    return project, ""
+    return project, Assumptions()
 
 
 def _naming_held_copies(project: Project, saved: ProjectFile) -> Choices:

@@ -10,10 +10,10 @@ from roc_app.core import formats, wording
 from roc_app.core.analysis import analyze
 from roc_app.core.cache import Cache
 from roc_app.core.examples import EXAMPLES
+from roc_app.core.fates import Fates
 from roc_app.core.findings import Findings
 from roc_app.core.guess import carry_over, guess
 from roc_app.core.project import Project
-from roc_app.core.row_lists import LEFT_OUT, list_rows
 from roc_app.core.spec import Fixed, Score, SecondFile, Spec
 from roc_app.data.options import Pasted, ReadOptions
 from roc_app.data.reading import read_table
@@ -37,17 +37,16 @@ def test_the_pad_example_is_as_described():
 
 def test_every_row_is_used_or_listed():
     marker = analysis_of(MESSY, reading=AS_IS, negative=("no",)).markers[0]
-    rows = list_rows(marker, LEFT_OUT, None)
-    listed = list(
-        zip(*(rows.cells(column, np.arange(len(rows))) for column in range(4)), strict=True)
-    )
-    assert listed == [
-        ("3", "empty cell", "s", ""),
-        ("5", "no outcome", "y", ""),
-        ("6", "outcome level left out", "y", "QC"),
-        ("7", "not a number", "s", "lost"),
-        ("11", "a summary row", "", "Total"),
+    fates = Fates.of(marker.cohort.table, [marker])
+    rows = fates.with_rows_outside(np.flatnonzero(fates.codes)).tolist()
+    assert [(fates.number(row), fates.reason(row)) for row in rows] == [
+        (3, "empty cell in “s”"),
+        (5, "no outcome in “y”"),
+        (6, "outcome level left out in “y”"),
+        (7, "not a number in “s”"),
+        (11, "a summary row"),
     ]
+    assert (fates.used, fates.left_out) == (4, 5)
     assert (marker.used, marker.excluded) == (4, 5)
     assert "1 row: empty cell in “s” (1 positive)" in wording.accounting(marker)
 
@@ -128,7 +127,7 @@ def test_only_what_is_plain_is_assumed(text, outcome, positive, score):
         positive,
         [score] if score else [],
     )
-    assert all(f"“{word}”" in said for word in filter(None, (outcome, *positive, score)))
+    assert all(f"“{word}”" in said.sentence for word in filter(None, (outcome, *positive, score)))
 
 
 def test_choices_that_still_fit_are_kept():
@@ -137,15 +136,15 @@ def test_choices_that_still_fit_are_kept():
     ).with_option(GROUP, "lost")
     kept, said = carry_over(spec, read_table(Pasted("s,y\n1,yes\n2,no\n")))
     assert kept == replace(spec, scores=spec.scores[:1]).with_option(GROUP, None)
-    assert "“gone”" in said
-    assert "“lost”" in said
+    assert "“gone”" in said.sentence
+    assert "“lost”" in said.sentence
     assert carry_over(spec, read_table(Pasted("s,y\n1,ill\n2,fine\n")))[0].positive == ()
 
 
 def test_choices_follow_a_heading_that_changed_case():
     spec = Spec(outcome="y", positive=("yes",), scores=(Score("s"),), weight="n")
     kept, said = carry_over(spec, read_table(Pasted("s,y,N\n1,yes,2\n2,no,3\n")))
-    assert (kept, said) == (replace(spec, weight="N"), "")
+    assert (kept, said.sentence) == (replace(spec, weight="N"), "")
 
 
 @pytest.mark.parametrize(

@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pytest
 
 from roc_app.cli.parser import parse
 from roc_app.command import choices, steps
 from roc_app.command.copying import as_arguments
 from roc_app.core import wording
+from roc_app.core.fates import Fates
 from roc_app.core.findings import Findings
 from roc_app.core.kinds import Kind
 from roc_app.core.options import Option
-from roc_app.core.row_lists import LEFT_OUT, list_rows
 from roc_app.core.spec import Fixed, SecondFile
 from roc_app.core.steps import STEPS
 from roc_app.core.steps.stack import Stack
@@ -99,9 +98,9 @@ def test_rows_that_a_step_leaves_out_are_counted_and_listed(adults):
     (marker,) = Findings.of(adults, FEATURES).analysis.markers
     assert (marker.used, marker.excluded, marker.result.auc.value) == (3, 2, 1)
     assert wording.accounting(marker) == ["2 rows: no age"]
-    rows = list_rows(marker, LEFT_OUT, None)
-    listed = [rows.cells(column, np.arange(len(rows))) for column in range(4)]
-    assert listed == [["3", "5"], ["no age", "no age"], ["", ""], ["", ""]]
+    fates = Fates.of(adults.table, [marker])
+    listed = [(fates.number(row), fates.reason(row)) for row in (-1, -2)]
+    assert (fates.left_out, listed) == (2, [(3, "no age"), (5, "no age")])
     assert adults.table.description[-1] == "Only rows with age"
 
 

@@ -6,10 +6,10 @@ from enum import Enum
 import numpy as np
 
 from roc_app.arrays import Ints
+from roc_app.core.fates import USED, Fates
 from roc_app.core.row_lists import RowList
 from roc_app.data.table import Column, Table
 from roc_app.gui.data_page.facts import rows_in_order
-from roc_app.gui.data_page.fates import USED, Fates
 
 
 class Which(Enum):
@@ -34,7 +34,7 @@ class _Cells:
 
     def texts(self, column: Column, rows: Ints, decimal_mark: str | None) -> list[str]:
         """Empty for a column that a later step made."""
-        names = (name for name in (column.name, *column.aliases) if name in self._index_of)
+        names = (name for name in (column.name, *column.former_names) if name in self._index_of)
         if (name := next(names, None)) is None:
             return [""] * len(rows)
         if decimal_mark is None:
@@ -91,7 +91,7 @@ class Listing:
         # By the table that holds a row: its places among the texts, and its positions there.
         wanted: dict[Table, dict[int, int]] = {}
         for place, row in enumerate(self.rows_at(positions).tolist()):
-            if found := self._where(row):
+            if found := self.fates.cells_of(row):
                 wanted.setdefault(found[0], {})[place] = found[1]
         for source, rows in wanted.items():
             if source not in self._cells:
@@ -100,13 +100,3 @@ class Listing:
             for place, text in zip(rows, read, strict=True):
                 texts[place] = text
         return texts
-
-    def _where(self, row: int) -> tuple[Table, int] | None:
-        if row >= 0:
-            return self.table, row
-        if (removal := self.fates.removal(row)) is None:
-            return None
-        removed, place = removal
-        if removed.source is None or removed.positions is None:
-            return None
-        return removed.source, int(removed.positions[place])

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from roc_app.core.fates import Fates
 from roc_app.data.options import EVERY_COLUMN, NO_HEADER, ReadOptions, Source
 from roc_app.data.reading import read_table
 from roc_app.data.table import Table
-from roc_app.gui.data_page.fates import Fates
 from roc_app.gui.data_page.listing import Listing
 from roc_app.gui.data_page.view import DataView
 from roc_app.gui.tasks import Tasks

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QMenu, QWidget
 
+from roc_app.core.fates import Fates
 from roc_app.core.formats import elide
 from roc_app.core.marker import Marker
 from roc_app.data.table import Column, Table
@@ -16,7 +17,6 @@ from roc_app.data.words import count_of
 from roc_app.gui.column_search import columns_matching
 from roc_app.gui.data_page.describer import Describer
 from roc_app.gui.data_page.facts import roles_in
-from roc_app.gui.data_page.fates import Fates
 from roc_app.gui.data_page.listing import Listing, Sorting, Which
 from roc_app.gui.data_page.view import DataView
 from roc_app.gui.state import State

@@ -108,7 +108,7 @@ class DataPanel(QWidget):
         self.sheet.put(table.found.sheet)
         self.sheet.setVisible(len(table.sheets) > 1)
         self.reload.setVisible(table.origin.path is not None)
-        self.assumed.show_text(latest.assumed)
+        self.assumed.show_text(latest.assumed.holding_in(project.spec, table).sentence)
         for choice, value in (
             (self.group, project.spec.get(GROUP)),
             (self.weight, project.spec.weight),

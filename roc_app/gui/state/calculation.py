@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from roc_app.core.assumptions import Assumptions
 from roc_app.core.findings import Findings
 from roc_app.core.guess import carry_over, guess
 from roc_app.core.notices import Notice
@@ -22,7 +23,8 @@ _ASKED_AS_WORDED = ("positive", "negative", "order", "decimal", "beyond_limit")
 class Calculation:
     # With its tables prepared, and its plain gaps filled.
     project: Project
-    assumed: str = ""
+    # All that was assumed since the file was opened, whether or not it still holds.
+    assumed: Assumptions = field(default_factory=Assumptions)
     # The outcome's.
     levels: Levels | None = None
     findings: Findings | None = None
@@ -70,7 +72,7 @@ class Calculation:
 
 
 def calculate(
-    project: Project, previous: Calculation | None, progress: Progress, assumed: str = ""
+    project: Project, previous: Calculation | None, progress: Progress, assumed: Assumptions
 ) -> Calculation:
     """Whatever still holds is taken from `previous`."""
     try:
@@ -82,7 +84,7 @@ def calculate(
     levels = None
     try:
         project, newly_assumed = _fitted(project, previous)
-        assumed = newly_assumed or assumed
+        assumed = newly_assumed.after(assumed)
         project = project.prepared(progress)
         levels = _outcome_levels(project, previous)
         findings = Findings.of(project, FEATURES, previous.findings if previous else None, progress)
@@ -103,15 +105,15 @@ def _partly_prepared(project: Project, progress: Progress) -> Project:
     return project
 
 
-def _fitted(project: Project, previous: Calculation | None) -> tuple[Project, str]:
-    """With choices that fit new data, or a new outcome, and a sentence on what was assumed."""
+def _fitted(project: Project, previous: Calculation | None) -> tuple[Project, Assumptions]:
+    """With choices that fit new data, or a new outcome, and what was assumed."""
     spec = project.spec
     if not project.analysis.fits_data:
         spec, assumed = carry_over(spec, project.table, project.steps)
     elif previous and spec.outcome and spec.outcome != previous.project.spec.outcome:
         spec, assumed = guess(project.table, spec, project.steps)
     else:
-        return project, ""
+        return project, Assumptions()
     return project.with_analysis(spec=spec, fits_data=True), assumed
 
 

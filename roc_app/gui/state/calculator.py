@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
+from roc_app.core.assumptions import Assumptions
 from roc_app.core.project import Project
 from roc_app.gui.background import Background
 from roc_app.gui.state.calculation import Calculation, calculate
@@ -84,12 +85,13 @@ class Calculator(QObject):
         assert project is not None
         if not self._reuse(project, only_spec):
             previous = self._starting_point(project)
+            assumed = self.latest.assumed if self.latest else Assumptions()
             self._tasks.start(
                 SLOT,
                 "Calculating",
-                lambda progress: calculate(project, previous, progress),
+                lambda progress: calculate(project, previous, progress, assumed),
                 self.take,
-                lambda error: self.take(Calculation(project, problem=error)),
+                lambda error: self.take(Calculation(project, assumed, problem=error)),
                 on_cancel=self._give_up,
             )
             self.changed.emit()

@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from roc_app.command.answers import reading_answered
+from roc_app.core.assumptions import Assumptions
 from roc_app.core.choices import Choices
 from roc_app.core.project import Project
 from roc_app.core.spec import Spec
@@ -22,8 +23,8 @@ from roc_app.progress import Progress
 from roc_app.storage.project import is_project, open_project
 from roc_app.storage.reconnecting import read_for, reconnect
 
-# Gives a project, and a sentence on what was assumed.
-Opener = Callable[[Progress], tuple[Project, str]]
+# Gives a project, and what was assumed.
+Opener = Callable[[Progress], tuple[Project, Assumptions]]
 DATA_SLOT = "data"
 RANKING_SLOT = "rank"
 ANSWER_SLOT = "answer"
@@ -65,10 +66,10 @@ class Opening(QObject):
         """A project, or a data file with whichever of the given choices fit it."""
         choices = Choices(reading=options or ReadOptions()).with_spec(spec or Spec())
 
-        def opener(progress: Progress) -> tuple[Project, str]:
+        def opener(progress: Progress) -> tuple[Project, Assumptions]:
             if isinstance(source, Path) and is_project(source):
-                return reconnect(open_project(source), progress), ""
-            return Project.read(source, choices, progress=progress).for_other_data(), ""
+                return reconnect(open_project(source), progress), Assumptions()
+            return Project.read(source, choices, progress=progress).for_other_data(), Assumptions()
 
         self.open_with(source, opener, choices.reading, spec=spec)
 

@@ -1,4 +1,4 @@
-"""What became of each row of a file: used, or left out for a reason. No Qt."""
+"""What became of each row of a file: used, or left out for a reason."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -69,12 +69,25 @@ class Fates:
     def reason(self, row: int) -> str:
         if row >= 0:
             return self.reasons[int(self.codes[row])]
-        if removal := self.removal(row):
+        if removal := self._removal(row):
             return removal[0].reason
         aside = self.table.set_aside[~row]
-        return f"{aside.reason}: {aside.cell}" if aside.cell else aside.reason
+        # Where its cells are not at hand, its first one says which row this is.
+        is_quoted = aside.cell and self.cells_of(row) is None
+        return f"{aside.reason}: {aside.cell}" if is_quoted else aside.reason
 
-    def removal(self, row: int) -> tuple[Removed, int] | None:
+    def cells_of(self, row: int) -> tuple[Table, int] | None:
+        """The table that holds its cells, if any does, and its position there."""
+        if row >= 0:
+            return self.table, row
+        if removal := self._removal(row):
+            removed, place = removal
+            if removed.source is None or removed.positions is None:
+                return None
+            return removed.source, int(removed.positions[place])
+        return self.table.cells_aside.get(self.table.set_aside[~row])
+
+    def _removal(self, row: int) -> tuple[Removed, int] | None:
         """For a row outside the table that a step removed: its group, and its place in that."""
         group = int(np.searchsorted(self._group_starts, ~row, side="right")) - 1
         if group < 0:
