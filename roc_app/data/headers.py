@@ -25,8 +25,8 @@ def name_columns(
     # From top to bottom, without the rows of units.
     headings = sorted(row for row in all_rows if row <= all_rows[0] or row in layout.doubtful)
     spread = dict(written)
-    for row in headings[:-1]:
-        spans = [block for block in merged if block.top == row]
+    for row in headings:
+        spans = [block for block in merged if block.top == row and block.right != block.left + 1]
         spread[row] = _spread(written[row], written[headings[-1]], spans)
     name_rows = all_rows[:1]
     if _needs_all_parts(headings, written, spread):
@@ -46,10 +46,10 @@ def name_columns(
     columns = []
     for position, (index, single) in enumerate(zip(used, single_names, strict=True), 1):
         parts = list(dict.fromkeys(filter(None, (spread[row][index] for row in headings))))
-        name = " ".join(parts) if len(name_rows) > 1 and parts else single
+        name = " ".join(parts) if name_rows == headings and parts else single
         aliases = [*(spread[row][index] for row in all_rows), " ".join(parts)]
-        if name != single and times_given[single] > 1:
-            aliases.append(f"{single} (column {position})")
+        if name != single:
+            aliases.append(single if times_given[single] == 1 else f"{single} (column {position})")
         others = tuple(alias for alias in dict.fromkeys(aliases) if alias not in ("", name))
         columns.append(replace(body[index], name=name, aliases=others))
     return tuple(columns), name_rows

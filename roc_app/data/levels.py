@@ -15,7 +15,9 @@ from roc_app.data.limits import MAX_LEVELS
 from roc_app.data.meanings import Meaning, meanings_of
 from roc_app.data.pieces import by_piece, joined
 from roc_app.data.table import Column, Table
+from roc_app.data.uncalculated import ask_if_uncalculated
 from roc_app.data.words import (
+    UNCALCULATED,
     is_missing,
     level_key,
     mean_the_same,
@@ -153,6 +155,8 @@ def read_levels(table: Table, column: Column, grades: Iterable[str] = ()) -> Lev
         for text, count in zip(piece.spellings, piece.counts, strict=True):
             rows_with[text] += count
         _check_few(column, len(rows_with))
+    if rows_with[UNCALCULATED]:
+        ask_if_uncalculated(table, column)
     spellings = list(rows_with)
     counts = rows_with.values()
     keys = [level_key(text) if text else BLANK for text in spellings]

@@ -97,13 +97,18 @@ def _labelled_among_rows(table: Table) -> list[int]:
     """Those with a label such as Mean in a first column that otherwise has ids or nothing."""
     if not table.columns or table.columns[0].texts is None or len(table) > MOST_ROWS:
         return []
-    texts = table.columns[0].texts
+    first = table.columns[0]
+    texts = first.texts
     is_word = pc.match_substring_regex(texts, r"^\pL").fill_null(False)
     rows = np.flatnonzero(np.asarray(is_word))
     if 2 * len(rows) > len(table):
         return []
     labels = zip(rows.tolist(), texts.take(rows).to_pylist(), strict=True)
-    return [row for row, label in labels if len(label) > 1 and _SUMMARY.fullmatch(fold(label))]
+    labelled = [row for row, label in labels if len(label) > 1 and _SUMMARY.fullmatch(fold(label))]
+    # Among measurements, a word such as "max" is a result.
+    if labelled and any(looks_like_number(cell) and not cell.isdecimal() for cell in first.cells()):
+        return []
+    return labelled
 
 
 def _set_aside(table: Table, reasons: dict[int, str]) -> Table:
@@ -148,20 +153,22 @@ def _repeated_headers(table: Table) -> list[int]:
     if all(map(looks_like_number, names[:2])):
         return []
     repeats = []
-    candidates = _rows_holding(named[0], names[0])
+    # Of a tall header, any row may be the one that comes again.
+    first, second = ((column.name, *column.aliases) for column in named[:2])
+    candidates = np.concatenate([_rows_holding(named[0], heading) for heading in first])
     if len(candidates):
-        second = named[1].take(candidates)
+        beside = named[1].take(candidates)
         candidates = candidates[
-            np.concatenate([_rows_holding(second, name) for name in names[1:20]])
+            np.concatenate([_rows_holding(beside, name) for name in (*second, *names[2:20])])
         ]
-    for row in candidates.tolist():
+    for row in np.unique(candidates).tolist():
         cells = [column.cell(row) for column in named]
         if cells != names and sorted(cells) == sorted(names):
             raise InputError(
                 f"Row {table.row_numbers[row]} repeats the header with its columns in another "
                 "order. Give every part of the file the same order."
             )
-        if cells[:2] == names[:2]:
+        if cells[1] in second:
             repeats.append(row)
     return repeats
 

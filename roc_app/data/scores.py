@@ -27,6 +27,7 @@ from roc_app.data.numbers import Numbers, read_numbers
 from roc_app.data.pieces import distinct
 from roc_app.data.scale import Scale
 from roc_app.data.table import Column, Table
+from roc_app.data.uncalculated import ask_if_uncalculated
 from roc_app.data.units import settle_unit
 from roc_app.data.words import (
     ROW,
@@ -92,6 +93,8 @@ def read_score(table: Table, column: Column, order: tuple[str, ...] = ()) -> Sco
     meanings = meanings_of(table, column)
     values, scale, notices = _read_cells(table, column, meanings)
     cells = _explain_gaps(column, values, meanings)
+    if Gap.ERROR in cells.gaps:
+        ask_if_uncalculated(table, column)
     settled = is_settled(table, column)
     if cells.words and _holds_words(cells, settled):
         return _yes_no_words(table, column, cells.words)

@@ -57,8 +57,8 @@ def read_sheet(
     grid = _read_grid(sheet, is_ods, progress)
     _mark_uncalculated(grid, marks.uncalculated)
     merged = marks.merged if is_ods else _merged_ranges(sheet)
-    head_rows = rows_in_head(options)
-    top = [_column(column[: cells.bottom][cells.top : head_rows]) for column in grid[cells.columns]]
+    head_end = min(rows_in_head(options), cells.bottom or limits.MAX_ROWS)
+    top = [_column(column[cells.top : head_end]) for column in grid[cells.columns]]
     head = list(zip(*(column.cells() for column in top), strict=True))
     layout = find_layout(head, options if head else ReadOptions())
     first_data = cells.top + layout.first_data

@@ -58,6 +58,19 @@ def test_a_detail_or_a_title_above_the_names_is_no_part_of_them(top):
     assert read_table(Pasted(f"{top}\nID,y,a,b,c,d\n{BODY}")).names == ["ID", "y", *"abcd"]
 
 
+def test_nor_does_a_merged_heading_with_no_row_under_it(tmp_path):
+    rows = [["Patients", None, "Healthy", None], [1, 0.9, 1, 0.1], [2, 0.6, 2, 0.5]]
+    table = read_table(write_book(tmp_path / "a.xlsx", {"Data": rows}, ["A1:B1", "C1:D1"]))
+    assert table.column("Column 2").cells() == ["0.9", "0.6"]
+    with pytest.raises(InputError, match="More than one column"):
+        table.column("Patients")
+
+
+def test_a_tall_header_may_come_again_on_each_page():
+    table = read_table(Pasted("A,,B,\nID,s,ID,s\n1,0.9,1,0.1\nID,s,ID,s\n2,0.6,2,0.5\n3,1,3,7\n"))
+    assert (table.names[1], rows_of(table)) == ("A s", [3, 5, 6])
+
+
 def test_a_column_with_no_name_costs_no_row():
     table = read_table(Pasted("y,s,\nyes,4,late\nno,1,\nyes,2,\nno,9,\n"))
     assert (table.names, len(table)) == (["y", "s", "Column 3"], 4)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import openpyxl
+import pytest
 import xlsxwriter
 
 from roc_app.core.choices import Choices
@@ -14,9 +15,10 @@ from roc_app.data.options import ReadOptions
 from roc_app.data.reading import read_table
 from roc_app.data.sheet import as_shown
 from roc_app.data.words import UNCALCULATED
+from roc_app.errors import Question
 from roc_app.storage.project import open_project, save_project
 from tests.data.layouts import answered, rows_of
-from tests.support import write_book
+from tests.support import scores_of, write_book
 
 ROWS = [["Study"], ["y", "s"], ["yes", 4], ["no", 1], ["yes", 2], ["no", 9]]
 
@@ -110,6 +112,17 @@ def test_a_formula_with_no_result_is_neither_empty_nor_zero(tmp_path):
     rows = [["y", "s"], ["yes", "=1+1"], ["no", "=1+2"], [None, "=1+3"]]
     for path in (zeros, write_book(tmp_path / "b.xlsx", {"Data": rows})):
         assert read_table(path).column("s").cells() == [UNCALCULATED] * 3
+
+
+@pytest.mark.parametrize("row", [["yes", "=1+1", 1], ['=IF(1,"yes")', 2, 1]])
+def test_it_stops_the_analysis_only_in_a_column_that_is_used(row, tmp_path):
+    rows = [["y", "s", "unused"], ["yes", 4, "=1+1"], ["no", 1, "=1+1"], ["no", 3, 5]]
+    assert scores_of(write_book(tmp_path / "a.xlsx", {"Data": rows})) == ([4], [1, 3])
+    path = write_book(tmp_path / "b.xlsx", {"Data": [*rows, row]})
+    with pytest.raises(Question, match="1 formula that the workbook never calculated") as asked:
+        scores_of(path)
+    settled = ReadOptions(as_is=tuple(asked.value.answers[0].texts()["as_is"]))
+    assert scores_of(path, reading=settled) == ([4], [1, 3])
 
 
 def test_a_result_of_zero_is_a_result(tmp_path):

@@ -63,6 +63,7 @@ def test_a_labelled_row_that_does_not_add_up_is_asked_about():
         "a,b,c,d\n1,1,1,1\n3,3,3,3\n1,1,1,1\n3,3,3,3\n2,2,2,2\n",
         "id,a\n0,1\n1,3\n2,2\n3,2\n4,2\n",
         "p,q\n0.11,0.89\n0.93,0.07\n0.35,0.65\n0.61,0.39\n0.5,0.5\n",
+        "s,y\n1.5,yes\nmax,no\n2,no\n7,yes\n3,no\n",
         "a,b\n0,1\n1,0\n0,0\n0,0\n1,1\n",
     ],
 )
