@@ -62,10 +62,12 @@ class ColumnChoice(Choice):
             self.setCompleter(completer)
             field.editingFinished.connect(self._show_choice)
 
-    def offer_columns(self, table: Table, chosen: str | None) -> None:
+    def offer_columns(self, table: Table, chosen: str | None, none: str = "") -> None:
+        """`none` names a first entry that stands for no column."""
         if table.columns is not self._columns:
             self._columns = table.columns
-            self.offer({one.name: labelled(one) for one in table.columns})
+            first: dict[str | None, str] = {None: none} if none else {}
+            self.offer(first | {one.name: labelled(one) for one in table.columns})
         self.put(chosen)
 
     def put(self, value: object) -> None:

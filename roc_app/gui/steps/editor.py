@@ -1,19 +1,24 @@
 """What the step editors share: a form above a live preview, and an OK that adds the step."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
+from roc_app.command.answers import reading_answered
 from roc_app.core.project import Project
 from roc_app.core.row_lists import RowList
 from roc_app.core.spec import Spec
 from roc_app.core.steps.editing.changes import with_step_at
 from roc_app.core.steps.editing.trial import Trial, Unfinished, preview_of, try_step
 from roc_app.core.steps.step import Step
+from roc_app.data.options import ReadOptions
 from roc_app.data.table import Table
-from roc_app.errors import InputError
+from roc_app.errors import Answer, InputError, Question
+from roc_app.gui.data_page.banner import QuestionBanner, ways_of
 from roc_app.gui.dialogs.base import Dialog
 from roc_app.gui.state import State
 from roc_app.gui.steps.worker import Worker
@@ -21,7 +26,9 @@ from roc_app.gui.tables.long_table import LongTableView
 from roc_app.gui.widgets import Part, Text, column, named
 
 WIDTH = 660
-PREVIEW_HEIGHT = 150
+PREVIEW_HEIGHT = 110
+MOST_NOTICES = 3
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -44,16 +51,21 @@ class Editor(Dialog):
         super().__init__(place.parent, title)
         self.place = place
         self.state = place.state
+        self.before = place.before
         self.table = place.before.table
         # None while the form has no result that works.
         self.trial: Trial | None = None
         self.summary = Text(bold=True)
+        self.notices = Text(muted=True)
+        self.question = QuestionBanner()
         self.preview = LongTableView("The first rows of the result")
         self.preview.setFrameShape(QFrame.Shape.StyledPanel)
         self.preview.setMinimumHeight(PREVIEW_HEIGHT)
         self.preview.cells.left_aligned = lambda index: True
         self._worker = Worker(self, self.state.tasks, "Trying the step")
         self._accepts_when_ready = False
+        # For what the form itself needs to know.
+        self.lookup = Worker(self, self.state.tasks, "Looking at the table")
 
     def step(self) -> Step:
         """As the form stands. It raises Unfinished, or another InputError."""
@@ -63,8 +75,14 @@ class Editor(Dialog):
         """With the new columns put to use, as the form asks."""
         return spec
 
+    def answer(self, answer: Answer) -> None:
+        """Settles what a column's cells mean. The project takes it over with the step."""
+        self.before = replace(self.before, reading=reading_answered(self.before.reading, answer))
+        self.refresh()
+
     def show_trial(self, trial: Trial) -> None:
         self.summary.show_text(trial.summary)
+        self.notices.show_text(" ".join(trial.notices[:MOST_NOTICES]))
         self._show_rows(trial.preview)
 
     def field(self, name: str, text: str = "", example: str = "") -> QLineEdit:
@@ -73,8 +91,12 @@ class Editor(Dialog):
         made.textChanged.connect(self.refresh)
         return made
 
+    def look_up(self, find: Callable[[], T], done: Callable[[T], object]) -> None:
+        """`find` runs off the GUI thread."""
+        self.lookup.run(lambda _: find(), done, self._refuse)
+
     def start(self, explanation: str, *parts: Part, focus: QWidget | None = None) -> None:
-        result = column(self.summary, self.preview)
+        result = column(self.summary, self.question, self.notices, self.preview)
         result.setStretchFactor(self.preview, 1)
         self.lay_out(Text(explanation, muted=True), *parts, result, action="OK", apply=self._apply)
         # The error belongs where the summary would be, not under the preview.
@@ -95,11 +117,12 @@ class Editor(Dialog):
             self._refuse(error)
         else:
             self.primary.setEnabled(True)
-            self._worker.run(partial(try_step, self.place.before, step), self._take, self._refuse)
+            self._worker.run(partial(try_step, self.before, step), self._take, self._refuse)
 
     def _take(self, trial: Trial) -> None:
         self.trial = trial
         self.error.show_text("")
+        self.question.hide()
         self.preview.setEnabled(True)
         self.show_trial(trial)
         if self._accepts_when_ready:
@@ -107,8 +130,13 @@ class Editor(Dialog):
 
     def _refuse(self, error: InputError) -> None:
         is_unfinished = isinstance(error, Unfinished)
+        answers = _answers_on_reading(error)
         self.summary.show_text(str(error) if is_unfinished else "")
-        self.error.show_text("" if is_unfinished else str(error))
+        self.error.show_text("" if is_unfinished or answers else str(error))
+        self.question.hide()
+        if answers:
+            self.question.ask(str(error), ways_of(answers, self.answer), (), is_question=True)
+        self.notices.hide()
         self.primary.setEnabled(False)
         self.preview.setEnabled(is_unfinished)
         self._show_rows(preview_of(self.table))
@@ -127,6 +155,14 @@ class Editor(Dialog):
 
     def _with_step(self, trial: Trial, project: Project) -> Project:
         # A file that the preview has read need not be read again.
-        project = replace(project, further={**project.further, **trial.project.further})
+        further = {**project.further, **trial.project.further}
+        reading = replace(self.before.reading, fills_merged=project.reading.fills_merged)
+        project = replace(project, reading=reading, further=further)
         project = with_step_at(project, self.place.position, trial.step)
         return project.with_spec(self.with_roles(project.spec, trial))
+
+
+def _answers_on_reading(error: InputError) -> list[Answer]:
+    """Any other answer is a choice of the analysis, which a step cannot make."""
+    answers = error.answers if isinstance(error, Question) else ()
+    return [one for one in answers if reading_answered(ReadOptions(), one) != ReadOptions()]

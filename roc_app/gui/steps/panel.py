@@ -3,17 +3,24 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
 
+from roc_app.arrays import Ints
 from roc_app.core.project import Project
 from roc_app.core.steps.editing.changes import with_step_moved, without_step
-from roc_app.core.steps.editing.effects import Effect, before_step, effects_of
-from roc_app.core.steps.editing.values import what_it_holds
+from roc_app.core.steps.editing.effects import Effect, before_step, effects_of, is_prepared
+from roc_app.core.steps.editing.exclusions import MOST_EXCLUDED
+from roc_app.core.steps.editing.values import sample_of, what_it_holds
+from roc_app.gui.dialogs.reading import show_preview
 from roc_app.gui.state import State
 from roc_app.gui.steps import catalogue
+from roc_app.gui.steps.deriving import Derived, DeriveEditor
 from roc_app.gui.steps.editor import Place
+from roc_app.gui.steps.exclusion import ExcludeEditor
+from roc_app.gui.steps.roles import Role
 from roc_app.gui.steps.shapes import StackEditor
 from roc_app.gui.steps.step_list import StepList
 from roc_app.gui.steps.worker import Worker
@@ -56,18 +63,32 @@ class StepsPanel(QWidget):
 
     def column_actions(self, column: str) -> list[QAction]:
         assert self.state.project is not None
-        holds = what_it_holds(self.state.project.table.column(column))
-        entries = (entry for entry in catalogue.COLUMN_MENU if holds in entry.suits)
+        chosen = self.state.project.table.column(column)
+        holds = what_it_holds(chosen)
+        entries = [entry for entry in catalogue.COLUMN_MENU if holds in entry.suits]
+        if "" in sample_of(chosen):
+            entries.append(catalogue.FILL_DOWN)
         return self._menu_actions(entries, column)
 
-    def row_actions(self, row_positions: Sequence[int]) -> list[QAction]:
-        return []
+    def row_actions(self, row_positions: Sequence[int] | Ints) -> list[QAction]:
+        """The positions are in the project's table."""
+        assert self.state.project is not None
+        text = "Exclude this row…" if len(row_positions) == 1 else "Exclude these rows…"
+        rows = np.array(row_positions[: MOST_EXCLUDED + 1])
+        (action,) = self._menu_actions([catalogue.Entry(text, partial(ExcludeEditor, rows=rows))])
+        if len(rows) > MOST_EXCLUDED:
+            action.setText("Too many rows to exclude by name: keep only some rows instead")
+        # Until the steps have been worked out, the rows on show are those of an earlier table.
+        action.setEnabled(len(rows) <= MOST_EXCLUDED and is_prepared(self.state.project))
+        return [action]
 
     def offer_stack(self) -> None:
         self._open(StackEditor)
 
     def offer_split(self, column: str, role: str) -> None:
         """Opens the editor that splits a number, whose result becomes the "outcome" or "group"."""
+        kind = Derived.THRESHOLD if Role(role) is Role.OUTCOME else Derived.BANDS
+        self._open(partial(DeriveEditor, kind=kind, role=Role(role)), column=column)
 
     # The list
 
@@ -162,8 +183,10 @@ class StepsPanel(QWidget):
     def _add_menu(self) -> QMenu:
         menu = QMenu(self)
         for title, entries in catalogue.ADD_MENU.items():
-            menu.addSection(title)
-            menu.addActions([self._action(entry) for entry in entries])
+            group = menu.addMenu(title)
+            group.addActions([self._action(entry) for entry in entries])
+        menu.addSeparator()
+        menu.addAction("Read only a range of cells…", lambda: show_preview(self, self.state))
         return menu
 
 

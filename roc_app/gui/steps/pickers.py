@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from roc_app.core.steps.editing.trial import Unfinished
-from roc_app.core.steps.editing.values import Texts
+from roc_app.core.steps.editing.values import MOST_LISTED, Texts
 from roc_app.data.table import Table
 from roc_app.errors import InputError
 from roc_app.gui.column_search import ColumnChoice
@@ -20,10 +20,17 @@ SEARCH_FROM = 8
 
 
 class ColumnPicker(ColumnChoice):
-    def __init__(self, name: str, table: Table, chosen: str | None = None) -> None:
+    def __init__(self, name: str, table: Table, chosen: str | None = None, none: str = "") -> None:
+        """`none` names a first entry that stands for no column."""
         super().__init__(name, characters=14)
         self.set_searchable(True)
-        self.offer_columns(table, chosen)
+        self.offer_columns(table, chosen, none)
+
+    def propose(self, name: str | None) -> None:
+        """As if the user had chosen it, unless the user has chosen already."""
+        if name is not None and self.value is None:
+            self.put(name)
+            self.chosen.emit(name)
 
     def needed(self) -> str:
         if self.value is None:
@@ -32,17 +39,20 @@ class ColumnPicker(ColumnChoice):
 
 
 class TickList(QWidget):
-    """Texts to tick, with a search. Enter in the search ticks the first match."""
+    """Texts to tick, with a search. Enter ticks what was typed, which may be a list."""
 
     changed = Signal()
 
-    def __init__(self, name: str, tasks: Tasks, lines: int = 5) -> None:
+    def __init__(
+        self, name: str, tasks: Tasks, lines: int, *, always_searches: bool = False
+    ) -> None:
         super().__init__()
         # In the order in which they were ticked.
         self.ticked: list[str] = []
         self.search = named(QLineEdit(placeholderText="Type to find"), f"Find in {name}")
         self.search.setClearButtonEnabled(True)
-        self.search.hide()
+        self.search.setVisible(always_searches)
+        self._always_searches = always_searches
         self.list = named(QListWidget(), name)
         self.list.setUniformItemSizes(True)
         self.list.setFixedHeight(lines * (self.fontMetrics().height() + 4) + 4)
@@ -50,8 +60,6 @@ class TickList(QWidget):
         self.note.hide()
         self._texts: Callable[[], Texts] = lambda: Texts.of([])
         self._worker = Worker(self, tasks, "Listing values")
-        # What was searched for when Enter was pressed, while its matches are awaited.
-        self._entered: str | None = None
         self.search.textChanged.connect(self._find)
         self.list.itemChanged.connect(self._on_tick)
         self.setLayout(column(self.search, self.list, self.note, spacing=3))
@@ -76,22 +84,17 @@ class TickList(QWidget):
     def _show(self, found: tuple[list[str], int]) -> None:
         matches, count = found
         wanted = self.search.text().strip()
-        if self._entered == wanted and matches:
-            self._entered = None
-            self._set_ticked(matches[0], True)
-            self.search.clear()
-            return
         is_long = count > SEARCH_FROM
         if not wanted:
-            self.search.setVisible(is_long)
+            self.search.setVisible(is_long or self._always_searches)
             # In a long list, the ticks would be out of sight.
             in_front = [text for text in self.ticked if is_long or text not in matches]
-            matches = list(dict.fromkeys([*in_front, *matches]))
+            matches = list(dict.fromkeys([*in_front[:MOST_LISTED], *matches]))
         self._fill(matches)
         if count > len(matches):
             self.note.show_text(f"Showing {len(matches):,} of {count:,}. Type to find the others.")
         else:
-            self.note.show_text("" if matches else "Nothing matches.")
+            self.note.show_text("" if matches else "Nothing matches. For a list, press Enter.")
 
     def _fill(self, texts: list[str]) -> None:
         ticked = set(self.ticked)
@@ -110,10 +113,15 @@ class TickList(QWidget):
             self.ticked.append(text)
         self.changed.emit()
 
+    def _tick_typed(self, texts: list[str]) -> None:
+        self.ticked = list(dict.fromkeys([*self.ticked, *texts]))
+        self.search.clear()
+        self.changed.emit()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         wanted = self.search.text().strip()
         if wanted and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._entered = wanted
-            self._find()
+            texts = self._texts
+            self._worker.run(lambda _: texts().named_in(wanted), self._tick_typed, self._refuse)
         else:
             super().keyPressEvent(event)

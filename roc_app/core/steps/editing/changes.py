@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 from roc_app.core.project import Project
+from roc_app.core.steps.formulas.steps import Derive
 from roc_app.core.steps.stack import Stack
 from roc_app.core.steps.step import Step
 
 
 def with_step_at(project: Project, position: int, step: Step) -> Project:
     """In place of the step at this position, or after the last."""
+    if position < len(project.steps):
+        project = _following(project, position, step)
     steps = list(project.steps)
-    if position < len(steps):
-        project = _following(project, steps[position], step)
     steps[position : position + 1] = [step]
     return project.with_steps(steps)
 
@@ -28,9 +29,24 @@ def with_step_moved(project: Project, position: int, target: int) -> Project:
     return project.with_steps(steps)
 
 
-def _following(project: Project, old: Step, new: Step) -> Project:
-    """With the analyses' choices brought into line with a step that was edited."""
+def _following(project: Project, position: int, new: Step) -> Project:
+    """With the later steps and the analyses brought into line with a step that was edited."""
+    old = project.steps[position]
+    if isinstance(old, Derive) and isinstance(new, Derive):
+        return _with_column_renamed(project, position, {old.name: new.name})
     if isinstance(old, Stack) and old != new:
         # The levels are the names of the stacked columns, so they change with those.
         return project.with_spec(replace(project.spec, positive=(), negative=()))
     return project
+
+
+def _with_column_renamed(project: Project, position: int, names: dict[str, str]) -> Project:
+    def rename(name: str) -> str:
+        return names.get(name, name)
+
+    later = (step.with_columns(rename) for step in project.steps[position + 1 :])
+    analyses = tuple(
+        replace(one, spec=one.spec.with_columns(rename), selected=rename(one.selected))
+        for one in project.analyses
+    )
+    return replace(project, steps=(*project.steps[: position + 1], *later), analyses=analyses)

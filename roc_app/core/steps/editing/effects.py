@@ -24,6 +24,11 @@ def size_of(table: Table) -> str:
     return f"{rows_of(len(table), table)}, {count_of(len(table.columns), 'column')}"
 
 
+def is_prepared(project: Project) -> bool:
+    """Whether its table is the result of its present steps."""
+    return tuple(stage.step for stage in project.data.stages) == project.steps
+
+
 def before_step(project: Project, position: int, progress: Progress = unwatched) -> Project:
     """With its table as the step at this position finds it."""
     return replace(project, steps=project.steps[:position]).with_data_prepared(progress)

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from roc_app.core.identifiers import is_identifier
 from roc_app.core.project import Project
 from roc_app.core.steps.editing.summaries import summary_of
+from roc_app.core.steps.reshaping.widen import Widen
 from roc_app.core.steps.step import Step
 from roc_app.data.level_names import with_level_names
+from roc_app.data.levels import read_levels
 from roc_app.data.table import Column, Table
 from roc_app.errors import InputError
 from roc_app.progress import Progress, unwatched
@@ -23,6 +26,8 @@ class Trial:
     # It ends with the step.
     project: Project
     summary: str
+    # What the user should know of the result, such as ids that found no match.
+    notices: tuple[str, ...]
     new_columns: tuple[str, ...]
     # The first rows of the result, with the columns that the step concerns in front.
     preview: Table
@@ -33,12 +38,18 @@ class Trial:
 
 
 def try_step(before: Project, step: Step, progress: Progress = unwatched) -> Trial:
+    before = before.with_data_prepared(progress)
     project = before.with_steps([*before.steps, step]).with_data_prepared(progress)
     known = set(before.table.names)
-    new_columns = tuple(name for name in project.table.names if name not in known)
     step = project.steps[-1]
-    preview = preview_of(project.table, (*step.needs, *step.makes, *new_columns))
-    return Trial(project, summary_of(step, before.table, project), new_columns, preview)
+    new_columns = tuple(name for name in project.table.names if name not in known)
+    if isinstance(step, Widen):
+        # One may take the name of an old column, which is then the one with a new name.
+        new_columns = tuple(read_levels(before.table, before.table.column(step.names)).names)
+    ids = filter(is_identifier, project.table.names[:1])
+    preview = preview_of(project.table, (*ids, *step.needs, *step.makes, *new_columns))
+    notices = tuple(text for text in project.table.notices if text not in before.table.notices)
+    return Trial(project, summary_of(before.table, project), notices, new_columns, preview)
 
 
 def preview_of(table: Table, first: tuple[str, ...] = ()) -> Table:
