@@ -12,6 +12,7 @@ from roc_app.arrays import Ints
 from roc_app.data.cell_range import CellRange
 from roc_app.data.further_tables import further_headers, which_table
 from roc_app.data.layout import Rows
+from roc_app.data.meanings import is_settled
 from roc_app.data.numbers import looks_like_number
 from roc_app.data.options import KEEP, SKIP, ReadOptions
 from roc_app.data.summaries import MOST_ROWS, find_summaries
@@ -70,6 +71,27 @@ def _summaries(table: Table, foot: dict[int, Cells], options: ReadOptions) -> di
     first = next((row for row in foot if _is_labelled_summary(table, foot, row)), len(table))
     reasons = dict.fromkeys(range(first, len(table)), SUMMARY)
     doubtful = dict.fromkeys(_labelled_among_rows(table), "is labelled like a summary")
+    return _with_summary_values(table, reasons, doubtful, options)
+
+
+def summaries_in_column(table: Table, column: Column) -> list[int]:
+    """For a column that is a group by itself, whose mean may stand beside another's observations.
+
+    The positions count its filled cells alone.
+    """
+    if len(table) > MOST_ROWS or is_settled(table, column):
+        return []
+    alone = replace(table, columns=(column,)).take(np.flatnonzero(~column.empty()))
+    try:
+        return list(_with_summary_values(alone, {}, {}, table.options))
+    except Question as question:
+        raise Question(f"“{column.name}”: {question}", question.answers) from None
+
+
+def _with_summary_values(
+    table: Table, reasons: dict[int, str], doubtful: dict[int, str], options: ReadOptions
+) -> dict[int, str]:
+    """Adds the rows whose values tell, and settles those in doubt."""
     for summary in find_summaries(table):
         for row, statistic in summary.statistics.items():
             if summary.is_plain or row in reasons:

@@ -97,7 +97,7 @@ class _Grid:
         self.word_columns = [
             c for c, numeric in zip(columns, is_numeric, strict=True) if not numeric
         ]
-        self.labelled = is_word[:, 0]
+        self.labelled = is_word[:, 0] & _may_be_ids(numbers[0])
         follows_gap = np.diff(table.row_numbers, prepend=table.row_numbers[0]) > 1
         self.marks: list[tuple[Bools, float]] = [
             (follows_gap, AFTER_GAP),
@@ -244,6 +244,13 @@ class _Grid:
             if len(levels) > 1 and column.cell(row) in levels:
                 return True
         return False
+
+
+def _may_be_ids(values: Floats) -> bool:
+    """A word among ids is a label, but one among measurements is a result such as ND."""
+    numbers = values[~np.isnan(values)]
+    steps = np.diff(numbers)
+    return bool((numbers % 1 == 0).all() and 4 * np.count_nonzero(steps <= 0) <= len(steps))
 
 
 def _density(observations: Floats, value: float) -> float:

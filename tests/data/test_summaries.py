@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 
+from roc_app.core.steps.stack import Stack
 from roc_app.data.options import Pasted
 from roc_app.data.reading import read_table
 from roc_app.data.summaries import find_summaries
 from roc_app.data.table import Column, Table
 from tests.data.layouts import answered, rows_of, saved
+from tests.support import analysis_of
 
 VALUES = np.array([[0.91, 0.12], [0.66, 0.55], [0.34, 0.05], [0.8, 0.41], [0.73, 0.22], [0.9, 0.6]])
 STATISTICS = {
@@ -45,6 +47,13 @@ def test_summaries_under_each_group(labels, groups):
     assert rows_of(read_table(Pasted(text))) == [2, 3, 4, 7, 8, 9]
 
 
+def test_each_group_in_a_column_of_its_own_has_its_summaries_under_it():
+    text = "a,b\n5,1\n7,3\n2,4\n9,8\n5.75,2\n2.986,6\n,5\n,4.143\n"
+    analysis = analysis_of(text, "Group", "Value", "a", steps=[Stack(("a",), ("b",))])
+    marker = analysis.markers[0]
+    assert (marker.curve.positives, marker.curve.negatives, marker.excluded) == (4, 7, 3)
+
+
 def test_a_mean_in_an_ordinary_row_may_have_been_filled_in():
     text = "y,s\nyes,5.1\nno,7.3\nyes,2.2\nno,1.9\nno,8.4\nyes,3.1\nyes,4.666667\n"
     left_out, kept = answered(Pasted(text), "Row 8 equals the mean")
@@ -64,6 +73,7 @@ def test_a_labelled_row_that_does_not_add_up_is_asked_about():
         "id,a\n0,1\n1,3\n2,2\n3,2\n4,2\n",
         "p,q\n0.11,0.89\n0.93,0.07\n0.35,0.65\n0.61,0.39\n0.5,0.5\n",
         "s,y\n1.5,yes\nmax,no\n2,no\n7,yes\n3,no\n",
+        "a,b\n7,3\n2,1\n5,8\n1,6\nND,1\n",
         "a,b\n0,1\n1,0\n0,0\n0,0\n1,1\n",
     ],
 )

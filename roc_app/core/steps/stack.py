@@ -11,6 +11,7 @@ from roc_app.core.kinds import ColumnName, Rename
 from roc_app.core.options import Option
 from roc_app.core.spec import Score, SecondFile, Spec
 from roc_app.core.steps.step import Step
+from roc_app.data.other_rows import summaries_in_column
 from roc_app.data.pieces import in_one_piece
 from roc_app.data.table import Column, Table
 from roc_app.data.words import count_of, level_key, quoted
@@ -109,7 +110,12 @@ class Stack(Step):
             missing=tuple(code for part in parts for code in part.missing),
         )
         row_numbers = table.row_numbers[np.concatenate(rows)]
-        return replace(table, columns=(groups, scores), row_numbers=row_numbers)
+        stacked = replace(table, columns=(groups, scores), row_numbers=row_numbers)
+        is_summary = [
+            np.isin(np.arange(len(part)), summaries_in_column(table, column))
+            for column, part in zip(chosen, parts, strict=True)
+        ]
+        return stacked.leaving_out(np.concatenate(is_summary), "a summary under its column")
 
 
 def _column(table: Table, name: str) -> Column:
