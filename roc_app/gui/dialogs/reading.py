@@ -13,8 +13,10 @@ from roc_app.core.steps.stack import Stack
 from roc_app.data.options import (
     DECIMAL_MARKS,
     ENCODINGS,
+    KEEP,
     NO_HEADER,
     SEPARATORS,
+    SKIP,
     ReadOptions,
 )
 from roc_app.data.table import Table
@@ -26,7 +28,19 @@ from roc_app.gui.state import State
 from roc_app.gui.tables.long_table import LongTableView
 from roc_app.gui.widgets import Choice, Text, boxed, check, column, row
 
-READING_CHOICES = ("sheet", "header_row", "separator", "encoding", "decimal", "missing", "stacked")
+READING_CHOICES = (
+    "sheet",
+    "range",
+    "header_row",
+    "hidden_rows",
+    "summary_rows",
+    "separator",
+    "encoding",
+    "decimal",
+    "missing",
+    "stacked",
+)
+KEEP_OR_SKIP = {None: "ask", KEEP: "count them", SKIP: "leave them out"}
 AUTOMATIC = {None: "automatic"}
 
 
@@ -53,16 +67,39 @@ class ReadingForm(QWidget):
         self.missing = QLineEdit(
             "; ".join(options.missing), placeholderText="such as 999; -1; not done"
         )
+        self.cells = QLineEdit(options.cell_range or "", placeholderText="such as A3:F40")
+        self.cells.setToolTip("The part of the sheet to read. A3:F and A:F go on to the last row")
+        self.missing.setMinimumWidth(
+            self.fontMetrics().horizontalAdvance(self.missing.placeholderText() + "    ")
+        )
+        self.hidden_rows = Choice("Hidden rows", KEEP_OR_SKIP)
+        self.summary_rows = Choice("Possible means", KEEP_OR_SKIP)
+        self.summary_rows.setToolTip("Rows that may be means or totals, or else observations")
+        self.pools = check("Pool tables under one another", lambda _: self.changed.emit())
+        self.pools.setChecked(options.pool_tables)
+        self.cells.editingFinished.connect(self.changed)
         self.header.valueChanged.connect(self.changed)
         self.missing.editingFinished.connect(self.changed)
-        for name in ("separator", "decimal", "encoding"):
+        for name in ("separator", "decimal", "encoding", "hidden_rows", "summary_rows"):
             getattr(self, name).put(getattr(options, name))
             getattr(self, name).chosen.connect(self.changed)
         self.setLayout(
             row(
-                form(("Header row", self.header), ("Separator", self.separator)),
-                form(("Decimal mark", self.decimal), ("Encoding", self.encoding)),
-                form(("Missing codes", self.missing)),
+                form(
+                    ("Cells", self.cells),
+                    ("Header row", self.header),
+                    ("Missing codes", self.missing),
+                ),
+                form(
+                    ("Separator", self.separator),
+                    ("Decimal mark", self.decimal),
+                    ("Encoding", self.encoding),
+                ),
+                form(
+                    ("Hidden rows", self.hidden_rows),
+                    ("Possible means", self.summary_rows),
+                    ("", self.pools),
+                ),
                 spacing=18,
             )
         )
@@ -72,6 +109,10 @@ class ReadingForm(QWidget):
         codes = map(str.strip, self.missing.text().replace(", ", ";").split(";"))
         return replace(
             self.base,
+            cell_range=self.cells.text().strip() or None,
+            hidden_rows=self.hidden_rows.value,
+            summary_rows=self.summary_rows.value,
+            pool_tables=self.pools.isChecked(),
             header_row=None if self.header.value() < 0 else self.header.value(),
             separator=self.separator.value,
             decimal=self.decimal.value,
@@ -124,7 +165,10 @@ class Preview(Dialog):
         self.error.show_text(str(problem) if problem and problem.choice in READING_CHOICES else "")
         self.pair.setVisible(self.stacks.isChecked())
         can_read = project.data.readable is not None
-        self.form.header.setEnabled(can_read and table.found.header_row is not None)
+        has_layout = can_read and table.found.header_row is not None
+        for field in (self.form.cells, self.form.header, self.form.summary_rows, self.form.pools):
+            field.setEnabled(has_layout)
+        self.form.hidden_rows.setEnabled(has_layout and bool(table.sheets))
         self.form.separator.setEnabled(can_read and table.found.separator is not None)
         self.form.encoding.setEnabled(
             can_read and table.origin.path is not None and not table.sheets
@@ -191,7 +235,9 @@ def ask_reading(
 ) -> None:
     """For a file that could not be read as it was tried."""
     dialog = Dialog(parent, "How to read the file")
-    reading = ReadingForm(replace(tried, sheet=None))
+    # A range means nothing without its sheet.
+    is_about_sheet = error.choice == "sheet" or tried.cell_range is None
+    reading = ReadingForm(replace(tried, sheet=None) if is_about_sheet else tried)
     dialog.lay_out(
         column(Text(str(error))), reading, action="Try again", apply=lambda: retry(reading.options)
     )
