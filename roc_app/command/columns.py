@@ -23,8 +23,11 @@ NEGATIVE = FieldOption(
 )
 SCORE = Option[str]("score", ColumnName(), "a marker, rating or probability", repeats=True)
 WEIGHT = FieldOption("weight", ColumnName(), "frequency counts")
+COMPLETE_ROWS = FieldOption(
+    "complete_rows", Switch(), "judge every score on the rows that have them all"
+)
 _LEVELS = (OUTCOME, POSITIVE, NEGATIVE)
-OPTIONS = (*_LEVELS, SCORE, WEIGHT)
+OPTIONS = (*_LEVELS, SCORE, WEIGHT, COMPLETE_ROWS)
 
 FIT = Option[bool]("fit", Switch(), "also combine the scores in a logistic model")
 PREDICTOR = Option[str](
@@ -58,7 +61,7 @@ def apply_outcome_and_scores(spec: Spec, given: Given, table: Table) -> Spec:
     if any(option in given for option in _LEVELS):
         # A project's levels would not go with these.
         spec = replace(spec, positive=(), negative=())
-    spec = with_given(spec, (*_LEVELS, WEIGHT), given)
+    spec = with_given(spec, (*_LEVELS, WEIGHT, COMPLETE_ROWS), given)
     if SCORE in given:
         spec = replace(spec, scores=tuple(_score(name, spec, table) for name in given[SCORE]))
     return spec
@@ -118,7 +121,7 @@ def uses(spec: Spec, implied: Spec) -> Iterator[Use]:
     if not is_model_alone:
         yield from ((SCORE, score.column) for score in spec.scores)
     yield from ((PREDICTOR, name) for name in spec.predictors)
-    yield from uses_of((WEIGHT, *_MODEL_FIELDS), spec, Spec())
+    yield from uses_of((WEIGHT, COMPLETE_ROWS, *_MODEL_FIELDS), spec, Spec())
     if isinstance(spec.validation, Holdout):
         yield VALIDATE_ROWS, f"{spec.validation.column}={spec.validation.level}"
     elif isinstance(spec.validation, SecondFile):

@@ -6,7 +6,16 @@ from dataclasses import dataclass, replace
 from roc_app.command.given import FieldOption, Given, Use, uses_of, with_given
 from roc_app.core.kinds import Kind, OneOf, Switch, Whole
 from roc_app.core.options import Option
-from roc_app.data.options import DECIMAL_MARKS, KEEP, SEPARATORS, SKIP, ReadOptions
+from roc_app.data.options import (
+    AS_MISSING,
+    AT_HALF,
+    AT_LIMIT,
+    DECIMAL_MARKS,
+    KEEP,
+    SEPARATORS,
+    SKIP,
+    ReadOptions,
+)
 from roc_app.data.table import Table
 
 
@@ -36,6 +45,11 @@ _PLAIN = (
     FieldOption("below", Kind("TEXT"), "a word for a result below all others", repeats=True),
     FieldOption("above", Kind("TEXT"), "a word for a result above all others", repeats=True),
     FieldOption("keep", Kind("NUMBER"), "a result that looks like a missing code", repeats=True),
+    FieldOption(
+        "limits_as",
+        OneOf.words(AT_LIMIT, AT_HALF, AS_MISSING),
+        "what a formula takes for a result such as <0.5",
+    ),
     FieldOption("as_is", Kind("COL"), "ask nothing about this column; * for all", repeats=True),
 )
 DATA = Option[str]("data", Kind("PATH"), "give a project a new or updated data file")

@@ -1,12 +1,12 @@
 """A Spec applied to a table: everything that is quick enough to be the first result."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from roc_app.core import same_scale
 from roc_app.core.cache import Cache
-from roc_app.core.cohort import Cohort, build_cohort, check_weighting, split_cohort
+from roc_app.core.cohort import Cohort, build_cohort, check_weighting, complete_rows, split_cohort
 from roc_app.core.fitting import Model, ModelChoices, ask_about_limits, fit_model, one_row_each
 from roc_app.core.formats import cutoff_text
 from roc_app.core.kinds import ScoreName
@@ -226,6 +226,9 @@ def analyze(
         cohort, held_out = cache.now(split_cohort, cohort, spec.validation)
     model = None
     if spec.predictors:
+        # The model is fitted to the rows that it will be judged on.
+        measured = [score for score in spec.scores if not spec.is_model(score.column)]
+        cohort = _Judge(spec, None, cache).rows_for(cohort, measured)
         model = cache.now(fit_model, cohort, ModelChoices.of(spec), watched=True)
     judge = _Judge(spec, model, cache)
     development, validation = judge.sample(cohort), None
@@ -263,12 +266,19 @@ class _Judge:
     cache: Cache
 
     def sample(self, cohort: Cohort, development: Sample | None = None) -> Sample:
+        cohort = self.rows_for(cohort, self.spec.scores)
         markers = []
         for index, score in enumerate(self.spec.scores):
             scale = development.markers[index].scale if development else None
             inputs = (cohort, self._column(cohort.table, score), score.lower, self.spec.settings)
             markers.append(self.cache.now(build_marker, *inputs, scale))
         return self.cache.now(Sample, cohort, tuple(markers))
+
+    def rows_for(self, cohort: Cohort, scores: Sequence[Score]) -> Cohort:
+        if not self.spec.complete_rows:
+            return cohort
+        columns = tuple(self._column(cohort.table, score) for score in scores)
+        return self.cache.now(complete_rows, cohort, columns)
 
     def validation_sample(self, cohort: Cohort, development: Sample) -> Sample:
         sample = self.sample(cohort, development)

@@ -10,8 +10,8 @@ from roc_app.arrays import Bools, Ints
 from roc_app.core.role_questions import which_level, which_outcome
 from roc_app.core.spec import OTHERS, Holdout, Spec
 from roc_app.data.levels import BLANK, Level, Levels, read_levels
-from roc_app.data.scores import read_score
-from roc_app.data.table import Table
+from roc_app.data.scores import ScoreColumn, read_score
+from roc_app.data.table import Removed, Table
 from roc_app.data.words import PERSON, ROW, Noun, quoted
 from roc_app.errors import Answer, InputError, Question
 from roc_app.stats.design import Design, Independent
@@ -44,6 +44,10 @@ class Cohort:
     positive: Bools
     design: Design
     left_out: tuple[LeftOut, ...]
+    # The rows that steps left out before it was formed: each reason, with their count.
+    removed: tuple[tuple[str, int], ...] = ()
+    # Where it was cut down to the rows that have every score: its `sizes` before that.
+    sizes_with_incomplete: tuple[int, int] | None = None
 
     @property
     def person_noun(self) -> Noun:
@@ -85,6 +89,8 @@ class Cohort:
             positive=self.positive[kept],
             design=self.design.take(kept),
             left_out=tuple(group for group in left_out if len(group.rows)),
+            removed=(),
+            sizes_with_incomplete=None,
         )
 
 
@@ -188,6 +194,39 @@ def build_cohort(table: Table, spec: Spec) -> Cohort:
         positive=positive,
         design=Independent(weights),
         left_out=left,
+        removed=tuple((group.reason, len(group.row_numbers)) for group in table.removed),
+    )
+
+
+def complete_rows(cohort: Cohort, columns: tuple[ScoreColumn, ...]) -> Cohort:
+    """Its rows that have every score. Any other is counted under the first that it lacks."""
+    kept = np.ones(len(cohort.positive), dtype=bool)
+    left_out = list(cohort.left_out)
+    for column in columns:
+        lacking = kept & np.isnan(cohort.pick(column.values))
+        kept &= ~lacking
+        for side, on_side in ((POSITIVE, cohort.positive), (NEGATIVE, ~cohort.positive)):
+            if len(rows := cohort.table_rows(lacking & on_side)):
+                left_out.append(LeftOut("incomplete, with no value", column.name, rows, side))
+    if kept.all():
+        return cohort
+    for name, on_side in (
+        (cohort.positive_name, cohort.positive),
+        (cohort.negative_name, ~cohort.positive),
+    ):
+        if not (kept & on_side).any():
+            raise InputError(
+                f"No {cohort.row_noun.one} with {cohort.outcome} = {name} has every score. Drop a "
+                "score, or judge each on the rows that have it.",
+                choice="score",
+            )
+    return replace(
+        cohort,
+        rows=cohort.table_rows(kept),
+        positive=cohort.positive[kept],
+        design=cohort.design.take(kept),
+        left_out=tuple(left_out),
+        sizes_with_incomplete=cohort.sizes_with_incomplete or cohort.sizes,
     )
 
 
@@ -195,4 +234,24 @@ def split_cohort(cohort: Cohort, holdout: Holdout) -> tuple[Cohort, Cohort]:
     """The development rows and the validation rows."""
     levels = read_levels(cohort.table, cohort.table.column(holdout.column))
     marked = levels.by_row({levels.level(holdout.level): True}, False)
-    return cohort.where(~marked), cohort.where(marked)
+    in_development = []
+    in_validation = []
+    for group in cohort.table.removed:
+        held_out = _count_held_out(group, holdout)
+        if held_out:
+            in_validation.append((group.reason, held_out))
+        if others := len(group.row_numbers) - held_out:
+            in_development.append((group.reason, others))
+    return (
+        replace(cohort.where(~marked), removed=tuple(in_development)),
+        replace(cohort.where(marked), removed=tuple(in_validation)),
+    )
+
+
+def _count_held_out(group: Removed, holdout: Holdout) -> int:
+    """Rows that went before the column was made count as development rows, as unmarked ones do."""
+    if group.source is None or group.positions is None or not group.source.has([holdout.column]):
+        return 0
+    levels = read_levels(group.source, group.source.column(holdout.column).take(group.positions))
+    level = levels.find(holdout.level)
+    return level.rows if level else 0

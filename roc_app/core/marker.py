@@ -118,7 +118,8 @@ class Marker:
 
     @property
     def excluded(self) -> int:
-        return self.lost + self.cohort.table.rows_outside
+        removed = sum(rows for _, rows in self.cohort.removed)
+        return self.lost + len(self.cohort.table.set_aside) + removed
 
     def rows_in_cell(self, cell: str, cutoff: float | None) -> Ints:
         """The table's rows in the cell "tp", "fp", "fn" or "tn" of the 2x2 table."""

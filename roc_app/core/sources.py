@@ -8,7 +8,7 @@ from roc_app.core.spec import SecondFile
 from roc_app.core.steps.step import Step
 from roc_app.data.options import ReadOptions, Source
 from roc_app.data.reading import read_table
-from roc_app.data.table import Table
+from roc_app.data.table import Applied, Table
 from roc_app.errors import InputError, Question
 from roc_app.progress import Progress, unwatched
 
@@ -110,13 +110,30 @@ class DataSource:
             progress(len(stages) / len(steps))
             before = stages[-1].table if stages else self.as_read
             if development is None:
-                table = step.apply(before, files)
-            else:
+                table = _with_record(step, before, step.apply(before, files))
+            elif step.is_replayed:
                 table = step.apply_to_validation(before, files, development.before(len(stages)))
-            table = replace(table, description=(*table.description, step.sentence))
+                table = _with_record(step, before, table)
+            else:
+                table = before
             stages.append(Stage(step, further(len(stages)), table))
         return self if tuple(stages) == self.stages else replace(self, stages=tuple(stages))
 
     def before(self, position: int) -> Table:
         """The table that the step at this position was given."""
         return self.stages[position - 1].table if position else self.as_read
+
+
+def _with_record(step: Step, before: Table, after: Table) -> Table:
+    removed = after.removed[len(before.removed) :]
+    applied = Applied(
+        kind=step.kind,
+        sentence=step.sentence,
+        details=tuple(text for text in after.description if text not in before.description),
+        rows_before=len(before),
+        rows_after=len(after),
+        reasons=tuple((group.reason, len(group.row_numbers)) for group in removed),
+    )
+    return replace(
+        after, description=(*after.description, step.sentence), applied=(*before.applied, applied)
+    )

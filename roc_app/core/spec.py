@@ -72,6 +72,8 @@ class Spec:
     negative: tuple[str, ...] = ()
     scores: tuple[Score, ...] = ()
     weight: str | None = None
+    # Judge every score on the rows that have them all.
+    complete_rows: bool = False
     validation: Holdout | SecondFile | None = None
     # The columns of a logistic model, which is the score named `model_name`.
     model_name: str = MODEL

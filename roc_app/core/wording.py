@@ -134,8 +134,8 @@ def accounting(marker: Marker) -> list[str]:
         sides[group.side] = len(group.rows)
     for row in marker.cohort.table.set_aside:
         rows_by_side.setdefault(row.reason, {NEITHER: 0})[NEITHER] += 1
-    for removed in marker.cohort.table.removed:
-        rows_by_side.setdefault(removed.reason, {NEITHER: 0})[NEITHER] += len(removed.row_numbers)
+    for reason, removed in marker.cohort.removed:
+        rows_by_side.setdefault(reason, {NEITHER: 0})[NEITHER] += removed
     names = {POSITIVE: "positive", NEGATIVE: "negative"}
     set_aside = {row.reason for row in marker.cohort.table.set_aside}
     lines = []

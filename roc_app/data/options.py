@@ -34,6 +34,7 @@ ENCODINGS = {
 NO_HEADER = 0
 EVERY_COLUMN = "*"
 KEEP, SKIP = "keep", "skip"
+AT_LIMIT, AT_HALF, AS_MISSING = "limit", "half", "missing"
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,8 @@ class ReadOptions:
     above: tuple[str, ...] = ()
     # Numbers that look like codes for missing, but are results.
     keep: tuple[str, ...] = ()
+    # What a formula takes for a result such as <0.5: AT_LIMIT, AT_HALF or AS_MISSING. None asks.
+    limits_as: str | None = None
     # Columns that the user has found to be what they seem, so that no question is asked of them.
     as_is: tuple[str, ...] = ()
     # Whether a workbook's cell that is merged down a column stands for each row that it spans.
@@ -93,6 +96,7 @@ class ReadOptions:
             below=other.below,
             above=other.above,
             keep=other.keep,
+            limits_as=other.limits_as,
             as_is=other.as_is,
         )
 

@@ -247,7 +247,7 @@ def _ask(table: Table, column: Column, cells: _Explained, meanings: Meanings) ->
 
 def _derived(table: Table, column: Column) -> ScoreColumn:
     assert column.numbers is not None
-    scale = Scale(decimal=table.decimal_mark)
+    scale = Scale(decimal=table.decimal_mark, given_unit=column.unit)
     if column.labels:
         levels = read_levels(table, column)
         found = {code: levels.find(label) for code, label in column.labels.items()}

@@ -178,6 +178,24 @@ class Removed:
     positions: Ints | None = None
 
 
+@dataclass(frozen=True)
+class Applied:
+    """What a step did to a table, as reports state it."""
+
+    kind: str
+    sentence: str
+    # What else the step had to say.
+    details: tuple[str, ...]
+    rows_before: int
+    rows_after: int
+    # Each reason for leaving rows out, with their count.
+    reasons: tuple[tuple[str, int], ...]
+
+    @property
+    def left_out(self) -> int:
+        return sum(rows for _, rows in self.reasons)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Table:
     name: str = ""
@@ -189,6 +207,7 @@ class Table:
     # For those whose cells can be shown: a small table with the cells, and the position in it.
     cells_aside: Mapping[SetAside, tuple["Table", int]] = field(default_factory=dict)
     removed: tuple[Removed, ...] = ()
+    applied: tuple[Applied, ...] = ()
     # The columns that a step could not make, each with what to raise if it is asked for.
     unavailable: Mapping[str, InputError] = field(default_factory=dict)
     # The overrides that were asked for, and the same with what was worked out filled in.
@@ -198,6 +217,8 @@ class Table:
     # How it was read, and what the user should know of that.
     description: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
+    # The steps' notices that quote cells, which a report must not hold.
+    private_notices: tuple[str, ...] = ()
     # False where a project kept only some of the file's columns.
     has_all_columns: bool = True
     # What the user calls one row and several, such as "patient" and "patients".

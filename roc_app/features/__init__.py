@@ -17,6 +17,7 @@ from roc_app.features import (
     model,
     other_tools,
     partial_auc,
+    preparation,
     ranking,
     reporting,
     rows,
@@ -27,6 +28,7 @@ from roc_app.features import (
 
 FEATURES = (
     curves.FEATURE,
+    preparation.FEATURE,
     rows.FEATURE,
     data_checks.FEATURE,
     validation.FEATURE,

@@ -22,6 +22,7 @@ FEW_PEOPLE = 10
 class DataChecks(Result):
     def notices(self) -> list[Notice]:
         found = [Notice(text) for text in self.analysis.cohort.table.notices]
+        found += (Notice(text, private=True) for text in self.analysis.cohort.table.private_notices)
         if not self.analysis.on_validation:
             found += self._counts_unused()
             found += self._neither_sample()
@@ -74,10 +75,12 @@ def _few_people(marker: Marker) -> Iterator[Notice]:
 
 def _uneven_loss(marker: Marker) -> Iterator[Notice]:
     cohort, kept = marker.cohort, (marker.curve.positives, marker.curve.negatives)
-    shares = [1 - left / total for left, total in zip(kept, cohort.sizes, strict=True)]
+    sizes = cohort.sizes_with_incomplete or cohort.sizes
+    shares = [1 - left / total for left, total in zip(kept, sizes, strict=True)]
+    subject = "Some score" if cohort.sizes_with_incomplete else f"“{marker.name}”"
     if max(shares) - min(shares) >= 0.05 and max(shares) >= 2 * min(shares):
         yield Notice(
-            f"“{marker.name}” is missing for {percent(shares[0], 0)} of “{cohort.positive_name}” "
+            f"{subject} is missing for {percent(shares[0], 0)} of “{cohort.positive_name}” "
             f"but {percent(shares[1], 0)} of “{cohort.negative_name}”. Such uneven loss can bias "
             "every result."
         )

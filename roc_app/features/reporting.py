@@ -19,13 +19,16 @@ class Reporting(Result):
         variability = "None was made"
         if self.spec.get(GROUP):
             variability = "Subgroup tables; state whether they were pre-specified"
+        flow = (
+            "The tables “Steps” and “Rows”" if self.analysis.table.applied else "The table “Rows”"
+        )
         rows: list[list[Cell]] = [
             ["12a", "Cutoff, and whether it was pre-specified", "Methods"],
             ["14", "Methods for estimating and comparing accuracy", "Methods"],
             ["15, 16", "Indeterminate and missing results", "Methods; the table “Rows”"],
             ["17", "Analyses of variability", variability],
             ["18", "Intended sample size", "For the authors to add"],
-            ["19", "Flow of participants", "The table “Rows”, from the data file onwards"],
+            ["19", "Flow of participants", f"{flow}, from the data file onwards"],
             ["23", "Cross tabulation", "The 2x2 tables"],
             ["24", "Estimates with their precision", "Results; the tables"],
         ]

@@ -32,11 +32,19 @@ class Rows(Result):
         ]
         if self.spec.weight:
             sentences.append(f"Each row stood for the number of people in “{self.spec.weight}”.")
-        if any(marker.lost for marker in self.analysis.all_markers):
+        has_lost = any(marker.lost for marker in self.analysis.all_markers)
+        if has_lost and self.spec.complete_rows:
+            sentences.append(
+                "Rows with a missing or indeterminate outcome, or any such score, were left out "
+                "for every score (a complete-case analysis), with no imputation."
+            )
+        elif has_lost:
             sentences.append(
                 "Rows with a missing or indeterminate outcome or score were left out for that "
                 "score, with no imputation."
             )
+        elif self.analysis.table.removed:
+            sentences.append("No remaining row had a missing or indeterminate outcome or score.")
         else:
             sentences.append("No row had a missing or indeterminate outcome or score.")
         if any(_has_limits(marker.column) for marker in markers):

@@ -57,6 +57,11 @@ class Step(ABC):
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
         """Rows are left out with `Table.leaving_out`, which records them with the reason."""
 
+    @property
+    def is_replayed(self) -> bool:
+        """Whether it holds for other people too, and so is applied to validation data."""
+        return True
+
     def apply_to_validation(
         self, table: Table, files: Mapping[SecondFile, Table], development: Table
     ) -> Table:

@@ -6,9 +6,8 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 
-from roc_app.core.steps.formulas.matching import check_present, find_words, keys_of
+from roc_app.core.steps.formulas.matching import check_present, find_words, same_words
 from roc_app.core.steps.formulas.operands import Operands
 from roc_app.core.steps.formulas.reading import holds_dates, holds_numbers, is_date
 from roc_app.core.steps.formulas.values import Plain, Truth, Value
@@ -46,10 +45,19 @@ def compare(operands: Operands, sign: str, left: Value, right: Value) -> Truth:
         possible = one_end | other_end
         certain = one_end & other_end
     unsettled = possible & ~certain
-    for value in (left, right):
-        if isinstance(value, Column) and (rows := operands.measured(value).is_limit) is not None:
-            operands.unsettled(value, unsettled & rows)
-    return Truth.of(certain, unsettled | np.isnan(lowest_left) | np.isnan(lowest_right))
+    stand_ins = _numbers(sign, *(_stand_ins(operands, side, unsettled) for side in (left, right)))
+    settled = Truth.of(certain, np.isnan(lowest_left) | np.isnan(lowest_right))
+    return Truth(np.where(unsettled, stand_ins.answers, settled.answers))
+
+
+def _stand_ins(operands: Operands, value: Value, unsettled: Any) -> Any:
+    """The numbers for the rows that a limit does not settle."""
+    if not isinstance(value, Column):
+        return operands.numbers(value)
+    measured = operands.measured(value)
+    if measured.limits is not None:
+        operands.unsettled(value, unsettled & measured.limits.rows)
+    return measured.numbers.values
 
 
 def among(operands: Operands, value: Value, choices: Sequence[Value]) -> Truth:
@@ -67,10 +75,8 @@ def _numbers(sign: str, left: Any, right: Any) -> Truth:
 
 
 def _range(operands: Operands, value: Value) -> tuple[Any, Any]:
-    if isinstance(value, Column):
-        measured = operands.measured(value)
-        if measured.is_limit is not None:
-            return measured.lowest, measured.highest
+    if isinstance(value, Column) and (limits := operands.measured(value).limits):
+        return limits.lowest, limits.highest
     numbers = operands.numbers(value)
     return numbers, numbers
 
@@ -94,13 +100,13 @@ def _same_words(operands: Operands, left: Value, right: Value) -> Truth | None:
         return None
     if isinstance(right, str):
         return _holds_word(operands, left, [right])
-    if holds_numbers(left):
-        return None
-    if isinstance(right, Plain) and np.ndim(right.values) == 0:
-        return _holds_word(operands, left, [number_text(right.values)])
-    if isinstance(right, Column) and not holds_numbers(right):
-        same = pc.equal(keys_of(operands.table, left), keys_of(operands.table, right))
-        return Truth.of(np.asarray(same.fill_null(False)), np.asarray(same.is_null()))
+    if isinstance(right, Plain) and np.ndim(right.values) == 0 and not holds_numbers(left):
+        word = number_text(right.values)
+        # Yes counts as 1, and <LOD as a number, though no cell is spelled so.
+        if not find_words(operands.table, left, [word]).absent:
+            return _holds_word(operands, left, [word])
+    if isinstance(right, Column) and not holds_numbers(left) and not holds_numbers(right):
+        return Truth.of(*same_words(operands.table, left, right))
     return None
 
 

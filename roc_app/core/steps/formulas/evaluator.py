@@ -13,8 +13,8 @@ import pyarrow.compute as pc
 
 from roc_app.core.steps.formulas.comparing import among, compare
 from roc_app.core.steps.formulas.exact import MOST_DECIMALS, Fractions, choose
-from roc_app.core.steps.formulas.matching import texts_of
-from roc_app.core.steps.formulas.operands import Operands
+from roc_app.core.steps.formulas.matching import as_words
+from roc_app.core.steps.formulas.operands import Operands, Remarks
 from roc_app.core.steps.formulas.printer import as_text
 from roc_app.core.steps.formulas.reading import holds_dates, holds_numbers
 from roc_app.core.steps.formulas.tree import (
@@ -42,7 +42,7 @@ _EXACT_POWERS = (2, 3, 4)
 @dataclass(frozen=True, eq=False)
 class Worked:
     column: Column
-    notices: tuple[str, ...]
+    remarks: Remarks
 
 
 def work_out(tree: Node, table: Table, *, replayed: bool = False) -> Worked:
@@ -53,8 +53,8 @@ def work_out(tree: Node, table: Table, *, replayed: bool = False) -> Worked:
     return Worked(column, evaluator.operands.account_for(column.empty))
 
 
-def decide(tree: Node, table: Table, *, replayed: bool = False) -> tuple[Any, tuple[str, ...]]:
-    """NO, UNKNOWN or YES for each row, and the notices."""
+def decide(tree: Node, table: Table, *, replayed: bool = False) -> tuple[Any, Remarks]:
+    """NO, UNKNOWN or YES for each row."""
     evaluator = _Evaluator(table, replayed)
     with np.errstate(all="ignore"):
         answers = np.broadcast_to(evaluator.truth(tree).answers, len(table))
@@ -128,7 +128,10 @@ class _Evaluator:
         second = self.operands.fractions(right)
         result: Fractions = _ARITHMETIC[sign](first, second)
         if sign == "/":
-            top = self.operands.undefined(result.top, second.top == 0, "a division by zero")
+            by_zero = second.top == 0
+            if np.any(by_zero):
+                by_zero = by_zero & ~np.isnan(first.top)
+            top = self.operands.undefined(result.top, by_zero, "a division by zero")
             return Fractions(top, result.bottom)
         return result
 
@@ -191,11 +194,7 @@ class _Evaluator:
         return Fractions(np.where(unknown, np.nan, chosen.top), chosen.bottom)
 
     def texts(self, value: Value) -> Any:
-        column = self.as_column(value) if not isinstance(value, Column) else value
-        texts = texts_of(column)
-        for code, label in column.labels.items():
-            texts = pc.if_else(pc.equal(texts, code), pa.scalar(label, texts.type), texts)
-        return pc.if_else(pa.array(self.operands.missing(column)), None, texts)
+        return as_words(self.table, self.as_column(value))
 
     def bands(self, value: Value, edges: Sequence[float]) -> Column:
         if any(low >= high for low, high in pairwise(edges)):

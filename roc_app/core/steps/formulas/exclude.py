@@ -12,12 +12,12 @@ from roc_app.arrays import Bools
 from roc_app.core.kinds import Kind, Relevel, Rename, as_list, from_list
 from roc_app.core.options import Option
 from roc_app.core.spec import SecondFile
-from roc_app.core.steps.formulas.matching import check_present, find_words
+from roc_app.core.steps.formulas.matching import check_present, find_ids
 from roc_app.core.steps.formulas.printer import as_text
 from roc_app.core.steps.formulas.tree import Word
+from roc_app.core.steps.reshaping.append import Append
 from roc_app.core.steps.step import Step
 from roc_app.data.table import Table
-from roc_app.data.words import count_of
 from roc_app.errors import InputError
 
 EXCLUDE = Option[str](
@@ -96,13 +96,16 @@ class Exclude(Step):
         return () if self.column is None else (self.column,)
 
     @property
+    def is_replayed(self) -> bool:
+        # Another file's rows of the same numbers are other people.
+        return self.column is not None
+
+    @property
     def sentence(self) -> str:
         # It goes into papers, so it names nobody.
-        if self.column is None:
-            chosen = count_of(len(self.values), "row")
-        else:
-            chosen = f"{count_of(len(self.values), 'value')} of “{self.column}”"
-        return f"{chosen} excluded" + (f": {self.reason}" if self.reason else "")
+        chosen = "row number" if self.column is None else f"“{self.column}”"
+        sentence = f"Excluded by {chosen}"
+        return f"{sentence}: {self.reason.rstrip('.')}" if self.reason else sentence
 
     def named_as_in(self, table: Table) -> Self:
         if self.column is None:
@@ -123,15 +126,14 @@ class Exclude(Step):
     def apply_to_validation(
         self, table: Table, files: Mapping[SecondFile, Table], development: Table
     ) -> Table:
-        # Another file's rows of the same numbers are other people.
-        return table if self.column is None else self._without(table, replayed=True)
+        return self._without(table, replayed=True)
 
     def _without(self, table: Table, *, replayed: bool) -> Table:
         if self.column is None:
             rows = self._numbered(table)
         else:
             column = table.column(self.column)
-            matches = find_words(table, column, self.values)
+            matches = find_ids(table, column, self.values)
             check_present(table, column, matches.absent, replayed=replayed)
             rows = matches.rows
         return table.leaving_out(rows, self.reason or "excluded by hand")
@@ -142,6 +144,11 @@ class Exclude(Step):
                 f"“{table.name}” has changed since rows were excluded by number "
                 f"({', '.join(self.values)}), so those may now be other people. Remove that step "
                 "and choose the rows again; an exclusion by id outlasts such changes."
+            )
+        if any(step.kind == Append.kind for step in table.applied):
+            raise InputError(
+                "Each appended file has its own row numbers. Exclude rows before appending, "
+                "or by id."
             )
         numbers = [int(value) for value in self.values]
         rows = np.isin(table.row_numbers, numbers)

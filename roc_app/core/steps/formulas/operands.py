@@ -1,6 +1,7 @@
 """A formula's values as numbers, dates or conditions, with the reason for each gap that arises."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,15 +13,33 @@ from roc_app.core.steps.formulas.reading import (
     Measured,
     day_of,
     holds_numbers,
-    limit_question,
     read_days,
     read_measured,
 )
 from roc_app.core.steps.formulas.values import Plain, Truth, Value
 from roc_app.data.levels import read_levels
+from roc_app.data.options import AS_MISSING, AT_HALF, AT_LIMIT
 from roc_app.data.table import Column, Table
-from roc_app.data.words import count_of
-from roc_app.errors import InputError
+from roc_app.data.words import ROW
+from roc_app.errors import Answer, InputError, Question
+
+# For each way to treat a limit: its button, and how Methods state it.
+_LIMITS_AS = {
+    AT_LIMIT: ("Take the limit itself", "taken at that limit"),
+    AT_HALF: ("Take half of a lower limit", "taken at half of a lower limit, or at an upper one"),
+    AS_MISSING: ("Treat them as missing", "treated as missing"),
+}
+
+
+@dataclass(frozen=True)
+class Remarks:
+    """What there is to say of a formula's result."""
+
+    # For Methods, with no full stop.
+    details: tuple[str, ...]
+    notices: tuple[str, ...]
+    # Those that quote cells.
+    private_notices: tuple[str, ...]
 
 
 class Operands:
@@ -49,8 +68,8 @@ class Operands:
             return Fractions(value.as_numbers())
         if isinstance(value, Column):
             measured = self.measured(value)
-            if measured.is_limit is not None:
-                self.unsettled(value, measured.is_limit)
+            if measured.limits is not None:
+                self.unsettled(value, measured.limits.rows)
             return measured.numbers
         if value == "":
             return Plain(np.float64("nan"))
@@ -96,7 +115,8 @@ class Operands:
         if not holds_numbers(value):
             return find_words(self.table, value, []).unknown
         measured = self.measured(value)
-        return np.isnan(measured.numbers.values if measured.lowest is None else measured.lowest)
+        # A limit is a result.
+        return np.isnan(measured.limits.lowest if measured.limits else measured.numbers.values)
 
     def undefined(self, numbers: Any, rows: Any, reason: str) -> Any:
         """The numbers, with none in these rows."""
@@ -106,21 +126,40 @@ class Operands:
         return np.where(rows, np.nan, numbers)
 
     def unsettled(self, column: Column, rows: Any) -> None:
-        """These rows have no value, as the column gives only a limit."""
+        """These rows need a number, where the column gives only a limit."""
         self._unsettled[column] = self._unsettled.get(column, False) | rows
 
-    def account_for(self, find_gaps: Callable[[], Bools]) -> tuple[str, ...]:
-        """The notices on a result. Asks if a limit is why a row has none."""
-        notices = [notice for read in self._measured.values() for notice in read.notices]
-        if self._undefined or self._unsettled:
-            gaps = find_gaps()
-            self._ask_of_limits(gaps)
-            for reason, rows in self._undefined.items():
-                if count := np.count_nonzero(rows & gaps):
-                    notices.append(f"No value in {count_of(int(count), 'row')}, for {reason}.")
-        return tuple(notices)
+    def account_for(self, find_gaps: Callable[[], Bools]) -> Remarks:
+        """Asks if a limit is why a row has no result."""
+        of_cells = tuple(notice for read in self._measured.values() for notice in read.notices)
+        if not self._undefined and not self._unsettled:
+            return Remarks((), (), of_cells)
+        gaps = find_gaps()
+        self._ask_of_limits(gaps)
+        noun = self.table.row_noun or ROW
+        notices = tuple(
+            f"no value for {noun.counted(count)}, because of {reason}."
+            for reason, rows in self._undefined.items()
+            if (count := int(np.count_nonzero(rows & gaps)))
+        )
+        return Remarks(tuple(self._limits_in_words()), notices, of_cells)
+
+    def _limits_in_words(self) -> Iterator[str]:
+        if (limits_as := self.table.options.limits_as) is None:
+            return
+        _, treated = _LIMITS_AS[limits_as]
+        for column, rows in self._unsettled.items():
+            if count := np.count_nonzero(rows):
+                yield f"Results of “{column.name}” beyond a limit (n = {count:,}) were {treated}"
 
     def _ask_of_limits(self, gaps: Bools) -> None:
+        if self.table.options.limits_as is not None:
+            return
         for column, rows in self._unsettled.items():
             if np.any(rows & gaps):
-                raise limit_question(self.table, column, rows & gaps)
+                example = column.cell(int(np.argmax(rows & gaps)))
+                raise Question(
+                    f"The formula needs a number where “{column.name}” gives only a limit, such "
+                    f"as “{example}”. What should stand in for such results?",
+                    [Answer.of(label, limits_as=way) for way, (label, _) in _LIMITS_AS.items()],
+                )

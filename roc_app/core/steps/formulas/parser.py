@@ -27,6 +27,7 @@ MAX_CHARACTERS = 10_000
 # Brackets within brackets, and operations on the results of operations. Python's stack sets both.
 MAX_NESTING = 30
 MAX_DEPTH = 120
+_MOST_DIGITS = 16
 
 
 def parse(formula: str) -> Node:
@@ -126,6 +127,8 @@ class _Parser:
         if token.kind == Kind.NUMBER:
             if math.isinf(float(token.text)):
                 raise self.error(token, f"{token.text} is too large a number.")
+            if token.text.isdecimal() and len(token.text) > _MOST_DIGITS:
+                raise self.error(token, "a number so long loses digits. Put an id in quotes.")
             return Number(float(token.text))
         if token.kind == Kind.WORD:
             return Word(token.text)

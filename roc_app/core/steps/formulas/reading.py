@@ -1,6 +1,7 @@
-"""A table's columns as a formula reads them, with the record of what gave no value."""
+"""A table's columns as a formula reads them: as numbers, which may be limits, or as dates."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,28 +10,34 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from roc_app.arrays import Bools, Floats
-from roc_app.core.steps.formulas.matching import keys_of, texts_of
 from roc_app.core.steps.formulas.values import Plain
+from roc_app.core.steps.reshaping.cells import as_texts, has_value
 from roc_app.data.numbers import looks_like_number
-from roc_app.data.scores import read_score
+from roc_app.data.options import AT_HALF, AT_LIMIT
+from roc_app.data.scores import ScoreColumn, read_score
 from roc_app.data.table import Column, Table
 from roc_app.data.words import is_missing, quoted
 from roc_app.errors import InputError, Question
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d($|[ T])")
-_SAMPLE_SIZE = 200
+_SAMPLE_SIZE = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Limits:
+    """A result such as <0.5 is known only to lie in a range."""
+
+    rows: Bools
+    # The ends of each row's range. They are equal for a measured result.
+    lowest: Floats
+    highest: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Measured:
-    """A column's numbers. A result such as <0.5 is known only to lie in a range."""
-
-    # NaN for such a result.
+    # A limit is NaN, unless the user has said what stands in for it.
     numbers: Plain
-    # The ends of each row's range, and the rows where they differ. None if there are no such rows.
-    lowest: Floats | None = None
-    highest: Floats | None = None
-    is_limit: Bools | None = None
+    limits: Limits | None = None
     notices: tuple[str, ...] = ()
 
 
@@ -42,38 +49,61 @@ def read_measured(table: Table, column: Column) -> Measured:
     except InputError as error:
         if isinstance(error, Question) or holds_numbers(column):
             raise
-        raise InputError(
-            f"“{column.name}” holds words, not numbers ({quoted(_sample(column), 3)}). A formula "
-            "can compare it with a word in quotes."
-        ) from None
+        raise _not_numbers(column) from None
+    if not score.scale.words:
+        return _with_limits(score, table.options.limits_as)
+    if len(score.scale.labels) != 2:
+        raise _not_numbers(column)
+    # No and yes are ranked 1 and 2.
+    return Measured(Plain(score.values - 1))
+
+
+def _not_numbers(column: Column) -> InputError:
+    examples = quoted(dict.fromkeys(_sample(column)), 3)
+    return InputError(
+        f"“{column.name}” holds {examples}, which are no numbers. A formula can compare it with a "
+        'word or a date in quotes, as in sex = "F" or seen >= "2020-01-31".'
+    )
+
+
+def _with_limits(score: ScoreColumn, limits_as: str | None) -> Measured:
+    """A score holds <x one float step under x, and a word such as <LOD as an infinity."""
     values = score.values
-    if score.scale.words:
-        # No and yes are ranked 1 and 2.
-        return Measured(Plain(values - 1))
-    if not score.scale.labels:
+    labels = score.scale.labels
+    under = [v for v, label in labels.items() if v == -np.inf or label.startswith("<")]
+    over = [v for v, label in labels.items() if v == np.inf or label.startswith(">")]
+    if not under and not over:
         return Measured(Plain(values), notices=score.notices)
-    below = [v for v, label in score.scale.labels.items() if v == -np.inf or label.startswith("<")]
-    is_limit = np.isin(values, list(score.scale.labels))
-    is_below = np.isin(values, below)
-    lowest = np.where(is_below, -np.inf, values)
-    highest = np.where(is_limit & ~is_below, np.inf, values)
-    # A word such as <LOD names no number. It lies beyond every result that was measured.
-    measured = values[~is_limit & ~np.isnan(values)]
-    highest[is_limit & (values == -np.inf)] = np.nextafter(measured.min(initial=np.inf), -np.inf)
-    lowest[is_limit & (values == np.inf)] = np.nextafter(measured.max(initial=-np.inf), np.inf)
-    numbers = Plain(np.where(is_limit, np.nan, values))
-    return Measured(numbers, lowest, highest, is_limit, score.notices)
+    is_under = np.isin(values, under)
+    is_over = np.isin(values, over)
+    lowest = np.where(is_under, -np.inf, values)
+    highest = np.where(is_over, np.inf, values)
+    # A word names no number, so the nearest measured result is taken for its limit.
+    measured = values[~is_under & ~is_over & np.isfinite(values)]
+    if not len(measured) and np.isinf(values).any():
+        raise InputError(f"“{score.name}” holds no measured result for a formula to use.")
+    highest[is_under & np.isinf(values)] = np.nextafter(measured.min(initial=np.inf), -np.inf)
+    lowest[is_over & np.isinf(values)] = np.nextafter(measured.max(initial=-np.inf), np.inf)
+    numbers = np.where(is_under | is_over, np.nan, values)
+    if limits_as in (AT_LIMIT, AT_HALF):
+        share = 0.5 if limits_as == AT_HALF else 1
+        numbers[is_under] = share * np.nextafter(highest[is_under], np.inf)
+        numbers[is_over] = np.nextafter(lowest[is_over], -np.inf)
+    return Measured(Plain(numbers), Limits(is_under | is_over, lowest, highest), score.notices)
 
 
 def holds_numbers(column: Column) -> bool:
     if column.texts is None:
         return True
     cells = _sample(column)
-    return 2 * sum(map(looks_like_number, cells)) >= len(cells) and not holds_dates(column)
+    return 2 * sum(map(looks_like_number, cells)) >= len(cells)
 
 
 def holds_dates(column: Column) -> bool:
-    return column.texts is not None and any(map(is_date, _sample(column)))
+    if column.texts is None:
+        return False
+    cells = _sample(column)
+    return 2 * sum(map(is_date, cells)) > len(cells)
 
 
 def is_date(text: str) -> bool:
@@ -81,34 +111,24 @@ def is_date(text: str) -> bool:
 
 
 def _sample(column: Column) -> list[str]:
-    filled = np.flatnonzero(~column.empty())
-    cells = column.take(filled[:: len(filled) // _SAMPLE_SIZE + 1]).cells()
-    return [cell for cell in cells if not is_missing(cell)]
+    """Some cells with a value. The first rows serve, unless they have none."""
+    cells = [cell for cell in column.slice(0, _SAMPLE_SIZE).cells() if not is_missing(cell)]
+    if cells or column.texts is None:
+        return cells
+    distinct = Column(texts=pc.unique(column.texts)[:_SAMPLE_SIZE])
+    return [cell for cell in distinct.cells() if not is_missing(cell)]
 
 
 def read_days(table: Table, column: Column) -> Floats:
     """Dates as days since 1970. The time of day does not count."""
-    cells = pc.dictionary_encode(texts_of(column))
-    distinct = Column(texts=cells.dictionary, missing=column.missing)
-    has_value = keys_of(table, distinct).is_valid().to_pylist()
-    days = [
-        day_of(cell, f"“{column.name}”") if is_filled else None
-        for cell, is_filled in zip(distinct.cells(), has_value, strict=True)
-    ]
-    return np.asarray(pa.array(days, pa.float64()).take(cells.indices))
+    texts = pc.if_else(has_value(table, column), as_texts(column), None)
+    dates = pc.dictionary_encode(pc.utf8_slice_codeunits(pc.utf8_trim_whitespace(texts), 0, 11))
+    days = [day_of(text, f"“{column.name}”") for text in dates.dictionary.to_pylist()]
+    return np.asarray(pa.array(days, pa.float64()).take(dates.indices))
 
 
 def day_of(text: str, holder: str = "The formula") -> Any:
-    try:
-        if is_date(text):
+    if is_date(text):
+        with suppress(ValueError):
             return np.datetime64(text[:10], "D").astype(float)
-    except ValueError:
-        pass
     raise InputError(f"{holder} holds “{text}”, which is no date of the form 2020-01-31.")
-
-
-def limit_question(table: Table, column: Column, rows: Bools) -> InputError:
-    return InputError(
-        f"The formula needs a number where “{column.name}” gives only a limit, such as "
-        f"“{column.cell(int(rows.argmax()))}”."
-    )

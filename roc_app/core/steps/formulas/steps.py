@@ -8,6 +8,7 @@ from roc_app.core.kinds import Kind, Relevel, Rename, splits
 from roc_app.core.options import Option
 from roc_app.core.spec import SecondFile
 from roc_app.core.steps.formulas.evaluator import decide, work_out
+from roc_app.core.steps.formulas.operands import Remarks
 from roc_app.core.steps.formulas.parser import parse
 from roc_app.core.steps.formulas.printer import as_text
 from roc_app.core.steps.formulas.tree import Name, columns_in, with_columns, with_levels
@@ -68,11 +69,11 @@ class Where(Step):
         return self._filtered(table, replayed=True)
 
     def _filtered(self, table: Table, *, replayed: bool) -> Table:
-        answers, notices = decide(parse(self.condition), table, replayed=replayed)
+        answers, remarks = decide(parse(self.condition), table, replayed=replayed)
         condition = _typeset(self.condition)
         if not (answers == YES).any():
             raise InputError(f"No row of “{table.name}” meets the condition {condition}.")
-        table = _with_notices(table, condition, notices)
+        table = _with_remarks(table, f"In the condition {condition}", remarks)
         table = table.leaving_out(answers == NO, f"not meeting {condition}")
         return table.leaving_out(answers[answers != NO] == UNKNOWN, f"unknown whether {condition}")
 
@@ -145,7 +146,7 @@ class Derive(Step):
             )
         worked = work_out(parse(self.formula), table, replayed=replayed)
         column = replace(worked.column, name=self.name, aliases=(), former_names=(), description="")
-        table = _with_notices(table, f"“{self.name}”", worked.notices)
+        table = _with_remarks(table, f"In “{self.name}”", worked.remarks)
         return replace(table, columns=(*table.columns, column))
 
 
@@ -174,5 +175,10 @@ def _relevelled(formula: str, relevel: Relevel) -> str:
     return formula if changed == tree else as_text(changed)
 
 
-def _with_notices(table: Table, subject: str, notices: Sequence[str]) -> Table:
-    return replace(table, notices=(*table.notices, *(f"{subject}: {text}" for text in notices)))
+def _with_remarks(table: Table, subject: str, remarks: Remarks) -> Table:
+    return replace(
+        table,
+        description=(*table.description, *remarks.details),
+        notices=(*table.notices, *(f"{subject}: {text}" for text in remarks.notices)),
+        private_notices=(*table.private_notices, *remarks.private_notices),
+    )

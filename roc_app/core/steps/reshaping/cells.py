@@ -52,7 +52,8 @@ def under_one_another(parts: Sequence[Column]) -> Column:
         texts = pa.concat_arrays([texts_of(part) for part in parts])
     if any(part.numbers is not None for part in parts):
         numbers = np.concatenate([numbers_of(part) for part in parts])
-    return replace(parts[0], texts=texts, numbers=numbers)
+    is_derived = parts[0].is_derived and all(part.is_derived or part.is_blank for part in parts)
+    return replace(parts[0], texts=texts, numbers=numbers, is_derived=is_derived)
 
 
 def picked(column: Column, rows: Ints) -> Column:

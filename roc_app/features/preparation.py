@@ -1,0 +1,90 @@
+"""The steps that prepared the data, with the rows that each left out: the flow of participants."""
+
+from collections.abc import Iterator
+
+from roc_app.core.feature import Cite, Data, Feature, Result, Topic
+from roc_app.core.spec import Holdout
+from roc_app.core.tables import Cell, ResultTable, count
+from roc_app.data.table import Applied, Table
+from roc_app.data.words import ROW
+
+
+class Preparation(Result):
+    @property
+    def table(self) -> Table | None:
+        """None for validation rows of the data file, which were prepared along with the rest."""
+        return self.analysis.second_table if self.analysis.on_validation else self.analysis.table
+
+    def applies(self) -> bool:
+        return self.table is not None and bool(self.table.applied)
+
+    def tables(self) -> list[ResultTable]:
+        assert self.table is not None
+        is_shared = isinstance(self.spec.validation, Holdout)
+        notes = ["These counts include the validation rows."] if is_shared else []
+        headings = ["Step", "Left out", "Rows after it", "Details"]
+        return [ResultTable("Steps", headings, _flow(self.table), notes)]
+
+    def data(self) -> Data:
+        assert self.table is not None
+        return {"steps": [_as_data(step) for step in self.table.applied]}
+
+    def methods(self, cite: Cite) -> list[str]:
+        table = self.analysis.table
+        first = table.applied[0].rows_before
+        sentences = [f"The data had {ROW.counted(first)}, and were prepared as follows."]
+        for step in table.applied:
+            sentences.append(f"{step.sentence}{_effect(step)}.")
+            sentences += (f"{detail}." for detail in step.details)
+        if (second := self.analysis.second_table) is not None:
+            sentences += _in_validation(table, second)
+        return sentences
+
+
+def _flow(table: Table) -> list[list[Cell]]:
+    rows: list[list[Cell]] = [["As read", "", count(table.applied[0].rows_before), ""]]
+    for position, step in enumerate(table.applied, 1):
+        why = [f"{rows:,}: {reason}" for reason, rows in step.reasons]
+        name = f"{position}. {step.sentence}"
+        details = "\n".join([*why, *step.details])
+        rows.append([name, count(step.left_out), count(step.rows_after), details])
+    return rows
+
+
+def _effect(step: Applied) -> str:
+    if not step.left_out:
+        is_same_size = step.rows_after == step.rows_before
+        return "" if is_same_size else f" (giving {ROW.counted(step.rows_after)})"
+    lost = f"{ROW.counted(step.left_out)} left out"
+    if len(step.reasons) > 1:
+        lost += ": " + ", ".join(f"{rows:,} {reason}" for reason, rows in step.reasons)
+    return f" ({lost}; {step.rows_after:,} remained)"
+
+
+def _in_validation(table: Table, second: Table) -> Iterator[str]:
+    if not second.applied:
+        yield "No step applied to the validation file."
+        return
+    steps = "The same steps"
+    if len(second.applied) < len(table.applied):
+        steps += ", but for exclusions by row number,"
+    left_out = sum(step.left_out for step in second.applied)
+    yield (
+        f"{steps} were applied to the {ROW.counted(second.applied[0].rows_before)} of the "
+        f"validation file ({left_out:,} left out; {len(second):,} remained)."
+    )
+
+
+def _as_data(step: Applied) -> Data:
+    return {
+        "kind": step.kind,
+        "description": step.sentence,
+        "details": list(step.details),
+        "rows_before": step.rows_before,
+        "rows_after": step.rows_after,
+        "excluded": step.left_out,
+        "reasons": [{"reason": reason, "rows": rows} for reason, rows in step.reasons],
+    }
+
+
+FEATURE = Feature(Preparation, topic=Topic.DATA)
