@@ -26,6 +26,9 @@ from roc_app.core.kinds import as_list
 from roc_app.core.project import Project
 from roc_app.core.sources import DataSource
 from roc_app.core.spec import SecondFile
+from roc_app.core.steps.reshaping.append import APPEND
+from roc_app.core.steps.reshaping.join import JOIN
+from roc_app.core.steps.reshaping.second_files import file_at
 from roc_app.data.options import Frame, Source
 from roc_app.data.reading import read_table
 from roc_app.errors import InputError
@@ -180,10 +183,11 @@ def _open(data: Data, options: dict[str, object]) -> tuple[Project, Assumptions]
     validation = options.get(VALIDATE_FILE.name)
     if isinstance(validation, pd.DataFrame):
         options = options | {VALIDATE_FILE.name: None}
+    options, frames = _with_frames_named(options)
     given = as_given(options, OPTIONS.values())
     if isinstance(data, pd.DataFrame):
         given = _with_category_orders(given, data)
-    work, assumed = open_with_choices(_source(data), given)
+    work, assumed = open_with_choices(_source(data), given, at_hand=frames)
     if isinstance(validation, pd.DataFrame):
         if work.spec.validation is not None:
             raise InputError("Validate on rows or on other data, not on both.")
@@ -192,6 +196,27 @@ def _open(data: Data, options: dict[str, object]) -> tuple[Project, Assumptions]
         work = replace(work, further={**work.further, file: DataSource(table)})
         work = work.with_spec(replace(work.spec, validation=file)).prepared()
     return work, assumed
+
+
+def _with_frames_named(
+    options: dict[str, object],
+) -> tuple[dict[str, object], dict[SecondFile, DataSource]]:
+    """Each DataFrame to join or append gives way to a name, by which its step finds it."""
+    frames: dict[SecondFile, DataSource] = {}
+
+    def named(item: object) -> object:
+        if not isinstance(item, pd.DataFrame):
+            return item
+        name = f"DataFrame {len(frames) + 2}"
+        frames[file_at(name)] = DataSource(read_table(Frame(item, name)))
+        return name
+
+    options = dict(options)
+    for keyword in (JOIN.name, APPEND.name):
+        if (value := options.get(keyword)) is not None:
+            items = value if isinstance(value, list | tuple) else [value]
+            options[keyword] = [named(item) for item in items]
+    return options, frames
 
 
 def _source(data: Data) -> Source:

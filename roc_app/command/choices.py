@@ -1,6 +1,6 @@
 """A file and the given options to a project, and back. What is not given stays as it was saved."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +12,9 @@ from roc_app.core.assumptions import Assumptions
 from roc_app.core.choices import Choices
 from roc_app.core.guess import guess
 from roc_app.core.project import Project
-from roc_app.core.spec import Spec
+from roc_app.core.sources import DataSource
+from roc_app.core.spec import SecondFile, Spec
+from roc_app.core.steps.reshaping.widen import with_widened_scores
 from roc_app.data.options import Source
 from roc_app.data.table import Table
 from roc_app.errors import InputError
@@ -35,11 +37,15 @@ _PLAIN_OPTIONS = (*settings.OPTIONS, *features.OPTIONS.values())
 
 
 def open_with_choices(
-    source: Source, given: Given, progress: Progress = unwatched
+    source: Source,
+    given: Given,
+    progress: Progress = unwatched,
+    at_hand: Mapping[SecondFile, DataSource] | None = None,
 ) -> tuple[Project, Assumptions]:
-    """The project, and what was assumed."""
+    """The project, and what was assumed. `at_hand` stand in for further files."""
+    at_hand = at_hand or {}
     if isinstance(source, Path) and is_project(source):
-        return _open_project(source, given, progress)
+        return _open_project(source, given, progress, at_hand)
     if reading.DATA in given:
         raise InputError("--data gives a project another data file, but FILE is no project.")
     naming = (columns.OUTCOME, columns.SCORE, columns.PREDICTOR)
@@ -47,10 +53,13 @@ def open_with_choices(
     choices = _with_reading_and_steps(Choices(), given)
     if reading.ANALYSIS in given:
         choices = choices.with_analysis_named(given[reading.ANALYSIS][0])
-    return _with_choices(Project.read(source, choices, wanted, progress), given, progress)
+    project = replace(Project.read(source, choices, wanted, progress), further=at_hand)
+    return _with_choices(project, given, progress)
 
 
-def _open_project(path: Path, given: Given, progress: Progress) -> tuple[Project, Assumptions]:
+def _open_project(
+    path: Path, given: Given, progress: Progress, at_hand: Mapping[SecondFile, DataSource]
+) -> tuple[Project, Assumptions]:
     def choose(project: Project) -> tuple[Project, Assumptions]:
         project = project.with_choices(_with_reading_and_steps(project, given))
         return _with_choices(project, given, progress)
@@ -62,6 +71,7 @@ def _open_project(path: Path, given: Given, progress: Progress) -> tuple[Project
         file = Path(given[reading.DATA][0])
         choices = _with_reading_and_steps(for_file(project, file), given)
         project = project.with_new_data(read_for(project, file, choices.reading, progress))
+    project = replace(project, further={**project.further, **at_hand})
     return choose_for_project(project, choose, progress)
 
 
@@ -90,7 +100,7 @@ def _with_choices(
 
 def with_roles_and_settings(spec: Spec, given: Given, table: Table) -> Spec:
     """All but the options that are aimed at one score, which may still have to be guessed."""
-    spec = columns.apply_outcome_and_scores(spec, given, table)
+    spec = with_widened_scores(columns.apply_outcome_and_scores(spec, given, table), table)
     spec = with_given(spec, _PLAIN_OPTIONS, given, table)
     spec = columns.apply_model(spec, given, table)
     spec = columns.apply_validation(spec, given, table)

@@ -13,6 +13,7 @@ from roc_app.core.candidates import (
 )
 from roc_app.core.identifiers import is_count
 from roc_app.core.spec import OTHERS, Score, Spec
+from roc_app.core.steps.reshaping.widen import with_widened_scores
 from roc_app.core.steps.step import Step
 from roc_app.data.levels import Level, Levels, read_levels
 from roc_app.data.table import Table
@@ -120,6 +121,7 @@ def carry_over(spec: Spec, table: Table, steps: Sequence[Step] = ()) -> tuple[Sp
     def in_table(name: str) -> str | None:
         return by_name.get(name) or by_name.get(fold(name))
 
+    spec = with_widened_scores(spec, table)
     fitted = spec.with_columns(in_table)
     fitted, assumed = guess(table, _with_known_levels(fitted, table), steps)
     gone = tuple(name for name in spec.columns if in_table(name) is None)

@@ -58,6 +58,8 @@ class Column:
     is_derived: bool = False
     # How an id's rows were made one, such as "mean", where some of them disagreed.
     merged_by: str = ""
+    # The long table's column that it is a part of.
+    widened_from: str = ""
     # Whether the file weights its rows by it, as SPSS's WEIGHT BY does.
     is_weight: bool = False
 

@@ -13,6 +13,7 @@ from roc_app.core.identifiers import is_count
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice, Offer
 from roc_app.core.spec import Holdout
+from roc_app.core.steps.reshaping.one_row_per import HOWS
 from roc_app.data.levels import read_levels
 from roc_app.data.words import fold
 
@@ -26,6 +27,7 @@ class DataChecks(Result):
         if not self.analysis.on_validation:
             found += self._counts_unused()
             found += self._neither_sample()
+        found += self._merged_outcome()
         for marker in self.analysis.markers:
             found += (Notice(text, private=True) for text in marker.column.notices)
             found += _other_unit(marker)
@@ -44,6 +46,15 @@ class DataChecks(Result):
             offer = Offer.of_spec("Use it as counts", partial(replace, weight=name), "--weight")
             text = f"“{name}” looks like a column of counts, but each row now counts once."
             yield Notice(text, (offer,))
+
+    def _merged_outcome(self) -> Iterator[Notice]:
+        assert self.spec.outcome is not None
+        outcome = self.analysis.cohort.table.column(self.spec.outcome)
+        if outcome.merged_by:
+            yield Notice(
+                f"Some ids’ rows disagree on “{outcome.name}”. Each has its "
+                f"{HOWS[outcome.merged_by]} as its outcome."
+            )
 
     def _neither_sample(self) -> Iterator[Notice]:
         if not isinstance(holdout := self.spec.validation, Holdout):

@@ -161,7 +161,9 @@ def _combined(table: Table, upper: Column | None, other: Table, lower: Column | 
 def _without_missing_codes(column: Column) -> Column:
     """One file's code for missing may be a result in the other."""
     is_code = cells.holds_code(column, set(map(level_key, column.missing)))
-    return replace(cells.emptied(column, is_code), missing=())
+    # Not left empty, as the user may take the empty cells for a class.
+    rest = cells.emptied(column, is_code)
+    return replace(rest, texts=pc.if_else(is_code, "missing", cells.texts_of(rest)), missing=())
 
 
 def _share_a_coding(upper: Column, lower: Column) -> bool:

@@ -55,7 +55,7 @@ class Transpose(Step):
         places = np.arange(len(samples) * len(table)).reshape(len(samples), len(table))
         cells = under_one_another(samples).take(places.T.ravel())
         cells = Column(texts=cells.texts, numbers=cells.numbers)
-        columns = [Column(name=names.name, texts=pa.array(map(_heading, samples), TEXT))]
+        columns = [Column(name=names.name, texts=pa.array(map(heading, samples), TEXT))]
         for row, name in enumerate(names.cells()):
             column = _without_unused_part(cells.slice(row * len(samples), (row + 1) * len(samples)))
             columns.append(replace(column, name=name or f"Row {table.row_numbers[row]}"))
@@ -74,7 +74,7 @@ class Transpose(Step):
         return with_distinct_names(turned)
 
 
-def _heading(column: Column) -> str:
+def heading(column: Column) -> str:
     """As the file has it. Reading adds the position to a heading that repeats, such as a class."""
     is_repeated = column.aliases and column.name.startswith(f"{column.aliases[0]} (column ")
     return column.aliases[0] if is_repeated else column.name

@@ -10,7 +10,7 @@ import numpy as np
 from roc_app.arrays import Ints
 from roc_app.core.kinds import Kind, Rename, splits
 from roc_app.core.options import Option
-from roc_app.core.spec import SecondFile
+from roc_app.core.spec import SecondFile, Spec
 from roc_app.core.steps.reshaping.cells import NO_ROW, has_value, picked
 from roc_app.core.steps.reshaping.ids import ON, Groups, named
 from roc_app.core.steps.step import Step
@@ -80,7 +80,8 @@ class Widen(Step):
             raise InputError("The names, the values and the ids need a column each.")
         table, levels, groups = self._grouped(table)
         limits.check_shape(len(groups), len(levels.named))
-        values = replace(table.column(self.values), aliases=(), description="")
+        values = table.column(self.values)
+        values = replace(values, aliases=(), description="", widened_from=values.name)
         wide = [
             replace(picked(values, rows), name=level.name)
             for level, rows in zip(levels.named, self._rows(table, levels, groups), strict=True)
@@ -97,8 +98,11 @@ class Widen(Step):
             who = f"the rows of one “{self.on}”" if self.on else "the rows that were matched"
             notices += (f"Widening left out {quoted(varying)}, on which {who} disagree.",)
         merged = f"{count_of(len(table), 'row')} merged into {len(groups):,}"
+        parts = InputError(
+            f"“{values.name}” has been widened into {quoted(levels.names)}. Name one of those."
+        )
         return replace(
-            table.without(varying),
+            table.without({**varying, values.name: parts}),
             columns=(*carried, *wide),
             row_numbers=table.row_numbers[groups.first],
             description=(*table.description, merged),
@@ -168,6 +172,17 @@ class Widen(Step):
                 else:
                     carried.append(column.take(chosen))
         return carried, varying
+
+
+def with_widened_scores(spec: Spec, table: Table) -> Spec:
+    """A score that has been widened stands for each of its columns."""
+    scores = []
+    for score in spec.scores:
+        is_gone = table.find(score.column) is None
+        columns = table.columns if is_gone else ()
+        parts = [c.name for c in columns if fold(c.widened_from) == fold(score.column)]
+        scores += [replace(score, column=name) for name in parts] or [score]
+    return replace(spec, scores=tuple(scores))
 
 
 def _disagreement(table: Table, column: Column, ids: Column | None, rows: list[int]) -> InputError:
