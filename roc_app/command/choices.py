@@ -12,6 +12,7 @@ from roc_app.core.assumptions import Assumptions
 from roc_app.core.choices import Choices
 from roc_app.core.guess import guess
 from roc_app.core.project import Project
+from roc_app.core.shape_questions import ask_about_transposing
 from roc_app.core.sources import DataSource
 from roc_app.core.spec import SecondFile, Spec
 from roc_app.core.steps.reshaping.widen import with_widened_scores
@@ -101,6 +102,7 @@ def _with_choices(
 def with_roles_and_settings(spec: Spec, given: Given, table: Table) -> Spec:
     """All but the options that are aimed at one score, which may still have to be guessed."""
     spec = with_widened_scores(columns.apply_outcome_and_scores(spec, given, table), table)
+    ask_about_transposing(table, spec.columns, spec.outcome)
     spec = with_given(spec, _PLAIN_OPTIONS, given, table)
     spec = columns.apply_model(spec, given, table)
     spec = columns.apply_validation(spec, given, table)

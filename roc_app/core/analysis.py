@@ -12,6 +12,7 @@ from roc_app.core.formats import cutoff_text
 from roc_app.core.kinds import ScoreName
 from roc_app.core.marker import Marker, build_marker
 from roc_app.core.role_questions import which_score
+from roc_app.core.shape_questions import ask_about_shape
 from roc_app.core.spec import Fixed, Holdout, Score, Spec
 from roc_app.data.level_names import read_named_score
 from roc_app.data.scores import ScoreColumn
@@ -215,6 +216,8 @@ def analyze(
     outcome = Spec(
         outcome=spec.outcome, positive=spec.positive, negative=spec.negative, weight=spec.weight
     )
+    scores = [score.column for score in spec.scores if not spec.is_model(score.column)]
+    cache.now(ask_about_shape, table, outcome, (*scores, *spec.predictors), tuple(spec.columns))
     if spec.predictors and spec.weight:
         # Cross-validation puts each person in a fold, so each needs a row.
         table = cache.now(one_row_each, table, spec.weight)

@@ -150,7 +150,10 @@ class Choices:
         """The analyses follow what is renamed. So do the steps that stay, unless `as_typed`."""
         if tuple(steps) == self.steps:
             return self
-        changed = self.with_reading(fills_merged=all(step.fills_merged for step in steps))
+        changed = self.with_reading(
+            fills_merged=all(step.fills_merged for step in steps),
+            samples_in_columns=bool(steps) and steps[0].samples_in_columns,
+        )
         change = Change(self.steps, steps if as_typed else steps_following(self.steps, steps))
         analyses = tuple(
             replace(one, spec=change.spec(one.spec), selected=change.column(one.selected))

@@ -147,6 +147,8 @@ class Project(Choices):
         # What cells mean is the project's to say, so it holds in every file.
         options = file.reading.with_meanings_of(self.reading)
         options = replace(options, fills_merged=self.reading.fills_merged)
+        if file not in self.step_files:
+            options = replace(options, samples_in_columns=self.reading.samples_in_columns)
         source = self._at_hand(file)
         # So does its word on hidden rows and the like, unless the file cannot be read again.
         if source is not None and source.readable is None:

@@ -25,7 +25,7 @@ def assemble(
     first_number = layout.row_number(layout.first_data)
     rows = len(body[0]) if body else 0
     notices = []
-    if layout.header is None and found.header_row is None:
+    if layout.header is None and found.header_row is None and not found.samples_in_columns:
         notices.append("No header row was found, so the first row is used as data.")
     header_row = NO_HEADER if layout.header is None else layout.row_number(layout.header)
     description = [_describe(head, layout, name_rows)]

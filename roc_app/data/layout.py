@@ -51,7 +51,9 @@ def find_layout(head: Rows, options: ReadOptions) -> Layout:
     if options.header_row == NO_HEADER:
         return Layout(None, (), 0, top=top)
     rows = judge_rows(head)
-    if options.header_row is None:
+    if options.header_row is None and options.samples_in_columns:
+        header = None
+    elif options.header_row is None:
         header = _numbered_header(head, rows, top, options)
         if header is None:
             header = _find_header(rows)
@@ -66,6 +68,8 @@ def find_layout(head: Rows, options: ReadOptions) -> Layout:
     if header is None:
         first_wide_row = next((index for index, row in enumerate(rows) if row.size > 1), 0)
         return Layout(None, (), first_wide_row, top=top)
+    if options.samples_in_columns:
+        return Layout(header, (), header + 1, top=top)
     first_data = _first_data_row(head, rows, header)
     below = [index for index in range(header + 1, first_data) if rows[index].size]
     doubtful = tuple(index for index in below if not rows[index].is_units)

@@ -87,6 +87,8 @@ class ReadOptions:
     as_is: tuple[str, ...] = ()
     # Whether a workbook's cell that is merged down a column stands for each row that it spans.
     fills_merged: bool = True
+    # The table is about to be transposed, so each row is a variable, whatever it looks like.
+    samples_in_columns: bool = False
 
     def with_meanings_of(self, other: "ReadOptions") -> Self:
         """With the other's word on what cells mean. That needs no new reading of the file."""
@@ -98,6 +100,12 @@ class ReadOptions:
             keep=other.keep,
             limits_as=other.limits_as,
             as_is=other.as_is,
+        )
+
+    def for_steps_of(self, other: "ReadOptions") -> Self:
+        """With what the other's steps need of the reading."""
+        return replace(
+            self, fills_merged=other.fills_merged, samples_in_columns=other.samples_in_columns
         )
 
     def with_rows_of(self, other: "ReadOptions") -> Self:

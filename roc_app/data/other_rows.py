@@ -38,6 +38,8 @@ def only_observations(
     table: Table, above_header: Rows, extent: CellRange, options: ReadOptions
 ) -> Table:
     """`extent` is the part of the sheet that the table was read from."""
+    if options.samples_in_columns:
+        return table
     repeats = _repeated_headers(table)
     others = further_headers(table, above_header, repeats)
     if others and not (options.pool_tables or options.asks_nothing):

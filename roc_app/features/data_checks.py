@@ -2,14 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from roc_app.core.feature import Feature, Result
 from roc_app.core.formats import percent
-from roc_app.core.identifiers import is_count
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice, Offer
 from roc_app.core.spec import Holdout
@@ -25,7 +23,6 @@ class DataChecks(Result):
         found = [Notice(text) for text in self.analysis.cohort.table.notices]
         found += (Notice(text, private=True) for text in self.analysis.cohort.table.private_notices)
         if not self.analysis.on_validation:
-            found += self._counts_unused()
             found += self._neither_sample()
         found += self._merged_outcome()
         for marker in self.analysis.markers:
@@ -35,17 +32,6 @@ class DataChecks(Result):
             found += _beyond_limits(marker)
             found += _few_people(marker)
         return found
-
-    def _counts_unused(self) -> Iterator[Notice]:
-        spec, curve = self.spec, self.analysis.markers[0].curve
-        name = next(filter(is_count, self.analysis.table.names[:20]), None)
-        if name is None or spec.weight or spec.predictors or name in spec.columns:
-            return
-        # In a table of counts, no class has the same score twice.
-        if max(np.diff(curve.tp[:500]).max(), np.diff(curve.fp[:500]).max()) == 1:
-            offer = Offer.of_spec("Use it as counts", partial(replace, weight=name), "--weight")
-            text = f"“{name}” looks like a column of counts, but each row now counts once."
-            yield Notice(text, (offer,))
 
     def _merged_outcome(self) -> Iterator[Notice]:
         assert self.spec.outcome is not None

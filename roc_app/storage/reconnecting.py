@@ -117,7 +117,7 @@ def for_file(project: Project, file: Path) -> Project:
     if file.suffix.lower() == Path(table.name).suffix.lower():
         kept = replace(project.reading.with_rows_of(ReadOptions()), cell_range=None)
         return replace(project, reading=kept)
-    kept = ReadOptions(fills_merged=project.reading.fills_merged).with_meanings_of(project.reading)
+    kept = ReadOptions().for_steps_of(project.reading).with_meanings_of(project.reading)
     return replace(project, reading=kept)
 
 

@@ -28,6 +28,8 @@ class Step(ABC):
     needs_every_column: ClassVar[bool] = False
     # Whether a workbook's merged cell stands for each row that it spans.
     fills_merged: ClassVar[bool] = True
+    # Whether, as the first step, it takes the file's columns for the samples.
+    samples_in_columns: ClassVar[bool] = False
 
     @classmethod
     @abstractmethod

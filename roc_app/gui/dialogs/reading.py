@@ -200,7 +200,7 @@ class Preview(Dialog):
         self.refresh()
 
     def _with_form(self, project: Project) -> Project:
-        reading = replace(self.form.options, fills_merged=project.reading.fills_merged)
+        reading = self.form.options.for_steps_of(project.reading)
         project = replace(project, reading=reading)
         old = _stack_of(project)
         new = self._chosen_stack(old)

@@ -25,6 +25,11 @@ def texts_of(column: Column) -> Any:
     return in_one_piece(column.texts.cast(TEXT))
 
 
+def unchunked(column: Column) -> Column:
+    """Arrow would otherwise join the pieces anew each time that rows are taken."""
+    return column if column.texts is None else replace(column, texts=texts_of(column))
+
+
 def numbers_of(column: Column) -> Any:
     return np.full(len(column), np.nan) if column.numbers is None else column.numbers
 
@@ -91,13 +96,21 @@ def starts_with(texts: Any, letters: str) -> Bools:
 
 def says_missing(texts: Any) -> Bools:
     """The cells such as NA and #N/A."""
+    characters, starts = bytes_of(texts)
+    if not len(characters):
+        return np.asarray(texts.is_valid())
+    # No such word ends in a digit, as most numbers and ids do.
+    last = characters.take(starts[1:] - 1)
+    found = ((last < ord("0")) | (last > ord("9"))) & np.asarray(texts.is_valid())
+    if not found.any():
+        return np.asarray(found)
     initials = "".join(word[:1] for word in MISSING)
-    found = starts_with(texts, f"{initials}{initials.upper()}#. ")
+    found &= starts_with(texts, f"{initials}{initials.upper()}#. ")
     words = pc.utf8_rtrim(pc.utf8_lower(pc.utf8_trim_whitespace(texts.filter(found))), ".")
     is_word = pc.is_in(words, pa.array(MISSING, TEXT))
     is_error = pc.match_substring_regex(words, r"^#(n/a|nv|.+[!?])$").fill_null(False)
     found[found] = np.asarray(pc.or_(is_word, is_error))
-    return found
+    return np.asarray(found)
 
 
 def holds_code(column: Column, codes: set[str]) -> Bools:

@@ -10,7 +10,7 @@ from roc_app.arrays import Floats
 from roc_app.core.kinds import Kind, Rename
 from roc_app.core.options import Option
 from roc_app.core.spec import SecondFile
-from roc_app.core.steps.reshaping.cells import has_value
+from roc_app.core.steps.reshaping.cells import has_value, unchunked
 from roc_app.core.steps.reshaping.ids import Groups, named
 from roc_app.core.steps.step import Step
 from roc_app.data.scores import read_score
@@ -96,6 +96,7 @@ class OneRowPer(Step):
         )
 
     def _merged(self, table: Table, column: Column, groups: Groups) -> Column:
+        column = unchunked(column)
         filled = has_value(table, column)
         chosen = groups.choose(filled, last=self.how == "last")
         disagreeing = groups.disagreeing(column, filled, chosen)

@@ -14,6 +14,7 @@ from roc_app.core.steps.reshaping.cells import TEXT, under_one_another
 from roc_app.core.steps.step import Step
 from roc_app.data import limits
 from roc_app.data.assembly import with_distinct_names
+from roc_app.data.options import NO_HEADER
 from roc_app.data.table import Column, Table
 from roc_app.data.words import count_of
 from roc_app.errors import InputError
@@ -28,6 +29,7 @@ class Transpose(Step):
     kind = "transpose"
     options = (TRANSPOSE,)
     needs_every_column = True
+    samples_in_columns = True
 
     @classmethod
     def from_options(cls, given: Mapping[Option[Any], Sequence[str]]) -> Self:
@@ -55,7 +57,9 @@ class Transpose(Step):
         places = np.arange(len(samples) * len(table)).reshape(len(samples), len(table))
         cells = under_one_another(samples).take(places.T.ravel())
         cells = Column(texts=cells.texts, numbers=cells.numbers)
-        columns = [Column(name=names.name, texts=pa.array(map(heading, samples), TEXT))]
+        columns = []
+        if table.found.header_row != NO_HEADER:
+            columns.append(Column(name=names.name, texts=pa.array(map(heading, samples), TEXT)))
         for row, name in enumerate(names.cells()):
             column = _without_unused_part(cells.slice(row * len(samples), (row + 1) * len(samples)))
             columns.append(replace(column, name=name or f"Row {table.row_numbers[row]}"))

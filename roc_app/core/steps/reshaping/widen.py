@@ -11,7 +11,7 @@ from roc_app.arrays import Ints
 from roc_app.core.kinds import Kind, Rename, splits
 from roc_app.core.options import Option
 from roc_app.core.spec import SecondFile, Spec
-from roc_app.core.steps.reshaping.cells import NO_ROW, has_value, picked
+from roc_app.core.steps.reshaping.cells import NO_ROW, has_value, picked, unchunked
 from roc_app.core.steps.reshaping.ids import ON, Groups, named
 from roc_app.core.steps.step import Step
 from roc_app.data import limits
@@ -81,7 +81,7 @@ class Widen(Step):
         table, levels, groups = self._grouped(table)
         limits.check_shape(len(groups), len(levels.named))
         values = table.column(self.values)
-        values = replace(values, aliases=(), description="", widened_from=values.name)
+        values = replace(unchunked(values), aliases=(), description="", widened_from=values.name)
         wide = [
             replace(picked(values, rows), name=level.name)
             for level, rows in zip(levels.named, self._rows(table, levels, groups), strict=True)
@@ -165,6 +165,7 @@ class Widen(Step):
             if column is ids:
                 carried.append(column.take(groups.first))
             elif column not in widened:
+                column = unchunked(column)
                 filled = has_value(table, column)
                 chosen = groups.choose(filled)
                 if rows := groups.disagreeing(column, filled, chosen):
