@@ -2,14 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from functools import partial
-
-import numpy as np
 
 from roc_app.core.feature import Feature, Result
 from roc_app.core.formats import percent
 from roc_app.core.marker import Marker
-from roc_app.core.notices import Notice, Offer
+from roc_app.core.notices import Notice
 from roc_app.core.spec import Holdout
 from roc_app.core.steps.reshaping.one_row_per import HOWS
 from roc_app.data.levels import read_levels

@@ -147,27 +147,12 @@ def test_choices_follow_a_heading_that_changed_case():
     assert (kept, said.sentence) == (replace(spec, weight="N"), "")
 
 
-@pytest.mark.parametrize(
-    ("text", "words", "check"),
-    [
-        (
-            "y,s\nyes,1\nyes,2\nno,3\nno,4\n",
-            "under 0.5",
-            lambda project: project.spec.scores[0].lower,
-        ),
-        (
-            "y,s,n\nyes,1,3\nyes,2,9\nno,1,8\nno,2,1\n",
-            "column of counts",
-            lambda project: project.spec.weight == "n",
-        ),
-    ],
-)
-def test_notices_offer_their_mend(text, words, check):
-    findings = findings_of(text)
+def test_a_notice_offers_its_mend():
+    findings = findings_of("y,s\nyes,1\nyes,2\nno,3\nno,4\n")
     analysis = findings.analysis
     (notice,) = (notice for notice in findings.notices() if notice.offers)
-    assert words in notice.text
-    assert check(notice.offers[0].change(Project.of(analysis.table, analysis.spec)))
+    assert "under 0.5" in notice.text
+    assert notice.offers[0].change(Project.of(analysis.table, analysis.spec)).spec.scores[0].lower
 
 
 def test_uneven_loss_is_pointed_out():

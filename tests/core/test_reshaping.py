@@ -15,7 +15,7 @@ from roc_app.errors import InputError
 SECOND = file_at("second.csv")
 ID_KINDS = {
     "dense": lambda numbers: numbers,
-    "sparse": lambda numbers: numbers * 1_000_003 - 7,
+    "sparse": lambda numbers: numbers * 1_000_003 + 17,
     "text": lambda numbers: [f"P{number}" for number in numbers],
 }
 pytestmark = pytest.mark.filterwarnings("error")

@@ -150,7 +150,7 @@ def test_an_open_question_of_weights_is_saved_with_a_project(weighted, tmp_path)
 
 def test_a_project_that_knew_of_no_weights_meets_no_question(weighted, tmp_path):
     spec = Spec(outcome="y", scores=(Score("s"),))
-    table = read_table(weighted).only(["y", "s"])
+    table = read_table(weighted, ReadOptions(as_is=("y", "s"))).only(["y", "s"])
     save_project(Project.of(table, spec), path := tmp_path / "a.rocproj")
     joined = reconnect(open_project(path)).table
     assert "w" in joined.names

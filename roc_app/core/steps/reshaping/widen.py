@@ -81,7 +81,9 @@ class Widen(Step):
         table, levels, groups = self._grouped(table)
         limits.check_shape(len(groups), len(levels.named))
         values = table.column(self.values)
-        values = replace(unchunked(values), aliases=(), description="", widened_from=values.name)
+        values = replace(
+            unchunked(values), aliases=(), former_names=(), description="", widened_from=values.name
+        )
         wide = [
             replace(picked(values, rows), name=level.name)
             for level, rows in zip(levels.named, self._rows(table, levels, groups), strict=True)
