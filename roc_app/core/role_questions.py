@@ -10,7 +10,9 @@ from roc_app.core.candidates import (
     possible_outcomes,
 )
 from roc_app.core.spec import OTHERS, Spec
-from roc_app.data.levels import Levels, read_levels
+from roc_app.core.steps.formulas.printer import as_text
+from roc_app.core.steps.formulas.tree import Call, Name, Number, Operation, Word
+from roc_app.data.levels import Level, Levels, read_levels
 from roc_app.data.table import Table
 from roc_app.data.words import quoted
 from roc_app.errors import Answer, Question
@@ -72,7 +74,7 @@ def which_score(table: Table, outcome: str, positive: str) -> Question:
     likely = likely_scores(free)
     levels = read_levels(table, table.column(outcome))
     if likely and (predicted := class_it_is_sure_of(likely[0], levels, free)):
-        return _risk_or_confidence(likely[0].name, predicted, positive)
+        return _risk_or_confidence(likely[0].name, predicted, levels.level(positive))
     names = [one.name for one in likely]
     if column := class_columns(levels, table).get(positive):
         # The other classes' probabilities are no rivals of this one.
@@ -96,10 +98,12 @@ def _all_at_once(likely: list[Candidate]) -> list[Answer]:
     return []
 
 
-def _risk_or_confidence(score: str, predicted: str, positive: str) -> Question:
-    name = f"probability of {positive}"
-    quoted_positive = positive.replace('"', '""')
-    formula = f'if([{predicted}] = "{quoted_positive}", [{score}], 1 - [{score}])'
+def _risk_or_confidence(score: str, predicted: str, level: Level) -> Question:
+    positive = level.name
+    name = f"{score} as a risk".replace("=", " ")
+    says_positive = Operation("=", Name(predicted), Word(level.key))
+    complement = Operation("-", Number(1), Name(score))
+    formula = as_text(Call("if", (says_positive, Name(score), complement)))
     return Question(
         f"“{score}” is never below 0.5. Is it the confidence in the class in “{predicted}”, or "
         f"the probability of “{positive}”?",

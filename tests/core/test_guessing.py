@@ -121,4 +121,6 @@ def test_each_answer_about_levels_settles_them():
 
 def test_confidence_in_the_predicted_class_is_not_taken_for_a_risk():
     columns = {"truth": ILL, "guess": PREDICTED, "score": np.maximum(RISK, 1 - RISK)}
-    assert labels(asked(columns)) == ["The confidence", "The probability"]
+    confidence = asked(columns).answers[0]
+    result = roc_app.analyze(pd.DataFrame(columns), **confidence.texts()).to_dict()
+    assert result["markers"][0]["auc"]["value"] == roc_app.evaluate(ILL, RISK).auc.value
