@@ -16,6 +16,11 @@ def check_columns(first: ScoreColumn, second: ScoreColumn) -> None:
     if first.scale.words != second.scale.words:
         now, was = ("words", "numbers") if second.scale.words else ("numbers", "words")
         raise InputError(f"“{first.name}” holds {now}, not {was}. Code it alike in both files.")
+    if first.scale.form is not second.scale.form:
+        raise InputError(
+            f"“{first.name}” is written like {second.scale.text(80)}, not like "
+            f"{first.scale.text(80)}. Write it alike in both files."
+        )
     was, now = _unit(first, second), _unit(second, first)
     if was and now and fold(was) != fold(now):
         raise InputError(

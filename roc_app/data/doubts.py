@@ -17,6 +17,11 @@ from roc_app.errors import Answer, Question
 NOTABLE_SHARE = 0.05
 # How many codes may lie together at one end, as 997, 998 and 999 do.
 MAX_CODES = 3
+# How far from the other values a code lies, as a multiple of their range. One large value is usual
+# in a skewed marker, but the very same one again is not.
+LONE_GAP = 2
+REPEATED_GAP = 0.5
+SAMPLE_ROWS = 200
 _CODE = re.compile(r"-1|-?([789]|9+[789]|77+|88+|99+\.9+)")
 _SAYS_MISSING = re.compile(
     r"(missing|unknown|refus|declined|no (answer|response)|(do ?n[o']t|does not) know|dk\b"
@@ -126,12 +131,24 @@ def _codes_at_end(values: Floats, extreme: np.ufunc) -> list[float]:
         is_outward = (end < 0) == (extreme is np.fmin)
         if not (is_outward and _CODE.fullmatch(number_text(end))):
             break
+        if _is_reached(end, rest[:SAMPLE_ROWS]):
+            break
         codes.append(end)
         is_code = rest == end
         rest = rest[~is_code & np.isfinite(rest)]
         if len(rest) and _stands_apart(end, int(np.count_nonzero(is_code)), rest):
             return codes
     return []
+
+
+def _is_reached(code: float, sample: Floats) -> bool:
+    """Whether a few rows already show plain values close to it, which spares a look at all."""
+    plain: list[float] = [
+        v for v in sample.tolist() if math.isfinite(v) and not _CODE.fullmatch(number_text(v))
+    ]
+    if not plain or code < 10:
+        return False
+    return code - max(plain) <= REPEATED_GAP * (max(plain) - min(plain))
 
 
 def _stands_apart(code: float, rows: int, rest: Floats) -> bool:
@@ -145,8 +162,7 @@ def _stands_apart(code: float, rows: int, rest: Floats) -> bool:
     gap = low - code if code < 0 else code - high
     if abs(code) < 10:
         return code != -1 and _is_past_rating(gap, rest)
-    # One large value is usual in a skewed marker, but the very same one again is not.
-    return gap > (high - low) * (2 if rows == 1 else 0.5)
+    return gap > (high - low) * (LONE_GAP if rows == 1 else REPEATED_GAP)
 
 
 def _is_past_rating(gap: float, rest: Floats) -> bool:

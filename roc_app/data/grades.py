@@ -2,11 +2,16 @@
 
 import re
 
+import numpy as np
+import pyarrow as pa
+
+from roc_app.data.compounds import SLASHED_TITRE, dilutions, is_series
 from roc_app.data.levels import Level, Levels, read_levels
 from roc_app.data.meanings import Meaning, in_column, is_settled, meanings_of
+from roc_app.data.spellings import plain_texts
 from roc_app.data.table import Column, Table
 from roc_app.data.words import is_dash, quoted
-from roc_app.errors import Answer, InputError
+from roc_app.errors import Answer, InputError, Question
 
 MAX_GRADES = 15
 _FIRST_NUMBER = re.compile(r"(^-)?\d+(\.\d+)?")
@@ -64,3 +69,26 @@ def numbered_grades(table: Table, column: Column) -> list[str]:
         return numbers[name], not is_under_its_number, name
 
     return sorted(names, key=place)
+
+
+def ask_about_fractions(table: Table, column: Column, levels: Levels) -> None:
+    """As a titre 1/160 is more than 1/80, and as a fraction it is less."""
+    meanings = meanings_of(table, column)
+    names = [level.name for level in levels.named if level.key not in meanings]
+    texts = plain_texts(pa.array(names, pa.large_string()))
+    values = dilutions(texts, SLASHED_TITRE)
+    if np.isnan(values).any() or len(np.unique(values)) < 2 or not is_series(values):
+        return
+    sides = [{"<": -1, ">": 1}.get(text[0], 0) for text in texts.to_pylist()]
+    as_titres, as_fractions = (
+        [name for *_, name in sorted(zip(sizes, sides, names, strict=True))]
+        for sizes in (values, 1 / values)
+    )
+    most, least = (f"1/{end:.0f}" for end in (values.max(), values.min()))
+    raise Question(
+        f"“{column.name}” holds {least} and {most}: are those titres, or fractions?",
+        [
+            order_answer(f"Titres: {most} is higher", column, as_titres),
+            order_answer(f"Fractions: {least} is higher", column, as_fractions),
+        ],
+    )

@@ -10,14 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from roc_app.arrays import Bools, Floats, Ints
-from roc_app.data.pieces import by_piece, in_one_piece, joined
+from roc_app.data.compounds import TITRE
+from roc_app.data.pieces import by_piece, distinct, joined
+from roc_app.data.spellings import plain_text, plain_texts
 from roc_app.data.words import worded_limit
 from roc_app.errors import InputError
 
-# Not NFKC, which would turn the footnote in "5.2¹" into a digit.
-_TYPOGRAPHY = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans(
-    "−–‐‑\u00a0\u2009\u202f\u3000’≤≥⩽⩾", "----    '<><>"
-)
 # Written for both Arrow's and Python's regular expressions.
 _NUMBER = (
     r"""^(?:'|=?")?(?P<limit>[<>]?)=?\s*(?P<open>\(?)(?P<sign>[+-]?)(?P<currency>[$€£¥]?) ?"""
@@ -62,15 +60,20 @@ class Numbers:
 
 
 def looks_like_number(text: str) -> bool:
-    match = _NUMBER_PATTERN.match(text.translate(_TYPOGRAPHY))
+    plain = plain_text(text)
+    match = _NUMBER_PATTERN.match(plain)
     if match is None:
-        return bool(re.match(_INFINITY, text) or worded_limit(text))
+        return bool(re.match(_INFINITY, plain) or re.match(TITRE, plain) or worded_limit(text))
     return any(re.match(pattern, match["digits"]) for pattern in _WITH_MARK.values())
 
 
 def marks_in(texts: Any) -> set[str]:
     """The decimal marks that some cell can only be read with."""
-    digits = pc.struct_field(pc.extract_regex(_tidy(texts), _NUMBER), "digits")
+    return _marks_in_parts(pc.extract_regex(plain_texts(texts), _NUMBER))
+
+
+def _marks_in_parts(parts: Any) -> set[str]:
+    digits = pc.struct_field(parts, "digits")
     return _evidence(*(_matches(digits, pattern) for pattern in _WITH_MARK.values()))
 
 
@@ -86,18 +89,38 @@ def read_numbers(texts: Any, notation: Notation) -> Numbers:
     if np.count_nonzero(unread) == texts.null_count:
         return Numbers(values, np.empty(0, dtype=np.int64), _NO_TEXTS, _NO_TEXTS)
     filled = np.asarray(texts.is_valid())
-    others = texts.filter(unread & filled)
+    others = _Decorated.of(texts.filter(unread & filled))
     if presumed and not notation.chosen:
-        uses_other_mark = marks_in(others) - {mark} if mark else _matches(others, r"\d,\d").any()
+        if mark:
+            uses_other_mark = bool(_marks_in_parts(others.parts) - {mark})
+        else:
+            uses_other_mark = bool(_matches(others.texts, r"\d,\d").any())
         if uses_other_mark:
             # Some cells use the other mark, so read every cell again without presuming one.
             presumed = None
             unread[:] = True
-            others = texts.filter(filled)
+            others = _Decorated.of(texts.filter(filled))
     rest = np.flatnonzero(unread & filled)
     read = _read_decorated(others, presumed, notation, has_whole_numbers=not unread.all())
     values[rest] = read.values
     return Numbers(values, rest[read.marked], read.limits, read.units, read.assumed)
+
+
+@dataclass(frozen=True, eq=False)
+class _Decorated:
+    """Cells that are no bare numbers. Taking one apart is slow, so each text is there once."""
+
+    texts: Any
+    parts: Any
+    # Each row's position among them.
+    text_of: Ints
+
+    @classmethod
+    def of(cls, cells: Any) -> "_Decorated":
+        texts, text_of = distinct(cells)
+        texts = plain_texts(texts)
+        parts = by_piece(lambda piece: pc.extract_regex(piece, _NUMBER), texts)
+        return cls(texts, pa.concat_arrays(list(parts)), text_of)
 
 
 _NO_TEXTS = pa.nulls(0, pa.large_string())
@@ -144,21 +167,12 @@ def _read_bare(texts: Any, mark: str | None) -> Floats:
     return _cast(pc.if_else(bare, texts, None), mark)
 
 
-def _tidy(texts: Any) -> Any:
-    texts = in_one_piece(texts)
-    typographic = pc.invert(pc.string_is_ascii(texts)).fill_null(False)
-    if pc.any(typographic).as_py():
-        cells = [cell.translate(_TYPOGRAPHY) for cell in texts.filter(typographic).to_pylist()]
-        texts = pc.replace_with_mask(texts, typographic, pa.array(cells, texts.type))
-    return pc.utf8_trim_whitespace(texts)
-
-
 def _read_decorated(
-    texts: Any, mark: str | None, notation: Notation, *, has_whole_numbers: bool
+    cells: _Decorated, mark: str | None, notation: Notation, *, has_whole_numbers: bool
 ) -> Numbers:
     """Cells with a limit, a unit, grouped digits or an unusual sign."""
-    texts = _tidy(texts)
-    parts = pc.extract_regex(texts, _NUMBER)
+    texts = cells.texts
+    parts = cells.parts
 
     def part(name: str) -> Any:
         return pc.struct_field(parts, name).fill_null("")
@@ -173,8 +187,8 @@ def _read_decorated(
     doubtful = as_point & as_comma & _matches(digits, "[.,]")
     if mark is None and doubtful.any():
         has_whole_numbers |= bool((as_point & as_comma & ~doubtful).any())
-        cells = texts.filter(doubtful)
-        mark = _settle_mark(cells, _evidence(as_point, as_comma), notation, has_whole_numbers)
+        evidence = _evidence(as_point, as_comma)
+        mark = _settle_mark(texts.filter(doubtful), evidence, notation, has_whole_numbers)
     with_comma = as_comma & (~as_point | (mark == ","))
     values = np.full(len(texts), np.nan)
     for decimal_mark, rows in ((",", with_comma), (".", as_point & ~with_comma)):
@@ -190,9 +204,9 @@ def _read_decorated(
 
     number = ~np.isnan(values)
     units = pc.if_else(part_is("unit", ""), part("currency"), part("unit"))
-    marked = np.flatnonzero(number & ~(part_is("limit", "") & np.asarray(pc.equal(units, ""))))
+    is_marked = number & ~(part_is("limit", "") & np.asarray(pc.equal(units, "")))
     guesses = {
-        "a thousands separator": doubtful & (abs(values) >= 1000),
+        "a thousands separator": doubtful & (with_comma != _matches(digits, ",")),
         "brackets": bracketed & number,
         "a trailing minus": trailing & number,
     }
@@ -201,7 +215,10 @@ def _read_decorated(
         for what, rows in guesses.items()
         if rows.any()
     )
-    return Numbers(values, marked, part("limit").take(marked), units.take(marked), assumed)
+    marked = np.flatnonzero(is_marked[cells.text_of])
+    chosen = cells.text_of[marked]
+    limits = part("limit").take(chosen)
+    return Numbers(values[cells.text_of], marked, limits, units.take(chosen), assumed)
 
 
 def _settle_mark(doubtful: Any, evidence: set[str], notation: Notation, whole_numbers: bool) -> str:

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 import pyarrow as pa
 
+from roc_app.data.compounds import Form
 from roc_app.data.numbers import Notation, read_numbers
 from roc_app.data.words import fold, level_key, name_with_unit, number_text, quoted
 from roc_app.errors import InputError
@@ -28,6 +29,8 @@ class Scale:
     # The unit that the user gave, and the user's names for numeric codes. They change no value.
     given_unit: str = ""
     code_names: Mapping[float, str] = field(default_factory=dict)
+    # For titres and durations.
+    form: Form | None = None
 
     @property
     def shown_unit(self) -> str:
@@ -36,7 +39,7 @@ class Scale:
     def with_unit(self, text: str) -> str:
         """A value's text as a sentence gives it: 12 mg/L, or 12%."""
         unit = self.shown_unit
-        if not unit:
+        if not unit or self.form:
             return text
         return text.removesuffix("%") + (unit if unit == "%" else f" {unit}")
 
@@ -44,7 +47,11 @@ class Scale:
         return name_with_unit(name, self.shown_unit)
 
     def text(self, value: float) -> str:
-        return self.labels.get(value) or number_text(value) + ("%" if self.unit == "%" else "")
+        if value in self.labels:
+            return self.labels[value]
+        if self.form:
+            return self.form.text(value)
+        return number_text(value) + ("%" if self.unit == "%" else "")
 
     def json(self, value: float | None) -> float | str | None:
         """Strict JSON has no infinity, and a word or a limit is no number."""
@@ -63,6 +70,10 @@ class Scale:
             raise InputError(
                 f"The cutoff must be one of {quoted(self.labels.values())}.", choice="cutoff"
             )
+        if self.form and not text.lstrip().startswith(("<", ">")):
+            in_form = float(self.form.values(pa.array([text.strip()], pa.large_string()))[0])
+            if not math.isnan(in_form):
+                return in_form
         text = text.removesuffix(self.given_unit).strip()
         # Cutoffs are printed with a decimal point, so a point always is one.
         notation = Notation("." if "." in text else self.decimal)

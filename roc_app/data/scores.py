@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from roc_app.arrays import Floats, has_fractions
 from roc_app.data import doubts
-from roc_app.data.grades import numbered_grades, order_answer, rank_levels
+from roc_app.data.compounds import Form
+from roc_app.data.grades import ask_about_fractions, numbered_grades, order_answer, rank_levels
 from roc_app.data.levels import BLANK, Levels, read_levels
 from roc_app.data.limits import MAX_LEVELS
 from roc_app.data.meanings import (
@@ -28,7 +29,7 @@ from roc_app.data.pieces import distinct
 from roc_app.data.scale import Scale
 from roc_app.data.table import Column, Table
 from roc_app.data.uncalculated import ask_if_uncalculated
-from roc_app.data.units import settle_unit
+from roc_app.data.units import settle_form, settle_unit
 from roc_app.data.words import (
     ROW,
     is_dash,
@@ -99,7 +100,7 @@ def read_score(table: Table, column: Column, order: tuple[str, ...] = ()) -> Sco
     if cells.words and _holds_words(cells, settled):
         return _yes_no_words(table, column, cells.words)
     if not settled:
-        _ask(table, column, cells, meanings)
+        _ask(table, column, cells, meanings, scale)
     if words := cells.words:
         notices.append(
             f"“{column.name}”: {(table.row_noun or ROW).counted(words.total())} left out for text "
@@ -130,10 +131,15 @@ def _read_cells(
     if stored is not None:
         read = replace(read, values=np.where(np.isnan(stored), read.values, stored))
     codes = list(number_codes(meanings))
+    named = _named_cells(meanings)
+    if named and len(read.marked):
+        read = _without_named_cells(column, read, named)
+    if len(read.marked) or np.isnan(read.values).any():
+        read, form = settle_form(column, read, codes, named)
+        scale = replace(scale, form=form, unit="s" if form is Form.DURATION else "")
     if len(read.marked):
-        read = _without_named_cells(column, read, meanings)
-    if len(read.marked):
-        scale = replace(scale, unit=settle_unit(column, read, codes))
+        if scale.form is None:
+            scale = replace(scale, unit=settle_unit(column, read, codes))
         scale = replace(scale, labels=_rank_limits(read, scale))
     notices = [
         f"“{column.name}”: “{cell}” is read as {number_text(value)}, and so is each number "
@@ -143,11 +149,16 @@ def _read_cells(
     return read.values, scale, notices
 
 
-def _without_named_cells(column: Column, read: Numbers, meanings: Meanings) -> Numbers:
-    """A cell such as `>999` or `5 mg/dL` is no number where the user has given it a meaning."""
-    named = {key for key in meanings if meanings[key] in STAND_INS and not is_number_key(key)}
-    if not any(character.isdigit() for key in named for character in key):
-        return read
+def _named_cells(meanings: Meanings) -> set[str]:
+    """Cells such as `>999` or `5 mg/dL`, which are no numbers once they have another meaning."""
+    return {
+        key
+        for key, meaning in meanings.items()
+        if meaning in STAND_INS and not is_number_key(key) and any(map(str.isdigit, key))
+    }
+
+
+def _without_named_cells(column: Column, read: Numbers, named: set[str]) -> Numbers:
     texts, text_of = distinct(column.texts.take(read.marked))
     is_named = np.array([level_key(text) in named for text in texts.to_pylist()])[text_of]
     read.values[read.marked[is_named]] = np.nan
@@ -181,7 +192,8 @@ def _explain_gaps(column: Column, values: Floats, meanings: Meanings) -> _Explai
         ]
         reasons[unread] = np.array([gap for gap, _ in explained], dtype=np.uint8)[text_of]
         cells.values[unread] = np.array([value for _, value in explained])[text_of]
-    for meaning, stand_in in STAND_INS.items():
+    for meaning in dict.fromkeys(codes.values()):
+        stand_in = STAND_INS[meaning]
         is_code = np.isin(values, [code for code in codes if codes[code] is meaning])
         cells.values[is_code] = stand_in
         reasons[is_code] = Gap.MISSING
@@ -228,7 +240,7 @@ def _holds_words(cells: _Explained, settled: bool) -> bool:
     return settled or len(np.unique(measured)) <= len(cells.words)
 
 
-def _ask(table: Table, column: Column, cells: _Explained, meanings: Meanings) -> None:
+def _ask(table: Table, column: Column, cells: _Explained, meanings: Meanings, scale: Scale) -> None:
     values = cells.values
 
     def as_grades() -> list[Answer]:
@@ -239,9 +251,13 @@ def _ask(table: Table, column: Column, cells: _Explained, meanings: Meanings) ->
         return is_number_key(code) and bool((values == float(code)).any())
 
     doubts.ask_about_labels(column, meanings, holds)
-    doubts.ask_about_codes(column, values, meanings)
-    # Last, because one of its answers ends all questions about the column.
-    if (words := cells.words + cells.dashes) and len(cells.gaps) < len(values):
+    if scale.form is None:
+        doubts.ask_about_codes(column, values, meanings)
+    # Words come last, because one of their answers ends all questions about the column.
+    words = cells.words + cells.dashes
+    # A lab that writes <0.01 has that way to report a result past its range.
+    is_stray = words.total() == 1 and bool(scale.labels)
+    if words and not is_stray and len(cells.gaps) < len(values):
         doubts.ask_about_words(column, words, values, as_grades)
 
 
@@ -267,6 +283,8 @@ def _yes_no_words(table: Table, column: Column, words: Counter[str]) -> ScoreCol
     levels = read_levels(table, column)
     if pair := levels.yes_no():
         return _ranked_words(table, column, levels, (pair[0].name, pair[1].name))
+    if not is_settled(table, column):
+        ask_about_fractions(table, column, levels)
     commonest = sorted(levels.named, key=lambda level: -level.rows)
     examples = quoted((level.name for level in commonest), 5)
     raise InputError(

@@ -17,9 +17,9 @@ MISSING = _DASHES | frozenset(
 UNCALCULATED = "#UNCALCULATED!"
 _ERROR_CELL = re.compile(r"#(n/a|nv|[\w/ ]+[!?])|err:\d+|#+")
 _BELOW_RANGE = re.compile(
-    r"< ?l?l(od|oq|d|q)|< ?m?dl|b(lq|ql|dl|ld|loq|lod)|below .*(limit|lo[dq])"
+    r"(<|less than) ?l?l(od|oq|d|q)|< ?m?dl|b(lq|ql|dl|ld|loq|lod)|below .*(limit|lo[dq])"
 )
-_ABOVE_RANGE = re.compile(r"> ?u?lo?q|a(lq|ql|loq)|above .*(limit|loq)")
+_ABOVE_RANGE = re.compile(r"(>|greater than) ?u?lo?q|a(lq|ql|loq)|above .*(limit|loq)")
 _PLAIN_NUMBER = re.compile(r"[+-]?\d{1,15}([.,]\d*)?(e[+-]?\d{1,2})?")
 
 # Any other noun gets "that" and "which", which are never wrong by much.

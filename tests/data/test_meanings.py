@@ -68,6 +68,12 @@ def test_a_stray_word_and_plain_gaps_are_left_out(odd):
     assert len(column(*odd, *map(str, range(40))).gaps) == len(odd)
 
 
+def test_a_lone_word_beside_written_limits_is_a_stray():
+    assert len(column("<0.01", "haemolysed", "0.4", "2").gaps) == 1
+    with pytest.raises(Question):
+        column("<0.01", "high", "high", "0.4", "2")
+
+
 def test_numbered_words_may_be_grades(tmp_path):
     path = write(tmp_path, "y,s\n0,2\n0,3\n0,3\n0,4a\n1,4a\n1,5\n1,5\n")
     aucs = aucs_by_answer(path, outcome="y", score="s")
