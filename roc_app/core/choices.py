@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from roc_app.core.figure_spec import FigureSpec
 from roc_app.core.spec import SecondFile, Spec
+from roc_app.core.steps.naming.columns import Rename
 from roc_app.core.steps.naming.following import Change, steps_following
 from roc_app.core.steps.step import Step
 from roc_app.data.options import ReadOptions
@@ -192,8 +193,12 @@ class Choices:
         is_shared = file is None or file in self.step_files
         users = [one for one in self.analyses if is_shared or one.validation_file == file]
         names = [name for analysis in users for name in analysis.spec.columns]
+        is_reached = False
         for step in reversed(self.steps):
-            names = step.inputs_for(names)
-            if file in step.files:
-                break
+            if not is_reached:
+                names = step.inputs_for(names)
+                is_reached = file in step.files
+            elif isinstance(step, Rename) and step.name in names:
+                # An appended file may have the column under its old name.
+                names.append(step.column)
         return list(dict.fromkeys(names))

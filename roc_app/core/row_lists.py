@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from roc_app.arrays import Ints
 from roc_app.core.marker import Marker
+from roc_app.data.level_names import new_names
 from roc_app.data.measurements import is_numeral, measurement_mark, with_decimal_mark
 from roc_app.data.table import Column, Table
 from roc_app.data.words import number_text
@@ -27,7 +28,7 @@ class RowList:
 
     @property
     def headings(self) -> list[str]:
-        return ["Row", *(column.name for column in self.columns)]
+        return ["Row", *(column.heading for column in self.columns)]
 
     def cells(self, index: int, positions: Ints) -> list[str]:
         return self._cells(index, positions, _shown)
@@ -54,10 +55,15 @@ class RowList:
         return self._marks[column]
 
     def _cells(self, index: int, positions: Ints, write: Callable[[Column, int], str]) -> list[str]:
-        rows = (positions if self.rows is None else self.rows[positions]).tolist()
+        rows = positions if self.rows is None else self.rows[positions]
         if index == 0:
             return [str(self.table.row_numbers[row]) for row in rows]
-        return [write(self.columns[index - 1], row) for row in rows]
+        column = self.columns[index - 1]
+        cells = [write(column, row) for row in rows.tolist()]
+        if not column.renamings or not cells:
+            return cells
+        names = new_names(self.table, column.take(rows)).to_pylist()
+        return [name or cell for name, cell in zip(names, cells, strict=True)]
 
 
 def _shown(column: Column, row: int) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from roc_app.core.spec import SecondFile
+from roc_app.core.steps.naming.rewording import reworded
 from roc_app.core.steps.step import Step
 from roc_app.data.options import ReadOptions, Source
 from roc_app.data.reading import read_table
@@ -116,6 +117,7 @@ class DataSource:
                 table = _with_record(step, before, table)
             else:
                 table = before
+            table = reworded(table, steps[: len(stages) + 1])
             stages.append(Stage(step, further(len(stages)), table))
         return self if tuple(stages) == self.stages else replace(self, stages=tuple(stages))
 
@@ -125,15 +127,17 @@ class DataSource:
 
 
 def _with_record(step: Step, before: Table, after: Table) -> Table:
+    if not step.record:
+        return after
     removed = after.removed[len(before.removed) :]
     applied = Applied(
         kind=step.kind,
-        sentence=step.sentence,
+        sentence=step.record,
         details=tuple(text for text in after.description if text not in before.description),
         rows_before=len(before),
         rows_after=len(after),
         reasons=tuple((group.reason, len(group.row_numbers)) for group in removed),
     )
     return replace(
-        after, description=(*after.description, step.sentence), applied=(*before.applied, applied)
+        after, description=(*after.description, step.record), applied=(*before.applied, applied)
     )

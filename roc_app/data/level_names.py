@@ -1,6 +1,7 @@
 """Cells and scores under the names that the user gave to their levels."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,19 +13,25 @@ from roc_app.data.table import Column, Table
 from roc_app.errors import InputError
 
 
-def with_level_names(table: Table, part: Column) -> Column:
-    """Some rows of a column for showing, with each renamed level's new name in its cells."""
-    if not part.renamings:
-        return part
+def new_names(table: Table, part: Column) -> Any:
+    """For some rows of a column, the new name of each one's level. Null where it has none."""
     levels = read_levels(table, part)
     places = {level: place for place, level in enumerate(levels.levels) if level.is_renamed}
     chosen = levels.by_row(places, -1)
     names = pa.array([level.name for level in levels.levels], pa.large_string())
-    texts = names.take(pa.array(chosen, mask=chosen < 0))
+    return names.take(pa.array(chosen, mask=chosen < 0))
+
+
+def with_level_names(table: Table, part: Column) -> Column:
+    """Some rows of a column for showing, with each renamed level's new name in its cells."""
+    if not part.renamings:
+        return part
+    names = new_names(table, part)
+    is_renamed = np.asarray(names.is_valid())
     return replace(
         part,
-        texts=texts if part.texts is None else pc.coalesce(texts, part.texts.cast(texts.type)),
-        numbers=None if part.numbers is None else np.where(chosen < 0, part.numbers, np.nan),
+        texts=names if part.texts is None else pc.coalesce(names, part.texts.cast(names.type)),
+        numbers=None if part.numbers is None else np.where(is_renamed, np.nan, part.numbers),
         renamings=(),
     )
 

@@ -150,7 +150,7 @@ def _distribution(scene: Scene) -> Chart:
     if max(len(name) for _, name in names) > 14:
         names = ((0.5, "positive"), (-0.5, "negative"))
     return Chart(
-        x=axis.axis(scene.name(scene.marker)),
+        x=axis.axis(scene.axis_name(scene.marker)),
         y=Axis(cohort.outcome if len(cohort.outcome) <= 12 else "Outcome", -1, LABEL_ROOM, names),
         layers=layers,
         tracks=[axis],

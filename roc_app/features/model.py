@@ -10,6 +10,7 @@ from roc_app.core.fitting import Model
 from roc_app.core.formats import ratio
 from roc_app.core.notices import Notice
 from roc_app.core.tables import Cells, Number, ResultTable, count, p_cell
+from roc_app.data.words import ROW
 from roc_app.stats.estimate import Estimate
 
 # Past this, e to the power of a coefficient is no longer a float.
@@ -101,9 +102,11 @@ class FittedModel(Result):
     def methods(self, cite: Cite) -> list[str]:
         model, spec = self.model, self.spec
         names = ", ".join(predictor.column for predictor in model.predictors)
+        noun = self.row_noun
+        complete = "complete rows" if noun == ROW else f"{noun.many} with complete data"
         sentences = [
             f"The predictors ({names}) were combined by unpenalized logistic regression on the "
-            f"complete {self.row_noun.many}, with Wald intervals."
+            f"{complete}, with Wald intervals."
         ]
         has_limits = any(np.isinf(column.values).any() for column in model.numeric_columns)
         if has_limits and spec.beyond_limit:

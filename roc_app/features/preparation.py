@@ -4,9 +4,16 @@ from collections.abc import Iterator
 
 from roc_app.core.feature import Cite, Data, Feature, Result, Topic
 from roc_app.core.spec import Holdout
+from roc_app.core.steps.reshaping.one_row_per import OneRowPer
+from roc_app.core.steps.reshaping.transpose import Transpose
+from roc_app.core.steps.reshaping.widen import Widen
+from roc_app.core.steps.stack import Stack
 from roc_app.core.tables import Cell, ResultTable, count
 from roc_app.data.table import Applied, Table
-from roc_app.data.words import ROW
+from roc_app.data.words import ROW, Noun
+
+# Before these steps, a row is something else than the study counts, such as one visit.
+_REGROUPING = {OneRowPer.kind, Stack.kind, Transpose.kind, Widen.kind}
 
 
 class Preparation(Result):
@@ -18,11 +25,17 @@ class Preparation(Result):
     def applies(self) -> bool:
         return self.table is not None and bool(self.table.applied)
 
+    def _noun_before(self, table: Table, position: int) -> Noun:
+        """What the rows were when the step at this position was given them."""
+        is_regrouped = any(step.kind in _REGROUPING for step in table.applied[position:])
+        return ROW if is_regrouped or self.spec.weight else self.row_noun
+
     def tables(self) -> list[ResultTable]:
         assert self.table is not None
+        noun = self._noun_before(self.table, 0)
         is_shared = isinstance(self.spec.validation, Holdout)
-        notes = ["These counts include the validation rows."] if is_shared else []
-        headings = ["Step", "Left out", "Rows after it", "Details"]
+        notes = [f"These counts include the validation {noun.many}."] if is_shared else []
+        headings = ["Step", "Left out", f"{noun.title} after it", "Details"]
         return [ResultTable("Steps", headings, _flow(self.table), notes)]
 
     def data(self) -> Data:
@@ -31,13 +44,15 @@ class Preparation(Result):
 
     def methods(self, cite: Cite) -> list[str]:
         table = self.analysis.table
-        first = table.applied[0].rows_before
-        sentences = [f"The data had {ROW.counted(first)}, and were prepared as follows."]
-        for step in table.applied:
-            sentences.append(f"{step.sentence}{_effect(step)}.")
+        first = self._noun_before(table, 0).counted(table.applied[0].rows_before)
+        sentences = [f"The data had {first}, and were prepared as follows."]
+        for position, step in enumerate(table.applied):
+            before = self._noun_before(table, position)
+            after = self._noun_before(table, position + 1)
+            sentences.append(f"{step.sentence}{_effect(step, before, after)}.")
             sentences += (f"{detail}." for detail in step.details)
         if (second := self.analysis.second_table) is not None:
-            sentences += _in_validation(table, second)
+            sentences += _in_validation(table, second, self._noun_before(second, 0))
         return sentences
 
 
@@ -51,17 +66,17 @@ def _flow(table: Table) -> list[list[Cell]]:
     return rows
 
 
-def _effect(step: Applied) -> str:
+def _effect(step: Applied, before: Noun, after: Noun) -> str:
     if not step.left_out:
         is_same_size = step.rows_after == step.rows_before
-        return "" if is_same_size else f" (giving {ROW.counted(step.rows_after)})"
-    lost = f"{ROW.counted(step.left_out)} left out"
+        return "" if is_same_size else f" (giving {after.counted(step.rows_after)})"
+    lost = f"{before.counted(step.left_out)} left out"
     if len(step.reasons) > 1:
         lost += ": " + ", ".join(f"{rows:,} {reason}" for reason, rows in step.reasons)
     return f" ({lost}; {step.rows_after:,} remained)"
 
 
-def _in_validation(table: Table, second: Table) -> Iterator[str]:
+def _in_validation(table: Table, second: Table, noun: Noun) -> Iterator[str]:
     if not second.applied:
         yield "No step applied to the validation file."
         return
@@ -70,7 +85,7 @@ def _in_validation(table: Table, second: Table) -> Iterator[str]:
         steps += ", but for exclusions by row number,"
     left_out = sum(step.left_out for step in second.applied)
     yield (
-        f"{steps} were applied to the {ROW.counted(second.applied[0].rows_before)} of the "
+        f"{steps} were applied to the {noun.counted(second.applied[0].rows_before)} of the "
         f"validation file ({left_out:,} left out; {len(second):,} remained)."
     )
 

@@ -19,13 +19,13 @@ class Reporting(Result):
         variability = "None was made"
         if self.spec.get(GROUP):
             variability = "Subgroup tables; state whether they were pre-specified"
-        flow = (
-            "The tables “Steps” and “Rows”" if self.analysis.table.applied else "The table “Rows”"
-        )
+        used = f"“{self.row_noun.title}”"
+        has_steps = bool(self.analysis.table.applied)
+        flow = f"The tables “Steps” and {used}" if has_steps else f"The table {used}"
         rows: list[list[Cell]] = [
             ["12a", "Cutoff, and whether it was pre-specified", "Methods"],
             ["14", "Methods for estimating and comparing accuracy", "Methods"],
-            ["15, 16", "Indeterminate and missing results", "Methods; the table “Rows”"],
+            ["15, 16", "Indeterminate and missing results", f"Methods; the table {used}"],
             ["17", "Analyses of variability", variability],
             ["18", "Intended sample size", "For the authors to add"],
             ["19", "Flow of participants", f"{flow}, from the data file onwards"],

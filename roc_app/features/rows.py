@@ -18,8 +18,9 @@ class Rows(Result):
                 name = f"{marker.name} ({data_name})" if data_name else marker.name
                 why = "\n".join(wording.accounting(marker))
                 rows.append([name, count(marker.used), count(marker.excluded), why])
+        headings = ["Score", "Used", "Left out", "Why"]
         how_read = ". ".join(self.analysis.table.description) + "."
-        return [ResultTable("Rows", ["Score", "Used", "Left out", "Why"], rows, [how_read])]
+        return [ResultTable(self.row_noun.title, headings, rows, [how_read])]
 
     def methods(self, cite: Cite) -> list[str]:
         cohort, markers = self.analysis.cohort, self.analysis.markers
@@ -31,22 +32,26 @@ class Rows(Result):
             f"The direction that means positive was set for each score ({directions}).",
         ]
         if self.spec.weight:
-            sentences.append(f"Each row stood for the number of people in “{self.spec.weight}”.")
+            people = self.person_noun.many
+            sentences.append(f"Each row stood for the number of {people} in “{self.spec.weight}”.")
+        noun = self.row_noun
         has_lost = any(marker.lost for marker in self.analysis.all_markers)
         if has_lost and self.spec.complete_rows:
             sentences.append(
-                "Rows with a missing or indeterminate outcome, or any such score, were left out "
-                "for every score (a complete-case analysis), with no imputation."
+                f"{noun.title} with a missing or indeterminate outcome, or any such score, were "
+                "left out for every score (a complete-case analysis), with no imputation."
             )
         elif has_lost:
             sentences.append(
-                "Rows with a missing or indeterminate outcome or score were left out for that "
-                "score, with no imputation."
+                f"{noun.title} with a missing or indeterminate outcome or score were left out for "
+                "that score, with no imputation."
             )
         elif self.analysis.table.removed:
-            sentences.append("No remaining row had a missing or indeterminate outcome or score.")
+            sentences.append(
+                f"No remaining {noun.one} had a missing or indeterminate outcome or score."
+            )
         else:
-            sentences.append("No row had a missing or indeterminate outcome or score.")
+            sentences.append(f"No {noun.one} had a missing or indeterminate outcome or score.")
         if any(_has_limits(marker.column) for marker in markers):
             sentences.append("Results reported as beyond a limit were ranked just past that limit.")
         return sentences + self._placed_words()

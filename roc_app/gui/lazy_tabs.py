@@ -18,6 +18,8 @@ class Page:
     applies: Callable[[Scene], bool] = lambda scene: True
     # It comes to the front when the user's choice makes it apply.
     announces: bool = False
+    # Where its title follows the user's names.
+    title_in: Callable[[Scene], str] | None = None
 
 
 class LazyTabs(QTabWidget):
@@ -70,6 +72,8 @@ class LazyTabs(QTabWidget):
         if (scene := self.state.scene()) is None:
             return
         for index, page in enumerate(self.pages):
+            if page.title_in:
+                self.setTabText(index, literal(page.title_in(scene)))
             applies = page.applies(scene)
             if applies != self.isTabVisible(index):
                 if not applies and index == self.currentIndex():

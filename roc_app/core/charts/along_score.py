@@ -82,5 +82,5 @@ def cutoff_and_zone_lines(scene: Scene, low: float, high: float) -> list[Layer]:
         marks.append(Area(places, [low, low], [high, high], "muted", 0.2))
     for edge, place in zip(edges, places, strict=True):
         marks.append(Line([place, place], [low, high], "text", 1, 1))
-        marks.append(Note(place, low, formats.cutoff_in_words(scene.marker, edge), side=(1, 1)))
+        marks.append(Note(place, low, formats.cutoff_text(scene.marker, edge), side=(1, 1)))
     return marks + cutoff_line(scene, axis, low, high)

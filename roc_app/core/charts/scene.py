@@ -46,9 +46,13 @@ class Scene:
         kinds = (kind for feature in self.whole.features for kind in feature.charts)
         return {kind.key: kind for kind in kinds if kind.applies(self)}
 
-    def name(self, marker: Marker) -> str:
+    def axis_name(self, marker: Marker) -> str:
+        """With its unit too, unless the name holds that already."""
+        return self.name(marker, "" if marker.heading == marker.name else marker.scale.shown_unit)
+
+    def name(self, marker: Marker, unit: str = "") -> str:
         """With the data that its curve is of, where that could be in doubt."""
-        remarks = [self.analysis.data_name]
+        remarks = [unit, self.analysis.data_name]
         if self.analysis.is_cross_validated(marker):
             remarks.append("CV")
         remark = ", ".join(filter(None, remarks))

@@ -61,9 +61,8 @@ class ScoreAxis:
     def locate(self, row: int) -> tuple[float, None]:
         return float(self.of_rows(np.array(row))), None
 
-    def axis(self, name: str) -> Axis:
+    def axis(self, label: str) -> Axis:
         scale = self.marker.scale
-        label = scale.heading(name)
         if scale.words:
             words = tuple((rank, elide(word, 16)) for rank, word in scale.labels.items())
             return Axis(label, self.low, self.high, words)

@@ -55,6 +55,11 @@ class Step(ABC):
     def sentence(self) -> str:
         """What it does, with no full stop."""
 
+    @property
+    def record(self) -> str:
+        """What reports say of it. Empty where they only have to use a name that it gives."""
+        return self.sentence
+
     @abstractmethod
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
         """Rows are left out with `Table.leaving_out`, which records them with the reason."""

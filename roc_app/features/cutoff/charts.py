@@ -60,7 +60,7 @@ def _metrics(scene: Scene) -> Chart:
             layers.append(Line(x[known], y.repeat(2)[known], ink, dash_of(ink), label=label))
             lowest = min(lowest, float(np.min(y, where=np.isfinite(y), initial=0)))
     y_axis = Axis("Value", lowest) if lowest < -0.05 else scene.share_axis("Value")
-    x_axis = axis.axis(f"Cutoff: {scene.name(marker)}")
+    x_axis = axis.axis(f"Cutoff: {scene.axis_name(marker)}")
     return Chart(x=x_axis, y=replace(y_axis, high=HEADROOM), layers=layers, tracks=[axis])
 
 
@@ -89,7 +89,7 @@ def _stability(scene: Scene) -> Chart:
         layers.append(Note(axis.low, 0.5, f"Resampling: {why}", "muted"))
     else:
         layers.append(Note(axis.low, 0.5, "Shown when a rule chooses the cutoff", "muted"))
-    x = axis.axis(f"Cutoff chosen in each resample: {scene.name(scene.marker)}")
+    x = axis.axis(f"Cutoff chosen in each resample: {scene.axis_name(scene.marker)}")
     return Chart(x=x, y=Axis("Resamples", ticks=()), layers=layers, tracks=[axis])
 
 

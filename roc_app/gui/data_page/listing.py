@@ -1,6 +1,6 @@
 """The rows that the Data page lists, in their order, and their cells. No Qt."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 
 import numpy as np
@@ -27,8 +27,15 @@ class Sorting:
 class _Cells:
     """One table's cells, by the name of their column."""
 
-    def __init__(self, table: Table) -> None:
-        self._rows = RowList(table, table.columns)
+    def __init__(self, table: Table, prepared: Table) -> None:
+        # The rows that a step left out show the names that later steps gave to their levels.
+        renamings = {
+            name: column.renamings
+            for column in prepared.columns
+            for name in (*column.former_names, column.name)
+        }
+        columns = [replace(c, renamings=renamings.get(c.name, ())) for c in table.columns]
+        self._rows = RowList(table, columns)
         # A RowList's first column is the row's number.
         self._index_of = {name: index for index, name in enumerate(table.names, 1)}
 
@@ -95,7 +102,7 @@ class Listing:
                 wanted.setdefault(found[0], {})[place] = found[1]
         for source, rows in wanted.items():
             if source not in self._cells:
-                self._cells[source] = _Cells(source)
+                self._cells[source] = _Cells(source, self.table)
             read = self._cells[source].texts(column, np.array(list(rows.values())), decimal_mark)
             for place, text in zip(rows, read, strict=True):
                 texts[place] = text

@@ -181,7 +181,8 @@ class DataTable(QWidget):
         if len(columns) < len(every):
             caption = f"{len(columns):,} of {caption}"
         if self._shown.markers and len(self.state.spec.scores) > 1:
-            caption += f". Rows for “{elide(self._shown.markers[0].name, 24)}”"
+            marker = self._shown.markers[0]
+            caption += f". {marker.cohort.row_noun.title} for “{elide(marker.name, 24)}”"
         self.caption.put(caption)
 
     def _columns_on_screen(self) -> list[Column]:

@@ -128,7 +128,8 @@ class FigureDialog(Dialog):
             ),
             Text("Look", bold=True),
             grid([*self.looks.values(), self.bands, self.grey, self.caption]),
-            Text("Words, in figures and reports", bold=True),
+            Text("Labels, in figures and reports only", bold=True),
+            Text("To rename something everywhere, right-click its column on Data.", muted=True),
             form(
                 ("Title", self.title),
                 *((literal(elide(name, 18)), field) for name, field in self.names.items()),

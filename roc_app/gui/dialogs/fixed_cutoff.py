@@ -26,7 +26,7 @@ def ask_fixed_cutoff(parent: QWidget, state: State, marker: Marker) -> None:
             "Which cutoff does your protocol, a guideline or an earlier project give? Reports will "
             "say that it was fixed before these data were seen."
         ),
-        row(f"Positive when {formats.elide(marker.name, 30)} {formats.operator(marker)}", field),
+        row(f"Positive when {formats.elide(marker.heading, 30)} {formats.operator(marker)}", field),
         action="Use this cutoff",
         apply=apply,
     )

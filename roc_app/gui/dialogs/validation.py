@@ -10,6 +10,7 @@ from roc_app.core.formats import elide
 from roc_app.core.spec import Holdout, SecondFile
 from roc_app.data.levels import read_levels
 from roc_app.data.options import ReadOptions
+from roc_app.data.words import PERSON, ROW
 from roc_app.errors import InputError
 from roc_app.gui.dialogs import files
 from roc_app.gui.dialogs.base import Dialog, form
@@ -49,18 +50,20 @@ class Validation(Dialog):
             use_held = partial(self._lock_on, Path(file.path), file.reading.sheet)
             held.addWidget(button(literal(f"Use the project’s “{elide(name, 40)}”"), use_held))
         self.finished.connect(lambda: state.tasks.drop("levels"))
+        people = (self.table.row_noun or PERSON).many
+        rows = (self.table.row_noun or ROW).many
         self.lay_out(
-            Text("The cutoff stays fixed while it is tried on other people."),
+            Text(f"The cutoff stays fixed while it is tried on other {people}."),
             Text("In a second file with the same column names", bold=True),
             column(held, sources),
-            Text("Or in rows of this file", bold=True),
+            Text(f"Or in {rows} of this file", bold=True),
             Text(
                 "They are held out: a rule chooses the cutoff, and a model is fitted, without "
                 "them.",
                 muted=True,
             ),
             form(("Where the column", self.column), ("is", self.level)),
-            action="Validate on these rows",
+            action=f"Validate on these {rows}",
             apply=self._use_rows,
         )
 

@@ -10,7 +10,7 @@ from roc_app.core.formats import elide
 from roc_app.core.notices import Notice
 from roc_app.core.project import Project
 from roc_app.core.steps.stack import Stack
-from roc_app.data.words import count_of
+from roc_app.data.words import ROW, count_of
 from roc_app.features.subgroups import GROUP
 from roc_app.gui.dialogs.predictors import ask_model
 from roc_app.gui.dialogs.reading import show_preview
@@ -122,7 +122,9 @@ class DataPanel(QWidget):
         scene = state.scene() if state.is_current else None
         marker = scene.marker if scene else None
         data_name = scene.analysis.data_name if scene else ""
-        used = f"{count_of(marker.used, 'row')} used" if marker else count_of(len(table), "row")
+        used = (table.row_noun or ROW).counted(len(table))
+        if marker:
+            used = f"{marker.cohort.row_noun.counted(marker.used)} used"
         self.used.put(f"{used} in {data_name}" if data_name else used)
         self.left_out.setVisible(bool(marker and marker.excluded))
         self.left_out.setText(f"{marker.excluded:,} left out ›" if marker else "")

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QToolButton
 from roc_app.core import formats, wording
 from roc_app.core.charts.scene import Scene
 from roc_app.core.spec import Fixed
+from roc_app.data.scale import Scale
 from roc_app.errors import InputError
 from roc_app.features.cutoff import in_people
 from roc_app.features.cutoff.choice import CutoffChoice
@@ -18,6 +19,11 @@ from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.widgets import Choice, Text, boxed, button, column, named, problem_text, row
 from roc_app.stats.rules import Goal
+
+
+def _unit_beside_field(scale: Scale) -> str:
+    """A percent sign that the cells carry is in the field already."""
+    return "" if scale.unit == "%" else formats.elide(scale.shown_unit, 10)
 
 
 class Inspector(SceneView):
@@ -35,6 +41,7 @@ class Inspector(SceneView):
         self.field = QLineEdit()
         self.field.setAccessibleName("Cutoff")
         self.field.editingFinished.connect(self._type_cutoff)
+        self.unit = Text(wrap=False)
         self.down, self.up = (
             self._stepper(name, arrow, way)
             for name, arrow, way in (
@@ -46,7 +53,7 @@ class Inspector(SceneView):
         self.chooser = RuleChooser(state)
         self.editors = boxed(
             column(
-                row(self.operator, self.field, self.down, self.up, spacing=3),
+                row(self.operator, self.field, self.unit, self.down, self.up, spacing=3),
                 self.error,
                 self.chooser,
             )
@@ -102,6 +109,7 @@ class Inspector(SceneView):
         self.score.put(scene.marker.name)
         self.score.setVisible(len(names) > 1)
         self.operator.put(f"Cutoff {formats.operator(scene.marker)}")
+        self.unit.show_text(_unit_beside_field(scene.marker.scale))
         self.data.put(scene.look.development)
         self.data.setVisible(scene.analysis.validation is not None)
         self.editors.setEnabled(not self.state.is_locked)

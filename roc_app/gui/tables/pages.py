@@ -24,5 +24,6 @@ def _page(tab: Tab) -> Page:
     return Page(tab.key, tab.title, view, applies, tab.announces)
 
 
+_ROWS = Page("rows", "Rows", Rows, title_in=lambda scene: scene.analysis.cohort.row_noun.title)
 _TABS = dict.fromkeys(feature.tab for feature in FEATURES if feature.tab)
-TABLE_PAGES = (Page("table", "ROC table", RocTable), *map(_page, _TABS), Page("rows", "Rows", Rows))
+TABLE_PAGES = (Page("table", "ROC table", RocTable), *map(_page, _TABS), _ROWS)

@@ -3,7 +3,6 @@
 from roc_app.core import wording
 from roc_app.core.charts.scene import Scene
 from roc_app.core.row_lists import RowList, list_rows
-from roc_app.data.words import count_of
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.tables.copying import copy_rows
@@ -40,7 +39,8 @@ class Rows(SceneView):
         if rows is None:
             self.caption.put("Listing…")
             return
-        self.caption.put(f"{count_of(len(rows), 'row')} at {wording.condition(marker, cutoff)}")
+        listed = marker.cohort.row_noun.counted(len(rows))
+        self.caption.put(f"{listed} at {wording.condition(marker, cutoff)}")
         if rows is not self.rows:
             self.rows = rows
             self.view.cells.fill(rows.headings, len(rows), rows.cells)

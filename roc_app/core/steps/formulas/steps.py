@@ -51,6 +51,20 @@ class Where(Step):
     def sentence(self) -> str:
         return f"Restricted to {_typeset(self.condition)}"
 
+    @property
+    def wordings(self) -> tuple[str, ...]:
+        """Each text of a report that quotes the formula."""
+        return self.sentence, self._subject, *self._reasons
+
+    @property
+    def _subject(self) -> str:
+        return f"In the condition {_typeset(self.condition)}"
+
+    @property
+    def _reasons(self) -> tuple[str, str]:
+        condition = _typeset(self.condition)
+        return f"not meeting {condition}", f"unknown whether {condition}"
+
     def named_as_in(self, table: Table) -> Self:
         return self.with_columns(_names_in(table))
 
@@ -73,9 +87,10 @@ class Where(Step):
         condition = _typeset(self.condition)
         if not (answers == YES).any():
             raise InputError(f"No row of “{table.name}” meets the condition {condition}.")
-        table = _with_remarks(table, f"In the condition {condition}", remarks)
-        table = table.leaving_out(answers == NO, f"not meeting {condition}")
-        return table.leaving_out(answers[answers != NO] == UNKNOWN, f"unknown whether {condition}")
+        unmet, unknown = self._reasons
+        table = _with_remarks(table, self._subject, remarks)
+        table = table.leaving_out(answers == NO, unmet)
+        return table.leaving_out(answers[answers != NO] == UNKNOWN, unknown)
 
 
 @dataclass(frozen=True)
@@ -121,6 +136,11 @@ class Derive(Step):
     @property
     def sentence(self) -> str:
         return f"“{self.name}” calculated as {_typeset(self.formula)}"
+
+    @property
+    def wordings(self) -> tuple[str, ...]:
+        """Each text of a report that quotes the formula."""
+        return (self.sentence,)
 
     def named_as_in(self, table: Table) -> Self:
         return self.with_columns(_names_in(table))

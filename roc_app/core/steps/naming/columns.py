@@ -31,6 +31,10 @@ class ColumnNaming(Step):
     def needs(self) -> tuple[str, ...]:
         return (self.column,)
 
+    @property
+    def record(self) -> str:
+        return ""
+
     def named_as_in(self, table: Table) -> Self:
         return replace(self, column=table.column(self.column).name)
 
@@ -71,6 +75,9 @@ class Rename(ColumnNaming):
     @property
     def sentence(self) -> str:
         return f"“{self.column}” renamed “{self.name}”"
+
+    def new_name(self, column: str) -> str:
+        return self.name if column == self.column else column
 
     def changed(self, column: Column, table: Table) -> Column:
         for other in table.columns:

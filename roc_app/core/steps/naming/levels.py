@@ -67,11 +67,28 @@ class RenameLevels(ColumnNaming):
     def old_names(self, level: str) -> list[str]:
         return [old for old, new in self.names if level_key(new) == level_key(level)]
 
+    def unmerged_names(self, column: str, levels: Sequence[str]) -> tuple[str, ...]:
+        """The new names of these levels, but for those that are now only a part of a level."""
+        if column != self.column:
+            return tuple(levels)
+        alone = {level_key(old): new for old, new in self.names if len(self.old_names(new)) == 1}
+        return tuple(alone.get(level_key(level), level) for level in levels)
+
+    @property
+    def record(self) -> str:
+        merges = {new: olds for new, olds in by_new_name(self.names).items() if len(olds) > 1}
+        return self._in_words(merges) if merges else ""
+
     @property
     def sentence(self) -> str:
+        return self._in_words(by_new_name(self.names))
+
+    def _in_words(self, groups: Mapping[str, Sequence[str]]) -> str:
         parts = (
-            f"{quoted(olds)} {'merged as' if len(olds) > 1 else 'renamed'} “{new}”"
-            for new, olds in by_new_name(self.names).items()
+            f"{quoted(olds[:-1], len(olds))} and “{olds[-1]}” merged as “{new}”"
+            if len(olds) > 1
+            else f"“{olds[0]}” renamed “{new}”"
+            for new, olds in groups.items()
         )
         return f"In “{self.column}”, {'; '.join(parts)}"
 

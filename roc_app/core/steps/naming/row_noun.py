@@ -75,5 +75,9 @@ class RowNoun(Step):
     def sentence(self) -> str:
         return f"The study counts {self.many}"
 
+    @property
+    def record(self) -> str:
+        return ""
+
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
         return replace(table, row_noun=Noun(self.one, self.many))

@@ -110,8 +110,10 @@ class Join(Step):
         return int(np.count_nonzero(self._match(table, other).rows != NO_ROW))
 
     def id_names(self, table: Table, other: Table) -> tuple[str, str]:
-        """A name may itself hold an equals sign."""
-        pairs = [(self.on, self.on), *splits(self.on)]
+        """A name may itself hold an equals sign. The second file may have the id's old name."""
+        ids = table.find(self.on)
+        old_names = ((self.on, name) for name in (ids.former_names if ids else ()))
+        pairs = [(self.on, self.on), *old_names, *splits(self.on)]
         known = (pair for pair in pairs if table.has(pair[:1]) and other.has(pair[1:]))
         return next(known, pairs[-1])
 
