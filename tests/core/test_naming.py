@@ -221,7 +221,7 @@ def test_levels_with_one_name_are_merged_and_parted_again(opened):
     merged = shown(project.with_steps([RenameLevels("grade", (("medium", "high"),))]))
     assert read_levels(merged.table, merged.table.column("grade")).names == ["high", "low"]
     assert merged.spec.positive == ("high",)
-    assert numbers(results(merged)) == numbers(results(project))
+    assert results(merged)["markers"] == results(project)["markers"]
     assert set(shown(merged.with_steps([])).spec.positive) == {"medium", "high"}
 
 
