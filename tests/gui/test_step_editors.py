@@ -175,7 +175,7 @@ def test_bands_become_the_subgroups(app, steps):
     editor = app.dialog
     steps.write(editor.form.edges[0], "65")
     steps.write(editor.form.edges[1], "40")
-    assert editor.summary.text().startswith(f"< 40: {(patients()['Age'] < 40).sum()} rows; 40 to")
+    assert editor.summary.text().startswith(f"“< 40” has {(patients()['Age'] < 40).sum()} rows")
     steps.ok()
     assert steps.saved == (Derive("Age band", "bands(Age, 40, 65)"),)
     assert app.state.spec.get(GROUP) == "Age band"
@@ -194,9 +194,22 @@ def test_selected_rows_are_excluded_by_id_only_where_it_identifies_them(app, ope
     assert len(app.state.project.table) == 197
 
 
+def test_typed_ids_must_be_whole_and_known(app, open_frame):
+    steps = open_frame(patients(count=3000))
+    ids = steps.add("Exclude").ids
+    assert "of 3,000" in ids.note.text()
+    app.type(ids.search, "P2999, P30001")
+    assert ids.ticked == []
+    assert "“P30001”" in ids.note.text()
+    app.type(ids.search, "P2999, p12")
+    assert ids.ticked == ["P2999", "P12"]
+    steps.ok()
+    assert len(app.state.project.table) == 2998
+
+
 def test_a_join_proposes_the_id_and_tells_what_matched(app, steps, answer, tmp_path):
     labs = pd.DataFrame({"Sample": 1, "patient id": [f"P{n}" for n in range(11, 206)]})
-    labs["CRP"] = np.linspace(1, 99, len(labs)).round(2)
+    labs["CRP"] = np.linspace(1, 99, len(labs)).round(2) % 50
     editor = steps.add("Add its columns")
     pd.concat([labs, labs[:1].assign(CRP=5.5)]).to_csv(answer(tmp_path / "bad.csv"), index=False)
     app.click(editor.browse)
@@ -317,3 +330,28 @@ def test_a_question_about_the_second_file_is_answered_in_the_editor(app, steps, 
     app.press("Only the visible", editor)
     steps.ok()
     assert len(app.state.project.table) == 249
+
+
+def test_enter_ends_a_search_for_a_column_and_does_not_press_ok(app, steps):
+    editor = steps.on_column("Age", "Take the log")
+    picker = editor.form.column
+    steps.write(picker.lineEdit(), "blood")
+    app.key(picker.completer().popup(), Qt.Key.Key_Return)
+    assert (picker.value, editor.name.text()) == ("Blood glucose", "ln Blood glucose")
+    steps.write(picker.lineEdit(), "no such column")
+    app.key(picker, Qt.Key.Key_Return)
+    assert steps.saved == ()
+    editor.reject()
+
+
+def test_editing_does_not_pass_old_row_numbers_for_those_of_a_changed_file(app, steps, tmp_path):
+    give(app, Exclude(None, ("5",)))
+    patients(seed=2).to_csv(tmp_path / "study.csv", index=False)
+    app.state.opening.reload()
+    app.settle()
+    editor = steps.edit(0)
+    assert "has changed" in editor.error.text()
+    steps.tick(editor.ids, "5")
+    steps.tick(editor.ids, "7")
+    steps.ok()
+    assert app.state.problem is None

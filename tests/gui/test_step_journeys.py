@@ -81,7 +81,7 @@ def test_a_ratio_in_adults_without_two_patients(new_window, answer, tmp_path):
         Where("Age >= 18"),
         Exclude("Patient ID", ("P3", "P17"), "withdrew consent"),
     )
-    assert steps.cards[2][1] == f"2 removed, leaving {adults - 2} rows, 7 columns"
+    assert steps.cards[2][1] == f"2 rows removed\nLeaves {adults - 2} rows, 7 columns"
     expected = {RATIO: pytest.approx(ratio_auc(frame))}
     assert areas(app) == expected
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QToolButton, QWidget
 
 from roc_app.core.steps.editing.conditions import (
@@ -18,13 +18,13 @@ from roc_app.core.steps.editing.values import Holds, example_of, values_of, what
 from roc_app.core.steps.formulas.printer import as_text
 from roc_app.core.steps.formulas.tree import Node, Word
 from roc_app.data.table import Table
+from roc_app.gui.steps.fitted_area import FittedArea
 from roc_app.gui.steps.forms import Form
 from roc_app.gui.steps.pickers import ColumnPicker, TickList
 from roc_app.gui.tasks import Tasks
-from roc_app.gui.widgets import Choice, boxed, button, column, named, row, scrolled
+from roc_app.gui.widgets import Choice, boxed, button, column, named, row
 
 MOST_LINES = 12
-TALLEST = 190
 _FOR_NUMBERS = {
     Comparison.AT_LEAST: "is at least",
     Comparison.ABOVE: "is more than",
@@ -61,7 +61,7 @@ class ConditionLine(QWidget):
         self.column = ColumnPicker("Column", table)
         self.comparison = Choice("Comparison", _OFFERED[self._holds], 12)
         self.limit = named(QLineEdit(), "Value")
-        self.words = TickList("Values", tasks, 4)
+        self.words = TickList("Values", tasks, 3)
         self.words.hide()
         self.remove = named(QToolButton(), "Remove this condition")
         self.remove.setText("✕")
@@ -139,9 +139,7 @@ class ConditionsForm(Form):
         self.joiner.chosen.connect(self.changed)
         self.add = button("+ Add a condition", self._on_add, "link")
         self._stack = column()
-        self._content = boxed(self._stack)
-        self._content.installEventFilter(self)
-        self._area = scrolled(self._content)
+        self._area = FittedArea(self._stack)
         self.setLayout(column(row(self.joiner, None), self._area, row(self.add, None)))
         self._set_count(lines)
         if first is not None:
@@ -210,9 +208,3 @@ class ConditionsForm(Form):
         self._drop(line)
         self._set_count(len(self.lines))
         self.changed.emit()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The lines take the height that they need, and scroll only when there are many."""
-        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show):
-            self._area.setFixedHeight(min(self._stack.sizeHint().height(), TALLEST))
-        return False

@@ -1,13 +1,14 @@
 """The editor that leaves out named rows, with the reason."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 from roc_app.arrays import Ints
 from roc_app.core.steps.editing.exclusions import exclusion_of
 from roc_app.core.steps.editing.proposals import id_column
 from roc_app.core.steps.editing.trial import Unfinished
-from roc_app.core.steps.editing.values import values_of
+from roc_app.core.steps.editing.values import ids_of
 from roc_app.core.steps.formulas.exclude import Exclude
 from roc_app.gui.dialogs.base import form
 from roc_app.gui.steps.editor import Editor, Place
@@ -18,6 +19,7 @@ class ExcludeEditor(Editor):
     def __init__(self, place: Place, step: Exclude | None = None, rows: Ints | None = None) -> None:
         """`rows` are positions in the table, to start with."""
         super().__init__(place, "Exclude rows")
+        self._edited = step
         self.column = ColumnPicker("Find them by", self.table, none="Row number in the file")
         self.ids = TickList("Rows to exclude", self.state.tasks, 5, always_searches=True)
         self.ids.search.setPlaceholderText("Type or paste ids, and press Enter")
@@ -42,10 +44,15 @@ class ExcludeEditor(Editor):
         self._list_ids(step.values)
 
     def _list_ids(self, ticked: Iterable[str]) -> None:
-        self.ids.offer(partial(values_of, self.table, self.column.value), ticked)
+        self.ids.offer(partial(ids_of, self.table, self.column.value), ticked)
         self.refresh()
 
     def step(self) -> Exclude:
         if not self.ids.ticked:
             raise Unfinished("Tick the rows to exclude.")
-        return Exclude(self.column.value, tuple(self.ids.ticked), self.reason.text().strip())
+        step = Exclude(self.column.value, tuple(self.ids.ticked), self.reason.text().strip())
+        edited = self._edited
+        if edited and edited.column == step.column and set(edited.values) & set(step.values):
+            # Row numbers that were chosen in an earlier version of the file must not pass for new.
+            return replace(step, checksum=edited.checksum)
+        return step

@@ -1,7 +1,8 @@
 """Editors of the steps that say what things are called."""
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit
+from PySide6.QtWidgets import QLineEdit, QWidget
 
+from roc_app.core.formats import elide
 from roc_app.core.steps.editing.effects import rows_of
 from roc_app.core.steps.editing.trial import Unfinished
 from roc_app.core.steps.editing.values import levels_to_rename
@@ -12,9 +13,9 @@ from roc_app.data.levels import Level
 from roc_app.errors import InputError
 from roc_app.gui.dialogs.base import form
 from roc_app.gui.steps.editor import Editor, Place
+from roc_app.gui.steps.fitted_area import FittedArea
 from roc_app.gui.steps.pickers import ColumnPicker
-from roc_app.gui.steps.worker import Worker
-from roc_app.gui.widgets import Text, boxed, named, scrolled
+from roc_app.gui.widgets import Text
 
 
 class RenameEditor(Editor):
@@ -86,21 +87,21 @@ class LevelsEditor(Editor):
         self.names: dict[str, QLineEdit] = {}
         self._edited = step
         self._problem: InputError | None = None
-        self._reader = Worker(self, self.state.tasks, "Listing levels")
-        self._area = scrolled(boxed(form()))
-        self._area.setFixedHeight(150)
+        self._lines = form()
+        self._lines.setContentsMargins(0, 0, 0, 0)
         self.column.chosen.connect(self._read_levels)
         self.start(
             "Type a new name beside a level. Levels that get the same name are merged.",
             form(("Column", self.column)),
-            self._area,
+            FittedArea(self._lines),
         )
         self._read_levels()
 
     def _read_levels(self) -> None:
         table = self.table
         if (column := self.column.value) is not None:
-            self._reader.run(
+            self._cannot_list(Unfinished("Listing the levels…"))
+            self.lookup.run(
                 lambda _: levels_to_rename(table, column), self._show_levels, self._cannot_list
             )
 
@@ -112,16 +113,16 @@ class LevelsEditor(Editor):
         given = dict(edited.names) if edited and edited.column == self.column.value else {}
         self._problem = problem
         self.names = {}
-        lines: QFormLayout = form()
-        lines.setContentsMargins(0, 0, 4, 0)
-        previous = self.column.focusProxy() or self.column
+        while self._lines.rowCount():
+            self._lines.removeRow(0)
+        previous: QWidget = self.column
         for level in levels:
             field = self.field(f"New name of {level.name}", given.get(level.name, ""), level.name)
-            label = Text(f"{level.name[:40]}  ({rows_of(level.rows, self.table)})", wrap=False)
-            lines.addRow(label, field)
+            label = Text(
+                f"{elide(level.name, 40)}  ({rows_of(level.rows, self.table)})", wrap=False
+            )
+            self._lines.addRow(label, field)
             self.names[level.name] = field
-        self._area.setWidget(named(boxed(lines), "Levels"))
-        for field in self.names.values():
             self.setTabOrder(previous, field)
             previous = field
         self.refresh()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
@@ -32,6 +32,20 @@ class ColumnPicker(ColumnChoice):
             self.put(name)
             self.chosen.emit(name)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter ends a search with its best match. It must not press OK for the old choice."""
+        typed = self.currentText()
+        if not _is_enter(event) or typed == self.itemText(self.currentIndex()):
+            super().keyPressEvent(event)
+            return
+        for way in (Qt.MatchFlag.MatchFixedString, Qt.MatchFlag.MatchContains):
+            if typed and (position := self.findText(typed, way)) >= 0:
+                self.setCurrentIndex(position)
+                self.activated.emit(position)
+                break
+        if (completer := self.completer()) and (popup := completer.popup()):
+            popup.hide()
+
     def needed(self) -> str:
         if self.value is None:
             raise Unfinished("Choose a column.")
@@ -55,7 +69,8 @@ class TickList(QWidget):
         self._always_searches = always_searches
         self.list = named(QListWidget(), name)
         self.list.setUniformItemSizes(True)
-        self.list.setFixedHeight(lines * (self.fontMetrics().height() + 4) + 4)
+        self._line = QSize(0, self.fontMetrics().height() + 6)
+        self.list.setFixedHeight(lines * self._line.height() + 2 * self.list.frameWidth())
         self.note = Text(muted=True)
         self.note.hide()
         self._texts: Callable[[], Texts] = lambda: Texts.of([])
@@ -102,6 +117,7 @@ class TickList(QWidget):
         for text in texts:
             item = QListWidgetItem(text)
             item.setCheckState(Qt.CheckState.Checked if text in ticked else Qt.CheckState.Unchecked)
+            item.setSizeHint(self._line)
             self.list.addItem(item)
 
     def _on_tick(self, item: QListWidgetItem) -> None:
@@ -120,8 +136,12 @@ class TickList(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         wanted = self.search.text().strip()
-        if wanted and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if wanted and _is_enter(event):
             texts = self._texts
             self._worker.run(lambda _: texts().named_in(wanted), self._tick_typed, self._refuse)
         else:
             super().keyPressEvent(event)
+
+
+def _is_enter(event: QKeyEvent) -> bool:
+    return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)

@@ -59,5 +59,5 @@ def as_far_as_it_goes(project: Project, progress: Progress) -> tuple[Project, In
 def _effect(before: Table, after: Table) -> Effect:
     removed = after.rows_outside - before.rows_outside
     if removed > 0:
-        return Effect(f"{removed:,} removed, leaving {size_of(after)}")
+        return Effect(f"{rows_of(removed, after)} removed\nLeaves {size_of(after)}")
     return Effect(size_of(after))

@@ -72,7 +72,9 @@ def _new_values(table: Table, name: str) -> str:
 
 def _level_counts(table: Table, name: str) -> str:
     levels = read_levels(table, table.column(name)).named
-    counts = [f"{level.name}: {rows_of(level.rows, table)}" for level in levels[:MOST_LEVELS_TOLD]]
+    counts = [
+        f"“{level.name}” has {rows_of(level.rows, table)}" for level in levels[:MOST_LEVELS_TOLD]
+    ]
     if len(levels) > len(counts):
         counts.append(f"and {count_of(len(levels) - len(counts), 'more level')}")
     return "; ".join(counts)

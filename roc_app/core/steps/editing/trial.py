@@ -10,6 +10,7 @@ from roc_app.core.steps.step import Step
 from roc_app.data.level_names import with_level_names
 from roc_app.data.levels import read_levels
 from roc_app.data.table import Column, Table
+from roc_app.data.words import number_text
 from roc_app.errors import InputError
 from roc_app.progress import Progress, unwatched
 
@@ -61,4 +62,15 @@ def preview_of(table: Table, first: tuple[str, ...] = ()) -> Table:
 
 def _as_shown(table: Table, column: Column) -> Column:
     """Its first cells under their levels' new names, and its unit in its heading."""
-    return replace(with_level_names(table, column.slice(0, PREVIEW_ROWS)), name=column.heading)
+    shown = with_level_names(table, column.slice(0, PREVIEW_ROWS))
+    if shown.is_derived:
+        cells = (_derived_cell(cell, shown) for cell in shown.values())
+        shown = Column.from_cells(list(cells))
+    return replace(shown, name=column.heading)
+
+
+def _derived_cell(cell: float | str | None, column: Column) -> float | str | None:
+    """Its label, or its first digits: all 16 of a ratio would hide the columns beside it."""
+    if not isinstance(cell, float):
+        return cell
+    return column.labels.get(number_text(cell)) or float(f"{cell:.7g}")

@@ -98,12 +98,22 @@ class Texts:
         raise InputError(f"There is no {quoted(absent, 3)}, so nothing was ticked.")
 
 
-def values_of(table: Table, name: str | None) -> Texts:
-    """A column's levels, or its different cells if they are too many. None gives row numbers."""
-    if name is None:
-        return Texts(pa.array(table.row_numbers).cast(pa.large_string()))
+def values_of(table: Table, name: str) -> Texts:
+    """A column's levels, or its different cells if they are too many."""
     column = table.column(name)
     try:
         return Texts.of(read_levels(table, column).names)
     except InputError:
-        return Texts(pc.unique(as_texts(column)).drop_null())
+        return _cells_of(column)
+
+
+def ids_of(table: Table, name: str | None) -> Texts:
+    """In the order of the rows. None gives their numbers."""
+    if name is None:
+        return Texts(pa.array(table.row_numbers).cast(pa.large_string()))
+    column = table.column(name)
+    return values_of(table, name) if column.labels or column.renamings else _cells_of(column)
+
+
+def _cells_of(column: Column) -> Texts:
+    return Texts(pc.unique(as_texts(column)).drop_null())
