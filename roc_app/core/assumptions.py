@@ -47,6 +47,8 @@ class Assumptions:
         now = {old: column.name for column in table.columns for old in column.former_names}
         outcomes = {now.get(name, name) for name in self.outcomes}
         positives = {(now.get(name, name), level) for name, level in self.positives}
+        if spec.outcome is not None and (outcome := table.find(spec.outcome)) is not None:
+            positives = {(name, outcome.level_now(level)) for name, level in positives}
         scores = {now.get(name, name) for name in self.scores}
         return replace(
             self,

@@ -162,7 +162,7 @@ class Choices:
         )
         names = change.labels(self.names, (analysis.spec for analysis in self.analyses))
         changed = replace(changed, steps=tuple(change.new), analyses=analyses, names=names)
-        return changed.for_other_data()
+        return replace(changed, reading=change.reading(changed.reading)).for_other_data()
 
     def for_other_data(self) -> Self:
         """Each analysis keeps its spec until it is next shown, and is then fitted to the table."""

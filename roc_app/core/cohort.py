@@ -10,6 +10,7 @@ from roc_app.arrays import Bools, Ints
 from roc_app.core.role_questions import which_level, which_outcome
 from roc_app.core.spec import OTHERS, Holdout, Spec
 from roc_app.data.levels import BLANK, Level, Levels, read_levels
+from roc_app.data.meanings import is_settled
 from roc_app.data.scores import ScoreColumn, read_score
 from roc_app.data.table import Removed, Table
 from roc_app.data.words import PERSON, ROW, Noun, quoted
@@ -132,7 +133,7 @@ def check_weighting(table: Table, spec: Spec) -> None:
     if spec.weight is not None:
         return
     for column in table.columns:
-        if column.is_weight and not table.options.is_settled(column.name):
+        if column.is_weight and not is_settled(table, column):
             raise Question(
                 f"“{table.name}” was saved with its rows weighted by “{column.name}”. "
                 "Does that say how many people each row stands for?",

@@ -14,6 +14,7 @@ from roc_app.core.steps.formulas.printer import as_text
 from roc_app.core.steps.formulas.tree import Name, Operation, Word
 from roc_app.core.steps.reshaping.transpose import heading
 from roc_app.data.levels import BLANK
+from roc_app.data.meanings import is_settled
 from roc_app.data.table import Column, Table
 from roc_app.data.words import fold, is_missing, level_key, quoted
 from roc_app.errors import Answer, InputError, Question
@@ -45,7 +46,7 @@ def ask_about_shape(
             "Mend those rows, or merge them by their first, last, lowest or highest value."
         )
     scores = [table.column(name) for name in measured]
-    if all(table.options.is_settled(column.name) for column in (outcome, *scores)):
+    if all(is_settled(table, column) for column in (outcome, *scores)):
         return
     questions: Iterator[Question] = iter(())
     if scores and roles.weight is None:
@@ -64,7 +65,7 @@ def ask_about_shape(
 
 def ask_about_transposing(table: Table, names: Collection[str], outcome: str | None) -> None:
     """`names` are the columns that were asked for."""
-    if len(table.columns) < 3 or table.options.is_settled(table.names[0]):
+    if len(table.columns) < 3 or is_settled(table, table.columns[0]):
         return
     first = table.columns[0]
     if lacking := [name for name in names if table.find(name) is None]:
@@ -117,7 +118,7 @@ def _are_classes(cells: Sequence[str]) -> bool:
 
 def _split_records(search: Search) -> Iterator[Question]:
     found = search.split_records()
-    if found and not search.table.options.is_settled(found[0]):
+    if found and not is_settled(search.table, search.table.column(found[0])):
         ids, score = found
         yield Question(
             f"“{search.outcome.name}” and “{score}” are on different rows of the same “{ids}”. "
@@ -133,7 +134,7 @@ def _pooled(search: Search, in_use: Collection[str]) -> Iterator[Question]:
     # With no id, subgroups that the user has named are taken for different people.
     by_order = (one for one in search.lists_in_one_order() if one.levels.column not in in_use)
     long = next(chain(search.long_tables(), by_order), None)
-    if long is None or search.table.options.is_settled(long.levels.column):
+    if long is None or is_settled(search.table, search.table.column(long.levels.column)):
         return
     names = long.levels.column
     rows = "a row" if long.can_widen else "rows"
@@ -163,7 +164,7 @@ def _ways_to_one_row(long: LongTable) -> Iterator[Answer]:
 
 def _named_once(table: Table, outcome: Column) -> Iterator[Question]:
     start = outcome.slice(0, 4).empty()
-    if start[0] or not start.any() or table.options.is_settled(outcome.name):
+    if start[0] or not start.any() or is_settled(table, outcome):
         return
     labelled = np.flatnonzero(~outcome.empty())
     if 2 * len(labelled) > len(table):
@@ -203,7 +204,7 @@ def _counts(
         else:
             fits = len(free) <= 3 and _is_grid(others, 0.8)
         if fits and _are_counts(column):
-            if not table.options.is_settled(column.name):
+            if not is_settled(table, column):
                 yield Question(
                     f"Each combination occurs once, beside “{column.name}”. Is that a count of "
                     "people?",

@@ -89,6 +89,12 @@ class Column:
     def heading(self) -> str:
         return name_with_unit(self.name, self.unit)
 
+    def level_now(self, name: str) -> str:
+        """What the user calls the level that the file calls so."""
+        for renaming in self.renamings:
+            name = dict(renaming).get(name, name)
+        return name
+
     @property
     def merged_levels(self) -> list[tuple[list[str], str]]:
         """Each set of levels that the user gave one name, with that name."""

@@ -319,3 +319,17 @@ def test_python_takes_dictionaries(tmp_path):
     assert data.to_dict()["outcome"]["positive"] == "Ill, severely"
     assert data.to_dict()["markers"][0]["unit"] == "mg/L"
     assert "Of 1,000 nuclei tested" in str(data.summary())
+
+
+def test_an_answer_about_a_column_outlasts_its_name(opened):
+    project = opened("--rename=stage=T", "--missing=T=4", "--outcome=dx", "--score=T")
+    assert results(project)["markers"][0]["excluded"] > 0
+    for steps in ([], [Rename("stage", "TNM")]):
+        assert numbers(results(shown(project.with_steps(steps)))) == numbers(results(project))
+
+
+def test_what_was_assumed_is_still_stated_in_the_new_names(opened):
+    project = shown(opened(*CRP).with_steps(NAMES))
+    assumed = Assumptions(outcomes=("dx",), positives=(("dx", "1"),))
+    sentence = assumed.holding_in(project.spec, project.table).sentence
+    assert sentence == "Assumed: “Diagnosis” is the outcome; “Sepsis” is positive."

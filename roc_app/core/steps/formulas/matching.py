@@ -14,6 +14,7 @@ from roc_app.core.steps.reshaping.cells import TEXT, as_texts, has_value, holds_
 from roc_app.core.steps.reshaping.ids import id_keys
 from roc_app.data.levels import BLANK, Levels, missing_keys, read_levels
 from roc_app.data.limits import MAX_LEVELS
+from roc_app.data.meanings import is_settled
 from roc_app.data.table import Column, Table
 from roc_app.data.words import level_key, quoted
 from roc_app.errors import Answer, InputError, Question
@@ -103,7 +104,7 @@ def check_present(table: Table, column: Column, absent: Sequence[str], *, replay
         source = removed.source
         if absent and source is not None and (earlier := source.find(column.name)) is not None:
             absent = find_ids(source, earlier, absent).absent
-    if not absent or (replayed and table.options.is_settled(column.name)):
+    if not absent or (replayed and is_settled(table, column)):
         return
     names = pc.unique(as_words(table, column)).drop_null()
     is_id = len(names) > min(len(column) / 2, MAX_LEVELS)

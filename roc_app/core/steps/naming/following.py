@@ -8,14 +8,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from roc_app.core.kinds import LevelAndColumn
+from roc_app.core.kinds import LevelAndColumn, splits
 from roc_app.core.options import Option, OptionValues
 from roc_app.core.spec import Fixed, Holdout, Score, Spec, free_model_name
 from roc_app.core.steps.naming.columns import Rename, Unit
 from roc_app.core.steps.naming.levels import RenameLevels
 from roc_app.core.steps.stack import GROUP, Stack
 from roc_app.core.steps.step import Step
+from roc_app.data.meanings import Meaning, in_column
 from roc_app.data.numbers import looks_like_number
+from roc_app.data.options import ReadOptions
 
 
 def steps_following(old: Sequence[Step], new: Sequence[Step]) -> tuple[Step, ...]:
@@ -92,6 +94,24 @@ class Change:
                 followed[" or ".join(self.levels(outcome, name.split(" or ")))] = label
         return tuple(followed.items())
 
+    def reading(self, options: ReadOptions) -> ReadOptions:
+        """What was said of a column under a name that is withdrawn goes to its first name."""
+        withdrawn = _names_given(self.old) - _names_given(self.new)
+        first_names = {name: Change(self.old, ()).column(name) for name in withdrawn}
+
+        def followed(text: str) -> str:
+            for name, cell in splits(text):
+                if name in first_names:
+                    return in_column(first_names[name], cell)
+            return text
+
+        cells: dict[str, Any] = {
+            meaning.value: tuple(map(followed, getattr(options, meaning.value)))
+            for meaning in Meaning
+        }
+        as_is = tuple(first_names.get(name, name) for name in options.as_is)
+        return replace(options, as_is=as_is, **cells)
+
     def _with_free_model_name(self, spec: Spec) -> Spec:
         """The model gives way to a column that takes its name."""
         names = [self.column(name) for name in spec.columns]
@@ -138,6 +158,10 @@ class Change:
             cutoff=cutoff,
             zones=tuple(map(followed, score.zones)),
         )
+
+
+def _names_given(steps: Sequence[Step]) -> set[str]:
+    return {step.name for step in steps if isinstance(step, Rename)}
 
 
 def _position_after_making(column: str, steps: Sequence[Step]) -> int:
