@@ -156,7 +156,8 @@ def _ways_to_one_row(long: LongTable) -> Iterator[Answer]:
         yield Answer.of(f"A column for each {names}", widen=f"{names}={long.values}", **on)
     for level in long.levels.names[:_MOST_LEVELS_OFFERED]:
         condition = as_text(Operation("=", Name(names), Word(level)))
-        yield Answer.of(f"Only {level}", where=condition)
+        label = f"{names} {level}" if level.isdecimal() else level
+        yield Answer.of(f"Only {label}", where=condition)
 
 
 # An outcome on each group's first row

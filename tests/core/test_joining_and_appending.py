@@ -234,7 +234,7 @@ def test_an_id_and_a_sheet_find_their_step(line, expected):
         ("scores.csv --on id", "goes with a --join"),
         ("scores.csv --join labels.csv", "needs the column with the ids"),
         ("scores.csv --join labels.csv --on name", "In “labels.csv”: There is no column “name”"),
-        ("scores.csv --append scores.csv", "the data again"),
+        ("scores.csv --append scores.csv", "both the data and what is to be added"),
     ],
 )
 def test_what_cannot_be_done_is_told(opened, line, message):

@@ -59,8 +59,7 @@ class Append(Step):
 
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
         other = files[self.file]
-        if second_files.is_same_table(table, other):
-            raise InputError("These are the data again. Append another file or sheet.")
+        second_files.check_other_table(table, other)
         table = _with_source(table, second_files.name_beside(table, other))
         name = _free_source_name(table, other)
         other = _with_source(other, name)

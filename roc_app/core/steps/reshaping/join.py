@@ -82,8 +82,7 @@ class Join(Step):
 
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
         other = files[self.file]
-        if second_files.is_same_table(table, other):
-            raise InputError("These are the data again. Join another file or sheet.")
+        second_files.check_other_table(table, other)
         match = self._match(table, other)
         joined = _with_columns(table, match, self._new_columns(table, other))
         return replace(joined, notices=(*joined.notices, *match.unused_rows()))

@@ -59,6 +59,15 @@ def is_same_table(first: Table, second: Table) -> bool:
     return bool(path) and (path, first.found.sheet) == (second.origin.path, second.found.sheet)
 
 
+def check_other_table(table: Table, other: Table) -> None:
+    if is_same_table(table, other):
+        sheet = f"The sheet “{table.found.sheet}”" if table.found.sheet else f"“{table.name}”"
+        raise InputError(
+            f"{sheet} is both the data and what is to be added to them.",
+            choice="sheet" if len(table.sheets) > 1 else None,
+        )
+
+
 def notices_of(other: Table, name: str) -> tuple[str, ...]:
     return tuple(f"In “{name}”: {notice}" for notice in other.notices)
 
