@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from roc_app.core.feature import Cite, Data, Feature, Result, Topic
 from roc_app.core.spec import Holdout
 from roc_app.core.steps.reshaping.one_row_per import OneRowPer
+from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.core.steps.reshaping.transpose import Transpose
 from roc_app.core.steps.reshaping.widen import Widen
-from roc_app.core.steps.stack import Stack
 from roc_app.core.tables import Cell, ResultTable, count
 from roc_app.data.table import Applied, Table
 from roc_app.data.words import ROW, Noun

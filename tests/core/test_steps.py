@@ -14,7 +14,7 @@ from roc_app.core.kinds import Kind
 from roc_app.core.options import Option
 from roc_app.core.spec import Fixed, SecondFile
 from roc_app.core.steps import STEPS
-from roc_app.core.steps.stack import Stack
+from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.core.steps.step import Step
 from roc_app.features import FEATURES
 from roc_app.storage import saved_form

@@ -4,7 +4,7 @@ import pytest
 
 from roc_app import InputError
 from roc_app.core.spec import Spec
-from roc_app.core.steps.stack import Stack
+from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.data.options import Pasted
 from roc_app.data.reading import read_table
 from tests.data.layouts import answered, rows_of

@@ -3,7 +3,7 @@
 import pytest
 
 from roc_app import InputError
-from roc_app.core.steps.stack import Stack
+from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.data.options import Pasted, ReadOptions
 from roc_app.data.reading import read_table
 from tests.support import analysis_of, scores_of, write, write_book

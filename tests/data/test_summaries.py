@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from roc_app.core.steps.stack import Stack
+from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.data.options import Pasted
 from roc_app.data.reading import read_table
 from roc_app.data.summaries import find_summaries

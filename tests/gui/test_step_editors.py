@@ -16,7 +16,7 @@ from roc_app.core.steps.naming.levels import RenameLevels
 from roc_app.core.steps.naming.row_noun import RowNoun
 from roc_app.core.steps.reshaping.fill_down import FillDown
 from roc_app.core.steps.reshaping.one_row_per import OneRowPer
-from roc_app.core.steps.stack import Stack
+from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.data.options import ReadOptions
 from roc_app.features.subgroups import GROUP
 from roc_app.gui.steps import catalogue

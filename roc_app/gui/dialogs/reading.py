@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QSpinBox, QWidget
 
 from roc_app.core.project import Project
 from roc_app.core.row_lists import RowList
-from roc_app.core.steps.stack import Stack
+from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.data.options import (
     DECIMAL_MARKS,
     ENCODINGS,

@@ -9,7 +9,7 @@ from roc_app.core import wording
 from roc_app.core.formats import elide
 from roc_app.core.notices import Notice
 from roc_app.core.project import Project
-from roc_app.core.steps.stack import Stack
+from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.data.words import ROW, count_of
 from roc_app.features.subgroups import GROUP
 from roc_app.gui.dialogs.predictors import ask_model

@@ -15,9 +15,9 @@ from roc_app.core.steps.reshaping.append import Append
 from roc_app.core.steps.reshaping.fill_down import FillDown
 from roc_app.core.steps.reshaping.join import Join
 from roc_app.core.steps.reshaping.one_row_per import OneRowPer
+from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.core.steps.reshaping.transpose import Transpose
 from roc_app.core.steps.reshaping.widen import Widen
-from roc_app.core.steps.stack import Stack
 from roc_app.core.steps.step import Step
 from roc_app.gui.steps import names, shapes
 from roc_app.gui.steps.deriving import Derived, DeriveEditor

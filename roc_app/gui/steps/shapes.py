@@ -10,9 +10,9 @@ from roc_app.core.steps.editing.trial import Trial, Unfinished
 from roc_app.core.steps.editing.values import Texts
 from roc_app.core.steps.reshaping.fill_down import FillDown
 from roc_app.core.steps.reshaping.one_row_per import HOWS, OneRowPer
+from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.core.steps.reshaping.transpose import Transpose
 from roc_app.core.steps.reshaping.widen import Widen
-from roc_app.core.steps.stack import Stack
 from roc_app.data.words import count_of
 from roc_app.gui.dialogs.base import form
 from roc_app.gui.steps.editor import Editor, Place

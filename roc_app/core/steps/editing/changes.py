@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from roc_app.core.project import Project
 from roc_app.core.steps.formulas.steps import Derive
-from roc_app.core.steps.stack import Stack
+from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.core.steps.step import Step
 
 

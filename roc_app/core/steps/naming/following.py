@@ -13,7 +13,7 @@ from roc_app.core.options import Option, OptionValues
 from roc_app.core.spec import Fixed, Holdout, Score, Spec, free_model_name
 from roc_app.core.steps.naming.columns import Rename, Unit
 from roc_app.core.steps.naming.levels import RenameLevels
-from roc_app.core.steps.stack import GROUP, Stack
+from roc_app.core.steps.reshaping.stack import GROUP, Stack
 from roc_app.core.steps.step import Step
 from roc_app.data.meanings import Meaning, in_column
 from roc_app.data.numbers import looks_like_number

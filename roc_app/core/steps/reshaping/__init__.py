@@ -4,9 +4,9 @@ from roc_app.core.steps.reshaping.append import Append
 from roc_app.core.steps.reshaping.fill_down import FillDown
 from roc_app.core.steps.reshaping.join import Join
 from roc_app.core.steps.reshaping.one_row_per import OneRowPer
+from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.core.steps.reshaping.transpose import Transpose
 from roc_app.core.steps.reshaping.widen import Widen
-from roc_app.core.steps.stack import Stack
 from roc_app.core.steps.step import Step
 
 __all__ = ["STEPS", "Append", "FillDown", "Join", "OneRowPer", "Stack", "Transpose", "Widen"]

@@ -10,9 +10,9 @@ import pyarrow as pa
 from roc_app.core.kinds import ColumnName, Rename
 from roc_app.core.options import Option
 from roc_app.core.spec import Score, SecondFile, Spec
+from roc_app.core.steps.reshaping.cells import TEXT, numbers_of, texts_of
 from roc_app.core.steps.step import Step
 from roc_app.data.other_rows import summaries_in_column
-from roc_app.data.pieces import in_one_piece
 from roc_app.data.table import Column, Table
 from roc_app.data.words import count_of, level_key, quoted
 from roc_app.errors import InputError
@@ -20,7 +20,6 @@ from roc_app.errors import InputError
 GROUP, VALUE = "Group", "Value"
 CASES = Option[str]("cases", ColumnName(), "a column with the scores of cases", repeats=True)
 CONTROLS = Option[str]("controls", ColumnName(), "likewise, of controls", repeats=True)
-_TEXT = pa.large_string()
 
 
 @dataclass(frozen=True)
@@ -99,14 +98,14 @@ class Stack(Step):
             raise InputError(f"The column {quoted(empty)} is empty.", choice="stacked")
         # Under the step's names, so that a validation file gives the same levels.
         labels = [
-            pa.repeat(pa.scalar(name, _TEXT), len(part))
+            pa.repeat(pa.scalar(name, TEXT), len(part))
             for name, part in zip(self._levels, parts, strict=True)
         ]
         groups = Column(name=GROUP, texts=pa.concat_arrays(labels))
         scores = Column(
             name=VALUE,
-            texts=pa.concat_arrays([_texts(part) for part in parts]),
-            numbers=np.concatenate([_numbers(part) for part in parts]),
+            texts=pa.concat_arrays([texts_of(part) for part in parts]),
+            numbers=np.concatenate([numbers_of(part) for part in parts]),
             missing=tuple(code for part in parts for code in part.missing),
         )
         row_numbers = table.row_numbers[np.concatenate(rows)]
@@ -123,13 +122,3 @@ def _column(table: Table, name: str) -> Column:
         return table.column(name)
     except InputError as error:
         raise InputError(str(error), choice="stacked") from None
-
-
-def _texts(column: Column) -> Any:
-    if column.texts is None:
-        return pa.nulls(len(column), _TEXT)
-    return in_one_piece(column.texts.cast(_TEXT))
-
-
-def _numbers(column: Column) -> Any:
-    return np.full(len(column), np.nan) if column.numbers is None else column.numbers
