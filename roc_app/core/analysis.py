@@ -192,7 +192,7 @@ def _rule_or_value(marker: Marker, choice: Goal | Fixed) -> Goal | float | None:
     if isinstance(choice, Goal) and marker.is_yes_no:
         return marker.curve.threshold(1)
     if isinstance(choice, Goal):
-        return replace(choice, rounded=False) if marker.scale.words else choice
+        return choice if marker.scale.has_round_values else replace(choice, rounded=False)
     return None if choice.text is None else marker.scale.parse(choice.text)
 
 

@@ -66,8 +66,9 @@ def number_codes(meanings: Meanings) -> dict[float, Meaning]:
 
 
 def _cells_in(column: Column, text: str) -> Iterator[str]:
+    names = list(filter(None, (column.name, column.widened_from, *column.aliases)))
     for sign in re.finditer("=", text):
-        if fold(text[: sign.start()]) in map(fold, (column.name, *column.aliases)):
+        if fold(text[: sign.start()]) in map(fold, names):
             yield text[sign.end() :]
 
 

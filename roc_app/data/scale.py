@@ -33,6 +33,11 @@ class Scale:
     form: Form | None = None
 
     @property
+    def has_round_values(self) -> bool:
+        """Not words, nor titres and durations: 1:100 is no dilution, and 4,000 s is not round."""
+        return not self.words and self.form is None
+
+    @property
     def shown_unit(self) -> str:
         return "" if self.words else self.given_unit or self.unit
 

@@ -162,6 +162,13 @@ def test_an_answer_leaves_other_columns_alone(tmp_path):
     assert [marker["positives"] for marker in found["markers"]] == [2, 3]
 
 
+def test_what_is_said_of_a_long_column_holds_once_it_is_widened(tmp_path):
+    path = write(tmp_path, "id,y,test,v\n1,1,a,5\n1,1,b,3\n2,0,a,0\n3,0,a,2\n")
+    choices = {"widen": "test=v", "on": "id", "outcome": "y", "score": "a"}
+    found = roc_app.analyze(path, missing="v=0", **choices).to_dict()
+    assert found["markers"][0]["excluded"] == 1
+
+
 def test_what_is_said_of_one_column_wins():
     assert column("999", "5", "6", missing=("999",), keep=("S=999",)).values[0] == 999
     with pytest.raises(InputError, match="two meanings"):

@@ -113,6 +113,13 @@ def test_a_slash_may_be_a_titre_or_a_fraction(tmp_path):
     )
 
 
+def test_a_titres_cutoff_is_one_of_its_dilutions(tmp_path):
+    path = write(tmp_path, "y,s\n1,1:160\n1,1:640\n1,1:160\n0,1:80\n0,1:20\n")
+    summary = roc_app.analyze(path, outcome="y", score="s", replicates=100).summary()
+    assert "≥ 1:160" in summary
+    assert "1:100" not in summary
+
+
 def test_a_workbooks_time_cells(tmp_path):
     rows = [["y", "s"], ["yes", datetime.timedelta(hours=26)], ["no", datetime.time(1, 5, 30)]]
     assert scores_of(write_book(tmp_path / "a.xlsx", {"A": rows})) == ([93600], [3930])

@@ -37,7 +37,7 @@ class CutoffChoice:
 
     def round_cutoff(self) -> float | None:
         rows, optimum = self.nearly_as_good(), self.cutoff.optimum
-        if rows is None or optimum is None or self.marker.scale.words:
+        if rows is None or optimum is None or not self.marker.scale.has_round_values:
             return None
         return round_cutoff(self.marker.curve, optimum.row, *rows)
 
