@@ -1,5 +1,7 @@
 """The user's names, units and row noun hold in the window, and through undo."""
 
+from PySide6.QtWidgets import QTableView
+
 from roc_app.core.steps.naming.columns import Rename
 from tests.gui.screen import read_lines, read_window
 from tests.outputs import cases
@@ -32,3 +34,15 @@ def test_a_new_name_loses_no_choice_and_can_be_undone(app, tmp_path):
     assert read_lines(app.inspector) == [line.replace(SCORE, "hs-CRP") for line in before]
     app.act("Undo")
     assert read_lines(app.inspector) == before
+
+
+def test_rows_that_a_step_left_out_show_the_later_names(app, tmp_path):
+    open_named(app, tmp_path)
+    app.state.pages.show_left_out()
+    app.settle()
+    model = next(v for v in app.window.findChildren(QTableView) if v.isVisible()).model()
+    rows, columns = range(model.rowCount()), range(model.columnCount())
+    text = "\n".join(str(model.index(row, column).data()) for row in rows for column in columns)
+    assert "not meeting Age ≥ 21" in text
+    assert "Benign" in text
+    assert leftovers(text) == []

@@ -107,7 +107,7 @@ def test_one_of_them_is_singular_and_a_table_of_counts_keeps_its_rows(tmp_path):
     file = tmp_path / "counts.csv"
     file.write_text("y,s,n\n1,3,9\n1,2,4\n0,2,5\n0,1,8\n0,,2\n")
     common = ("analyze", file, "--outcome=y", "--score=s", "--row-is=foot", "--resampling=never")
-    assert "1 foot: empty cell" in cases.run(*common)[0]
+    assert "1 foot: empty cell" in cases.run(*common, "--as-is=n")[0]
     counted = cases.run(*common, "--weight=n")[0]
     assert "1 row: empty cell" in counted
     assert "Of 1,000 feet tested" in counted
