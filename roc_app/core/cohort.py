@@ -136,7 +136,7 @@ def check_weighting(table: Table, spec: Spec) -> None:
         if column.is_weight and not is_settled(table, column):
             raise Question(
                 f"“{table.name}” was saved with its rows weighted by “{column.name}”. "
-                "Does that say how many people each row stands for?",
+                f"Does that say how many {(table.row_noun or PERSON).many} each row stands for?",
                 [
                     Answer.of("Use it as counts", weight=column.name),
                     Answer.of("Count each row once", as_is=column.name),

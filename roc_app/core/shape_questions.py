@@ -16,7 +16,7 @@ from roc_app.core.steps.reshaping.transpose import heading
 from roc_app.data.levels import BLANK
 from roc_app.data.meanings import is_settled
 from roc_app.data.table import Column, Table
-from roc_app.data.words import fold, is_missing, level_key, quoted
+from roc_app.data.words import PERSON, fold, is_missing, level_key, quoted
 from roc_app.errors import Answer, InputError, Question
 
 # So many levels get an answer of their own.
@@ -122,7 +122,7 @@ def _split_records(search: Search) -> Iterator[Question]:
         ids, score = found
         yield Question(
             f"“{search.outcome.name}” and “{score}” are on different rows of the same “{ids}”. "
-            "Do those rows belong to one person?",
+            f"Do those rows belong to one {(search.table.row_noun or PERSON).one}?",
             [
                 Answer.of(f"Yes, one row for each {ids}", one_row_per=f"{ids}=first"),
                 Answer.of("No, keep the rows apart", as_is=ids),
@@ -138,7 +138,8 @@ def _pooled(search: Search, in_use: Collection[str]) -> Iterator[Question]:
         return
     names = long.levels.column
     rows = "a row" if long.can_widen else "rows"
-    who = f"Each “{long.ids}” has {rows}" if long.ids else "The same people seem to be listed"
+    people = (search.table.row_noun or PERSON).many
+    who = f"Each “{long.ids}” has {rows}" if long.ids else f"The same {people} seem to be listed"
     yield Question(
         f"{who} for each “{names}” ({quoted(long.levels.names, 3)}), and one curve would pool "
         "them.",
@@ -206,12 +207,13 @@ def _counts(
             fits = len(free) <= 3 and _is_grid(others, 0.8)
         if fits and _are_counts(column):
             if not is_settled(table, column):
+                noun = table.row_noun or PERSON
                 yield Question(
                     f"Each combination occurs once, beside “{column.name}”. Is that a count of "
-                    "people?",
+                    f"{noun.many}?",
                     [
                         Answer.of("Use it as counts", weight=column.name),
-                        Answer.of("Each row is one person", as_is=column.name),
+                        Answer.of(f"Each row is one {noun.one}", as_is=column.name),
                     ],
                 )
             return
