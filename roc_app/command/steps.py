@@ -9,6 +9,7 @@ from roc_app.core.options import Option
 from roc_app.core.project import Project
 from roc_app.core.spec import OWN_WORKBOOK
 from roc_app.core.steps import STEPS
+from roc_app.core.steps.formulas.exclude import BECAUSE, EXCLUDE, EXCLUDE_ROWS
 from roc_app.core.steps.naming.levels import RENAME_LEVEL, RenameLevels
 from roc_app.core.steps.reshaping.append import APPEND, APPEND_SHEET
 from roc_app.core.steps.reshaping.ids import ON
@@ -61,9 +62,10 @@ def _in_order(given: Given) -> Iterator[Use]:
 
 
 def _with_details_in_place(uses: list[Use]) -> list[Use]:
-    """With each sheet and id after the option that starts its step, wherever it was given."""
+    """With each sheet, id and reason after the option that starts its step, wherever given."""
     for file, sheet in ((JOIN, JOIN_SHEET), (APPEND, APPEND_SHEET)):
         uses = _with_file_for_each_sheet(_paired(uses, (file,), sheet), file, sheet)
+    uses = _paired(uses, (EXCLUDE, EXCLUDE_ROWS), BECAUSE)
     ids = [use for use in uses if use[0] is ON]
     steps = sum(option in (JOIN, WIDEN) for option, _ in uses)
     if len(ids) > steps:

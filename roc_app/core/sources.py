@@ -112,11 +112,10 @@ class DataSource:
             before = stages[-1].table if stages else self.as_read
             if development is None:
                 table = _with_record(step, before, step.apply(before, files))
-            elif step.is_replayed:
-                table = step.apply_to_validation(before, files, development.before(len(stages)))
-                table = _with_record(step, before, table)
             else:
-                table = before
+                table = step.apply_to_validation(before, files, development.before(len(stages)))
+                if step.is_replayed:
+                    table = _with_record(step, before, table)
             table = reworded(table, steps[: len(stages) + 1])
             stages.append(Stage(step, further(len(stages)), table))
         return self if tuple(stages) == self.stages else replace(self, stages=tuple(stages))

@@ -82,7 +82,7 @@ def _in_validation(table: Table, second: Table, noun: Noun) -> Iterator[str]:
         return
     steps = "The same steps"
     if len(second.applied) < len(table.applied):
-        steps += ", but for exclusions by row number,"
+        steps += ", except any that append rows or exclude them by number,"
     left_out = sum(step.left_out for step in second.applied)
     yield (
         f"{steps} were applied to the {noun.counted(second.applied[0].rows_before)} of the "

@@ -18,8 +18,11 @@ class Rows(Result):
                 name = f"{marker.name} ({data_name})" if data_name else marker.name
                 why = "\n".join(wording.accounting(marker))
                 rows.append([name, count(marker.used), count(marker.excluded), why])
+        table = self.analysis.table
+        # The table Steps says these.
+        of_steps = {text for step in table.applied for text in (step.sentence, *step.details)}
+        how_read = ". ".join(text for text in table.description if text not in of_steps) + "."
         headings = ["Score", "Used", "Left out", "Why"]
-        how_read = ". ".join(self.analysis.table.description) + "."
         return [ResultTable(self.row_noun.title, headings, rows, [how_read])]
 
     def methods(self, cite: Cite) -> list[str]:

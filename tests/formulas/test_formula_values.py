@@ -238,8 +238,13 @@ def test_any_other_use_of_a_limit_asks(formula, results):
 def test_a_worded_limit_lies_beyond_the_measured_results():
     table = table_of(crp="<LOD 2 4 8")
     assert shown("crp >= 2", table) == "No Yes Yes Yes"
+    assert shown("crp > 0", table) == "No Yes Yes Yes"
+    with pytest.raises(Question, match="nearest measured result"):
+        derived("crp + 1", table)
     with pytest.raises(Question):
-        derived("crp > 1", table)
+        derived("a = b", table_of(a="<LOD 2 4", b="<LOD 2 5"))
+    cycles = table_of({"above": ("Undetermined",)}, ct="22 31 Undetermined")
+    assert shown("ct < 35", cycles) == "Yes Yes No"
     assert shown("crp + 0", table_of({"limits_as": "half"}, crp="<LOD 2 4 8")) == "1 2 4 8"
 
 

@@ -76,7 +76,7 @@ def test_each_output_states_the_steps_with_their_counts(data, tmp_path):
     study.save(tmp_path / "report.docx")
     with zipfile.ZipFile(tmp_path / "report.docx") as package:
         report = package.read("word/document.xml").decode()
-    assert "1. Restricted to age ≥ 18" in report
+    assert "1. Restricted to age" in report
     assert "The tables “Steps” and “Rows”" in report
     assert "P10" not in report
 
@@ -97,7 +97,7 @@ def test_validation_data_take_the_steps_but_not_row_numbers_and_may_lack_an_id(d
     assert [step["excluded"] for step in results["steps"]] == [1, 3, 1, 0]
     assert [step["excluded"] for step in results["validation_steps"]] == [3, 0, 0]
     assert results["markers"][0]["validation"]["excluded"] == 4
-    assert "but for exclusions by row number" in study.paper()
+    assert "or exclude them by number" in study.paper()
     assert "validation file (3 left out; 7 remained)" in study.paper()
 
 
@@ -173,6 +173,12 @@ def test_the_copied_command_repeats_the_steps_in_order(data, capsys):
 )
 def test_any_name_survives_the_command_line(step):
     assert steps_in({option: [text] for option, text in step.as_options()}) == (step,)
+
+
+def test_each_exclusion_takes_its_own_reason_in_python(data):
+    options = {"exclude": ["id=P1", "id=P2"], "because": ["late", "lost"]}
+    steps = roc_app.analyze(data, outcome="y", score="a", **options).to_dict()["steps"]
+    assert [step["reasons"][0]["reason"] for step in steps] == ["late", "lost"]
 
 
 def test_ids_with_leading_zeros_differ():

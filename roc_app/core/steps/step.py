@@ -66,7 +66,7 @@ class Step(ABC):
 
     @property
     def is_replayed(self) -> bool:
-        """Whether it holds for other people too, and so is applied to validation data."""
+        """False where `apply_to_validation` leaves its work undone, so reports must not list it."""
         return True
 
     def apply_to_validation(

@@ -97,7 +97,6 @@ class Exclude(Step):
 
     @property
     def is_replayed(self) -> bool:
-        # Another file's rows of the same numbers are other people.
         return self.column is not None
 
     @property
@@ -126,7 +125,8 @@ class Exclude(Step):
     def apply_to_validation(
         self, table: Table, files: Mapping[SecondFile, Table], development: Table
     ) -> Table:
-        return self._without(table, replayed=True)
+        # Another file's rows of the same numbers are other people.
+        return self._without(table, replayed=True) if self.is_replayed else table
 
     def _without(self, table: Table, *, replayed: bool) -> Table:
         if self.column is None:

@@ -29,6 +29,7 @@ _LIMITS_AS = {
     AT_HALF: ("Take half of a lower limit", "taken at half of a lower limit, or at an upper one"),
     AS_MISSING: ("Treat them as missing", "treated as missing"),
 }
+_FOR_WORDS = "Where a word names no limit, the nearest measured result serves as the limit"
 
 
 @dataclass(frozen=True)
@@ -151,6 +152,12 @@ class Operands:
         for column, rows in self._unsettled.items():
             if count := np.count_nonzero(rows):
                 yield f"Results of “{column.name}” beyond a limit (n = {count:,}) were {treated}"
+                if limits_as != AS_MISSING and self._has_words(column, rows):
+                    yield _FOR_WORDS
+
+    def _has_words(self, column: Column, rows: Bools) -> bool:
+        limits = self.measured(column).limits
+        return limits is not None and bool(np.any(limits.words & rows))
 
     def _ask_of_limits(self, gaps: Bools) -> None:
         if self.table.options.limits_as is not None:
@@ -158,8 +165,9 @@ class Operands:
         for column, rows in self._unsettled.items():
             if np.any(rows & gaps):
                 example = column.cell(int(np.argmax(rows & gaps)))
+                note = f" {_FOR_WORDS}." if self._has_words(column, rows & gaps) else ""
                 raise Question(
                     f"The formula needs a number where “{column.name}” gives only a limit, such "
-                    f"as “{example}”. What should stand in for such results?",
+                    f"as “{example}”. What should stand in for such results?{note}",
                     [Answer.of(label, limits_as=way) for way, (label, _) in _LIMITS_AS.items()],
                 )

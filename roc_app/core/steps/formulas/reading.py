@@ -28,6 +28,8 @@ class Limits:
     """A result such as <0.5 is known only to lie in a range."""
 
     rows: Bools
+    # Those among them that hold a word, such as <LOD.
+    words: Bools
     # The ends of each row's range. They are equal for a measured result.
     lowest: Floats
     highest: Floats
@@ -76,20 +78,22 @@ def _with_limits(score: ScoreColumn, limits_as: str | None) -> Measured:
         return Measured(Plain(values), notices=score.notices)
     is_under = np.isin(values, under)
     is_over = np.isin(values, over)
-    lowest = np.where(is_under, -np.inf, values)
-    highest = np.where(is_over, np.inf, values)
-    # A word names no number, so the nearest measured result is taken for its limit.
-    measured = values[~is_under & ~is_over & np.isfinite(values)]
-    if not len(measured) and np.isinf(values).any():
-        raise InputError(f"“{score.name}” holds no measured result for a formula to use.")
-    highest[is_under & np.isinf(values)] = np.nextafter(measured.min(initial=np.inf), -np.inf)
-    lowest[is_over & np.isinf(values)] = np.nextafter(measured.max(initial=-np.inf), np.inf)
-    numbers = np.where(is_under | is_over, np.nan, values)
+    is_limit = is_under | is_over
+    is_word = is_limit & np.isinf(values)
+    # A word lies beyond any number that it is compared with, but two words are not equal.
+    finite = np.nan_to_num(values, nan=np.nan)
+    lowest = np.where(is_under, -np.inf, np.where(is_word, finite, values))
+    highest = np.where(is_over, np.inf, np.where(is_word, finite, values))
+    numbers = np.where(is_limit, np.nan, values)
     if limits_as in (AT_LIMIT, AT_HALF):
-        share = 0.5 if limits_as == AT_HALF else 1
-        numbers[is_under] = share * np.nextafter(highest[is_under], np.inf)
-        numbers[is_over] = np.nextafter(lowest[is_over], -np.inf)
-    return Measured(Plain(numbers), Limits(is_under | is_over, lowest, highest), score.notices)
+        # It names no limit, so the nearest measured result is taken for that.
+        least = np.fmin.reduce(numbers)
+        greatest = np.fmax.reduce(numbers)
+        lower_limits = np.where(is_word, least, np.nextafter(values, np.inf))
+        upper_limits = np.where(is_word, greatest, np.nextafter(values, -np.inf))
+        numbers[is_under] = lower_limits[is_under] * (0.5 if limits_as == AT_HALF else 1)
+        numbers[is_over] = upper_limits[is_over]
+    return Measured(Plain(numbers), Limits(is_limit, is_word, lowest, highest), score.notices)
 
 
 def holds_numbers(column: Column) -> bool:

@@ -70,15 +70,23 @@ class Append(Step):
                 f"“{name}” has none of the data’s columns. Its own are {quoted(other.names[:-1])}."
             )
         set_aside = (replace(row, reason=f"{row.reason} in “{name}”") for row in other.set_aside)
+        removed = (replace(rows, reason=f"{rows.reason} in “{name}”") for rows in other.removed)
+        # A project's copy of a file lacks the columns that are not in use.
+        gaps = _gaps(pairs, name) if is_whole else ()
         return replace(
             table,
             columns=tuple(_combined(table, upper, other, lower) for upper, lower in pairs),
             row_numbers=np.concatenate([table.row_numbers, other.row_numbers]),
             set_aside=(*table.set_aside, *set_aside),
+            removed=(*table.removed, *removed),
             description=(*table.description, f"“{name}” has {count_of(len(other), 'row')}"),
-            notices=(*table.notices, *second_files.notices_of(other, name), *_gaps(pairs, name)),
+            notices=(*table.notices, *second_files.notices_of(other, name), *gaps),
             has_all_columns=is_whole,
         )
+
+    @property
+    def is_replayed(self) -> bool:
+        return False
 
     def apply_to_validation(
         self, table: Table, files: Mapping[SecondFile, Table], development: Table
