@@ -230,8 +230,9 @@ class Menus:
 
         self._add_pages(menu)
         menu.addSeparator()
-        add("&Label cutoffs", toggle_labels, "Ctrl+L", self._has_data, is_labelled)
-        add("Confidence &bands", state.toggle_bands, "Ctrl+B", self._has_data, has_bands)
+        on_curves = partial(self._is_page, MainPage.CURVES)
+        add("&Label cutoffs", toggle_labels, "Ctrl+L", on_curves, is_labelled)
+        add("Confidence &bands", state.toggle_bands, "Ctrl+B", on_curves, has_bands)
         self._fill_score_axes(menu.addMenu("&Score axis"))
         menu.addSeparator()
         self._fill_themes(menu.addMenu("&Theme"))

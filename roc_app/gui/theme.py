@@ -60,7 +60,6 @@ QToolBar #page:disabled {{ background: {window}; color: {box}; }}
 #answer {{ background: {paper}; color: {accent}; border: 1px solid {accent}; border-radius: 5px;
     padding: 4px 12px; }}
 #answer:hover, #answer:focus {{ background: {accent}; color: {paper}; }}
-#answer::menu-indicator {{ image: none; }}
 #aside {{ border: 0; color: {accent}; padding: 4px 6px; background: transparent; }}
 #aside:hover, #aside:focus {{ text-decoration: underline; }}
 QTabWidget::pane {{ border: 0; border-top: 1px solid {line}; }}

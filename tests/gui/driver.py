@@ -40,6 +40,10 @@ class Driver:
         return self.space.inspector
 
     @property
+    def data_view(self):
+        return self.space.data_page.table.view
+
+    @property
     def cutoff(self):
         return self.state.analysis.cutoffs[self.state.active]
 
@@ -93,6 +97,16 @@ class Driver:
         field.selectAll()
         QTest.keyClicks(field, text)
         self.key(field, Qt.Key.Key_Return)
+
+    def keys(self, widget, text):
+        QTest.keyClicks(widget, text)
+        self.settle()
+
+    def pick_from_menu(self, text):
+        """Clicks an entry of the menu that is open."""
+        menu = QApplication.activePopupWidget()
+        (action,) = [action for action in menu.actions() if action.text() == text]
+        self.click(menu, menu.actionGeometry(action).center())
 
     def key(self, widget, key, modifier=Qt.KeyboardModifier.NoModifier):
         QTest.keyClick(widget, key, modifier)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from roc_app.core.formats import elide
 from roc_app.errors import Answer
@@ -62,10 +62,11 @@ def _button(way: Way, kind: str) -> QWidget:
 
 
 def _menu_button(ways: Sequence[Way]) -> QWidget:
-    more = QPushButton(f"{len(ways):,} more ▾")
-    more.setObjectName("answer")
+    def show_menu() -> None:
+        menu.popup(more.mapToGlobal(more.rect().bottomLeft()))
+
+    more = button(f"{len(ways):,} more ▾", show_menu, "answer")
     menu = QMenu(more)
     for way in ways:
         menu.addAction(literal(elide(way.label, LONGEST_LABEL)), way.take)
-    more.setMenu(menu)
     return more

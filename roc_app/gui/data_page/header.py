@@ -34,14 +34,16 @@ class Heading:
 
     @property
     def missing_text(self) -> str:
-        return f"{self.facts.missing:,} missing" if self.facts and self.facts.missing else ""
+        if self.facts is None:
+            return ""
+        return f"{self.facts.missing:,} missing" if self.facts.missing else "none missing"
 
     @property
     def in_words(self) -> str:
         if not self.is_column:
             return self.name
         kind = self.facts.kind if self.facts else ""
-        parts = (self.name, self.about, kind, self.role_text, self.missing_text)
+        parts = (self.name, self.about, kind, self.missing_text, self.role_text)
         return " · ".join(filter(None, parts))
 
 
@@ -65,7 +67,7 @@ class ColumnHeader(QHeaderView):
         return max(name, about) + 2 * PADDING + 2
 
     def sizeHint(self) -> QSize:
-        lines = 1 + int(self._has_about_line) + (2 if self._has_details else 0)
+        lines = 1 + int(self._has_about_line) + (3 if self._has_details else 0)
         return QSize(0, lines * self._line_height() + 2 * PADDING)
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
@@ -89,13 +91,15 @@ class ColumnHeader(QHeaderView):
                 _write(painter, line, heading.about, ink.text)
             line.translate(0, line.height())
             _write(painter, line, heading.facts.kind if heading.facts else "…", ink.muted)
-            line.translate(0, line.height() + 1)
-            line.setLeft(_paint_role(painter, line, heading) + PADDING)
-            _write(painter, line, heading.missing_text, ink.text, RIGHT)
+            line.translate(0, line.height())
+            is_lacking = heading.facts is not None and heading.facts.missing > 0
+            _write(painter, line, heading.missing_text, ink.text if is_lacking else ink.muted)
+            line.translate(0, line.height() + 2)
+            _paint_role(painter, line, heading)
         painter.restore()
 
     def _line_height(self) -> int:
-        return self.fontMetrics().height() + 1
+        return self.fontMetrics().height()
 
     def _bold(self) -> QFont:
         font = self.font()
@@ -108,22 +112,19 @@ class ColumnHeader(QHeaderView):
         return font
 
 
-def _paint_role(painter: QPainter, line: QRect, heading: Heading) -> int:
-    """Returns where it ends."""
+def _paint_role(painter: QPainter, line: QRect, heading: Heading) -> None:
     ink = colours()
-    box = QRect(line)
-    width = painter.fontMetrics().horizontalAdvance(heading.role_text) + 2
     if heading.role is None:
-        box.setWidth(min(width, line.width()))
-        _write(painter, box, heading.role_text, ink.muted)
-        return box.right()
-    box.setWidth(min(width + 2 * PADDING, line.width()))
+        _write(painter, line, heading.role_text, ink.muted)
+        return
+    box = QRect(line)
+    width = painter.fontMetrics().horizontalAdvance(heading.role_text) + 2 * PADDING
+    box.setWidth(min(width, line.width()))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(ink.colour(0)))
     painter.drawRoundedRect(box, 4, 4)
     _write(painter, box, heading.role_text, ink.paper, Qt.AlignmentFlag.AlignCenter)
-    return box.right()
 
 
 def _write(

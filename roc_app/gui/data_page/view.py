@@ -20,9 +20,9 @@ from roc_app.gui.tables.long_table import Index, LongTableView, PagedModel
 from roc_app.gui.theme import surface
 from roc_app.gui.widgets import RIGHT, tip
 
-WHY = "Left out for"
+WHY = "Why left out"
 # Widths, in digits. Only the first columns are fitted to their cells.
-USUAL_WIDTH = 16
+USUAL_WIDTH = 15
 GREATEST_WIDTH = 32
 FITTED_COLUMNS = 16
 _ROLE = Qt.ItemDataRole

@@ -105,7 +105,7 @@ class DataPanel(QWidget):
         table = project.table
         self.file.put(elide(table.name, 80))
         self.sheet.offer({name: f"Sheet: {name}" for name in table.sheets})
-        self.sheet.put(table.found.sheet)
+        self.sheet.put(project.reading.sheet if latest.is_unread else table.found.sheet)
         self.sheet.setVisible(len(table.sheets) > 1)
         self.reload.setVisible(table.origin.path is not None)
         self.assumed.show_text(latest.assumed.holding_in(project.spec, table).sentence)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from roc_app.core.project import Project
 from roc_app.core.steps.editing.values import Holds, sample_of, what_it_holds
 from roc_app.data.table import Table
+from roc_app.data.words import is_missing
 from roc_app.errors import InputError
 from roc_app.features.subgroups import GROUP
 
@@ -31,7 +32,10 @@ def is_measurement(table: Table, name: str | None) -> bool:
     column = None if name is None else table.find(name)
     if column is None or what_it_holds(column) is not Holds.NUMBERS:
         return False
-    return len(set(sample_of(column))) > MOST_GRADES
+    cells = [cell for cell in sample_of(column) if not is_missing(cell)]
+    different = len(set(cells))
+    # Even in a small table, grades repeat.
+    return different > MOST_GRADES or different == len(cells)
 
 
 def needing_a_split(project: Project, problem: InputError) -> ToSplit | None:
