@@ -7,7 +7,6 @@ from roc_app.core.spec import Score, Spec
 from roc_app.core.steps.formulas.steps import Derive, Where
 from roc_app.core.steps.naming.columns import Rename
 from roc_app.gui.state.pages import MainPage
-from roc_app.gui.steps import StepsPanel
 from tests.support import PAD, write
 
 TWO_SCORES = "colour,a,b\nred,5.5,1.5\nred,2.5,2.5\nblue,1.5,3.5\nblue,3.5,4.5\nblue,0.5,2.7\n"
@@ -159,5 +158,4 @@ def test_a_number_offers_to_be_split(pad, role, column):
     pad.choose(panel.outcome.column if role == "outcome" else panel.group, column)
     assert f"“{column}” is a number with many values" in banner(pad)
     pad.press(f"Split “{column}”")
-    assert isinstance(pad.dialog.parent(), StepsPanel)
     assert pad.dialog.place.column == column

@@ -2,6 +2,7 @@
 
 import os
 import random
+import traceback
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,7 @@ from roc_app.core.charts.description import Dots
 from roc_app.core.examples import EXAMPLES
 from roc_app.gui.canvas.plot import Plot
 from roc_app.gui.dialogs import files
+from roc_app.gui.state.pages import MainPage
 from roc_app.gui.widgets import Choice, Number
 from tests.gui.driver import LEFT
 from tests.support import PAD, write, write_book
@@ -38,6 +40,7 @@ KEYS = [
     Qt.Key.Key_Plus,
     Qt.Key.Key_0,
 ]
+CUSTOM_MENU = Qt.ContextMenuPolicy.CustomContextMenu
 TYPED = ["0.05", "3", "-1", "1e999", "abc", "", "0.02; 0.2", "<0.5", "999", "50%", "high"]
 
 
@@ -55,6 +58,7 @@ def sources(folder):
         (write(folder, "status;a\n1;inf\n0;1\n0;2,5\n", "tiny.csv"), None),
         (write_book(folder / "book.xlsx", {"A": rows, "B": rows[:9], "C": []}), None),
         (write(folder, "", "empty.csv"), None),
+        (write_book(folder / "two.xlsx", {"A": [*rows[:12], [], ["More"], *rows[:12]]}), None),
         (folder / "out.rocproj", None),
     ]
 
@@ -74,7 +78,7 @@ class StrayWindows(QObject):
             and not watched.inherits("QMainWindow")
             and not watched.inherits("QTipLabel")
         ):
-            self.seen.append(type(watched).__name__)
+            self.seen.append((type(watched).__name__, traceback.format_stack(limit=3)))
         return False
 
 
@@ -82,6 +86,7 @@ class Walker:
     def __init__(self, app, seed, folder):
         self.app, self.random, self.sources = app, random.Random(seed), sources(folder)
         self.most_analyses = 0
+        self.data_page_checks = 0
 
     def pick(self, kind):
         window = self.app.window
@@ -103,8 +108,8 @@ class Walker:
         app, choose = self.app, self.random.choice
         in_dialog = any(dialog.isVisible() for dialog in app.window.findChildren(QDialog))
         move = self.random.choices(
-            ["widget", "menu", "analyses", "open", "cancel", "leave"],
-            [80, 14, 4, 2, 1, 12 if in_dialog else 0],
+            ["widget", "menu", "analyses", "page", "open", "cancel", "leave"],
+            [80, 14, 4, 4, 2, 1, 12 if in_dialog else 0],
         )[0]
         if move == "leave":
             app.dialog.reject()
@@ -112,6 +117,8 @@ class Walker:
             app.state.tasks.cancel_all()
         elif move == "open" and not in_dialog:
             app.state.open(*choose(self.sources))
+        elif move == "page" and not in_dialog:
+            app.window.menus.actions[choose(["Data", "Curves", "Curves"])].trigger()
         elif move == "analyses" and not in_dialog:
             verb = choose(["New", "Duplicate", "Duplicate", "Delete", "Next", "Previous"])
             app.window.menus.actions[f"{verb} analysis"].trigger()
@@ -140,6 +147,8 @@ class Walker:
                 QTreeWidget,
             ]
             self.use(self.pick(self.random.choices(kinds, [5, 6, 3, 4, 5, 1, 1, 2])[0]))
+        if isinstance(menu := QApplication.activePopupWidget(), QMenu):
+            choose(menu.actions()).trigger()
         for menu in app.window.findChildren(QMenu):
             menu.close()
 
@@ -160,6 +169,8 @@ class Walker:
             target = random.choice([widget, widget, widget.horizontalHeader()]).viewport()
             at = self.point(target)
             QTest.mouseClick(target, LEFT, pos=QPoint(random.choice([9, at.x()]), at.y() // 2))
+            if random.random() < 0.2 and widget.contextMenuPolicy() == CUSTOM_MENU:
+                widget.customContextMenuRequested.emit(at)
         elif isinstance(widget, QTabWidget):
             widget.setCurrentIndex(
                 random.choice([i for i in range(widget.count()) if widget.isTabVisible(i)])
@@ -175,6 +186,18 @@ class Walker:
                 0, Qt.CheckState.Checked
             )
 
+    def check_data_page(self):
+        state = self.app.state
+        page = self.app.space.data_page
+        self.data_page_checks += 1
+        assert not self.app.space.charts.isVisible()
+        assert page.banner.isVisible() == bool(state.problem or state.opening.asking)
+        if page.table.isVisible():
+            fates = page.table.view.cells.listing.fates
+            assert fates.table in (state.project.table, state.project.second_table)
+            if state.is_current and state.spec.validation is None:
+                assert fates.used == state.analysis.markers[state.active].used
+
     def check_views(self):
         """Returns whether there was a result to check."""
         app, state = self.app, self.app.state
@@ -183,6 +206,10 @@ class Walker:
         assert chooser.values == state.project.analysis_names
         assert chooser.value == state.project.analysis.name
         self.most_analyses = max(self.most_analyses, len(chooser.values))
+        if state.pages.current is MainPage.DATA:
+            self.check_data_page()
+            return state.is_current
+        assert app.space.charts.isVisible()
         if not state.is_current:
             return False
         assert state.shown_project().has_same_choices(state.project)
@@ -246,6 +273,7 @@ def test_nothing_raises_leaks_or_disagrees(app, seed, tmp_path, monkeypatch):
         QApplication.instance().removeEventFilter(strays)
     assert strays.seen == []
     assert walker.most_analyses > 1
+    assert 0 < walker.data_page_checks < STEPS / 8
     assert checked > STEPS / 8 / 3
     # The window closes with work under way, though it would wait for a save.
     app.settle()
