@@ -10,8 +10,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from roc_app.cli import main
 from roc_app.core.examples import EXAMPLES
+from roc_app.core.steps.formulas.steps import Where
 from roc_app.gui.app import start
 from roc_app.gui.dialogs.figure import FigureDialog
+from roc_app.gui.state.pages import MainPage
 
 IMAGES = Path(__file__).parent / "images"
 
@@ -50,6 +52,9 @@ if __name__ == "__main__":
         dialog.resize(1080, 560)
         shoot(dialog, "figure.png")
         dialog.reject()
+        window.state.edit(lambda project: project.with_steps([Where("age >= 45")]))
+        window.state.pages.choose(MainPage.DATA)
+        shoot(window, "data.png")
         window.set_theme("dark")
         window.state.open(cancer.path, cancer.spec)
         shoot(window, "compare.png")

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QTableView
 from roc_app.core.spec import Holdout, Score, SecondFile, Spec
 from roc_app.core.steps.formulas.steps import Derive, Where
 from roc_app.core.steps.naming.columns import Rename
-from roc_app.core.steps.stack import Stack
+from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.gui.state.pages import MainPage
 from roc_app.gui.theme import colours, surface
 from tests.support import write
@@ -84,7 +84,7 @@ def test_rows_left_out_stay_in_place_with_their_cells_and_reasons(study):
     add_steps(study, Where("age >= 18"), Derive("twice", "2 * level"), Rename("age", "years"))
     assert listed(study, "Why left out", "id", "years", "twice") == [
         ("2", "", "P1", "40", "10"),
-        ("3", "not meeting age ≥ 18", "P2", "12", ""),
+        ("3", "not meeting years ≥ 18", "P2", "12", ""),
         ("4", "no outcome in “ill”", "P3", "50", "8"),
         ("5", "marked as missing in “level”", "P4", "60", ""),
         ("6", "", "P5", "70", "4"),

@@ -118,6 +118,7 @@ def test_a_broken_step_shows_the_table_as_far_as_it_got(app, tmp_path):
     app.settle()
     write(tmp_path, "status,a\n1,7\n0,1\n0,2\n")
     app.press("Reload")
+    assert banner(app).startswith("Step 2 does not work.")
     assert "“age”" in banner(app)
     cells = app.data_view.cells
     assert (cells.headings, cells.text(0, 2)) == (["status", "a", "twice"], "14")
@@ -159,3 +160,15 @@ def test_a_number_offers_to_be_split(pad, role, column):
     assert f"“{column}” is a number with many values" in banner(pad)
     pad.press(f"Split “{column}”")
     assert pad.dialog.place.column == column
+
+
+def test_scores_that_lack_different_rows_can_be_judged_on_the_same(app, tmp_path):
+    text = "y,a,b,c\n1,5,5,1\n1,1,,\n0,2,1,4\n0,3,2,2\n1,6,7,3\n"
+    app.open(write(tmp_path, text), Spec(outcome="y", scores=(Score("b"), Score("c"))))
+    complete = app.space.data.complete
+    assert not complete.isVisible()
+    app.tick_score("a")
+    app.click(complete)
+    assert [marker.used for marker in app.state.analysis.markers] == [4, 4, 4]
+    app.click(complete)
+    assert [marker.used for marker in app.state.analysis.markers] == [4, 4, 5]

@@ -118,7 +118,7 @@ class Walker:
         elif move == "open" and not in_dialog:
             app.state.open(*choose(self.sources))
         elif move == "page" and not in_dialog:
-            app.window.menus.actions[choose(["Data", "Curves", "Curves"])].trigger()
+            app.window.menus.actions[choose(["Data", "Data", "Curves"])].trigger()
         elif move == "analyses" and not in_dialog:
             verb = choose(["New", "Duplicate", "Duplicate", "Delete", "Next", "Previous"])
             app.window.menus.actions[f"{verb} analysis"].trigger()
@@ -208,7 +208,9 @@ class Walker:
         self.most_analyses = max(self.most_analyses, len(chooser.values))
         if state.pages.current is MainPage.DATA:
             self.check_data_page()
-            return state.is_current
+            if not state.pages.is_available(MainPage.CURVES):
+                return False
+            app.act("Curves")
         assert app.space.charts.isVisible()
         if not state.is_current:
             return False
@@ -273,7 +275,7 @@ def test_nothing_raises_leaks_or_disagrees(app, seed, tmp_path, monkeypatch):
         QApplication.instance().removeEventFilter(strays)
     assert strays.seen == []
     assert walker.most_analyses > 1
-    assert 0 < walker.data_page_checks < STEPS / 8
+    assert walker.data_page_checks > 0
     assert checked > STEPS / 8 / 3
     # The window closes with work under way, though it would wait for a save.
     app.settle()

@@ -44,6 +44,7 @@ class QuestionBanner(QFrame):
         self.style().polish(self)
         self.text.put(sentence)
         self.setAccessibleDescription(sentence)
+        had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
         clear(self.buttons)
         # A menu of one entry would hide it for nothing.
         shown = len(answers) if len(answers) == MOST_BUTTONS + 1 else MOST_BUTTONS
@@ -54,6 +55,9 @@ class QuestionBanner(QFrame):
         for way in others:
             self.buttons.addWidget(_button(way, "aside"))
         self.show()
+        # One question after another can then be answered from the keyboard.
+        if had_focus and (first := self.buttons.itemAt(0)) and (widget := first.widget()):
+            widget.setFocus()
 
 
 def _button(way: Way, kind: str) -> QWidget:

@@ -58,8 +58,11 @@ class DataPage(QWidget):
 
     def _ask(self, problem: InputError) -> None:
         state = self.state
+        assert state.latest is not None
+        broken = state.latest.broken_step
+        error = str(problem) if broken is None else f"Step {broken + 1} does not work. {problem}"
         self.banner.ask(
-            state.question or str(problem),
+            state.question or error,
             answers_to(problem, state, self),
             [*other_ways(problem, state, self), *way_back(state)],
             is_question=state.question is not None,

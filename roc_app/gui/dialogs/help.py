@@ -7,7 +7,17 @@ from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 from roc_app.bundled import bundled
 from roc_app.gui.widgets import named, row
 
-PAGES = ("tour", "reading-curves", "files", "methods", "other-tools", "saving", "command-line")
+PAGES = (
+    "tour",
+    "data-page",
+    "steps",
+    "reading-curves",
+    "files",
+    "methods",
+    "other-tools",
+    "saving",
+    "command-line",
+)
 IMAGE_WIDTH = 720
 
 

@@ -20,7 +20,7 @@ from roc_app.gui.panels.outcome import OutcomeChooser
 from roc_app.gui.panels.scores import ScoreChooser
 from roc_app.gui.state import State
 from roc_app.gui.state.splitting import is_measurement
-from roc_app.gui.widgets import Choice, Text, boxed, button, clear, column, literal, row, tip
+from roc_app.gui.widgets import Choice, Text, boxed, button, check, clear, column, literal, row, tip
 
 MOST_NOTICES = 8
 
@@ -37,7 +37,7 @@ class DataPanel(QWidget):
             "Preview…",
             lambda: show_preview(self, state),
             "link",
-            "See the rows, and change how the file is read",
+            "Change how the file is read",
         )
         self.reload = button(
             "Reload", state.opening.reload, "link", "Read the file again, and keep your choices"
@@ -45,6 +45,11 @@ class DataPanel(QWidget):
         self.files = DataFiles(state)
         self.outcome = OutcomeChooser(state)
         self.scores = ScoreChooser(state)
+        self.complete = check(
+            "Only rows with every score",
+            lambda is_ticked: state.change(replace(state.spec, complete_rows=is_ticked)),
+            "The scores lack different rows. This judges them all on the same ones",
+        )
         self.model = button(
             "Combine columns in a model…",
             lambda: ask_model(self, state),
@@ -61,7 +66,7 @@ class DataPanel(QWidget):
         form.setVerticalSpacing(4)
         form.addRow("Subgroups", self.group)
         form.addRow("Counts", self.weight)
-        self.split = button("Split the subgroups’ numbers…", self._split_groups, "link")
+        self.split = button("Split them into bands…", self._split_groups, "link")
         self.used = Text()
         self.reasons = Text(muted=True, scale=0.92)
         self.left_out = button(
@@ -83,6 +88,7 @@ class DataPanel(QWidget):
             self.files,
             self.outcome,
             self.scores,
+            self.complete,
             self.offers,
             self.model,
             form,
@@ -115,6 +121,8 @@ class DataPanel(QWidget):
         ):
             choice.offer_names(table.names, "none")
             choice.put(value)
+        self.complete.setChecked(project.spec.complete_rows)
+        self.complete.setVisible(project.spec.complete_rows or latest.scores_lack_different_rows)
         self.split.setVisible(state.is_current and is_measurement(table, project.spec.get(GROUP)))
         self.model.setText(
             "Change the model…" if project.spec.predictors else "Combine columns in a model…"

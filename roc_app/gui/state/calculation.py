@@ -3,6 +3,9 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
+from roc_app.core.analysis import Analysis
 from roc_app.core.assumptions import Assumptions
 from roc_app.core.findings import Findings
 from roc_app.core.guess import carry_over, guess
@@ -32,6 +35,15 @@ class Calculation:
     problem: InputError | None = None
     # A measurement that was chosen to sort rows into classes.
     to_split: ToSplit | None = None
+    # Whether some row has one of the scores, and lacks another.
+    scores_lack_different_rows: bool = False
+
+    @property
+    def broken_step(self) -> int | None:
+        """The position of the step that could not be applied."""
+        applied = len(self.project.data.stages)
+        is_broken = self.problem and not self.is_unread and applied < len(self.project.steps)
+        return applied if is_broken else None
 
     @property
     def is_unread(self) -> bool:
@@ -90,11 +102,25 @@ def calculate(
         findings = Findings.of(project, FEATURES, previous.findings if previous else None, progress)
         if not project.spec.scores:
             raise findings.analysis.which_score()
-        return Calculation(project, assumed, levels, findings, findings.notices())
+        differ = _lack_different_rows(findings.analysis)
+        notices = findings.notices()
+        return Calculation(
+            project, assumed, levels, findings, notices, scores_lack_different_rows=differ
+        )
     except InputError as error:
         problem = error.with_traceback(None)
         to_split = needing_a_split(project, problem)
         return Calculation(project, assumed, levels, problem=problem, to_split=to_split)
+
+
+def _lack_different_rows(analysis: Analysis) -> bool:
+    for sample in filter(None, (analysis.development, analysis.validation)):
+        first, *others = sample.markers
+        for other in others:
+            any_lacks = first.result.excluded or other.result.excluded
+            if any_lacks and (np.isnan(first.values) != np.isnan(other.values)).any():
+                return True
+    return False
 
 
 def _partly_prepared(project: Project, progress: Progress) -> Project:

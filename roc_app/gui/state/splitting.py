@@ -6,7 +6,7 @@ from roc_app.core.project import Project
 from roc_app.core.steps.editing.values import Holds, sample_of, what_it_holds
 from roc_app.data.table import Table
 from roc_app.data.words import is_missing
-from roc_app.errors import InputError
+from roc_app.errors import InputError, Question
 from roc_app.features.subgroups import GROUP
 
 # Numbers that take no more values than this may well be grades or codes.
@@ -39,6 +39,9 @@ def is_measurement(table: Table, name: str | None) -> bool:
 
 
 def needing_a_split(project: Project, problem: InputError) -> ToSplit | None:
+    if isinstance(problem, Question) and problem.choice is None:
+        # It is about the table's shape or cells, and comes first.
+        return None
     spec = project.spec
     is_undecided = not (spec.positive and spec.negative) and problem.choice in _ABOUT_LEVELS
     if spec.outcome and is_undecided and is_measurement(project.table, spec.outcome):

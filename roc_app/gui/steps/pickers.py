@@ -65,7 +65,6 @@ class TickList(QWidget):
         self.ticked: list[str] = []
         self.search = named(QLineEdit(placeholderText="Type to find"), f"Find in {name}")
         self.search.setClearButtonEnabled(True)
-        self.search.setVisible(always_searches)
         self._always_searches = always_searches
         self.list = named(QListWidget(), name)
         self.list.setUniformItemSizes(True)
@@ -78,6 +77,7 @@ class TickList(QWidget):
         self.search.textChanged.connect(self._find)
         self.list.itemChanged.connect(self._on_tick)
         self.setLayout(column(self.search, self.list, self.note, spacing=3))
+        self.search.setVisible(always_searches)
 
     def offer(self, texts: Callable[[], Texts], ticked: Iterable[str] = ()) -> None:
         """`texts` is called off the GUI thread."""
