@@ -6,6 +6,9 @@ import sys
 
 def launch(arguments: list[str]) -> None:
     """Ends the process as soon as the start screen, or both curves, have been painted."""
+    from roc_app.cli import spare_garbage_collections
+
+    spare_garbage_collections()
     from roc_app.cli.parser import parse
     from roc_app.gui.app import start
 

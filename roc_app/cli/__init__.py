@@ -1,47 +1,21 @@
 """`roc-app`: the window, or one of the commands that need none."""
 
-import io
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 
-from roc_app.cli.parser import COMMANDS, parse
-from roc_app.command.answers import with_answers
-from roc_app.command.streams import ReaderLeft, notify, printing
-from roc_app.errors import InputError
-
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    try:
-        return _run(list(sys.argv[1:] if arguments is None else arguments))
-    except InputError as error:
-        notify(f"roc-app: {with_answers(error)}")
-    except MemoryError:
-        notify("roc-app: There is not enough memory. Use fewer rows or scores.")
-    except ReaderLeft:
-        pass
-    except KeyboardInterrupt:
-        return 130
-    return 1
+    if arguments is None:
+        spare_garbage_collections()
+    # Imported only now, so that the import is spared them too.
+    from roc_app.cli.running import run
+
+    return run(list(sys.argv[1:] if arguments is None else arguments))
 
 
-def _run(words: list[str]) -> int:
-    if words == ["self-test"]:
-        from roc_app.gui.self_test import run_self_test
-
-        return run_self_test()
-    command = words.pop(0) if words and words[0] in COMMANDS else None
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
-    # It prints --help and --version.
-    with printing():
-        file, given = parse(command, words)
-    if command is None or file is None:
-        from roc_app.gui.app import run_window
-
-        return run_window(file, given)
-    from roc_app.cli.commands import run_analyze, run_report
-
-    run = run_analyze if command == "analyze" else run_report
-    run(file, given)
-    return 0
+def spare_garbage_collections() -> None:
+    """Starting and ending make next to no garbage, but searching for it takes a tenth of a run."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)

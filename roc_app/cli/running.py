@@ -1,0 +1,46 @@
+"""Choosing the command, and turning its errors into a message and a status."""
+
+import io
+import sys
+
+from roc_app.cli.parser import COMMANDS, parse
+from roc_app.command.answers import with_answers
+from roc_app.command.streams import ReaderLeft, notify, printing
+from roc_app.errors import InputError
+
+
+def run(words: list[str]) -> int:
+    try:
+        return _run(words)
+    except InputError as error:
+        notify(f"roc-app: {with_answers(error)}")
+    except MemoryError:
+        notify("roc-app: There is not enough memory. Use fewer rows or scores.")
+    except ReaderLeft:
+        pass
+    except KeyboardInterrupt:
+        return 130
+    return 1
+
+
+def _run(words: list[str]) -> int:
+    if words == ["self-test"]:
+        from roc_app.gui.self_test import run_self_test
+
+        return run_self_test()
+    command = words.pop(0) if words and words[0] in COMMANDS else None
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    # It prints --help and --version.
+    with printing():
+        file, given = parse(command, words)
+    if command is None or file is None:
+        from roc_app.gui.app import run_window
+
+        return run_window(file, given)
+    from roc_app.cli.commands import run_analyze, run_report
+
+    run_command = run_analyze if command == "analyze" else run_report
+    run_command(file, given)
+    return 0
