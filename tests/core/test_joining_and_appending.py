@@ -250,3 +250,11 @@ def test_python_takes_data_frames(opened, tmp_path):
     study.save("p.rocproj")
     expected = results(opened(JOINED))
     assert study.to_dict()["markers"] == results(opened("p.rocproj")) == expected
+
+
+def test_cells_that_are_appended_under_a_formula_are_read(opened):
+    project = opened("scores.csv --derive y=s>4 --append south.csv --outcome y --score s")
+    (marker,) = Findings.of(project, FEATURES).analysis.markers
+    assert marker.cohort.sizes == (3, 4)
+    project = opened("labels.csv --derive s=age*2 --append south.csv --outcome y --score s")
+    assert read_score(project.table, project.table.column("s")).values[-2:].tolist() == [7, 2]

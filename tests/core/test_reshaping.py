@@ -11,6 +11,7 @@ from roc_app.data.options import Frame, Pasted, ReadOptions
 from roc_app.data.reading import read_table
 from roc_app.data.scores import read_score
 from roc_app.errors import InputError
+from tests.support import write
 
 SECOND = file_at("second.csv")
 ID_KINDS = {
@@ -187,3 +188,26 @@ def test_an_order_that_is_not_plain_needs_an_id(random):
     for frame in (models([0] * 5 + [1] * 5, random), shuffled[1:], by_score):
         with pytest.raises(InputError, match="needs the column with their ids"):
             roc_app.analyze(frame, widen="model=p", outcome="y", score="p")
+
+
+@pytest.mark.parametrize(
+    ("text", "step"),
+    [
+        (LONG.replace("value", "s"), {"widen": "test=s", "on": "id"}),
+        (
+            "m,y,s,age\n"
+            + "".join(f"{m},{n // 3},{n}.5,{n % 2}\n" for m in "ab" for n in range(6)),
+            {"widen": "m=s"},
+        ),
+        ("id,y,s,note\n1,,5.5,a\n1,1,,b\n2,0,1.5,c\n2,0,2.25,d\n", {"one_row_per": "id=mean"}),
+        ("name,A,B,C\ny,yes,no,no\ns,5.5,1.25,7\n", {"transpose": True}),
+        ("y,s\nyes,5.1\n,6.2\nno,1.7\n,5.4\n", {"fill_down": "y"}),
+    ],
+)
+def test_a_project_gives_the_same_numbers_without_its_file(tmp_path, text, step):
+    file, copy = write(tmp_path, text), write(tmp_path, text, "copy.csv")
+    study = roc_app.analyze(file, outcome="y", score="s", validate_file=copy, **step)
+    project = study.save(tmp_path / "p.rocproj")
+    file.unlink()
+    copy.unlink()
+    assert roc_app.analyze(project).to_dict()["markers"] == study.to_dict()["markers"]

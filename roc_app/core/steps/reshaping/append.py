@@ -162,7 +162,12 @@ def _combined(table: Table, upper: Column | None, other: Table, lower: Column | 
         upper, lower = _without_missing_codes(upper), _without_missing_codes(lower)
     if not _share_a_coding(upper, lower):
         upper, lower = _spelled_out(upper), _spelled_out(lower)
-    return replace(cells.under_one_another([upper, lower]), labels={**lower.labels, **upper.labels})
+    return replace(
+        cells.under_one_another([upper, lower]),
+        labels={**lower.labels, **upper.labels},
+        # A file's cells under a formula's numbers still have to be read.
+        is_derived=upper.is_derived and lower.is_derived,
+    )
 
 
 def _without_missing_codes(column: Column) -> Column:
