@@ -17,6 +17,8 @@ from roc_app.errors import InputError
 # Ids and the like stand near the front of a wide table.
 FRONT_COLUMNS = 30
 MOST_WIDENED = 200
+# A few repeated rows are slips, which the step then names.
+NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,10 +86,11 @@ def long_layout(table: Table) -> LongLayout:
     few = [one for one in repeating if one is not ids and one.distinct <= MOST_WIDENED]
     names = max(few, key=lambda one: (_count_pairs(ids, one), -one.distinct), default=None)
     numeric = [column for column in front if what_it_holds(column) is Holds.NUMBERS]
-    if names is None or _count_pairs(ids, names) == ids.distinct:
+    if names is None or _count_pairs(ids, names) < NEARLY_ALL * len(table):
         # With no id, each name may list the same people in the same order.
-        words = (column.name for column in front if what_it_holds(column) is Holds.WORDS)
-        return LongLayout(None, next(words, None), numeric[-1].name if numeric else None)
+        lists = (one.name for one in repeating if _has_equal_parts(one))
+        name = next(lists, None)
+        return LongLayout(None, name, numeric[-1].name if name and numeric else None)
     varying = (
         column.name
         for column in numeric
@@ -96,6 +99,11 @@ def long_layout(table: Table) -> LongLayout:
         and _varies_within(column, ids)
     )
     return LongLayout(ids.name, names.name, next(varying, None))
+
+
+def _has_equal_parts(column: _Coded) -> bool:
+    counts = np.bincount(column.codes + 1)
+    return column.distinct <= MOST_WIDENED and len(np.unique(counts[counts > 0])) == 1
 
 
 def _count_pairs(first: _Coded, second: _Coded) -> int:
