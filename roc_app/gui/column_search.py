@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFocusEvent
@@ -15,6 +16,8 @@ from roc_app.gui.widgets import Choice
 SEARCH_FROM = 12
 # Each key that is typed looks through every name again.
 _folded = lru_cache(maxsize=1 << 17)(fold)
+# One editor has many drop-downs of the same columns.
+_entries: WeakKeyDictionary[Table, dict[str, str]] = WeakKeyDictionary()
 
 
 def label_of(column: Column) -> str:
@@ -37,6 +40,12 @@ def columns_matching(columns: Sequence[Column], typed: str) -> Sequence[Column]:
     """Those that have every word, in any order."""
     words = fold(typed).split()
     return [c for c in columns if _has_words(labelled(c), words)] if words else columns
+
+
+def _entries_of(table: Table) -> dict[str, str]:
+    if table not in _entries:
+        _entries[table] = {column.name: labelled(column) for column in table.columns}
+    return _entries[table]
 
 
 class ColumnChoice(Choice):
@@ -67,7 +76,7 @@ class ColumnChoice(Choice):
         if table.columns is not self._columns:
             self._columns = table.columns
             first: dict[str | None, str] = {None: none} if none else {}
-            self.offer(first | {one.name: labelled(one) for one in table.columns})
+            self.offer(first | _entries_of(table))
         self.put(chosen)
 
     def put(self, value: object) -> None:

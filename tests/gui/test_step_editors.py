@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLineEdit
 
 from roc_app.core.spec import Score, Spec
@@ -17,12 +18,13 @@ from roc_app.core.steps.naming.row_noun import RowNoun
 from roc_app.core.steps.reshaping.fill_down import FillDown
 from roc_app.core.steps.reshaping.one_row_per import OneRowPer
 from roc_app.core.steps.reshaping.stack import Stack
+from roc_app.core.steps.reshaping.widen import Widen
 from roc_app.data.options import ReadOptions
 from roc_app.features.subgroups import GROUP
 from roc_app.gui.steps import catalogue
 from roc_app.gui.steps.roles import Role
 from tests.gui.steps import Steps
-from tests.gui.test_step_journeys import areas, auc, patients
+from tests.gui.test_step_journeys import areas, auc, patients, predictions
 
 SPEC = Spec(outcome="Diagnosis", scores=(Score("CSF glucose"),))
 
@@ -355,3 +357,25 @@ def test_editing_does_not_pass_old_row_numbers_for_those_of_a_changed_file(app, 
     steps.tick(editor.ids, "7")
     steps.ok()
     assert app.state.problem is None
+
+
+def test_widening_proposes_nothing_for_a_table_that_is_not_long(steps):
+    editor = steps.add("One column for each")
+    assert (editor.ids.value, editor.names.value, editor.values.value) == (None, None, None)
+    editor.reject()
+
+
+def test_widening_proposes_lists_in_one_order_where_there_is_no_id(open_frame):
+    frame = predictions().sort_values(["model", "case_id"]).drop(columns="case_id")
+    steps = open_frame(frame, Spec())
+    steps.add("One column for each")
+    steps.ok()
+    assert steps.saved == (Widen("model", "prediction"),)
+
+
+def test_cancel_wins_over_an_ok_that_is_still_waiting_for_the_preview(app, steps):
+    editor = steps.on_column("Age", "Keep only")
+    editor.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
+    QTest.keyClicks(editor.conditions.lines[0].limit, "18\r")
+    app.key(editor, Qt.Key.Key_Escape)
+    assert steps.saved == ()

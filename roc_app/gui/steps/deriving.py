@@ -73,7 +73,7 @@ class DeriveEditor(FormulaEditor):
         self.name = self.field("Name", step.name if step else "")
         self._is_named = step is not None and step.name != self._name_for(step.formula)
         self.use = check("Use it as", lambda _: self._on_role())
-        self.role = Choice("Use it as", _ROLES, 12)
+        self.role = Choice("Its role", _ROLES, 12)
         self.role.chosen.connect(self._on_role)
         self.role.chosen.connect(lambda: self.use.setChecked(True))
         self._is_role_chosen = step is not None or role is not None

@@ -64,6 +64,7 @@ class Editor(Dialog):
         self.preview.cells.left_aligned = lambda index: True
         self._worker = Worker(self, self.state.tasks, "Trying the step")
         self._accepts_when_ready = False
+        self.finished.connect(lambda: self._worker.stop())
         # For what the form itself needs to know.
         self.lookup = Worker(self, self.state.tasks, "Looking at the table")
 

@@ -23,6 +23,7 @@ class RenameEditor(Editor):
         super().__init__(place, "Rename a column")
         self.column = ColumnPicker("Column", self.table, step.column if step else place.column)
         self.name = self.field("New name", step.name if step else place.column or "")
+        self.name.selectAll()
         self.column.chosen.connect(self.name.setText)
         self.start(
             "The new name is used in every table, figure and report.",

@@ -42,6 +42,7 @@ class SecondFileEditor(Editor):
         self._own_sheets = [sheet for sheet in own.sheets if sheet != own.found.sheet]
         if self._own_sheets and own.origin.path:
             self._sources[OWN_WORKBOOK] = "Another sheet of this workbook"
+        self._edited_file = file
         self._file: SecondFile | None = None
         # The file that is being read, or could not be.
         self._unread: SecondFile | None = None
@@ -98,7 +99,8 @@ class SecondFileEditor(Editor):
 
     def _on_read(self, file: SecondFile, project: Project) -> None:
         other = project.further[file].as_read
-        if file.reading.sheet is None and len(other.sheets) > 1:
+        is_open = file.reading.sheet is None and len(other.sheets) > 1
+        if is_open and file != self._edited_file:
             # Left open, the sheet could be another one the next time.
             self._read(replace(file, reading=replace(file.reading, sheet=other.found.sheet)))
             return

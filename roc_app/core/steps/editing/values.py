@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -18,7 +17,8 @@ from roc_app.data.table import Column, Table
 from roc_app.data.words import is_missing, quoted
 from roc_app.errors import InputError
 
-SAMPLE_ROWS = 200
+SAMPLE_RUNS = 20
+RUN_ROWS = 20
 MOST_LISTED = 300
 MOST_RENAMED = 100
 # Tried in turn, as a value may itself hold a comma or a space.
@@ -36,10 +36,9 @@ class Holds(Enum):
 
 def sample_of(column: Column) -> list[str]:
     """Cells from its whole length. They are few, so this is instant."""
-    count = min(len(column), SAMPLE_ROWS)
-    # Not evenly spaced, as rows often repeat in a pattern.
-    rows = np.sort(np.random.default_rng(0).choice(len(column), count, replace=False))
-    return [column.cell(row) for row in rows.tolist()]
+    # In runs, as single rows at even steps could miss a pattern that repeats.
+    starts = range(0, len(column), max(len(column) // SAMPLE_RUNS, RUN_ROWS))
+    return [cell for start in starts for cell in column.slice(start, start + RUN_ROWS).cells()]
 
 
 def what_it_holds(column: Column) -> Holds:
