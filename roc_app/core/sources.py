@@ -116,6 +116,8 @@ class DataSource:
                 table = step.apply_to_validation(before, files, development.before(len(stages)))
                 if step.is_replayed:
                     table = _with_record(step, before, table)
+            if len(before) and not len(table):
+                raise InputError(f"This step leaves no row of “{before.name}”: {step.sentence}.")
             table = reworded(table, steps[: len(stages) + 1])
             stages.append(Stage(step, further(len(stages)), table))
         return self if tuple(stages) == self.stages else replace(self, stages=tuple(stages))

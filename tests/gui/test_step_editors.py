@@ -379,3 +379,12 @@ def test_cancel_wins_over_an_ok_that_is_still_waiting_for_the_preview(app, steps
     QTest.keyClicks(editor.conditions.lines[0].limit, "18\r")
     app.key(editor, Qt.Key.Key_Escape)
     assert steps.saved == ()
+
+
+def test_a_step_that_leaves_no_row_is_refused(app, steps):
+    editor = steps.add("Exclude")
+    steps.pick(editor.column, "Sex")
+    app.type(editor.ids.search, "F, M")
+    assert "leaves no row" in editor.error.text()
+    assert not editor.primary.isEnabled()
+    editor.reject()
