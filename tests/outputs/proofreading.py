@@ -10,7 +10,7 @@ from functools import cache
 from itertools import zip_longest
 
 from tests.outputs import labels
-from tests.outputs.oracle.values import AnyOf, Between, Cutoff, agrees
+from tests.outputs.oracle.values import AnyOf, Between, Cutoff, InScoreUnits, agrees
 from tests.outputs.reading import Table
 from tests.outputs.subjects import Subject
 
@@ -50,7 +50,8 @@ def _estimate_agrees(expected, text, in_percent):
         smallest = known["value"].low if isinstance(expected, Between) else known["value"]
         return smallest < float(value)
     # A cutoff is in the score's own units, which may be percent.
-    scale = 100 if (percent_sign or in_percent) and not isinstance(expected, Cutoff) else 1
+    is_share = not isinstance(expected, Cutoff | InScoreUnits)
+    scale = 100 if (percent_sign or in_percent) and is_share else 1
     printed = {"value": value, "low": low, "high": high}
     return all(
         printed_number_agrees(known.get(part), number, scale)

@@ -9,7 +9,7 @@ import numpy as np
 from tests.outputs.oracle import curves, risks
 from tests.outputs.oracle.choosing import Rule, about_the_choice
 from tests.outputs.oracle.two_by_two import measures, net_benefit, point_values, proportion
-from tests.outputs.oracle.values import Cutoff
+from tests.outputs.oracle.values import Cutoff, InScoreUnits
 
 YOUDEN = Rule("youden")
 
@@ -108,7 +108,7 @@ def _at_cutoff(sample, cutoff, settings):
         "all_flagged": tp + fp,
         "all_cleared": fn + tn,
         "exclusive": sample.cutoff_at(row + 1),
-        "midpoint": None if is_word else (observed.value + observed.next_score) / 2,
+        "midpoint": None if is_word else InScoreUnits((observed.value + observed.next_score) / 2),
     }
 
 

@@ -49,6 +49,10 @@ class Cutoff:
     word: str | None = None
 
 
+class InScoreUnits(float):
+    """A number on the score's scale, where a percent sign is its unit."""
+
+
 @dataclass(frozen=True)
 class AnyOf:
     choices: list
