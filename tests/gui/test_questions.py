@@ -2,6 +2,7 @@
 
 import openpyxl
 import pytest
+from PySide6.QtWidgets import QPushButton
 
 from roc_app.core.spec import Score, Spec
 from roc_app.core.steps.formulas.steps import Derive, Where
@@ -172,3 +173,16 @@ def test_scores_that_lack_different_rows_can_be_judged_on_the_same(app, tmp_path
     assert [marker.used for marker in app.state.analysis.markers] == [4, 4, 4]
     app.click(complete)
     assert [marker.used for marker in app.state.analysis.markers] == [4, 4, 5]
+
+
+def test_an_offer_about_earlier_choices_changes_nothing(app, tmp_path):
+    rows = "".join(f"{row % 2},{-(row % 2) - row / 99},{row % 2 + row / 99}\n" for row in range(30))
+    spec = Spec(outcome="y", scores=(Score("low"), Score("high")))
+    app.open(write(tmp_path, f"y,low,high\n{rows}"), spec)
+    buttons = app.space.data.findChildren(QPushButton)
+    switch = next(button for button in buttons if "lower" in button.text().lower())
+    # Before the notice about “low” is gone, “high” has taken its place in the list.
+    app.state.use_score("low", False)
+    switch.click()
+    app.settle()
+    assert app.state.spec.scores == (Score("high"),)

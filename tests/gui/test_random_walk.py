@@ -77,6 +77,8 @@ class StrayWindows(QObject):
             and watched.parent() is None
             and not watched.inherits("QMainWindow")
             and not watched.inherits("QTipLabel")
+            # A completer's list.
+            and watched.windowType() != Qt.WindowType.Popup
         ):
             self.seen.append((type(watched).__name__, traceback.format_stack(limit=3)))
         return False

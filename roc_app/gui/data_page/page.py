@@ -63,10 +63,13 @@ class DataPage(QWidget):
         error = str(problem) if broken is None else f"Step {broken + 1} does not work. {problem}"
         self.banner.ask(
             state.question or error,
-            answers_to(problem, state, self),
-            [*other_ways(problem, state, self), *way_back(state)],
+            self._while_current(answers_to(problem, state, self)),
+            [*self._while_current(other_ways(problem, state, self)), *way_back(state)],
             is_question=state.question is not None,
         )
+
+    def _while_current(self, ways: list[Way]) -> list[Way]:
+        return [Way(way.label, partial(self.state.take_up, way.take)) for way in ways]
 
     def _ask_about_file(self, asking: FileQuestion) -> None:
         opening = self.state.opening

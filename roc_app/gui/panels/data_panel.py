@@ -149,7 +149,7 @@ class DataPanel(QWidget):
         for notice in notices[:MOST_NOTICES]:
             box = column(Text(notice.text, scale=0.92), margin=7, spacing=3)
             for offer in notice.offers:
-                accept = partial(self.state.edit, offer.change)
+                accept = partial(self.state.take_up, partial(self.state.edit, offer.change))
                 box.addWidget(button(literal(offer.label), accept, "link"))
             (self.offers if notice.offers else self.notices).addWidget(boxed(box, "note"))
         if rest := notices[MOST_NOTICES:]:

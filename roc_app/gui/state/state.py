@@ -141,10 +141,17 @@ class State(QObject):
         if changed.current != self.project.current or not changed.has_same_choices(self.project):
             self.document.edit(changed)
 
+    def take_up(self, offer: Callable[[], object]) -> None:
+        """For what a notice or a question offers.
+
+        Until a change has been worked out, those on show are about the choices before it.
+        """
+        if not self.calculator.is_running:
+            offer()
+
     def answer(self, answer: Answer) -> None:
         """As one step of undo. It is dropped if anything else is changed meanwhile."""
-        # Until a change has been worked out, the question on show is not about the open project.
-        if (started := self.project) is None or self.calculator.is_running:
+        if (started := self.project) is None:
             return
 
         def done(project: Project) -> None:
