@@ -72,8 +72,7 @@ def _warm_up(window: Window) -> None:
     """Get ready for a file while the user looks for one, or while it is read."""
 
     def load_libraries(_progress: Progress) -> None:
-        for module in ("roc_app.data.delimited", "roc_app.storage.saved_form"):
-            importlib.import_module(module)
+        importlib.import_module("roc_app.data.delimited")
 
     window.state.tasks.start("warm up", "Starting", load_libraries, lambda _: None)
     _ = window.workspace

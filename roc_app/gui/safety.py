@@ -25,7 +25,8 @@ class GarbageCollector(QObject):
         self._rounds = 0
         timer = QTimer(self, interval=500)
         timer.timeout.connect(self._collect)
-        timer.start()
+        # The first search covers all that was imported, and would hold up the first curve.
+        QTimer.singleShot(2000, timer, timer.start)
 
     def _collect(self) -> None:
         if gc.get_count()[0] > 700:
