@@ -24,3 +24,11 @@ def test_and_as_keywords():
         "  Missing: missing='-99'",
         "  Two words: below=['not seen', 'ND'], fresh=True",
     ]
+
+
+def test_a_question_about_a_column_also_names_the_option_for_any_other():
+    question = Question("Which?", [Answer("Each", (("class", "a=p"),))], choice="score")
+    assert with_answers(question, as_keywords=True).splitlines() == [
+        "Which? Use score=COL.",
+        "  Each: class_='a=p'",
+    ]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from keyword import iskeyword
 
 from roc_app.command import columns, per_score, reading, steps
 from roc_app.command.choices import OPTIONS, with_roles_and_settings
@@ -41,12 +42,19 @@ def with_answers(error: InputError, *, as_keywords: bool = False) -> str:
     if isinstance(error, Question):
         typed = _as_keywords if as_keywords else _as_flags
         lines = (f"  {answer.label}: {typed(answer)}" for answer in error.answers)
-        return "\n".join([str(error), *lines])
-    if (answer := _OPTION_FOR.get(error.choice or "")) is None:
+        # The answers are only the likeliest columns or levels.
+        is_open_ended = error.choice in ("outcome", "score", "positive", "negative")
+        first = _with_option(error, as_keywords) if is_open_ended else str(error)
+        return "\n".join([first, *lines])
+    return _with_option(error, as_keywords)
+
+
+def _with_option(error: InputError, as_keywords: bool) -> str:
+    if (option := _OPTION_FOR.get(error.choice or "")) is None:
         return str(error)
     if as_keywords:
-        answer = re.sub(r"--([a-z-]+) ", lambda flag: flag[1].replace("-", "_") + "=", answer)
-    return f"{error} Use {answer}."
+        option = re.sub(r"--([a-z-]+) ", lambda flag: flag[1].replace("-", "_") + "=", option)
+    return f"{error} Use {option}."
 
 
 def _as_flags(answer: Answer) -> str:
@@ -56,10 +64,11 @@ def _as_flags(answer: Answer) -> str:
 def _as_keywords(answer: Answer) -> str:
     keywords = []
     for name, texts in answer.texts().items():
+        keyword = f"{name}_" if iskeyword(name) else name
         if isinstance(OPTIONS[name].kind, Switch):
-            keywords.append(f"{name}=True")
+            keywords.append(f"{keyword}=True")
         else:
-            keywords.append(f"{name}={texts[0] if len(texts) == 1 else texts!r}")
+            keywords.append(f"{keyword}={texts[0] if len(texts) == 1 else texts!r}")
     return ", ".join(keywords)
 
 

@@ -33,8 +33,10 @@ _OUTCOME = re.compile(
 )
 _PREDICTION = re.compile(r"\b(preds?|predict\w*|y ?hat|ypred)\b")
 _SCORE = re.compile(r"(scores?|risk|prob[as]?)\b|\b(probabilit\w*|preds?|predict\w*)\b")
+_CONTROLS = re.compile(r"[ck]ontr[oô]l|ctrl|healthy|normal|benign|negative|\bnon?\b")
 _BACKGROUND = re.compile(
-    r"\b(age|sex[eo]?|gender|geschlecht|male|female|site|cent(er|re)|split|set|cohort|fold)\b"
+    r"\b(age|sex[eo]?|gender|geschlecht|male|female|site|cent(er|re)|split|set|cohort|fold"
+    r"|visit|time ?point|event name)\b"
 )
 
 
@@ -63,6 +65,10 @@ class Candidate:
     @property
     def is_named_as_score(self) -> bool:
         return bool(_SCORE.search(self._words))
+
+    @property
+    def is_named_as_controls(self) -> bool:
+        return bool(_CONTROLS.search(self._words))
 
     @property
     def is_background(self) -> bool:
@@ -154,8 +160,9 @@ def likely_scores(free: list[Candidate]) -> list[Candidate]:
 
 def possible_outcomes(free: list[Candidate]) -> list[Candidate]:
     def has_few_levels(one: Candidate) -> bool:
-        if one.distinct <= FEW_LEVELS and 0 < one.level_count <= FEW_LEVELS:
-            return True
+        if one.distinct <= FEW_LEVELS and one.levels and 0 < one.level_count <= FEW_LEVELS:
+            # A short column of measurements has few values too, but none of them twice.
+            return one.level_count <= 2 or any(level.rows > 1 for level in one.levels.named)
         return one.is_named_as_outcome and bool(one.levels and class_columns(one.levels, one.table))
 
     return [one for one in free if has_few_levels(one)]

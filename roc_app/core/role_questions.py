@@ -32,11 +32,23 @@ def which_outcome(table: Table, spec: Spec) -> Question:
     likely = sorted(varied, key=doubts)[:MOST_OFFERED]
     risks = [one for one in free if one.is_named_as_score or one.is_probability]
     likely.sort(key=lambda one: one.is_background or is_made_by_a_score(one, risks))
-    return Question(
-        f"Which column is the outcome? The columns are {quoted(table.names)}.",
-        [Answer.of(one.name, outcome=one.name) for one in likely],
-        choice="outcome",
-    )
+    answers = [Answer.of(one.name, outcome=one.name) for one in likely]
+    message = f"Which column is the outcome? The columns are {quoted(table.names)}."
+    if all(one.is_measurement for one in likely):
+        answers = [*_groups_in_columns(free), *answers]
+    return Question(message, answers, choice="outcome")
+
+
+def _groups_in_columns(free: list[Candidate]) -> list[Answer]:
+    """Two columns of numbers, with no outcome beside them, are likely cases and controls."""
+    pair = [one for one in free if one.is_measurement]
+    if len(pair) != 2:
+        return []
+    first, second = sorted(pair, key=lambda one: one.is_named_as_controls)
+    return [
+        Answer.of(f"{cases} against {controls}", cases=cases, controls=controls)
+        for cases, controls in ((first.name, second.name), (second.name, first.name))
+    ]
 
 
 def which_level(table: Table, levels: Levels, spec: Spec) -> Question:

@@ -90,6 +90,18 @@ def test_in_a_table_of_counts_the_grades_are_the_score():
     assert roles(opened(columns, as_is="*")) == ("ill", ["grade"])
 
 
+def test_two_columns_of_numbers_are_offered_as_cases_and_controls():
+    columns = {"Healthy": NOISE[:6], "Sepsis": NOISE[6:12] + 20}
+    question = asked(columns)
+    assert labels(question) == ["Sepsis against Healthy", "Healthy against Sepsis"]
+    assert opened(columns, **dict(question.answers[0].options)).positive == ("Sepsis",)
+
+
+def test_the_name_of_a_visit_is_no_outcome():
+    visits = np.where(COIN, "baseline_arm_1", "day_28_arm_1")
+    assert opened({"redcap_event_name": visits, "sepsis": ILL, "pct": NOISE}).outcome == "sepsis"
+
+
 def test_five_probabilities_are_one_answer():
     models = {name: np.round(random.random(ROWS), 3) for name in ("lr", "rf", "xgb", "svm", "nn")}
     first = asked({"age": NOISE, "label": ILL, **models}).answers[0]
