@@ -1,6 +1,7 @@
 """A Spec applied to a table: everything that is quick enough to be the first result."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,7 +13,7 @@ from roc_app.core.formats import cutoff_text
 from roc_app.core.kinds import ScoreName
 from roc_app.core.marker import Marker, build_marker
 from roc_app.core.role_questions import which_score
-from roc_app.core.shape_questions import ask_about_shape
+from roc_app.core.shape_questions import ask_about_shape, ask_about_validation_shape
 from roc_app.core.spec import Fixed, Holdout, Score, Spec
 from roc_app.data.level_names import read_named_score
 from roc_app.data.scores import ScoreColumn
@@ -217,7 +218,13 @@ def analyze(
         outcome=spec.outcome, positive=spec.positive, negative=spec.negative, weight=spec.weight
     )
     scores = [score.column for score in spec.scores if not spec.is_model(score.column)]
-    cache.now(ask_about_shape, table, outcome, (*scores, *spec.predictors), tuple(spec.columns))
+    roles = (outcome, (*scores, *spec.predictors), tuple(spec.columns))
+    cache.now(ask_about_shape, table, *roles)
+    if second_table is not None:
+        with _in_validation_data():
+            same_scale.check_other_people(table, second_table)
+            same_scale.check_names(second_table, spec.columns)
+            cache.now(ask_about_validation_shape, second_table, *roles)
     if spec.predictors and spec.weight:
         # Cross-validation puts each person in a fold, so each needs a row.
         table = cache.now(one_row_each, table, spec.weight)
@@ -235,17 +242,11 @@ def analyze(
         model = cache.now(fit_model, cohort, ModelChoices.of(spec), watched=True)
     judge = _Judge(spec, model, cache)
     development, validation = judge.sample(cohort), None
-    try:
+    with _in_validation_data():
         if second_table is not None:
-            same_scale.check_other_people(table, second_table)
             held_out = cache.now(build_cohort, second_table, outcome)
         if held_out is not None:
             validation = judge.validation_sample(held_out, development)
-    except Question as question:
-        raise Question(f"In the validation data: {question}", question.answers) from None
-    except InputError as error:
-        choice = error.choice if error.choice == "beyond_limit" else "validation"
-        raise InputError(f"In the validation data: {error}", choice=choice) from None
     analysis = Analysis(
         spec=spec,
         table=table,
@@ -258,6 +259,17 @@ def analyze(
         if isinstance(option.kind, ScoreName):
             analysis.index_of(value)
     return _checked(analysis)
+
+
+@contextmanager
+def _in_validation_data() -> Iterator[None]:
+    try:
+        yield
+    except Question as question:
+        raise Question(f"In the validation data: {question}", question.answers) from None
+    except InputError as error:
+        choice = error.choice if error.choice == "beyond_limit" else "validation"
+        raise InputError(f"In the validation data: {error}", choice=choice) from None
 
 
 @dataclass(frozen=True)

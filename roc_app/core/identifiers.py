@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from roc_app.arrays import Floats, has_fractions
+from roc_app.data.table import Column, Table
 from roc_app.data.words import fold
 
 _PLAINLY_AN_ID = re.compile(
@@ -13,6 +14,7 @@ _PLAINLY_AN_ID = re.compile(
     # As in loan_id and ID_REF, and the names that pandas gives to its index.
     r"|.+ (id|uid)|id .+|index level \d+|unnamed: 0( \d+)?|level 0"
 )
+_OF_PEOPLE = re.compile(r"id|mrn|(.+ )?(patient|participant|subject|person|pat)( ?\w+)?")
 # "Copy number" is a measurement and "Accession number" is not: only an ID never repeats.
 _PERHAPS_AN_ID = re.compile(r".+ (no|nr|number|num|key|code)|column 1|x|v1|obs|idx")
 _COUNT = re.compile(r"n|counts?|freq(uency)?|cnt|patients|cases|anzahl")
@@ -27,6 +29,18 @@ def spaced(name: str) -> str:
 
 def is_identifier(name: str) -> bool:
     return bool(_PLAINLY_AN_ID.fullmatch(spaced(name)))
+
+
+def is_id_of_people(name: str) -> bool:
+    return is_identifier(name) and bool(_OF_PEOPLE.fullmatch(spaced(name)))
+
+
+def column_named(table: Table, name: str) -> Column | None:
+    """Unlike `Table.find`, it never takes a name for a position."""
+    column = table.find(name)
+    if column is None or not name.strip().isdecimal():
+        return column
+    return column if name.strip() in (column.name, *column.aliases) else None
 
 
 def is_count(name: str) -> bool:

@@ -1,5 +1,8 @@
 """Checks that a validation file holds other people, measured in the same way."""
 
+from collections.abc import Iterable
+
+from roc_app.core.identifiers import column_named
 from roc_app.data.scores import ScoreColumn
 from roc_app.data.table import Table
 from roc_app.data.words import fold
@@ -10,6 +13,13 @@ def check_other_people(first: Table, second: Table) -> None:
     path = first.origin.path
     if path and (path, first.found.sheet) == (second.origin.path, second.found.sheet):
         raise InputError("These are the development data again. Choose another file or sheet.")
+
+
+def check_names(second: Table, names: Iterable[str]) -> None:
+    """A column such as “3”, for the third visit, must not be taken for the third column."""
+    for name in filter(str.isdecimal, names):
+        if second.has([name]) and column_named(second, name) is None:
+            raise InputError(f"There is no column “{name}”.")
 
 
 def check_columns(first: ScoreColumn, second: ScoreColumn) -> None:

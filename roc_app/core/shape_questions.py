@@ -60,6 +60,18 @@ def ask_about_shape(
         raise question
 
 
+def ask_about_validation_shape(
+    table: Table, roles: Spec, measured: tuple[str, ...], in_use: tuple[str, ...]
+) -> None:
+    """A step or a weight would go to the development data too, so neither is offered."""
+    try:
+        ask_about_shape(table, roles, measured, in_use)
+    except Question as question:
+        answers = [answer for answer in question.answers if "as_is" in answer.texts()]
+        message = f"{question} If so, give that file the layout of the development data."
+        raise (Question(message, answers) if answers else InputError(message)) from None
+
+
 # Samples in columns
 
 
@@ -75,6 +87,9 @@ def ask_about_transposing(table: Table, names: Collection[str], outcome: str | N
                 f"“{lacking[0]}” is not a column but a row, so the samples seem to be in columns.",
                 [Answer.of("Turn the table", transpose="")],
             )
+    elif first.name in names and first.name != outcome:
+        # It is a score, say, and settling it would end the questions about its cells too.
+        return
     elif _only_a_row_holds_classes(table, outcome):
         raise Question(
             "No column can be the outcome, but a row can. Are the samples in columns?",

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from roc_app.core.identifiers import column_named
 from roc_app.core.project import Project
 from roc_app.core.project_file import HeldTable
 from roc_app.core.spec import SecondFile
@@ -17,9 +18,9 @@ def kept_part(
     project: Project, table: Table, file: SecondFile | None, held: frozenset[str]
 ) -> Table:
     """The columns that any step or analysis needs, and those that are held already."""
-    if project.file.keep == "all" or any(step.needs_every_column for step in project.steps):
+    if project.file.keep == "all" or _is_needed_whole(project, file):
         return table
-    found = map(table.find, project.columns_needed(file))
+    found = (column_named(table, name) for name in project.columns_needed(file))
     # Without the file's weights, the project would give an unweighted result and ask nothing.
     weights = {
         column.name
@@ -27,6 +28,14 @@ def kept_part(
         if column.is_weight and not table.options.is_settled(column.name)
     }
     return table.only(held | weights | {column.name for column in found if column is not None})
+
+
+def _is_needed_whole(project: Project, file: SecondFile | None) -> bool:
+    """A file that a step brings in meets only the steps from there on."""
+    positions = (position for position, step in enumerate(project.steps) if file in step.files)
+    is_validation = any(analysis.validation_file == file for analysis in project.analyses)
+    start = 0 if is_validation else next(positions, 0)
+    return any(step.needs_every_column for step in project.steps[start:])
 
 
 def bare_names(project: Project) -> dict[SecondFile, SecondFile]:

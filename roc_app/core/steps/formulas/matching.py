@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from roc_app.arrays import Bools
+from roc_app.core.identifiers import is_identifier
 from roc_app.core.steps.reshaping.cells import TEXT, as_texts, has_value, holds_code
 from roc_app.core.steps.reshaping.ids import id_keys
 from roc_app.data.levels import BLANK, Levels, missing_keys, read_levels
@@ -107,7 +108,7 @@ def check_present(table: Table, column: Column, absent: Sequence[str], *, replay
     if not absent or (replayed and is_settled(table, column)):
         return
     names = pc.unique(as_words(table, column)).drop_null()
-    is_id = len(names) > min(len(column) / 2, MAX_LEVELS)
+    is_id = is_identifier(column.name) or len(names) > min(len(column) / 2, MAX_LEVELS)
     if replayed and is_id:
         return
     by_key = {level_key(name): name for name in names[:_NAMES_SEARCHED].to_pylist()}

@@ -13,6 +13,7 @@ from roc_app.core.steps.formulas.parser import parse
 from roc_app.core.steps.formulas.printer import as_text
 from roc_app.core.steps.formulas.tree import Name, columns_in, with_columns, with_levels
 from roc_app.core.steps.formulas.values import NO, UNKNOWN, YES
+from roc_app.core.steps.moved_cells import said_of, with_meanings
 from roc_app.core.steps.step import Step
 from roc_app.data.table import Table
 from roc_app.data.words import fold
@@ -167,6 +168,8 @@ class Derive(Step):
         worked = work_out(parse(self.formula), table, replayed=replayed)
         column = replace(worked.column, name=self.name, aliases=(), former_names=(), description="")
         table = _with_remarks(table, f"In “{self.name}”", worked.remarks)
+        if worked.column in table.columns:
+            table = with_meanings(table, self.name, said_of(table, worked.column))
         return replace(table, columns=(*table.columns, column))
 
 

@@ -73,9 +73,19 @@ class Append(Step):
         removed = (replace(rows, reason=f"{rows.reason} in “{name}”") for rows in other.removed)
         # A project's copy of a file lacks the columns that are not in use.
         gaps = _gaps(pairs, name) if is_whole else ()
+        columns = []
+        in_doubt = {}
+        for upper, lower in pairs:
+            try:
+                columns.append(_combined(table, upper, other, lower))
+            except InputError as error:
+                column = lower if upper is None else upper
+                assert column is not None
+                in_doubt[column.name] = error.with_traceback(None)
+        table = second_files.without_doubtful(table, in_doubt)
         return replace(
             table,
-            columns=tuple(_combined(table, upper, other, lower) for upper, lower in pairs),
+            columns=tuple(columns),
             row_numbers=np.concatenate([table.row_numbers, other.row_numbers]),
             set_aside=(*table.set_aside, *set_aside),
             removed=(*table.removed, *removed),
@@ -172,10 +182,7 @@ def _combined(table: Table, upper: Column | None, other: Table, lower: Column | 
 
 def _without_missing_codes(column: Column) -> Column:
     """One file's code for missing may be a result in the other."""
-    is_code = cells.holds_code(column, set(map(level_key, column.missing)))
-    # Not left empty, as the user may take the empty cells for a class.
-    rest = cells.emptied(column, is_code)
-    return replace(rest, texts=pc.if_else(is_code, "missing", cells.texts_of(rest)), missing=())
+    return replace(cells.marked_missing(column, set(map(level_key, column.missing))), missing=())
 
 
 def _share_a_coding(upper: Column, lower: Column) -> bool:

@@ -76,6 +76,15 @@ def emptied(column: Column, unwanted: Bools) -> Column:
     return picked(column, np.where(unwanted, NO_ROW, np.arange(len(column))))
 
 
+def marked_missing(column: Column, codes: set[str]) -> Column:
+    """With a word for these codes. Not empty cells, as the user may take those for a class."""
+    if not codes:
+        return column
+    is_code = holds_code(column, codes)
+    rest = emptied(column, is_code)
+    return replace(rest, texts=pc.if_else(is_code, "missing", texts_of(rest)))
+
+
 def bytes_of(texts: Any) -> tuple[Any, Any]:
     """The characters of all the cells in a row, and where each cell starts, with the last's end."""
     _, offsets, data = texts.buffers()

@@ -199,7 +199,15 @@ class _Match:
 def _with_columns(table: Table, match: _Match, columns: list[Column]) -> Table:
     other = match.other
     if not second_files.write_numbers_alike(table, other):
-        columns = [second_files.with_numbers_settled(other, column) for column in columns]
+        settled = []
+        in_doubt = {}
+        for column in columns:
+            try:
+                settled.append(second_files.with_numbers_settled(other, column))
+            except InputError as error:
+                in_doubt[column.name] = error.with_traceback(None)
+        table = second_files.without_doubtful(table, in_doubt)
+        columns = settled
     return replace(
         table,
         columns=(*table.columns, *(picked(column, match.rows) for column in columns)),

@@ -107,7 +107,11 @@ class OneRowPer(Step):
             return column.take(chosen)
         values = self._numbers(table, column, disagreeing)
         if self.how == "mean":
-            return replace(column, texts=None, numbers=_means(groups, values), missing=())
+            # A mean is no code, even where it equals one.
+            means = _means(groups, values)
+            return replace(
+                column, texts=None, numbers=means, missing=(), labels={}, is_derived=True
+            )
         extremes = np.full(len(groups), np.nan)
         (np.fmin if self.how == "min" else np.fmax).at(extremes, groups.of_row, values)
         # The cell itself is taken, so that a limit such as <0.5 stays one.

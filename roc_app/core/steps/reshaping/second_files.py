@@ -17,7 +17,7 @@ from roc_app.core.steps.reshaping.cells import TEXT, numbers_of, texts_of
 from roc_app.data.numbers import read_numbers
 from roc_app.data.options import ReadOptions
 from roc_app.data.table import Column, Table
-from roc_app.data.words import number_text
+from roc_app.data.words import number_text, quoted
 from roc_app.errors import InputError
 
 
@@ -112,6 +112,14 @@ def with_numbers_settled(table: Table, column: Column) -> Column:
     texts = pc.if_else(is_bare, None, texts)
     numbers = np.where(is_bare, read.values, numbers_of(column))
     return replace(column, texts=None if texts.null_count == len(texts) else texts, numbers=numbers)
+
+
+def without_doubtful(table: Table, in_doubt: Mapping[str, InputError]) -> Table:
+    """A column whose numbers have two readings stops the work only if it is used."""
+    if not in_doubt:
+        return table
+    notice = f"Left out, as the decimal mark is in doubt there: {quoted(in_doubt)}."
+    return replace(table.without(in_doubt), notices=(*table.notices, notice))
 
 
 def _plainly(limit: str, value: float, unit: str) -> str:

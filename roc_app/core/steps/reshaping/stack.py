@@ -10,8 +10,11 @@ import pyarrow as pa
 from roc_app.core.kinds import ColumnName, Rename
 from roc_app.core.options import Option
 from roc_app.core.spec import Score, SecondFile, Spec
-from roc_app.core.steps.reshaping.cells import TEXT, numbers_of, texts_of
+from roc_app.core.steps.moved_cells import said_of, with_meanings
+from roc_app.core.steps.reshaping.cells import TEXT, marked_missing, numbers_of, texts_of
 from roc_app.core.steps.step import Step
+from roc_app.data.levels import missing_keys
+from roc_app.data.meanings import Meaning
 from roc_app.data.other_rows import summaries_in_column
 from roc_app.data.table import Column, Table
 from roc_app.data.words import count_of, level_key, quoted
@@ -102,6 +105,7 @@ class Stack(Step):
             for name, part in zip(self._levels, parts, strict=True)
         ]
         groups = Column(name=GROUP, texts=pa.concat_arrays(labels))
+        stacked, parts = _with_meanings_kept(table, parts)
         scores = Column(
             name=VALUE,
             texts=pa.concat_arrays([texts_of(part) for part in parts]),
@@ -109,12 +113,28 @@ class Stack(Step):
             missing=tuple(code for part in parts for code in part.missing),
         )
         row_numbers = table.row_numbers[np.concatenate(rows)]
-        stacked = replace(table, columns=(groups, scores), row_numbers=row_numbers)
+        stacked = replace(stacked, columns=(groups, scores), row_numbers=row_numbers)
         is_summary = [
             np.isin(np.arange(len(part)), summaries_in_column(table, column))
             for column, part in zip(chosen, parts, strict=True)
         ]
         return stacked.leaving_out(np.concatenate(is_summary), "a summary under its column")
+
+
+def _with_meanings_kept(table: Table, parts: list[Column]) -> tuple[Table, list[Column]]:
+    """One column's code for missing may be a result in another, so it is spelled out there."""
+    scores = Column(name=VALUE)
+    stacked = table
+    for part in parts:
+        said = said_of(table, part)
+        placed = {cell: meaning for cell, meaning in said.items() if meaning is not Meaning.MISSING}
+        stacked = with_meanings(stacked, VALUE, placed)
+    settled = missing_keys(stacked, scores) | set(said_of(table, scores))
+    marked = [
+        marked_missing(part, missing_keys(table, replace(part, missing=())) - settled)
+        for part in parts
+    ]
+    return stacked, marked
 
 
 def _column(table: Table, name: str) -> Column:
