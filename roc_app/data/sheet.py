@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 from python_calamine import CalamineSheet
@@ -79,8 +79,10 @@ def _read_grid(sheet: CalamineSheet, is_ods: bool, progress: Progress) -> Grid:
     # iter_rows begins at the sheet's first row, but at its first column that is in use.
     stream = sheet.iter_rows(preserve_errors=True, empty_as_none=True)
     columns: Grid = [[] for _ in range(sheet.width)]
-    while block := list(islice(stream, BLOCK_CELLS // sheet.width + 1)):
-        for column, cells in zip(columns, zip(*block, strict=True), strict=True):
+    # Flattened, as a list kept for each row would keep the garbage collector busy.
+    while block := list(chain.from_iterable(islice(stream, BLOCK_CELLS // sheet.width + 1))):
+        for position, column in enumerate(columns):
+            cells = block[position :: sheet.width]
             column += map(_with_long_duration, cells) if is_ods else cells
         progress(0.5 + 0.4 * len(columns[0]) / height)
     unused: Grid = [[None] * height for _ in range(sheet.start[1])]

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from roc_app.arrays import Bools, Floats, Ints
@@ -71,8 +72,8 @@ class Column:
         kinds = {kind for block in blocks for kind in set(map(type, block))} - {type(None)}
         texts = numbers = None
         if not kinds <= _NUMBERS:
-            parts = [pa.array(map(_as_text, block), pa.large_string()) for block in blocks]
-            texts = pa.concat_arrays(parts)
+            written = blocks if kinds == {str} else (map(_as_text, block) for block in blocks)
+            texts = pa.concat_arrays([_trimmed(block) for block in written])
             blocks = [
                 [c if type(c) in _NUMBERS else None for c in block]
                 for block in blocks
@@ -155,9 +156,14 @@ def by_new_name(renaming: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     return groups
 
 
+def _trimmed(cells: Iterable[object]) -> Any:
+    texts = pc.utf8_trim_whitespace(pa.array(cells, pa.large_string()))
+    return pc.if_else(pc.equal(texts, ""), None, texts)
+
+
 def _as_text(cell: object) -> str | None:
     if type(cell) is str:
-        return cell.strip() or None
+        return cell
     if cell is None or type(cell) in _NUMBERS:
         return None
     if isinstance(cell, timedelta):

@@ -19,12 +19,12 @@ from python_calamine import (
 
 from roc_app.data import limits
 from roc_app.data.cell_range import column_number
+from roc_app.data.formats.sheets import find_sheet
 from roc_app.data.numbers import looks_like_number
 from roc_app.data.options import ReadOptions
 from roc_app.data.sheet import Sheet, read_sheet
 from roc_app.data.sheet_marks import read_marks
 from roc_app.data.table import Table
-from roc_app.data.words import fold, quoted
 from roc_app.errors import InputError
 from roc_app.progress import Progress
 
@@ -46,7 +46,7 @@ def read_workbook(
             sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
             names = tuple(sheet.name for sheet in sheets)
             candidates: list[Sheet] = []
-            for name in names if options.sheet is None else [_find_sheet(names, options.sheet)]:
+            for name in names if options.sheet is None else [find_sheet(names, options.sheet)]:
                 progress(0.05)
                 with ThreadPoolExecutor(1) as meanwhile:
                     marks = meanwhile.submit(read_marks, path, name)
@@ -126,16 +126,6 @@ def _check_stray_cells(package: zipfile.ZipFile, part: zipfile.ZipInfo) -> None:
                     f"A sheet has a stray cell far from its table, at {far}. Delete it, or save "
                     "the table as CSV."
                 )
-
-
-def _find_sheet(names: Sequence[str], wanted: str) -> str:
-    by_position = {str(position): name for position, name in enumerate(names, 1)}
-    known = by_position | {fold(name): name for name in names}
-    if fold(wanted) not in known:
-        raise InputError(
-            f"It has no sheet “{wanted}”. Its sheets are {quoted(names)}.", choice="sheet"
-        )
-    return known[fold(wanted)]
 
 
 def _merit(table: Table, wanted: Sequence[str]) -> tuple[bool, bool, bool]:
