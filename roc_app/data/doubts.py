@@ -161,15 +161,20 @@ def _stands_apart(code: float, rows: int, rest: Floats) -> bool:
         return not is_signed_rating
     gap = low - code if code < 0 else code - high
     if abs(code) < 10:
-        return code != -1 and _is_past_rating(gap, rest)
+        return code != -1 and _is_past_rating(code, gap, rest)
     return gap > (high - low) * (LONE_GAP if rows == 1 else REPEATED_GAP)
 
 
-def _is_past_rating(gap: float, rest: Floats) -> bool:
+def _is_past_rating(code: float, gap: float, rest: Floats) -> bool:
     """Whether the rest are the grades of a short scale, which stops well before the code."""
     if gap < 2 or np.ptp(rest) > 10 or has_fractions(rest):
         return False
     rows_by_grade = np.bincount((rest - rest.min()).astype(np.intp))
     is_rating = rows_by_grade.all() and rows_by_grade.max() > 1
-    # A count thins out towards its end, so there one step that nobody has is no surprise.
-    return bool(is_rating and (gap > 2 or rows_by_grade[-1] > NOTABLE_SHARE * len(rest)))
+    # A count thins out towards its end, so there a step or two that nobody has is no surprise.
+    thins_out = rows_by_grade[-1] <= max(1, NOTABLE_SHARE * len(rest))
+    if gap == 2:
+        # Grades that start high, as Gleason's do, are the middle of a longer scale.
+        return bool(is_rating and not thins_out and rest.min() <= 1)
+    may_be_count = rest.min() == 0 and thins_out and code in (7, 8)
+    return bool(is_rating and not may_be_count)

@@ -1,14 +1,10 @@
 """Rows under the header that are no observations: repeated headers, summaries and notes."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
 import numpy as np
-import pyarrow.compute as pc
 
-from roc_app.arrays import Ints
 from roc_app.data.cell_range import CellRange
 from roc_app.data.further_tables import further_headers, which_table
 from roc_app.data.layout import Rows
@@ -16,22 +12,23 @@ from roc_app.data.meanings import is_settled
 from roc_app.data.numbers import looks_like_number
 from roc_app.data.options import KEEP, SKIP, ReadOptions
 from roc_app.data.summaries import MOST_ROWS, find_summaries
+from roc_app.data.summary_labels import (
+    Cells,
+    follows_gap,
+    has_label,
+    is_labelled_summary,
+    is_new,
+    labelled_among_rows,
+    rows_holding,
+)
 from roc_app.data.table import Column, SetAside, Table
-from roc_app.data.words import count_of, fold, is_missing
+from roc_app.data.words import count_of, is_missing
 from roc_app.errors import Answer, InputError, Question
 
 FOOT_ROWS, FOOT_COLUMNS = 25, 200
 # The most rows under a last blank one that are pointed out.
 APART_ROWS = 6
 SUMMARY = "a summary row"
-_SUMMARY = re.compile(
-    r"(grand |sub ?)?(totals?|totale|totaal|sum|summe|gesamt|suma|somme|итого|合计|合計"
-    r"|mean|average|avg|mittelwert|moyenne|media|median|sd|sem?|std|stdev|std\.? dev\w*\.?"
-    r"|min|max|minimum|maximum|count|n)( ?[(:=].*)?"
-)
-
-# The filled cells of a row, each with its column.
-Cells = Sequence[tuple[Column, str]]
 
 
 def only_observations(
@@ -44,7 +41,8 @@ def only_observations(
     others = further_headers(table, above_header, repeats)
     if others and not (options.pool_tables or options.asks_nothing):
         raise which_table(table, above_header, others, extent, options)
-    reasons = dict.fromkeys(repeats, "repeats the header")
+    lower_parts = [part for row in repeats for part in _rest_of_header(table, row)]
+    reasons = dict.fromkeys([*repeats, *lower_parts], "repeats the header")
     if options.pool_tables:
         for other in others:
             reasons |= dict.fromkeys(other.rows, "the heading of a further table")
@@ -70,9 +68,9 @@ def _foot(table: Table) -> dict[int, Cells]:
 
 def _summaries(table: Table, foot: dict[int, Cells], options: ReadOptions) -> dict[int, str]:
     """Each row's reason. A label at the foot is enough, as a typed mean may be out of date."""
-    first = next((row for row in foot if _is_labelled_summary(table, foot, row)), len(table))
+    first = next((row for row in foot if is_labelled_summary(table, foot, row)), len(table))
     reasons = dict.fromkeys(range(first, len(table)), SUMMARY)
-    doubtful = dict.fromkeys(_labelled_among_rows(table), "is labelled like a summary")
+    doubtful = dict.fromkeys(labelled_among_rows(table), "is labelled like a summary")
     return _with_summary_values(table, reasons, doubtful, options)
 
 
@@ -96,7 +94,8 @@ def _with_summary_values(
     """Adds the rows whose values tell, and settles those in doubt."""
     for summary in find_summaries(table):
         for row, statistic in summary.statistics.items():
-            if summary.is_plain or row in reasons:
+            is_marked = row not in summary.may_be_observations or has_label(table, row)
+            if (summary.is_plain and is_marked) or row in reasons:
                 reasons[row] = f"{SUMMARY} ({statistic})" if statistic else SUMMARY
             else:
                 doubtful[row] = f"equals the {statistic or 'summary'} of the rows above it"
@@ -115,24 +114,6 @@ def _with_summary_values(
             choice="summary_rows",
         )
     return reasons
-
-
-def _labelled_among_rows(table: Table) -> list[int]:
-    """Those with a label such as Mean in a first column that otherwise has ids or nothing."""
-    if not table.columns or table.columns[0].texts is None or len(table) > MOST_ROWS:
-        return []
-    first = table.columns[0]
-    texts = first.texts
-    is_word = pc.match_substring_regex(texts, r"^\pL").fill_null(False)
-    rows = np.flatnonzero(np.asarray(is_word))
-    if 2 * len(rows) > len(table):
-        return []
-    labels = zip(rows.tolist(), texts.take(rows).to_pylist(), strict=True)
-    labelled = [row for row, label in labels if len(label) > 1 and _SUMMARY.fullmatch(fold(label))]
-    # Among measurements, a word such as "max" is a result.
-    if labelled and any(looks_like_number(cell) and not cell.isdecimal() for cell in first.cells()):
-        return []
-    return labelled
 
 
 def _set_aside(table: Table, reasons: dict[int, str]) -> Table:
@@ -156,17 +137,6 @@ def _set_aside(table: Table, reasons: dict[int, str]) -> Table:
     )
 
 
-def _rows_holding(column: Column, text: str) -> Ints:
-    if column.texts is None:
-        return np.empty(0, dtype=np.int64)
-    found = pc.equal(column.texts, text)
-    return (
-        np.flatnonzero(np.asarray(found.fill_null(False)))
-        if pc.any(found).as_py()
-        else np.empty(0, dtype=np.int64)
-    )
-
-
 def _repeated_headers(table: Table) -> list[int]:
     """Files that were joined end to end repeat their header."""
     named = [c for c in table.columns[:FOOT_COLUMNS] if not c.name.startswith("Column ")]
@@ -179,11 +149,11 @@ def _repeated_headers(table: Table) -> list[int]:
     repeats = []
     # Of a tall header, any row may be the one that comes again.
     first, second = ((column.name, *column.aliases) for column in named[:2])
-    candidates = np.concatenate([_rows_holding(named[0], heading) for heading in first])
+    candidates = np.concatenate([rows_holding(named[0], heading) for heading in first])
     if len(candidates):
         beside = named[1].take(candidates)
         candidates = candidates[
-            np.concatenate([_rows_holding(beside, name) for name in (*second, *names[2:20])])
+            np.concatenate([rows_holding(beside, name) for name in (*second, *names[2:20])])
         ]
     for row in np.unique(candidates).tolist():
         cells = [column.cell(row) for column in named]
@@ -197,42 +167,25 @@ def _repeated_headers(table: Table) -> list[int]:
     return repeats
 
 
-def _is_new(column: Column, word: str, row: int) -> bool:
-    """Whether no row above has the word. If one has, even a word such as "Total" is a level."""
-    return not len(_rows_holding(column.slice(0, row), word))
+def _rest_of_header(table: Table, repeat: int) -> list[int]:
+    """The rows of parts or units that come again with the names."""
+    columns = table.columns[:FOOT_COLUMNS]
+    if not any(column.aliases for column in columns):
+        return []
+
+    def is_heading(row: int) -> bool:
+        return all(column.cell(row) in ("", *column.aliases) for column in columns)
+
+    return list(takewhile(is_heading, range(repeat + 1, len(table))))
 
 
 def _is_note(cells: Cells, row: int) -> bool:
     if not cells or any(looks_like_number(cell) for _, cell in cells):
         return False
-    column, first = cells[0]
+    _, first = cells[0]
     is_prose = len(cells) == 1 or first.startswith(("#", "*")) or ": " in first
-    return is_prose and not is_missing(first) and _is_new(column, first, row)
-
-
-def _follows_gap(table: Table, row: int) -> bool:
-    return bool(table.row_numbers[row] - table.row_numbers[row - 1] > 1)
-
-
-def _is_labelled_summary(table: Table, rows: dict[int, Cells], row: int) -> bool:
-    """Whether this row, and so each under it, is called a total, a mean or the like."""
-    rest = [rows[later] for later in rows if later >= row]
-    for column, label in ((c, cell) for c, cell in rows[row] if _SUMMARY.fullmatch(fold(cell))):
-        # The label could be a patient's initials, or belong to a block beside the data.
-        fits = column is table.columns[0] and _labels_stand_out(column, row, rest)
-        # In the last row alone, N is more likely to mean "no" than a count.
-        may_mean_no = fold(label) == "n" and len(rest) == 1
-        if (fits or _follows_gap(table, row)) and not may_mean_no and _is_new(column, label, row):
-            return True
-    return False
-
-
-def _labels_stand_out(column: Column, row: int, rest: list[Cells]) -> bool:
-    above = list(filter(None, column.slice(max(row - 5, 0), row).cells()))
-    labels = [cell for cells in rest for other, cell in cells if other is column]
-    among_numbers = all(map(looks_like_number, above)) and not any(map(looks_like_number, labels))
-    all_known = len(labels) == len(rest) and all(_SUMMARY.fullmatch(fold(text)) for text in labels)
-    return not above or among_numbers or all_known
+    # An observation whose id is "#17" has an outcome that others have too.
+    return is_prose and not is_missing(first) and all(is_new(*cell, row) for cell in cells)
 
 
 def _possible_summaries(table: Table) -> tuple[str, ...]:
@@ -244,7 +197,7 @@ def _possible_summaries(table: Table) -> tuple[str, ...]:
     ):
         return ()
     for row in range(len(table) - APART_ROWS, len(table)):
-        if _follows_gap(table, row):
+        if follows_gap(table, row):
             rest = count_of(len(table) - row, "row")
             return (
                 f"Under a blank row, from row {numbers[row]} on, {rest} count as data. Check that "

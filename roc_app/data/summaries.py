@@ -4,14 +4,17 @@ Their values tell, whatever their label. But an observation can equal a mean too
 1 and 3. So each match comes with the chance that observations would have fitted as well.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from roc_app.arrays import Bools, Floats, Ints
+from roc_app.data.row_roles import HEAD_COLUMNS, MOST_CODES
 from roc_app.data.table import Column, Table
 
 # No one types a mean under a longer table without a label, and adding it up would take time.
@@ -47,8 +50,8 @@ class Summary:
 
     statistics: dict[int, str]
     chance: float
-    # A value that was filled in with the mean looks the same, in a row that is otherwise ordinary.
-    may_be_observation: bool
+    # Those with an outcome and no label. A value that was filled in with the mean looks the same.
+    may_be_observations: frozenset[int]
 
     @property
     def end(self) -> int:
@@ -56,7 +59,7 @@ class Summary:
 
     @property
     def is_plain(self) -> bool:
-        return self.chance < PLAIN and not self.may_be_observation
+        return self.chance < PLAIN
 
 
 def find_summaries(table: Table) -> list[Summary]:
@@ -85,6 +88,7 @@ class _Grid:
 
     def __init__(self, table: Table) -> None:
         columns = table.columns[:MOST_COLUMNS]
+        self._columns = table.columns[:HEAD_COLUMNS]
         numbers = [_numbers(column) for column in columns]
         is_number = np.array([~np.isnan(values) for values in numbers]).T
         is_empty = np.array([column.empty() for column in columns]).T
@@ -93,17 +97,23 @@ class _Grid:
         is_numeric = is_number.sum(axis=0) > is_word.sum(axis=0)
         self.values = np.array(numbers).T[:, is_numeric]
         self.places = _decimal_places(self.values)
-        self.rounding = np.maximum(0.5 * 10.0**-self.places, 1e-9 * np.abs(self.values))
+        # Among thousandths, 0 is no rounded 0.4.
+        shown_places = np.maximum(self.places, np.median(self.places, axis=0) - 1)
+        self.rounding = np.maximum(0.5 * 10.0**-shown_places, 1e-9 * np.abs(self.values))
         self.word_columns = [
             c for c, numeric in zip(columns, is_numeric, strict=True) if not numeric
         ]
         self.labelled = is_word[:, 0] & _may_be_ids(numbers[0])
-        follows_gap = np.diff(table.row_numbers, prepend=table.row_numbers[0]) > 1
+        self.follows_gap = np.diff(table.row_numbers, prepend=table.row_numbers[0]) > 1
         self.marks: list[tuple[Bools, float]] = [
-            (follows_gap, AFTER_GAP),
+            (self.follows_gap, AFTER_GAP),
             (self.labelled, WITH_LABEL),
             *((blank, WITH_BLANK) for blank in is_empty.T),
         ]
+
+    @cached_property
+    def has_level(self) -> Bools:
+        return np.asarray(np.any([rows_with_level(column) for column in self._columns], axis=0))
 
     def first_summary(self, start: int, *, expected: bool) -> Summary | None:
         """Of the rows from `start` on. One is `expected` if the group before had one."""
@@ -153,14 +163,35 @@ class _Grid:
         marks = [rarity for mark, rarity in self.marks if mark[first] and not mark[group[1:]].any()]
         if is_ordinary and not marks and "mean" not in statistics.values():
             return None
+        has_label = self.labelled[first] and not self.labelled[group].any()
+        if not (has_label or self.follows_gap[first] or self._has_new_centre(statistics, group)):
+            return None
         chance *= min(marks, default=1)
-        summary = Summary(statistics, chance, is_ordinary and len(statistics) == 1)
         if expected and not is_ordinary:
-            summary = replace(summary, chance=chance * AFTER_GAP)
-        elif summary.end < len(self.values):
+            chance *= AFTER_GAP
+        elif max(statistics) + 1 < len(self.values):
             # The foot is one place, but a match among the rows could have been anywhere.
-            summary = replace(summary, chance=chance * len(self.values))
-        return summary if summary.chance < DOUBTFUL else None
+            chance *= len(self.values)
+        if chance >= DOUBTFUL:
+            return None
+        # One odd id, such as 17b, is no sure label.
+        are_labelled = has_label and len(statistics) > 1
+        may_be_observations = frozenset(
+            row
+            for row in statistics
+            if (self.has_level[row] or self._is_ordinary(row, group))
+            and not (are_labelled and self.labelled[row])
+        )
+        return Summary(statistics, chance, may_be_observations)
+
+    def _has_new_centre(self, statistics: dict[int, str], group: Ints) -> bool:
+        """No one gives just a maximum or an SE without a label, and sorted rows tie at the end."""
+        return any(
+            name in ("mean", "median", "total")
+            and not np.isin(self.values[row, column], self.values[group, column])
+            for row, name in statistics.items()
+            for column in np.flatnonzero(~np.isnan(self.values[row]))
+        )
 
     def _match(self, row: int, group: Ints, taken: set[str]) -> tuple[str, float] | None:
         """The statistic of the group that all the row's numbers equal, and the chance of that."""
@@ -244,6 +275,16 @@ class _Grid:
             if len(levels) > 1 and column.cell(row) in levels:
                 return True
         return False
+
+
+def rows_with_level(column: Column) -> Bools:
+    """The rows that share a value with others, if the column has few values, as an outcome does."""
+    cells = column.cells()
+    counts = Counter(filter(None, cells))
+    levels = {cell: count for cell, count in counts.items() if count > 1}
+    if len(levels) > MOST_CODES or 2 * sum(levels.values()) <= counts.total():
+        return np.zeros(len(cells), dtype=bool)
+    return np.array([cell in levels for cell in cells])
 
 
 def _may_be_ids(values: Floats) -> bool:

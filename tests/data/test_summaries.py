@@ -35,7 +35,7 @@ def test_summaries_at_the_foot(kind, label, digits, block, tmp_path):
     ]
 
 
-@pytest.mark.parametrize("labels", [("Mean", "SD"), ("Ortalama", "SS"), ("", "")])
+@pytest.mark.parametrize("labels", [("Mean", "SD"), ("Ortalama", "SS")])
 @pytest.mark.parametrize("groups", [("case", "control"), (1, 0)])
 def test_summaries_under_each_group(labels, groups):
     (mean, sd), (one, other) = labels, groups
