@@ -9,11 +9,12 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import coverage, features, peers, reading, window
+from benchmarks import coverage, features, peers, reading, steps, window
 
 PARTS = {
     "peers": peers.run,
     "reading": reading.run,
+    "steps": steps.run,
     "window": window.run,
     "features": features.run,
     "coverage": coverage.run,

@@ -54,11 +54,18 @@ def under_one_another(parts: Sequence[Column]) -> Column:
     """With the name and the labels of the first."""
     texts = numbers = None
     if any(part.texts is not None for part in parts):
-        texts = pa.concat_arrays([texts_of(part) for part in parts])
+        texts = pa.concat_arrays([piece for part in parts for piece in _pieces_of_text(part)])
     if any(part.numbers is not None for part in parts):
         numbers = np.concatenate([numbers_of(part) for part in parts])
     is_derived = parts[0].is_derived and all(part.is_derived or part.is_blank for part in parts)
     return replace(parts[0], texts=texts, numbers=numbers, is_derived=is_derived)
+
+
+def _pieces_of_text(column: Column) -> Any:
+    """Joining them first would copy the cells twice."""
+    if isinstance(column.texts, pa.ChunkedArray) and len(column):
+        return column.texts.cast(TEXT).chunks
+    return [texts_of(column)]
 
 
 def picked(column: Column, rows: Ints) -> Column:
