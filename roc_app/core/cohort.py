@@ -9,6 +9,7 @@ import numpy as np
 from roc_app.arrays import Bools, Ints
 from roc_app.core.role_questions import which_level, which_outcome
 from roc_app.core.spec import OTHERS, Holdout, Spec
+from roc_app.core.steps.reshaping import REGROUPING
 from roc_app.data.levels import BLANK, Level, Levels, read_levels
 from roc_app.data.meanings import is_settled
 from roc_app.data.scores import ScoreColumn, read_score
@@ -63,7 +64,17 @@ class Cohort:
     @property
     def excluded_noun(self) -> Noun:
         """For a count of all that was left out, where a total or a footnote is no patient."""
-        return ROW if self.table.set_aside else self.row_noun
+        return ROW if self.table.set_aside or self.reasons_before_regrouping else self.row_noun
+
+    @property
+    def reasons_before_regrouping(self) -> set[str]:
+        """Those for which rows were left out while each was not yet a patient, but a visit, say."""
+        steps = self.table.applied
+        regroupings = [position for position, step in enumerate(steps) if step.kind in REGROUPING]
+        if not regroupings:
+            return set()
+        later = sum(len(step.reasons) for step in steps[regroupings[-1] + 1 :])
+        return {group.reason for group in self.table.removed[: len(self.table.removed) - later]}
 
     def pick(self, by_table_row: Any) -> Any:
         return by_table_row if self.rows is None else by_table_row[self.rows]

@@ -126,6 +126,19 @@ def _goal_in_words(goal: Goal, settings: Settings) -> str:
     return text + (f" by the lower end of its {interval_name(settings)}" if goal.confident else "")
 
 
+def how_many_left_out(marker: Marker) -> str:
+    """A sentence with no full stop."""
+    cohort = marker.cohort
+    early = sum(rows for why, rows in cohort.removed if why in cohort.reasons_before_regrouping)
+    if not early:
+        verb = "was" if marker.excluded == 1 else "were"
+        return f"{marker.excluded:,} of the file’s {cohort.excluded_noun.many} {verb} left out"
+    early += len(cohort.table.set_aside)
+    text = f"{ROW.counted(early)} {'was' if early == 1 else 'were'} left out before reshaping"
+    late = marker.excluded - early
+    return f"{text}, and {cohort.row_noun.counted(late)} after it" if late else text
+
+
 def accounting(marker: Marker) -> list[str]:
     """A line for each reason that rows are left out, with the classes where they are known."""
     rows_by_side: dict[str, dict[int, int]] = {}
@@ -137,11 +150,12 @@ def accounting(marker: Marker) -> list[str]:
     for reason, removed in marker.cohort.removed:
         rows_by_side.setdefault(reason, {NEITHER: 0})[NEITHER] += removed
     names = {POSITIVE: "positive", NEGATIVE: "negative"}
-    set_aside = {row.reason for row in marker.cohort.table.set_aside}
+    # A total, a footnote or one of several visits is a row of the file, and no patient.
+    of_rows = {row.reason for row in marker.cohort.table.set_aside}
+    of_rows |= marker.cohort.reasons_before_regrouping
     lines = []
     for reason, sides in rows_by_side.items():
-        # A total or a footnote is a row of the file, and no patient.
-        noun = ROW if reason in set_aside else marker.cohort.row_noun
+        noun = ROW if reason in of_rows else marker.cohort.row_noun
         line = f"{noun.counted(sum(sides.values()))}: {reason}"
         classes = [f"{rows:,} {names[side]}" for side, rows in sides.items() if side in names]
         lines.append(f"{line} ({', '.join(classes)})" if classes else line)

@@ -170,11 +170,8 @@ class Areas(Result):
             "ranks a positive above a negative, where 0.5 is chance and 1 is perfect."
         )
         if marker.excluded:
-            text += (
-                f" {marker.excluded:,} of the file’s {marker.cohort.excluded_noun.many} "
-                f"{'was' if marker.excluded == 1 else 'were'} left out; the table "
-                f"“{self.row_noun.title}” says why."
-            )
+            left_out = wording.how_many_left_out(marker)
+            text += f" {left_out}; the table “{self.row_noun.title}” says why."
         return [text.strip()]
 
 

@@ -4,16 +4,10 @@ from collections.abc import Iterator
 
 from roc_app.core.feature import Cite, Data, Feature, Result, Topic
 from roc_app.core.spec import Holdout
-from roc_app.core.steps.reshaping.one_row_per import OneRowPer
-from roc_app.core.steps.reshaping.stack import Stack
-from roc_app.core.steps.reshaping.transpose import Transpose
-from roc_app.core.steps.reshaping.widen import Widen
+from roc_app.core.steps.reshaping import REGROUPING, Append
 from roc_app.core.tables import Cell, ResultTable, count
 from roc_app.data.table import Applied, Table
 from roc_app.data.words import ROW, Noun
-
-# Before these steps, a row is something else than the study counts, such as one visit.
-_REGROUPING = {OneRowPer.kind, Stack.kind, Transpose.kind, Widen.kind}
 
 
 class Preparation(Result):
@@ -27,7 +21,7 @@ class Preparation(Result):
 
     def _noun_before(self, table: Table, position: int) -> Noun:
         """What the rows were when the step at this position was given them."""
-        is_regrouped = any(step.kind in _REGROUPING for step in table.applied[position:])
+        is_regrouped = any(step.kind in REGROUPING for step in table.applied[position:])
         return ROW if is_regrouped or self.spec.weight else self.row_noun
 
     def tables(self) -> list[ResultTable]:
@@ -52,7 +46,7 @@ class Preparation(Result):
             sentences.append(f"{step.sentence}{_effect(step, before, after)}.")
             sentences += (f"{detail}." for detail in step.details)
         if (second := self.analysis.second_table) is not None:
-            sentences += _in_validation(table, second, self._noun_before(second, 0))
+            sentences += _in_validation(table, second, self._noun_before(second, 0), self.row_noun)
         return sentences
 
 
@@ -71,22 +65,37 @@ def _effect(step: Applied, before: Noun, after: Noun) -> str:
         is_same_size = step.rows_after == step.rows_before
         return "" if is_same_size else f" (giving {after.counted(step.rows_after)})"
     lost = f"{before.counted(step.left_out)} left out"
+    if step.kind in REGROUPING:
+        why = ", ".join(f"{rows:,} with {reason}" for reason, rows in step.reasons)
+        return (
+            f" ({lost}: {why}; {_rest(step.rows_before - step.left_out, step.rows_after, after)})"
+        )
     if len(step.reasons) > 1:
         lost += ": " + ", ".join(f"{rows:,} {reason}" for reason, rows in step.reasons)
     return f" ({lost}; {step.rows_after:,} remained)"
 
 
-def _in_validation(table: Table, second: Table, noun: Noun) -> Iterator[str]:
+def _rest(kept: int, after: int, noun: Noun) -> str:
+    """So that a reader's own subtraction agrees, where rows were also merged or stacked."""
+    return f"{after:,} remained" if kept == after else f"the rest gave {noun.counted(after)}"
+
+
+def _in_validation(table: Table, second: Table, before: Noun, after: Noun) -> Iterator[str]:
     if not second.applied:
         yield "No step applied to the validation file."
         return
     steps = "The same steps"
-    if len(second.applied) < len(table.applied):
-        steps += ", except any that append rows or exclude them by number,"
+    appended = sum(step.kind == Append.kind for step in table.applied)
+    undone = ["appending"] if appended else []
+    if len(second.applied) + appended < len(table.applied):
+        undone.append("exclusion by row number")
+    if undone:
+        steps += f", except {' and '.join(undone)},"
+    rows = second.applied[0].rows_before
     left_out = sum(step.left_out for step in second.applied)
     yield (
-        f"{steps} were applied to the {noun.counted(second.applied[0].rows_before)} of the "
-        f"validation file ({left_out:,} left out; {len(second):,} remained)."
+        f"{steps} were applied to the {before.counted(rows)} of the validation file "
+        f"({left_out:,} left out; {_rest(rows - left_out, len(second), after)})."
     )
 
 

@@ -14,6 +14,7 @@ from roc_app.core.tables import (
     measure_cells,
     size_cell,
 )
+from roc_app.data.words import ROW, Noun
 from roc_app.stats.measures import HEADLINE
 from roc_app.stats.rules import CELLS
 
@@ -46,7 +47,7 @@ def _cells(analysis: Analysis, index: int) -> Cells:
         "AUC": Number(marker.result.auc),
         " / ".join(counts): Numbers(counts),
         **measure_cells(cutoff, (*HEADLINE, "lr_positive", "lr_negative")),
-        f"{analysis.cohort.row_noun.title} left out": count(marker.excluded),
+        f"{_left_out_noun(analysis).title} left out": count(marker.excluded),
     }
 
 
@@ -66,6 +67,14 @@ CHART = ChartKind(
     report_figure="validation",
     shows_both=True,
 )
+
+
+def _left_out_noun(analysis: Analysis) -> Noun:
+    """One word for both sets of data."""
+    cohorts = (analysis.leading.cohort, analysis.in_development.cohort)
+    return ROW if any(one.excluded_noun is ROW for one in cohorts) else analysis.cohort.row_noun
+
+
 FEATURE = Feature(
     Validation,
     tab=Tab("validation", "Validation", announces=True),

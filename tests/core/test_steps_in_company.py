@@ -176,6 +176,37 @@ def test_no_notice_where_each_row_is_another_person():
         )
 
 
+# What a report says
+
+
+def test_visits_that_were_left_out_are_not_called_patients():
+    first, second = at_visits(people(), 1, 2), at_visits(people(first=100), 1, 2)
+    first = pd.concat([first, first[:3].assign(id=None)])
+    second = second.assign(y=second.y.mask(second.id == "P105"))
+    study = roc_app.analyze(
+        first,
+        **ROLES,
+        row_is="patient",
+        append=people(1, first=101),
+        exclude="id=P3,P101",
+        because="withdrew",
+        one_row_per="id",
+        validate_file=saved(second, "second.csv"),
+    )
+    found = study.to_dict()["markers"][0]
+    assert found["left_out"] == ["3 rows: withdrew", "3 rows: no id in “id”"]
+    assert found["validation"]["left_out"] == ["1 patient: no outcome in “y”", "2 rows: withdrew"]
+    assert "(3 rows left out: 3 with no id in “id”; the rest gave 39 patients)" in study.paper()
+    assert (
+        "The same steps, except appending, were applied to the 80 rows of the validation file "
+        "(2 left out; the rest gave 39 patients)."
+    ) in study.paper()
+    with zipfile.ZipFile(study.save("report.docx")) as report:
+        text = report.read("word/document.xml").decode()
+    assert "2 rows were left out before reshaping, and 1 patient after it" in text
+    assert "Patients left out" not in text
+
+
 # What a save holds
 
 

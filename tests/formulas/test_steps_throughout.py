@@ -97,7 +97,7 @@ def test_validation_data_take_the_steps_but_not_row_numbers_and_may_lack_an_id(d
     assert [step["excluded"] for step in results["steps"]] == [1, 3, 1, 0]
     assert [step["excluded"] for step in results["validation_steps"]] == [3, 0, 0]
     assert results["markers"][0]["validation"]["excluded"] == 4
-    assert "or exclude them by number" in study.paper()
+    assert "except exclusion by row number" in study.paper()
     assert "validation file (3 left out; 7 remained)" in study.paper()
 
 

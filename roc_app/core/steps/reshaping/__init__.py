@@ -12,3 +12,5 @@ from roc_app.core.steps.step import Step
 __all__ = ["STEPS", "Append", "FillDown", "Join", "OneRowPer", "Stack", "Transpose", "Widen"]
 
 STEPS: tuple[type[Step], ...] = (Stack, Join, Append, Widen, OneRowPer, Transpose, FillDown)
+# Before steps of these kinds, a row is something else than the study counts, such as one visit.
+REGROUPING = {OneRowPer.kind, Stack.kind, Transpose.kind, Widen.kind}
