@@ -5,6 +5,7 @@ searched, and only the rows that hold a mark are looked into.
 """
 
 import html
+import io
 import posixpath
 import re
 import zipfile
@@ -43,13 +44,28 @@ class SheetMarks:
 
 def read_marks(path: Path, sheet: str) -> SheetMarks:
     if not zipfile.is_zipfile(path):
-        return SheetMarks()
+        return _xls_marks(path, sheet)
     with zipfile.ZipFile(path) as package:
         if "content.xml" in package.namelist():
             return _ods_marks(package, sheet)
         if "xl/workbook.xml" in package.namelist():
             return _xlsx_marks(package, sheet)
     return SheetMarks()
+
+
+def _xls_marks(path: Path, sheet: str) -> SheetMarks:
+    import xlrd
+
+    try:
+        # Its warnings would otherwise go to standard output.
+        with xlrd.open_workbook(
+            str(path), logfile=io.StringIO(), formatting_info=True, on_demand=True
+        ) as book:
+            rows = book.sheet_by_name(sheet).rowinfo_map
+    except Exception:
+        # xlrd refuses, with errors of any kind, some files whose cells calamine reads well.
+        return SheetMarks()
+    return SheetMarks([range(row, row + 1) for row, info in rows.items() if info.hidden])
 
 
 def _pieces(package: zipfile.ZipFile, part: str, row_end: bytes) -> Iterator[bytes]:
