@@ -15,7 +15,7 @@ from roc_app.core.marker import Marker, build_marker
 from roc_app.core.role_questions import which_score
 from roc_app.core.shape_questions import ask_about_shape, ask_about_validation_shape
 from roc_app.core.spec import Fixed, Holdout, Score, Spec
-from roc_app.data.level_names import read_named_score
+from roc_app.data.cells.level_names import read_named_score
 from roc_app.data.scores import ScoreColumn
 from roc_app.data.table import Table
 from roc_app.data.words import quoted

@@ -10,8 +10,8 @@ import numpy as np
 from roc_app.arrays import Floats
 from roc_app.core.identifiers import holds_identifiers, is_count, is_identifier, spaced
 from roc_app.core.spec import Spec
+from roc_app.data.cells.numbers import looks_like_number
 from roc_app.data.levels import Levels, read_levels
-from roc_app.data.numbers import looks_like_number
 from roc_app.data.options import EVERY_COLUMN
 from roc_app.data.scores import read_score
 from roc_app.data.table import Column, Table

@@ -10,8 +10,8 @@ from roc_app.arrays import Bools, Ints
 from roc_app.core.role_questions import which_level, which_outcome
 from roc_app.core.spec import OTHERS, Holdout, Spec
 from roc_app.core.steps.reshaping import REGROUPING
+from roc_app.data.cells.meanings import is_settled
 from roc_app.data.levels import BLANK, Level, Levels, read_levels
-from roc_app.data.meanings import is_settled
 from roc_app.data.scores import ScoreColumn, read_score
 from roc_app.data.table import Removed, Table
 from roc_app.data.words import PERSON, ROW, Noun, quoted

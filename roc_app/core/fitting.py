@@ -9,10 +9,10 @@ from roc_app.arrays import Bools, Floats, Ints
 from roc_app.core.cohort import Cohort
 from roc_app.core.guess import likely_order
 from roc_app.core.spec import Spec
-from roc_app.data.doubts import ask_about_labels
+from roc_app.data.cells.doubts import ask_about_labels
+from roc_app.data.cells.meanings import is_settled, meanings_of
+from roc_app.data.cells.scale import Scale
 from roc_app.data.levels import read_levels
-from roc_app.data.meanings import is_settled, meanings_of
-from roc_app.data.scale import Scale
 from roc_app.data.scores import Gap, ScoreColumn, read_score
 from roc_app.data.table import Column, Table
 from roc_app.data.words import Noun, count_of, level_key, quoted

@@ -8,7 +8,7 @@ import numpy as np
 
 from roc_app.arrays import Floats, Ints
 from roc_app.core.cohort import NEGATIVE, POSITIVE, Cohort, LeftOut
-from roc_app.data.scale import Scale
+from roc_app.data.cells.scale import Scale
 from roc_app.data.scores import Gap, ScoreColumn
 from roc_app.errors import InputError
 from roc_app.stats.curve import Curve

@@ -10,7 +10,7 @@ from roc_app.arrays import Floats, Ints
 from roc_app.core import formats
 from roc_app.core.marker import Marker
 from roc_app.core.wording import CELL_NAMES
-from roc_app.data.measurements import with_decimal_mark
+from roc_app.data.cells.measurements import with_decimal_mark
 from roc_app.progress import Progress, unwatched
 from roc_app.stats.measures import MEASURES, Measure
 from roc_app.stats.rules import Goal

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from roc_app.arrays import Ints
 from roc_app.core.marker import Marker
-from roc_app.data.level_names import new_names
-from roc_app.data.measurements import is_numeral, measurement_mark, with_decimal_mark
+from roc_app.data.cells.level_names import new_names
+from roc_app.data.cells.measurements import is_numeral, measurement_mark, with_decimal_mark
 from roc_app.data.table import Column, Table
 from roc_app.data.words import number_text
 

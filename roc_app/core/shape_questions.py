@@ -13,8 +13,8 @@ from roc_app.core.spec import Spec
 from roc_app.core.steps.formulas.printer import as_text
 from roc_app.core.steps.formulas.tree import Name, Operation, Word
 from roc_app.core.steps.reshaping.transpose import heading
+from roc_app.data.cells.meanings import is_settled
 from roc_app.data.levels import BLANK
-from roc_app.data.meanings import is_settled
 from roc_app.data.table import Column, Table
 from roc_app.data.words import PERSON, fold, is_missing, level_key, quoted
 from roc_app.errors import Answer, InputError, Question

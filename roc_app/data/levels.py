@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from roc_app.data.cells.meanings import Meaning, meanings_of
+from roc_app.data.cells.uncalculated import ask_if_uncalculated
 from roc_app.data.limits import MAX_LEVELS
-from roc_app.data.meanings import Meaning, meanings_of
 from roc_app.data.pieces import by_piece, joined
 from roc_app.data.table import Column, Table
-from roc_app.data.uncalculated import ask_if_uncalculated
 from roc_app.data.words import (
     UNCALCULATED,
     is_missing,

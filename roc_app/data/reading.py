@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from roc_app.data.assembly import with_distinct_names
+from roc_app.data.cells.numbers import marks_in
 from roc_app.data.formats import known
 from roc_app.data.formats.archives import Room, read_archive
 from roc_app.data.formats.columnar import read_feather, read_frame, read_parquet
-from roc_app.data.numbers import marks_in
+from roc_app.data.layouts.assembly import with_distinct_names
 from roc_app.data.options import Frame, Pasted, ReadOptions, Source
 from roc_app.data.origin import Origin
 from roc_app.data.pieces import in_one_piece
@@ -62,7 +62,7 @@ def _read(source: Source, options: ReadOptions, wanted: Sequence[str], progress:
     if isinstance(source, Frame):
         return read_frame(source.data)
     if isinstance(source, Pasted):
-        from roc_app.data.delimited import read_delimited
+        from roc_app.data.formats.delimited import read_delimited
 
         _check_no_sheet(known.TEXT, options)
         return read_delimited(source, options, progress)
@@ -93,11 +93,11 @@ def _read_format(
     # Each reader's library takes a while to import, so only the needed one is.
     match kind:
         case known.TEXT:
-            from roc_app.data.delimited import read_delimited
+            from roc_app.data.formats.delimited import read_delimited
 
             return read_delimited(path, options, progress)
         case known.WORKBOOK:
-            from roc_app.data.workbook import read_workbook
+            from roc_app.data.formats.workbook import read_workbook
 
             return read_workbook(path, options, wanted, progress)
         case known.PARQUET:

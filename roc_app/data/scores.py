@@ -10,12 +10,15 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from roc_app.arrays import Floats, has_fractions
-from roc_app.data import doubts
-from roc_app.data.compounds import Form
-from roc_app.data.grades import ask_about_fractions, numbered_grades, order_answer, rank_levels
-from roc_app.data.levels import BLANK, Levels, read_levels
-from roc_app.data.limits import MAX_LEVELS
-from roc_app.data.meanings import (
+from roc_app.data.cells import doubts
+from roc_app.data.cells.compounds import Form
+from roc_app.data.cells.grades import (
+    ask_about_fractions,
+    numbered_grades,
+    order_answer,
+    rank_levels,
+)
+from roc_app.data.cells.meanings import (
     STAND_INS,
     Meaning,
     Meanings,
@@ -24,12 +27,14 @@ from roc_app.data.meanings import (
     meanings_of,
     number_codes,
 )
-from roc_app.data.numbers import Numbers, read_numbers
+from roc_app.data.cells.numbers import Numbers, read_numbers
+from roc_app.data.cells.scale import Scale
+from roc_app.data.cells.uncalculated import ask_if_uncalculated
+from roc_app.data.cells.units import settle_form, settle_unit
+from roc_app.data.levels import BLANK, Levels, read_levels
+from roc_app.data.limits import MAX_LEVELS
 from roc_app.data.pieces import distinct
-from roc_app.data.scale import Scale
 from roc_app.data.table import Column, Table
-from roc_app.data.uncalculated import ask_if_uncalculated
-from roc_app.data.units import settle_form, settle_unit
 from roc_app.data.words import (
     ROW,
     is_dash,

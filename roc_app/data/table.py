@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from roc_app.arrays import Bools, Floats, Ints
-from roc_app.data.numbers import Notation
+from roc_app.data.cells.numbers import Notation
 from roc_app.data.options import ReadOptions
 from roc_app.data.origin import Origin
 from roc_app.data.pieces import joined

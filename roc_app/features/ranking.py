@@ -16,7 +16,7 @@ from roc_app.core.notices import Notice
 from roc_app.core.options import Option
 from roc_app.core.project import Project
 from roc_app.core.tables import Cell, ResultTable, count, number, p_cell
-from roc_app.data.doubts import CellQuestion
+from roc_app.data.cells.doubts import CellQuestion
 from roc_app.data.scores import read_score
 from roc_app.data.words import count_of, quoted
 from roc_app.errors import InputError

@@ -4,7 +4,7 @@ from roc_app import __version__
 from roc_app.core import wording
 from roc_app.core.feature import Cite, Feature, Result, Samples, Topic
 from roc_app.core.tables import Cell, ResultTable, count
-from roc_app.data.meanings import STAND_INS, Meaning
+from roc_app.data.cells.meanings import STAND_INS, Meaning
 from roc_app.data.scores import ScoreColumn
 from roc_app.data.words import level_key, quoted
 

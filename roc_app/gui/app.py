@@ -72,7 +72,7 @@ def _warm_up(window: Window) -> None:
     """Get ready for a file while the user looks for one, or while it is read."""
 
     def load_libraries(_progress: Progress) -> None:
-        importlib.import_module("roc_app.data.delimited")
+        importlib.import_module("roc_app.data.formats.delimited")
 
     window.state.tasks.start("warm up", "Starting", load_libraries, lambda _: None)
     _ = window.workspace

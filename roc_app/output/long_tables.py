@@ -11,7 +11,7 @@ from roc_app.core import formats, wording
 from roc_app.core.analysis import Analysis
 from roc_app.core.marker import Marker
 from roc_app.core.roc_table import CUTOFF, STAR, roc_columns, starred
-from roc_app.data.level_names import with_level_names
+from roc_app.data.cells.level_names import with_level_names
 from roc_app.data.table import Column
 from roc_app.stats.mcnemar import flags
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from roc_app.core.tables import Cell, ResultTable
-from roc_app.data.measurements import with_decimal_mark
+from roc_app.data.cells.measurements import with_decimal_mark
 
 _NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?(?:e[−+-]\d+)?"
 

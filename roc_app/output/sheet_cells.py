@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from roc_app.data.measurements import SPREADSHEET_DIGITS, plain_numbers
+from roc_app.data.cells.measurements import SPREADSHEET_DIGITS, plain_numbers
 from roc_app.data.table import Column
 
 # From here on, a spreadsheet shows a whole number as 1.23E+11 unless it is told otherwise.

@@ -15,7 +15,7 @@ from xlsxwriter.format import Format
 from xlsxwriter.worksheet import Worksheet
 
 from roc_app.core.analysis import Analysis
-from roc_app.data.measurements import is_plain_measurement
+from roc_app.data.cells.measurements import is_plain_measurement
 from roc_app.data.table import Column
 from roc_app.errors import InputError
 from roc_app.output.live_prediction import FormulaOfRow, LivePrediction

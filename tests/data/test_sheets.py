@@ -11,9 +11,9 @@ import xlsxwriter
 from roc_app.core.choices import Choices
 from roc_app.core.project import Project
 from roc_app.core.project_file import ProjectFile
+from roc_app.data.formats.worksheet import as_shown
 from roc_app.data.options import ReadOptions
 from roc_app.data.reading import read_table
-from roc_app.data.sheet import as_shown
 from roc_app.data.words import UNCALCULATED
 from roc_app.errors import Question
 from roc_app.storage.project import open_project, save_project

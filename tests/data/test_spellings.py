@@ -6,7 +6,7 @@ import math
 import pytest
 
 import roc_app
-from roc_app.data.numbers import looks_like_number
+from roc_app.data.cells.numbers import looks_like_number
 from roc_app.errors import InputError
 from tests.data.test_cells import column
 from tests.data.test_meanings import aucs_by_answer

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from roc_app.core.steps.reshaping.stack import Stack
+from roc_app.data.layouts.summaries import find_summaries
 from roc_app.data.options import Pasted
 from roc_app.data.reading import read_table
-from roc_app.data.summaries import find_summaries
 from roc_app.data.table import Column, Table
 from tests.data.layouts import answered, rows_of, saved
 from tests.support import analysis_of

@@ -4,9 +4,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from roc_app import InputError
+from roc_app.data.formats.text_survey import ENCODING_BYTES
 from roc_app.data.options import Pasted, ReadOptions
 from roc_app.data.reading import read_table
-from roc_app.data.text_survey import ENCODING_BYTES
 from tests.support import scores_of, write, write_book
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from roc_app.data.meanings import Meaning, Meanings, in_column, meanings_of
+from roc_app.data.cells.meanings import Meaning, Meanings, in_column, meanings_of
 from roc_app.data.table import Column, Table
 
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from roc_app.arrays import Floats
-from roc_app.data.assembly import without_blank_rows
+from roc_app.data.layouts.assembly import without_blank_rows
 from roc_app.data.table import Column, Table
 from roc_app.data.words import number_text
 

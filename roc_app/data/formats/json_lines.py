@@ -12,8 +12,8 @@ import pyarrow.json
 from roc_app.data import limits
 from roc_app.data.formats.columnar import table_from_arrow
 from roc_app.data.formats.columns import EXACT_INTEGERS, table_of
+from roc_app.data.formats.text_survey import count_lines
 from roc_app.data.table import Column, Table
-from roc_app.data.text_survey import count_lines
 from roc_app.errors import InputError
 from roc_app.progress import Progress
 

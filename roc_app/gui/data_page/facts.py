@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from roc_app.arrays import Floats, Ints
 from roc_app.core.identifiers import holds_identifiers, is_identifier
 from roc_app.core.spec import Holdout, Spec
+from roc_app.data.cells.numbers import looks_like_number
 from roc_app.data.levels import read_levels
-from roc_app.data.numbers import looks_like_number
 from roc_app.data.options import EVERY_COLUMN
 from roc_app.data.scores import read_score
 from roc_app.data.table import Column, Table

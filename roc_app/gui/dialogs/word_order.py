@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QWidget
 
 from roc_app.core.guess import likely_order
+from roc_app.data.cells.meanings import in_column
 from roc_app.data.levels import read_levels
-from roc_app.data.meanings import in_column
 from roc_app.gui.dialogs.base import Dialog
 from roc_app.gui.state import State
 from roc_app.gui.widgets import Text, button, column, named, row

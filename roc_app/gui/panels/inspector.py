@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QToolButton
 from roc_app.core import formats, wording
 from roc_app.core.charts.scene import Scene
 from roc_app.core.spec import Fixed
-from roc_app.data.scale import Scale
+from roc_app.data.cells.scale import Scale
 from roc_app.errors import InputError
 from roc_app.features.cutoff import in_people
 from roc_app.features.cutoff.choice import CutoffChoice

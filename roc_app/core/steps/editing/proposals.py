@@ -9,7 +9,7 @@ from roc_app.core.identifiers import is_identifier
 from roc_app.core.steps.editing.values import Holds, sample_of, what_it_holds
 from roc_app.core.steps.reshaping.cells import NO_ROW
 from roc_app.core.steps.reshaping.ids import as_codes, first_rows, id_keys
-from roc_app.data.numbers import looks_like_number
+from roc_app.data.cells.numbers import looks_like_number
 from roc_app.data.table import Column, Table
 from roc_app.data.words import fold, level_key
 from roc_app.errors import InputError

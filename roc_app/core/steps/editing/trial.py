@@ -7,7 +7,7 @@ from roc_app.core.project import Project
 from roc_app.core.steps.editing.summaries import summary_of
 from roc_app.core.steps.reshaping.widen import Widen
 from roc_app.core.steps.step import Step
-from roc_app.data.level_names import with_level_names
+from roc_app.data.cells.level_names import with_level_names
 from roc_app.data.levels import read_levels
 from roc_app.data.table import Column, Table
 from roc_app.data.words import number_text

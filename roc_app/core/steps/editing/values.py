@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 
 from roc_app.core.steps.formulas.reading import is_date
 from roc_app.core.steps.reshaping.cells import as_texts
+from roc_app.data.cells.numbers import looks_like_number
 from roc_app.data.levels import Level, read_levels
-from roc_app.data.numbers import looks_like_number
 from roc_app.data.table import Column, Table
 from roc_app.data.words import is_missing, quoted
 from roc_app.errors import InputError

@@ -13,9 +13,9 @@ from roc_app.arrays import Bools
 from roc_app.core.identifiers import is_identifier
 from roc_app.core.steps.reshaping.cells import TEXT, as_texts, has_value, holds_code
 from roc_app.core.steps.reshaping.ids import id_keys
+from roc_app.data.cells.meanings import is_settled
 from roc_app.data.levels import BLANK, Levels, missing_keys, read_levels
 from roc_app.data.limits import MAX_LEVELS
-from roc_app.data.meanings import is_settled
 from roc_app.data.table import Column, Table
 from roc_app.data.words import level_key, quoted
 from roc_app.errors import Answer, InputError, Question

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from roc_app.arrays import Bools, Floats
 from roc_app.core.steps.formulas.values import Plain
 from roc_app.core.steps.reshaping.cells import as_texts, has_value
-from roc_app.data.numbers import looks_like_number
+from roc_app.data.cells.numbers import looks_like_number
 from roc_app.data.options import AT_HALF, AT_LIMIT
 from roc_app.data.scores import ScoreColumn, read_score
 from roc_app.data.table import Column, Table

@@ -15,8 +15,8 @@ from roc_app.core.steps.naming.columns import Rename, Unit
 from roc_app.core.steps.naming.levels import RenameLevels
 from roc_app.core.steps.reshaping.stack import GROUP, Stack
 from roc_app.core.steps.step import Step
-from roc_app.data.meanings import Meaning, in_column
-from roc_app.data.numbers import looks_like_number
+from roc_app.data.cells.meanings import Meaning, in_column
+from roc_app.data.cells.numbers import looks_like_number
 from roc_app.data.options import ReadOptions
 
 

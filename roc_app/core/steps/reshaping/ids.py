@@ -20,7 +20,7 @@ from roc_app.core.steps.reshaping.cells import (
     says_missing,
     starts_with,
 )
-from roc_app.data.measurements import SPREADSHEET_DIGITS
+from roc_app.data.cells.measurements import SPREADSHEET_DIGITS
 from roc_app.data.pieces import PIECE_ROWS
 from roc_app.data.table import Column, Table
 from roc_app.data.words import level_key, quoted

@@ -14,7 +14,7 @@ from roc_app.core.identifiers import is_identifier
 from roc_app.core.options import Option
 from roc_app.core.spec import OWN_WORKBOOK, SecondFile
 from roc_app.core.steps.reshaping.cells import TEXT, numbers_of, texts_of
-from roc_app.data.numbers import read_numbers
+from roc_app.data.cells.numbers import read_numbers
 from roc_app.data.options import ReadOptions
 from roc_app.data.table import Column, Table
 from roc_app.data.words import number_text, quoted

@@ -13,9 +13,9 @@ from roc_app.core.spec import Score, SecondFile, Spec
 from roc_app.core.steps.moved_cells import said_of, with_meanings
 from roc_app.core.steps.reshaping.cells import TEXT, marked_missing, numbers_of, texts_of
 from roc_app.core.steps.step import Step
+from roc_app.data.cells.meanings import Meaning
+from roc_app.data.layouts.other_rows import summaries_in_column
 from roc_app.data.levels import missing_keys
-from roc_app.data.meanings import Meaning
-from roc_app.data.other_rows import summaries_in_column
 from roc_app.data.table import Column, Table
 from roc_app.data.words import count_of, level_key, quoted
 from roc_app.errors import InputError

@@ -13,7 +13,7 @@ from roc_app.core.spec import SecondFile
 from roc_app.core.steps.reshaping.cells import TEXT, under_one_another
 from roc_app.core.steps.step import Step
 from roc_app.data import limits
-from roc_app.data.assembly import with_distinct_names
+from roc_app.data.layouts.assembly import with_distinct_names
 from roc_app.data.options import NO_HEADER
 from roc_app.data.table import Column, Table
 from roc_app.data.words import count_of

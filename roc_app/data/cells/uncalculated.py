@@ -2,7 +2,7 @@
 
 import pyarrow.compute as pc
 
-from roc_app.data.meanings import is_settled
+from roc_app.data.cells.meanings import is_settled
 from roc_app.data.table import Column, Table
 from roc_app.data.words import UNCALCULATED, count_of
 from roc_app.errors import Answer, Question

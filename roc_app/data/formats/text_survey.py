@@ -9,7 +9,7 @@ import chardet
 import numpy as np
 
 from roc_app.data import limits
-from roc_app.data.layout import HEAD_ROWS
+from roc_app.data.layouts.layout import HEAD_ROWS
 from roc_app.data.options import ENCODINGS
 from roc_app.errors import InputError
 from roc_app.progress import Progress

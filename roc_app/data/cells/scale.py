@@ -8,8 +8,8 @@ from decimal import Decimal
 
 import pyarrow as pa
 
-from roc_app.data.compounds import Form
-from roc_app.data.numbers import Notation, read_numbers
+from roc_app.data.cells.compounds import Form
+from roc_app.data.cells.numbers import Notation, read_numbers
 from roc_app.data.words import fold, level_key, name_with_unit, number_text, quoted
 from roc_app.errors import InputError
 

@@ -11,12 +11,12 @@ from python_calamine import CalamineSheet
 
 from roc_app.arrays import Floats
 from roc_app.data import limits
-from roc_app.data.assembly import assemble
-from roc_app.data.cell_range import CellRange
-from roc_app.data.layout import Rows, find_layout, rows_in_head
+from roc_app.data.formats.sheet_marks import SheetMarks
+from roc_app.data.layouts.assembly import assemble
+from roc_app.data.layouts.cell_range import CellRange
+from roc_app.data.layouts.layout import Rows, find_layout, rows_in_head
+from roc_app.data.layouts.other_rows import only_observations
 from roc_app.data.options import KEEP, SKIP, ReadOptions
-from roc_app.data.other_rows import only_observations
-from roc_app.data.sheet_marks import SheetMarks
 from roc_app.data.table import Column, Table
 from roc_app.data.words import UNCALCULATED, count_of
 from roc_app.errors import Answer, InputError, Question

@@ -15,15 +15,15 @@ import pyarrow.compute as pc
 
 from roc_app.arrays import Bools
 from roc_app.data import limits
-from roc_app.data.assembly import assemble
-from roc_app.data.cell_range import CellRange
-from roc_app.data.layout import HEAD_ROWS, Layout, find_layout, rows_in_head
-from roc_app.data.numbers import looks_like_number
+from roc_app.data.cells.numbers import looks_like_number
+from roc_app.data.formats.text_survey import Survey, count_lines, find_encoding, survey
+from roc_app.data.layouts.assembly import assemble
+from roc_app.data.layouts.cell_range import CellRange
+from roc_app.data.layouts.layout import HEAD_ROWS, Layout, find_layout, rows_in_head
+from roc_app.data.layouts.other_rows import only_observations
+from roc_app.data.layouts.row_roles import HEAD_COLUMNS
 from roc_app.data.options import ENCODINGS, SEPARATORS, Pasted, ReadOptions
-from roc_app.data.other_rows import only_observations
-from roc_app.data.row_roles import HEAD_COLUMNS
 from roc_app.data.table import Column, Table
-from roc_app.data.text_survey import Survey, count_lines, find_encoding, survey
 from roc_app.errors import InputError
 from roc_app.progress import Progress
 

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from roc_app.arrays import Ints
-from roc_app.data.numbers import looks_like_number
-from roc_app.data.row_roles import HEAD_COLUMNS
-from roc_app.data.summaries import MOST_ROWS, rows_with_level
+from roc_app.data.cells.numbers import looks_like_number
+from roc_app.data.layouts.row_roles import HEAD_COLUMNS
+from roc_app.data.layouts.summaries import MOST_ROWS, rows_with_level
 from roc_app.data.table import Column, Table
 from roc_app.data.words import fold
 

@@ -5,10 +5,10 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from roc_app.data.compounds import SLASHED_TITRE, dilutions, is_series
+from roc_app.data.cells.compounds import SLASHED_TITRE, dilutions, is_series
+from roc_app.data.cells.meanings import Meaning, in_column, is_settled, meanings_of
+from roc_app.data.cells.spellings import plain_texts
 from roc_app.data.levels import Level, Levels, read_levels
-from roc_app.data.meanings import Meaning, in_column, is_settled, meanings_of
-from roc_app.data.spellings import plain_texts
 from roc_app.data.table import Column, Table
 from roc_app.data.words import is_dash, quoted
 from roc_app.errors import Answer, InputError, Question

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from roc_app.arrays import Floats, has_fractions
-from roc_app.data.meanings import Meaning, Meanings, in_column
+from roc_app.data.cells.meanings import Meaning, Meanings, in_column
 from roc_app.data.table import Column
 from roc_app.data.words import count_of, fold, is_dash, is_missing, level_key, number_text, quoted
 from roc_app.errors import Answer, Question

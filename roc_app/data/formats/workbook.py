@@ -18,12 +18,12 @@ from python_calamine import (
 )
 
 from roc_app.data import limits
-from roc_app.data.cell_range import column_number
+from roc_app.data.cells.numbers import looks_like_number
+from roc_app.data.formats.sheet_marks import read_marks
 from roc_app.data.formats.sheets import find_sheet
-from roc_app.data.numbers import looks_like_number
+from roc_app.data.formats.worksheet import Sheet, read_sheet
+from roc_app.data.layouts.cell_range import column_number
 from roc_app.data.options import ReadOptions
-from roc_app.data.sheet import Sheet, read_sheet
-from roc_app.data.sheet_marks import read_marks
 from roc_app.data.table import Table
 from roc_app.errors import InputError
 from roc_app.progress import Progress

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from roc_app.data.cell_range import CellRange
-from roc_app.data.headers import name_columns
-from roc_app.data.layout import Layout, Rows
+from roc_app.data.layouts.cell_range import CellRange
+from roc_app.data.layouts.headers import name_columns
+from roc_app.data.layouts.layout import Layout, Rows
 from roc_app.data.options import NO_HEADER, ReadOptions
 from roc_app.data.table import Column, SetAside, Table
 

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from roc_app.data.numbers import Notation, read_numbers
+from roc_app.data.cells.numbers import Notation, read_numbers
 from roc_app.data.pieces import in_one_piece
 from roc_app.data.table import Column, Table
 from roc_app.errors import InputError

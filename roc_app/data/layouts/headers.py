@@ -11,8 +11,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from roc_app.data.cell_range import CellRange
-from roc_app.data.layout import Layout, Rows
+from roc_app.data.layouts.cell_range import CellRange
+from roc_app.data.layouts.layout import Layout, Rows
 from roc_app.data.table import Column
 
 

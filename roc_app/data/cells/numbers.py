@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from roc_app.arrays import Bools, Floats, Ints
-from roc_app.data.compounds import TITRE
+from roc_app.data.cells.compounds import TITRE
+from roc_app.data.cells.spellings import plain_text, plain_texts
 from roc_app.data.pieces import by_piece, distinct, joined
-from roc_app.data.spellings import plain_text, plain_texts
 from roc_app.data.words import worded_limit
 from roc_app.errors import InputError
 

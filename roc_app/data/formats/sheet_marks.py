@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree import ElementTree
 
-from roc_app.data.cell_range import CellRange, column_number
+from roc_app.data.layouts.cell_range import CellRange, column_number
 
 PIECE_BYTES = 1 << 19
 

@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from roc_app.arrays import Ints
-from roc_app.data.compounds import HINT, Form, read_compounds
-from roc_app.data.numbers import Numbers
+from roc_app.data.cells.compounds import HINT, Form, read_compounds
+from roc_app.data.cells.numbers import Numbers
+from roc_app.data.cells.spellings import plain_texts
 from roc_app.data.pieces import distinct
-from roc_app.data.spellings import plain_texts
 from roc_app.data.table import Column
 from roc_app.data.words import fold, level_key, quoted
 from roc_app.errors import InputError

@@ -5,14 +5,13 @@ from itertools import takewhile
 
 import numpy as np
 
-from roc_app.data.cell_range import CellRange
-from roc_app.data.further_tables import further_headers, which_table
-from roc_app.data.layout import Rows
-from roc_app.data.meanings import is_settled
-from roc_app.data.numbers import looks_like_number
-from roc_app.data.options import KEEP, SKIP, ReadOptions
-from roc_app.data.summaries import MOST_ROWS, find_summaries
-from roc_app.data.summary_labels import (
+from roc_app.data.cells.meanings import is_settled
+from roc_app.data.cells.numbers import looks_like_number
+from roc_app.data.layouts.cell_range import CellRange
+from roc_app.data.layouts.further_tables import further_headers, which_table
+from roc_app.data.layouts.layout import Rows
+from roc_app.data.layouts.summaries import MOST_ROWS, find_summaries
+from roc_app.data.layouts.summary_labels import (
     Cells,
     follows_gap,
     has_label,
@@ -21,6 +20,7 @@ from roc_app.data.summary_labels import (
     labelled_among_rows,
     rows_holding,
 )
+from roc_app.data.options import KEEP, SKIP, ReadOptions
 from roc_app.data.table import Column, SetAside, Table
 from roc_app.data.words import count_of, is_missing
 from roc_app.errors import Answer, InputError, Question

@@ -7,11 +7,11 @@ from itertools import takewhile
 
 import numpy as np
 
-from roc_app.data.cell_range import CellRange
-from roc_app.data.layout import Rows
-from roc_app.data.numbers import looks_like_number
+from roc_app.data.cells.numbers import looks_like_number
+from roc_app.data.layouts.cell_range import CellRange
+from roc_app.data.layouts.layout import Rows
+from roc_app.data.layouts.row_roles import HEAD_COLUMNS
 from roc_app.data.options import NO_HEADER, ReadOptions
-from roc_app.data.row_roles import HEAD_COLUMNS
 from roc_app.data.table import Table
 from roc_app.data.words import fold, is_missing, quoted
 from roc_app.errors import Answer, Question

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from roc_app.data.numbers import looks_like_number
+from roc_app.data.cells.numbers import looks_like_number
 from roc_app.data.words import is_missing, level_key
 
 # Columns past this many are not looked at.

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from roc_app.arrays import Bools, Floats, Ints
-from roc_app.data.row_roles import HEAD_COLUMNS, MOST_CODES
+from roc_app.data.layouts.row_roles import HEAD_COLUMNS, MOST_CODES
 from roc_app.data.table import Column, Table
 
 # No one types a mean under a longer table without a label, and adding it up would take time.

@@ -14,9 +14,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from roc_app.data.cell_range import CellRange
+from roc_app.data.layouts.cell_range import CellRange
+from roc_app.data.layouts.row_roles import MOST_ROWS_ABOVE, Row, judge_rows
 from roc_app.data.options import NO_HEADER, ReadOptions
-from roc_app.data.row_roles import MOST_ROWS_ABOVE, Row, judge_rows
 from roc_app.errors import Answer, InputError, Question
 
 # The rows that decide the layout.

@@ -1,0 +1,1 @@
+"""What a cell means: its number, its unit, or a question about it."""
