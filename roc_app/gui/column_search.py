@@ -5,12 +5,12 @@ from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QFocusEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from roc_app.data.table import Column, Table
 from roc_app.data.words import fold
-from roc_app.gui.widgets import Choice
+from roc_app.gui.widgets import Choice, is_enter
 
 # With more columns than this, the left panel offers to search them.
 SEARCH_FROM = 12
@@ -88,6 +88,32 @@ class ColumnChoice(Choice):
         if field := self.lineEdit():
             field.setText(self.itemText(self.currentIndex()))
             field.setCursorPosition(0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """An Enter that ends a search must not also press OK for the old choice."""
+        if is_enter(event) and self._is_searching():
+            self._take_best_match()
+        else:
+            super().keyPressEvent(event)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Tab ends a search as Enter does."""
+        if self._is_searching():
+            self._take_best_match()
+        return super().focusNextPrevChild(forwards)
+
+    def _is_searching(self) -> bool:
+        return self.isEditable() and self.currentText() != self.itemText(self.currentIndex())
+
+    def _take_best_match(self) -> None:
+        typed = self.currentText()
+        for way in (Qt.MatchFlag.MatchFixedString, Qt.MatchFlag.MatchContains):
+            if typed and (position := self.findText(typed, way)) >= 0:
+                self.setCurrentIndex(position)
+                self.activated.emit(position)
+                break
+        if (completer := self.completer()) and (popup := completer.popup()):
+            popup.hide()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWi
 
 from roc_app.core.spec import Spec
 from roc_app.data.options import Pasted, ReadOptions, Source
-from roc_app.errors import InputError
+from roc_app.errors import Answer, InputError, Question
+from roc_app.gui.data_page.banner import QuestionBanner, Way, ways_of
 from roc_app.gui.dialogs import files
 from roc_app.gui.dialogs.reading import READING_CHOICES, ask_reading
 from roc_app.gui.menus import Menus, WindowCommands
@@ -39,12 +40,14 @@ class Window(QMainWindow):
         self.saving = Saving(self, self.state, self.preferences)
         self.start = StartScreen(self.recovery)
         self.banner = Banner()
+        # For a question that stops only some further work, such as the ranking of every column.
+        self.question = QuestionBanner()
         self.pages = QStackedWidget()
         self._workspace: Workspace | None = None
         self._may_close = False
         self._close_after_saving = False
         self.pages.addWidget(self.start)
-        layout = column(self.banner, self.pages, spacing=0)
+        layout = column(self.banner, self.question, self.pages, spacing=0)
         layout.setStretchFactor(self.pages, 1)
         self.setCentralWidget(boxed(layout))
         self.activity = Activity(self.state)
@@ -74,6 +77,10 @@ class Window(QMainWindow):
         state.moved.connect(self._show_title)
         state.reported.connect(self._report)
         state.tasks.failed.connect(self._on_failed)
+        state.interrupted.connect(self._on_failed)
+        state.document.edited.connect(self.question.hide)
+        state.opened.connect(self.question.hide)
+        state.opening.asking_changed.connect(self.question.hide)
         state.tasks.changed.connect(self._on_tasks)
 
     @property
@@ -159,9 +166,18 @@ class Window(QMainWindow):
         offer = "Choose how to read it…" if error.choice in READING_CHOICES else ""
         self.banner.tell(error, offer, partial(ask_reading, self, error, options, retry))
 
-    def _on_failed(self, error: InputError) -> None:
+    def _on_failed(self, error: InputError, try_again: Callable[[], object] = lambda: None) -> None:
         self._close_after_saving = False
-        self.banner.tell(error)
+        if not isinstance(error, Question):
+            self.banner.tell(error)
+            return
+
+        def take(answer: Answer) -> None:
+            self.question.hide()
+            self.state.answer(answer, try_again)
+
+        later = Way("Not now", self.question.hide)
+        self.question.ask(str(error), ways_of(error.answers, take), [later], is_question=True)
 
     def _report(self, text: str) -> None:
         self.statusBar().showMessage(text, 15_000)

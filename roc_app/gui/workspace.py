@@ -43,7 +43,6 @@ class Workspace(QSplitter):
         self.setSizes([33 * self._digit, 2000])
         state.pages.changed.connect(self.refresh)
         state.pages.split_requested.connect(self._offer_split)
-        state.pages.stack_requested.connect(lambda: self.data_page.steps.offer_stack())
 
     @property
     def splitters(self) -> dict[str, QSplitter]:

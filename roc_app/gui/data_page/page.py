@@ -64,7 +64,7 @@ class DataPage(QWidget):
         self.banner.ask(
             state.question or error,
             self._while_current(answers_to(problem, state, self)),
-            [*self._while_current(other_ways(problem, state, self)), *way_back(state)],
+            [*self._while_current(other_ways(problem, state, self.steps)), *way_back(state)],
             is_question=state.question is not None,
         )
 

@@ -13,6 +13,7 @@ from roc_app.gui.dialogs.predictors import ask_model
 from roc_app.gui.dialogs.reading import READING_CHOICES, show_preview
 from roc_app.gui.dialogs.word_order import ask_order
 from roc_app.gui.state import State
+from roc_app.gui.steps import StepsPanel
 
 # For the errors that are questions in all but name, by their `choice`.
 _ANSWERS = {
@@ -44,19 +45,28 @@ def answers_to(problem: InputError, state: State, parent: QWidget) -> list[Way]:
     return ways_of(_ANSWERS.get(problem.choice or "", ()), state.answer)
 
 
-def other_ways(problem: InputError, state: State, parent: QWidget) -> list[Way]:
+def other_ways(problem: InputError, state: State, steps: StepsPanel) -> list[Way]:
     """Those that are no answer, but lead to one."""
     project = state.project
     assert project is not None
+    assert state.latest is not None
     choice = problem.choice
+    if (broken := state.latest.broken_step) is not None:
+        return [Way(f"Edit step {broken + 1}…", partial(steps.edit_step, broken))]
     if choice == "outcome" and project.spec.outcome is None:
-        return [Way("My groups are in separate columns…", state.pages.offer_stack)]
+        return [
+            Way("My groups are in separate columns…", steps.offer_stack),
+            Way("It is in another file…", steps.offer_join),
+        ]
     if choice == "score" and not project.spec.scores and len(project.table.columns) > 3:
-        return [Way("Rank all the columns", state.use_best_marker)]
+        return [
+            Way("Rank all the columns", state.use_best_marker),
+            Way("Work it out from columns…", steps.offer_ratio),
+        ]
     if choice in ("positive", "negative") and has_classes(state):
-        return [Way("I have a probability for each class…", partial(ask_classes, parent, state))]
+        return [Way("I have a probability for each class…", partial(ask_classes, steps, state))]
     if choice in READING_CHOICES:
-        return [Way("Change how it is read…", partial(show_preview, parent, state))]
+        return [Way("Change how it is read…", partial(show_preview, steps, state))]
     return []
 
 

@@ -13,10 +13,16 @@ PAGES = (
     "steps",
     "reading-curves",
     "files",
+    "layouts",
+    "cells",
+    "formulas",
+    "reshaping",
+    "names",
     "methods",
     "other-tools",
     "saving",
     "command-line",
+    "python",
 )
 IMAGE_WIDTH = 720
 

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QSpinBox, QWidget
 
 from roc_app.core.project import Project
 from roc_app.core.row_lists import RowList
-from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.data.options import (
     DECIMAL_MARKS,
     ENCODINGS,
@@ -26,7 +25,7 @@ from roc_app.gui.dialogs import files
 from roc_app.gui.dialogs.base import Dialog, form
 from roc_app.gui.state import State
 from roc_app.gui.tables.long_table import LongTableView
-from roc_app.gui.widgets import Choice, Text, boxed, check, column, row
+from roc_app.gui.widgets import Choice, Text, check, column, row
 
 READING_CHOICES = (
     "sheet",
@@ -38,7 +37,6 @@ READING_CHOICES = (
     "encoding",
     "decimal",
     "missing",
-    "stacked",
 )
 KEEP_OR_SKIP = {None: "ask", KEEP: "count them", SKIP: "leave them out"}
 AUTOMATIC = {None: "automatic"}
@@ -64,9 +62,10 @@ class ReadingForm(QWidget):
             | {character: f"{name}: 1{character}5" for name, character in DECIMAL_MARKS.items()},
         )
         self.encoding = Choice("Encoding", AUTOMATIC | ENCODINGS, 16)
-        self.missing = QLineEdit(
-            "; ".join(options.missing), placeholderText="such as 999; -1; not done"
-        )
+        # The field would split these, so they stay out of it. The Data page lists them.
+        self._unlisted_codes = [code for code in options.missing if _codes_in(code) != [code]]
+        listed = [code for code in options.missing if code not in self._unlisted_codes]
+        self.missing = QLineEdit("; ".join(listed), placeholderText="such as 999; -1; not done")
         self.cells = QLineEdit(options.cell_range or "", placeholderText="such as A3:F40")
         self.cells.setToolTip("The part of the sheet to read. A3:F and A:F go on to the last row")
         self.missing.setMinimumWidth(
@@ -106,7 +105,8 @@ class ReadingForm(QWidget):
 
     @property
     def options(self) -> ReadOptions:
-        codes = map(str.strip, self.missing.text().replace(", ", ";").split(";"))
+        codes = (*self._unlisted_codes, *_codes_in(self.missing.text()))
+        is_unchanged = set(codes) == set(self.base.missing)
         return replace(
             self.base,
             cell_range=self.cells.text().strip() or None,
@@ -117,15 +117,22 @@ class ReadingForm(QWidget):
             separator=self.separator.value,
             decimal=self.decimal.value,
             encoding=self.encoding.value,
-            missing=tuple(filter(None, codes)),
+            missing=self.base.missing if is_unchanged else codes,
         )
+
+
+def _codes_in(typed: str) -> list[str]:
+    """A comma separates them too, except in COLUMN=CODE, where it may be part of the name."""
+    codes = []
+    for part in typed.split(";"):
+        codes += [part] if "=" in part else part.split(", ")
+    return [code.strip() for code in codes if code.strip()]
 
 
 class Preview(Dialog):
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, "Preview")
         assert state.project is not None
-        stack = _stack_of(state.project)
         self.state = state
         self.table: Table | None = None
         self.about = Text()
@@ -134,28 +141,17 @@ class Preview(Dialog):
         self.view.setFrameShape(QFrame.Shape.StyledPanel)
         self.form = ReadingForm(state.project.reading)
         self.form.changed.connect(self._apply)
-        self.stacks = check("Cases and controls are in two columns", lambda _: self._apply())
-        self.cases = Choice("Cases", characters=12)
-        self.controls = Choice("Controls", characters=12)
-        for choice in (self.cases, self.controls):
-            choice.setPlaceholderText("choose…")
-            choice.chosen.connect(self._apply)
-        self.pair = boxed(row("Cases", self.cases, "Controls", self.controls))
-        self.stacks.setChecked(stack is not None)
         self.resize(860, 560)
         self.lay_out(
             self.about,
             self.view,
             self.form,
-            row(self.stacks, self.pair, None),
             action="Done",
             apply=self._apply,
             close="",
         )
         state.changed.connect(self.refresh)
         self.refresh()
-        self.cases.put(stack.cases[0] if stack else None)
-        self.controls.put(stack.controls[0] if stack else None)
 
     def refresh(self) -> None:
         if (project := self.state.project) is None:
@@ -163,7 +159,6 @@ class Preview(Dialog):
         table = project.table
         problem = self.state.problem
         self.error.show_text(str(problem) if problem and problem.choice in READING_CHOICES else "")
-        self.pair.setVisible(self.stacks.isChecked())
         can_read = project.data.readable is not None
         has_layout = can_read and table.found.header_row is not None
         for field in (self.form.cells, self.form.header, self.form.summary_rows, self.form.pools):
@@ -190,40 +185,13 @@ class Preview(Dialog):
             self.about.put(
                 f"{table.name}: " + ". ".join([size, *table.description, *mark, *aside]) + "."
             )
-            for choice in (self.cases, self.controls):
-                chosen = choice.value
-                choice.offer_names(project.data.as_read.names)
-                choice.put(chosen)
 
     def _apply(self) -> None:
         self.state.edit(self._with_form)
         self.refresh()
 
     def _with_form(self, project: Project) -> Project:
-        reading = self.form.options.for_steps_of(project.reading)
-        project = replace(project, reading=reading)
-        old = _stack_of(project)
-        new = self._chosen_stack(old)
-        if new == old:
-            return project
-        others = [step for step in project.steps if step != old]
-        # The levels are the names of the stacked columns, so they change with those.
-        project = project.with_spec(replace(project.spec, positive=(), negative=()))
-        return project.with_steps([new, *others] if new else others)
-
-    def _chosen_stack(self, old: Stack | None) -> Stack | None:
-        cases = self.cases.value
-        controls = self.controls.value
-        if not (self.stacks.isChecked() and cases and controls):
-            return None
-        # The command line can stack more columns than the two that are shown here.
-        if old and (old.cases[0], old.controls[0]) == (cases, controls):
-            return old
-        return Stack((cases,), (controls,))
-
-
-def _stack_of(project: Project) -> Stack | None:
-    return next((step for step in project.steps if isinstance(step, Stack)), None)
+        return replace(project, reading=self.form.options.for_steps_of(project.reading))
 
 
 def show_preview(parent: QWidget, state: State) -> None:

@@ -20,7 +20,6 @@ class Pages(QObject):
 
     changed = Signal()
     left_out_requested = Signal()
-    stack_requested = Signal()
     # With a column of numbers, and the role that it should have once it is split.
     split_requested = Signal(str, str)
 
@@ -53,6 +52,3 @@ class Pages(QObject):
 
     def offer_split(self, column: str, role: str) -> None:
         self.split_requested.emit(column, role)
-
-    def offer_stack(self) -> None:
-        self.stack_requested.emit()

@@ -35,6 +35,8 @@ class State(QObject):
     moved = Signal()
     # A line for the status bar.
     reported = Signal(str)
+    # With the InputError that stopped some work, and a function that starts that work again.
+    interrupted = Signal(object, object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -149,7 +151,7 @@ class State(QObject):
         if not self.calculator.is_running:
             offer()
 
-    def answer(self, answer: Answer) -> None:
+    def answer(self, answer: Answer, then: Callable[[], object] = lambda: None) -> None:
         """As one step of undo. It is dropped if anything else is changed meanwhile."""
         if (started := self.project) is None:
             return
@@ -158,6 +160,7 @@ class State(QObject):
             now = self.project
             if now and now.current == started.current and now.has_same_choices(started):
                 self.document.edit(project)
+                then()
 
         self.tasks.start(ANSWER_SLOT, "Preparing", partial(answered, started, answer), done)
 
@@ -201,7 +204,11 @@ class State(QObject):
                 self.selection.show_after_result(MARKERS_TAB.key)
                 self.use_score(name, True, screened=True)
 
-        self.tasks.start(RANKING_SLOT, "Ranking markers", partial(best_column, started), done)
+        def failed(error: InputError) -> None:
+            self.interrupted.emit(error, self.use_best_marker)
+
+        rank = partial(best_column, started)
+        self.tasks.start(RANKING_SLOT, "Ranking markers", rank, done, failed)
 
     def toggle_bands(self) -> None:
         scene = self.scene()

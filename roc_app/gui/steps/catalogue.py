@@ -19,6 +19,7 @@ from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.core.steps.reshaping.transpose import Transpose
 from roc_app.core.steps.reshaping.widen import Widen
 from roc_app.core.steps.step import Step
+from roc_app.data.words import Noun
 from roc_app.gui.steps import names, shapes
 from roc_app.gui.steps.deriving import Derived, DeriveEditor
 from roc_app.gui.steps.editor import Editor, Place
@@ -31,10 +32,14 @@ Opener = Callable[[Place], Editor]
 
 @dataclass(frozen=True)
 class Entry:
+    # {row} and {rows} stand for the user's words for them.
     text: str
     opener: Opener
     # In a column's menu: the columns that it suits.
     suits: tuple[Holds, ...] = tuple(Holds)
+
+    def text_for(self, noun: Noun) -> str:
+        return self.text.format(row=noun.one, rows=noun.many)
 
 
 def _derive(kind: Derived) -> Opener:
@@ -61,8 +66,8 @@ EDITORS: dict[type[Step], Callable[[Place, Any], Editor]] = {
 
 ADD_MENU = {
     "Choose rows": (
-        Entry("Keep only some rows…", FilterEditor),
-        Entry("Exclude named rows…", ExcludeEditor),
+        Entry("Keep only some {rows}…", FilterEditor),
+        Entry("Exclude named {rows}…", ExcludeEditor),
     ),
     "Work out a column": (
         Entry("Ratio of two columns…", _derive(Derived.RATIO)),
@@ -94,7 +99,7 @@ ADD_MENU = {
 _NUMBERS = (Holds.NUMBERS,)
 _LEVELS = (Holds.CODES, Holds.WORDS)
 COLUMN_MENU = (
-    Entry("Keep only some rows…", FilterEditor),
+    Entry("Keep only some {rows}…", FilterEditor),
     Entry("Divide by another column…", _derive(Derived.RATIO), _NUMBERS),
     Entry("Subtract another column…", _derive(Derived.DIFFERENCE), (Holds.NUMBERS, Holds.DATES)),
     Entry("Take the logarithm…", _derive(Derived.LOGARITHM), _NUMBERS),

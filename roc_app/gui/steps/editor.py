@@ -17,6 +17,7 @@ from roc_app.core.steps.editing.trial import Trial, Unfinished, preview_of, try_
 from roc_app.core.steps.step import Step
 from roc_app.data.options import ReadOptions
 from roc_app.data.table import Table
+from roc_app.data.words import ROW, Noun
 from roc_app.errors import Answer, InputError, Question
 from roc_app.gui.data_page.banner import QuestionBanner, ways_of
 from roc_app.gui.dialogs.base import Dialog
@@ -31,6 +32,13 @@ MOST_NOTICES = 3
 T = TypeVar("T")
 
 
+def noun_of(project: Project | None) -> Noun:
+    """The user's word for a row. With counts, a row stands for several of those."""
+    if project is None or project.spec.weight:
+        return ROW
+    return project.table.row_noun or ROW
+
+
 @dataclass(frozen=True)
 class Place:
     """Where among the project's steps an editor works."""
@@ -42,6 +50,10 @@ class Place:
     before: Project
     # The column whose menu asked for the step.
     column: str | None = None
+
+    @property
+    def noun(self) -> Noun:
+        return noun_of(self.before)
 
 
 class Editor(Dialog):

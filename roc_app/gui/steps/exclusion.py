@@ -18,10 +18,12 @@ from roc_app.gui.steps.pickers import ColumnPicker, TickList
 class ExcludeEditor(Editor):
     def __init__(self, place: Place, step: Exclude | None = None, rows: Ints | None = None) -> None:
         """`rows` are positions in the table, to start with."""
-        super().__init__(place, "Exclude rows")
+        super().__init__(place, f"Exclude {place.noun.many}")
         self._edited = step
         self.column = ColumnPicker("Find them by", self.table, none="Row number in the file")
-        self.ids = TickList("Rows to exclude", self.state.tasks, 5, always_searches=True)
+        self.ids = TickList(
+            f"{place.noun.title} to exclude", self.state.tasks, 5, always_searches=True
+        )
         self.ids.search.setPlaceholderText("Type or paste ids, and press Enter")
         self.reason = self.field("Reason", step.reason if step else "", "such as withdrew consent")
         self.column.chosen.connect(lambda: self._list_ids(()))
@@ -49,7 +51,7 @@ class ExcludeEditor(Editor):
 
     def step(self) -> Exclude:
         if not self.ids.ticked:
-            raise Unfinished("Tick the rows to exclude.")
+            raise Unfinished(f"Tick the {self.place.noun.many} to exclude.")
         step = Exclude(self.column.value, tuple(self.ids.ticked), self.reason.text().strip())
         edited = self._edited
         if edited and edited.column == step.column and set(edited.values) & set(step.values):

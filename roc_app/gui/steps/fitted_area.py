@@ -1,4 +1,4 @@
-"""Room for a changing number of lines in an editor."""
+"""Room for a changing number of lines in an editor or a panel."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QFrame, QLayout, QScrollArea
@@ -22,6 +22,9 @@ class FittedArea(QScrollArea):
         self.setWidget(boxed(lines))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show):
-            self.setFixedHeight(min(self._lines.sizeHint().height(), TALLEST))
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show, QEvent.Type.Resize):
+            needed = self._lines.sizeHint().height()
+            if self._lines.hasHeightForWidth():
+                needed = self._lines.heightForWidth(self.viewport().width())
+            self.setFixedHeight(min(needed, TALLEST))
         return super().eventFilter(watched, event)

@@ -18,9 +18,11 @@ from roc_app.gui.dialogs.reading import show_preview
 from roc_app.gui.state import State
 from roc_app.gui.steps import catalogue
 from roc_app.gui.steps.deriving import Derived, DeriveEditor
-from roc_app.gui.steps.editor import Place
+from roc_app.gui.steps.editor import Place, noun_of
 from roc_app.gui.steps.exclusion import ExcludeEditor
+from roc_app.gui.steps.given_answers import GivenAnswers
 from roc_app.gui.steps.roles import Role
+from roc_app.gui.steps.second_files import JoinEditor
 from roc_app.gui.steps.shapes import StackEditor
 from roc_app.gui.steps.step_list import StepList
 from roc_app.gui.steps.worker import Worker
@@ -44,12 +46,17 @@ class StepsPanel(QWidget):
         self.up.setIconText("↑")
         self.down.setIconText("↓")
         self.add = QPushButton("Add step")
+        self._add_entries: dict[QAction, catalogue.Entry] = {}
         self.add.setMenu(self._add_menu())
         self.empty = _empty_state()
         edit, remove, up, down = map(_button_for, self.list.actions())
         self.steps = boxed(column(self.list, row(edit, remove, None, up, down, spacing=4)))
         title = row(Text("Steps", bold=True, wrap=False), None, self.add)
-        self.setLayout(column(title, self.empty, self.steps, margin=10, spacing=8))
+        self.given = GivenAnswers(state)
+        layout = column(self.given, title, self.empty, self.steps, margin=10, spacing=8)
+        layout.setStretchFactor(self.empty, 1)
+        layout.setStretchFactor(self.steps, 1)
+        self.setLayout(layout)
         self.setFixedWidth(WIDTH)
         self._effects = Worker(self, state.tasks, "Checking the steps")
         self._opening = Worker(self, state.tasks, "Preparing the table")
@@ -73,7 +80,7 @@ class StepsPanel(QWidget):
     def row_actions(self, row_positions: Sequence[int] | Ints) -> list[QAction]:
         """The positions are in the project's table."""
         assert self.state.project is not None
-        text = "Exclude this row…" if len(row_positions) == 1 else "Exclude these rows…"
+        text = "Exclude this {row}…" if len(row_positions) == 1 else "Exclude these {rows}…"
         rows = np.array(row_positions[: MOST_EXCLUDED + 1])
         (action,) = self._menu_actions([catalogue.Entry(text, partial(ExcludeEditor, rows=rows))])
         if len(rows) > MOST_EXCLUDED:
@@ -81,6 +88,14 @@ class StepsPanel(QWidget):
         # Until the steps have been worked out, the rows on show are those of an earlier table.
         action.setEnabled(len(rows) <= MOST_EXCLUDED and is_prepared(self.state.project))
         return [action]
+
+    # For the question's banner
+
+    def offer_join(self) -> None:
+        self._open(JoinEditor)
+
+    def offer_ratio(self) -> None:
+        self._open(partial(DeriveEditor, kind=Derived.RATIO))
 
     def offer_stack(self) -> None:
         self._open(StackEditor)
@@ -90,12 +105,20 @@ class StepsPanel(QWidget):
         kind = Derived.THRESHOLD if Role(role) is Role.OUTCOME else Derived.BANDS
         self._open(partial(DeriveEditor, kind=kind, role=Role(role)), column=column)
 
+    def edit_step(self, position: int) -> None:
+        assert self.state.project is not None
+        step = self.state.project.steps[position]
+        self._open(lambda place: catalogue.EDITORS[type(step)](place, step), position)
+
     # The list
 
     def refresh(self) -> None:
         project = self.state.project
         if project is None or not self.isVisible():
             return
+        self.given.refresh(project)
+        for action, entry in self._add_entries.items():
+            action.setText(literal(entry.text_for(noun_of(project))))
         self.empty.setVisible(not project.steps)
         self.steps.setVisible(bool(project.steps))
         if self._listed is None or project.steps != self._listed.steps:
@@ -137,10 +160,7 @@ class StepsPanel(QWidget):
     # Changes
 
     def _edit(self) -> None:
-        assert self.state.project is not None
-        position = self.list.currentRow()
-        step = self.state.project.steps[position]
-        self._open(lambda place: catalogue.EDITORS[type(step)](place, step), position)
+        self.edit_step(self.list.currentRow())
 
     def _remove(self) -> None:
         self.state.edit(partial(without_step, position=self.list.currentRow()))
@@ -167,7 +187,7 @@ class StepsPanel(QWidget):
         self._opening.run(partial(before_step, project, at), show, self.state.tasks.failed.emit)
 
     def _action(self, entry: catalogue.Entry, column: str | None = None) -> QAction:
-        action = QAction(literal(entry.text), self)
+        action = QAction(literal(entry.text_for(noun_of(self.state.project))), self)
         action.triggered.connect(lambda: self._open(entry.opener, column=column))
         return action
 
@@ -184,7 +204,9 @@ class StepsPanel(QWidget):
         menu = QMenu(self)
         for title, entries in catalogue.ADD_MENU.items():
             group = menu.addMenu(title)
-            group.addActions([self._action(entry) for entry in entries])
+            actions = {self._action(entry): entry for entry in entries}
+            group.addActions(list(actions))
+            self._add_entries |= actions
         menu.addSeparator()
         menu.addAction("Read only a range of cells…", lambda: show_preview(self, self.state))
         return menu
@@ -199,7 +221,7 @@ def _button_for(action: QAction) -> QToolButton:
 def _empty_state() -> QWidget:
     return boxed(
         column(
-            Text("The data are used as they were read."),
+            Text("No steps yet."),
             Text(
                 "Add a step to keep only some rows, work out a ratio, or bring in another file. "
                 "Right-click a heading or a row for the steps that suit it.",

@@ -14,7 +14,7 @@ from roc_app.errors import InputError
 from roc_app.gui.column_search import ColumnChoice
 from roc_app.gui.steps.worker import Worker
 from roc_app.gui.tasks import Tasks
-from roc_app.gui.widgets import Text, column, named
+from roc_app.gui.widgets import Text, column, is_enter, named
 
 SEARCH_FROM = 8
 
@@ -31,20 +31,6 @@ class ColumnPicker(ColumnChoice):
         if name is not None and self.value is None:
             self.put(name)
             self.chosen.emit(name)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter ends a search with its best match. It must not press OK for the old choice."""
-        typed = self.currentText()
-        if not _is_enter(event) or typed == self.itemText(self.currentIndex()):
-            super().keyPressEvent(event)
-            return
-        for way in (Qt.MatchFlag.MatchFixedString, Qt.MatchFlag.MatchContains):
-            if typed and (position := self.findText(typed, way)) >= 0:
-                self.setCurrentIndex(position)
-                self.activated.emit(position)
-                break
-        if (completer := self.completer()) and (popup := completer.popup()):
-            popup.hide()
 
     def needed(self) -> str:
         if self.value is None:
@@ -136,12 +122,8 @@ class TickList(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         wanted = self.search.text().strip()
-        if wanted and _is_enter(event):
+        if wanted and is_enter(event):
             texts = self._texts
             self._worker.run(lambda _: texts().named_in(wanted), self._tick_typed, self._refuse)
         else:
             super().keyPressEvent(event)
-
-
-def _is_enter(event: QKeyEvent) -> bool:
-    return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)

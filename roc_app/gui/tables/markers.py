@@ -23,6 +23,7 @@ from roc_app.output.pasting import pasted_cell
 WORD_COLUMNS = 2
 # A first click sorts these columns, the name and the p-values, from the smallest up.
 RISING_COLUMNS = (0, 7, 8)
+STOPPED = "The ranking has stopped. “Resume the calculations”, below, starts it again."
 
 
 class TickModel(PagedModel):
@@ -89,7 +90,8 @@ class Markers(SceneView):
     def refresh(self, scene: Scene) -> None:
         result = ColumnRanking(scene.findings.in_development)
         ranked = result.ranked()
-        self.note.put(result.note(ranked) if ranked else "Ranking the columns…")
+        waiting = STOPPED if scene.findings.stopped else "Ranking the columns…"
+        self.note.put(result.note(ranked) if ranked else waiting)
         if ranked is not self.ranked:
             self.ranked = ranked
             self._fill()
