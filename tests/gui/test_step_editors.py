@@ -54,7 +54,7 @@ def test_every_kind_of_step_has_an_editor():
 
 
 def test_every_editor_names_its_controls_and_cancels_without_a_trace(app, steps):
-    assert "used as they were read" in app.texts(steps.panel)
+    assert "No steps yet" in app.texts(steps.panel)
     for entries in catalogue.ADD_MENU.values():
         for entry in entries:
             editor = steps.add(entry.text)

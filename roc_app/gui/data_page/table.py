@@ -157,6 +157,7 @@ class DataTable(QWidget):
         self.filters[self._which].setChecked(True)
 
     def _show(self, request: _Request, listing: Listing) -> None:
+        before = self._shown
         self._shown = request
         fates = listing.fates
         counts = {Which.ALL: fates.total, Which.USED: fates.used, Which.LEFT_OUT: fates.left_out}
@@ -165,6 +166,17 @@ class DataTable(QWidget):
         self._describer.use(listing.table)
         self.view.cells.sorting = request.sorting
         self._show_columns(listing)
+        if before and before.table is not request.table:
+            self._reveal_added_column(before.table, request.table)
+
+    def _reveal_added_column(self, before: Table, after: Table) -> None:
+        """A step puts it last, which is often out of sight."""
+        last = after.columns[-1]
+        is_added = before.origin == after.origin and last.name not in before.names
+        if is_added and len(after.columns) == len(before.columns) + 1:
+            bar = self.view.horizontalScrollBar()
+            self.view.doItemsLayout()
+            bar.setValue(bar.maximum())
 
     def _narrow(self) -> None:
         if (listing := self.view.cells.listing) is not None:

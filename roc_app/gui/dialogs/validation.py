@@ -45,7 +45,11 @@ class Validation(Dialog):
             self.sheet.hide()
         sources = row(self.file, self.sheet, None)
         held = column()
+        # A file that a step brings in is part of these data.
+        in_steps = {file.without_folder() for file in state.project.step_files}
         for file in state.project.file.further:
+            if file in in_steps:
+                continue
             name = f"{file.path}, {file.reading.sheet}" if file.reading.sheet else file.path
             use_held = partial(self._lock_on, Path(file.path), file.reading.sheet)
             held.addWidget(button(literal(f"Use the project’s “{elide(name, 40)}”"), use_held))

@@ -23,7 +23,7 @@ class Control(QWidget):
         super().__init__()
         self.state = state
         self.option = option
-        self.tick = check(option.label, self.apply, option.help.capitalize())
+        self.tick = check(option.label, self.apply, option.help[:1].upper() + option.help[1:])
         self.fields = boxed(row(*fields))
         self.setLayout(row(self.tick, self.fields))
 

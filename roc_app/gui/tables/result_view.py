@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QMimeData
-from PySide6.QtGui import QTextCursor, QTextTable
+from PySide6.QtGui import QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QApplication, QFrame, QTextEdit
 
 from roc_app.core.charts.scene import Scene
@@ -19,6 +19,8 @@ from roc_app.output.as_html import as_html
 from roc_app.output.pasting import pasted_numbers, pasted_tables
 from roc_app.output.plain_text import tab_separated
 
+ROOM_ABOVE = 24
+
 
 class _Page(QTextEdit):
     def __init__(self) -> None:
@@ -30,6 +32,21 @@ class _Page(QTextEdit):
         data = QMimeData()
         data.setText(tab_separated(self._selected_lines()).strip("\n"))
         return data
+
+    def labels(self) -> list[str]:
+        """The tables' titles, and what each of their rows is called."""
+        labels = []
+        for table in self.tables:
+            labels += [table.title, *(str(cells[0]) for cells in table.rows)]
+        return labels
+
+    def scroll_to(self, label: str) -> None:
+        found = self.document().find(label, 0, QTextDocument.FindFlag.FindCaseSensitively)
+        if not found.isNull():
+            # Asking for the size finishes the layout, and so gives the scroll bar its range.
+            self.document().size()
+            bar = self.verticalScrollBar()
+            bar.setValue(bar.value() + self.cursorRect(found).top() - ROOM_ABOVE)
 
     def _selected_lines(self) -> Iterator[list[str]]:
         results = iter(self.tables)
@@ -109,9 +126,17 @@ class ResultView(SceneView):
             row(self.request, button("Copy table", self.copy, "link"), margin=4, spacing=12)
         )
         self.options = OptionBar(state, options_on(tab))
+        # The page is short, so what a tick adds to it would often lie out of sight.
+        self._shows_addition = False
+        for control in self.options.controls.values():
+            control.tick.clicked.connect(self._on_tick)
         self.setLayout(column(self.options, self.page, spacing=0))
 
+    def _on_tick(self, is_on: bool) -> None:
+        self._shows_addition = is_on
+
     def refresh(self, scene: Scene) -> None:
+        earlier = set(self.page.labels()) if self._shows_addition else None
         tables = self.page.tables = scene.findings.tables_on_tab(self.tab, scene.active)
         self.request.setVisible(any(table.waits_for_request for table in tables))
         muted = theme.colours().muted
@@ -123,6 +148,9 @@ class ResultView(SceneView):
             position = bar.value()
             self.page.setHtml(text)
             bar.setValue(position)
+        if earlier and (added := [label for label in self.page.labels() if label not in earlier]):
+            self._shows_addition = False
+            self.page.scroll_to(added[0])
 
     def copy(self) -> None:
         lines = pasted_tables(self.page.tables, local_decimal_mark())

@@ -1,0 +1,47 @@
+"""What the user has just asked for comes into sight, and nothing senseless is offered."""
+
+from PySide6.QtWidgets import QPushButton
+
+from roc_app.core.examples import EXAMPLES
+from roc_app.core.spec import Score, Spec
+from tests.gui.steps import Steps
+from tests.support import write
+
+
+def test_a_ticked_option_scrolls_to_its_result(pad):
+    areas = pad.table("areas")
+    pad.click(areas.options.controls["at_specificity"].tick)
+    found = areas.page.document().find("Sensitivity at")
+    assert not found.isNull()
+    assert areas.page.viewport().rect().contains(areas.page.cursorRect(found))
+
+
+def test_an_option_s_tip_keeps_its_capitals(pad):
+    tick = pad.table("areas").options.controls["hull"].tick
+    assert "The convex hull of the ROC curve" in tick.toolTip()
+
+
+def test_a_new_column_is_scrolled_to(app):
+    app.open(EXAMPLES[1].path, EXAMPLES[1].spec)
+    steps = Steps(app)
+    steps.on_column(app.state.spec.scores[0].column, "Take the logarithm")
+    steps.ok()
+    view = app.data_view
+    last = len(view.cells.columns) - 1
+    assert view.cells.columns[last].is_derived
+    assert 0 < view.columnViewportPosition(last) < view.viewport().width()
+
+
+def test_a_joined_file_is_not_offered_for_validation(app, answer, tmp_path):
+    answer(tmp_path / "labels.csv").write_text("id,status\nd,0\nc,1\nb,0\na,1\n")
+    scores = write(tmp_path, "id,score\na,4.5\nb,3.5\nc,2.5\nd,1.5\n")
+    app.open(scores, Spec(scores=(Score("score"),)))
+    app.press("It is in another file")
+    app.press("Choose a file", app.dialog)
+    Steps(app).ok()
+    project = answer(tmp_path / "work.rocproj")
+    app.save_project()
+    app.open(project)
+    assert app.state.project.file.further
+    app.act("Lock and validate")
+    assert not [b for b in app.dialog.findChildren(QPushButton) if "labels" in b.text()]
