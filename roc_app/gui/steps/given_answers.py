@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from roc_app.core.formats import elide
 from roc_app.core.project import Project
-from roc_app.data.meanings import Meaning
+from roc_app.data.cells.meanings import Meaning
 from roc_app.data.options import AS_MISSING, AT_HALF, AT_LIMIT, KEEP, SKIP, ReadOptions
 from roc_app.data.table import Table
 from roc_app.data.words import count_of
