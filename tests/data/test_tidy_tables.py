@@ -18,6 +18,7 @@ from tests.data.layouts import answered, rows_of
         "id,y,s\nMS,N,3\nED,N,1\nDM,Y,2\nSE,Y,1\n",
         "name,y,s\nAnna,no,3\nBen,no,1\nEva,yes,2\nMax,yes,7\n",
         "id,y,s\n#A,no,low\n#B,yes,high\n#C,no,low\n#D,yes,high\n",
+        "id,y,s\n" + "".join(f"{n},{n % 2},{n % 2 + n / 7}\n" for n in range(9)),
         "y,s\nyes,5\n,6\n,2\nno,1\n,3\n",
         "y,s\n" + "".join(f"{'ab'[n % 2]},{n * n / 1000}\n" for n in range(400)) + ",159.201\n",
         "y,s\n" + "".join(f"{'ab'[n % 2]},{n / 100}\n" for n in range(30, 99)) + "c,1\n" * 4,

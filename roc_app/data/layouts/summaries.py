@@ -163,13 +163,16 @@ class _Grid:
         marks = [rarity for mark, rarity in self.marks if mark[first] and not mark[group[1:]].any()]
         if is_ordinary and not marks and "mean" not in statistics.values():
             return None
+        is_amid_rows = max(statistics) + 1 < len(self.values)
+        if is_amid_rows and not marks and self._running_columns(first, group).any():
+            return None
         has_label = self.labelled[first] and not self.labelled[group].any()
         if not (has_label or self.follows_gap[first] or self._has_new_centre(statistics, group)):
             return None
         chance *= min(marks, default=1)
         if expected and not is_ordinary:
             chance *= AFTER_GAP
-        elif max(statistics) + 1 < len(self.values):
+        elif is_amid_rows:
             # The foot is one place, but a match among the rows could have been anywhere.
             chance *= len(self.values)
         if chance >= DOUBTFUL:
