@@ -25,6 +25,8 @@ PAGES = (
     "python",
 )
 IMAGE_WIDTH = 720
+# With room for the margins and the scroll bar.
+PAGE_WIDTH = IMAGE_WIDTH + 100
 
 
 class _Pages(QTextBrowser):
@@ -59,7 +61,7 @@ class Help(QDialog):
         )
         self.titles.setCurrentRow(0)
         self.setLayout(row(self.titles, self.page, margin=8))
-        self.resize(1040, 680)
+        self.resize(self.titles.width() + PAGE_WIDTH, 680)
         self.show()
 
     def _follow(self, link: QUrl) -> None:
