@@ -20,6 +20,7 @@ from roc_app.core.steps.reshaping.one_row_per import OneRowPer
 from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.core.steps.reshaping.widen import Widen
 from roc_app.data.options import ReadOptions
+from roc_app.data.words import ROW
 from roc_app.features.subgroups import GROUP
 from roc_app.gui.steps import catalogue
 from roc_app.gui.steps.roles import Role
@@ -57,7 +58,7 @@ def test_every_editor_names_its_controls_and_cancels_without_a_trace(app, steps)
     assert "No steps yet" in app.texts(steps.panel)
     for entries in catalogue.ADD_MENU.values():
         for entry in entries:
-            editor = steps.add(entry.text)
+            editor = steps.add(entry.text_for(ROW))
             for kind in (QLineEdit, QComboBox, QAbstractItemView):
                 for control in editor.findChildren(kind):
                     if control.isVisible() and not isinstance(control.parent(), QComboBox):
