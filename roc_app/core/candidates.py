@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from roc_app.arrays import Floats
+from roc_app.arrays import Floats, has_fractions
 from roc_app.core.identifiers import holds_identifiers, is_count, is_identifier, spaced
 from roc_app.core.spec import Spec
 from roc_app.data.cells.numbers import looks_like_number
@@ -90,7 +90,11 @@ class Candidate:
 
     @property
     def is_measurement(self) -> bool:
-        return self.is_numeric and self.distinct > 2 and not is_count(self.name)
+        return self.is_numeric and self.distinct > 2 and not self.holds_counts
+
+    @property
+    def holds_counts(self) -> bool:
+        return is_count(self.name) and not has_fractions(self.first_values)
 
     @cached_property
     def first_values(self) -> Floats:
@@ -155,7 +159,7 @@ def likely_scores(free: list[Candidate]) -> list[Candidate]:
         return one.is_background, not one.is_measurement, not is_named, not one.is_probability
 
     graded = [one for one in free if one.is_numeric or 1 < one.distinct <= FEW_LEVELS]
-    return sorted((one for one in graded if not is_count(one.name)), key=doubts)
+    return sorted((one for one in graded if not one.holds_counts), key=doubts)
 
 
 def possible_outcomes(free: list[Candidate]) -> list[Candidate]:

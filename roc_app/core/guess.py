@@ -11,7 +11,6 @@ from roc_app.core.candidates import (
     is_made_by_a_score,
     possible_outcomes,
 )
-from roc_app.core.identifiers import is_count
 from roc_app.core.spec import OTHERS, Score, Spec
 from roc_app.core.steps.reshaping.widen import with_widened_scores
 from roc_app.core.steps.step import Step
@@ -87,12 +86,14 @@ def _plain_outcome(free: list[Candidate], spec: Spec) -> Candidate | None:
 
 
 def _plain_score(table: Table, free: list[Candidate], outcome: str | None) -> Candidate | None:
-    if outcome and len(free) == 1 and not is_count(free[0].name):
+    if outcome and len(free) == 1 and not free[0].holds_counts:
         return free[0]
     measurements = [one for one in free if one.is_measurement]
     named = [one for one in measurements if one.is_named_as_score]
     plain = _only(measurements) or _only(named)
     if plain is None or (plain.is_background and not named):
+        return None
+    if outcome is None and plain.is_named_as_controls:
         return None
     if plain.is_probability and plain.first_values.min() >= 0.5:
         # It may be the confidence in a predicted class, which only the outcome can show.

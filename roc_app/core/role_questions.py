@@ -41,7 +41,9 @@ def which_outcome(table: Table, spec: Spec) -> Question:
 
 def _groups_in_columns(free: list[Candidate]) -> list[Answer]:
     """Two columns of numbers, with no outcome beside them, are likely cases and controls."""
-    pair = [one for one in free if one.is_measurement]
+    # "Cases" may head counts, but not beside "Controls".
+    has_controls = any(one.is_named_as_controls for one in free)
+    pair = [one for one in free if one.is_measurement or (has_controls and one.holds_counts)]
     if len(pair) != 2:
         return []
     first, second = sorted(pair, key=lambda one: one.is_named_as_controls)

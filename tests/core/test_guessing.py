@@ -97,6 +97,14 @@ def test_two_columns_of_numbers_are_offered_as_cases_and_controls():
     assert opened(columns, **dict(question.answers[0].options)).positive == ("Sepsis",)
 
 
+@pytest.mark.parametrize("values", [NOISE, NOISE.round()])
+def test_a_column_named_cases_is_no_count_beside_controls(values):
+    assert (
+        labels(asked({"Cases": values[:9], "Controls": values[9:18]}))[0]
+        == "Cases against Controls"
+    )
+
+
 def test_the_name_of_a_visit_is_no_outcome():
     visits = np.where(COIN, "baseline_arm_1", "day_28_arm_1")
     assert opened({"redcap_event_name": visits, "sepsis": ILL, "pct": NOISE}).outcome == "sepsis"

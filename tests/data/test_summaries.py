@@ -5,9 +5,10 @@ import pytest
 
 from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.data.layouts.summaries import find_summaries
-from roc_app.data.options import Pasted
+from roc_app.data.options import Pasted, ReadOptions
 from roc_app.data.reading import read_table
 from roc_app.data.table import Column, Table
+from roc_app.errors import Question
 from tests.data.layouts import answered, rows_of, saved
 from tests.support import analysis_of
 
@@ -95,3 +96,29 @@ def test_random_tidy_tables_raise_next_to_no_alarm():
         found += find_summaries(Table(columns=columns, row_numbers=np.arange(values.shape[1])))
     assert len(found) <= 3
     assert not any(summary.is_plain for summary in found)
+
+
+def two_groups(write, under_each):
+    groups = {
+        "Y": [31.4, 18.2, 44.9, 22.5, 27.1, 35.8, 19.8],
+        "N": [8.3, 12.9, 6.1, 15.4, 30.2, 9.4],
+    }
+    lines = ["ill,crp"]
+    for level, values in groups.items():
+        lines += [f"{level},{write(value)}" for value in values] + [under_each(level, values)]
+    return Pasted("\n".join(lines))
+
+
+@pytest.mark.parametrize(
+    ("write", "under_each"),
+    [
+        (lambda x: f"{x} H" if x > 30 else x, lambda level, xs: f"{level},{np.mean(xs):.4f}"),
+        (str, lambda level, xs: f"n,{len(xs)}"),
+    ],
+    ids=["a mean of flagged results", "n among Y and N"],
+)
+def test_a_summary_that_has_an_outcome_is_asked_about(write, under_each):
+    source = two_groups(write, under_each)
+    with pytest.raises(Question, match="summary"):
+        read_table(source)
+    assert len(read_table(source, ReadOptions(summary_rows="skip"))) == 13

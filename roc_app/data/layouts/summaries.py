@@ -31,6 +31,8 @@ PLAIN, DOUBTFUL = 1e-5, 5e-4
 # where the others have a number or nothing.
 AFTER_GAP, WITH_BLANK, WITH_LABEL = 0.01, 0.1, 1e-4
 
+_MARKED_NUMBER = r"^[<>≤≥]?=? ?(?P<number>-?[0-9.,]+)(?:[ (*%↑↓][^0-9]*)?$"
+
 _STATISTICS: dict[str, Callable[[Floats], float]] = {
     "mean": lambda values: float(values.mean()),
     "total": lambda values: float(values.sum()),
@@ -66,9 +68,21 @@ def find_summaries(table: Table) -> list[Summary]:
     """At the foot of the table, and under each group of rows."""
     if not LEAST_GROUP < len(table) <= MOST_ROWS:
         return []
-    grid = _Grid(table)
+    columns = table.columns[:MOST_COLUMNS]
+    plain = [_numbers(column) for column in columns]
+    found = _summaries_in(_Grid(table, plain))
+    # A spreadsheet's formula skips cells such as "91 H" and "<5", but a person counts them.
+    marked = list(map(_with_marked_numbers, columns, plain))
+    if np.array_equal(plain, marked, equal_nan=True):
+        return found
+    known = {row for summary in found for row in summary.statistics}
+    further = _summaries_in(_Grid(table, marked))
+    return found + [summary for summary in further if known.isdisjoint(summary.statistics)]
+
+
+def _summaries_in(grid: "_Grid") -> list[Summary]:
     found: list[Summary] = []
-    is_observation = np.ones(len(table), dtype=bool)
+    is_observation = np.ones(len(grid.values), dtype=bool)
     start = 0
     while grid.values.size and (summary := grid.first_summary(start, expected=bool(found))):
         found.append(summary)
@@ -86,10 +100,9 @@ def find_summaries(table: Table) -> list[Summary]:
 class _Grid:
     """The table's first columns of numbers, and the ways in which a row can stand out."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, numbers: list[Floats]) -> None:
         columns = table.columns[:MOST_COLUMNS]
         self._columns = table.columns[:HEAD_COLUMNS]
-        numbers = [_numbers(column) for column in columns]
         is_number = np.array([~np.isnan(values) for values in numbers]).T
         is_empty = np.array([column.empty() for column in columns]).T
         is_word = ~is_number & ~is_empty
@@ -318,6 +331,17 @@ def _numbers(column: Column) -> Floats:
         values = np.where(np.isnan(values), np.asarray(written.fill_null(np.nan)), values)
     # Past this, squares overflow.
     return np.where(np.abs(values) < 1e100, values, np.nan)
+
+
+def _with_marked_numbers(column: Column, plain: Floats) -> Floats:
+    """With the numbers of the cells that have a limit, a flag or a unit."""
+    others = np.flatnonzero(np.isnan(plain))
+    if column.texts is None or len(others) in (0, len(plain)):
+        return plain
+    parts = pc.extract_regex(column.texts.take(others), _MARKED_NUMBER)
+    values = plain.copy()
+    values[others] = _numbers(Column(texts=pc.struct_field(parts, "number")))
+    return values
 
 
 def _decimal_places(values: Floats) -> Ints:

@@ -44,6 +44,7 @@ def labelled_among_rows(table: Table) -> list[int]:
         return []
     rows: set[int] = set()
     for column in table.columns[:LABEL_COLUMNS]:
+        rows.update(_counts_among_noes(table, column))
         labelled = _clearly_labelled(table, column)
         if labelled and _may_hold_labels(column, is_first=column is table.columns[0]):
             for row in labelled:
@@ -51,6 +52,22 @@ def labelled_among_rows(table: Table) -> list[int]:
                 rows.update(_run_of_labels(column, range(row + 1, len(table))))
                 rows.update(_run_of_labels(column, range(row - 1, -1, -1)))
     return sorted(rows)
+
+
+def _counts_among_noes(table: Table, column: Column) -> list[int]:
+    """Rows labelled n in a column of Y and N, beside the size of a class or of both."""
+    labelled = rows_holding(column, "n")
+    if not 0 < len(labelled) <= 3:
+        return []
+    yeses, noes = (len(rows_holding(column, level)) for level in "YN")
+    if min(yeses, noes) <= len(labelled):
+        return []
+    sizes = {str(yeses), str(noes), str(yeses + noes)}
+    return [
+        row
+        for row in labelled.tolist()
+        if any(other.cell(row) in sizes for other in table.columns[:HEAD_COLUMNS])
+    ]
 
 
 def _clearly_labelled(table: Table, column: Column) -> list[int]:
