@@ -120,6 +120,12 @@ class Project(Choices):
                 project = project.with_further(file, progress)
         return replace(project, further={f: s for f, s in project.sources.items() if f})
 
+    def prepared_if_possible(self, progress: Progress = unwatched) -> Self:
+        """Work that was saved with a step that fails must still open, so that it can be mended."""
+        with suppress(InputError):
+            return self.with_data_prepared(progress)
+        return self
+
     def with_data_prepared(self, progress: Progress = unwatched) -> Self:
         """Leaves the validation files alone."""
         data = self.data.read_as(self.reading, self.columns_needed(), progress)

@@ -141,6 +141,10 @@ class Menus:
         state = self.state
         return state.is_current and not state.calculator.is_running and not state.opening.asking
 
+    def _can_save_project(self) -> bool:
+        state = self.state
+        return not (state.project is None or state.calculator.is_running or state.opening.asking)
+
     def _fill_file(self, menu: QMenu) -> None:
         window = self.window
         saving = self.saving
@@ -156,8 +160,8 @@ class Menus:
         add("Use another &data file…", self._dialog(choose_data), when=self._has_data)
         add("Pre&view…", self._dialog(show_preview), when=self._has_data)
         menu.addSeparator()
-        add("&Save project", saving.project.save, Keys.Save, self._has_results)
-        add("Save project &as…", saving.project.save_as, "Ctrl+Shift+S", self._has_results)
+        add("&Save project", saving.project.save, Keys.Save, self._can_save_project)
+        add("Save project &as…", saving.project.save_as, "Ctrl+Shift+S", self._can_save_project)
         menu.addSeparator()
         add("Save &figure…", partial(FigureDialog, window, saving), "Ctrl+E", self._has_results)
         add("Save re&port…", saving.save_report, "Ctrl+R", self._has_results)

@@ -62,7 +62,7 @@ class ProjectSaving:
             if self._is_still_open(saved):
                 self.save_to(path, keep, then)
 
-        ask_columns(self.window, self.state.shown_project(), answered)
+        ask_columns(self.window, self.state.project_to_keep(), answered)
 
     def save_to(self, path: Path | None, keep: Keep | None, then: Then = lambda: None) -> None:
         """It asks for a path that is not given. `keep` is a new answer, if there is one."""
@@ -96,10 +96,10 @@ class ProjectSaving:
         if not self._is_still_open(saved):
             return
         state = self.state
-        shown = replace(state.shown_project(), file=file)
+        kept = replace(state.project_to_keep(), file=file)
 
         def work(progress: Progress) -> tuple[Project, ProjectFile]:
-            project = with_checksums(shown)
+            project = with_checksums(kept)
             return project, save_project(project, path, progress)
 
         def done(result: tuple[Project, ProjectFile]) -> None:

@@ -121,9 +121,8 @@ class Recovery(QObject):
         project = state.project
         if project is None or not state.is_unsaved:
             return None
-        if state.question and state.has_had_result and not state.calculator.shows_other_analysis:
-            # An open question may have cost choices, which the last result still has.
-            project = state.shown_project()
+        if state.question:
+            project = state.project_to_keep()
         data = project.table.origin.path
         saved = state.document.saved
         if data is None and saved.file.path is None:

@@ -141,7 +141,7 @@ class Saving:
     def _ask_path(
         self, parent: QWidget, title: str, ending: str, kinds: dict[str, str]
     ) -> Path | None:
-        project = self.state.shown_project()
+        project = self.state.project_to_keep()
         name = Path(project.table.name).stem
         if len(project.analyses) > 1 and kinds is not PROJECT_KINDS:
             # So that the figures of two analyses are not offered one name.

@@ -134,7 +134,7 @@ def open_project(path: Path) -> Project:
     """With only the data that it holds. reconnecting.py adds the rest."""
     try:
         with zipfile.ZipFile(path) as package:
-            return _read_project(package, path.resolve()).with_data_prepared()
+            return _read_project(package, path.resolve()).prepared_if_possible()
     except InputError as error:
         raise InputError(f"Cannot open “{path.name}”. {error}") from None
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:

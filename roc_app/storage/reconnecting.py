@@ -43,7 +43,7 @@ def reconnect(
     project = project.with_tables(find_file)
     held = {file: replace(one, table=find_file(one.table)) for file, one in saved.further.items()}
     project = replace(project, file=replace(saved, further=held))
-    return _naming_found_files(project).with_data_prepared(progress)
+    return _naming_found_files(project).prepared_if_possible(progress)
 
 
 def _naming_found_files(project: Project) -> Project:

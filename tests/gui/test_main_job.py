@@ -266,3 +266,13 @@ def test_a_users_text_is_never_markup(app, tmp_path):
     assert (
         app.plot("distribution").axes["bottom"].label.toPlainText().strip() == "<img src=x>&score"
     )
+
+
+def test_the_cutoffs_row_stays_in_sight_when_the_table_gets_shorter(pad):
+    view = pad.table("table").view
+    pad.space.results.setSizes([200, 450])
+    pad.settle()
+    pad.key(view, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
+    pad.space.results.setSizes([500, 150])
+    pad.settle()
+    assert view.viewport().rect().contains(view.visualRect(view.currentIndex()).center())

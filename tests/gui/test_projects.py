@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from roc_app.cli import main
 from roc_app.core.spec import Score, SecondFile, Spec
+from roc_app.core.steps.formulas.steps import Where
+from roc_app.core.steps.naming import RowNoun
 from roc_app.gui.dialogs.reading import ReadingForm
 from roc_app.gui.state import opening
 from roc_app.storage.project import open_project
@@ -380,3 +382,39 @@ def test_a_version_1_project_reconnects_and_enter_alone_adds_no_column(app, data
     app.act("Save project")
     app.press("Save", app.dialog)
     assert (held_columns(project), open_project(project).file.keep) == ([["ill", "a"]], "used")
+
+
+@pytest.mark.parametrize("columns", ["Every column", ONLY_USED])
+@pytest.mark.parametrize("step", [Where("a > 2"), RowNoun("eye", "eyes"), Where("gone > 2")])
+def test_steps_made_before_the_first_curve_are_kept(
+    app, new_window, tmp_path, project, columns, step
+):
+    data = tmp_path / "unplain.csv"
+    data.write_text(
+        "p,q,a,b\n" + "".join(f"{i % 2},{i % 3 % 2},{i * 7 % 9},{i}.5\n" for i in range(30))
+    )
+    app.open(data)
+    app.state.edit(lambda work: work.with_steps([step]))
+    app.settle()
+    assert app.state.findings is None
+    assert not app.window.close()
+    app.press("Cancel", app.dialog)
+    app.save_project(columns)
+    assert not app.state.has_work_to_lose
+    again = new_window()
+    again.open(project)
+    assert again.state.project.steps == (step,)
+    assert again.state.project.data.as_read.names == ["p", "q", "a", "b"]
+    data.unlink()
+    alone = new_window()
+    alone.open(project)
+    assert alone.state.project.steps == (step,)
+
+
+def test_a_step_that_raises_a_question_is_saved(work, project):
+    step = Where("gone > 2")
+    work.state.edit(lambda work: work.with_steps([step]))
+    work.settle()
+    work.save_project()
+    saved = open_project(project)
+    assert (saved.steps, saved.spec.scores[0].cutoff.text) == ((step,), "5.5")

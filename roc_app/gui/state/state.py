@@ -81,7 +81,8 @@ class State(QObject):
 
     @property
     def has_work_to_lose(self) -> bool:
-        return self.has_had_result and self.is_unsaved
+        has_steps = self.project is not None and bool(self.project.steps)
+        return (self.has_had_result or has_steps) and self.is_unsaved
 
     # What came of it
 
@@ -132,6 +133,21 @@ class State(QObject):
         assert self.project is not None
         project = self.calculator.good.project.with_presentation_of(self.project)
         return replace(project, file=self.document.saved.file)
+
+    def project_to_keep(self) -> Project:
+        """What a save holds, even while a question is open."""
+        assert self.project is not None
+        good = self.calculator.good
+        # A question may have cost choices, which the last result still has. Steps weigh more.
+        has_the_same_work = (
+            good is not None
+            and self.has_had_result
+            and not self.calculator.shows_other_analysis
+            and good.project.steps == self.project.steps
+        )
+        if has_the_same_work:
+            return self.shown_project()
+        return replace(self.project, file=self.document.saved.file)
 
     # Changes
 

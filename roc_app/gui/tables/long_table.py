@@ -166,8 +166,14 @@ class LongTableView(QTableView):
             self.setColumnWidth(column, width + spare)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        current = self.currentIndex()
+        was_in_sight = 0 <= self.visualRect(current).top() < event.oldSize().height()
         super().resizeEvent(event)
         self._spread()
+        if current.isValid() and was_in_sight and event.size().height() < event.oldSize().height():
+            sideways = self.horizontalScrollBar().value()
+            self.scrollTo(current)
+            self.horizontalScrollBar().setValue(sideways)
 
     def selected_ranges(self) -> list[range]:
         """From the selection's ranges: asking Qt for its rows takes a second for each 100,000."""
