@@ -6,7 +6,6 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -16,7 +15,8 @@ import psutil
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 
-from roc_app.core.spec import MODEL, Score, Spec
+from roc_app.core.spec import Score, Spec
+from roc_app.features.subgroups import GROUP
 from roc_app.gui.app import start
 from roc_app.gui.canvas.pages import ChartPage
 from roc_app.gui.dialogs import files
@@ -132,9 +132,6 @@ def features(arguments: list[str]) -> None:
     user, path = User(), Path(arguments[0])
     state, space = user.state, user.window.workspace
 
-    def change(**choices: object) -> None:
-        state.change(replace(state.spec, **choices))  # type: ignore[arg-type]
-
     steps: dict[str, Callable[[], object]] = {
         "open": partial(state.open, path, SPEC),
         "sort the table": user.sort,
@@ -152,10 +149,8 @@ def features(arguments: list[str]) -> None:
         },
         "second score": partial(state.use_score, "other", True),
         "comparisons tab": partial(space.tables.open, "comparisons"),
-        "subgroups": partial(change, group="site"),
-        "fit a model": lambda: change(
-            predictors=("score", "other", "site"), scores=(*state.spec.scores, Score(MODEL))
-        ),
+        "subgroups": lambda: state.change(state.spec.with_option(GROUP, "site")),
+        "fit a model": lambda: state.change(state.spec.with_model(("score", "other", "site"), ())),
         "open the project": partial(state.open, path.with_name("out.rocproj")),
     }
     print(json.dumps({name: user.wait(step) for name, step in steps.items()}), flush=True)
