@@ -4,6 +4,8 @@ A migration is a pure function from JSON to JSON. It uses none of the app's clas
 change. To change the format, raise VERSION and add one to each of the two tables at the end.
 """
 
+import re
+import unicodedata
 from collections.abc import Callable
 from copy import deepcopy
 from typing import Any
@@ -16,11 +18,18 @@ from roc_app.errors import InputError
 FORMAT, VERSION = "roc-workbench-project", 2
 Json = dict[str, Any]
 Migration = Callable[[Json], Json]
+_PLAIN_NUMBER = re.compile(r"^-?[\d.,]+$")
+_POWER_AS_UNIT = re.compile(
+    r"\d ?[xX×*·⋅]10(?:\^|\*\*|[eE]|(?=[⁻⁰¹²³⁴-⁹]))([-−⁻]?[\d⁰¹²³⁴-⁹]{1,3})$"
+)
 
 
-def migrate_project(project: Json) -> Json:
+def migrate_project(project: Json, read_data: Callable[[], Any]) -> Json:
+    """`read_data` gives the Arrow table of the data's cells, as they were saved."""
     if project["format"] != FORMAT:
         raise ValueError(project["format"])
+    if project["version"] == 1:
+        project = _with_powers_in_cutoffs(project, read_data())
     return _migrate(project, _PROJECT_MIGRATIONS)
 
 
@@ -35,6 +44,29 @@ def _migrate(saved: Json, migrations: dict[int, Migration]) -> Json:
     for version in range(saved["version"], VERSION):
         saved = migrations[version](saved) | {"version": version + 1}
     return saved
+
+
+def _with_powers_in_cutoffs(old: Json, cells: Any) -> Json:
+    """Version 1 read 5.2x10^3 as 5.2 in the unit "x10^3", so its cutoff 5 is now 5e3."""
+    project = deepcopy(old)
+    positions = {column["name"]: i for i, column in enumerate(project["tables"][0]["columns"])}
+    for score in project["spec"].get("scores", []):
+        key = f"{positions.get(score['column'])}.text"
+        if key not in cells.column_names or not (power := _power_of_ten(cells[key])):
+            continue
+        cutoff = score.get("cutoff", {})
+        if cutoff.get("text"):
+            cutoff["text"] = _PLAIN_NUMBER.sub(rf"\g<0>e{power}", cutoff["text"])
+        score["zones"] = [_PLAIN_NUMBER.sub(rf"\g<0>e{power}", edge) for edge in score["zones"]]
+    return project
+
+
+def _power_of_ten(texts: Any) -> str:
+    """Empty if there is none. Version 1 refused mixed units, so the first cells tell."""
+    for text in texts.drop_null()[:100].to_pylist():
+        if found := _POWER_AS_UNIT.search(text.strip()):
+            return unicodedata.normalize("NFKC", found[1]).replace("−", "-")
+    return ""
 
 
 def _spec_1_to_2(old: Json) -> Json:

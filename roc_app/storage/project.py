@@ -7,7 +7,9 @@ import json
 import zipfile
 import zlib
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from roc_app import __version__
 from roc_app.core.choices import Choices
@@ -153,13 +155,18 @@ def _read_project(package: zipfile.ZipFile, path: Path) -> Project:
     unpacked = sum(part.file_size for part in package.infolist())
     limits.check_bytes(unpacked, limits.MAX_FILE_BYTES, "It unpacks to")
     text = package.read(MANIFEST)
-    manifest = from_json(_Manifest, text, migrate_project)
+
+    @cache
+    def cells_at(position: int) -> Any:
+        return read_cells(package.read(f"table{position + 1}.parquet"))
+
+    manifest = from_json(_Manifest, text, partial(migrate_project, read_data=lambda: cells_at(0)))
     check_choices(manifest.choices)
     as_saved = json.loads(text)
     tables = {}
     for position, saved in enumerate(manifest.tables):
-        cells = read_cells(saved, package.read(f"table{position + 1}.parquet"))
-        tables[saved.used_as] = restore(saved, migrate_cells(as_saved, position, cells), path)
+        cells = migrate_cells(as_saved, position, cells_at(position))
+        tables[saved.used_as] = restore(saved, cells, path)
     held = {file: HeldTable(t, frozenset(t.names)) for file, t in tables.items() if file}
     in_use = [file for file in manifest.choices.files if file in held]
     project = Project(

@@ -71,6 +71,9 @@ def _join(table: Table, file: Path, progress: Progress) -> Table | None:
             return replace(table, origin=origin)
         # The project's rows are settled already.
         options = replace(table.options, sheet=table.found.sheet, as_is=(EVERY_COLUMN,))
+        if table.is_from_text:
+            # Another version of the app may guess another encoding.
+            options = replace(options, encoding=table.found.encoding)
         whole = read_table(file, options, (), progress)
     except (OSError, InputError):
         return None

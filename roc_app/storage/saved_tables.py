@@ -87,11 +87,12 @@ def describe(table: Table, used_as: SecondFile | None, project: Path) -> SavedTa
     )
 
 
-def read_cells(saved: SavedTable, parquet: bytes) -> Any:
+def read_cells(parquet: bytes) -> Any:
     import pyarrow.parquet as pq
 
     file = pq.ParquetFile(pa.BufferReader(parquet), page_checksum_verification=True)
-    limits.check_shape(file.metadata.num_rows, len(saved.columns))
+    # A column may be stored in two parts.
+    limits.check_shape(file.metadata.num_rows, file.metadata.num_columns // 2)
     return file.read()
 
 

@@ -6,8 +6,10 @@ import shutil
 from copy import deepcopy
 from dataclasses import replace
 
+import pyarrow as pa
 import pytest
 
+import roc_app
 from roc_app.cli.parser import parse
 from roc_app.command.choices import open_with_choices
 from roc_app.core.spec import SecondFile
@@ -82,5 +84,12 @@ def test_saving_again_drops_the_validation_files_folder(report):
 def test_a_migration_leaves_its_input_alone():
     old = manifest_of(VERSION1 / "second_file.rocproj")
     untouched = deepcopy(old)
-    assert migrate_project(old)["version"] == VERSION
+    assert migrate_project(old, lambda: pa.table({}))["version"] == VERSION
     assert old == untouched
+
+
+def test_cutoffs_on_powers_of_ten_keep_their_meaning():
+    # Version 1 took the "x10^3" of 2.5x10^3 to 7.2x10^3 for a unit, and saved the cutoff 5.
+    (marker,) = roc_app.analyze(VERSION1 / "powers.rocproj").to_dict()["markers"]
+    assert [marker["cutoff"][key] for key in ("value", "tp", "fp", "tn")] == [5000, 2, 1, 2]
+    assert [zone["negatives"] for zone in marker["zones"]] == [0, 2, 1]
