@@ -147,8 +147,12 @@ def free_columns(table: Table, spec: Spec) -> list[Candidate]:
     free = [one for one in _edge_columns(table) if one.name not in taken]
     free = [one for one in free if not is_identifier(one.name)]
     # A short file that is sorted by its one score looks like a count of rows.
-    has_spare = len(free) > (spec.outcome is None) + (not spec.scores)
-    return [one for one in free if not (has_spare and one.counts_rows)]
+    columns_wanted = 0 if spec.scores else 1
+    if spec.outcome is None:
+        columns_wanted += 1
+    if len(free) <= columns_wanted:
+        return free
+    return [one for one in free if not one.counts_rows]
 
 
 def likely_scores(free: list[Candidate]) -> list[Candidate]:
@@ -182,10 +186,11 @@ def is_made_by_a_score(outcome: Candidate, free: list[Candidate]) -> bool:
     for position in range(outcome.level_count):
         rows = np.flatnonzero(outcome.levels.codes == position)
         classes.append(rows[:: max(len(rows) // ROWS_OF_A_CLASS, 1)])
+    sampled = np.concatenate(classes)
     ends = np.cumsum([len(rows) for rows in classes])
     scores = [one for one in likely_scores(free) if one.is_measurement and one is not outcome]
     for score in scores[:SCORES_TESTED]:
-        values = score.values_of(score.column.take(np.concatenate(classes)))
+        values = score.values_of(score.column.take(sampled))
         if _do_not_overlap(np.split(values, ends[:-1])):
             return True
     return False

@@ -9,6 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from roc_app.arrays import Bools
+
 T = TypeVar("T")
 PIECE_ROWS = 1 << 15
 
@@ -23,6 +25,11 @@ def distinct(array: Any) -> tuple[Any, Any]:
     """The different cells, and which of them each row holds. No cell may be null."""
     encoded = pc.dictionary_encode(in_one_piece(array))
     return encoded.dictionary, np.asarray(encoded.indices)
+
+
+def matches(texts: Any, pattern: str) -> Bools:
+    """Which cells the regular expression is found in. An empty cell matches nothing."""
+    return np.array(pc.match_substring_regex(texts, pattern).fill_null(False))
 
 
 def by_piece(work: Callable[[Any], T], array: Any) -> Iterator[T]:

@@ -1,5 +1,7 @@
 import gc
+import shutil
 import threading
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
@@ -10,6 +12,7 @@ from roc_app.gui.dialogs import files
 from roc_app.gui.theme import apply_theme
 from roc_app.gui.window import Window
 from tests.gui.driver import Driver
+from tests.saving.projects import VERSION1
 
 
 @pytest.fixture(scope="session")
@@ -66,3 +69,13 @@ def answer(monkeypatch):
         return path
 
     return use
+
+
+@pytest.fixture
+def data(tmp_path):
+    return Path(shutil.copy(VERSION1 / "study.csv", tmp_path))
+
+
+@pytest.fixture
+def project(tmp_path, answer):
+    return answer(tmp_path / "p.rocproj")

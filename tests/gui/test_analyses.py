@@ -22,16 +22,6 @@ CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
 @pytest.fixture
-def data(tmp_path):
-    return Path(shutil.copy(VERSION1 / "study.csv", tmp_path))
-
-
-@pytest.fixture
-def project(tmp_path, answer):
-    return answer(tmp_path / "p.rocproj")
-
-
-@pytest.fixture
 def two(app, data, project):
     """Main has the score a, cut at 5.5. Second has b, and is on show."""
     app.open(data, SPEC)

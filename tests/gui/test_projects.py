@@ -24,16 +24,6 @@ ONLY_USED = "Only those in use"
 
 
 @pytest.fixture
-def data(tmp_path):
-    return Path(shutil.copy(VERSION1 / "study.csv", tmp_path))
-
-
-@pytest.fixture
-def project(tmp_path, answer):
-    return answer(tmp_path / "p.rocproj")
-
-
-@pytest.fixture
 def work(app, data, project):
     app.open(data, SPEC)
     app.type(app.inspector.field, "5.5")

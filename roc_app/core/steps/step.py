@@ -105,3 +105,20 @@ class Step(ABC):
 
     def _file_fields(self) -> dict[str, SecondFile]:
         return {name: value for name, value in vars(self).items() if isinstance(value, SecondFile)}
+
+
+@dataclass(frozen=True)
+class ColumnStep(Step):
+    """A step that names one column."""
+
+    column: str
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return (self.column,)
+
+    def named_as_in(self, table: Table) -> Self:
+        return replace(self, column=table.column(self.column).name)
+
+    def with_columns(self, rename: Rename) -> Self:
+        return replace(self, column=rename(self.column) or self.column)

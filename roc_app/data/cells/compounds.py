@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from roc_app.arrays import Bools, Floats
+from roc_app.data.pieces import matches
 from roc_app.data.words import duration_text, number_text
 
 # The patterns are written for both Arrow's and Python's regular expressions.
@@ -88,10 +89,10 @@ def read_compounds(texts: Any) -> Compounds | None:
     """The one form of a column's different texts. None where there is none, or it is in doubt."""
     titres = Form.TITRE.values(texts)
     is_titre = ~np.isnan(titres)
-    is_two_parts = _matches(texts, _TWO_PARTS)
+    is_two_parts = matches(texts, _TWO_PARTS)
     # "45m" alone is a number with a unit.
-    has_several_units = _matches(texts, _WITH_UNITS) & _matches(texts, HINT)
-    if (_matches(texts, _THREE_PARTS) | has_several_units).any():
+    has_several_units = matches(texts, _WITH_UNITS) & matches(texts, HINT)
+    if (matches(texts, _THREE_PARTS) | has_several_units).any():
         # Beside 1:05:30, it is not known whether 12:30 starts with hours or with minutes.
         is_in_doubt = (is_two_parts | is_titre).any()
         return None if is_in_doubt else Compounds(Form.DURATION, Form.DURATION.values(texts))
@@ -115,13 +116,9 @@ def is_series(values: Floats) -> bool:
     return bool(len(steps) and (steps[1:] >= _SMALLEST_STEP * steps[:-1]).all())
 
 
-def _matches(texts: Any, pattern: str) -> Bools:
-    return np.asarray(pc.match_substring_regex(texts, pattern))
-
-
 def _seconds(texts: Any, pattern: str) -> Floats:
-    matches = _matches(texts, pattern) & _matches(texts, r"\d")
-    parts = pc.extract_regex(texts.filter(matches), pattern)
+    fits = matches(texts, pattern) & matches(texts, r"\d")
+    parts = pc.extract_regex(texts.filter(fits), pattern)
     total = np.zeros(len(parts))
     for name in [field.name for field in parts.type if field.name in _SECONDS_IN]:
         amounts = pc.utf8_lpad(parts.field(name), 1, "0").cast(pa.float64())
@@ -129,5 +126,5 @@ def _seconds(texts: Any, pattern: str) -> Floats:
     total[np.asarray(pc.equal(parts.field("minus"), "-"))] *= -1
     seconds = np.full(len(texts), np.nan)
     # To the microsecond, as it is written, so that a cutoff reads back as the same value.
-    seconds[matches] = total.round(6)
+    seconds[fits] = total.round(6)
     return seconds

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from roc_app.data.cells.numbers import Notation, read_numbers
-from roc_app.data.pieces import in_one_piece
+from roc_app.data.pieces import in_one_piece, matches
 from roc_app.data.table import Column, Table
 from roc_app.errors import InputError
 
@@ -51,8 +51,8 @@ def is_plain_measurement(table: Table, column: Column, *, is_score: bool) -> boo
     if mark is None:
         return False
     return bool(
-        _matches(numerals, _PLAIN_NUMERAL).all()
-        and not _matches(numerals, f"[{_THOUSANDS_MARKS[mark]}]|{_MINUS_ZERO}").any()
+        matches(numerals, _PLAIN_NUMERAL).all()
+        and not matches(numerals, f"[{_THOUSANDS_MARKS[mark]}]|{_MINUS_ZERO}").any()
         and _significant_digits(numerals).max() <= SPREADSHEET_DIGITS
     )
 
@@ -95,10 +95,10 @@ def _mark_of_measurements(numerals: Any, notation: Notation, is_score: bool) -> 
 
 def _are_codes(numerals: Any) -> bool:
     """Measurements are padded with zeros by one rule, or not at all. A code's zeros follow none."""
-    if _matches(numerals, _LEADING_ZERO).any():
+    if matches(numerals, _LEADING_ZERO).any():
         return True
-    numerals = numerals.filter(~_matches(numerals, "[eE]"))
-    is_padded = _matches(numerals, r"\.[0-9]*0$")
+    numerals = numerals.filter(~matches(numerals, "[eE]"))
+    is_padded = matches(numerals, r"\.[0-9]*0$")
     if not is_padded.any():
         return False
     decimals = _decimals(numerals)
@@ -108,10 +108,6 @@ def _are_codes(numerals: Any) -> bool:
     # Python writes 2.0 beside 2.25.
     at_least_one_decimal = decimals.min() == 1 and decimals[is_padded].max() == 1
     return not (same_decimals or same_digits or at_least_one_decimal)
-
-
-def _matches(texts: Any, pattern: str) -> Any:
-    return np.asarray(pc.match_substring_regex(texts, pattern))
 
 
 def _decimals(numerals: Any) -> Any:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.data.cells.compounds import TITRE
 from roc_app.data.cells.spellings import plain_text, plain_texts
-from roc_app.data.pieces import by_piece, distinct, joined
+from roc_app.data.pieces import by_piece, distinct, joined, matches
 from roc_app.data.words import worded_limit
 from roc_app.errors import InputError
 
@@ -74,7 +74,7 @@ def marks_in(texts: Any) -> set[str]:
 
 def _marks_in_parts(parts: Any) -> set[str]:
     digits = pc.struct_field(parts, "digits")
-    return _evidence(*(_matches(digits, pattern) for pattern in _WITH_MARK.values()))
+    return _evidence(*(matches(digits, pattern) for pattern in _WITH_MARK.values()))
 
 
 def read_numbers(texts: Any, notation: Notation) -> Numbers:
@@ -94,7 +94,7 @@ def read_numbers(texts: Any, notation: Notation) -> Numbers:
         if mark:
             uses_other_mark = bool(_marks_in_parts(others.parts) - {mark})
         else:
-            uses_other_mark = bool(_matches(others.texts, r"\d,\d").any())
+            uses_other_mark = bool(matches(others.texts, r"\d,\d").any())
         if uses_other_mark:
             # Some cells use the other mark, so read every cell again without presuming one.
             presumed = None
@@ -124,10 +124,6 @@ class _Decorated:
 
 
 _NO_TEXTS = pa.nulls(0, pa.large_string())
-
-
-def _matches(texts: Any, pattern: str) -> Bools:
-    return np.array(pc.match_substring_regex(texts, pattern).fill_null(False))
 
 
 def _evidence(as_point: Bools, as_comma: Bools) -> set[str]:
@@ -183,8 +179,8 @@ def _read_decorated(
     digits = pc.struct_field(parts, "digits")
     bracketed = part_is("open", "(")
     paired = bracketed == part_is("close", ")")
-    as_point, as_comma = (_matches(digits, pattern) & paired for pattern in _WITH_MARK.values())
-    doubtful = as_point & as_comma & _matches(digits, "[.,]")
+    as_point, as_comma = (matches(digits, pattern) & paired for pattern in _WITH_MARK.values())
+    doubtful = as_point & as_comma & matches(digits, "[.,]")
     if mark is None and doubtful.any():
         has_whole_numbers |= bool((as_point & as_comma & ~doubtful).any())
         evidence = _evidence(as_point, as_comma)
@@ -197,16 +193,16 @@ def _read_decorated(
         values[rows] = _cast(
             pc.binary_join_element_wise(bare, part("exponent").filter(rows), nothing), decimal_mark
         )
-    infinite = _matches(texts, _INFINITY)
+    infinite = matches(texts, _INFINITY)
     values[infinite] = np.inf
     trailing = part_is("close", "-")
-    values[part_is("sign", "-") | bracketed | trailing | infinite & _matches(texts, "^-")] *= -1
+    values[part_is("sign", "-") | bracketed | trailing | infinite & matches(texts, "^-")] *= -1
 
     number = ~np.isnan(values)
     units = pc.if_else(part_is("unit", ""), part("currency"), part("unit"))
     is_marked = number & ~(part_is("limit", "") & np.asarray(pc.equal(units, "")))
     guesses = {
-        "a thousands separator": doubtful & (with_comma != _matches(digits, ",")),
+        "a thousands separator": doubtful & (with_comma != matches(digits, ",")),
         "brackets": bracketed & number,
         "a trailing minus": trailing & number,
     }

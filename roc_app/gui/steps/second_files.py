@@ -38,9 +38,9 @@ class SecondFileEditor(Editor):
         self.lines.setRowVisible(self.sheet, False)
         # By their paths.
         self._sources: dict[str, str] = {}
-        own = self.before.data.as_read
-        self._own_sheets = [sheet for sheet in own.sheets if sheet != own.found.sheet]
-        if self._own_sheets and own.origin.path:
+        data = self.before.data.as_read
+        self._other_sheets = [sheet for sheet in data.sheets if sheet != data.found.sheet]
+        if self._other_sheets and data.origin.path:
             self._sources[OWN_WORKBOOK] = "Another sheet of this workbook"
         self._edited_file = file
         self._file: SecondFile | None = None
@@ -79,7 +79,7 @@ class SecondFileEditor(Editor):
             self._use_path(str(path))
 
     def _use_path(self, path: str) -> None:
-        self._read(file_at(path, self._own_sheets[0] if path == OWN_WORKBOOK else None))
+        self._read(file_at(path, self._other_sheets[0] if path == OWN_WORKBOOK else None))
 
     def _read(self, file: SecondFile) -> None:
         self._sources.setdefault(file.path, Path(file.path).name or "Another sheet")
@@ -107,7 +107,7 @@ class SecondFileEditor(Editor):
         self.before = project
         self._file = file
         self._unread = None
-        self.sheet.offer_names(self._own_sheets if file.path == OWN_WORKBOOK else other.sheets)
+        self.sheet.offer_names(self._other_sheets if file.path == OWN_WORKBOOK else other.sheets)
         self.sheet.put(other.found.sheet)
         self.lines.setRowVisible(self.sheet, len(other.sheets) > 1)
         self.show_table(other)

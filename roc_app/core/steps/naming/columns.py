@@ -9,7 +9,7 @@ from roc_app.core import kinds
 from roc_app.core.options import Option
 from roc_app.core.spec import SecondFile
 from roc_app.core.steps.naming.syntax import column_and_rest, written
-from roc_app.core.steps.step import Step
+from roc_app.core.steps.step import ColumnStep
 from roc_app.data.table import Column, Table
 from roc_app.data.words import fold
 from roc_app.errors import InputError
@@ -19,27 +19,15 @@ UNIT = Option[str]("unit", kinds.Kind("COL=UNIT"), "a column's unit, such as mg/
 
 
 @dataclass(frozen=True)
-class ColumnNaming(Step):
+class ColumnNaming(ColumnStep):
     """Changes what is said of one column, and none of its cells."""
-
-    column: str
 
     @abstractmethod
     def changed(self, column: Column, table: Table) -> Column: ...
 
     @property
-    def needs(self) -> tuple[str, ...]:
-        return (self.column,)
-
-    @property
     def record(self) -> str:
         return ""
-
-    def named_as_in(self, table: Table) -> Self:
-        return replace(self, column=table.column(self.column).name)
-
-    def with_columns(self, rename: kinds.Rename) -> Self:
-        return replace(self, column=rename(self.column) or self.column)
 
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
         # A validation file may lack a column that no analysis uses.

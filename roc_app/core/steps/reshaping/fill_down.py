@@ -6,10 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from roc_app.core.kinds import ColumnName, Rename
+from roc_app.core.kinds import ColumnName
 from roc_app.core.options import Option
 from roc_app.core.spec import SecondFile
-from roc_app.core.steps.step import Step
+from roc_app.core.steps.step import ColumnStep
 from roc_app.data.table import Table
 
 FILL_DOWN = Option[str](
@@ -18,10 +18,8 @@ FILL_DOWN = Option[str](
 
 
 @dataclass(frozen=True)
-class FillDown(Step):
+class FillDown(ColumnStep):
     """Only empty cells are filled. One that says NA is copied like any other."""
-
-    column: str
 
     kind = "fill_down"
     options = (FILL_DOWN,)
@@ -34,18 +32,8 @@ class FillDown(Step):
         yield FILL_DOWN, self.column
 
     @property
-    def needs(self) -> tuple[str, ...]:
-        return (self.column,)
-
-    @property
     def sentence(self) -> str:
         return f"Empty cells of “{self.column}” filled from above"
-
-    def named_as_in(self, table: Table) -> Self:
-        return replace(self, column=table.column(self.column).name)
-
-    def with_columns(self, rename: Rename) -> Self:
-        return replace(self, column=rename(self.column) or self.column)
 
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
         column = table.column(self.column)

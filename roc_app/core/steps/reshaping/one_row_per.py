@@ -7,12 +7,12 @@ from typing import Any, Self
 import numpy as np
 
 from roc_app.arrays import Floats
-from roc_app.core.kinds import Kind, Rename
+from roc_app.core.kinds import Kind
 from roc_app.core.options import Option
 from roc_app.core.spec import SecondFile
 from roc_app.core.steps.reshaping.cells import has_value, unchunked
 from roc_app.core.steps.reshaping.ids import Groups, named
-from roc_app.core.steps.step import Step
+from roc_app.core.steps.step import ColumnStep
 from roc_app.data.scores import read_score
 from roc_app.data.table import Column, Table
 from roc_app.data.words import count_of, quoted
@@ -37,8 +37,7 @@ _MEAN_DIGITS = 14
 
 
 @dataclass(frozen=True)
-class OneRowPer(Step):
-    column: str
+class OneRowPer(ColumnStep):
     how: str = "first"
 
     kind = "one_row_per"
@@ -59,18 +58,8 @@ class OneRowPer(Step):
         yield ONE_ROW_PER, self.column if is_plain else f"{self.column}={self.how}"
 
     @property
-    def needs(self) -> tuple[str, ...]:
-        return (self.column,)
-
-    @property
     def sentence(self) -> str:
         return f"One row for each “{self.column}”, with each column’s {HOWS[self.how]}"
-
-    def named_as_in(self, table: Table) -> Self:
-        return replace(self, column=table.column(self.column).name)
-
-    def with_columns(self, rename: Rename) -> Self:
-        return replace(self, column=rename(self.column) or self.column)
 
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
         table, groups = Groups.by_id(table, self.column)
