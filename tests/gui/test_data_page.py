@@ -221,3 +221,14 @@ def test_only_the_columns_on_screen_are_described(app, tmp_path):
     assert cells.heading(0).facts.kind == "number"
     assert cells.heading(2999).facts is None
     assert heading(app, "g2999") == "g2999 · number · none missing · unused"
+
+
+def test_cancel_never_leaves_an_earlier_table_on_show(pad):
+    pad.act("Data")
+    # By then the page has asked for the new table's rows.
+    pad.state.calculator.finished.connect(pad.state.tasks.cancel_all)
+    pad.state.edit(lambda project: project.with_steps([Where("age >= 60")]))
+    pad.settle()
+    fates = pad.data_view.cells.listing.fates
+    assert fates.table is pad.state.project.table
+    assert fates.used == pad.state.analysis.markers[0].used < len(pad.state.project.data.as_read)

@@ -23,7 +23,7 @@ from roc_app.gui.state import State
 from roc_app.gui.steps import StepsPanel
 from roc_app.gui.tables.copying import copy_rows
 from roc_app.gui.widgets import Choice, Text, boxed, button, column, named, row
-from roc_app.progress import Progress
+from roc_app.progress import Progress, unwatched
 
 SLOT = "listing"
 
@@ -149,9 +149,14 @@ class DataTable(QWidget):
         return tuple(s.markers[self.state.active] for s in samples if s.cohort.table is table)
 
     def _give_up(self) -> None:
-        """The controls go back to what is on show."""
+        """The controls go back to what is on show, unless that is of earlier data."""
         assert self._shown is not None
-        self._requested = None
+        assert self._requested is not None
+        wanted = self._requested
+        if (wanted.table, wanted.markers) != (self._shown.table, self._shown.markers):
+            plain = replace(wanted, which=Which.ALL, sorting=None)
+            self._show(plain, plain.listing(unwatched))
+        self._requested = self._shown
         self._which = self._shown.which
         self._sorting = self._shown.sorting
         self.filters[self._which].setChecked(True)
