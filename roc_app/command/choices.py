@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from roc_app import features
-from roc_app.command import columns, per_score, reading, settings, steps
+from roc_app.command import columns, design, per_score, reading, settings, steps
 from roc_app.command.given import Given, Use, uses_of, with_given
 from roc_app.command.projects import choose_for_project
 from roc_app.core.assumptions import Assumptions
@@ -26,6 +26,7 @@ from roc_app.storage.reconnecting import for_file, read_for, reconnect, why_apar
 # Every option of an analysis, under its heading in --help.
 GROUPS = {
     "columns": (*columns.OPTIONS, *per_score.SCORE_OPTIONS),
+    "study design": design.OPTIONS,
     "reading the file": reading.OPTIONS,
     "preparing the table": steps.OPTIONS,
     "cutoff": (*per_score.CUTOFF_OPTIONS, *columns.VALIDATION_OPTIONS),
@@ -34,7 +35,7 @@ GROUPS = {
     "further results": tuple(features.OPTIONS.values()),
 }
 OPTIONS = {option.name: option for group in GROUPS.values() for option in group}
-_PLAIN_OPTIONS = (*settings.OPTIONS, *features.OPTIONS.values())
+_PLAIN_OPTIONS = (*design.OPTIONS, *settings.OPTIONS, *features.OPTIONS.values())
 
 
 def open_with_choices(

@@ -8,6 +8,7 @@ from functools import cached_property
 from roc_app.core import same_scale
 from roc_app.core.cache import Cache
 from roc_app.core.cohort import Cohort, build_cohort, check_weighting, complete_rows, split_cohort
+from roc_app.core.designs import with_design
 from roc_app.core.fitting import Model, ModelChoices, ask_about_limits, fit_model, one_row_each
 from roc_app.core.formats import cutoff_text
 from roc_app.core.kinds import ScoreName
@@ -225,12 +226,17 @@ def analyze(
             same_scale.check_other_people(table, second_table)
             same_scale.check_names(second_table, spec.columns)
             cache.now(ask_about_validation_shape, second_table, *roles)
-    if spec.predictors and spec.weight:
-        # Cross-validation puts each person in a fold, so each needs a row.
+    if spec.weight and (spec.predictors or not spec.design.is_plain):
+        # A fold, a cluster or a follow-up time is one person's, so each needs a row.
         table = cache.now(one_row_each, table, spec.weight)
         second_table = second_table and cache.now(one_row_each, second_table, spec.weight)
         outcome = replace(outcome, weight=None)
-    cohort, held_out = cache.now(build_cohort, table, outcome), None
+
+    def cohort_in(table: Table) -> Cohort:
+        return cache.now(with_design, cache.now(build_cohort, table, outcome), spec.design)
+
+    cohort = cohort_in(table)
+    held_out = None
     _check_scores(table, cohort, spec)
     if isinstance(spec.validation, Holdout):
         cohort, held_out = cache.now(split_cohort, cohort, spec.validation)
@@ -244,7 +250,7 @@ def analyze(
     development, validation = judge.sample(cohort), None
     with _in_validation_data():
         if second_table is not None:
-            held_out = cache.now(build_cohort, second_table, outcome)
+            held_out = cohort_in(second_table)
         if held_out is not None:
             validation = judge.validation_sample(held_out, development)
     analysis = Analysis(

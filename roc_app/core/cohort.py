@@ -50,6 +50,8 @@ class Cohort:
     removed: tuple[tuple[str, int], ...] = ()
     # Where it was cut down to the rows that have every score: its `sizes` before that.
     sizes_with_incomplete: tuple[int, int] | None = None
+    # Ends "Intervals and tests allow for …". Empty for independent rows.
+    allows_for: str = ""
 
     @property
     def person_noun(self) -> Noun:
@@ -59,7 +61,8 @@ class Cohort:
     @property
     def row_noun(self) -> Noun:
         """What one of the table's rows is. In a table of counts it stands for several people."""
-        return (self.table.row_noun or ROW) if self.design.weights is None else ROW
+        has_counts = self.design.independent and self.design.weights is not None
+        return ROW if has_counts else self.table.row_noun or ROW
 
     @property
     def excluded_noun(self) -> Noun:
@@ -83,13 +86,29 @@ class Cohort:
         return np.flatnonzero(chosen) if self.rows is None else self.rows[chosen]
 
     def people(self, chosen: Bools) -> int:
-        weights = self.design.weights
-        return int(np.count_nonzero(chosen) if weights is None else weights[chosen].sum())
+        return self.design.observations(chosen)
 
     @cached_property
     def sizes(self) -> tuple[int, int]:
         """Positives and negatives."""
         return self.people(self.positive), self.people(~self.positive)
+
+    def without(self, lacking: Bools, reason: str, column: str) -> "Cohort":
+        """Less these of its rows, which are counted under the reason."""
+        if not lacking.any():
+            return self
+        sides = ((POSITIVE, self.positive), (NEGATIVE, ~self.positive))
+        groups = (
+            LeftOut(reason, column, self.table_rows(lacking & on_side), side)
+            for side, on_side in sides
+        )
+        return replace(
+            self,
+            rows=self.table_rows(~lacking),
+            positive=self.positive[~lacking],
+            design=self.design.take(~lacking),
+            left_out=(*self.left_out, *(group for group in groups if len(group.rows))),
+        )
 
     def where(self, chosen: Bools) -> "Cohort":
         """Those of its rows that are chosen, out of all the table's."""
@@ -212,34 +231,23 @@ def build_cohort(table: Table, spec: Spec) -> Cohort:
 
 def complete_rows(cohort: Cohort, columns: tuple[ScoreColumn, ...]) -> Cohort:
     """Its rows that have every score. Any other is counted under the first that it lacks."""
-    kept = np.ones(len(cohort.positive), dtype=bool)
-    left_out = list(cohort.left_out)
+    complete = cohort
     for column in columns:
-        lacking = kept & np.isnan(cohort.pick(column.values))
-        kept &= ~lacking
-        for side, on_side in ((POSITIVE, cohort.positive), (NEGATIVE, ~cohort.positive)):
-            if len(rows := cohort.table_rows(lacking & on_side)):
-                left_out.append(LeftOut("incomplete, with no value", column.name, rows, side))
-    if kept.all():
+        lacking = np.isnan(complete.pick(column.values))
+        complete = complete.without(lacking, "incomplete, with no value", column.name)
+    if complete is cohort:
         return cohort
     for name, on_side in (
-        (cohort.positive_name, cohort.positive),
-        (cohort.negative_name, ~cohort.positive),
+        (cohort.positive_name, complete.positive),
+        (cohort.negative_name, ~complete.positive),
     ):
-        if not (kept & on_side).any():
+        if not on_side.any():
             raise InputError(
                 f"No {cohort.row_noun.one} with {cohort.outcome} = {name} has every score. Drop a "
                 "score, or judge each on the rows that have it.",
                 choice="score",
             )
-    return replace(
-        cohort,
-        rows=cohort.table_rows(kept),
-        positive=cohort.positive[kept],
-        design=cohort.design.take(kept),
-        left_out=tuple(left_out),
-        sizes_with_incomplete=cohort.sizes_with_incomplete or cohort.sizes,
-    )
+    return replace(complete, sizes_with_incomplete=cohort.sizes_with_incomplete or cohort.sizes)
 
 
 def split_cohort(cohort: Cohort, holdout: Holdout) -> tuple[Cohort, Cohort]:

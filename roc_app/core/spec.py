@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar
 
 from roc_app.core.kinds import LevelAndColumn, Rename, ScoreName
 from roc_app.core.options import Option, OptionValues
+from roc_app.core.study_design import StudyDesign
 from roc_app.data.options import ReadOptions
 from roc_app.stats.rules import Goal
 from roc_app.stats.settings import Settings
@@ -72,6 +73,7 @@ class Spec:
     negative: tuple[str, ...] = ()
     scores: tuple[Score, ...] = ()
     weight: str | None = None
+    design: StudyDesign = field(default_factory=StudyDesign)
     # Judge every score on the rows that have them all.
     complete_rows: bool = False
     validation: Holdout | SecondFile | None = None
@@ -131,6 +133,7 @@ class Spec:
             return self
         spec = self.without(column)
         options = spec.options.where(lambda option, _: not isinstance(option.kind, LevelAndColumn))
+        spec = spec.with_design(competing=())
         return replace(spec, outcome=column, positive=(), negative=(), options=options)
 
     def using(self, column: str) -> Self:
@@ -172,6 +175,9 @@ class Spec:
     def with_settings(self, **changes: Any) -> Self:
         return replace(self, settings=replace(self.settings, **changes))
 
+    def with_design(self, **changes: Any) -> Self:
+        return replace(self, design=replace(self.design, **changes))
+
     def without_cutoffs(self) -> Self:
         scores = tuple(replace(score, cutoff=Goal(), zones=()) for score in self.scores)
         return replace(self, scores=scores, costs=None)
@@ -198,6 +204,7 @@ class Spec:
             predictors=predictors,
             categorical=tuple(filter(None, map(rename, self.categorical))),
             weight=self.weight and rename(self.weight),
+            design=self.design.with_columns(rename),
             validation=validation,
             options=self.options.with_columns(renamed),
         )

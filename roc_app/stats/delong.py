@@ -30,16 +30,16 @@ class Aucs(NamedTuple):
     by_score: Bools
 
 
-class _Spread(NamedTuple):
-    """What an AUC's interval needs to know of its sample."""
+class Spread(NamedTuple):
+    """What an AUC's interval needs to know of its sample: numbers, or arrays of them."""
 
-    se: Floats
-    # Where all the members of a class have the same placement.
-    has_flat_class: Bools
+    se: Any
     # The classes' effective sizes.
-    positives: Floats
-    negatives: Floats
-    degrees_of_freedom: float
+    positives: Any
+    negatives: Any
+    degrees_of_freedom: float = math.inf
+    # Where all the members of a class have the same placement.
+    has_flat_class: Any = False
 
 
 def placements(tp: Totals, fp: Totals) -> tuple[Totals, Totals]:
@@ -52,18 +52,26 @@ def placements(tp: Totals, fp: Totals) -> tuple[Totals, Totals]:
 
 def auc_estimate(curve: Curve, settings: Settings) -> Estimate:
     curve = curve.corners
+    reason = curve.design.why_no_interval
     if curve.design.independent:
-        aucs = independent_aucs(curve.tp, curve.fp, settings)
-    else:
-        auc = roc_area(curve.tp, curve.fp)
-        aucs = _with_intervals(auc, _spread_by_design(curve, auc), settings)
+        return _as_estimate(independent_aucs(curve.tp, curve.fp, settings), settings, reason)
+    auc = roc_area(curve.tp, curve.fp)
+    return auc_with_interval(auc, _spread_by_design(curve, auc), settings, reason)
+
+
+def auc_with_interval(auc: Any, spread: Spread, settings: Settings, reason: str = "") -> Estimate:
+    """For any statistic on the AUC's scale. `reason` is given where it has no interval."""
+    return _as_estimate(_with_intervals(np.asarray(auc), spread, settings), settings, reason)
+
+
+def _as_estimate(aucs: Aucs, settings: Settings, reason: str) -> Estimate:
     return Estimate.of(
         aucs.value,
         aucs.low,
         aucs.high,
         aucs.se,
         aucs.p,
-        reason=curve.design.why_no_interval,
+        reason=reason,
         method="score" if aucs.by_score else settings.auc_interval,
     )
 
@@ -80,7 +88,7 @@ def independent_aucs(tp: Ints, fp: Ints, settings: Settings) -> Aucs:
     has_variance = np.minimum(positives, negatives) > 1
     se = np.where(has_variance, np.sqrt(by_positives + by_negatives), np.nan)
     has_flat_class = np.minimum(by_positives, by_negatives) < 1e-30
-    spread = _Spread(se, has_flat_class, positives, negatives, math.inf)
+    spread = Spread(se, positives, negatives, has_flat_class=has_flat_class)
     return _with_intervals(auc, spread, settings)
 
 
@@ -93,7 +101,7 @@ def _class_variance(placed: Ints, flagged: Ints, other_class_size: Floats, auc: 
     return np.asarray(weighted_sum(np.diff(flagged), squares) / (size * (size - 1)))
 
 
-def _spread_by_design(curve: Curve, auc: Floats) -> _Spread:
+def _spread_by_design(curve: Curve, auc: Floats) -> Spread:
     design = curve.design
     classes = curve.classes()
     of_positives, of_negatives = placements(curve.tp, curve.fp)
@@ -106,7 +114,7 @@ def _spread_by_design(curve: Curve, auc: Floats) -> _Spread:
         # Subtracting the AUC from a flat class would leave rounding errors in place of zeros.
         deviations.append(np.zeros((1, len(placed))) if is_flat else placed[None] - auc)
     nobody_flagged = curve.counts(0)
-    return _Spread(
+    return Spread(
         se=np.sqrt(design.covariance(classes, deviations)[0, 0]),
         has_flat_class=np.asarray(has_flat_class),
         positives=design.effective_size(nobody_flagged, shares.sensitivity),
@@ -116,9 +124,9 @@ def _spread_by_design(curve: Curve, auc: Floats) -> _Spread:
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def _with_intervals(auc: Floats, spread: _Spread, settings: Settings) -> Aucs:
+def _with_intervals(auc: Floats, spread: Spread, settings: Settings) -> Aucs:
     """The test against 0.5 is on the interval's scale, so that the two agree."""
-    se = spread.se
+    se = np.asarray(spread.se)
     critical = critical_value(settings, spread.degrees_of_freedom)
     by_score = se == 0
     if settings.auc_interval == "logit":
@@ -143,13 +151,13 @@ def _with_intervals(auc: Floats, spread: _Spread, settings: Settings) -> Aucs:
     return Aucs(auc, low, high, se, two_sided_p(z, spread.degrees_of_freedom), by_score)
 
 
-def _score_variance(auc: Any, spread: _Spread) -> Any:
+def _score_variance(auc: Any, spread: Spread) -> Any:
     m, n = spread.positives, spread.negatives
     shape = (1 - auc) / (2 - auc) + auc / (1 + auc)
     return auc * (1 - auc) * (1 + ((m + n) / 2 - 1) * shape) / (m * n)
 
 
-def _score_interval(auc: Floats, spread: _Spread, critical: float) -> tuple[Floats, Floats]:
+def _score_interval(auc: Floats, spread: Spread, critical: float) -> tuple[Floats, Floats]:
     """Newcombe's (2006) method 5, for where DeLong's variance fails."""
 
     def plausible(true_auc: Floats) -> Bools:

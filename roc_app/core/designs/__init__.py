@@ -1,0 +1,12 @@
+"""From the user's study design and a table's columns to the cohort's `Design`."""
+
+from roc_app.core.cohort import Cohort
+from roc_app.core.designs.sampling import with_sampling
+from roc_app.core.study_design import StudyDesign
+
+
+def with_design(cohort: Cohort, choices: StudyDesign) -> Cohort:
+    """`cohort` has independent rows. Those that the design cannot place are left out."""
+    if choices.is_plain:
+        return cohort
+    return with_sampling(cohort, choices)
