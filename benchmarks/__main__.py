@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import coverage, features, peers, reading, steps, window
+from benchmarks import coverage, designs, features, peers, reading, steps, window
 
 PARTS = {
     "peers": peers.run,
@@ -17,7 +17,9 @@ PARTS = {
     "steps": steps.run,
     "window": window.run,
     "features": features.run,
+    "designs": designs.run_speed,
     "coverage": coverage.run,
+    "design-coverage": designs.run_coverage,
 }
 
 
