@@ -6,6 +6,7 @@ from collections.abc import Callable
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
 from roc_app.core.marker import Marker
+from roc_app.stats.curve import Curve
 from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.measures import Measure
 from roc_app.stats.optimum import round_to
@@ -42,6 +43,14 @@ def fixed(value: float, digits: int = 3, everything: float = 1) -> str:
 
 def whole(value: float) -> str:
     return f"{value:,.0f}"
+
+
+def of_totals(curve: Curve) -> Format:
+    """For its TP, FP and the like. Weights may have any scale, so their sum sets the decimals."""
+    if not curve.is_weighted:
+        return whole
+    decimals = max(0, 3 - math.floor(math.log10(curve.positives + curve.negatives)))
+    return lambda total: fixed(total, decimals, math.inf)
 
 
 def precise(value: float) -> str:

@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 
 from roc_app.core import formats
 from roc_app.core.formats import Format
+from roc_app.stats.curve import Curve
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.measures import HEADLINE, MEASURES
@@ -54,6 +55,11 @@ def count(value: int) -> Number:
     return number(value, formats.whole)
 
 
+def total(value: float, curve: Curve) -> Number:
+    """One of the curve's TP, FP and the like: a count, or a sum of weights."""
+    return number(value, formats.of_totals(curve))
+
+
 def p_cell(p: float | None, form: Format = formats.p_value) -> Number:
     return Number(Estimate(p), form, undefined="no test")
 
@@ -66,6 +72,7 @@ def measure_cells(cutoff: Cutoff, keys: Iterable[str] = HEADLINE) -> Cells:
 
 
 def size_cell(positives: int, negatives: int) -> Cells:
+    """Observations, as `Curve.sizes` gives them, and never sums of weights."""
     sizes = Numbers({"Positives": count(positives), "Negatives": count(negatives)})
     return {"Positive / negative": sizes}
 

@@ -42,11 +42,17 @@ def rule_in_words(marker: Marker, value: float | None) -> str:
 
 
 def class_counts(marker: Marker) -> str:
-    cohort, curve = marker.cohort, marker.curve
+    cohort = marker.cohort
+    positives, negatives = marker.curve.sizes
     return (
-        f"Positive: {positive_class(cohort)} (n = {curve.positives:,}); "
-        f"negative: {cohort.negative_name} (n = {curve.negatives:,})"
+        f"Positive: {positive_class(cohort)} (n = {positives:,}); "
+        f"negative: {cohort.negative_name} (n = {negatives:,})"
     )
+
+
+def weighted(marker: Marker, name: str) -> str:
+    """The name of some totals, which says so where they are sums of weights."""
+    return f"{name} (weighted)" if marker.curve.is_weighted else name
 
 
 def interval_name(settings: Settings) -> str:
@@ -55,6 +61,16 @@ def interval_name(settings: Settings) -> str:
 
 def brackets_note(settings: Settings) -> str:
     return f"In brackets: {interval_name(settings)}."
+
+
+def allowance(cohort: Cohort) -> str:
+    """A sentence on what the study design does to the intervals. Independent rows need none."""
+    return f"Intervals and tests allow for {cohort.allows_for}." if cohort.allows_for else ""
+
+
+def method_note(cohort: Cohort, for_independent_rows: str) -> str:
+    """A note that names a method such as DeLong's, or what stands for it under another design."""
+    return for_independent_rows if cohort.design.independent else allowance(cohort)
 
 
 def in_text(estimate: Estimate, settings: Settings, form: formats.Format = formats.fixed) -> str:

@@ -96,7 +96,7 @@ class Areas(Result):
             "Standard error of the AUC": number(auc.se, formats.precise),
             "Kolmogorov-Smirnov statistic": number(marker.result.ks),
             "Prevalence": number(marker.result.prevalence, percent),
-            **size_cell(marker.curve.positives, marker.curve.negatives),
+            **size_cell(*marker.curve.sizes),
             "Positive when": marker.direction,
         }
 

@@ -43,7 +43,7 @@ def _cells(analysis: Analysis, index: int) -> Cells:
     marker, cutoff = analysis.markers[index], analysis.cutoffs[index]
     counts = {cell.upper(): count(getattr(cutoff, cell)) for cell in CELLS}
     return {
-        **size_cell(marker.curve.positives, marker.curve.negatives),
+        **size_cell(*marker.curve.sizes),
         "AUC": Number(marker.result.auc),
         " / ".join(counts): Numbers(counts),
         **measure_cells(cutoff, (*HEADLINE, "lr_positive", "lr_negative")),

@@ -8,6 +8,7 @@ import numpy as np
 
 from roc_app.arrays import Bools, Floats, Ints, Total, Totals
 from roc_app.errors import InputError
+from roc_app.stats.counts import is_fractional
 from roc_app.stats.design import Cells, Design, RankedRows, SampledCounts
 
 
@@ -103,6 +104,16 @@ class Curve:
     def unweighted(self) -> "Curve":
         """The curve of the people who were observed, not of those they stand for. For sizes."""
         return self if self.ranked is None else self._of_row_counts
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """The positives and the negatives that were observed."""
+        return int(self.unweighted.positives), int(self.unweighted.negatives)
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether its counts are sums of weights, and not numbers of observations."""
+        return is_fractional(self.tp)
 
     @cached_property
     def _of_row_counts(self) -> "Curve":
