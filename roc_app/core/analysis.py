@@ -9,8 +9,9 @@ from roc_app.core import same_scale
 from roc_app.core.cache import Cache
 from roc_app.core.cohort import Cohort, build_cohort, check_weighting, complete_rows, split_cohort
 from roc_app.core.designs import with_design
-from roc_app.core.fitting import Model, ModelChoices, ask_about_limits, fit_model, one_row_each
+from roc_app.core.fitting import Model, ModelChoices, ask_about_limits, fit_model
 from roc_app.core.formats import cutoff_text
+from roc_app.core.frequency_counts import one_row_each
 from roc_app.core.kinds import ScoreName
 from roc_app.core.marker import Marker, build_marker
 from roc_app.core.role_questions import which_score

@@ -1,0 +1,28 @@
+"""A table of counts, as one row for each person."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from roc_app.data.scores import read_score
+from roc_app.data.table import Column, Table
+from roc_app.errors import InputError
+from roc_app.stats.samples import as_counts
+
+MAX_EXPANDED_ROWS = 20_000_000
+
+
+def one_row_each(table: Table, weight: str) -> Table:
+    column = read_score(table, table.column(weight))
+    counts = column.values
+    if column.scale.words or np.isnan(counts).any() or counts.sum() > MAX_EXPANDED_ROWS:
+        raise InputError(
+            f"To fit a model, every row needs a count in “{weight}”, and the counts may add up to "
+            f"{MAX_EXPANDED_ROWS:,} at most.",
+            choice="model",
+        )
+    people = table.take(np.arange(len(table)).repeat(as_counts(counts)))
+    ones = Column(name=column.name, numbers=np.ones(len(people)))
+    return replace(
+        people, columns=tuple(ones if c.name == ones.name else c for c in people.columns)
+    )
