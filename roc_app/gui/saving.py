@@ -32,7 +32,7 @@ FIGURE_KINDS = {
 PROJECT_KINDS = {EXTENSION: "Project, with data"}
 
 
-def _as_image(png: bytes) -> QImage:
+def as_image(png: bytes) -> QImage:
     # Qt would refuse a large image, and the figure has its own limit.
     QImageReader.setAllocationLimit(0)
     image = QImage.fromData(png)
@@ -87,7 +87,7 @@ class Saving:
             findings = scene.whole.for_worker(progress)
             if skips_resampling:
                 findings = replace(findings, defer=lambda job: job.pace is Pace.RESAMPLING)
-            return _as_image(render_figure(replace(scene, whole=findings), figure, "png"))
+            return as_image(render_figure(replace(scene, whole=findings), figure, "png"))
 
         self.state.tasks.start(slot, "Drawing the figure", work, done, failed)
 

@@ -54,6 +54,13 @@ def render_figure(scene: Scene, spec: FigureSpec, file_format: str) -> bytes:
     charts = [_chart(scene, key) for key in spec.panels]
     has_marks = any(scene.chart_kinds[key].marks(scene) for key in spec.panels)
     lines = caption(scene, charts, has_marks and scene.look.mark_cutoff) if spec.caption else []
+    return render_charts(charts, lines, spec, file_format)
+
+
+def render_charts(
+    charts: list[Chart], lines: list[str], spec: FigureSpec, file_format: str
+) -> bytes:
+    """`lines` are the caption's."""
     with _styled(charts, [spec.title, *lines], spec) as panels:
         figure = compose(panels, lines, spec)
         pixels = math.prod(figure.get_size_inches()) * spec.dpi**2

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from roc_app.core.formats import cutoff_in_words, percent
 from roc_app.core.marker import Marker
 from roc_app.core.wording import positive_class
-from roc_app.data.words import count_of
+from roc_app.data.words import Noun, count_of
+from roc_app.stats.counts import Counts
 from roc_app.stats.cutoff import Cutoff
 
 RARE = 0.1
@@ -18,21 +19,27 @@ class _Crowd(NamedTuple):
     false_alarms: int
 
 
-def _crowd(marker: Marker, cutoff: Cutoff) -> _Crowd:
-    prevalence, people = marker.result.prevalence, 1000
+def _crowd(counts: Counts, prevalence: float) -> _Crowd:
+    people = 1000
     # A rare outcome needs a larger crowd to show any cases.
     while people * min(prevalence, 1 - prevalence) < 5 and people < 1_000_000:
         people *= 10
     ill = round(people * prevalence)
-    found = round(ill * cutoff.tp / marker.curve.positives)
-    return _Crowd(people, ill, found, round((people - ill) * cutoff.fp / marker.curve.negatives))
+    found = round(ill * counts.tp / counts.positives)
+    return _Crowd(people, ill, found, round((people - ill) * counts.fp / counts.negatives))
 
 
 def per_thousand(marker: Marker, cutoff: Cutoff) -> str:
-    people, ill, found, alarms = _crowd(marker, cutoff)
-    cohort = marker.cohort
+    counts, cohort = marker.curve.counts(cutoff.row), marker.cohort
+    return of_those_tested(
+        counts, marker.result.prevalence, cohort.person_noun, positive_class(cohort)
+    )
+
+
+def of_those_tested(counts: Counts, prevalence: float, noun: Noun, condition: str) -> str:
+    people, ill, found, alarms = _crowd(counts, prevalence)
     return (
-        f"Of {cohort.person_noun.counted(people)} tested, {ill:,} have {positive_class(cohort)}: "
+        f"Of {noun.counted(people)} tested, {ill:,} have {condition}: "
         f"{found:,} {'is' if found == 1 else 'are'} found and {ill - found:,} missed, with "
         f"{count_of(alarms, 'false alarm')}."
     )
@@ -43,7 +50,7 @@ def habitual_cutoff(marker: Marker, cutoff: Cutoff) -> str:
     if marker.risk_maximum is None or cutoff.value == marker.risk_maximum / 2:
         return ""
     usual = marker.result.cutoff(marker.risk_maximum / 2)
-    people, ill, found, alarms = _crowd(marker, usual)
+    people, ill, found, alarms = _crowd(marker.curve.counts(usual.row), marker.result.prevalence)
     return (
         f"In the same {people:,}, the habitual cutoff of {cutoff_in_words(marker, usual.value)} "
         f"would find {found:,} of the {ill:,}, with {count_of(alarms, 'false alarm')}."

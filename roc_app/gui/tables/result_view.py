@@ -22,7 +22,7 @@ from roc_app.output.plain_text import tab_separated
 ROOM_ABOVE = 24
 
 
-class _Page(QTextEdit):
+class TablesPage(QTextEdit):
     def __init__(self) -> None:
         super().__init__(readOnly=True, tabChangesFocus=True)
         self.tables: list[ResultTable] = []
@@ -111,7 +111,7 @@ class ResultView(SceneView):
     def __init__(self, state: State, tab: Tab) -> None:
         super().__init__(state)
         self.tab = tab
-        self.page = _Page()
+        self.page = TablesPage()
         self.page.setAccessibleName(tab.title)
         self.page.setFrameShape(QFrame.Shape.NoFrame)
         self.page.document().setDocumentMargin(8)
