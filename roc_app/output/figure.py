@@ -124,7 +124,8 @@ def _texts(chart: Chart) -> list[str]:
     ticks = [text for axis in (chart.x, chart.y) for _, text in axis.ticks or ()]
     notes = [layer.text for layer in chart.layers if isinstance(layer, Note)]
     legend = [entry.text for _, entry in legend_entries(chart.layers)]
-    return [chart.x.label, chart.y.label, *ticks, *notes, *legend]
+    table = chart.table.texts if chart.table else []
+    return [chart.x.label, chart.y.label, *ticks, *notes, *legend, *table]
 
 
 def caption(scene: Scene, charts: list[Chart], marks_cutoff: bool) -> list[str]:

@@ -11,8 +11,8 @@ from roc_app.errors import InputError
 from roc_app.output.panel import LINE_HEIGHT, Legend, Panel
 
 POINTS_PER_MM = 72 / MM_PER_INCH
-# In ems: the figure's edge, and the room right of a plot and under it.
-EDGE, RIGHT, BELOW = 0.6, 1.2, 3.5
+# In ems.
+EDGE = 0.6
 SMALLEST_PLOT, NARROWEST_PANEL = 6, 21
 # The height of a plot that is not square, as a share of its width.
 WIDE_PLOT = 0.62
@@ -47,9 +47,10 @@ class _Grid:
         self.margins = [
             max(panel.left_margin for panel in panels[column::across]) for column in range(across)
         ]
+        self.right_margin = max(panel.right_margin for panel in panels)
 
     def room(self, column: int) -> float:
-        return self.cell_width - self.margins[column] - RIGHT * self.em
+        return self.cell_width - self.margins[column] - self.right_margin
 
     def plan(self, most_height: float) -> list[_Row]:
         """The largest plots whose rows take no more than this height together."""
@@ -71,8 +72,11 @@ class _Grid:
         for room, panel in zip(rooms, panels, strict=True):
             width = height if panel.chart.square else room
             plots.append(_Plot(panel, width, panel.legend(width, height, room)))
-        legends_under = max(0 if plot.legend.box else plot.legend.height for plot in plots)
-        return _Row(plots, height, self.above + height + BELOW * self.em + legends_under)
+        below = max(
+            plot.panel.bottom_margin + (0 if plot.legend.box else plot.legend.height)
+            for plot in plots
+        )
+        return _Row(plots, height, self.above + height + below)
 
 
 def compose(panels: list[Panel], caption: list[str], spec: FigureSpec) -> Figure:

@@ -11,12 +11,15 @@ from matplotlib.ticker import MaxNLocator
 from roc_app.core.charts import placement
 from roc_app.core.charts.description import Area, Axis, Chart, Dots, Layer, Line
 from roc_app.core.charts.palette import DASHES, Palette
+from roc_app.output.axis_table import draw_axis_table
 from roc_app.output.fonts import Typeface
 
 # The font size at which a layer's width and size hold as given.
 BASE_FONT = 9
 LINE_HEIGHT = 1.3
 HANDLE = 2.2
+# In ems: the room that the x axis takes under the plot.
+BELOW = 3.5
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,27 @@ class Panel:
     def left_margin(self) -> float:
         ticks = self.chart.y.ticks
         labels = ["−0.00"] if ticks is None else [text for _, text in ticks]
-        return 2.4 * self.face.size + max(map(self.face.width, labels), default=0)
+        of_axis = 2.4 * self.face.size + max(map(self.face.width, labels), default=0)
+        table = self.chart.table
+        return max(of_axis, table.reach_left(self.small.width)) if table else of_axis
+
+    @property
+    def right_margin(self) -> float:
+        of_axis = 1.2 * self.face.size
+        table = self.chart.table
+        return max(of_axis, table.reach_right(self.small.width)) if table else of_axis
+
+    @property
+    def bottom_margin(self) -> float:
+        """For the x axis, and any table under it."""
+        if self.chart.table is None:
+            return BELOW * self.face.size
+        return self._table_baselines()[-1] + 0.5 * self.small.size
+
+    def _table_baselines(self) -> list[float]:
+        lines = self.chart.table.lines if self.chart.table else 0
+        first = (BELOW + 0.5) * self.face.size
+        return [first + line * LINE_HEIGHT * self.small.size for line in range(lines)]
 
     def _ink(self) -> Any:
         return placement.ink_points(self.chart.layers, self.chart.x.padded, self.chart.y.padded)
@@ -68,10 +91,20 @@ class Panel:
             drawn_axis.set_label_text(self.face.shorten(axis.label, room + 2 * self.face.size))
             self._ticks(drawn_axis, axis, room, across=drawn_axis is axes.xaxis)
         axes.spines[["top", "right"]].set_visible(False)
+        if chart.table:
+            draw_axis_table(
+                axes,
+                chart.table,
+                chart.x,
+                width=width,
+                baselines=self._table_baselines(),
+                face=self.small,
+                palette=palette,
+            )
         for order, layer in enumerate(chart.layers):
             self._draw_layer(axes, layer, order)
         if legend.texts:
-            under = -3.7 * self.face.size / height
+            under = -(self.bottom_margin + 0.2 * self.face.size) / height
             axes.legend(
                 [self._handle(layer) for layer, _ in placement.legend_entries(chart.layers)],
                 legend.texts,

@@ -8,6 +8,7 @@ from typing import Literal, Protocol
 from numpy.typing import ArrayLike
 
 from roc_app.arrays import Floats, Ints
+from roc_app.core.charts.axis_table import AxisTable
 from roc_app.core.formats import value_of, with_interval
 from roc_app.core.marker import Marker
 from roc_app.stats.estimate import Estimate
@@ -135,6 +136,9 @@ class Chart:
     plane: Plane | None = None
     # Those whose curves lie in that plane. Each one's position is its ink.
     markers: Sequence[Marker] = ()
+    table: AxisTable | None = None
+    # Its numbers are still being worked out. Until then, the window keeps the last picture.
+    is_waiting: bool = False
 
 
 Points = Callable[[Marker, Ints], tuple[Floats, Floats]]

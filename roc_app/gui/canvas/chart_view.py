@@ -60,11 +60,14 @@ class ChartView(SceneView):
         if not self.kind.applies(scene):
             return
         curves = [marker.curve for marker in scene.analysis.markers]
-        if not any(curve in self._curves_shown for curve in curves):
+        is_same_data = any(curve in self._curves_shown for curve in curves)
+        if not is_same_data:
             self.plot.reset_zoom()
         self._curves_shown = curves
         zoom = self.plot.zoom
         chart = self.kind.build(replace(scene, zoom=zoom))
+        if chart.is_waiting and is_same_data and not scene.whole.stopped:
+            return
         self.plot.show_chart(chart)
         self.plot.show_marks(self.kind.marks(scene), hover=[])
         can_move_cutoff = bool(chart.tracks) and not self.state.is_locked

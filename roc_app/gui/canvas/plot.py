@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 from roc_app.core.charts.description import Axis, Chart, Layer, Range
 from roc_app.gui import theme
+from roc_app.gui.canvas.axis_table import paint_table, room_for_table
 from roc_app.gui.canvas.drawing import Backdrop, Overlay
 from roc_app.gui.canvas.surface import Surface
 
@@ -119,8 +120,10 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
     def drawBackground(self, painter: QPainter, exposed: QRectF | QRect) -> None:
         super().drawBackground(painter, exposed)
-        if self._surface is not None:
+        if self._surface is not None and self.chart is not None:
             self._backdrop.paint(painter, self.box.scenePos())
+            under_axis = QPointF(0, self.box.height() + self.axes["bottom"].height())
+            paint_table(painter, self.chart, self._surface, self.box.scenePos() + under_axis)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -147,7 +150,8 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self._redraw()
         if self.chart is None:
             return
-        wanted = (self.chart.x, self.chart.y, theme.colours(), self.zoom is None)
+        table_room = room_for_table(self.chart, self._small_font)
+        wanted = (self.chart.x, self.chart.y, table_room, theme.colours(), self.zoom is None)
         if wanted != self._axes_made_for:
             self._axes_made_for = wanted
             self.setBackground(theme.colours().paper)
@@ -219,18 +223,22 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         axis_height = 2 * line_height + 8
         self.axes["left"].setWidth(axis_width)
         self.axes["bottom"].setHeight(axis_height)
-        free_width = self.width() - axis_width - LEFT_MARGIN - RIGHT_MARGIN
-        free_height = self.height() - axis_height - TOP_MARGIN - BOTTOM_MARGIN
+        table_room = room_for_table(chart, self._small_font)
+        left = LEFT_MARGIN + max(table_room.left() - axis_width, 0)
+        right = max(RIGHT_MARGIN, table_room.right())
+        bottom = BOTTOM_MARGIN + table_room.bottom()
+        free_width = self.width() - axis_width - left - right
+        free_height = self.height() - axis_height - TOP_MARGIN - bottom
         width, height = free_width, free_height
         if chart.square:
             width = height = min(free_width, free_height)
         beside = (free_width - width) / 2
         above = (free_height - height) / 2
         self.ci.setContentsMargins(
-            LEFT_MARGIN + beside, TOP_MARGIN + above, RIGHT_MARGIN + beside, BOTTOM_MARGIN + above
+            left + beside, TOP_MARGIN + above, right + beside, bottom + above
         )
-        self._label_axis("bottom", chart.x.label, room=width + 20)
-        self._label_axis("left", chart.y.label, room=height + 20)
+        self._label_axis("bottom", chart.x.label, room=int(width) + 20)
+        self._label_axis("left", chart.y.label, room=int(height) + 20)
 
     def _widest_tick(self, axis: Axis) -> int:
         may_be_chosen_by_pyqtgraph = axis.ticks is None or self.zoom is not None

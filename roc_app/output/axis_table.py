@@ -1,0 +1,46 @@
+"""The table under a chart's x axis, drawn with matplotlib. Lengths are in points."""
+
+from matplotlib.axes import Axes
+
+from roc_app.core.charts.axis_table import AxisTable
+from roc_app.core.charts.description import Axis
+from roc_app.core.charts.palette import Palette
+from roc_app.output.fonts import Typeface
+
+
+def draw_axis_table(
+    axes: Axes,
+    table: AxisTable,
+    axis: Axis,
+    *,
+    width: float,
+    baselines: list[float],
+    face: Typeface,
+    palette: Palette,
+) -> None:
+    """`baselines` are those of its lines, measured down from the axis."""
+    assert axis.ticks is not None
+    low, high = axis.padded
+    places = [(place - low) / (high - low) * width for place, _ in axis.ticks]
+    step = table.step(places[1] - places[0], face.width)
+    axes.set_xticks(*zip(*axis.ticks[::step], strict=True))
+
+    def write(text: str, x: float, down: float, colour: str, align: str) -> None:
+        axes.annotate(
+            text,
+            (0, 0),
+            (x, -down),
+            xycoords="axes fraction",
+            textcoords="offset points",
+            color=colour,
+            size=face.size,
+            ha=align,
+        )
+
+    left = -table.reach_left(face.width)
+    write(table.heading, left, baselines[0], palette.text, "left")
+    for row, down in zip(table.rows, baselines[1:], strict=True):
+        colour = palette.colour(row.ink)
+        write(row.name, left, down, colour, "left")
+        for x, cell in zip(places[::step], row.cells[::step], strict=True):
+            write(cell, x, down, colour, "center")
