@@ -33,6 +33,8 @@ _OPTION_FOR = {
     "missing": "--missing CODE",
     "beyond_limit": "--beyond-limit extreme or --beyond-limit omit",
     "on": "--on COL, or --on COL=COL where two files name it differently",
+    "time_from_dates": '--derive "days=END-START" --time days',
+    "horizon": "--horizon T",
     "stacked": "--cases COL and --controls COL",
 }
 
@@ -43,7 +45,7 @@ def with_answers(error: InputError, *, as_keywords: bool = False) -> str:
         typed = _as_keywords if as_keywords else _as_flags
         lines = (f"  {answer.label}: {typed(answer)}" for answer in error.answers)
         # The answers are only the likeliest columns or levels.
-        is_open_ended = error.choice in ("outcome", "score", "positive", "negative")
+        is_open_ended = error.choice in ("outcome", "score", "positive", "negative", "horizon")
         first = _with_option(error, as_keywords) if is_open_ended else str(error)
         return "\n".join([first, *lines])
     return _with_option(error, as_keywords)

@@ -10,6 +10,7 @@ from roc_app.arrays import Bools, Ints
 from roc_app.core.role_questions import which_level, which_outcome
 from roc_app.core.spec import OTHERS, Holdout, Spec
 from roc_app.core.steps.reshaping import REGROUPING
+from roc_app.core.timing import Timing
 from roc_app.data.cells.meanings import is_settled
 from roc_app.data.levels import BLANK, Level, Levels, read_levels
 from roc_app.data.scores import ScoreColumn, read_score
@@ -20,6 +21,7 @@ from roc_app.stats.design import Design, Independent
 from roc_app.stats.samples import as_counts
 
 POSITIVE, NEGATIVE, NEITHER = 1, 0, -1
+LEVEL_LEFT_OUT = "outcome level left out"
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +54,8 @@ class Cohort:
     sizes_with_incomplete: tuple[int, int] | None = None
     # Ends "Intervals and tests allow for …". Empty for independent rows.
     allows_for: str = ""
+    # For a time to event. The classes' names then stand alone, as "death by 5 years" does.
+    timing: Timing | None = None
 
     @property
     def person_noun(self) -> Noun:
@@ -192,7 +196,7 @@ def build_cohort(table: Table, spec: Spec) -> Cohort:
         unwanted = levels.by_row({level: level not in sides for level in levels.named}, False)
         left_out = [
             LeftOut("no outcome", levels.column, np.flatnonzero(~used & ~unwanted)),
-            LeftOut("outcome level left out", levels.column, np.flatnonzero(unwanted)),
+            LeftOut(LEVEL_LEFT_OUT, levels.column, np.flatnonzero(unwanted)),
         ]
     weights = None
     if spec.weight is not None:

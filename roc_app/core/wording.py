@@ -23,6 +23,8 @@ CELL_NAMES = {
 
 
 def positive_class(cohort: Cohort) -> str:
+    if cohort.timing:
+        return left_to_right(cohort.positive_name)
     return f"{left_to_right(cohort.outcome)} = {left_to_right(cohort.positive_name)}"
 
 

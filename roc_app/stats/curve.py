@@ -94,7 +94,7 @@ class Curve:
         if self.ranked is None:
             return Cells(np.diff(self.tp)), Cells(np.diff(self.fp))
         positives = np.flatnonzero(self.ranked.positive)
-        negatives = np.flatnonzero(~self.ranked.positive)
+        negatives = np.flatnonzero(self.design.counted_among(~self.ranked.positive))
         return (
             Cells(np.diff(self.tp), positives, self.ranked.steps[positives]),
             Cells(np.diff(self.fp), negatives, self.ranked.steps[negatives]),
@@ -119,7 +119,8 @@ class Curve:
     def _of_row_counts(self) -> "Curve":
         assert self.ranked is not None
         # The bare Design gives no interval, so none can be taken from these counts by mistake.
-        return Curve(self.keys, *self.ranked.running_totals(None), self.lower, Design())
+        counts = self.ranked.running_totals(self.design.counted)
+        return Curve(self.keys, *counts, self.lower, Design())
 
     @cached_property
     def corner_rows(self) -> Ints:
@@ -155,7 +156,7 @@ def as_keys(scores: Floats, lower: bool, out: Floats | None = None) -> Floats:
 
 def build_curve(positive: Bools, scores: Floats, design: Design, *, lower: bool = False) -> Curve:
     """The curve of scores that hold no NaN."""
-    require_both_classes(positive)
+    require_both_classes(positive if design.counted is None else positive[design.counted])
     if design.independent and design.weights is None:
         return _plain_curve(positive, scores, design, lower)
     curve, _steps = rank_scores(positive, scores, design, lower=lower)
@@ -187,6 +188,18 @@ def rank_scores(
 ) -> tuple[Curve, Ints]:
     """The curve, and the step that each score falls in (its row less one)."""
     keys, steps = np.unique(as_keys(scores, lower), return_inverse=True)
+    return curve_of_steps(positive, keys, steps, design, lower)
+
+
+def curve_of_steps(
+    positive: Bools, keys: Floats, steps: Ints, design: Design, lower: bool
+) -> tuple[Curve, Ints]:
+    """As `rank_scores`, from the distinct keys and each row's position among them."""
+    if design.counted is not None:
+        # A row that is in neither class gives no cutoff. It weighs nothing, so any step will do.
+        is_cutoff = np.bincount(steps[design.counted], minlength=len(keys)) > 0
+        keys = keys[is_cutoff]
+        steps = np.where(design.counted, is_cutoff.cumsum()[steps] - 1, 0)
     tp, fp = RankedRows(positive, steps, len(keys)).running_totals(design.weights)
     # The curve outlives this call, and the caller may go on to change its array.
     ranked = None if design.independent else RankedRows(positive.copy(), steps, len(keys))

@@ -154,7 +154,7 @@ def _merit(counts: SampledCounts, goal: Goal, settings: Settings) -> Floats:
     weights = counts.design.weights
     if weights is not None and is_fractional(weights):
         # The rules that break ties expect no row to weigh less than 1.
-        scale = 1 / weights.min()
+        scale = 1 / weights[weights > 0].min()
         table = counts.scaled(scale, scale)
     table = _at_rule_prevalence(table, goal, settings)
     numerator, denominator = goal.rule.merit(table, goal.exact_number)

@@ -155,9 +155,12 @@ class Paired:
         return ~missing
 
     def _classes(self, shared: Bools) -> tuple[Bools, Bools]:
-        return shared & self.positive, shared & ~self.positive
+        """Among the shared rows, whose own design a ranked score's curve has."""
+        positive = self.positive[shared]
+        return positive, ~positive
 
     def _has_both_classes(self, shared: Bools) -> bool:
+        shared = self.design.counted_among(shared)
         return bool(0 < np.count_nonzero(shared & self.positive) < np.count_nonzero(shared))
 
     def _rank(self, index: int, shared: Bools) -> _RankedScore:
@@ -197,7 +200,8 @@ class Paired:
         self, base: _RankedScore, others: list[_RankedScore], shared: Bools
     ) -> Floats:
         """DeLong's covariance of each other AUC less the base one."""
-        classes = [self.design.cells(members) for members in self._classes(shared)]
+        design = base.curve.design
+        classes = [design.cells(members) for members in self._classes(shared)]
         sizes = (base.curve.positives, base.curve.negatives)
         deviations = []
         for side, group in enumerate(classes):
@@ -209,7 +213,7 @@ class Paired:
                 shifted[np.abs(shifted) < ROUNDING] = 0
             shifted -= areas.weighted_sum(group.totals, shifted)[:, None] / sizes[side]
             deviations.append(shifted)
-        return self.design.covariance(classes, deviations)
+        return design.covariance(classes, deviations)
 
     def _with_margin(self, comparison: Comparison, margin: float | None) -> Comparison:
         gap = comparison.difference
@@ -227,6 +231,7 @@ class Paired:
         progress: Progress,
     ) -> Estimate:
         """A statistic of the first curve less the same of the second, resampling people."""
+        design = first.curve.design
         first_steps = len(first.curve.corners.keys)
         second_steps = len(second.curve.corners.keys)
         classes, on_first, on_second = [], [], []
@@ -235,7 +240,7 @@ class Paired:
             step_pairs = first.curve.corner_steps(first.steps[side]) * second_steps
             step_pairs += second.curve.corner_steps(second.steps[side])
             cells, cell_of = np.unique(step_pairs, return_inverse=True)
-            classes.append(self.design.cells(members, cell_of))
+            classes.append(design.cells(members, cell_of))
             on_first.append(_accumulator(cells // second_steps, first_steps))
             on_second.append(_accumulator(cells % second_steps, second_steps))
 
@@ -248,7 +253,7 @@ class Paired:
             return difference(positives.totals, negatives.totals)
 
         value = float(difference(classes[0].totals[None], classes[1].totals[None])[0])
-        replicates = resample(self.design, classes, of_draws, self.settings, progress)
+        replicates = resample(design, classes, of_draws, self.settings, progress)
         estimate = percentile_estimate(value, replicates, self.settings)
         if estimate.se is None:
             return replace(estimate, p=1.0 if first.ranks_like(second) else None)

@@ -1,6 +1,7 @@
 """From the user's study design and a table's columns to the cohort's `Design`."""
 
 from roc_app.core.cohort import Cohort
+from roc_app.core.designs.follow_up import with_follow_up
 from roc_app.core.designs.sampling import with_sampling
 from roc_app.core.study_design import StudyDesign
 
@@ -9,4 +10,6 @@ def with_design(cohort: Cohort, choices: StudyDesign) -> Cohort:
     """`cohort` has independent rows. Those that the design cannot place are left out."""
     if choices.is_plain:
         return cohort
+    if choices.time:
+        return with_follow_up(cohort, choices)
     return with_sampling(cohort, choices)

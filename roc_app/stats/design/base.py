@@ -37,7 +37,12 @@ class Design:
 
     @property
     def weights(self) -> Totals | None:
-        """How many people each row stands for, all above zero. None means one each."""
+        """How many people each row stands for, above zero if counted. None means one each."""
+        return None
+
+    @property
+    def counted(self) -> Bools | None:
+        """The rows that are in a class. Any other only informs the weights. None means all."""
         return None
 
     def take(self, rows: Ints | Bools) -> "Design":
@@ -85,7 +90,10 @@ class Design:
         """The sample size among the chosen rows. Only frequency counts add to it."""
         if self.independent and self.weights is not None:
             return int(self.weights[chosen].sum())
-        return int(np.count_nonzero(chosen))
+        return int(np.count_nonzero(self.counted_among(chosen)))
+
+    def counted_among(self, chosen: Bools) -> Bools:
+        return chosen if self.counted is None else chosen & self.counted
 
     def cells(self, chosen: Bools, cell_of: Ints | None = None) -> Cells:
         """The chosen rows as a group: in the given cells, or else each in a cell by itself."""

@@ -1,0 +1,70 @@
+"""Each row's follow-up, and the chance of staying uncensored that they show."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from roc_app.arrays import Bools, Floats, Ints
+
+# How a follow-up can end.
+CENSORED, EVENT, COMPETING = 0, 1, 2
+
+
+@dataclass(frozen=True, eq=False)
+class FollowUp:
+    """At a tied time, events of any cause come before censoring."""
+
+    times: Floats
+    endings: Ints
+
+    @cached_property
+    def ranked(self) -> tuple[Floats, Ints]:
+        """The distinct times, rising, and each row's position among them: the one sort."""
+        return np.unique(self.times, return_inverse=True)
+
+    def take(self, rows: Ints | Bools) -> "FollowUp":
+        """It keeps the distinct times, so some of them may have no row."""
+        distinct, positions = self.ranked
+        part = FollowUp(self.times[rows], self.endings[rows])
+        vars(part)["ranked"] = distinct, positions[rows]
+        return part
+
+    @cached_property
+    def endings_by_time(self) -> Ints:
+        """An (ending, distinct time) array of row counts."""
+        distinct, positions = self.ranked
+        cells = positions * 3 + self.endings
+        return np.bincount(cells, minlength=3 * len(distinct)).reshape(-1, 3).T
+
+    @cached_property
+    def followed_past(self) -> Ints:
+        """How many are still followed after each distinct time."""
+        return np.asarray(len(self.times) - self.endings_by_time.sum(axis=0).cumsum())
+
+    @cached_property
+    def uncensored(self) -> Floats:
+        """G, the Kaplan-Meier of censoring: just before each distinct time, then after the last."""
+        return chance_uncensored(self.endings_by_time[CENSORED], self.followed_past)
+
+    def times_up_to(self, horizon: float) -> int:
+        """How many of the distinct times are no later than it."""
+        return int(self.ranked[0].searchsorted(horizon, side="right"))
+
+    def ended_by(self, horizon: float) -> list[int]:
+        """How many follow-ups have ended by then, for each ending."""
+        ended = self.endings_by_time[:, : self.times_up_to(horizon)]
+        return [int(count) for count in ended.sum(axis=1)]
+
+    def at_risk(self, horizon: float) -> int:
+        """How many are followed past it."""
+        return len(self.times) - sum(self.ended_by(horizon))
+
+
+def chance_uncensored(censored: Any, followed_past: Any) -> Floats:
+    """Along the last axis, from 1 before the first time."""
+    chances = np.ones((*censored.shape[:-1], censored.shape[-1] + 1))
+    hazard = censored / np.maximum(followed_past + censored, 1)
+    np.cumprod(1 - hazard, axis=-1, out=chances[..., 1:])
+    return chances
