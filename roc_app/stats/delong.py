@@ -101,6 +101,15 @@ def _class_variance(placed: Ints, flagged: Ints, other_class_size: Floats, auc: 
     return np.asarray(weighted_sum(np.diff(flagged), squares) / (size * (size - 1)))
 
 
+def effective_sizes(curve: Curve) -> tuple[float, float]:
+    """How many independent positives, and negatives, the curve's rows are worth."""
+    nobody_flagged = curve.counts(0)
+    return (
+        float(curve.design.effective_size(nobody_flagged, shares.sensitivity)),
+        float(curve.design.effective_size(nobody_flagged, shares.false_positive_rate)),
+    )
+
+
 def _spread_by_design(curve: Curve, auc: Floats) -> Spread:
     design = curve.design
     classes = curve.classes()
@@ -113,12 +122,12 @@ def _spread_by_design(curve: Curve, auc: Floats) -> Spread:
         has_flat_class |= is_flat
         # Subtracting the AUC from a flat class would leave rounding errors in place of zeros.
         deviations.append(np.zeros((1, len(placed))) if is_flat else placed[None] - auc)
-    nobody_flagged = curve.counts(0)
+    positives, negatives = effective_sizes(curve)
     return Spread(
         se=np.sqrt(design.covariance(classes, deviations)[0, 0]),
         has_flat_class=np.asarray(has_flat_class),
-        positives=design.effective_size(nobody_flagged, shares.sensitivity),
-        negatives=design.effective_size(nobody_flagged, shares.false_positive_rate),
+        positives=positives,
+        negatives=negatives,
         degrees_of_freedom=design.degrees_of_freedom,
     )
 
