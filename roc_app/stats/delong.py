@@ -61,7 +61,7 @@ def auc_estimate(curve: Curve, settings: Settings) -> Estimate:
 
 def auc_with_interval(auc: Any, spread: Spread, settings: Settings, reason: str = "") -> Estimate:
     """For any statistic on the AUC's scale. `reason` is given where it has no interval."""
-    return _as_estimate(_with_intervals(np.asarray(auc), spread, settings), settings, reason)
+    return _as_estimate(aucs_with_intervals(np.asarray(auc), spread, settings), settings, reason)
 
 
 def _as_estimate(aucs: Aucs, settings: Settings, reason: str) -> Estimate:
@@ -89,7 +89,7 @@ def independent_aucs(tp: Ints, fp: Ints, settings: Settings) -> Aucs:
     se = np.where(has_variance, np.sqrt(by_positives + by_negatives), np.nan)
     has_flat_class = np.minimum(by_positives, by_negatives) < 1e-30
     spread = Spread(se, positives, negatives, has_flat_class=has_flat_class)
-    return _with_intervals(auc, spread, settings)
+    return aucs_with_intervals(auc, spread, settings)
 
 
 def _class_variance(placed: Ints, flagged: Ints, other_class_size: Floats, auc: Floats) -> Floats:
@@ -133,7 +133,7 @@ def _spread_by_design(curve: Curve, auc: Floats) -> Spread:
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def _with_intervals(auc: Floats, spread: Spread, settings: Settings) -> Aucs:
+def aucs_with_intervals(auc: Floats, spread: Spread, settings: Settings) -> Aucs:
     """The test against 0.5 is on the interval's scale, so that the two agree."""
     se = np.asarray(spread.se)
     critical = critical_value(settings, spread.degrees_of_freedom)
