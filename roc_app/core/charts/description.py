@@ -11,6 +11,7 @@ from roc_app.arrays import Floats, Ints
 from roc_app.core.charts.axis_table import AxisTable
 from roc_app.core.formats import value_of, with_interval
 from roc_app.core.marker import Marker
+from roc_app.core.spec import Spec
 from roc_app.stats.estimate import Estimate
 
 # A series' number, or a role.
@@ -119,6 +120,32 @@ class Track(Protocol):
         """Where a row is drawn. It has no y where it is a vertical line."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Handle:
+    """A choice that has a place along the x axis. In the window, a drag or a key moves it."""
+
+    # As in "drag to move the horizon".
+    name: str
+    # The places that it snaps to, rising.
+    stops: Sequence[float]
+    # None where the spec no longer has that choice.
+    place_in: Callable[[Spec], float | None]
+    moved: Callable[[Spec, float], Spec]
+    # What shows it at a place. This is quick, and needs no result at that place.
+    marks: Callable[[float], list[Layer]]
+
+    def nearest(self, x: float) -> float:
+        return min(self.stops, key=lambda stop: abs(stop - x))
+
+    def stepped(self, place: float, steps: int) -> float:
+        """So many stops to the right, or to the left if negative, as far as there are any."""
+        if steps > 0:
+            passed = [stop for stop in self.stops if stop > place][:steps]
+        else:
+            passed = [stop for stop in reversed(self.stops) if stop < place][:-steps]
+        return passed[-1] if passed else place
+
+
 class Plane(Enum):
     """What the axes of a chart mean, so that a feature can add to every chart of that kind."""
 
@@ -132,6 +159,8 @@ class Chart:
     y: Axis
     layers: list[Layer]
     tracks: list[Track] = field(default_factory=list)
+    # A chart has tracks or a handle, not both.
+    handle: Handle | None = None
     square: bool = False
     plane: Plane | None = None
     # Those whose curves lie in that plane. Each one's position is its ink.

@@ -12,12 +12,13 @@ from roc_app.stats.design.censoring import EVENT, FollowUp
 MAX_HORIZONS = 12
 # With fewer events by a horizon, or fewer followed past it, the results there are weak.
 FEW = 10
+STOPS = 70
 # The times that papers report, by unit.
 _CUSTOMARY = {
-    "days": (7, 30, 90, 180, 365, 1096, 1826, 3652),
+    "days": (7, 30, 90, 180, 365, 730, 1096, 1826, 3652),
     "weeks": (4, 12, 26, 52, 104),
-    "months": (1, 3, 6, 12, 36, 60, 120),
-    "years": (1, 3, 5, 10, 20),
+    "months": (1, 3, 6, 12, 24, 36, 60, 120),
+    "years": (1, 2, 3, 5, 10, 20),
 }
 
 
@@ -76,13 +77,22 @@ def customary_times(follow_up: FollowUp, unit: str, fewest: int = 1) -> list[flo
     return [float(time) for time in _CUSTOMARY.get(unit, ()) if can_bear(follow_up, time, fewest)]
 
 
+def round_times(follow_up: FollowUp, unit: str) -> list[float]:
+    """For a horizon to be dragged along: the customary times, with even steps between them."""
+    even = readable_times(follow_up, STOPS)
+    customary = customary_times(follow_up, unit)
+    room = (even[1] - even[0]) / 2 if len(even) > 1 else 0
+    apart = [time for time in even if all(abs(time - other) >= room for other in customary)]
+    return sorted({*apart, *customary})
+
+
 def _first_event(follow_up: FollowUp) -> float:
     return float(follow_up.times.min(where=follow_up.endings == EVENT, initial=math.inf))
 
 
 def _which_horizon(follow_up: FollowUp, timing: Timing) -> Question:
     times = (
-        customary_times(follow_up, timing.unit, FEW)[-4:]
+        customary_times(follow_up, timing.unit, FEW)[-5:]
         or readable_times(follow_up, 6, FEW)
         or readable_times(follow_up, 6)
         or [_first_event(follow_up)]

@@ -7,20 +7,22 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from roc_app.core import formats
-from roc_app.core.charts.description import Track
+from roc_app.core.charts.description import Chart, Layer, Track
 from roc_app.core.charts.scene import ChartKind, Scene
+from roc_app.core.marker import Marker
 from roc_app.gui.canvas import picking
+from roc_app.gui.canvas.handle import HandleMover
 from roc_app.gui.canvas.plot import Plot
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.widgets import button, column
-from roc_app.stats.curve import Curve
 
-HELP = "Click or drag to move the cutoff. Wheel: zoom. Shift+drag: pan. Keys: arrows, +, −, 0."
+HELP = "Click or drag to move the {}. Wheel: zoom. Shift+drag: pan. Keys: arrows, +, −, 0."
 HELP_WITHOUT_CUTOFF = "Wheel: zoom. Drag: pan."
 ZOOM_PER_KEY = 1.5
 # Page Up and Page Down cross the whole curve in this many presses.
 PAGES = 50
+STOPS_PER_PAGE = 5
 _BY_KEYBOARD = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 
 
@@ -37,13 +39,16 @@ class ChartView(SceneView):
         super().__init__(state)
         self.kind = kind
         self._drag: _Drag | None = None
-        self._curves_shown: list[Curve] = []
+        self._markers_shown: tuple[Marker, ...] = ()
 
         self.plot = Plot()
         self.plot.setAccessibleName(kind.title)
-        self.plot.setAccessibleDescription(HELP)
+        self.plot.setAccessibleDescription(HELP.format("cutoff"))
         self.plot.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setLayout(column(self.plot))
+        self._mover = HandleMover(state, self.plot)
+        self._mover.moved.connect(self._show_marks)
+        self._marks: list[Layer] = []
         # Keys and focus go to the plot, and the mouse to its viewport.
         self.plot.installEventFilter(self)
         self.plot.viewport().installEventFilter(self)
@@ -59,19 +64,19 @@ class ChartView(SceneView):
     def refresh(self, scene: Scene) -> None:
         if not self.kind.applies(scene):
             return
-        curves = [marker.curve for marker in scene.analysis.markers]
-        is_same_data = any(curve in self._curves_shown for curve in curves)
+        is_same_data = any(map(self._is_shown, scene.analysis.markers))
         if not is_same_data:
             self.plot.reset_zoom()
-        self._curves_shown = curves
+        self._markers_shown = scene.analysis.markers
         zoom = self.plot.zoom
         chart = self.kind.build(replace(scene, zoom=zoom))
         if chart.is_waiting and is_same_data and not scene.whole.stopped:
+            self._show_marks()
             return
         self.plot.show_chart(chart)
-        self.plot.show_marks(self.kind.marks(scene), hover=[])
-        can_move_cutoff = bool(chart.tracks) and not self.state.is_locked
-        self.plot.setStatusTip(HELP if can_move_cutoff else HELP_WITHOUT_CUTOFF)
+        self._marks = self.kind.marks(scene)
+        self._show_marks()
+        self._describe_gestures(chart)
         if zoom is None:
             self._detail_timer.stop()
 
@@ -79,7 +84,24 @@ class ChartView(SceneView):
         if self.kind.follows_rule:
             self.refresh(scene)
         elif self.kind.applies(scene):
-            self.plot.show_marks(self.kind.marks(scene), hover=[])
+            self._marks = self.kind.marks(scene)
+            self._show_marks()
+
+    def _is_shown(self, marker: Marker) -> bool:
+        if self._mover.handle:
+            # Moving a handle makes new curves, of the same scores.
+            return any(marker.column is shown.column for shown in self._markers_shown)
+        return any(marker.curve is shown.curve for shown in self._markers_shown)
+
+    def _show_marks(self) -> None:
+        self.plot.show_marks(self._mover.marks() + self._marks, hover=[])
+
+    def _describe_gestures(self, chart: Chart) -> None:
+        if chart.handle:
+            self.plot.setAccessibleDescription(HELP.format(chart.handle.name))
+        can_move = chart.handle or (chart.tracks and not self.state.is_locked)
+        help_text = self.plot.accessibleDescription() if can_move else HELP_WITHOUT_CUTOFF
+        self.plot.setStatusTip(help_text)
 
     def _on_zoom(self) -> None:
         is_zoomed = self.plot.zoom is not None
@@ -102,6 +124,8 @@ class ChartView(SceneView):
         return False
 
     def _on_mouse(self, event: QMouseEvent) -> bool:
+        if self._mover.handle:
+            return self._mover.on_mouse(event)
         scene = self.state.scene()
         if scene is None or not picking.tracks_of(self.plot):
             return False
@@ -159,9 +183,12 @@ class ChartView(SceneView):
         if scene is None or self.plot.chart is None:
             return False
         track = picking.active_track(self.plot, scene)
-        rows = _rows_to_step(key, scene.marker.curve)
-        if rows and track is not None:
-            self._step_cutoff(scene, track, rows)
+        page = STOPS_PER_PAGE if self._mover.handle else max(len(scene.marker.curve) // PAGES, 1)
+        steps = _steps_of(key, page)
+        if steps and self._mover.handle:
+            self._mover.step(steps)
+        elif steps and track is not None:
+            self._step_cutoff(scene, track, steps)
         elif key in (Qt.Key.Key_Plus, Qt.Key.Key_Equal):
             self._scale_view(scene, track, 1 / ZOOM_PER_KEY)
         elif key == Qt.Key.Key_Minus:
@@ -182,7 +209,8 @@ class ChartView(SceneView):
     def _scale_view(self, scene: Scene, track: Track | None, factor: float) -> None:
         """Zooms around the cutoff. Where that has no height, only the x axis is scaled."""
         if track is None:
-            self.plot.box.scaleBy((factor, factor), center=QPointF(0.5, 0.5))
+            is_square = self.plot.chart is not None and self.plot.chart.square
+            self.plot.box.scaleBy((factor, factor if is_square else 1))
             return
         x, y = track.locate(scene.analysis.cutoffs[scene.active].row)
         if y is None or math.isnan(y):
@@ -191,9 +219,8 @@ class ChartView(SceneView):
             self.plot.box.scaleBy((factor, factor), center=QPointF(x, y))
 
 
-def _rows_to_step(key: Qt.Key, curve: Curve) -> int:
-    """Positive to the right, and 0 for a key that does not move the cutoff."""
-    page = max(len(curve) // PAGES, 1)
+def _steps_of(key: Qt.Key, page: int) -> int:
+    """Positive to the right, and 0 for a key that moves nothing."""
     steps = {
         Qt.Key.Key_Right: 1,
         Qt.Key.Key_Up: 1,
