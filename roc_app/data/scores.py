@@ -45,7 +45,7 @@ from roc_app.data.words import (
     quoted,
     worded_limit,
 )
-from roc_app.errors import Answer, InputError
+from roc_app.errors import Answer, InputError, Question
 
 MAX_WORDS = MAX_LEVELS // 20
 
@@ -115,6 +115,16 @@ def read_score(table: Table, column: Column, order: tuple[str, ...] = ()) -> Sco
     return ScoreColumn(
         column.name, cells.values, scale, cells.gaps, tuple(notices), placed=cells.placed
     )
+
+
+def holds_categories(table: Table, column: Column) -> bool:
+    """Whether a column holds words, or codes with value labels."""
+    try:
+        return bool(column.labels or column.merged_levels) or read_score(table, column).scale.words
+    except InputError as error:
+        if isinstance(error, Question) or error.choice != "order":
+            raise
+        return True
 
 
 def _read_cells(

@@ -11,7 +11,7 @@ from roc_app.core.guess import likely_order
 from roc_app.data.cells.doubts import ask_about_labels
 from roc_app.data.cells.meanings import is_settled, meanings_of
 from roc_app.data.levels import read_levels
-from roc_app.data.scores import read_score
+from roc_app.data.scores import holds_categories, read_score
 from roc_app.data.table import Table
 from roc_app.data.words import Noun, count_of, level_key
 from roc_app.errors import InputError, Question
@@ -85,18 +85,14 @@ def standardized(table: Table, rows: Ints, predictors: list[Predictor]) -> tuple
 
 
 def _is_categorical(table: Table, name: str) -> bool:
-    """Whether a column holds words, or codes with value labels."""
-    column = table.column(name)
     try:
-        return bool(column.labels or column.merged_levels) or read_score(table, column).scale.words
+        return holds_categories(table, table.column(name))
     except InputError as error:
         if isinstance(error, Question) or error.choice == "decimal":
             raise
-        if error.choice != "order":
-            raise refusal(
-                f"“{name}” holds neither numbers in one unit nor a few categories. Leave it out."
-            ) from None
-        return True
+        raise refusal(
+            f"“{name}” holds neither numbers in one unit nor a few categories. Leave it out."
+        ) from None
 
 
 def ask_about_limits(name: str, values: Floats, noun: Noun) -> None:
