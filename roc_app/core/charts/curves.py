@@ -82,6 +82,7 @@ def roc_chart(scene: Scene, named: Named, *, can_pick: bool = False) -> Chart:
         square=True,
         plane=Plane.ROC,
         markers=[marker for _, marker in named],
+        names=[name for name, _ in named],
     )
 
 

@@ -165,6 +165,8 @@ class Chart:
     plane: Plane | None = None
     # Those whose curves lie in that plane. Each one's position is its ink.
     markers: Sequence[Marker] = ()
+    # What the legend calls each of them.
+    names: Sequence[str] = ()
     table: AxisTable | None = None
     # Its numbers are still being worked out. Until then, the window keeps the last picture.
     is_waiting: bool = False
