@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 from roc_app.stats import cutoff, evaluation
 from roc_app.stats.rules import Goal
-from roc_app.stats.samples import clean_sample
+from roc_app.stats.samples import Sampling, clean_sample
 from roc_app.stats.settings import Settings
 
 if TYPE_CHECKING:
@@ -65,6 +65,8 @@ def evaluate(
     lower: bool = False,
     weights: ArrayLike | None = None,
     sampling_weights: ArrayLike | None = None,
+    clusters: ArrayLike | None = None,
+    strata: ArrayLike | None = None,
     **settings: Any,
 ) -> Evaluation:
     """Judge a score against an outcome.
@@ -72,12 +74,15 @@ def evaluate(
     `positive` names the positive level; True and 1 need no naming. `lower` says that lower scores
     mean positive. `weights` are frequency counts: a row stands for that many observed people.
     `sampling_weights` are a survey's: a row is one observed person, who stands for that many in
-    the population. Rows with a missing outcome or score are left out, and counted in `excluded`.
+    the population. `clusters` gives each row's patient, where each has several rows, and `strata`
+    the strata within which the sample was drawn. Rows with a missing outcome, score, cluster or
+    stratum are left out, and counted in `excluded`.
     The settings are `level`, `auc_interval`, `proportion_interval`, `prevalence`, `replicates`
     and `seed`.
     """
-    sample = clean_sample(y_true, [y_score], positive, weights, sampling_weights)
+    sampling = Sampling(weights, sampling_weights, clusters, strata)
+    sample = clean_sample(y_true, [y_score], positive, sampling)
     result = evaluation.evaluate_clean(
         sample.positive, sample.scores[0], sample.design, lower, Settings(**settings)
     )
-    return Evaluation(result.curve, result.settings, result.excluded + sample.rows_without_outcome)
+    return Evaluation(result.curve, result.settings, result.excluded + sample.rows_left_out)

@@ -15,7 +15,7 @@ from roc_app.stats.curve import require_both_classes
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.mcnemar import AtCutoffs, compare_at_cutoffs
 from roc_app.stats.paired import Comparison, OverallTest, Paired
-from roc_app.stats.samples import clean_sample
+from roc_app.stats.samples import Sampling, clean_sample
 from roc_app.stats.settings import Settings
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class Scores:
 
     names: list[str]
     paired: Paired
-    rows_without_outcome: int = 0
+    rows_left_out: int = 0
 
     def __getitem__(self, name: str) -> Evaluation:
         index = self._index(name)
@@ -94,7 +94,7 @@ class Scores:
             )
         except InputError as error:
             raise InputError(f"“{name}”: {error}") from None
-        excluded = result.excluded + self.rows_without_outcome
+        excluded = result.excluded + self.rows_left_out
         return Evaluation(result.curve, result.settings, excluded)
 
     def __iter__(self) -> Iterator[str]:
@@ -165,6 +165,8 @@ def compare(
     lower: Collection[str] = (),
     weights: ArrayLike | None = None,
     sampling_weights: ArrayLike | None = None,
+    clusters: ArrayLike | None = None,
+    strata: ArrayLike | None = None,
     **settings: Any,
 ) -> Scores:
     """Set several scores side by side: a dict of array-likes, or a data frame.
@@ -178,11 +180,12 @@ def compare(
     if len(names) < 2:
         raise InputError("A comparison needs at least two scores.")
     columns = [scores[name] for name in names]
-    sample = clean_sample(y_true, columns, positive, weights, sampling_weights)
+    sampling = Sampling(weights, sampling_weights, clusters, strata)
+    sample = clean_sample(y_true, columns, positive, sampling)
     require_both_classes(sample.positive)
     directions = [name in lowered for name in names]
     paired = Paired(sample.positive, sample.scores, directions, sample.design, Settings(**settings))
-    return Scores(names, paired, sample.rows_without_outcome)
+    return Scores(names, paired, sample.rows_left_out)
 
 
 def compare_unpaired(

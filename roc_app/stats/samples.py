@@ -1,5 +1,6 @@
 """Array-likes from a Python caller, checked and made into clean arrays."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.errors import InputError
-from roc_app.stats.design import Design, Independent, SamplingWeights
+from roc_app.stats.design import Clustered, Design, Independent, SamplingWeights, Units
 
 # Sums of counts stay exact in floats up to here.
 MAX_PEOPLE = 10**15
@@ -20,39 +21,135 @@ class Sample(NamedTuple):
     # NaN where a score is missing.
     scores: list[Floats]
     design: Design
-    rows_without_outcome: int
+    # For want of an outcome, a cluster or a stratum.
+    rows_left_out: int
+
+
+class Sampling(NamedTuple):
+    """How the rows came about, as the caller gave it."""
+
+    weights: ArrayLike | None
+    sampling_weights: ArrayLike | None
+    clusters: ArrayLike | None
+    strata: ArrayLike | None
 
 
 def clean_sample(
-    y_true: ArrayLike,
-    y_scores: list[ArrayLike],
-    positive: object,
-    weights: ArrayLike | None,
-    sampling_weights: ArrayLike | None,
+    y_true: ArrayLike, y_scores: list[ArrayLike], positive: object, sampling: Sampling
 ) -> Sample:
     labels = _column(y_true, "y_true")
     scores = [_numbers(values, "y_score", len(labels)) for values in y_scores]
-    design = _design(weights, sampling_weights, len(labels))
     has_outcome = ~_missing(labels)
     is_positive = _classes(labels if has_outcome.all() else labels[has_outcome], positive)
-    keep = has_outcome if design.weights is None else has_outcome & (design.weights > 0)
+    design, placed, has_ids = _design(sampling, len(labels))
+    keep = has_outcome & placed
     if not keep.all():
         is_positive = is_positive[keep[has_outcome]]
         scores = [values[keep] for values in scores]
-        design = design.take(keep)
-    return Sample(is_positive, scores, design, len(labels) - int(np.count_nonzero(has_outcome)))
+        design = design.take(keep[placed])
+    left_out = len(labels) - int(np.count_nonzero(has_outcome & has_ids))
+    return Sample(is_positive, scores, design, left_out)
 
 
-def _design(weights: ArrayLike | None, sampling_weights: ArrayLike | None, rows: int) -> Design:
-    if weights is not None and sampling_weights is not None:
-        raise InputError("Give either weights, which count rows, or sampling_weights, not both.")
-    if sampling_weights is not None:
-        checked = as_sampling_weights(_numbers(sampling_weights, "sampling_weights", rows))
+def _design(sampling: Sampling, rows: int) -> tuple[Design, Bools, Bools]:
+    """The design, which rows it is of, and which rows have any cluster and stratum asked for."""
+    has_ids = np.ones(rows, dtype=bool)
+    if sampling.sampling_weights is None and sampling.clusters is None and sampling.strata is None:
+        if sampling.weights is None:
+            return Independent(), has_ids, has_ids
+        counts = as_counts(_numbers(sampling.weights, "weights", rows))
+        return Independent(counts[counts > 0]), counts > 0, has_ids
+    if sampling.weights is not None:
+        raise InputError(
+            "Give either weights, which count rows, or sampling_weights, clusters and strata, "
+            "not both."
+        )
+    weights = clusters = strata = None
+    if sampling.clusters is not None:
+        clusters = _id_numbers(sampling.clusters, "clusters", rows)
+        has_ids &= clusters >= 0
+    if sampling.strata is not None:
+        strata = _id_numbers(sampling.strata, "strata", rows)
+        has_ids &= strata >= 0
+    placed = has_ids
+    if sampling.sampling_weights is not None:
+        weights = as_sampling_weights(_numbers(sampling.sampling_weights, "sampling_weights", rows))
         # A row that weighs nothing was never in the sample.
-        return SamplingWeights(checked, sample_size=int(np.count_nonzero(checked)))
-    if weights is not None:
-        return Independent(as_counts(_numbers(weights, "weights", rows)))
-    return Independent()
+        placed = has_ids & (weights > 0)
+
+    def stratum_name(row: int) -> str:
+        return str(np.asarray(sampling.strata).ravel()[row])
+
+    return sampled_design(placed, weights, clusters, strata, stratum_name), placed, has_ids
+
+
+def _id_numbers(values: ArrayLike, name: str, rows: int) -> Ints:
+    """A number from 0 for each value, or -1 where it is missing."""
+    array = _column_of_length(values, name, rows)
+    present = ~_missing(array)
+    numbers = np.full(rows, -1)
+    if array.dtype == object:
+        # Numbers and words cannot be sorted together.
+        seen: dict[object, int] = {}
+        numbers[present] = [seen.setdefault(value, len(seen)) for value in array[present]]
+    else:
+        numbers[present] = np.unique(array[present], return_inverse=True)[1]
+    return numbers
+
+
+def sampled_design(
+    placed: Bools,
+    weights: Floats | None,
+    clusters: Ints | None,
+    strata: Ints | None,
+    stratum_name: Callable[[int], str],
+) -> Design:
+    """The design of the `placed` rows, from every row's weight and cluster and stratum number.
+
+    `stratum_name` names the stratum of a row, for a message.
+    """
+    rows = np.flatnonzero(placed)
+    if not len(rows):
+        raise InputError("No row is left in the sample. A curve needs both classes.")
+    weights = None if weights is None else weights[rows]
+    clusters = None if clusters is None else clusters[rows]
+    strata = None if strata is None else strata[rows]
+    units = Units.of(len(rows), clusters, strata)
+    if clusters is not None and len(units) == 1:
+        raise InputError(
+            "All the rows are in one cluster, so nothing shows how clusters differ. Choose the "
+            "column that tells patients apart.",
+            choice="cluster",
+        )
+    if clusters is not None and strata is not None:
+        _check_nesting(units, clusters)
+    if strata is not None and (lonely := np.flatnonzero(units.stratum_sizes == 1)).size:
+        row = int(rows[np.argmax(units.stratum_of_row == lonely[0])])
+        raise InputError(
+            f"The stratum {stratum_name(row)} has only one "
+            f"{'row' if clusters is None else 'cluster'}, so its variance is unknown. Merge each "
+            f"such stratum ({len(lonely):,} in all) with a similar one.",
+            choice="strata",
+        )
+    if weights is not None or strata is not None:
+        return SamplingWeights(weights, units)
+    return Clustered(units) if units.are_clusters else Independent()
+
+
+def _check_nesting(units: Units, clusters: Ints) -> None:
+    """Surveys often number their clusters afresh in each stratum. Any other overlap is a fault."""
+    cluster_of_unit = np.empty(len(units), dtype=np.int64)
+    cluster_of_unit[units.of_row] = clusters
+    most_strata = np.bincount(cluster_of_unit).max()
+    # A patient with one eye in each stratum is in all of them too, but with a single row in each.
+    have_several_rows = np.median(np.bincount(units.of_row)) > 1
+    starts_afresh = most_strata == len(units.stratum_sizes) and have_several_rows
+    if most_strata > 1 and not starts_afresh:
+        raise InputError(
+            "Some clusters have rows in more than one stratum, but a cluster is drawn from one. "
+            "Leave the strata out, or give different clusters different ids.",
+            choice="strata",
+        )
 
 
 def as_sampling_weights(weights: Floats) -> Floats:
@@ -94,10 +191,15 @@ def _column(values: ArrayLike, name: str) -> Any:
     return array
 
 
-def _numbers(values: ArrayLike, name: str, rows: int) -> Floats:
+def _column_of_length(values: ArrayLike, name: str, rows: int) -> Any:
     array = _column(values, name)
     if len(array) != rows:
         raise InputError(f"y_true has {rows:,} values, but {name} has {len(array):,}.")
+    return array
+
+
+def _numbers(values: ArrayLike, name: str, rows: int) -> Floats:
+    array = _column_of_length(values, name, rows)
     if array.dtype.kind not in "biufOU":
         raise InputError(f"{name} must hold real numbers, not {array.dtype}.")
     if array.dtype == object:

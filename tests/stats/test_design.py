@@ -58,7 +58,7 @@ def test_those_results_are_all_that_there_are():
         *("tp", "fp", "average_precision", "davis_goadrich_area", "ks", "optimum"),
         *("to_frame", "plot"),
     }
-    assert public(Scores) - set(results["several"]) == {"rows_without_outcome", "to_frame", "plot"}
+    assert public(Scores) - set(results["several"]) == {"rows_left_out", "to_frame", "plot"}
 
 
 class Clustered(Design):

@@ -11,6 +11,7 @@ from roc_app.arrays import Bools, Floats, Ints, Totals
 from roc_app.stats import binomial
 from roc_app.stats.counts import Counts
 from roc_app.stats.design.rows import Cells, Draw, RankedRows, sum_by_cell
+from roc_app.stats.design.units import Units
 from roc_app.stats.inference import Bounds
 from roc_app.stats.settings import Settings
 from roc_app.stats.shares import Share
@@ -33,7 +34,9 @@ class Design:
     # True for `Independent` alone. It unlocks the formulas that need nothing but counts.
     independent: ClassVar[bool] = False
     # The reason shown where the design answers with NaN.
-    why_no_interval: ClassVar[str] = "not available for this study design"
+    why_no_interval: str = "not available for this study design"
+    # Each row's cluster and stratum, where the rows were sampled in that way.
+    units: Units | None = None
 
     @property
     def weights(self) -> Totals | None:
@@ -119,12 +122,3 @@ class SampledCounts(Counts):
     ranked: RankedRows | None = None
     start: Any = 0
     stop: Any = 0
-
-    def of_running_totals(self, of_positives: Totals, of_negatives: Totals) -> Counts:
-        """The same table for any quantity that `ranked.running_totals` has summed."""
-        return Counts(
-            of_positives[self.stop] - of_positives[self.start],
-            of_negatives[self.stop] - of_negatives[self.start],
-            of_positives[-1],
-            of_negatives[-1],
-        )

@@ -1,0 +1,82 @@
+"""Several rows for each patient, such as eyes or lesions."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from roc_app.arrays import Bools, Floats, Ints
+from roc_app.stats.design.base import Resampler, SampledCounts
+from roc_app.stats.design.in_units import InUnits
+from roc_app.stats.design.redrawing import unit_resampler
+from roc_app.stats.design.rows import Cells
+from roc_app.stats.design.unit_tables import (
+    at_cutoffs,
+    denominator,
+    influence,
+    running_units,
+    sum_of_products,
+)
+from roc_app.stats.design.units import Units
+from roc_app.stats.shares import Share
+
+
+class Clustered(InUnits):
+    """Clusters are independent, and the rows of one may be alike in any way (Obuchowski 1997).
+
+    A subset is judged by the clusters that it has rows in, as if the others were never there.
+    """
+
+    def take(self, rows: Ints | Bools) -> "Clustered":
+        return Clustered(self.units.take(rows))
+
+    @cached_property
+    def _cluster_count(self) -> int:
+        return self.units.count()
+
+    @property
+    def degrees_of_freedom(self) -> float:
+        return self._cluster_count - 1
+
+    def covariance(self, groups: Sequence[Cells], deviations: Sequence[Floats]) -> Floats:
+        """Squares within a group have the factor of its clusters, and cross terms that of all."""
+        if self._has_group_in_one_unit(groups):
+            return super().covariance(groups, deviations)
+        influences = self.influences(groups, deviations)
+        of_all = _factor(self.units.count(np.concatenate([group.rows for group in groups])))
+        together = np.sum(influences, axis=0)
+        covariance = of_all * together @ together.T
+        for group, totals in zip(groups, influences, strict=True):
+            covariance += (_factor(self.units.count(group.rows)) - of_all) * totals @ totals.T
+        return np.asarray(covariance)
+
+    @np.errstate(divide="ignore", invalid="ignore")
+    def effective_size(self, counts: SampledCounts, share: Share) -> Any:
+        """Never more than the rows. Where no variance shows, each cluster counts as one."""
+        hits, total = share(counts)
+        rate = hits / total
+        clusters = self._clusters_in(counts, share)
+        variance = _factor(clusters) * np.maximum(self._share_covariance(counts, share, share), 0)
+        by_variance = np.minimum(total, rate * (1 - rate) / variance)
+        return np.where((rate > 0) & (rate < 1) & (clusters > 1), by_variance, clusters)
+
+    def resampler(self, groups: Sequence[Cells]) -> Resampler | None:
+        if self._has_group_in_one_unit(groups):
+            return None
+        present = Units.of(len(self.units.of_row), self.units.of_row)
+        return unit_resampler(present, None, groups)
+
+    def _share_covariance(self, counts: SampledCounts, first: Share, second: Share) -> Any:
+        """Without the factor for the number of clusters."""
+        products = self._products(counts)
+        return sum_of_products(products, influence(counts, first), influence(counts, second))
+
+    def _clusters_in(self, counts: SampledCounts, share: Share) -> Any:
+        name = f"clusters in {denominator(share)}"
+        of_row = self.units.of_row
+        return at_cutoffs(counts, name, lambda ranked: running_units(ranked, of_row, share))
+
+
+def _factor(clusters: Any) -> Any:
+    return clusters / (clusters - 1)

@@ -1,0 +1,114 @@
+"""Sums over units of what each unit's own 2x2 table holds, at every cutoff of a curve.
+
+A row changes only its own unit's table, so each sum is a running total along the curve. No
+array of cutoffs by units is ever formed.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from roc_app.arrays import Floats, Ints, Totals
+from roc_app.stats.counts import Counts
+from roc_app.stats.design.base import SampledCounts
+from roc_app.stats.design.rows import RankedRows
+from roc_app.stats.shares import Share
+
+# Any sum of a table's cells is a sum of multiples of these four: tp, fp, positives, negatives.
+_TERMS = (Counts(1, 0, 0, 0), Counts(0, 1, 0, 0), Counts(0, 0, 1, 0), Counts(0, 0, 0, 1))
+# The pairs of terms whose products `running_products` sums, in its order.
+_PAIRS = ((0, 0), (1, 1), (0, 1), (0, 2), (1, 2), (0, 3), (1, 3), (2, 2), (2, 3), (3, 3))
+
+
+def at_cutoffs(counts: SampledCounts, name: str, along: Callable[[RankedRows], Any]) -> Any:
+    """The entries of `along(ranked)` for these tables. Its last axis is the curve's rows."""
+    ranked = counts.ranked
+    assert ranked is not None
+    if not np.any(counts.start):
+        if name not in ranked.cache:
+            ranked.cache[name] = along(ranked)
+        return ranked.cache[name][..., counts.stop]
+    stretches = np.broadcast(counts.start, counts.stop)
+    found = []
+    for start, stop in stretches:
+        key = f"{name} from {start} to {stop}"
+        if key not in ranked.cache:
+            # A stretch in the middle of a curve is the first step of a curve of two steps.
+            outside = (ranked.steps < start) | (ranked.steps >= stop)
+            two_steps = RankedRows(ranked.positive, outside.astype(np.int64), 2)
+            ranked.cache[key] = along(two_steps)[..., 1]
+        found.append(ranked.cache[key])
+    return np.stack(found, axis=-1).reshape(found[0].shape + stretches.shape)
+
+
+def running_products(
+    ranked: RankedRows, unit_of_row: Ints, weights: Totals | None, factor_by_row: Any = 1.0
+) -> Floats:
+    """For each pair of terms and each cutoff, the sum over units of factor times product."""
+    weights = np.ones(len(unit_of_row)) if weights is None else weights
+    order = np.argsort(unit_of_row * ranked.step_count + ranked.steps, kind="stable")
+    by_class = (weights * ranked.positive, weights * ~ranked.positive)
+    tp_before, fp_before = (_sums_before(each, unit_of_row, order) for each in by_class)
+    positives, negatives = (np.bincount(unit_of_row, each)[unit_of_row] for each in by_class)
+    same_before = np.where(ranked.positive, tp_before, fp_before)
+    other_before = np.where(ranked.positive, fp_before, tp_before)
+    scaled = weights * factor_by_row
+    # A weight w that joins a total x adds w(2x + w) to its square.
+    squares = ranked.running_totals(scaled * (2 * same_before + weights))
+    tp_by_fp = np.add(*ranked.running_totals(scaled * other_before))
+    by_positives = ranked.running_totals(scaled * positives)
+    by_negatives = ranked.running_totals(scaled * negatives)
+    of_classes = (by_positives[0][-1], by_negatives[0][-1], by_negatives[1][-1])
+    return np.array(
+        np.broadcast_arrays(*squares, tp_by_fp, *by_positives, *by_negatives, *of_classes)
+    )
+
+
+def _sums_before(values: Floats, unit_of_row: Ints, order: Ints) -> Floats:
+    """For each row, the sum over the rows of its unit that come earlier in the order."""
+    in_order = values[order]
+    before = np.cumsum(in_order) - in_order
+    starts_a_unit = np.diff(unit_of_row[order], prepend=-1) != 0
+    sums = np.empty(len(values))
+    sums[order] = before - before[starts_a_unit][np.cumsum(starts_a_unit) - 1]
+    return sums
+
+
+def sum_of_products(products: Floats, first: list[Any], second: list[Any]) -> Any:
+    """Over units, of two quantities that are each given as multiples of the four terms."""
+    total = 0.0
+    for (i, j), product in zip(_PAIRS, products, strict=True):
+        total = total + product * first[i] * second[j]
+        if i != j:
+            total = total + product * first[j] * second[i]
+    return total
+
+
+def influence(counts: Counts, share: Share) -> list[Any]:
+    """How far the share moves for each unit of weight that is added to each term."""
+    hits, total = share(counts)
+    rate = hits / total
+    return [(in_hits - in_total * rate) / total for in_hits, in_total in map(share, _TERMS)]
+
+
+def denominator(share: Share) -> list[int]:
+    """As multiples of the four terms."""
+    return [share(term)[1] for term in _TERMS]
+
+
+def running_units(ranked: RankedRows, unit_of_row: Ints, share: Share) -> Ints:
+    """At each cutoff, how many units have a row in the share's denominator."""
+    tp, fp, positives, negatives = denominator(share)
+    counts_if_flagged = np.where(ranked.positive, tp + positives, fp + negatives) != 0
+    counts_if_not = np.where(ranked.positive, positives, negatives) != 0
+    # A unit is absent from when its last such row is flagged until its first such row is.
+    units = unit_of_row.max() + 1
+    leaves = np.zeros(units, dtype=np.int64)
+    np.maximum.at(leaves, unit_of_row[counts_if_not], ranked.steps[counts_if_not] + 1)
+    rows = ranked.step_count + 1
+    enters = np.full(units, rows)
+    np.minimum.at(enters, unit_of_row[counts_if_flagged], ranked.steps[counts_if_flagged] + 1)
+    leaving = np.bincount(leaves, minlength=rows + 1)
+    returning = np.bincount(np.maximum(enters, leaves), minlength=rows + 1)
+    return np.asarray(units - np.cumsum(leaving - returning)[:rows])
