@@ -108,6 +108,8 @@ class Findings:
         spec = self.analysis.spec
         if spec.resampling == "never":
             return Status.OFF
+        if not all(marker.curve.can_resample for marker in markers):
+            return Status.REFUSED
         if spec.resampling == "auto":
             draws = max(map(_draws_per_replicate, markers), default=0) * spec.settings.replicates
             if draws > AUTOMATIC_DRAWS:
@@ -200,7 +202,10 @@ class Findings:
 
 def _draws_per_replicate(marker: Marker) -> int:
     curve = marker.curve
-    return min(curve.positives + curve.negatives, CROWDED * len(curve.corners))
+    if not curve.design.independent:
+        return sum(curve.sizes)
+    # Where many people share a cell, the cell is drawn at once.
+    return min(sum(curve.sizes), CROWDED * len(curve.corners))
 
 
 def _titled(tables: list[ResultTable], feature: Feature, result: Result) -> list[ResultTable]:

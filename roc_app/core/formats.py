@@ -10,6 +10,7 @@ from roc_app.stats.curve import Curve
 from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.measures import Measure
 from roc_app.stats.optimum import round_to
+from roc_app.stats.resampling import NO_RESAMPLES
 
 Format = Callable[[float], str]
 UNDEFINED = "undefined"
@@ -21,6 +22,7 @@ STATUS_WORDS = {
     Status.ON_REQUEST: "on request",
     Status.STOPPED: "stopped",
     Status.OFF: "",
+    Status.REFUSED: NO_RESAMPLES,
 }
 # An observed score with more digits than this is shortened, as far as its 2x2 table allows.
 EXACT_DIGITS = 7

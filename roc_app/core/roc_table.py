@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from roc_app.arrays import Floats, Ints
-from roc_app.core import formats
+from roc_app.core import formats, wording
 from roc_app.core.marker import Marker
 from roc_app.core.wording import CELL_NAMES
 from roc_app.data.cells.measurements import with_decimal_mark
@@ -30,10 +30,17 @@ class RocColumn:
     form: formats.Format = formats.precise
     measure: Measure | None = None
     follows_prevalence: bool = False
+    # Whether it gives a cell of the 2x2 table without its sampling or censoring weights.
+    is_observed: bool = False
+
+    def applies(self, marker: Marker) -> bool:
+        return marker.curve.is_weighted or not self.is_observed
 
     def title(self, marker: Marker) -> str:
         if self.key == CUTOFF:
             return marker.scale.heading(self.heading)
+        if self.key in CELL_NAMES:
+            return wording.weighted(marker, self.heading)
         prevalence = marker.result.settings.prevalence
         assumed = prevalence is not None and self.follows_prevalence
         return self.heading + (
@@ -44,7 +51,8 @@ class RocColumn:
         if self.key == CUTOFF:
             return [formats.row_text(marker, row) for row in rows.tolist()]
         numbers = self.numbers(marker, rows).tolist()
-        return [formats.UNDEFINED if math.isnan(n) else self.form(n) for n in numbers]
+        form = formats.of_totals(marker.curve) if self.key in CELL_NAMES else self.form
+        return [formats.UNDEFINED if math.isnan(n) else form(n) for n in numbers]
 
     def plain_texts(self, marker: Marker, rows: Ints, decimal_mark: str) -> list[str]:
         """For a spreadsheet: more digits, and no typography."""
@@ -53,7 +61,10 @@ class RocColumn:
             if marker.scale.words:
                 return texts
         else:
-            digits = 15 if self.key in CELL_NAMES else 8
+            digits = 8
+            if self.key in CELL_NAMES:
+                # A count keeps every digit, and a sum of weights loses its rounding errors.
+                digits = 10 if marker.curve.is_weighted else 15
             numbers = self.numbers(marker, rows).tolist()
             texts = [formats.UNDEFINED if math.isnan(n) else f"{n:.{digits}g}" for n in numbers]
         return [
@@ -118,23 +129,40 @@ def _cell(cell: str) -> RocColumn:
     def numbers(marker: Marker, rows: Ints) -> Floats:
         return np.asarray(getattr(marker.curve.counts(rows), cell))
 
-    return RocColumn(cell, cell.upper(), CELL_NAMES[cell], numbers, "{:,.0f}".format)
+    return RocColumn(cell, cell.upper(), CELL_NAMES[cell], numbers)
+
+
+def _observed(cell: str) -> RocColumn:
+    def numbers(marker: Marker, rows: Ints) -> Floats:
+        return np.asarray(getattr(marker.curve.unweighted.counts(rows), cell))
+
+    heading = f"{cell.upper()} (observed)"
+    explanation = f"{CELL_NAMES[cell]}, with each row counted once"
+    return RocColumn(
+        f"observed_{cell}", heading, explanation, numbers, formats.whole, is_observed=True
+    )
 
 
 _JMP = ("false_positive_rate", "sensitivity", STAR)
+_CELLS = ("tp", "tn", "fp", "fn")
 _ALL = (
     RocColumn(CUTOFF, "Cutoff", "An observed score. It flags the scores from there on.", _cutoffs),
     *(_measure(MEASURES[key]) for key in _JMP),
-    *map(_cell, ("tp", "tn", "fp", "fn")),
+    *map(_cell, _CELLS),
+    *map(_observed, _CELLS),
     *(_measure(measure) for key, measure in MEASURES.items() if key not in _JMP),
 )
 COLUMNS = {column.key: column for column in _ALL}
 DEFAULT_COLUMNS = tuple(COLUMNS)[:8]
 
 
-def roc_columns(keys: tuple[str, ...] = tuple(COLUMNS), intervals: bool = False) -> list[RocColumn]:
+def roc_columns(
+    marker: Marker, keys: tuple[str, ...] = tuple(COLUMNS), intervals: bool = False
+) -> list[RocColumn]:
     columns = []
-    for column in (column for key, column in COLUMNS.items() if key in keys):
+    for key, column in COLUMNS.items():
+        if key not in keys or not column.applies(marker):
+            continue
         columns.append(column)
         if intervals and column.measure:
             columns += [_bound(column.measure, 0), _bound(column.measure, 1)]

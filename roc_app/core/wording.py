@@ -10,6 +10,7 @@ from roc_app.core.marker import Marker
 from roc_app.core.spec import Fixed, Holdout
 from roc_app.data.origin import Origin
 from roc_app.data.words import ROW
+from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.rules import Goal
 from roc_app.stats.settings import Settings
@@ -46,15 +47,31 @@ def rule_in_words(marker: Marker, value: float | None) -> str:
 def class_counts(marker: Marker) -> str:
     cohort = marker.cohort
     positives, negatives = marker.curve.sizes
-    return (
+    text = (
         f"Positive: {positive_class(cohort)} (n = {positives:,}); "
         f"negative: {cohort.negative_name} (n = {negatives:,})"
     )
+    if others := in_neither_class(marker):
+        text += f"; follow-up ended earlier (n = {others:,})"
+    return text
+
+
+def in_neither_class(marker: Marker) -> int:
+    """The rows with a score whose follow-up ended too soon. They only inform the weights."""
+    return 0 if marker.cohort.design.counted is None else marker.used - sum(marker.curve.sizes)
 
 
 def weighted(marker: Marker, name: str) -> str:
     """The name of some totals, which says so where they are sums of weights."""
     return f"{name} (weighted)" if marker.curve.is_weighted else name
+
+
+def observed_cells(cutoff: Cutoff) -> str:
+    """A note for a 2x2 table, where that holds sums of weights."""
+    if not cutoff.curve.is_weighted:
+        return ""
+    cells = ", ".join(f"{cell.upper()} {getattr(cutoff.observed, cell):,}" for cell in CELL_NAMES)
+    return f"The 2x2 cells are weighted totals. Observed: {cells}."
 
 
 def interval_name(settings: Settings) -> str:
@@ -70,6 +87,10 @@ def allowance(cohort: Cohort) -> str:
     return f"Intervals and tests allow for {cohort.allows_for}." if cohort.allows_for else ""
 
 
+def interval_note(cohort: Cohort, settings: Settings) -> str:
+    return f"{brackets_note(settings)} {allowance(cohort)}".strip()
+
+
 def method_note(cohort: Cohort, for_independent_rows: str) -> str:
     """A note that names a method such as DeLong's, or what stands for it under another design."""
     return for_independent_rows if cohort.design.independent else allowance(cohort)
@@ -77,6 +98,8 @@ def method_note(cohort: Cohort, for_independent_rows: str) -> str:
 
 def in_text(estimate: Estimate, settings: Settings, form: formats.Format = formats.fixed) -> str:
     """An estimate as a paper's sentence gives it."""
+    if estimate.status is Status.REFUSED:
+        return formats.with_interval(estimate, form)
     if estimate.low is None:
         return formats.with_interval(replace(estimate, status=Status.DONE), form)
     interval = f"{interval_name(settings)} {formats.interval_of(estimate, form)}"
@@ -86,9 +109,10 @@ def in_text(estimate: Estimate, settings: Settings, form: formats.Format = forma
 def what_if(marker: Marker) -> str:
     if (prevalence := marker.result.settings.prevalence) is None:
         return ""
+    found = weighted(marker, percent(marker.curve.prevalence))
     return (
         "Predictive values, accuracy and all else that depends on it assume a prevalence of "
-        f"{short_percent(prevalence)}; the sample’s is {percent(marker.curve.prevalence)}."
+        f"{short_percent(prevalence)}; the sample’s is {found}."
     )
 
 

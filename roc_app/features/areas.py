@@ -7,19 +7,18 @@ from functools import partial
 from roc_app.core import formats, wording
 from roc_app.core.feature import Cite, Data, Feature, Result, Tab, as_data
 from roc_app.core.findings import Findings
-from roc_app.core.formats import elide, percent, short_percent
+from roc_app.core.formats import elide, percent
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice, Offer
 from roc_app.core.spec import Spec
-from roc_app.core.tables import Cells, Number, ResultTable, number, p_cell, size_cell
+from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cell, size_cell
 from roc_app.core.wording import in_text
 from roc_app.data.words import quoted
+from roc_app.features.method_names import method_names
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.settings import AUC_INTERVALS
 from roc_app.stats.summaries import bootstrap_average_precision
 
-DELONG = "DeLong ER, DeLong DM, Clarke-Pearson DL. Biometrics 1988;44:837-45."
 NEWCOMBE = "Newcombe RG. Stat Med 2006;25:559-73."
 AREAS_TAB = Tab("areas", "Areas")
 
@@ -38,7 +37,17 @@ def average_precision(findings: Findings, marker: Marker) -> Estimate:
     return resampled or findings.without_interval(plain, marker)
 
 
+def davis_goadrich_area(marker: Marker) -> Estimate:
+    reason = "it needs whole counts" if marker.curve.is_weighted else ""
+    return Estimate(marker.result.davis_goadrich_area, reason=reason)
+
+
 class Areas(Result):
+    def prepare(self) -> None:
+        # Under a study design each takes a pass over the rows, which the window must not wait for.
+        for marker in self.analysis.markers:
+            _ = marker.curve.sizes, self.findings.status(marker)
+
     def notices(self) -> list[Notice]:
         found = [] if self.analysis.on_validation else list(self._wrong_way_round())
         if any(marker.result.lacks_negatives for marker in self.analysis.markers):
@@ -80,37 +89,44 @@ class Areas(Result):
 
     def tables(self) -> list[ResultTable]:
         markers = self.analysis.markers
-        note = f"{wording.brackets_note(self.settings)} "
-        note += f"AUC: {AUC_INTERVALS[self.settings.auc_interval]}."
+        names = method_names(self.analysis.cohort, self.settings)
+        note = f"{wording.interval_note(self.analysis.cohort, self.settings)} "
+        note += f"AUC: {names.auc_intervals[self.settings.auc_interval]}."
         if self.findings.will_resample(*markers):
-            note += f" Others: {self.settings.replicates:,} stratified resamples."
+            note += f" Others: {self.settings.replicates:,} {names.resamples}."
         columns = [(marker.name, self._cells(marker)) for marker in markers]
         return [areas_table(columns, note, wording.what_if(markers[0]))]
 
     def _cells(self, marker: Marker) -> Cells:
         auc = marker.result.auc
-        return {
+        is_assumed = self.settings.prevalence is not None
+        prevalence = "Prevalence" if is_assumed else wording.weighted(marker, "Prevalence")
+        cells: Cells = {
             "AUC": Number(auc),
             "Average precision": Number(average_precision(self.findings, marker)),
             "p, against an AUC of 0.5": p_cell(auc.p),
             "Standard error of the AUC": number(auc.se, formats.precise),
             "Kolmogorov-Smirnov statistic": number(marker.result.ks),
-            "Prevalence": number(marker.result.prevalence, percent),
+            prevalence: number(marker.result.prevalence, percent),
             **size_cell(*marker.curve.sizes),
-            "Positive when": marker.direction,
         }
+        if marker.cohort.design.counted is not None:
+            cells["Follow-up ended earlier"] = count(wording.in_neither_class(marker))
+        return cells | {"Positive when": marker.direction}
 
     def details(self) -> list[ResultTable]:
         columns: list[tuple[str, Cells]] = [
-            (marker.name, {"Davis-Goadrich PR area": number(marker.result.davis_goadrich_area)})
+            (marker.name, {"Davis-Goadrich PR area": Number(davis_goadrich_area(marker))})
             for marker in self.analysis.markers
         ]
         return [areas_table(columns)]
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
-        return {
-            "positives": marker.curve.positives,
-            "negatives": marker.curve.negatives,
+        curve = marker.curve
+        positives, negatives = curve.sizes
+        data: Data = {
+            "positives": positives,
+            "negatives": negatives,
             "excluded": marker.excluded,
             "left_out": wording.accounting(marker),
             "auc": as_data(marker.result.auc, "se", "p"),
@@ -118,14 +134,16 @@ class Areas(Result):
             "davis_goadrich_area": marker.result.davis_goadrich_area,
             "ks": marker.result.ks,
         }
+        if curve.is_weighted:
+            data["weighted"] = {"positives": curve.positives, "negatives": curve.negatives}
+        return data
 
     def methods(self, cite: Cite) -> list[str]:
         settings, markers = self.settings, self.analysis.all_markers
-        scale = " formed on the logit scale" if settings.auc_interval == "logit" else ""
+        names = method_names(self.analysis.cohort, settings)
         sentences = [
-            "The area under the empirical ROC curve (AUC) counts ties as one half; its "
-            f"{short_percent(settings.level)} confidence interval (CI) is DeLong’s "
-            f"{cite(DELONG)}{scale}."
+            "The area under the empirical ROC curve (AUC) counts ties as one half; "
+            f"{names.auc_interval(cite)}."
         ]
         if any(marker.result.auc.method == "score" for marker in markers):
             sentences.append(
@@ -136,8 +154,8 @@ class Areas(Result):
             sentences.append("The precision-recall curve is summarized by average precision.")
         if self.findings.will_resample(*self.analysis.markers):
             sentences.append(
-                f"Other summaries of the curves have CIs from {settings.replicates:,} stratified "
-                f"bootstrap resamples (seed {settings.seed}): the standard error on the logit "
+                f"Other summaries of the curves have CIs from {settings.replicates:,} "
+                f"{names.bootstrap} (seed {settings.seed}): the standard error on the logit "
                 "scale for average precision, and percentiles otherwise (for heights of the ROC "
                 "curve, widened to the binomial CI)."
             )
@@ -145,7 +163,15 @@ class Areas(Result):
 
     def score_sentences(self, index: int) -> list[str]:
         marker, data_name = self.analysis.markers[index], self.analysis.data_name
-        curve = marker.curve
+        positives, negatives = marker.curve.sizes
+        had = f"had {wording.positive_class(marker.cohort)}"
+        prevalence = percent(marker.curve.prevalence)
+        if marker.curve.is_weighted:
+            cases = f"{positives:,} {had} (weighted, {prevalence})"
+        else:
+            cases = f"{positives:,} ({prevalence}) {had}"
+        if others := wording.in_neither_class(marker):
+            cases += f" and {others:,} left follow-up before then"
         people = self.person_noun
         opening = f"In the {data_name} data, the" if data_name else "The"
         lost = (
@@ -156,9 +182,7 @@ class Areas(Result):
             areas += f" and the average precision {in_text(precision, self.settings)}"
         return [
             f"{opening} score {marker.name} was available for "
-            f"{people.counted(curve.positives + curve.negatives)}, of {people.whom} "
-            f"{curve.positives:,} ({percent(curve.prevalence)}) had "
-            f"{wording.positive_class(marker.cohort)}{lost}.",
+            f"{people.counted(positives + negatives + others)}, of {people.whom} {cases}{lost}.",
             f"{areas}.",
         ]
 

@@ -1,12 +1,14 @@
 """Confidence bands along the ROC and precision-recall curves."""
 
-from roc_app.core.charts.description import Area, Chart, Layer, Plane
+from roc_app.core.charts.description import Area, Chart, Layer, LegendEntry, Line, Plane
 from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Data, Feature, Result
 from roc_app.core.kinds import Switch
 from roc_app.core.marker import Marker
 from roc_app.core.options import Option
 from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.estimate import Status
+from roc_app.stats.resampling import NO_RESAMPLES
 from roc_app.stats.summaries import Band, pr_band, roc_band
 
 BANDS = Option[bool]("bands", Switch(), "confidence bands on the curves")
@@ -20,20 +22,37 @@ class Bands(Result):
     def band(self, marker: Marker, plane: Plane) -> Band | None:
         if marker.is_yes_no:
             return None
+        if self.findings.status(marker) is Status.REFUSED:
+            return Band.refused(NO_RESAMPLES)
         return self.findings.resampled([marker], _BOOTSTRAPS[plane], marker.curve, self.settings)
 
     def layers(self, chart: Chart, scene: Scene) -> list[Layer]:
         if chart.plane is None:
             return []
-        bands = (self.band(marker, chart.plane) for marker in chart.markers)
-        return [Area(band.x, band.low, band.high, ink) for ink, band in enumerate(bands) if band]
+        areas: list[Layer] = []
+        refusals: dict[str, Layer] = {}
+        for ink, marker in enumerate(chart.markers):
+            band = self.band(marker, chart.plane)
+            if band and band.reason:
+                label = LegendEntry("No band", remark=band.reason)
+                refusals[band.reason] = Line([], [], "muted", width=0, label=label)
+            elif band:
+                areas.append(Area(band.x, band.low, band.high, ink))
+        return [*areas, *refusals.values()]
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
         return {
-            key: {"x": band.x.tolist(), "low": band.low.tolist(), "high": band.high.tolist()}
+            key: _band_data(band)
             for key, plane in (("roc_band", Plane.ROC), ("pr_band", Plane.PR))
             if (band := self.band(marker, plane))
         }
+
+
+def _band_data(band: Band) -> Data:
+    data: Data = {"x": band.x.tolist(), "low": band.low.tolist(), "high": band.high.tolist()}
+    if band.reason:
+        data["reason"] = band.reason
+    return data
 
 
 FEATURE = Feature(Bands, options=(BANDS,))

@@ -1,5 +1,6 @@
 """Scores set against each other, on the people who have both."""
 
+import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import asdict, replace
 
@@ -10,13 +11,13 @@ from roc_app.core.kinds import ScoreName, Share
 from roc_app.core.options import Option
 from roc_app.core.tables import Cells, Number, Numbers, ResultTable, count, number, p_cell
 from roc_app.data.words import count_of
+from roc_app.features.method_names import method_names
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.mcnemar import AtCutoffs, compare_at_cutoffs
 from roc_app.stats.paired import Comparison, OverallTest, Paired
 from roc_app.stats.settings import check_margin
 
 HOLM = "Holm S. Scand J Stat 1979;6:65-70."
-TANGO = "Tango T. Stat Med 1998;17:891-908."
 FOLD_NOISE = "no test: the folds’ noise could pass for a loss"
 # Past this many pairs, a paper's text points to the table.
 MOST_PAIRS_IN_TEXT = 4
@@ -97,13 +98,30 @@ class Comparisons(Result):
     def _those(self) -> str:
         return f"the {self.person_noun.many} {self.person_noun.who}"
 
+    def _overall_in_words(self) -> str:
+        test = self.overall()
+        text = overall_in_words(test)
+        if (
+            test
+            and test.p is not None
+            and math.isfinite(self.analysis.paired.design.degrees_of_freedom)
+        ):
+            text += " That p is from the statistic’s F form, with the design’s degrees of freedom."
+        return text
+
+    def _tests_note(self, for_independent_rows: str) -> str:
+        cohort = self.analysis.cohort
+        if cohort.design.independent:
+            return for_independent_rows
+        return f"Paired tests on {self._those} have both scores. {wording.allowance(cohort)}"
+
     def _aucs(self, pairs: list[Comparison]) -> ResultTable:
         margin = self.spec.get(MARGIN)
         rows = auc_rows(pairs, self.names)
+        tests = self._tests_note(f"Paired DeLong tests on {self._those} have both scores.")
         notes = [
-            overall_in_words(self.overall()),
-            f"Paired DeLong tests on {self._those} have both scores. "
-            f"{wording.brackets_note(self.settings)}{holm_note(pairs)}",
+            self._overall_in_words(),
+            f"{tests} {wording.brackets_note(self.settings)}{holm_note(pairs)}",
         ]
         if margin is not None:
             for row, pair in zip(rows, pairs, strict=True):
@@ -130,6 +148,7 @@ class Comparisons(Result):
         ]
         notes = [
             f"Paired bootstrap, on {self._those} have both scores.{_unadjusted(pairs)}",
+            wording.allowance(self.analysis.cohort),
             wording.what_if(self.analysis.markers[0]),
         ]
         return [ResultTable.of_rows("Comparison of other areas", rows, notes, key="other areas")]
@@ -145,9 +164,9 @@ class Comparisons(Result):
             if calls := self.at_cutoffs(pair):
                 rows[-1]["Sensitivity, points"] = _difference_cell(calls.sensitivity, _points)
                 rows[-1]["Specificity, points"] = _difference_cell(calls.specificity, _points)
-        note = f"Tango’s interval and McNemar’s exact test, on {self._those} have both scores."
-        note += (
-            " The test is the more cautious, and may not reject where the interval excludes zero."
+        note = self._tests_note(
+            f"Tango’s interval and McNemar’s exact test, on {self._those} have both scores. "
+            "The test is the more cautious, and may not reject where the interval excludes zero."
         )
         note += _unadjusted(pairs)
         if any(map(analysis.is_chosen, range(len(rules)))):
@@ -180,22 +199,25 @@ class Comparisons(Result):
         return data
 
     def methods(self, cite: Cite) -> list[str]:
+        if not self.analysis.cohort.design.independent and self._has_no_test():
+            return []
         holm = ""
         if (pairs := len(self.pairs())) > 1:
             holm = f", with Holm’s adjustment for {count_of(pairs, 'comparison')} {cite(HOLM)}"
-        sentences = [
-            f"AUCs were compared by paired DeLong tests on {self._those} had both scores{holm}; "
-            f"sensitivities and specificities by exact McNemar tests with score CIs {cite(TANGO)}."
-        ]
+        names = method_names(self.analysis.cohort, self.settings)
+        sentences = [names.paired_tests(f"{self._those} had both scores{holm}", cite)]
         if margin := self.spec.get(MARGIN):
             sentences.append(f"The non-inferiority margin was {margin:g} in AUC.")
         return sentences
+
+    def _has_no_test(self) -> bool:
+        return all(pair.difference.low is None for pair in self.pairs())
 
     def paragraphs(self) -> list[str]:
         pairs = self.pairs()
         if len(pairs) > MOST_PAIRS_IN_TEXT:
             table = AUC_TABLE + wording.in_data(self.analysis)
-            return [f"{overall_in_words(self.overall())} The table “{table}” compares each pair."]
+            return [f"{self._overall_in_words()} The table “{table}” compares each pair."]
         return [" ".join(self._pair_in_words(pair, len(pairs) > 1) for pair in pairs)]
 
     def _pair_in_words(self, pair: Comparison, is_adjusted: bool) -> str:
@@ -204,14 +226,16 @@ class Comparisons(Result):
         if pair.p_holm is not None:
             difference += f", {p_phrase(pair.p_holm)}"
             difference += " (Holm-adjusted)" if is_adjusted else ""
-        has_everyone = all(m.curve.positives + m.curve.negatives == pair.rows for m in (a, b))
+        has_everyone = all(sum(m.curve.sizes) == pair.rows for m in (a, b))
         where = wording.in_data(self.analysis)
         if has_everyone or pair.auc_a is None or pair.auc_b is None:
             subject = f"The AUC of {a.name} minus that of {b.name}"
             return f"{subject}{where}{',' if where else ''} was {difference}."
         people = self.person_noun
+        is_all_known = self.analysis.cohort.design.counted is None
+        both = "both scores" if is_all_known else "both scores and a known outcome"
         return (
-            f"Among the {people.counted(pair.rows)} {people.who} had both scores{where}, "
+            f"Among the {people.counted(pair.rows)} {people.who} had {both}{where}, "
             f"the AUC of {a.name} was {fixed(pair.auc_a)} and that of {b.name} "
             f"{fixed(pair.auc_b)}, a difference of {difference}."
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from roc_app.arrays import Ints
-from roc_app.core import formats
+from roc_app.core import formats, wording
 from roc_app.core.charts import along_score
 from roc_app.core.charts.curves import (
     cutoff_marks,
@@ -80,7 +80,9 @@ def _roc_marks(scene: Scene) -> list[Layer]:
 
 def _pr(scene: Scene) -> Chart:
     tracks, prevalence = tracks_of(scene, pr_points), scene.marker.result.prevalence
-    baseline = "Assumed prevalence" if scene.analysis.spec.settings.prevalence else "Prevalence"
+    baseline = wording.weighted(scene.marker, "Prevalence")
+    if scene.analysis.spec.settings.prevalence:
+        baseline = "Assumed prevalence"
     baseline += f" {formats.percent(prevalence)}"
     layers: list[Layer] = [reference_line([0, 1], [prevalence, prevalence], baseline)]
     for track in tracks:
@@ -135,7 +137,8 @@ def _distribution(scene: Scene) -> Chart:
     axis, curve, cohort = along_score.score_axis(scene), scene.marker.curve, scene.marker.cohort
     layers: list[Layer] = [Line([axis.low, axis.high], [0, 0], "muted", width=0.5)]
     tallest = max(np.diff(counts[: 2 * MOST_DOTS]).max() for counts in (curve.tp, curve.fp))
-    if max(curve.positives, curve.negatives) <= MOST_DOTS and tallest <= MOST_STACKED:
+    # Dots would show every row alike, whatever its weight.
+    if not curve.is_weighted and max(curve.sizes) <= MOST_DOTS and tallest <= MOST_STACKED:
         layers.append(_swarm(axis, curve.tp, 0.5, "positive"))
         layers.append(_swarm(axis, curve.fp, -0.5, "negative"))
     else:
@@ -149,8 +152,9 @@ def _distribution(scene: Scene) -> Chart:
     names = ((0.5, cohort.positive_name), (-0.5, cohort.negative_name))
     if max(len(name) for _, name in names) > 14:
         names = ((0.5, "positive"), (-0.5, "negative"))
+    label = scene.axis_name(scene.marker)
     return Chart(
-        x=axis.axis(scene.axis_name(scene.marker)),
+        x=axis.axis(f"{label}, with weighted bars" if curve.is_weighted else label),
         y=Axis(cohort.outcome if len(cohort.outcome) <= 12 else "Outcome", -1, LABEL_ROOM, names),
         layers=layers,
         tracks=[axis],

@@ -91,7 +91,7 @@ def _other_unit(marker: Marker) -> Iterator[Notice]:
 
 
 def _few_people(marker: Marker) -> Iterator[Notice]:
-    if (fewest := min(marker.curve.positives, marker.curve.negatives)) < FEW_PEOPLE:
+    if (fewest := min(marker.curve.sizes)) < FEW_PEOPLE:
         yield Notice(
             f"The smaller class has only {fewest:,}, so every estimate is rough, and its "
             "interval approximate."
@@ -99,7 +99,7 @@ def _few_people(marker: Marker) -> Iterator[Notice]:
 
 
 def _uneven_loss(marker: Marker) -> Iterator[Notice]:
-    cohort, kept = marker.cohort, (marker.curve.positives, marker.curve.negatives)
+    cohort, kept = marker.cohort, marker.curve.sizes
     sizes = cohort.sizes_with_incomplete or cohort.sizes
     shares = [1 - left / total for left, total in zip(kept, sizes, strict=True)]
     subject = "Some score" if cohort.sizes_with_incomplete else f"“{marker.name}”"

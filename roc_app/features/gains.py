@@ -3,6 +3,7 @@
 import numpy as np
 
 from roc_app.arrays import Floats, Ints
+from roc_app.core import wording
 from roc_app.core.charts.curves import cutoff_marks, reference_line, series, tracks_of
 from roc_app.core.charts.description import Axis, Chart, Layer, LegendEntry
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
@@ -22,13 +23,17 @@ def lift_points(marker: Marker, rows: Ints) -> tuple[Floats, Floats]:
     return flagged, np.divide(found, flagged, out=np.full(len(rows), np.nan), where=flagged > 0)
 
 
+def _flagged_axis(scene: Scene) -> Axis:
+    return scene.share_axis(wording.weighted(scene.marker, "Share flagged"))
+
+
 def _gains(scene: Scene) -> Chart:
     tracks = tracks_of(scene, gains_points)
     layers: list[Layer] = [reference_line([0, 1], [0, 1])]
     for track in tracks:
         label = LegendEntry(scene.name(track.marker), "KS", Estimate(track.marker.result.ks))
         layers.append(series(scene, track, label))
-    x, y = scene.share_axis("Share flagged"), scene.share_axis("Share of positives found")
+    x, y = _flagged_axis(scene), scene.share_axis("Share of positives found")
     return Chart(x=x, y=y, layers=layers, tracks=[*tracks], square=True)
 
 
@@ -37,7 +42,7 @@ def _lift(scene: Scene) -> Chart:
     layers: list[Layer] = [reference_line([0, 1], [1, 1])]
     layers += [series(scene, track, LegendEntry(scene.name(track.marker))) for track in tracks]
     top = max(float(np.nanmax(lift_points(track.marker, track.rows)[1])) for track in tracks)
-    x, y = scene.share_axis("Share flagged"), Axis("Lift (precision / prevalence)", 0, 1.05 * top)
+    x, y = _flagged_axis(scene), Axis("Lift (precision / prevalence)", 0, 1.05 * top)
     return Chart(x=x, y=y, layers=layers, tracks=[*tracks], square=True)
 
 

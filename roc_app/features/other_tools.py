@@ -10,9 +10,10 @@ from roc_app.core.marker import Marker
 from roc_app.core.options import Option
 from roc_app.core.tables import Cell, Number, ResultTable, number
 from roc_app.data.words import number_text
+from roc_app.features.areas import davis_goadrich_area
+from roc_app.features.method_names import method_names
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.settings import AUC_INTERVALS
 
 OTHER_TOOLS = Option[bool]("other_tools", Switch(), "add the conventions of MedCalc, SPSS and pROC")
 
@@ -21,16 +22,20 @@ class OtherTools(Result):
     def score_tables(self, index: int) -> list[ResultTable]:
         marker, findings = self.analysis.markers[index], self.findings
         rows = _cutoff_rows(marker, self.analysis.cutoffs[index])
-        for method, tools in (("logit", "this app, by default"), ("wald", "pROC, Stata")):
+        names = method_names(marker.cohort, self.settings)
+        for method, tools in (("logit", "this app, by default"), ("wald", names.tools_with_wald)):
             auc = findings.later("AUC", _auc_by, marker, method)
             cell = Number(auc, shows_p=True) if auc else ""
-            rows.append([f"AUC: {AUC_INTERVALS[method]}", cell, tools])
+            rows.append([f"AUC: {names.auc_intervals[method]}", cell, tools])
         steps = number(marker.result.average_precision.value)
         rows.append(["PR area: average precision", steps, "this app, scikit-learn"])
-        area = findings.later("PR area", _davis_goadrich, marker)
+        area = findings.later("PR area", davis_goadrich_area, marker)
         rows.append(["PR area: Davis-Goadrich", Number(area) if area else "", "MedCalc, PRROC"])
         title = f"{marker.name} in other tools’ conventions"
-        return [ResultTable(title, ["Convention", "Value", "Used by"], rows)]
+        note = ""
+        if allows_for := marker.cohort.allows_for:
+            note = f"These figures allow for {allows_for}. The other tools do not by default."
+        return [ResultTable(title, ["Convention", "Value", "Used by"], rows, [note])]
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
         exclusive = marker.scale.json(_next_score(cutoff))
@@ -61,10 +66,6 @@ def _cutoff_rows(marker: Marker, cutoff: Cutoff) -> list[list[Cell]]:
 def _auc_by(marker: Marker, method: str) -> Estimate:
     settings = replace(marker.result.settings, auc_interval=method)
     return replace(marker.result, settings=settings).auc
-
-
-def _davis_goadrich(marker: Marker) -> Estimate:
-    return Estimate(marker.result.davis_goadrich_area)
 
 
 def _next_score(cutoff: Cutoff) -> float | None:

@@ -6,6 +6,7 @@ from roc_app import __version__
 from roc_app.core.feature import Cite, Feature, Result, Samples
 from roc_app.core.tables import Cell, Cells, ResultTable, count, number
 from roc_app.data.table import Table
+from roc_app.features.method_names import method_names
 from roc_app.features.subgroups import GROUP
 
 STARD = "Bossuyt PM, Reitsma JB, Bruns DE, et al. BMJ 2015;351:h5527."
@@ -22,6 +23,9 @@ class Reporting(Result):
         used = f"“{self.row_noun.title}”"
         has_steps = bool(self.analysis.table.applied)
         flow = f"The tables “Steps” and {used}" if has_steps else f"The table {used}"
+        cross_tabulation = "The 2x2 tables"
+        if any(marker.curve.is_weighted for marker in self.analysis.markers):
+            cross_tabulation = "The observed counts under the weighted 2x2 tables"
         rows: list[list[Cell]] = [
             ["12a", "Cutoff, and whether it was pre-specified", "Methods"],
             ["14", "Methods for estimating and comparing accuracy", "Methods"],
@@ -29,7 +33,7 @@ class Reporting(Result):
             ["17", "Analyses of variability", variability],
             ["18", "Intended sample size", "For the authors to add"],
             ["19", "Flow of participants", f"{flow}, from the data file onwards"],
-            ["23", "Cross tabulation", "The 2x2 tables"],
+            ["23", "Cross tabulation", cross_tabulation],
             ["24", "Estimates with their precision", "Results; the tables"],
         ]
         title = f"Analysis items of STARD 2015 {cite(STARD)}"
@@ -56,6 +60,9 @@ class Reporting(Result):
 
     def details(self) -> list[ResultTable]:
         cohort, settings = self.analysis.cohort, self.settings
+        proportions = settings.proportion_interval
+        if not cohort.design.independent:
+            proportions = method_names(cohort, settings).proportion_intervals[proportions]
         cells: Cells = {
             "App": f"ROC Workbench {__version__}",
             "Outcome": cohort.outcome,
@@ -63,7 +70,8 @@ class Reporting(Result):
             "Negative": cohort.negative_name,
             "Confidence level": number(settings.level),
             "AUC interval": settings.auc_interval,
-            "Interval of proportions": settings.proportion_interval,
+            "Interval of proportions": proportions,
+            "Intervals allow for": cohort.allows_for,
             "Assumed prevalence": number(settings.prevalence) if settings.prevalence else "",
             "Replicates": count(settings.replicates),
             "Seed": count(settings.seed),

@@ -13,6 +13,7 @@ from roc_app.core.tables import (
     count,
     measure_cells,
     size_cell,
+    total,
 )
 from roc_app.data.words import ROW, Noun
 from roc_app.stats.measures import HEADLINE
@@ -29,7 +30,10 @@ class Validation(Result):
         sides = (analysis.leading, analysis)
         columns = [(wording.data_heading(side), _cells(side, index)) for side in sides]
         source = f"The validation data are {wording.validation_source(analysis)}."
-        notes = [f"{source} {wording.brackets_note(self.settings)}", wording.what_if(marker)]
+        notes = [
+            f"{source} {wording.interval_note(marker.cohort, self.settings)}",
+            wording.what_if(marker),
+        ]
         title = f"Validation of {wording.condition(marker, cutoff.value)}"
         return [ResultTable.of_columns(title, columns, notes)]
 
@@ -41,11 +45,11 @@ class Validation(Result):
 
 def _cells(analysis: Analysis, index: int) -> Cells:
     marker, cutoff = analysis.markers[index], analysis.cutoffs[index]
-    counts = {cell.upper(): count(getattr(cutoff, cell)) for cell in CELLS}
+    counts = {cell.upper(): total(getattr(cutoff, cell), marker.curve) for cell in CELLS}
     return {
         **size_cell(*marker.curve.sizes),
         "AUC": Number(marker.result.auc),
-        " / ".join(counts): Numbers(counts),
+        wording.weighted(marker, " / ".join(counts)): Numbers(counts),
         **measure_cells(cutoff, (*HEADLINE, "lr_positive", "lr_negative")),
         f"{_left_out_noun(analysis).title} left out": count(marker.excluded),
     }

@@ -2,7 +2,8 @@
 
 from roc_app.core import formats, wording
 from roc_app.core.feature import Cite, Data, Feature, Result, Tab, Topic, as_data
-from roc_app.core.tables import Cells, Number, ResultTable, size_cell
+from roc_app.core.marker import Marker
+from roc_app.core.tables import Cells, Number, Numbers, ResultTable, size_cell, total
 from roc_app.stats.zones import Zone
 
 THREE_ZONES = ("Rule in", "Grey zone", "Rule out")
@@ -33,22 +34,27 @@ class Zones(Result):
         rows: list[Cells] = [
             {
                 "Zone": name,
-                **size_cell(zone.positives, zone.negatives),
-                f"Share of {self.person_noun.many}": Number(zone.share, formats.percent),
+                **size_cell(*zone.observed),
+                **_weighted_cell(marker, zone),
+                wording.weighted(marker, f"Share of {self.person_noun.many}"): Number(
+                    zone.share, formats.percent
+                ),
                 "Likelihood ratio": Number(zone.likelihood_ratio, formats.ratio),
                 "Post-test probability": Number(zone.post_test_probability, formats.percent),
             }
             for name, zone in zip(names, zones, strict=True)
         ]
-        notes = [wording.brackets_note(self.settings), wording.what_if(marker)]
+        notes = [wording.interval_note(marker.cohort, self.settings), wording.what_if(marker)]
         return [ResultTable.of_rows(f"Zones of {marker.name}", rows, notes)] if rows else []
 
     def score_data(self, index: int) -> Data:
+        marker = self.analysis.markers[index]
         zones = [
             {
                 "range": self.range_in_words(index, zone),
                 "positives": zone.positives,
                 "negatives": zone.negatives,
+                **_observed_data(marker, zone),
                 "share": as_data(zone.share),
                 "likelihood_ratio": as_data(zone.likelihood_ratio),
                 "post_test_probability": as_data(zone.post_test_probability),
@@ -62,6 +68,23 @@ class Zones(Result):
             "Further cutoffs, set by hand, divided the scores into zones, each with its own "
             "likelihood ratio."
         ]
+
+
+def _weighted_cell(marker: Marker, zone: Zone) -> Cells:
+    if not marker.curve.is_weighted:
+        return {}
+    totals = {
+        "Weighted positives": total(zone.positives, marker.curve),
+        "Weighted negatives": total(zone.negatives, marker.curve),
+    }
+    return {"Weighted totals": Numbers(totals)}
+
+
+def _observed_data(marker: Marker, zone: Zone) -> Data:
+    if not marker.curve.is_weighted:
+        return {}
+    positives, negatives = zone.observed
+    return {"observed": {"positives": positives, "negatives": negatives}}
 
 
 FEATURE = Feature(Zones, tab=Tab("zones", "Zones", announces=True), topic=Topic.CUTOFFS)

@@ -122,7 +122,7 @@ def _caption(scene: Scene, kinds: list[ChartKind], number: int) -> str:
         parts.append("Validation data.")
     if number == 1:
         parts += [
-            wording.brackets_note(scene.analysis.spec.settings),
+            wording.interval_note(scene.analysis.cohort, scene.analysis.spec.settings),
             wording.what_if(scene.marker),
         ]
     return " ".join(parts).strip()

@@ -13,7 +13,7 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 
 from roc_app.core import formats, wording
-from roc_app.core.charts.description import Chart, Dots, Layer, Note
+from roc_app.core.charts.description import Chart, Dots, Layer, LegendEntry, Note
 from roc_app.core.charts.palette import GREY, LIGHT
 from roc_app.core.charts.placement import legend_entries
 from roc_app.core.charts.scene import Scene
@@ -139,14 +139,29 @@ def caption(scene: Scene, charts: list[Chart], marks_cutoff: bool) -> list[str]:
 
 def _about_the_data(scene: Scene, layers: list[Layer]) -> str:
     analysis, counts = scene.analysis, wording.class_counts(scene.marker)
-    if len({(m.curve.positives, m.curve.negatives) for m in analysis.markers}) > 1:
+    if len({m.curve.sizes for m in analysis.markers}) > 1:
         counts += f" with {formats.left_to_right(scene.marker.name)}"
     sentences = [wording.which_data(analysis), f"{counts}."]
-    if any(entry.has_interval for _, entry in legend_entries(layers)):
-        sentences.append(wording.brackets_note(analysis.spec.settings))
+    if scene.marker.curve.is_weighted:
+        sentences.append("Estimates are weighted.")
+    entries = [entry for _, entry in legend_entries(layers)]
+    if any(entry.has_interval for entry in entries):
+        sentences.append(wording.interval_note(analysis.cohort, analysis.spec.settings))
+    if not analysis.cohort.design.independent:
+        sentences += _missing_intervals(entries)
     if any(map(analysis.is_cross_validated, analysis.markers)):
         sentences.append("CV: cross-validated.")
     return " ".join(filter(None, sentences))
+
+
+def _missing_intervals(entries: list[LegendEntry]) -> list[str]:
+    """A legend has no room to say why."""
+    sentences = (
+        f"{entry.statistic} has no interval: {reason}."
+        for entry in entries
+        if entry.estimate and (reason := formats.why_missing(entry.estimate))
+    )
+    return list(dict.fromkeys(sentences))
 
 
 def _about_the_marks(scene: Scene, layers: list[Layer]) -> str:

@@ -57,7 +57,8 @@ def _scores(marker: Marker, values: Floats) -> Column:
 
 
 def roc_table(analysis: Analysis, index: int) -> LongTable:
-    marker, columns = analysis.markers[index], roc_columns()
+    marker = analysis.markers[index]
+    columns = roc_columns(marker)
     # A sheet's name has at most 31 characters.
     title = f"ROC, {analysis.data_name}" if analysis.data_name else "ROC table"
     if len(analysis.markers) > 1:

@@ -116,6 +116,10 @@ class Curve:
         return is_fractional(self.tp)
 
     @cached_property
+    def can_resample(self) -> bool:
+        return self.design.independent or self.design.resampler(self.corners.classes()) is not None
+
+    @cached_property
     def _of_row_counts(self) -> "Curve":
         assert self.ranked is not None
         # The bare Design gives no interval, so none can be taken from these counts by mistake.

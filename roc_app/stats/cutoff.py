@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from roc_app.arrays import Total
-from roc_app.stats.counts import short_total
+from roc_app.stats.counts import Counts, short_total
 from roc_app.stats.curve import Curve
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.measures import MEASURES
@@ -50,6 +50,12 @@ class Cutoff:
     @property
     def tn(self) -> Total:
         return self.curve.negatives - self.fp
+
+    @property
+    def observed(self) -> Counts:
+        """The 2x2 table of the rows themselves, without their sampling or censoring weights."""
+        curve = self.curve.unweighted
+        return Counts(curve.tp.item(self.row), curve.fp.item(self.row), *curve.sizes)
 
     @property
     def ties(self) -> list[float]:

@@ -16,6 +16,8 @@ class Status(Enum):
     ON_REQUEST = "on request"
     STOPPED = "stopped"
     OFF = "off"
+    # The study design has no way to resample.
+    REFUSED = "refused"
 
 
 @dataclass(frozen=True, repr=False)

@@ -29,10 +29,16 @@ class Corrected:
     out_of_bag_sensitivity: float | None
     out_of_bag_specificity: float | None
     # The row of the full curve that each replicate chose, and the interval of those rows.
-    # With no replicates, nothing narrows that interval and it spans the whole curve.
     chosen_rows: Ints
-    strictest_row: int
-    laxest_row: int
+    strictest_row: int | None
+    laxest_row: int | None
+
+    @property
+    def interval_rows(self) -> tuple[int, int] | None:
+        """None where the design gave no replicates. Each estimate then says why."""
+        if self.strictest_row is None or self.laxest_row is None:
+            return None
+        return self.strictest_row, self.laxest_row
 
     def __repr__(self) -> str:
         return f"Corrected(sensitivity={self.sensitivity!r}, specificity={self.specificity!r})"
@@ -48,7 +54,7 @@ def correct(
     goal = optimum.goal
     if goal.confident and not curve.design.independent:
         # Each replicate would need the design's intervals, and its totals cannot give those.
-        return _unavailable(curve, NO_INTERVALS_IN_REPLICATES)
+        return unavailable(NO_INTERVALS_IN_REPLICATES)
     rows = np.arange(len(curve)) if goal.rule.needs_every_row else curve.corner_rows
     candidates = curve if goal.rule.needs_every_row else curve.corners
 
@@ -68,7 +74,7 @@ def correct(
 
     results = resample(curve.design, candidates.classes(), judge, settings, progress)
     if results is None:
-        return _unavailable(curve, NO_RESAMPLES)
+        return unavailable(NO_RESAMPLES)
     counts = curve.counts(optimum.row if optimum.rounded is None else curve.row_at(optimum.rounded))
     chosen_rows = rows[results[:, 0].astype(np.int64)]
     tpr, out_of_bag_tpr = _corrected_rate(counts.tp / counts.positives, results[:, 1:4])
@@ -86,9 +92,9 @@ def correct(
     )
 
 
-def _unavailable(curve: Curve, reason: str) -> Corrected:
+def unavailable(reason: str) -> Corrected:
     missing = Estimate(None, reason=reason)
-    return Corrected(missing, missing, None, None, np.empty(0, dtype=np.int64), 0, len(curve) - 1)
+    return Corrected(missing, missing, None, None, np.empty(0, dtype=np.int64), None, None)
 
 
 def _corrected_rate(apparent: float, results: Floats) -> tuple[float | None, float | None]:

@@ -41,15 +41,16 @@ class PartialAuc:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Band:
-    """Pointwise intervals along a curve, with NaN where the design gives none."""
+    """Pointwise intervals along a curve. Where the design gives none, it is empty and says why."""
 
     x: Floats
     low: Floats
     high: Floats
+    reason: str = ""
 
-    @property
-    def reason(self) -> str:
-        return "not available for this study design" if np.isnan(self.low).any() else ""
+    @classmethod
+    def refused(cls, reason: str) -> "Band":
+        return cls(np.empty(0), np.empty(0), np.empty(0), reason)
 
     def __repr__(self) -> str:
         return f"Band({self.reason or f'x, low and high at {len(self.x)} points'})"
@@ -121,15 +122,15 @@ def bootstrap_height_at(
     value = height_at(curve, axis, target).value
     assert value is not None
     band = _height_band(curve, axis, np.array([target]), settings, progress)
-    if band is None:
-        return Estimate(value, reason=NO_RESAMPLES)
-    return Estimate.of(value, band.low[0], band.high[0], reason=curve.design.why_no_interval)
+    if band.reason:
+        return Estimate(value, reason=band.reason)
+    return Estimate.of(value, band.low[0], band.high[0])
 
 
 def roc_band(curve: Curve, settings: Settings, progress: Progress = unwatched) -> Band:
     band = _height_band(curve, "specificity", 1 - BAND_GRID, settings, progress)
-    if band is None or band.reason:
-        return _no_band()
+    if band.reason:
+        return band
     # Flagging everybody finds every positive, whatever the sample.
     band.low[-1] = 1
     return Band(BAND_GRID, band.low, band.high)
@@ -140,27 +141,31 @@ def pr_band(curve: Curve, settings: Settings, progress: Progress = unwatched) ->
     statistic = partial(areas.pr_height, recalls=BAND_GRID, prevalence=settings.prevalence)
     replicates = resample_curve(curve, statistic, settings, progress)
     if replicates is None:
-        return _no_band()
+        return Band.refused(NO_RESAMPLES)
     low, high = percentiles(replicates, settings)
     # Where no false positive has turned up yet, no replicate can hold one. The interval of the
     # precision at that cutoff still says how few people that rests on.
     rows = areas.first_rows_reaching(curve.tp[None], BAND_GRID)[0]
     plain_low, _ = MEASURES["ppv"].bounds(curve.counts(rows), settings)
-    return Band(BAND_GRID, np.where(curve.fp[rows] == 0, np.minimum(low, plain_low), low), high)
+    low = np.where(curve.fp[rows] == 0, np.minimum(low, plain_low), low)
+    return _whole_band(curve, BAND_GRID, low, high)
 
 
-def _no_band() -> Band:
-    return Band(BAND_GRID, np.full(len(BAND_GRID), np.nan), np.full(len(BAND_GRID), np.nan))
+def _whole_band(curve: Curve, x: Floats, low: Floats, high: Floats) -> Band:
+    """A band with gaps is no band."""
+    if np.isnan(low + high).any():
+        return Band.refused(curve.design.why_no_interval)
+    return Band(x, low, high)
 
 
 def _height_band(
     curve: Curve, axis: str, targets: Floats, settings: Settings, progress: Progress
-) -> Band | None:
+) -> Band:
     """Percentiles, widened to the binomial interval: alone they shrink to nothing at 0 and 1."""
     statistic = partial(areas.roc_height, axis=axis, targets=targets)
     replicates = resample_curve(curve.corners, statistic, settings, progress)
     if replicates is None:
-        return None
+        return Band.refused(NO_RESAMPLES)
     low, high = percentiles(replicates, settings)
     heights = statistic(curve.corners.tp, curve.corners.fp)
     if axis == "specificity":
@@ -172,4 +177,4 @@ def _height_band(
     plain_low, plain_high = intervals.proportion_around(
         heights, curve.counts(nearest_rows), share, settings
     )
-    return Band(targets, np.minimum(low, plain_low), np.maximum(high, plain_high))
+    return _whole_band(curve, targets, np.minimum(low, plain_low), np.maximum(high, plain_high))

@@ -22,6 +22,8 @@ class Zone:
     laxest: float | None
     positives: Total
     negatives: Total
+    # The same two without sampling or censoring weights.
+    observed: tuple[int, int]
     share: Estimate
     likelihood_ratio: Estimate
     post_test_probability: Estimate
@@ -35,6 +37,7 @@ def zones(curve: Curve, cutoffs: Iterable[float], settings: Settings) -> list[Zo
     ordered = sorted(set(cutoffs), reverse=not curve.lower)
     rows = [0, *curve.rows_at(np.array(ordered, dtype=float)), len(curve) - 1]
     edges = [None, *ordered, None]
+    unweighted = curve.unweighted
     found = []
     for index in range(len(rows) - 1):
         start, stop = rows[index], rows[index + 1]
@@ -45,6 +48,10 @@ def zones(curve: Curve, cutoffs: Iterable[float], settings: Settings) -> list[Zo
             laxest=edges[index + 1],
             positives=curve.tp.item(stop) - curve.tp.item(start),
             negatives=curve.fp.item(stop) - curve.fp.item(start),
+            observed=(
+                unweighted.tp.item(stop) - unweighted.tp.item(start),
+                unweighted.fp.item(stop) - unweighted.fp.item(start),
+            ),
             share=_estimate("flagged", counts, settings),
             likelihood_ratio=_estimate("lr_positive", counts, settings),
             post_test_probability=_estimate("ppv", counts, settings),

@@ -19,14 +19,15 @@ def rows_to_draw(curve: Curve, first: int = 0, last: int | None = None) -> Ints:
     if last - first <= 2 * RESOLUTION:
         return np.arange(first, last + 1)
     found = [np.array([first, last])]
-    for counts in (curve.tp, curve.fp):
-        low, high = int(counts[first]), int(counts[last])
+    for counts, size in zip((curve.tp, curve.fp), curve.sizes, strict=True):
+        low, high = counts.item(first), counts.item(last)
+        mean_weight = counts.item(-1) / size
         # Even steps serve the rates, and geometric ones the precision.
-        even, geometric = (
-            np.linspace(low, high, RESOLUTION),
-            np.geomspace(low + 1, high + 1, RESOLUTION),
-        )
-        levels = np.concatenate([even, geometric - 1]).round().astype(np.int64)
+        even = np.linspace(low, high, RESOLUTION)
+        geometric = np.geomspace(low + mean_weight, high + mean_weight, RESOLUTION) - mean_weight
+        levels = np.concatenate([even, geometric])
+        if not curve.is_weighted:
+            levels = levels.round().astype(np.int64)
         rows = counts.searchsorted(levels)
         found += [rows, rows - 1]
     # np.unique would hash them, which is several times slower here.

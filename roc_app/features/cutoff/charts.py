@@ -76,16 +76,18 @@ def _stability(scene: Scene) -> Chart:
     if near := choice.nearly_as_good():
         label = LegendEntry("Nearly as good")
         layers.append(Area(axis.of_rows(np.array(near)), [0, 0], [1, 1], "muted", 0.2, label))
-    if corrected := choice.corrected():
+    corrected = choice.corrected()
+    if corrected and corrected.interval_rows:
         left, right, rows = along_score.bins(scene, axis)
         counts = np.diff(np.sort(corrected.chosen_rows).searchsorted(rows, "right"))
         heights = 0.75 * counts / max(counts.max(), 1)
         layers.append(along_score.bars(left, right, 0, heights, scene.active))
-        ends = axis.of_rows(np.array([corrected.strictest_row, corrected.laxest_row]))
+        ends = axis.of_rows(np.array(corrected.interval_rows))
         label = LegendEntry(f"{wording.interval_name(choice.settings)} of the cutoff")
         layers.append(Line(ends, [0.85, 0.85], scene.active, width=2.5, label=label))
     elif scene.analysis.is_chosen(scene.active):
-        why = formats.STATUS_WORDS[scene.findings.status(scene.marker)] or "off"
+        status = scene.findings.status(scene.marker)
+        why = choice.why_not_corrected() or formats.STATUS_WORDS[status] or "off"
         layers.append(Note(axis.low, 0.5, f"Resampling: {why}", "muted"))
     else:
         layers.append(Note(axis.low, 0.5, "Shown when a rule chooses the cutoff", "muted"))

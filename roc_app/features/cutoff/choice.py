@@ -5,9 +5,11 @@ import numpy as np
 from roc_app.core import formats, wording
 from roc_app.core.findings import Findings
 from roc_app.core.formats import cutoff_in_words, percent, short_percent
+from roc_app.stats.estimate import Status
 from roc_app.stats.measures import MEASURES
-from roc_app.stats.optimism import Corrected, correct
+from roc_app.stats.optimism import Corrected, correct, unavailable
 from roc_app.stats.optimum import NEARLY, nearly_as_good, round_cutoff
+from roc_app.stats.resampling import NO_RESAMPLES
 from roc_app.stats.rules import CELLS
 
 
@@ -24,8 +26,20 @@ class CutoffChoice:
     def corrected(self) -> Corrected | None:
         if not self.analysis.is_chosen(self.index):
             return None
+        if self.findings.status(self.marker) is Status.REFUSED:
+            return unavailable(NO_RESAMPLES)
         inputs = (self.marker.curve, self.cutoff.optimum, self.settings)
         return self.findings.resampled([self.marker], correct, *inputs)
+
+    def interval_rows(self) -> tuple[int, int] | None:
+        """The strictest and the laxest row of the cutoff's own interval."""
+        corrected = self.corrected()
+        return corrected.interval_rows if corrected else None
+
+    def why_not_corrected(self) -> str:
+        """Where the study design does not let the choice be repeated in resamples."""
+        corrected = self.corrected()
+        return corrected.sensitivity.reason if corrected and not corrected.interval_rows else ""
 
     def nearly_as_good(self) -> tuple[int, int] | None:
         """The strictest and the laxest such row."""
@@ -89,14 +103,16 @@ class CutoffChoice:
             f"{short_percent(goal.number)} {measure}{wording.in_data(analysis)}."
         )
         if reached is None:
-            return text
+            has_no_interval = goal.confident and estimate.value is not None
+            return f"{text} It has no interval: {estimate.reason}." if has_no_interval else text
         return f"{text} The {best} is {percent(reached)}, at the cutoff shown."
 
     def interval_in_words(self) -> str:
-        if (corrected := self.corrected()) is None:
-            return ""
-        span = self._range(corrected.strictest_row, corrected.laxest_row)
-        return f"{wording.interval_name(self.settings)} of the cutoff: {span}."
+        name = f"{wording.interval_name(self.settings)} of the cutoff"
+        if reason := self.why_not_corrected():
+            return f"No {name}: {reason}."
+        rows = self.interval_rows()
+        return f"{name}: {self._range(*rows)}." if rows else ""
 
     def nearly_as_good_in_words(self) -> str:
         rows = self.nearly_as_good()

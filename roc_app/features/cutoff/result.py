@@ -6,23 +6,25 @@ from roc_app.core.formats import percent, short_percent
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
 from roc_app.core.spec import Fixed
-from roc_app.core.tables import Cell, Cells, Number, ResultTable, count, measure_cells, number
+from roc_app.core.tables import (
+    Cell,
+    Cells,
+    Number,
+    ResultTable,
+    count,
+    measure_cells,
+    number,
+    total,
+)
 from roc_app.core.wording import in_text
 from roc_app.features.cutoff import in_people
 from roc_app.features.cutoff.choice import CutoffChoice
+from roc_app.features.method_names import method_names
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.optimism import Corrected
 from roc_app.stats.rules import CELLS, Goal
 
-PROPORTION_INTERVALS = {
-    "wilson": ("Wilson", "Wilson EB. J Am Stat Assoc 1927;22:209-12."),
-    "exact": ("Clopper-Pearson", "Clopper CJ, Pearson ES. Biometrika 1934;26:404-13."),
-}
-SIMEL = "Simel DL, Samsa GP, Matchar DB. J Clin Epidemiol 1991;44:763-70."
-KOOPMAN = "Koopman PAR. Biometrics 1984;40:513-7."
-NEWCOMBE = "Newcombe RG. Stat Med 1998;17:873-90."
-MERCALDO = "Mercaldo ND, Lau KF, Zhou XH. Stat Med 2007;26:2170-83."
 YOUDEN = "Youden WJ. Cancer 1950;3:32-5."
 EFRON = "Efron B. J Am Stat Assoc 1983;78:316-31."
 CORRECTED = ("sensitivity", "specificity")
@@ -67,7 +69,7 @@ class Cutoffs(Result):
             }
             columns.append(("Corrected for optimism", cells))
         notes = [
-            wording.brackets_note(self.settings),
+            wording.interval_note(marker.cohort, self.settings),
             wording.what_if(marker),
             in_people.per_thousand(marker, cutoff),
             in_people.habitual_cutoff(marker, cutoff),
@@ -88,6 +90,8 @@ class Cutoffs(Result):
             "ties": [marker.scale.json(tie) for tie in cutoff.ties],
             **{key: as_data(cutoff.estimate(key)) for key in MEASURES},
         }
+        if marker.curve.is_weighted:
+            data["observed"] = {cell: getattr(cutoff.observed, cell) for cell in CELLS}
         return {"cutoff": data}
 
     def score_data(self, index: int) -> Data:
@@ -111,31 +115,29 @@ class Cutoffs(Result):
                 "out_of_bag_sensitivity": corrected.out_of_bag_sensitivity,
                 "out_of_bag_specificity": corrected.out_of_bag_specificity,
             }
-            data["interval"] = _ends(choice.marker, corrected.strictest_row, corrected.laxest_row)
+        if rows := choice.interval_rows():
+            data["interval"] = _ends(choice.marker, *rows)
         if near := choice.nearly_as_good():
             data["nearly_as_good"] = _ends(choice.marker, *near) | {"round": choice.round_cutoff()}
         return data
 
     def methods(self, cite: Cite) -> list[str]:
         sentences = self._origins(cite)
-        if any(choice.corrected() for choice in self.choices):
+        if any(choice.interval_rows() for choice in self.choices):
             sentences.append(
                 "A cutoff chosen from the data is exploratory and optimistic, so the choice was "
                 "repeated in each resample. Sensitivity and specificity were corrected by 0.632 "
                 f"times the mean gap between the drawn and the left-out {self.row_noun.many}, a "
                 f"variant of Efron’s estimator {cite(EFRON)}."
             )
-        name, reference = PROPORTION_INTERVALS[self.settings.proportion_interval]
-        sentences.append(
-            f"Proportions have {name} CIs {cite(reference)}, ratios log-method CIs {cite(SIMEL)} "
-            f"(for likelihood ratios with an empty cell, score CIs {cite(KOOPMAN)}), and measures "
-            f"that combine sensitivity and specificity square-and-add CIs {cite(NEWCOMBE)}."
-        )
+        names = method_names(self.analysis.cohort, self.settings)
+        if any(cutoff.estimate("youden").low is not None for cutoff in self.analysis.cutoffs):
+            sentences.append(names.measure_intervals(cite))
         if prevalence := self.settings.prevalence:
             sentences.append(
                 "Predictive values, accuracy and the other measures that depend on it assume a "
-                f"prevalence of {short_percent(prevalence)}, with logit CIs for the predictive "
-                f"values {cite(MERCALDO)}."
+                f"prevalence of {short_percent(prevalence)}, with "
+                f"{names.predictive_intervals(cite)}."
             )
         return sentences
 
@@ -171,7 +173,9 @@ class Cutoffs(Result):
             f"{ppv} and the NPV {npv}.",
             wording.what_if(marker),
         ]
-        if corrected := choice.corrected():
+        if reason := choice.why_not_corrected():
+            sentences.append(f"These are optimistic, and could not be corrected ({reason}).")
+        elif corrected := choice.corrected():
             sentences.append(f"Corrected for optimism, {self._rates(corrected)}.")
         return sentences
 
@@ -193,7 +197,7 @@ class Cutoffs(Result):
                 row[heading] = Number(getattr(corrected, key), percent)
             rows.append(row | {"Meaning": f"… {meaning}"})
         rule = wording.rule_in_words(marker, cutoff.value)
-        notes = [wording.brackets_note(self.settings), wording.what_if(marker)]
+        notes = [wording.interval_note(marker.cohort, self.settings), wording.what_if(marker)]
         return [
             f"{rule}. {in_people.per_thousand(marker, cutoff)}",
             _two_by_two(marker, cutoff, [choice.how_chosen()], wording.in_data(self.analysis)),
@@ -205,7 +209,10 @@ def _two_by_two(marker: Marker, cutoff: Cutoff, notes: list[str], ending: str = 
     cohort = marker.cohort
     classes = [f"{cohort.positive_name} (positive)", f"{cohort.negative_name} (negative)"]
     rows: list[list[Cell]] = [
-        [name, count(positives), count(negatives), count(positives + negatives)]
+        [
+            name,
+            *(total(cell, marker.curve) for cell in (positives, negatives, positives + negatives)),
+        ]
         for name, positives, negatives in (
             ("Flagged", cutoff.tp, cutoff.fp),
             ("Cleared", cutoff.fn, cutoff.tn),
@@ -213,7 +220,9 @@ def _two_by_two(marker: Marker, cutoff: Cutoff, notes: list[str], ending: str = 
         )
     ]
     title = wording.rule_in_words(marker, cutoff.value) + ending
-    return ResultTable(title, ["", *classes, "Total"], rows, notes, by_columns=True)
+    headings = ["", *classes, wording.weighted(marker, "Total")]
+    notes = [wording.observed_cells(cutoff), *notes]
+    return ResultTable(title, headings, rows, notes, by_columns=True)
 
 
 def _ends(marker: Marker, strict_row: int, lax_row: int) -> Data:
@@ -223,17 +232,22 @@ def _ends(marker: Marker, strict_row: int, lax_row: int) -> Data:
 
 def _detail_cells(choice: CutoffChoice) -> Cells:
     values = {"Cutoff": choice.marker.scale.json(choice.cutoff.value)}
-    if corrected := choice.corrected():
-        ends = _ends(choice.marker, corrected.strictest_row, corrected.laxest_row)
+    if rows := choice.interval_rows():
+        ends = _ends(choice.marker, *rows)
         values |= {f"Interval of the cutoff, {end}": value for end, value in ends.items()}
+    if corrected := choice.corrected():
         values["Out-of-bag sensitivity"] = corrected.out_of_bag_sensitivity
         values["Out-of-bag specificity"] = corrected.out_of_bag_specificity
     if near := choice.nearly_as_good():
         ends = _ends(choice.marker, *near) | {"round": choice.round_cutoff()}
         values |= {f"Nearly as good, {end}": value for end, value in ends.items()}
     values[f"Expected cost per {choice.marker.cohort.person_noun.one}"] = choice.expected_cost()
-    return {
+    cells: Cells = {
         name: value if isinstance(value, str) else number(value)
         for name, value in values.items()
         if value is not None
     }
+    if choice.marker.curve.is_weighted:
+        observed = choice.cutoff.observed
+        cells |= {f"Observed {cell.upper()}": count(getattr(observed, cell)) for cell in CELLS}
+    return cells

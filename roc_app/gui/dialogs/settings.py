@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from roc_app.core import wording
+from roc_app.features.method_names import method_names
 from roc_app.gui.dialogs.base import Dialog, form
 from roc_app.gui.state import State
-from roc_app.gui.widgets import Choice, Number
+from roc_app.gui.widgets import Choice, Number, Text
 from roc_app.stats.settings import (
     AUC_INTERVALS,
     MAX_REPLICATES,
@@ -21,8 +23,11 @@ def ask_settings(parent: QWidget, state: State) -> None:
     spec = state.spec
     settings = state.spec.settings
     level = Number("Confidence level", 50, 99.99, suffix="%")
-    auc = Choice("AUC interval", AUC_INTERVALS)
-    proportions = Choice("Interval of proportions", PROPORTION_INTERVALS)
+    names = method_names(state.analysis.cohort, settings) if state.analysis else None
+    auc = Choice("AUC interval", names.auc_intervals if names else AUC_INTERVALS)
+    proportions = Choice(
+        "Interval of proportions", names.proportion_intervals if names else PROPORTION_INTERVALS
+    )
     when = Choice("Resample", _WHEN)
     replicates = QSpinBox(
         minimum=MIN_REPLICATES, maximum=MAX_REPLICATES, singleStep=500, value=settings.replicates
@@ -54,4 +59,6 @@ def ask_settings(parent: QWidget, state: State) -> None:
         ("Replicates", replicates),
         ("Seed", seed),
     )
+    if state.analysis and (allowance := wording.allowance(state.analysis.cohort)):
+        lines.addRow(Text(allowance, muted=True))
     Dialog(parent, "Intervals and resampling").lay_out(lines, action="Apply", apply=apply)

@@ -44,6 +44,8 @@ class TwoByTwo(QWidget):
             cell_button.setCursor(Qt.CursorShape.PointingHandCursor)
             cell_button.setMinimumWidth(60)
             grid.addWidget(cell_button, 1 + position // 2, 1 + position % 2)
+        self.observed = Text(muted=True, scale=0.92)
+        grid.addWidget(self.observed, 3, 0, 1, 3)
 
     def show_scene(self, scene: Scene) -> None:
         cohort = scene.analysis.cohort
@@ -53,9 +55,16 @@ class TwoByTwo(QWidget):
         ):
             heading.put(elide(name, 26))
         for cell, cell_button in self.cells.items():
-            count = getattr(cutoff, cell)
-            cell_button.setText(f"{cell.upper()}  {count:,}" if count < 10**7 else f"{count:,}")
-            cell_button.setAccessibleName(f"{count:,} {wording.CELL_NAMES[cell]}")
+            total = getattr(cutoff, cell)
+            text = formats.of_totals(cutoff.curve)(total)
+            cell_button.setText(f"{cell.upper()}  {text}" if total < 10**7 else text)
+            name = wording.weighted(scene.marker, wording.CELL_NAMES[cell])
+            cell_button.setAccessibleName(f"{text} {name}")
+        self.observed.show_text(wording.observed_cells(cutoff))
+
+
+def _lacks_interval(estimate: Estimate) -> bool:
+    return estimate.value is not None and estimate.low is None
 
 
 class _Line:
@@ -77,7 +86,9 @@ class _Line:
 
     def put(self, estimate: Estimate, form: formats.Format) -> None:
         self.value.put(formats.value_of(estimate, form))
-        self.interval.put(formats.interval_of(estimate, form))
+        self.interval.put(
+            "no CI" if _lacks_interval(estimate) else formats.interval_of(estimate, form)
+        )
 
 
 class Measures(QWidget):
@@ -106,7 +117,11 @@ class Measures(QWidget):
             "The data are large, so resampling waits to be asked for",
         )
         self.level = Text(muted=True, scale=0.92, wrap=False)
-        self.setLayout(column(grid, row(self.more, None, self.level), self.request, spacing=2))
+        # What the study design does to the intervals, and why any is missing.
+        self.note = Text(muted=True, scale=0.92)
+        self.setLayout(
+            column(grid, row(self.more, None, self.level), self.note, self.request, spacing=2)
+        )
 
     def _toggle(self) -> None:
         self.expanded = not self.expanded
@@ -119,15 +134,25 @@ class Measures(QWidget):
     def show_scene(self, scene: Scene) -> None:
         findings = scene.findings
         cutoff = scene.analysis.cutoffs[scene.active]
+        notes = []
         for key in MEASURES if self.expanded else HEADLINE:
-            self.lines[key].put(cutoff.estimate(key), formats.of_measure(MEASURES[key]))
+            estimate = cutoff.estimate(key)
+            self.lines[key].put(estimate, formats.of_measure(MEASURES[key]))
+            if _lacks_interval(estimate):
+                notes.append(f"No CI: {estimate.reason}.")
+            elif estimate.low is not None:
+                notes.append(wording.allowance(scene.analysis.cohort))
         self.level.put(f"with {wording.interval_name(scene.analysis.spec.settings)}")
-        corrected = CutoffChoice(findings, scene.active).corrected()
+        choice = CutoffChoice(findings, scene.active)
+        corrected = choice.corrected()
+        if refusal := choice.why_not_corrected():
+            notes.append(f"Correction for optimism: {refusal}.")
+        self.note.show_text(" ".join(dict.fromkeys(notes)))
         is_chosen = scene.analysis.is_chosen(scene.active)
         status = findings.status(scene.marker)
         self.request.setVisible(is_chosen and status is Status.ON_REQUEST)
         for key, line in self.corrected.items():
-            line.set_visible(is_chosen and findings.will_resample(scene.marker))
+            line.set_visible(is_chosen and findings.will_resample(scene.marker) and not refusal)
             if corrected:
                 line.put(getattr(corrected, key), formats.percent)
             else:

@@ -127,7 +127,9 @@ class RocTable(SceneView):
         if (marker := self.marker) is None:
             return
         keys = (CUTOFF, *(key for key, action in self.toggles.items() if action.isChecked()))
-        self.columns = columns = roc_columns(keys, self.intervals.isChecked())
+        self.columns = columns = roc_columns(marker, keys, self.intervals.isChecked())
+        for name, toggle in self.toggles.items():
+            toggle.setVisible(COLUMNS[name].applies(marker))
         order = self.order
 
         def cells(index: int, positions: Ints) -> list[str]:

@@ -1,6 +1,6 @@
 """The rows behind a cell of the 2x2 table."""
 
-from roc_app.core import wording
+from roc_app.core import formats, wording
 from roc_app.core.charts.scene import Scene
 from roc_app.core.row_lists import RowList, list_rows
 from roc_app.gui.scene_view import SceneView
@@ -33,14 +33,19 @@ class Rows(SceneView):
     def refresh(self, scene: Scene) -> None:
         which = self.state.selection.listed_rows
         marker = scene.marker
-        cutoff = scene.analysis.cutoffs[scene.active].value
+        cutoff = scene.analysis.cutoffs[scene.active]
         self.which.put(which)
-        rows = scene.findings.later("Listing rows", list_rows, marker, which, cutoff, changing=2)
+        inputs = (marker, which, cutoff.value)
+        rows = scene.findings.later("Listing rows", list_rows, *inputs, changing=2)
         if rows is None:
             self.caption.put("Listing…")
             return
         listed = marker.cohort.row_noun.counted(len(rows))
-        self.caption.put(f"{listed} at {wording.condition(marker, cutoff)}")
+        caption = f"{listed} at {wording.condition(marker, cutoff.value)}"
+        if marker.curve.is_weighted:
+            total = formats.of_totals(marker.curve)(getattr(cutoff, which))
+            caption += f", with a weighted total of {total}"
+        self.caption.put(caption)
         if rows is not self.rows:
             self.rows = rows
             self.view.cells.fill(rows.headings, len(rows), rows.cells)

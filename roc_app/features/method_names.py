@@ -1,0 +1,101 @@
+"""What to call the methods behind intervals and tests.
+
+DeLong's, Wilson's, McNemar's and Tango's methods are for independent rows. Under any other design
+these words only say what the intervals allow for, and the design's own feature gives its methods.
+"""
+
+from roc_app.core.cohort import Cohort
+from roc_app.core.feature import Cite
+from roc_app.core.formats import short_percent
+from roc_app.stats.settings import AUC_INTERVALS, PROPORTION_INTERVALS, Settings
+
+DELONG = "DeLong ER, DeLong DM, Clarke-Pearson DL. Biometrics 1988;44:837-45."
+PROPORTION_REFERENCES = {
+    "wilson": "Wilson EB. J Am Stat Assoc 1927;22:209-12.",
+    "exact": "Clopper CJ, Pearson ES. Biometrika 1934;26:404-13.",
+}
+SIMEL = "Simel DL, Samsa GP, Matchar DB. J Clin Epidemiol 1991;44:763-70."
+KOOPMAN = "Koopman PAR. Biometrics 1984;40:513-7."
+NEWCOMBE = "Newcombe RG. Stat Med 1998;17:873-90."
+ZOU = "Zou GY, Donner A. Stat Med 2008;27:1693-702."
+MERCALDO = "Mercaldo ND, Lau KF, Zhou XH. Stat Med 2007;26:2170-83."
+TANGO = "Tango T. Stat Med 1998;17:891-908."
+_AUC_SCALES = {"logit": "logit scale", "wald": "plain (Wald)"}
+_PROPORTIONS_BY_DESIGN = {
+    "wilson": "The study design’s own",
+    "exact": "Exact, at the effective size",
+}
+
+
+class MethodNames:
+    """True under any design."""
+
+    auc_intervals = _AUC_SCALES
+    proportion_intervals = _PROPORTIONS_BY_DESIGN
+    resamples = "resamples"
+    bootstrap = "bootstrap resamples"
+    # The programs that give the plain interval of the AUC.
+    tools_with_wald = ""
+
+    def __init__(self, cohort: Cohort, settings: Settings) -> None:
+        self.cohort = cohort
+        self.settings = settings
+
+    def auc_interval(self, cite: Cite) -> str:
+        """A clause that follows one about the AUC."""
+        return (
+            f"all {short_percent(self.settings.level)} confidence intervals (CIs) and tests allow "
+            f"for {self.cohort.allows_for}"
+        )
+
+    def measure_intervals(self, cite: Cite) -> str:
+        return (
+            "Ratios (on the log scale) and other measures that combine sensitivity and specificity "
+            f"have square-and-add CIs that allow for the correlation of the two {cite(ZOU)}."
+        )
+
+    def predictive_intervals(self, cite: Cite) -> str:
+        """At an assumed prevalence."""
+        return "any CIs for the predictive values taken from those of the likelihood ratios"
+
+    def paired_tests(self, on_whom: str, cite: Cite) -> str:
+        return (
+            f"AUCs were compared by paired tests on {on_whom}; sensitivities and specificities by "
+            "paired tests too."
+        )
+
+
+class _ForIndependentRows(MethodNames):
+    auc_intervals = AUC_INTERVALS
+    proportion_intervals = PROPORTION_INTERVALS
+    resamples = "stratified resamples"
+    bootstrap = "stratified bootstrap resamples"
+    tools_with_wald = "pROC, Stata"
+
+    def auc_interval(self, cite: Cite) -> str:
+        scale = " formed on the logit scale" if self.settings.auc_interval == "logit" else ""
+        level = short_percent(self.settings.level)
+        return f"its {level} confidence interval (CI) is DeLong’s {cite(DELONG)}{scale}"
+
+    def measure_intervals(self, cite: Cite) -> str:
+        key = self.settings.proportion_interval
+        return (
+            f"Proportions have {PROPORTION_INTERVALS[key]} CIs {cite(PROPORTION_REFERENCES[key])}, "
+            f"ratios log-method CIs {cite(SIMEL)} (for likelihood ratios with an empty cell, score "
+            f"CIs {cite(KOOPMAN)}), and measures that combine sensitivity and specificity "
+            f"square-and-add CIs {cite(NEWCOMBE)}."
+        )
+
+    def predictive_intervals(self, cite: Cite) -> str:
+        return f"logit CIs for the predictive values {cite(MERCALDO)}"
+
+    def paired_tests(self, on_whom: str, cite: Cite) -> str:
+        return (
+            f"AUCs were compared by paired DeLong tests on {on_whom}; sensitivities and "
+            f"specificities by exact McNemar tests with score CIs {cite(TANGO)}."
+        )
+
+
+def method_names(cohort: Cohort, settings: Settings) -> MethodNames:
+    kind = _ForIndependentRows if cohort.design.independent else MethodNames
+    return kind(cohort, settings)
