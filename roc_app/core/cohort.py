@@ -54,13 +54,15 @@ class Cohort:
     sizes_with_incomplete: tuple[int, int] | None = None
     # Ends "Intervals and tests allow for …". Empty for independent rows.
     allows_for: str = ""
+    # Whether the user named a column of ids that several rows may share.
+    has_clusters: bool = False
     # For a time to event. The classes' names then stand alone, as "death by 5 years" does.
     timing: Timing | None = None
 
     @property
     def person_noun(self) -> Noun:
-        """What the study counts."""
-        return self.table.row_noun or PERSON
+        """What the study counts. One of a cluster's rows may be an eye, so it is no "person"."""
+        return self.table.row_noun or (ROW if self.has_clusters else PERSON)
 
     @property
     def row_noun(self) -> Noun:

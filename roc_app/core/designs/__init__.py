@@ -1,5 +1,7 @@
 """From the user's study design and a table's columns to the cohort's `Design`."""
 
+from dataclasses import replace
+
 from roc_app.core.cohort import Cohort
 from roc_app.core.designs.follow_up import with_follow_up
 from roc_app.core.designs.sampling import with_sampling
@@ -10,6 +12,7 @@ def with_design(cohort: Cohort, choices: StudyDesign) -> Cohort:
     """`cohort` has independent rows. Those that the design cannot place are left out."""
     if choices.is_plain:
         return cohort
+    cohort = replace(cohort, has_clusters=bool(choices.cluster))
     if choices.time:
         return with_follow_up(cohort, choices)
     return with_sampling(cohort, choices)
