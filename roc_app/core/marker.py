@@ -125,7 +125,8 @@ class Marker:
         """The table's rows in the cell "tp", "fp", "fn" or "tn" of the 2x2 table."""
         flagged = flags(self.values, cutoff, self.curve.lower) == (cell in ("tp", "fp"))
         same_class = self.cohort.positive == (cell in ("tp", "fn"))
-        return self.cohort.table_rows(flagged & same_class & ~np.isnan(self.values))
+        in_cell = flagged & same_class & ~np.isnan(self.values)
+        return self.cohort.table_rows(self.cohort.design.counted_among(in_cell))
 
 
 def build_marker(

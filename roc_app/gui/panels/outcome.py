@@ -61,9 +61,8 @@ class OutcomeChooser(QWidget):
         scene = self.state.scene()
         if scene is None or not self.state.is_current:
             return ""
-        positives = scene.marker.curve.positives
-        negatives = scene.marker.curve.negatives
-        share = percent(positives / (positives + negatives))
+        positives, negatives = scene.marker.curve.sizes
+        share = wording.weighted(scene.marker, percent(scene.marker.curve.prevalence))
         prevalence = f"Prevalence {share}{wording.in_data(scene.analysis)}"
         # The counts are repeated only where they differ from those beside the levels.
         if sorted(level.rows for level in self.sides) == sorted((positives, negatives)):

@@ -34,7 +34,7 @@ class Design:
     # True for `Independent` alone. It unlocks the formulas that need nothing but counts.
     independent: ClassVar[bool] = False
     # The reason shown where the design answers with NaN.
-    why_no_interval: str = "not available for this study design"
+    why_no_interval: str = "no interval for this study design"
     # Each row's cluster and stratum, where the rows were sampled in that way.
     units: Units | None = None
 
