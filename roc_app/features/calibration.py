@@ -15,6 +15,10 @@ from roc_app.stats.calibration import Calibration, calibrate
 from roc_app.stats.cutoff import Cutoff
 
 VAN_CALSTER = "Van Calster B, Nieboer D, Vergouwe Y, et al. J Clin Epidemiol 2016;74:167-76."
+WITHOUT_COMPETING = (
+    "Calibration is not available with event-free controls: those with a competing event are "
+    "left out, so the observed share is no longer the risk of the event."
+)
 CALIBRATION_TAB = Tab("calibration", "Calibration")
 # The histogram under the plot, in shares of the plot's height.
 STRIP, STRIP_MIDDLE, TALLEST_BAR = 0.2, 0.11, 0.085
@@ -38,13 +42,21 @@ class OfRisks(Result):
 
 
 class Calibrations(OfRisks):
+    @property
+    def is_available(self) -> bool:
+        design = self.spec.design
+        return not (design.time and design.competing and design.event_free_controls)
+
     def of(self, marker: Marker) -> Calibration | None:
-        if marker.risk_maximum is None:
+        if marker.risk_maximum is None or not self.is_available:
             return None
         inputs = (marker.curve, marker.risk_maximum, self.settings)
         return self.findings.later("Calibrating", calibrate, *inputs)
 
     def tables(self) -> list[ResultTable]:
+        if not self.is_available:
+            empty = [(marker.name, Cells()) for marker, _ in self.risks]
+            return [calibration_table(empty, WITHOUT_COMPETING)]
         columns, notes = [], []
         for marker, _ in self.risks:
             result = self.of(marker)
@@ -55,11 +67,16 @@ class Calibrations(OfRisks):
                     f"exactly 0 or 1 ({result.certain_but_wrong:,} of them wrongly). They are left "
                     "out of the intercept, the slope and the smooth curve only."
                 )
+        cohort = self.analysis.cohort
+        risk = f"risk of {cohort.positive_name}" if cohort.timing else "risk"
         brackets = wording.brackets_note(self.settings)
-        notes.append(f"This takes the score for a predicted risk. {brackets}")
+        notes.append(f"This takes the score for a predicted {risk}. {brackets}")
+        notes.append(wording.allowance(cohort))
         return [calibration_table(columns, *notes)]
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
+        if marker.risk_maximum and not self.is_available:
+            return {"calibration": {"reason": WITHOUT_COMPETING}}
         if (result := self.of(marker)) is None:
             return {}
         keys = ("brier", "scaled_brier", "intercept", "slope", "observed_expected")
@@ -67,12 +84,24 @@ class Calibrations(OfRisks):
         return {"calibration": estimates | {"certain": result.certain}}
 
     def methods(self, cite: Cite) -> list[str]:
+        if not self.is_available:
+            return []
         names = " and ".join(marker.name for marker, _ in self.risks)
         verb = "were" if len(self.risks) > 1 else "was"
-        return [
+        sentences = [
             f"Taken as predicted risk, {names} {verb} assessed for calibration {cite(VAN_CALSTER)} "
             "(intercept with the slope fixed at 1, slope, and a restricted cubic spline)."
         ]
+        cohort = self.analysis.cohort
+        if cohort.timing:
+            sentences.append(
+                f"The observed risk was that of {cohort.positive_name}, weighted for censoring."
+            )
+        if cohort.allows_for and not self.spec.design.reader:
+            sentences.append(
+                f"Its intervals came from sandwich variances that allow for {cohort.allows_for}."
+            )
+        return sentences
 
 
 def _cells(result: Calibration) -> Cells:
@@ -97,10 +126,11 @@ def _chart(scene: Scene) -> Chart:
         layers += _smooth_curve(result, risk_maximum, top, scene.active)
         layers += _groups(result, risk_maximum)
     unit = " (%)" if risk_maximum == 100 else ""
+    observed = "Observed risk" if marker.cohort.timing else "Observed share"
     ticks = tuple((float(tick), f"{tick:.3g}") for tick in _round_ticks(top))
     return Chart(
         x=Axis(f"Predicted risk{unit}: {scene.name(marker)}", 0, axis.high),
-        y=Axis(f"Observed share{unit}", -STRIP * top, top, ticks),
+        y=Axis(f"{observed}{unit}", -STRIP * top, top, ticks),
         layers=layers + _histogram(marker, axis.high, top),
         tracks=[axis],
         square=True,
@@ -177,7 +207,7 @@ CHART = ChartKind(
     title="Calibration",
     describe=_chart,
     marks=_marks,
-    applies=is_risk,
+    applies=lambda scene: is_risk(scene) and Calibrations(scene.findings).is_available,
     report_figure="risks",
 )
 FEATURE = Feature(

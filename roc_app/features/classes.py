@@ -9,6 +9,7 @@ from roc_app.core.charts.curves import roc_chart
 from roc_app.core.charts.description import Chart
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
 from roc_app.core.cohort import build_cohort, split_cohort
+from roc_app.core.designs import with_design
 from roc_app.core.feature import Cite, Data, Feature, Result, Tab, as_data
 from roc_app.core.kinds import LevelAndColumn
 from roc_app.core.marker import Marker, build_marker
@@ -56,10 +57,17 @@ class Classes(Result):
         spec = self.spec
         if not spec.get(CLASSES):
             return None
+        if spec.design.time or spec.design.reader:
+            raise InputError(
+                "Three or more classes cannot be judged with follow-up time or with readers. "
+                "Judge one class at a time."
+            )
         # Only what it depends on, so that other changes do not judge the classes again.
         choices = Spec(
             outcome=spec.outcome,
-            weight=spec.weight,
+            # Under a study design, a table of counts already has a row for each person.
+            weight=spec.weight if spec.design.is_plain else None,
+            design=spec.design,
             validation=spec.validation,
             settings=spec.settings,
         ).with_option(CLASSES, spec.get(CLASSES))
@@ -81,7 +89,7 @@ class Classes(Result):
             {
                 "Class": f"{name}, against the rest",
                 "Column": marker.name,
-                **size_cell(marker.curve.positives, marker.curve.negatives),
+                **size_cell(*marker.curve.sizes),
                 "AUC": Number(marker.result.auc),
             }
             for name, marker in classes.markers.items()
@@ -90,7 +98,7 @@ class Classes(Result):
         rows.append(
             {"Class": "Hand and Till, over all pairs", "AUC": Number(classes.areas.hand_till)}
         )
-        notes = [wording.brackets_note(self.settings)]
+        notes = [wording.brackets_note(self.settings), wording.allowance(self.analysis.cohort)]
         if classes.left_out:
             notes.append(
                 f"{self.row_noun.counted(classes.left_out)} left out, for lack of one of these "
@@ -104,7 +112,7 @@ class Classes(Result):
             {
                 "name": name,
                 "column": marker.name,
-                "rows": marker.curve.positives,
+                "rows": marker.curve.sizes[0],
                 "auc": as_data(marker.result.auc),
             }
             for name, marker in classes.markers.items()
@@ -146,6 +154,7 @@ def _judge(table: Table, spec: Spec, on_validation: bool) -> JudgedClasses:
     for level, column in columns.items():
         rest = tuple(other.name for other in columns if other != level)
         whole = build_cohort(table, replace(spec, positive=(level.name,), negative=rest))
+        whole = with_design(whole, spec.design)
         if isinstance(spec.validation, Holdout):
             development, held_out = split_cohort(whole, spec.validation)
             whole = held_out if on_validation else development

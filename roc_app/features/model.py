@@ -26,6 +26,8 @@ _PLURAL_UNITS = (
     "points",
     "units",
 )
+BINDER = "Binder DA. Int Stat Rev 1983;51:279-92."
+SCHEIKE = "Scheike TH, Zhang MJ, Gerds TA. Biometrika 2008;95:205-20."
 _BEYOND_LIMIT = {
     "extreme": "A result beyond a limit with no number entered as the most extreme measured value.",
     "omit": "{rows} with a result beyond a limit with no number were left out of the model.",
@@ -51,7 +53,7 @@ class FittedModel(Result):
     def _areas(self) -> ResultTable:
         model = self.model
         row: Cells = {
-            self.row_noun.title: count(len(model.rows)),
+            self.row_noun.title: count(model.observations),
             f"AUC in {model.folds}-fold cross-validation": Number(model.cross_validated_auc),
             "Apparent AUC": Number(model.apparent_auc),
         }
@@ -61,6 +63,10 @@ class FittedModel(Result):
         judged = "cross-validated" if self.spec.cross_validate else "apparent"
         title = f"Logistic model of {wording.positive_class(self.analysis.cohort)}"
         notes = [f"{others} use the {judged} risks."]
+        if (cohort := self.analysis.cohort).timing and len(self.spec.design.horizons) > 1:
+            notes.append(
+                f"Its risks are of {cohort.positive_name}. At the other horizons they only rank."
+            )
         return ResultTable.of_columns(title, [(self.spec.model_name, row)], notes)
 
     def _coefficients(self) -> ResultTable:
@@ -80,6 +86,8 @@ class FittedModel(Result):
             for term, slope in (("(Intercept)", model.intercept), *model.coefficients.items())
         ]
         note = f"Unpenalized. In brackets: {wording.interval_name(self.settings)} (Wald)."
+        if allowance := wording.allowance(self.analysis.cohort):
+            note += f" {allowance}"
         references = [f"{p.column}: {p.categories[0]}" for p in model.predictors if p.categories]
         if references:
             note += f" Reference categories: {'; '.join(references)}."
@@ -88,7 +96,7 @@ class FittedModel(Result):
     def data(self) -> Data:
         model, slopes = self.model, self.model.coefficients.items()
         data = {
-            "rows": len(model.rows),
+            "rows": model.observations,
             "intercept": as_data(model.intercept, "se", "p"),
             "coefficients": {term: as_data(slope, "se", "p") for term, slope in slopes},
             "odds_ratios": {term: as_data(_odds_ratio(slope)) for term, slope in slopes},
@@ -104,9 +112,15 @@ class FittedModel(Result):
         names = ", ".join(predictor.column for predictor in model.predictors)
         noun = self.row_noun
         complete = "complete rows" if noun == ROW else f"{noun.many} with complete data"
+        cohort = self.analysis.cohort
+        intervals = "Wald intervals"
+        if cohort.allows_for:
+            intervals += f" from sandwich variances {cite(BINDER)} that allow for "
+            intervals += cohort.allows_for
         sentences = [
             f"The predictors ({names}) were combined by unpenalized logistic regression on the "
-            f"{complete}, with Wald intervals."
+            f"{complete}, with {intervals}.",
+            *self._weighting(cite),
         ]
         has_limits = any(np.isinf(column.values).any() for column in model.numeric_columns)
         if has_limits and spec.beyond_limit:
@@ -115,9 +129,12 @@ class FittedModel(Result):
         if not spec.cross_validate:
             judged = f"on the {self.row_noun.many} that it was fitted to, which is optimistic"
             return [*sentences, f"{subject} was judged {judged}."]
+        clusters = ""
+        if cohort.design.clusters is not None:
+            clusters = f", with all {noun.many} of the same {spec.design.cluster} in one fold"
         sentences.append(
             f"{subject} was judged on predictions from stratified {model.folds}-fold "
-            f"cross-validation (seed {self.settings.seed})."
+            f"cross-validation (seed {self.settings.seed}){clusters}."
         )
         if model.snapped:
             sentences.append(
@@ -125,6 +142,15 @@ class FittedModel(Result):
                 "nearest of those."
             )
         return sentences
+
+    def _weighting(self, cite: Cite) -> list[str]:
+        cohort = self.analysis.cohort
+        if cohort.timing:
+            return [
+                f"The fit was to {cohort.positive_name}, with inverse probability of censoring "
+                f"weights {cite(SCHEIKE)}."
+            ]
+        return ["The fit used the sampling weights."] if self.spec.design.sampling_weight else []
 
 
 def _one(unit: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from roc_app.arrays import Floats
-from roc_app.core import formats
+from roc_app.core import formats, wording
 from roc_app.core.cohort import Cohort
 from roc_app.core.feature import Cite, Data, Feature, Result, Samples, Tab, Topic, as_data
 from roc_app.core.findings import Findings
@@ -75,19 +75,38 @@ class ColumnRanking(Result):
 
     def applies(self) -> bool:
         # With an outcome, an ID and one score, the window has nothing to rank.
-        return self.spec.get(RANK) or len(self.analysis.table.columns) > 3
+        has_markers = len(self.analysis.table.columns) > 3 and not self.spec.design.reader
+        return self.spec.get(RANK) or has_markers
+
+    def prepare(self) -> None:
+        if self.spec.design.reader:
+            raise InputError(
+                "Markers cannot be ranked in a reader study, whose rows are readings. Rank them in "
+                "a file with one row for each case."
+            )
+
+    @property
+    def _design_columns(self) -> tuple[str, ...]:
+        """They say how the rows came about, and are no markers."""
+        design = self.spec.design
+        roles = (design.cluster, design.strata, design.sampling_weight, design.time)
+        return tuple(name for name in (self.spec.weight, *roles) if name)
 
     def ranked(self) -> RankedColumns | None:
         lowered = frozenset(score.column for score in self.spec.scores if score.lower)
-        inputs = (self.analysis.original.cohort, lowered, self.spec.weight, self.settings)
+        inputs = (self.analysis.original.cohort, lowered, self._design_columns, self.settings)
         return self.findings.later("Ranking markers", _rank, *inputs, watched=True)
 
     def note(self, ranked: RankedColumns) -> str:
         tested = count_of(int(np.count_nonzero(~np.isnan(ranked.ranking.p))), "marker")
+        cohort = self.analysis.cohort
+        test = "Mann-Whitney’s" if cohort.design.independent else "Lumley and Scott’s"
         sentences = [
             "First come those farthest from 0.5. An AUC under 0.5 means that positives lie the "
-            "other way. p is Mann-Whitney’s."
+            f"other way. p is {test}."
         ]
+        if allowance := wording.allowance(cohort):
+            sentences.append(allowance)
         if ranked.is_complete:
             sentences.append(f"p (FDR) is adjusted for {tested} (Benjamini-Hochberg).")
         else:
@@ -140,13 +159,13 @@ def best_column(project: Project, progress: Progress = unwatched) -> str:
 def _rank(
     cohort: Cohort,
     lowered: frozenset[str],
-    weight: str | None,
+    design_columns: tuple[str, ...],
     settings: Settings,
     progress: Progress = unwatched,
 ) -> RankedColumns:
     require_both_classes(cohort.positive)
     table = cohort.table
-    taken = {cohort.outcome, weight and table.column(weight).name}
+    taken = {cohort.outcome, *(table.column(name).name for name in design_columns)}
     names: list[str] = []
     skipped: list[str] = []
 

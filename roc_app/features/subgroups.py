@@ -23,7 +23,7 @@ from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.paired import Comparison, OverallTest
 from roc_app.stats.rules import CELLS
-from roc_app.stats.unpaired import compare_unpaired, heterogeneity
+from roc_app.stats.unpaired import compare_unpaired, heterogeneity, within_one_sample
 
 MAX_GROUPS = 40
 # Past this many rows, the forest plot has no room for their numbers.
@@ -67,11 +67,12 @@ class Subgroups(Result):
     def tests(self, index: int) -> tuple[list[str], list[Comparison], OverallTest | None]:
         """The subgroups that have a curve, their tests in pairs, and the overall test."""
         names = [name for name, _ in self.curves(index)]
-        return names, *self.findings.cache.now(_test, self.groups(index))
+        cohort = self.analysis.original.markers[index].cohort
+        return names, *self.findings.cache.now(_test, cohort, self.groups(index))
 
     def prepare(self) -> None:
         for index in range(len(self.analysis.markers)):
-            self.groups(index)
+            self.tests(index)
 
     def notices(self) -> list[Notice]:
         column, found = self.spec.get(GROUP), []
@@ -89,7 +90,7 @@ class Subgroups(Result):
         rows: list[Cells] = [
             {
                 "": group.name,
-                **size_cell(group.curve.positives, group.curve.negatives),
+                **size_cell(*group.curve.sizes),
                 "AUC": Number(group.marker.result.auc if group.marker else NO_AREA),
                 **measure_cells(Cutoff(group.curve, self.settings, value), group.measures),
             }
@@ -102,9 +103,12 @@ class Subgroups(Result):
         names, pairs, overall = self.tests(index)
         if not pairs:
             return [table]
-        note = f"Pairs: unpaired DeLong tests.{comparison.holm_note(pairs)}"
+        cohort = marker.cohort
+        note = wording.method_note(cohort, "Pairs: unpaired DeLong tests.")
+        note += comparison.holm_note(pairs)
         if overall:
-            note = f"That is Cochran’s Q on the logit scale. {note}"
+            test = "Cochran’s Q" if cohort.design.independent else "Wald’s test"
+            note = f"That is {test} on the logit scale. {note}"
         title, notes = (
             f"AUC of {marker.name} between subgroups",
             [comparison.overall_in_words(overall), note],
@@ -134,25 +138,31 @@ class Subgroups(Result):
         if group.marker:
             return self.findings.marker_data(group.marker, cutoff) | {"name": group.name}
         rates = {key: as_data(cutoff.estimate(key)) for key in group.measures}
+        positives, negatives = group.curve.sizes
         return {
             "name": group.name,
-            "positives": group.curve.positives,
-            "negatives": group.curve.negatives,
+            "positives": positives,
+            "negatives": negatives,
             "auc": as_data(NO_AREA, "se", "p"),
             "average_precision": as_data(NO_AREA),
             "cutoff": {cell: getattr(cutoff, cell) for cell in CELLS} | rates,
         }
 
     def methods(self, cite: Cite) -> list[str]:
+        described = f"Subgroups by {self.spec.get(GROUP)} were described at the common cutoff"
+        if self.analysis.cohort.design.independent:
+            pairs, overall = "unpaired DeLong tests", "Cochran’s Q"
+        else:
+            pairs = "t tests on their joint covariance under the study design"
+            overall = "Wald’s test"
         return [
-            f"Subgroups by {self.spec.get(GROUP)} were described at the common cutoff, and their "
-            "AUCs compared by unpaired DeLong tests (for three or more, with Holm’s adjustment, "
-            "and overall by Cochran’s Q on the logit scale)."
+            f"{described}, and their AUCs compared by {pairs} (for three or more, with Holm’s "
+            f"adjustment, and overall by {overall} on the logit scale)."
         ]
 
 
 def _people(curve: Curve) -> int:
-    return curve.positives + curve.negatives
+    return sum(curve.sizes)
 
 
 def _split(cohort: Cohort, column: str) -> Parts:
@@ -173,19 +183,27 @@ def _judge_each(whole: Marker, parts: Parts) -> tuple[Group, ...]:
     for name, part in parts:
         values = part.pick(whole.column.values)
         scored = ~np.isnan(values)
-        if 0 < np.count_nonzero(part.positive & scored) < np.count_nonzero(scored):
+        design = part.design.take(scored)
+        positive = part.positive[scored]
+        if design.observations(positive) and design.observations(~positive):
             marker = build_marker(part, whole.column, lower, whole.result.settings)
             groups.append(Group(name, marker.curve, marker))
         else:
-            design = part.design.take(scored)
-            curve, _ = rank_scores(part.positive[scored], values[scored], design, lower=lower)
+            curve, _ = rank_scores(positive, values[scored], design, lower=lower)
             groups.append(Group(name, curve, None))
     return tuple(groups)
 
 
-def _test(groups: tuple[Group, ...]) -> tuple[list[Comparison], OverallTest | None]:
-    results = [group.marker.result for group in groups if group.marker]
-    return compare_unpaired(results), heterogeneity(results) if len(results) > 2 else None
+def _test(cohort: Cohort, groups: tuple[Group, ...]) -> tuple[list[Comparison], OverallTest | None]:
+    markers = [group.marker for group in groups if group.marker]
+    if len(markers) < 2:
+        return [], None
+    results = [marker.result for marker in markers]
+    table_rows = cohort.pick(np.arange(len(cohort.table)))
+    rows = (table_rows.searchsorted(m.cohort.table_rows(~np.isnan(m.values))) for m in markers)
+    dependence = within_one_sample(results, rows, cohort.positive, cohort.design)
+    overall = heterogeneity(results, dependence) if len(results) > 2 else None
+    return compare_unpaired(results, dependence), overall
 
 
 def _curves(scene: Scene) -> Named:

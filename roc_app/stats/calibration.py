@@ -153,13 +153,20 @@ def _observed_expected(risks: _Risks, settings: Settings) -> Estimate:
     expected = float(risks.risk @ risks.people)
     if not expected:
         return Estimate(None, reason="no events are expected")
+    design = risks.curve.design
     total = risks.people.sum()
-    low, high = intervals.proportion(risks.curve.counts(0), shares.prevalence, settings)
+    observed = risks.events.sum()
+    ratio = observed / expected
+    if design.independent:
+        low, high = intervals.proportion(risks.curve.counts(0), shares.prevalence, settings)
+        return Estimate.of(ratio, low * total / expected, high * total / expected)
+    # The expected number varies too, and alone where the outcome sets the strata.
+    everyone, risk_index, is_event = risks.everyone()
+    effect_on_log = total * (is_event / observed - risks.risk[risk_index] / expected)
+    log_se = np.sqrt(design.covariance([everyone], [effect_on_log[None]])[0, 0])
+    factor = np.exp(critical_value(settings, design.degrees_of_freedom) * log_se)
     return Estimate.of(
-        risks.events.sum() / expected,
-        low * total / expected,
-        high * total / expected,
-        reason=risks.curve.design.why_no_interval,
+        ratio, ratio / factor, ratio * factor, ratio * log_se, reason=design.why_no_interval
     )
 
 

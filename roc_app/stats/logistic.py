@@ -8,10 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from roc_app.arrays import Bools, Floats, Ints
-from roc_app.progress import Progress, unwatched
+from roc_app.arrays import Bools, Floats
 
-FOLDS = 10
 # A fit that exists is found in far fewer steps. Under separation the steps never shrink.
 MAX_STEPS = 30
 BLOCK_ROWS = 1 << 13
@@ -107,35 +105,3 @@ def first_redundant(matrix: Floats) -> int | None:
             return index
         rest -= np.outer(rest[index], rest[index]) / rest[index, index]
     return None
-
-
-def stratified_folds(positive: Bools, seed: int) -> Ints:
-    """Each row's fold. Both classes are dealt out evenly, in a seeded order."""
-    count = min(FOLDS, int(positive.sum()), int((~positive).sum()))
-    shuffled = np.random.default_rng(seed).permutation(len(positive))
-    by_class = shuffled[np.argsort(positive[shuffled], kind="stable")]
-    folds = np.empty(len(positive), dtype=np.int64)
-    folds[by_class] = np.arange(len(folds)) % count
-    return folds
-
-
-def cross_validate(
-    matrix: Floats, positive: Bools, whole: Fit, folds: Ints, progress: Progress = unwatched
-) -> tuple[Floats, int]:
-    """Each row's risk from a fit that never saw it, and how many folds had no finite fit."""
-    risks = np.empty(len(matrix))
-    unstable = 0
-    count = int(folds.max()) + 1
-    for fold in range(count):
-        progress(fold / count)
-        seen = folds != fold
-        # A held-out row counts as nobody, which spares copying the matrix.
-        people = seen.astype(float)
-        events = (positive & seen).astype(float)
-        fit = fit_logistic(matrix, events, people, start=whole.coefficients)
-        if not fit.converged:
-            # With no maximum to reach, the start would leak the held-out rows into the result.
-            fit = fit_logistic(matrix, events, people)
-            unstable += 1
-        risks[~seen] = expit(matrix[~seen] @ fit.coefficients)
-    return risks, unstable

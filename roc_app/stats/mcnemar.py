@@ -24,11 +24,14 @@ def compare_at_cutoffs(
     paired: Paired, a: int, b: int, cutoffs: tuple[float | None, float | None]
 ) -> AtCutoffs:
     shared = paired.shared_rows((a, b))
-    a_is_right = flags(paired.scores[a], cutoffs[0], paired.lower[a]) == paired.positive
-    b_is_right = flags(paired.scores[b], cutoffs[1], paired.lower[b]) == paired.positive
+    # As for their AUCs, the design is that of the rows that have both scores.
+    design = paired.design.take(shared)
+    positive = paired.positive[shared]
+    a_is_right = flags(paired.scores[a], cutoffs[0], paired.lower[a])[shared] == positive
+    b_is_right = flags(paired.scores[b], cutoffs[1], paired.lower[b])[shared] == positive
     sensitivity, specificity = (
-        _difference(a_is_right, b_is_right, members, paired.design, paired.settings)
-        for members in (shared & paired.positive, shared & ~paired.positive)
+        _difference(a_is_right, b_is_right, design.counted_among(members), design, paired.settings)
+        for members in (positive, ~positive)
     )
     return AtCutoffs(sensitivity, specificity)
 

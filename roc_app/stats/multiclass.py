@@ -36,6 +36,8 @@ def multiclass_auc(
     # Each of these has the macro average first, and Hand and Till's second.
     areas = np.zeros(2)
     placed = [np.zeros((2, len(group.totals))) for group in groups]
+    # At [i, j]: the AUC of class i against class j, and its weight in the macro average.
+    pair_aucs, in_macro = np.zeros((2, count, count))
     for i, values in enumerate(scores):
         distinct, all_steps = np.unique(values, return_inverse=True)
         steps = [all_steps[rows] for rows in members]
@@ -47,13 +49,21 @@ def multiclass_auc(
                 continue
             pair_weights = np.array([sizes[j] / (sizes.sum() - sizes[i]), 1 / (count - 1)]) / count
             wins = share_below[j][steps[i]]
-            areas += pair_weights * np.average(wins, weights=groups[i].totals)
+            pair_aucs[i, j] = np.average(wins, weights=groups[i].totals)
+            in_macro[i, j] = pair_weights[0]
+            areas += pair_weights * pair_aucs[i, j]
             placed[i] += np.outer(pair_weights, wins)
             placed[j] += np.outer(pair_weights, 1 - share_below[i][steps[j]])
     deviations = [
         values - np.average(values, axis=1, weights=group.totals, keepdims=True)
         for values, group in zip(placed, groups, strict=True)
     ]
+    if not design.independent:
+        # A design does not fix the classes' sizes, so the mix of each class's rest varies too.
+        against_rest = np.average(pair_aucs, axis=1, weights=in_macro, keepdims=True)
+        by_mix = (in_macro * (pair_aucs - against_rest)).sum(axis=0)
+        for values, effect in zip(deviations, by_mix, strict=True):
+            values[0] += effect
     se = np.sqrt(design.covariance(groups, deviations).diagonal())
     return MulticlassAuc(
         macro=_estimate(areas[0], se[0], design, settings),

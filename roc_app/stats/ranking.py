@@ -9,10 +9,11 @@ import numpy as np
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.stats.areas import weighted_sum
 from roc_app.stats.counts import cumulative
-from roc_app.stats.curve import Curve, build_curve
-from roc_app.stats.delong import auc_estimate, independent_aucs
+from roc_app.stats.curve import build_curve
+from roc_app.stats.delong import independent_aucs
 from roc_app.stats.design import Design
 from roc_app.stats.inference import false_discovery, two_sided_p
+from roc_app.stats.ranking_by_design import summarize_by_design
 from roc_app.stats.settings import Settings
 
 # Cells ranked together: enough to spread numpy's overhead, few enough to stay in the cache.
@@ -49,10 +50,11 @@ def rank_markers(
     positive: Bools, markers: Iterable[Floats], design: Design, settings: Settings
 ) -> Ranking:
     """Higher means positive for every marker, and NaN is a missing score."""
-    summarize = _summarize_in_blocks if design.independent else _summarize_each
+    summarize = _summarize_independent if design.independent else summarize_by_design
+    block_size = max(1, BLOCK_CELLS // len(positive))
     # Each summary has a row for each name unpacked below, and a column for each marker.
-    summaries = [np.empty((7, 0)), *summarize(positive, iter(markers), design, settings)]
-    positives, negatives, auc, low, high, se, p = np.concatenate(summaries, axis=1)
+    summaries = summarize(positive, iter(markers), design, settings, block_size)
+    positives, negatives, auc, low, high, se, p = np.hstack([np.empty((7, 0)), *summaries])
     lacks_interval = np.isnan(low) & ~np.isnan(auc)
     return Ranking(
         positives=positives.astype(np.int64),
@@ -67,40 +69,10 @@ def rank_markers(
     )
 
 
-def _summarize_each(
-    positive: Bools, markers: Iterator[Floats], design: Design, settings: Settings
+def _summarize_independent(
+    positive: Bools, markers: Iterator[Floats], design: Design, settings: Settings, block_size: int
 ) -> Iterator[Floats]:
-    for scores in markers:
-        scored = ~np.isnan(scores)
-        sizes = [design.observations(scored & positive), design.observations(scored & ~positive)]
-        summary = np.full((7, 1), np.nan)
-        summary[:2, 0] = sizes
-        if all(sizes):
-            curve = build_curve(positive[scored], scores[scored], design.take(scored))
-            auc = auc_estimate(curve, settings)
-            summary[2:, 0] = [auc.value, auc.low, auc.high, auc.se, _rank_test_by_design(curve)]
-        yield summary
-
-
-def _rank_test_by_design(curve: Curve) -> float:
-    """Lumley and Scott's (2013): whether the classes differ in their mean rank among everyone."""
-    flagged = curve.tp + curve.fp
-    ranks = (flagged[1:] + flagged[:-1]) / (2 * flagged[-1])
-    positives, negatives = curve.classes()
-    of_positives = np.average(ranks, weights=positives.totals)
-    of_negatives = np.average(ranks, weights=negatives.totals)
-    deviations = [ranks[None] - of_positives, of_negatives - ranks[None]]
-    se = np.sqrt(curve.design.covariance([positives, negatives], deviations)[0, 0])
-    if not se > 1e-12:
-        return np.nan
-    return float(two_sided_p((of_positives - of_negatives) / se, curve.design.degrees_of_freedom))
-
-
-def _summarize_in_blocks(
-    positive: Bools, markers: Iterator[Floats], design: Design, settings: Settings
-) -> Iterator[Floats]:
-    """For independent rows, where many markers can be sorted and summed together."""
-    block_size = max(1, BLOCK_CELLS // len(positive))
+    """Independent rows need only each marker's running counts."""
     while block := list(islice(markers, block_size)):
         tp, fp = _block_curves(positive, np.array(block), design)
         aucs = independent_aucs(tp, fp, settings)

@@ -1,74 +1,144 @@
-"""AUCs from different people, such as subgroups."""
+"""AUCs from different rows, such as subgroups."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
+from roc_app.arrays import Bools, Floats, Ints
+from roc_app.stats.areas import TINY
+from roc_app.stats.counts import ROUNDING
+from roc_app.stats.delong import placements
+from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.evaluation import Evaluation
 from roc_app.stats.inference import difference_estimate, wald_p
-from roc_app.stats.paired import Comparison, OverallTest, with_holm
+from roc_app.stats.paired import NO_TEST, Comparison, OverallTest, with_holm
 
 NOT_APART = "no test available: under this study design the groups may not be independent"
 
 
-def compare_unpaired(results: Sequence[Evaluation]) -> list[Comparison]:
-    """Each pair of independent results, by DeLong's test with Welch's degrees of freedom."""
+class Dependence(NamedTuple):
+    """How the errors of several AUCs go together."""
+
+    # NaN for a pair where it is unknown.
+    correlations: Floats
+    # Of the sample that they all came from. No test between them has more.
+    degrees_of_freedom: float = math.inf
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def within_one_sample(
+    results: Sequence[Evaluation], rows: Iterable[Ints], positive: Bools, design: Design
+) -> Dependence:
+    """For subgroups, which may share clusters or strata. `rows` has each one's, in the design."""
+    correlations = _of_separate_samples(results).correlations
+    if np.isnan(correlations).any():
+        covariance = _joint_covariance(results, rows, positive, design)
+        se = np.sqrt(covariance.diagonal())
+        correlations = covariance / np.outer(se, se)
+    return Dependence(correlations, design.degrees_of_freedom)
+
+
+def _joint_covariance(
+    results: Sequence[Evaluation], rows: Iterable[Ints], positive: Bools, design: Design
+) -> Floats:
+    """Each subgroup's AUC, written as a mean over all the sample's rows."""
+    classes = [design.cells(members) for members in (positive, ~positive)]
+    deviations = [np.zeros((len(results), len(group.rows))) for group in classes]
+    for index, (result, subgroup) in enumerate(zip(results, rows, strict=True)):
+        curve = result.curve
+        other_class_sizes = (curve.negatives, curve.positives)
+        by_step = placements(curve.tp, curve.fp)
+        for side, members in enumerate(curve.classes()):
+            placed = by_step[side][members.cell_of] / (2 * other_class_sizes[side])
+            # A subgroup may weigh its rows afresh, as it does for censoring.
+            weights = 1 if curve.design.weights is None else curve.design.weights[members.rows]
+            effects = (placed - float(result.auc)) * weights / members.totals.sum()
+            cells = classes[side].rows.searchsorted(subgroup[members.rows])
+            shares = classes[side].totals[cells] / classes[side].totals.sum()
+            deviations[side][index, cells] = effects / np.maximum(shares, TINY)
+    return design.covariance(classes, deviations)
+
+
+def compare_unpaired(
+    results: Sequence[Evaluation], dependence: Dependence | None = None
+) -> list[Comparison]:
+    """Each pair, with Welch's degrees of freedom. For independent rows this is DeLong's test."""
+    correlations, most_df = dependence or _of_separate_samples(results)
     comparisons = []
     for (a, first), (b, second) in combinations(enumerate(results), 2):
-        gap = _difference(first, second)
+        gap = _difference(first, second, correlations[a, b], most_df)
         rows = _observations(first) + _observations(second)
         comparisons.append(Comparison(a, b, rows, first.auc.value, second.auc.value, gap, gap.p))
     return with_holm(comparisons)
 
 
-def heterogeneity(results: Sequence[Evaluation]) -> OverallTest:
-    """Cochran's Q: whether independent AUCs are all equal.
+def heterogeneity(
+    results: Sequence[Evaluation], dependence: Dependence | None = None
+) -> OverallTest:
+    """Wald's test that the AUCs are all equal, which for independent ones is Cochran's Q.
 
     It is formed on the logit scale, where its rate of false alarms stays as stated.
     """
+    correlations, most_df = dependence or _of_separate_samples(results)
     rows = sum(map(_observations, results))
     df = len(results) - 1
-    all_apart = all(_are_apart(first, second) for first, second in combinations(results, 2))
-    if not all_apart or not all(result.auc.se for result in results):
-        return OverallTest(rows, None, df, None)
+    untested = OverallTest(rows, None, df, None)
+    if np.isnan(correlations).any() or not all(result.auc.se for result in results):
+        return untested
     aucs = np.array([result.auc.value for result in results], dtype=float)
-    ses = np.array([result.auc.se for result in results], dtype=float)
     logits = np.log(aucs / (1 - aucs))
-    precisions = (aucs * (1 - aucs) / ses) ** 2
-    statistic = float(precisions @ (logits - np.average(logits, weights=precisions)) ** 2)
-    design_df = min(result.curve.design.degrees_of_freedom for result in results)
-    return OverallTest(rows, statistic, df, wald_p(statistic, df, design_df))
+    logit_ses = np.array([result.auc.se for result in results], dtype=float) / (aucs * (1 - aucs))
+    contrasts = np.diff(np.eye(len(results)), axis=0)
+    covariance = contrasts @ (correlations * np.outer(logit_ses, logit_ses)) @ contrasts.T
+    if np.linalg.matrix_rank(covariance, hermitian=True, rtol=ROUNDING) < df:
+        return untested
+    gaps = contrasts @ logits
+    statistic = float(gaps @ np.linalg.solve(covariance, gaps))
+    design_df = min(most_df, *(result.curve.design.degrees_of_freedom for result in results))
+    p = wald_p(statistic, df, design_df)
+    return untested if p is None else OverallTest(rows, statistic, df, p)
+
+
+def _of_separate_samples(results: Sequence[Evaluation]) -> Dependence:
+    """Without their common design, results can be compared only where they are apart."""
+    correlations = np.eye(len(results))
+    for (a, first), (b, second) in combinations(enumerate(results), 2):
+        one, other = first.curve.design, second.curve.design
+        if not (one.is_apart_from(other) and other.is_apart_from(one)):
+            correlations[a, b] = correlations[b, a] = np.nan
+    return Dependence(correlations)
 
 
 def _observations(result: Evaluation) -> int:
-    observed = result.curve.unweighted
-    return int(observed.positives + observed.negatives)
-
-
-def _are_apart(first: Evaluation, second: Evaluation) -> bool:
-    one, other = first.curve.design, second.curve.design
-    return one.is_apart_from(other) and other.is_apart_from(one)
+    return sum(result.curve.sizes)
 
 
 def _degrees_of_freedom(result: Evaluation) -> float:
     return min(_observations(result) - 1, result.curve.design.degrees_of_freedom)
 
 
-def _difference(first: Evaluation, second: Evaluation) -> Estimate:
+def _difference(
+    first: Evaluation, second: Evaluation, correlation: float, most_df: float
+) -> Estimate:
     gap = float(first.auc) - float(second.auc)
     if first.auc.se is None or second.auc.se is None:
         return Estimate(gap, reason=first.auc.reason or second.auc.reason)
-    if not _are_apart(first, second):
-        return Estimate(gap, reason=NOT_APART)
     # A small group that happens to separate perfectly would pass for a known AUC.
     if not (first.auc.se and second.auc.se):
         return Estimate(gap, reason="no test available: an AUC has no variance")
+    if math.isnan(correlation):
+        return Estimate(gap, reason=NOT_APART)
     first_variance, second_variance = first.auc.se**2, second.auc.se**2
-    variance = first_variance + second_variance
-    welch_df = variance**2 / (
+    if_apart = first_variance + second_variance
+    variance = if_apart - 2 * correlation * first.auc.se * second.auc.se
+    if variance <= ROUNDING * if_apart:
+        return Estimate(gap, reason=NO_TEST)
+    welch_df = if_apart**2 / (
         first_variance**2 / _degrees_of_freedom(first)
         + second_variance**2 / _degrees_of_freedom(second)
     )
-    return difference_estimate(gap, variance**0.5, welch_df, first.settings)
+    return difference_estimate(gap, variance**0.5, min(welch_df, most_df), first.settings)

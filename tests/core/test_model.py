@@ -9,7 +9,8 @@ from roc_app.core.analysis import analyze
 from roc_app.core.spec import MODEL, Holdout, Score, SecondFile, Spec
 from roc_app.data.options import Pasted
 from roc_app.data.reading import read_table
-from roc_app.stats.logistic import stratified_folds
+from roc_app.stats.cross_validation import stratified_folds
+from roc_app.stats.regression import Outcomes
 from tests.support import REFERENCE
 
 R = REFERENCE["models"]
@@ -42,7 +43,7 @@ def test_the_fit_equals_glm():
 
 def test_each_cross_validated_risk_comes_from_a_fit_without_its_fold():
     analysis = fitted(DATA)
-    folds = stratified_folds(analysis.cohort.positive, seed=1)
+    folds = stratified_folds(Outcomes(analysis.cohort.positive, analysis.cohort.design), seed=1)
     assert np.ptp(np.bincount(folds[analysis.cohort.positive])) <= 1
     for fold in (0, 7):
         without = fitted(DATA[folds != fold]).model

@@ -5,24 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from roc_app.arrays import Bools, Floats, Ints
+from roc_app.arrays import Floats, Ints
 from roc_app.core.cohort import Cohort
+from roc_app.core.fitting import limits
 from roc_app.core.fitting.choices import ModelChoices, refusal
 from roc_app.core.fitting.predictors import Predictor, standardized, usable_predictors
 from roc_app.data.cells.scale import Scale
 from roc_app.data.scores import Gap, ScoreColumn, read_score
 from roc_app.data.table import Table
-from roc_app.data.words import Noun, count_of, quoted
 from roc_app.progress import Progress, unwatched
 from roc_app.stats import logistic
+from roc_app.stats.cross_validation import cross_validate, stratified_folds
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.evaluation import evaluate_clean
-from roc_app.stats.inference import two_sided_p
-from roc_app.stats.settings import Settings
+from roc_app.stats.regression import Outcomes, Regression
 
-MAX_TERMS = 200
-MAX_DESIGN_CELLS = 400_000_000
-EVENTS_PER_TERM = 10
 # A model has few risks where it has no more than this many, and this many rows for each.
 FEW_RISKS = 100
 ROWS_PER_RISK = 10
@@ -38,6 +35,8 @@ class Model:
     table: Table
     rows: Ints
     held_out_risks: Floats
+    # Those of the rows that have weight in the fit.
+    observations: int
     # Whether those were moved to the nearest of the few risks that the fitted model gives.
     snapped: bool
     folds: int
@@ -60,19 +59,24 @@ class Model:
 
 def fit_model(cohort: Cohort, choices: ModelChoices, progress: Progress = unwatched) -> Model:
     table, settings = cohort.table, choices.settings
-    if not cohort.design.independent:
-        raise refusal("Its intervals and its cross-validation need independent rows.")
+    if choices.design.reader:
+        raise refusal(
+            "A reader study’s rows share both readers and cases, which no cross-validation here "
+            "keeps apart. Fit it to a file with one row for each case."
+        )
     predictors, complete = usable_predictors(cohort, choices)
     positive, rows = cohort.positive[complete], cohort.table_rows(complete)
+    design = cohort.design.take(complete)
+    outcomes = Outcomes(positive, design)
     terms = [term for predictor in predictors for term in predictor.terms]
-    rarer = min(int(positive.sum()), int((~positive).sum()))
-    _check_size(len(terms), len(rows), rarer, cohort.row_noun)
+    limits.check_size(len(terms), outcomes, cohort.row_noun)
 
     matrix, to_users_units = standardized(table, rows, predictors)
-    fit = _fit(matrix, positive, terms, cohort.row_noun)
-    folds = logistic.stratified_folds(positive, settings.seed)
-    held_out, unstable = logistic.cross_validate(matrix, positive, fit, folds, progress)
-    intercept, *slopes = _coefficients(fit, to_users_units, settings)
+    regression = Regression(matrix, outcomes)
+    limits.check_fit(regression, terms, cohort.row_noun)
+    folds = stratified_folds(outcomes, settings.seed)
+    held_out, unstable = cross_validate(regression, folds, progress)
+    intercept, *slopes = regression.estimates(to_users_units, settings)
     coefficients = dict(zip(terms, slopes, strict=True))
     risks = _predict(table, predictors, intercept, coefficients)[rows]
     # Few different risks would be split by each fold's noise, and a cutoff chosen among those
@@ -84,47 +88,21 @@ def fit_model(cohort: Cohort, choices: ModelChoices, progress: Progress = unwatc
     numeric = tuple(
         read_score(table, table.column(p.column)) for p in predictors if not p.categories
     )
-    design = cohort.design.take(complete)
     return Model(
         predictors=tuple(predictors),
         intercept=intercept,
         coefficients=coefficients,
         table=table,
         rows=rows,
+        observations=int(outcomes.by_class.sum()),
         held_out_risks=held_out,
         snapped=snapped,
         folds=int(folds.max()) + 1,
         apparent_auc=evaluate_clean(positive, risks, design, False, settings).auc,
         cross_validated_auc=evaluate_clean(positive, held_out, design, False, settings).auc,
-        notices=_notices(numeric, len(terms), rarer, unstable),
+        notices=limits.notices(regression, numeric, unstable),
         numeric_columns=numeric,
     )
-
-
-def _fit(matrix: Floats, positive: Bools, terms: list[str], noun: Noun) -> logistic.Fit:
-    if (redundant := logistic.first_redundant(matrix)) is not None:
-        raise refusal(
-            f"“{terms[redundant - 1]}” is collinear: the predictors before it already determine "
-            "it. Leave one of them out."
-        )
-    fit = logistic.fit_logistic(matrix, positive.astype(float), np.ones(len(positive)))
-    if not fit.converged:
-        culprits = [term for term, runs in zip(terms, fit.diverging[1:], strict=True) if runs]
-        raise refusal(
-            f"There is separation: for some {noun.many}, {quoted(culprits or terms, 4)} predicts "
-            "the outcome without fail, so the model has no finite coefficients. Leave that "
-            "predictor out, merge its rare categories, or use it as a score on its own."
-        )
-    return fit
-
-
-def _coefficients(fit: logistic.Fit, to_users_units: Floats, settings: Settings) -> list[Estimate]:
-    values = to_users_units @ fit.coefficients
-    errors = np.sqrt(np.diag(to_users_units @ fit.covariance @ to_users_units.T))
-    return [
-        Estimate.of(b, b - settings.z * se, b + settings.z * se, se, two_sided_p(b / se))
-        for b, se in zip(values, errors, strict=True)
-    ]
 
 
 def _predict(
@@ -140,36 +118,3 @@ def _predict(
         for term in predictor.expand(values):
             log_odds += term * (next(slopes).value or 0)
     return logistic.expit(log_odds)
-
-
-def _check_size(terms: int, rows: int, rarer: int, noun: Noun) -> None:
-    if terms > MAX_TERMS or terms * rows > MAX_DESIGN_CELLS:
-        raise refusal(
-            f"The limit is {MAX_TERMS} coefficients, and {MAX_DESIGN_CELLS:,} rows × coefficients."
-        )
-    if rarer <= max(terms, 2):
-        raise refusal(
-            f"There are too few events: the rarer class has {noun.counted(rarer, 'complete')}, "
-            f"for {count_of(terms, 'coefficient')}. Use fewer predictors."
-        )
-
-
-def _notices(
-    numeric: tuple[ScoreColumn, ...], terms: int, rarer: int, unstable: int
-) -> tuple[str, ...]:
-    notices = []
-    if rarer < EVENTS_PER_TERM * terms:
-        notices.append(
-            f"The model has few events: {rarer:,} for {count_of(terms, 'coefficient')}, under "
-            f"{EVENTS_PER_TERM} for each. Its coefficients are likely too large."
-        )
-    if unstable:
-        notices.append(
-            f"In {count_of(unstable, 'cross-validation fold')} the model had no finite fit, so it "
-            "is unstable."
-        )
-    for column in numeric:
-        limits = [label for value, label in column.scale.labels.items() if np.isfinite(value)]
-        if limits:
-            notices.append(f"The model takes {quoted(limits, 3)} in “{column.name}” at the limit.")
-    return tuple(notices)

@@ -48,6 +48,11 @@ class Design:
         """The rows that are in a class. Any other only informs the weights. None means all."""
         return None
 
+    @property
+    def clusters(self) -> Ints | None:
+        """A number for each row's cluster. None where each row was drawn by itself."""
+        return self.units.of_row if self.units is not None and self.units.are_clusters else None
+
     def take(self, rows: Ints | Bools) -> "Design":
         """The design of some of the rows, given by position or by a mask."""
         return self

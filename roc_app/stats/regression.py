@@ -1,0 +1,110 @@
+"""A logistic regression under a study design. The tests hold it to R's `survey::svyglm`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from roc_app.arrays import Bools, Floats, Ints
+from roc_app.stats.design import Design
+from roc_app.stats.estimate import Estimate
+from roc_app.stats.inference import critical_value, two_sided_p
+from roc_app.stats.logistic import Fit, expit, fit_logistic
+from roc_app.stats.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """What a model is fitted to: a row for each observation, and never frequency counts."""
+
+    positive: Bools
+    design: Design
+
+    @cached_property
+    def weights(self) -> Floats:
+        """They add up to the number of observations, which the fit's tolerances expect."""
+        weights = self.design.weights
+        if weights is None:
+            return np.ones(len(self.positive))
+        return np.asarray(weights * (np.count_nonzero(weights) / weights.sum()))
+
+    @cached_property
+    def clusters(self) -> Ints:
+        """Numbered from 0. Where the design has none, each row is one."""
+        if self.design.clusters is None:
+            return np.arange(len(self.positive))
+        return np.unique(self.design.clusters, return_inverse=True)[1]
+
+    @cached_property
+    def by_class(self) -> Ints:
+        """Each cluster's positives and negatives, as two rows. A row of no weight is neither."""
+        count = int(self.clusters.max(initial=-1)) + 1
+        sides = (self.positive, ~self.positive)
+        observed = self.weights > 0
+        return np.array([np.bincount(self.clusters[s & observed], minlength=count) for s in sides])
+
+    @property
+    def events(self) -> int:
+        """The observations in the rarer class."""
+        return int(self.by_class.sum(axis=1).min())
+
+    @property
+    def clusters_with_events(self) -> int:
+        """Those that hold a class, for the class that fewer hold."""
+        return int(np.count_nonzero(self.by_class, axis=1).min())
+
+    def degrees_of_freedom(self, terms: int) -> float:
+        """Each term beside the intercept takes one."""
+        return self.design.degrees_of_freedom - terms
+
+
+@dataclass(frozen=True, eq=False)
+class Regression:
+    """The matrix starts with a column of ones."""
+
+    matrix: Floats
+    outcomes: Outcomes
+
+    @cached_property
+    def fit(self) -> Fit:
+        weights = self.outcomes.weights
+        return fit_logistic(self.matrix, np.where(self.outcomes.positive, weights, 0.0), weights)
+
+    @cached_property
+    def covariance(self) -> Floats:
+        """The inverse information for independent rows, and else Binder's (1983) sandwich."""
+        outcomes, fit = self.outcomes, self.fit
+        if outcomes.design.independent:
+            return fit.covariance
+        influence = fit.covariance @ self.matrix.T
+        influence *= outcomes.positive - expit(self.matrix @ fit.coefficients)
+        influence *= outcomes.weights.sum()
+        everyone = outcomes.design.cells(np.ones(len(self.matrix), dtype=bool))
+        return outcomes.design.covariance([everyone], [influence])
+
+    @property
+    def effective_events(self) -> int:
+        """How many independent events would give the slopes as precisely. Never more than it has.
+
+        The slopes' mean design effect (Rao and Scott 1984) is what the events are divided by.
+        """
+        outcomes = self.outcomes
+        if outcomes.design.independent:
+            return outcomes.events
+        ratios = np.linalg.solve(self.fit.covariance[1:, 1:], self.covariance[1:, 1:])
+        by_class = np.bincount(outcomes.positive, outcomes.weights)
+        return round(float(np.fmin(outcomes.events, by_class.min() / ratios.diagonal().mean())))
+
+    def estimates(self, to_users_units: Floats, settings: Settings) -> list[Estimate]:
+        """Each coefficient, with Wald's interval and test."""
+        values = to_users_units @ self.fit.coefficients
+        errors = np.sqrt(np.diag(to_users_units @ self.covariance @ to_users_units.T))
+        df = self.outcomes.degrees_of_freedom(len(values) - 1)
+        critical = critical_value(settings, df)
+        reason = self.outcomes.design.why_no_interval
+        return [
+            Estimate.of(
+                b, b - critical * se, b + critical * se, se, two_sided_p(b / se, df), reason=reason
+            )
+            for b, se in zip(values, errors, strict=True)
+        ]

@@ -1,0 +1,161 @@
+"""Subgroups, classes, ranking, calibration and paired calls follow the study design."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from roc_app import InputError
+from roc_app.stats.design import Clustered, SamplingWeights
+from roc_app.stats.design.censoring import Censoring, FollowUp
+from roc_app.stats.design.units import Units
+from roc_app.stats.evaluation import evaluate_clean
+from roc_app.stats.ranking import rank_markers
+from roc_app.stats.settings import Settings
+from tests.features.fitting_data import AT_4_YEARS, DATA, SURVEY, R, results, study, words
+
+CLASSES = {"outcome": "grade", "positive": "low", "class": ["low=p_low", "mid=p_mid", "high=risk"]}
+SURVEY_DF = 40 - 3
+
+
+def value_and_se(estimate):
+    return [estimate["value"], estimate["se"]]
+
+
+def test_subgroups_that_share_clusters_are_compared_on_their_joint_covariance():
+    (marker,) = results(score="x", group="site", **SURVEY)["markers"]
+    aucs, covariance = (np.array(R["subgroups"][key]) for key in ("values", "covariance"))
+    pairs = np.array([[1, -1, 0], [1, 0, -1], [0, 1, -1]])
+    for found, pair in zip(marker["group_comparisons"], pairs, strict=True):
+        gap, se = pair @ aucs, np.sqrt(pair @ covariance @ pair)
+        assert value_and_se(found["difference"]) == pytest.approx([gap, se], rel=1e-6)
+        assert found["p"] == pytest.approx(2 * stats.t.sf(abs(gap) / se, SURVEY_DF), rel=1e-5)
+    on_logits = pairs[:2] / (aucs * (1 - aucs))
+    gaps = pairs[:2] @ np.log(aucs / (1 - aucs))
+    wald = gaps @ np.linalg.solve(on_logits @ covariance @ on_logits.T, gaps)
+    assert marker["group_overall"]["chi_square"] == pytest.approx(wald, rel=1e-6)
+    assert sum(group["positives"] for group in marker["groups"]) == DATA.y.sum()
+
+
+def pairwise_auc(frame):
+    gaps = frame.x[frame.y == 1].to_numpy()[:, None] - frame.x[frame.y == 0].to_numpy()
+    return np.mean((gaps > 0) + (gaps == 0) / 2)
+
+
+def test_left_and_right_eyes_match_a_jackknife_of_patients():
+    random = np.random.default_rng(1)
+    eyes = DATA.loc[DATA.index[:80].repeat(2)].assign(eye=["left", "right"] * 80)
+    eyes = eyes.assign(patient=eyes.index, x=eyes.x + 0.4 * random.normal(size=160))
+    eyes = eyes.reset_index(drop=True)
+    eyes.loc[[3, 40], "x"] = np.nan
+    (marker,) = results(eyes, score="x", group="eye", cluster="patient", as_is="eye")["markers"]
+    scored = eyes.dropna()
+    gaps = [
+        pairwise_auc(rest[rest.eye == "left"]) - pairwise_auc(rest[rest.eye == "right"])
+        for rest in (scored[scored.patient != patient] for patient in range(80))
+    ]
+    se = marker["group_comparisons"][0]["difference"]["se"]
+    assert se == pytest.approx(np.sqrt(79 * np.var(gaps)), rel=0.03)
+    assert se < 0.7 * np.hypot(*(group["auc"]["se"] for group in marker["groups"]))
+
+
+def test_subgroups_of_different_clusters_add_their_variances():
+    (marker,) = results(score="x", group="region", cluster="patient")["markers"]
+    first, second, _ = (group["auc"]["se"] for group in marker["groups"])
+    se = marker["group_comparisons"][0]["difference"]["se"]
+    assert se == pytest.approx(np.hypot(first, second))
+
+
+def test_the_classes_follow_the_survey():
+    found = results(**CLASSES | SURVEY)["multiclass"]
+    errors = np.sqrt(np.diag(R["classes"]["covariance"]))
+    for key, auc, se in zip(("macro", "hand_till"), R["classes"]["values"], errors, strict=True):
+        estimate = found[f"{key}_auc"]
+        reach = stats.t.ppf(0.975, SURVEY_DF) * se / (auc * (1 - auc))
+        low = stats.logistic.cdf(stats.logistic.ppf(auc) - reach)
+        assert [estimate["value"], estimate["low"]] == pytest.approx([auc, low], rel=1e-6)
+    assert {c["name"]: c["rows"] for c in found["classes"]} == DATA.grade.value_counts().to_dict()
+
+
+def test_classes_are_refused_under_follow_up():
+    with pytest.raises(InputError, match="classes cannot be judged with follow-up"):
+        results(time="years", horizon=4, cluster="none", **CLASSES)
+
+
+def test_calibration_and_paired_calls_equal_survey():
+    found = results(score=["risk", "other"], cutoff=["risk=0.4", "other=0.5"], **SURVEY)
+    calibration = found["markers"][0]["calibration"]
+    critical = stats.t.ppf(0.975, SURVEY_DF)
+    linear = {key: calibration[key] for key in ("intercept", "slope")}
+    linear["sensitivity_difference"] = found["comparisons"][0]["sensitivity_difference"]
+    for key, estimate in linear.items():
+        value, se = R[key]
+        assert [estimate["value"], estimate["high"]] == pytest.approx(
+            [value, value + critical * se], rel=1e-5
+        )
+    ratio, se = R["observed_expected"]
+    assert calibration["observed_expected"]["high"] == pytest.approx(
+        ratio * np.exp(critical * se / ratio)
+    )
+    brier, se = R["brier"]
+    reach = critical * se / (brier * (1 - brier))
+    high = stats.logistic.cdf(stats.logistic.ppf(brier) + reach)
+    assert calibration["brier"]["high"] == pytest.approx(high)
+
+
+def test_the_observed_risk_at_a_horizon_is_kaplan_meiers():
+    same_for_all = DATA.assign(risk=0.4 + 1e-9 * DATA.x)
+    (marker,) = results(same_for_all, score="risk", cluster="none", **AT_4_YEARS)["markers"]
+    ratio = marker["calibration"]["observed_expected"]["value"]
+    assert ratio == pytest.approx(R["died_by_4"] / 0.4)
+
+
+def test_there_is_no_calibration_without_those_who_had_a_competing_event():
+    frame = DATA.assign(died=DATA.died * np.where(DATA.index % 4, 1, 2))
+    options = AT_4_YEARS | {"negative": "0", "competing": "2", "score": "risk", "cluster": "none"}
+    assert "Calibration slope" in words(frame, **options)
+    text = words(frame, event_free_controls=True, **options)
+    assert "Calibration is not available" in text
+    assert "assessed for calibration" not in text
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        Clustered(Units.of(len(DATA), DATA.patient.to_numpy())),
+        SamplingWeights(
+            DATA.w.to_numpy(), Units.of(len(DATA), DATA.patient.to_numpy(), DATA.region.to_numpy())
+        ),
+        Censoring(FollowUp(DATA.years.to_numpy(), DATA.died.to_numpy()), horizon=4),
+    ],
+)
+def test_each_ranked_marker_has_the_auc_and_interval_that_it_has_as_a_score(design):
+    positive = design.positive if isinstance(design, Censoring) else DATA.y.to_numpy() == 1
+    markers = [DATA.x, DATA.z, 1.0 * positive, -1.0 * positive, 0 * DATA.x, DATA.x.clip(lower=1.5)]
+    markers += [DATA.x.where(DATA.z > -1), DATA.risk.where(DATA.z > -1), DATA.other]
+    markers = [np.asarray(scores) for scores in markers]
+    lacks_a_class = np.where(positive, DATA.x, np.nan)
+    ranking = rank_markers(positive, [*markers, lacks_a_class], design, Settings())
+    assert np.isnan(ranking.auc[-1])
+    for index, scores in enumerate(markers):
+        alone = evaluate_clean(positive, scores, design, False, Settings())
+        expected = np.array([alone.auc.value, alone.auc.low, alone.auc.high, alone.auc.se], float)
+        ranked = [part[index] for part in (ranking.auc, ranking.low, ranking.high, ranking.se)]
+        assert ranked == pytest.approx(expected, abs=1e-9, nan_ok=True)
+        assert (ranking.positives[index], ranking.negatives[index]) == alone.curve.sizes
+
+
+def test_the_ranking_has_surveys_rank_test_and_none_of_the_designs_columns():
+    ranking = {row["name"]: row for row in results(rank=True, **SURVEY)["ranking"]}
+    p = 2 * stats.t.sf(R["rank_test_t"], SURVEY_DF)
+    assert ranking["risk"]["auc"]["p"] == pytest.approx(p, rel=1e-6)
+    assert not {"patient", "region", "w"} & set(ranking)
+    followed = study(rank=True, cluster="none", **AT_4_YEARS).to_dict()["ranking"]
+    assert "years" not in {row["name"] for row in followed}
+
+
+@pytest.mark.parametrize("design", [SURVEY, AT_4_YEARS | {"cluster": "none"}])
+def test_no_method_for_independent_rows_is_named(design):
+    text = words(score="risk", predictor=["x", "z"], group="site", rank=True, **design)
+    assert "joint covariance" in text
+    named = ("unpaired DeLong", "Cochran", "Mann-Whitney", "McNemar", "Tango")
+    assert [name for name in named if name in text] == []
