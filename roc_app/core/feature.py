@@ -126,6 +126,8 @@ class Tab:
     title: str
     # It comes to the front when the user's choice makes it apply.
     announces: bool = False
+    # What it says while it has no table.
+    when_empty: str = "Calculating…"
 
 
 @dataclass(frozen=True, eq=False)

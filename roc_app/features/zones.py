@@ -87,4 +87,5 @@ def _observed_data(marker: Marker, zone: Zone) -> Data:
     return {"observed": {"positives": positives, "negatives": negatives}}
 
 
-FEATURE = Feature(Zones, tab=Tab("zones", "Zones", announces=True), topic=Topic.CUTOFFS)
+ZONES_TAB = Tab("zones", "Zones", announces=True, when_empty="This score has no zones.")
+FEATURE = Feature(Zones, tab=ZONES_TAB, topic=Topic.CUTOFFS)

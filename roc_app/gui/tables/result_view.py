@@ -141,7 +141,7 @@ class ResultView(SceneView):
         self.request.setVisible(any(table.waits_for_request for table in tables))
         muted = theme.colours().muted
         line = theme.surface("line")
-        text = "".join(as_html(table, muted, line) for table in tables) or "Calculating…"
+        text = "".join(as_html(table, muted, line) for table in tables) or self.tab.when_empty
         if text != self._html:
             self._html = text
             bar = self.page.verticalScrollBar()
