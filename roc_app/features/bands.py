@@ -5,6 +5,7 @@ from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Data, Feature, Result
 from roc_app.core.kinds import Switch
 from roc_app.core.marker import Marker
+from roc_app.core.notices import Notice
 from roc_app.core.options import Option
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Status
@@ -26,19 +27,29 @@ class Bands(Result):
             return Band.refused(NO_RESAMPLES)
         return self.findings.resampled([marker], _BOOTSTRAPS[plane], marker.curve, self.settings)
 
+    def notices(self) -> list[Notice]:
+        # Independent rows always have bands, so their bootstraps need not run for this.
+        if self.analysis.cohort.design.independent:
+            return []
+        bands = (self.band(marker, Plane.ROC) for marker in self.analysis.markers)
+        return [
+            Notice(f"No confidence band: {band.reason}.") for band in bands if band and band.reason
+        ]
+
     def layers(self, chart: Chart, scene: Scene) -> list[Layer]:
         if chart.plane is None:
             return []
-        areas: list[Layer] = []
-        refusals: dict[str, Layer] = {}
-        for ink, marker in enumerate(chart.markers):
-            band = self.band(marker, chart.plane)
-            if band and band.reason:
-                label = LegendEntry("No band", remark=band.reason)
-                refusals[band.reason] = Line([], [], "muted", width=0, label=label)
-            elif band:
-                areas.append(Area(band.x, band.low, band.high, ink))
-        return [*areas, *refusals.values()]
+        bands = [self.band(marker, chart.plane) for marker in chart.markers]
+        layers: list[Layer] = [
+            Area(band.x, band.low, band.high, ink)
+            for ink, band in enumerate(bands)
+            if band and not band.reason
+        ]
+        if any(band and band.reason for band in bands):
+            # A line with no points, for its entry in the legend. A notice gives the reason.
+            label = LegendEntry("Band", remark="not available")
+            layers.append(Line([], [], "muted", width=0, label=label))
+        return layers
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
         return {

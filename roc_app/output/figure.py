@@ -157,7 +157,7 @@ def _about_the_data(scene: Scene, layers: list[Layer]) -> str:
 def _missing_intervals(entries: list[LegendEntry]) -> list[str]:
     """A legend has no room to say why."""
     sentences = (
-        f"{entry.statistic} has no interval: {reason}."
+        f"CI of the {entry.statistic}: {reason}."
         for entry in entries
         if entry.estimate and (reason := formats.why_missing(entry.estimate))
     )

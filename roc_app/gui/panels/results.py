@@ -139,14 +139,14 @@ class Measures(QWidget):
             estimate = cutoff.estimate(key)
             self.lines[key].put(estimate, formats.of_measure(MEASURES[key]))
             if _lacks_interval(estimate):
-                notes.append(f"No CI: {estimate.reason}.")
+                notes.append(f"{estimate.reason.capitalize()}.")
             elif estimate.low is not None:
                 notes.append(wording.allowance(scene.analysis.cohort))
         self.level.put(f"with {wording.interval_name(scene.analysis.spec.settings)}")
         choice = CutoffChoice(findings, scene.active)
         corrected = choice.corrected()
         if refusal := choice.why_not_corrected():
-            notes.append(f"Correction for optimism: {refusal}.")
+            notes.append(f"Not corrected for optimism: {refusal}.")
         self.note.show_text(" ".join(dict.fromkeys(notes)))
         is_chosen = scene.analysis.is_chosen(scene.active)
         status = findings.status(scene.marker)
