@@ -2,8 +2,10 @@
 
 from roc_app.core.spec import Spec
 from roc_app.features import (
+    adjusted,
     areas,
     bands,
+    binormal,
     calibration,
     classes,
     comparison,
@@ -11,6 +13,7 @@ from roc_app.features import (
     cutoff,
     data_checks,
     decision,
+    folds,
     gains,
     heights,
     hull,
@@ -32,7 +35,10 @@ FEATURES = (
     rows.FEATURE,
     data_checks.FEATURE,
     validation.FEATURE,
+    folds.FEATURE,
     areas.FEATURE,
+    binormal.FEATURE,
+    adjusted.FEATURE,
     model.FEATURE,
     cutoff.FEATURE,
     zones.FEATURE,

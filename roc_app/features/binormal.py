@@ -1,8 +1,163 @@
 """The smooth binormal curve, fitted to ratings by maximum likelihood."""
 
-from roc_app.core.kinds import Switch
-from roc_app.core.options import Option
+from collections.abc import Hashable
 
+import numpy as np
+
+from roc_app.core import formats, wording
+from roc_app.core.charts.curves import roc_points
+from roc_app.core.charts.description import Chart, Dots, Layer, Line
+from roc_app.core.charts.palette import dash_of
+from roc_app.core.charts.scene import Scene
+from roc_app.core.feature import Cite, Data, Feature, as_data
+from roc_app.core.kinds import Switch
+from roc_app.core.marker import Marker
+from roc_app.core.notices import Notice
+from roc_app.core.options import Option
+from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cell
+from roc_app.features.areas import AREAS_TAB
+from roc_app.features.derived import DerivedCurve, companion_label
+from roc_app.stats import binormal
+from roc_app.stats.binormal import BinormalFit, FitTest, fit_binormal, is_rating
+from roc_app.stats.cutoff import Cutoff
+
+DORFMAN = "Dorfman DD, Alf E. J Math Psychol 1969;6:487-96."
+METZ = "Metz CE, Herman BA, Shen JH. Stat Med 1998;17:1033-53."
 SMOOTH = Option[bool](
     "smooth", Switch(), "a smooth binormal curve, for ratings", label="Smooth (binormal)"
 )
+# A fit is poor where its test gives a p under this.
+POOR_FIT = 0.05
+_GROUPING = (
+    f"A score with more than {binormal.MOST_RATINGS} values had its runs of one class as "
+    f"categories, merged to {binormal.MOST_RUNS} at most"
+)
+_TEST_GROUPS = f", and its fit was tested on {binormal.TEST_GROUPS} groups of equal size"
+
+
+class Binormal(DerivedCurve[BinormalFit]):
+    noun = "binormal fit"
+
+    def applies(self) -> bool:
+        return self.spec.get(SMOOTH)
+
+    def job(self, marker: Marker) -> tuple[Hashable, ...]:
+        return fit_binormal, marker.curve, self.settings
+
+    def notices(self) -> list[Notice]:
+        found = super().notices()
+        for marker, fit in self.each_found():
+            if fit.test and fit.test.p < POOR_FIT:
+                text = (
+                    f"The binormal curve fits “{marker.name}” poorly ({_in_words(fit.test)}). "
+                    "Prefer the empirical curve and its AUC."
+                )
+                found.append(Notice(text))
+            if fit.hook is not None:
+                side = "below" if float(fit.b) < 1 else "above"
+                text = (
+                    f"The binormal curve of “{marker.name}” hooks under the chance line at "
+                    f"specificities {side} {formats.percent(1 - fit.hook, 0)}. The model forces "
+                    "such a hook, whether or not the data have one, and it lowers the fitted AUC."
+                )
+                found.append(Notice(text))
+        return found
+
+    def tables(self) -> list[ResultTable]:
+        if not (columns := self.columns(_cells)):
+            return []
+        cohort = self.analysis.cohort
+        notes = [
+            "By maximum likelihood: sensitivity = Φ(a + b × Φ⁻¹(1 − specificity)). "
+            + wording.brackets_note(self.settings),
+            self._grouping(),
+            wording.allowance(cohort),
+            "" if cohort.design.independent else "The χ² test of fit needs independent rows.",
+        ]
+        return [ResultTable.of_columns("Binormal fit", columns, notes)]
+
+    def _grouping(self, citation: str = "") -> str:
+        if all(is_rating(marker.curve) for marker in self.analysis.all_markers):
+            return ""
+        is_tested = self.analysis.cohort.design.independent
+        return f"{_GROUPING}{citation}{_TEST_GROUPS if is_tested else ''}."
+
+    def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
+        if (fit := self.found(marker)) is None:
+            return {"binormal": {key: self.missing_data(marker) for key in ("a", "b", "auc")}}
+        data = {
+            "a": as_data(fit.a, "se"),
+            "b": as_data(fit.b, "se"),
+            "auc": as_data(fit.auc, "se"),
+            "categories": fit.categories,
+            "fit": fit.test._asdict() if fit.test else None,
+            "crosses_chance_at": fit.hook,
+        }
+        return {"binormal": data}
+
+    def methods(self, cite: Cite) -> list[str]:
+        if not self.is_found_anywhere():
+            return []
+        errors = "the observed information"
+        if self.analysis.cohort.design.independent:
+            errors += ", and its fit was tested by Pearson’s χ²"
+        else:
+            errors += ", scaled by the design effect of their sandwich estimates"
+        sentences = [
+            f"A binormal ROC curve was fitted by maximum likelihood {cite(DORFMAN)}, with standard "
+            f"errors from {errors}."
+        ]
+        if self._grouping():
+            sentences.append(self._grouping(f" {cite(METZ)}"))
+        return sentences
+
+    def score_sentences(self, index: int) -> list[str]:
+        if (fit := self.found(self.analysis.markers[index])) is None:
+            return []
+        text = (
+            f"The fitted binormal curve (a = {formats.value_of(fit.a)}, "
+            f"b = {formats.value_of(fit.b)}) had an AUC of "
+            f"{wording.in_text(fit.auc, self.settings)}"
+        )
+        if fit.test:
+            verdict = "it fitted poorly" if fit.test.p < POOR_FIT else "test of fit"
+            text += f"; {verdict}: {_in_words(fit.test)}"
+        if fit.hook is not None:
+            text += (
+                f"; it crossed the chance line at specificity {formats.percent(1 - fit.hook, 0)}"
+            )
+        return [f"{text}."]
+
+    def layers(self, chart: Chart, scene: Scene) -> list[Layer]:
+        layers: list[Layer] = []
+        for ink, marker, fit in self.on_chart(chart):
+            label = companion_label(chart, ink, "binormal fit", fit.auc)
+            layers.append(Line(*fit.points(), ink, dash_of(ink + 1), 1.1, label))
+            if is_rating(marker.curve):
+                rows = np.arange(1, len(marker.curve) - 1)
+                layers.append(Dots(*roc_points(marker, rows), ink, size=4))
+        return layers
+
+
+def _in_words(test: FitTest) -> str:
+    return f"χ² = {test.chi_square:.2f} on {test.df} df, {formats.p_phrase(test.p)}"
+
+
+def _cells(_marker: Marker, fit: BinormalFit) -> Cells:
+    cells: Cells = {
+        "Binormal AUC": Number(fit.auc),
+        "Standard error of the binormal AUC": number(fit.auc.se, formats.precise),
+        "a (intercept)": Number(fit.a),
+        "Standard error of a": number(fit.a.se, formats.precise),
+        "b (slope)": Number(fit.b),
+        "Standard error of b": number(fit.b.se, formats.precise),
+        "Categories": count(fit.categories),
+    }
+    if fit.test:
+        cells["χ² of the fit"] = number(fit.test.chi_square)
+        cells["df"] = count(fit.test.df)
+    cells["p, of the fit"] = p_cell(fit.test.p if fit.test else None)
+    return cells
+
+
+FEATURE = Feature(Binormal, options=(SMOOTH,), tab=AREAS_TAB)

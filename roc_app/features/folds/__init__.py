@@ -1,0 +1,18 @@
+"""Cross-validation folds that a column gives: each fold's curve, and their mean."""
+
+from roc_app.core.charts.scene import ChartTab
+from roc_app.core.feature import Feature, Samples, Tab
+from roc_app.features.folds.assignment import FOLD, REPEAT
+from roc_app.features.folds.chart import CHART
+from roc_app.features.folds.result import Folds
+
+__all__ = ["FEATURE", "FOLD"]
+
+FEATURE = Feature(
+    Folds,
+    options=(FOLD, REPEAT),
+    tab=Tab("folds", "Folds", announces=True),
+    charts=(CHART,),
+    chart_tabs=(ChartTab("Folds", (CHART,), announces=True),),
+    samples=Samples.DEVELOPMENT,
+)
