@@ -6,7 +6,8 @@ set.seed(6)
 fit <- function(positives, negatives, mean, sd, cuts) {
   ill <- rep(1:0, c(positives, negatives))
   rating <- findInterval(c(rnorm(positives, mean, sd), rnorm(negatives)), cuts)
-  model <- clm(factor(rating) ~ ill, scale = ~ill, link = "probit",
+  data <- data.frame(ill, rating = factor(rating))
+  model <- clm(rating ~ ill, scale = ~ill, data = data, link = "probit",
                control = clm.control(gradTol = 1e-10))
   shift <- model$beta[[1]]
   b <- exp(-model$zeta[[1]])
