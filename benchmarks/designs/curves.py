@@ -47,7 +47,9 @@ def _binormal(rated: bool, random: np.random.Generator, ill: Bools, auc: float) 
 
 def _by_categories(random: np.random.Generator, ill: Bools, auc: float) -> Estimate:
     site = np.where(ill, random.choice(3, len(ill), p=[0.2, 0.3, 0.5]), np.arange(len(ill)) % 3)
-    found = adjusted.by_categories(ill, _scores(random, ill, auc) + site, site, Independent(), False)
+    found = adjusted.by_categories(
+        ill, _scores(random, ill, auc) + site, site, Independent(), False
+    )
     return adjusted.bootstrap_adjusted_auc(found, SETTINGS)
 
 

@@ -35,8 +35,8 @@ _PREDICTION = re.compile(r"\b(preds?|predict\w*|y ?hat|ypred)\b")
 _SCORE = re.compile(r"(scores?|risk|prob[as]?)\b|\b(probabilit\w*|preds?|predict\w*)\b")
 _CONTROLS = re.compile(r"[ck]ontr[oô]l|ctrl|healthy|normal|benign|negative|\bnon?\b")
 _BACKGROUND = re.compile(
-    r"\b(age|sex[eo]?|gender|geschlecht|male|female|site|cent(er|re)|split|set|cohort|fold"
-    r"|visit|time ?point|event name)\b"
+    r"\b(age|sex[eo]?|gender|geschlecht|male|female|site|cent(er|re)|split|set|cohort"
+    r"|(k|cv)?fold(s|id)?|resample|repeat|visit|time ?point|event name)\b"
 )
 
 

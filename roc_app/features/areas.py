@@ -14,6 +14,7 @@ from roc_app.core.spec import Spec
 from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cell, size_cell
 from roc_app.core.wording import in_text
 from roc_app.data.words import quoted
+from roc_app.features.folds import FOLD
 from roc_app.features.method_names import method_names
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
@@ -43,6 +44,15 @@ def davis_goadrich_area(marker: Marker) -> Estimate:
 
 
 class Areas(Result):
+    @property
+    def _is_pooled(self) -> bool:
+        """Whether there is also a mean over folds, from which this AUC must be told apart."""
+        return self.spec.get(FOLD) is not None and not self.analysis.on_validation
+
+    @property
+    def _auc_name(self) -> str:
+        return "pooled AUC" if self._is_pooled else "AUC"
+
     def prepare(self) -> None:
         # Under a study design each takes a pass over the rows, which the window must not wait for.
         for marker in self.analysis.markers:
@@ -102,7 +112,7 @@ class Areas(Result):
         is_assumed = self.settings.prevalence is not None
         prevalence = "Prevalence" if is_assumed else wording.weighted(marker, "Prevalence")
         cells: Cells = {
-            "AUC": Number(auc),
+            "Pooled AUC" if self._is_pooled else "AUC": Number(auc),
             "Average precision": Number(average_precision(self.findings, marker)),
             "p, against an AUC of 0.5": p_cell(auc.p),
             "Standard error of the AUC": number(auc.se, formats.precise),
@@ -177,7 +187,7 @@ class Areas(Result):
         lost = (
             f", with {self.row_noun.counted(marker.lost, 'more')} left out" if marker.lost else ""
         )
-        areas = f"The AUC was {in_text(marker.result.auc, self.settings)}"
+        areas = f"The {self._auc_name} was {in_text(marker.result.auc, self.settings)}"
         if (precision := average_precision(self.findings, marker)).value is not None:
             areas += f" and the average precision {in_text(precision, self.settings)}"
         return [
@@ -189,9 +199,10 @@ class Areas(Result):
     def first_page(self, index: int) -> list[str | ResultTable]:
         marker = self.analysis.markers[index]
         text = (
-            f"{wording.which_data(self.analysis)} {wording.class_counts(marker)}. The AUC of "
-            f"{marker.name} is {in_text(marker.result.auc, self.settings)}: that is how often it "
-            "ranks a positive above a negative, where 0.5 is chance and 1 is perfect."
+            f"{wording.which_data(self.analysis)} {wording.class_counts(marker)}. The "
+            f"{self._auc_name} of {marker.name} is {in_text(marker.result.auc, self.settings)}: "
+            "that is how often it ranks a positive above a negative, where 0.5 is chance and 1 is "
+            "perfect."
         )
         if marker.excluded:
             left_out = wording.how_many_left_out(marker)

@@ -13,7 +13,6 @@ from roc_app.errors import InputError
 from roc_app.stats.estimate import Estimate
 
 T = TypeVar("T")
-_WITH_READERS = "it is not available in a reader study, whose rows pool several readers’ ratings"
 
 
 @dataclass(frozen=True)
@@ -39,14 +38,22 @@ class DerivedCurve(Result, Generic[T]):
         """A function with its inputs. It gives a T, or raises InputError with a clause."""
         raise NotImplementedError
 
+    @property
+    def _refusal_by_design(self) -> Refusal | None:
+        if self.spec.design.reader:
+            return Refusal("it is not available in a reader study, whose rows pool the readers")
+        if self.spec.design.time:
+            return Refusal("it is not available with follow-up time, as it needs every outcome")
+        return None
+
     def prepare(self) -> None:
-        if not self.spec.design.reader:
+        if self._refusal_by_design is None:
             for marker in self.analysis.markers:
                 self.findings.cache.now(_attempt, *self.job(marker))
 
     def _outcome(self, marker: Marker) -> T | Refusal | None:
-        if self.spec.design.reader:
-            return Refusal(_WITH_READERS)
+        if refusal := self._refusal_by_design:
+            return refusal
         # A figure's marker has another name, but the same curve and so the same job.
         originals = self.analysis.original.all_markers
         marker = next((one for one in originals if one.curve is marker.curve), marker)

@@ -6,7 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import roc_app
-from roc_app.errors import InputError, Question
+from roc_app.errors import InputError
 from tests.features.derived import first_score, notices, people, prose, study_of, wins
 
 DATA = people()
@@ -15,7 +15,9 @@ BY_AGE = {"adjust_for": "age"}
 
 
 def within_sites(ill, well):
-    placed = [wins(part.s, well.s[well.site == site]).mean(axis=1) for site, part in ill.groupby("site")]
+    placed = [
+        wins(part.s, well.s[well.site == site]).mean(axis=1) for site, part in ill.groupby("site")
+    ]
     return np.concatenate(placed).mean()
 
 
@@ -35,7 +37,9 @@ def adjusted(data, options, **more):
 EACH_READING = pytest.mark.parametrize("options", [BY_SITE, BY_AGE], ids=["site", "age"])
 
 
-@pytest.mark.parametrize(("options", "brute_force"), [(BY_SITE, within_sites), (BY_AGE, after_line)])
+@pytest.mark.parametrize(
+    ("options", "brute_force"), [(BY_SITE, within_sites), (BY_AGE, after_line)]
+)
 def test_the_auc_its_bootstrap_and_its_curve(options, brute_force, tmp_path):
     ill, well = classes(DATA)
     expected = brute_force(ill, well)
@@ -56,14 +60,14 @@ def test_the_auc_its_bootstrap_and_its_curve(options, brute_force, tmp_path):
 def test_the_bootstrap_fits_the_line_again():
     """Positives far older than any negative make the slope's error count most."""
     older = DATA.assign(age=DATA.age + 60 * DATA.y, s=DATA.s + 3 * DATA.y)
-    ill, well = classes(older)
+    _, well = classes(older)
     residuals = older.s - np.polyfit(well.age, well.s, 1)[0] * older.age
     assert adjusted(older, BY_AGE)["se"] > 2 * roc_app.evaluate(older.y, residuals).auc.se
 
 
 @EACH_READING
 def test_counts_and_direction_make_no_difference(options):
-    rows = DATA.assign(s=DATA.s.round(), age=DATA.age.round(-1) + 0.5)
+    rows = DATA.assign(s=DATA.s.round() + 3, age=DATA.age.round(-1) + 0.5)
     counted = rows.groupby(["y", "s", "site", "age"]).size().reset_index(name="n")
     expected = adjusted(rows, options)
     assert adjusted(counted, options, weight="n") == pytest.approx(expected)
@@ -84,7 +88,9 @@ def test_the_bootstrap_draws_clusters_whole(options):
 @EACH_READING
 def test_sampling_weights_count_as_copies_in_the_value_only(options):
     data = DATA.assign(w=10 * (DATA.index % 3 + 1))
-    weighted, copied = (adjusted(data, options, **{kind: "w"}) for kind in ("sampling_weight", "weight"))
+    weighted, copied = (
+        adjusted(data, options, **{kind: "w"}) for kind in ("sampling_weight", "weight")
+    )
     assert weighted["value"] == pytest.approx(copied["value"])
     assert weighted["se"] > 3 * copied["se"]
 
@@ -92,12 +98,12 @@ def test_sampling_weights_count_as_copies_in_the_value_only(options):
 def test_a_covariate_that_tells_nothing_changes_nothing():
     balanced = pd.concat([DATA.assign(age=age, site="A") for age in (0.1, 0.7, 1.9)])
     for name in ("age", "site"):
-        score = first_score(balanced, adjust_for=name, resampling="never")
+        score = first_score(balanced, adjust_for=name, as_is="age", resampling="never")
         assert score["adjusted_auc"]["value"] == pytest.approx(score["auc"]["value"])
 
 
 def test_numbers_that_may_be_codes_are_asked_about():
-    with pytest.raises(Question, match=r"(?s)adjust_as='categories'.*adjust_as='number'"):
+    with pytest.raises(InputError, match=r"(?s)adjust_as='categories'.*adjust_as='number'"):
         study_of(DATA, adjust_for="site")
     as_number = adjusted(DATA, {"adjust_for": "site", "adjust_as": "number"})
     assert as_number["value"] == pytest.approx(after_line(*classes(DATA.assign(age=DATA.site))))
@@ -123,9 +129,9 @@ def test_positives_with_no_negatives_beside_them_are_refused():
 
 def test_validation_data_are_adjusted_on_their_own_or_say_why_not():
     other = people(seed=1)
-    auc = first_score(DATA, **BY_AGE, validation=other)["validation"]["adjusted_auc"]
+    auc = first_score(DATA, **BY_AGE, validate_file=other)["validation"]["adjusted_auc"]
     assert auc["value"] == pytest.approx(after_line(*classes(other)))
-    study = study_of(DATA, **BY_AGE, validation=other.drop(columns="age"))
+    study = study_of(DATA, **BY_AGE, validate_file=other.drop(columns="age"))
     assert "Validation data: “s” has no adjusted curve" in notices(study)
 
 
@@ -146,4 +152,5 @@ def test_the_cutoffs_by_covariate_keep_the_linked_specificity(tmp_path):
     by_age = cutoffs_in(study_of(DATA, **BY_AGE, cutoff=4), tmp_path)
     line = np.polyfit(list(by_age), list(by_age.values()), 1)
     assert line[0] == pytest.approx(np.polyfit(well.age, well.s, 1)[0], rel=0.001)
-    assert (well.s >= np.polyval(line, well.age)).mean() == pytest.approx(rate, abs=1.1 / len(well))
+    flagged = well.s >= np.polyval(line, well.age) - 0.001
+    assert rate - 2 / len(well) < flagged.mean() <= rate

@@ -67,7 +67,9 @@ def test_runs_give_the_maximum_over_every_value():
 
     def loss(parameters):
         a, log_b, first = parameters[:3]
-        z = np.concatenate([[-np.inf], first + np.append(0, np.exp(parameters[3:]).cumsum()), [np.inf]])
+        z = np.concatenate(
+            [[-np.inf], first + np.append(0, np.exp(parameters[3:]).cumsum()), [np.inf]]
+        )
         chances = np.where(in_order, np.diff(ndtr(a + np.exp(log_b) * z)), np.diff(ndtr(z)))
         return -np.log(chances).sum()
 

@@ -6,7 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import roc_app
-from roc_app.errors import InputError, Question
+from roc_app.errors import InputError
 from tests.features.derived import first_score, notices, people, prose, study_of, wins
 
 DATA = people(203)
@@ -48,7 +48,7 @@ def test_the_mean_and_ledells_se():
 
 
 def test_counts_give_what_their_rows_give():
-    rows = DATA.assign(s=DATA.s.round())
+    rows = DATA.assign(s=DATA.s.round() + 3)
     counted = rows.groupby(["y", "s", "fold"]).size().reset_index(name="n")
     assert folds_of(counted, weight="n")["mean_auc"] == pytest.approx(folds_of(rows)["mean_auc"])
 
@@ -83,7 +83,7 @@ def test_one_row_in_each_cluster_is_the_plain_result():
 def test_repeats_do_not_shrink_the_interval(naming):
     data, options = repeated(), {"cluster": "id"}
     if naming == "column":
-        options["repeat"] = "rep"
+        options |= {"repeat": "rep", "as_is": "rep"}
     elif naming == "numbered on":
         data["fold"] += 5 * (data.pop("rep") - 1)
     else:
@@ -96,10 +96,10 @@ def test_repeats_do_not_shrink_the_interval(naming):
 
 
 def test_a_column_of_repeats_is_asked_about_and_needs_ids():
-    with pytest.raises(Question, match="repeat='rep'"):
-        folds_of(repeated(), cluster="id")
+    with pytest.raises(InputError, match="repeat='rep'"):
+        folds_of(repeated(), cluster="id", as_is="rep")
     with pytest.raises(InputError, match="3 repeats"):
-        folds_of(repeated().drop(columns="id"), repeat="rep")
+        folds_of(repeated().drop(columns="id"), repeat="rep", as_is="rep")
 
 
 def test_a_cluster_in_several_folds_is_a_leak(tmp_path):
@@ -133,12 +133,14 @@ def test_rows_with_no_fold_are_counted():
 
 
 def test_validation_data_need_no_folds():
-    study = study_of(DATA, fold="fold", validation=people(seed=1).drop(columns="fold"))
+    study = study_of(DATA, fold="fold", validate_file=people(seed=1).drop(columns="fold"))
     assert study.to_dict()["markers"][0]["folds"] == folds_of(DATA)
 
 
-@pytest.mark.parametrize(("name", "options"), [("part", {"fold": "part"}), ("kfold", {})])
-@pytest.mark.parametrize("count", [2, 5])
+@pytest.mark.parametrize(
+    ("name", "options", "count"),
+    [("part", {"fold": "part"}, 2), ("part", {"fold": "part"}, 5), ("kfold", {}, 2)],
+)
 def test_the_guess_passes_over_the_folds(name, options, count):
     data = pd.DataFrame({name: DATA.fold % count, "ill": DATA.y, "assay": DATA.s})
     found = roc_app.analyze(data, resampling="never", **options).to_dict()

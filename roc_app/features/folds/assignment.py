@@ -130,10 +130,12 @@ def _repeats_in_names(names: list[str]) -> Ints:
 
 def _ask_about_repeats(cohort: Cohort, column: str, folds: Ints, rows: Ints) -> None:
     table = cohort.table
+    if is_settled(table, table.column(column)):
+        return
     for other in table.columns:
         if other.name == column or not _REPEAT_COLUMN.fullmatch(spaced(other.name)):
             continue
-        if is_settled(table, other) or (levels := Candidate(table, other).levels) is None:
+        if (levels := Candidate(table, other).levels) is None:
             continue
         sizes = np.unique(levels.codes[rows], return_counts=True)[1]
         # Each repeat holds everybody once, in several folds.
@@ -144,7 +146,7 @@ def _ask_about_repeats(cohort: Cohort, column: str, folds: Ints, rows: Ints) -> 
                 f"“{other.name}”?",
                 [
                     Answer.of("Yes, these are repeats", repeat=other.name),
-                    Answer.of("No, it was done once", as_is=other.name),
+                    Answer.of("No, it was done once", as_is=column),
                 ],
                 choice="fold",
             )
