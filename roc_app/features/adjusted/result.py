@@ -207,7 +207,7 @@ class AdjustedCurves(DerivedCurve[Adjustment]):
     def layers(self, chart: Chart, scene: Scene) -> list[Layer]:
         lines: list[Layer] = []
         for ink, marker, found in self.on_chart(chart):
-            name = f"adjusted for {self.covariate_name}"
+            name = f"adjusted for {self.covariate_name}" if len(chart.markers) == 1 else "adjusted"
             label = companion_label(chart, ink, name, self.auc(marker, found))
             x, y = np.append(0, RATE_GRID), np.append(0, found.adjusted.heights)
             lines.append(Line(x, y, ink, dash_of(ink + 2), label=label))

@@ -69,7 +69,7 @@ def _describe(shown: Scene) -> Chart:
     keys: list[Layer] = []
     if thin:
         some = f"{MOST_THIN_CURVES} of the" if fold_count > MOST_THIN_CURVES else "Each of the"
-        keys.append(replace(thin.pop(), label=LegendEntry(f"{some} {fold_count:,} folds")))
+        keys.append(replace(thin.pop(0), label=LegendEntry(f"{some} {fold_count:,} folds")))
     keys.append(replace(bands.pop(0), label=LegendEntry("± 1 SD between folds")))
     empty = roc_chart(scene, [])
     return replace(
