@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-COVERAGE: tuple[Callable[[], None], ...] = ()
-SPEED: tuple[Callable[[], None], ...] = ()
+from benchmarks.designs import readers
+
+COVERAGE: tuple[Callable[[], None], ...] = (readers.coverage,)
+SPEED: tuple[Callable[[], None], ...] = (readers.speed,)
 
 
 def run_coverage(_folder: Path) -> None:

@@ -50,6 +50,26 @@ def synthetic_pad(seed: int = 1) -> pd.DataFrame:
     return table
 
 
+def synthetic_readers(seed: int = 4) -> pd.DataFrame:
+    """Invented ratings from 1 to 7. Readers differ in their skill and in how high they rate."""
+    random, cases, readers = np.random.default_rng(seed), 120, 6
+    ill = random.permutation(cases) < 50
+    case, reader, aided = np.indices((cases, readers, 2)).reshape(3, -1)
+    skill = random.normal(1.45, 0.2, (readers, 1)) + random.normal([0, 0.45], 0.1, (readers, 2))
+    seen = ill[case] * skill[reader, aided] + random.normal(0, 0.65, cases)[case]
+    seen += random.normal(0, 0.45, (cases, readers))[case, reader]
+    seen += random.normal(0, 0.25, readers)[reader] + random.normal(0, 0.6, len(case))
+    return pd.DataFrame(
+        {
+            "case": case + 1,
+            "reader": [f"R{number + 1}" for number in reader],
+            "reading": np.where(aided, "AI-aided", "Unaided"),
+            "cancer": np.where(ill[case], "Yes", "No"),
+            "rating": 1 + np.digitize(seen, np.linspace(-0.6, 2.4, 6)),
+        }
+    )
+
+
 def wisconsin() -> pd.DataFrame:
     from sklearn.datasets import load_breast_cancer
 
@@ -61,4 +81,5 @@ def wisconsin() -> pd.DataFrame:
 
 if __name__ == "__main__":
     synthetic_pad().to_csv(HERE / "pad_synthetic.csv", index=False, lineterminator="\n")
+    synthetic_readers().to_csv(HERE / "readers_synthetic.csv", index=False, lineterminator="\n")
     wisconsin().to_csv(HERE / "breast_cancer_wisconsin.csv", index=False, lineterminator="\n")

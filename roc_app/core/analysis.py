@@ -9,6 +9,7 @@ from roc_app.core import same_scale
 from roc_app.core.cache import Cache
 from roc_app.core.cohort import Cohort, build_cohort, check_weighting, complete_rows, split_cohort
 from roc_app.core.designs import with_design
+from roc_app.core.designs.readers import in_modality
 from roc_app.core.fitting import Model, ModelChoices, ask_about_limits, fit_model
 from roc_app.core.formats import cutoff_text
 from roc_app.core.frequency_counts import one_row_each
@@ -167,7 +168,7 @@ class Analysis:
         def renamed_sample(sample: Sample) -> Sample:
             cohort = renamed_cohort(sample.cohort)
             markers = (
-                replace(marker, cohort=cohort, shown_name=names.get(marker.name, ""))
+                replace(marker, cohort=cohort, shown_name=names.get(marker.column.name, ""))
                 for marker in sample.markers
             )
             return Sample(cohort, tuple(markers))
@@ -220,7 +221,7 @@ def analyze(
         outcome=spec.outcome, positive=spec.positive, negative=spec.negative, weight=spec.weight
     )
     scores = [score.column for score in spec.scores if not spec.is_model(score.column)]
-    roles = (outcome, (*scores, *spec.predictors), tuple(spec.columns))
+    roles = (replace(outcome, design=spec.design), (*scores, *spec.predictors), tuple(spec.columns))
     cache.now(ask_about_shape, table, *roles)
     if second_table is not None:
         with _in_validation_data():
@@ -242,6 +243,8 @@ def analyze(
     if isinstance(spec.validation, Holdout):
         cohort, held_out = cache.now(split_cohort, cohort, spec.validation)
     model = None
+    if spec.predictors and spec.design.reader:
+        raise InputError("A model cannot be fitted in a reader study. Drop it.", choice="model")
     if spec.predictors:
         # The model is fitted to the rows that it will be judged on.
         measured = [score for score in spec.scores if not spec.is_model(score.column)]
@@ -288,7 +291,9 @@ class _Judge:
     cache: Cache
 
     def sample(self, cohort: Cohort, development: Sample | None = None) -> Sample:
-        cohort = self.rows_for(cohort, self.spec.scores)
+        cohort, design = self.rows_for(cohort, self.spec.scores), self.spec.design
+        if design.modality:
+            cohort = self.cache.now(in_modality, cohort, design.modality, design.shown_modality)
         markers = []
         for index, score in enumerate(self.spec.scores):
             scale = development.markers[index].scale if development else None

@@ -18,9 +18,11 @@ from roc_app.data.table import Removed, Table
 from roc_app.data.words import PERSON, ROW, Noun, quoted
 from roc_app.errors import Answer, InputError, Question
 from roc_app.stats.design import Design, Independent
+from roc_app.stats.design.readers import Readers
 from roc_app.stats.samples import as_counts
 
 POSITIVE, NEGATIVE, NEITHER = 1, 0, -1
+READING = Noun("reading", "readings")
 LEVEL_LEFT_OUT = "outcome level left out"
 
 
@@ -58,15 +60,20 @@ class Cohort:
     has_clusters: bool = False
     # For a time to event. The classes' names then stand alone, as "death by 5 years" does.
     timing: Timing | None = None
+    # In a reader study: the modality of its rows, and the cohort that holds every modality.
+    modality: str = ""
+    all_modalities: "Cohort | None" = None
 
     @property
     def person_noun(self) -> Noun:
         """What the study counts. One of a cluster's rows may be an eye, so it is no "person"."""
-        return self.table.row_noun or (ROW if self.has_clusters else PERSON)
+        return self.row_noun if self.has_clusters else self.table.row_noun or PERSON
 
     @property
     def row_noun(self) -> Noun:
         """What one of the table's rows is. In a table of counts it stands for several people."""
+        if isinstance(self.design, Readers):
+            return READING
         has_counts = self.design.independent and self.design.weights is not None
         return ROW if has_counts else self.table.row_noun or ROW
 

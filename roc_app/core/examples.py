@@ -5,6 +5,7 @@ from pathlib import Path
 
 from roc_app.bundled import bundled
 from roc_app.core.spec import Score, Spec
+from roc_app.core.study_design import StudyDesign
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,17 @@ EXAMPLES = (
             outcome="diagnosis",
             positive=("malignant",),
             scores=(Score("mean radius"), Score("mean texture")),
+        ),
+    ),
+    Example(
+        "Reader study",
+        "Six readers, with and without an AI aid. Synthetic data, 120 cases.",
+        "readers_synthetic.csv",
+        Spec(
+            outcome="cancer",
+            positive=("Yes",),
+            scores=(Score("rating"),),
+            design=StudyDesign(reader="reader", cluster="case", modality="reading"),
         ),
     ),
     Example(

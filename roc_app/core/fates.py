@@ -34,7 +34,7 @@ class Fates:
         reasons = ["", "a count of zero"]
         codes[:] = 1
         for marker in markers:
-            rows = marker.cohort.rows
+            rows = (marker.cohort.all_modalities or marker.cohort).rows
             codes[slice(None) if rows is None else rows] = USED
             for group in marker.left_out:
                 reason = f"{group.reason} in “{group.column}”"

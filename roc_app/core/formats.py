@@ -63,6 +63,11 @@ def percent(share: float, digits: int = 1) -> str:
     return fixed(100 * share, digits, 100) + "%"
 
 
+def points(gap: float) -> str:
+    """A difference of two shares, in percentage points."""
+    return fixed(100 * gap, 1, 100)
+
+
 def short_percent(share: float) -> str:
     """For a number that the user gave."""
     return f"{100 * share:.10g}%"

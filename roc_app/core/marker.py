@@ -42,7 +42,11 @@ class Marker:
 
     @property
     def name(self) -> str:
-        return self.shown_name or self.column.name
+        return self.name_in(self.cohort.modality)
+
+    def name_in(self, modality: str) -> str:
+        name = self.shown_name or self.column.name
+        return f"{name} ({modality})" if modality else name
 
     @property
     def heading(self) -> str:
@@ -64,13 +68,11 @@ class Marker:
 
     @property
     def is_yes_no(self) -> bool:
-        """A score with two values has one operating point, and no curve to speak of."""
-        return len(self.curve) == 3
+        return self.curve.is_yes_no
 
     @property
     def is_graded(self) -> bool:
-        """Whether it has more than two values, and so a choice of cutoffs."""
-        return len(self.curve) > 3
+        return self.curve.is_graded
 
     @property
     def extremes(self) -> tuple[float, float]:

@@ -7,12 +7,14 @@ from itertools import chain
 
 import numpy as np
 
+from roc_app.core.designs.reader_columns import reader_study_answers
 from roc_app.core.identifiers import holds_identifiers, is_count
 from roc_app.core.repeated_rows import LongTable, Search
 from roc_app.core.spec import Spec
 from roc_app.core.steps.formulas.printer import as_text
 from roc_app.core.steps.formulas.tree import Name, Operation, Word
 from roc_app.core.steps.reshaping.transpose import heading
+from roc_app.core.study_design import StudyDesign
 from roc_app.data.cells.meanings import is_settled
 from roc_app.data.levels import BLANK
 from roc_app.data.table import Column, Table
@@ -33,8 +35,8 @@ def ask_about_shape(
 ) -> None:
     """Raises the first open question.
 
-    `roles` has the outcome and the counts, `measured` the scores and the predictors, and `in_use`
-    every column that the analysis names.
+    `roles` has the outcome, the counts and the design, `measured` the scores and the predictors,
+    and `in_use` every column that the analysis names.
     """
     ask_about_transposing(table, in_use, roles.outcome)
     if roles.outcome is None:
@@ -49,7 +51,7 @@ def ask_about_shape(
     if all(is_settled(table, column) for column in (outcome, *scores)):
         return
     questions: Iterator[Question] = iter(())
-    if scores and roles.weight is None:
+    if scores and roles.weight is None and not roles.design.reader:
         search = Search(table, outcome, scores)
         questions = chain(
             _split_records(search), _pooled(search, in_use), _counts(table, outcome, scores, in_use)
@@ -155,10 +157,12 @@ def _pooled(search: Search, in_use: Collection[str]) -> Iterator[Question]:
     rows = "a row" if long.can_widen else "rows"
     people = (search.table.row_noun or PERSON).many
     who = f"Each “{long.ids}” has {rows}" if long.ids else f"The same {people} seem to be listed"
+    scores = [score.name for score in search.scores]
+    as_readers = reader_study_answers(search.table, search.outcome.name, StudyDesign(), scores)
     yield Question(
         f"{who} for each “{names}” ({quoted(long.levels.names, 3)}), and one curve would pool "
         "them.",
-        [*_ways_to_one_row(long), Answer.of("Pool them", as_is=names)],
+        [*as_readers, *_ways_to_one_row(long), Answer.of("Pool them", as_is=names)],
     )
 
 

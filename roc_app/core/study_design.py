@@ -27,11 +27,14 @@ class StudyDesign:
 
     reader: str | None = None
     modality: str | None = None
+    # The level whose curve has the linked cutoff. None takes the first.
+    shown_modality: str | None = None
 
     @property
     def is_plain(self) -> bool:
         """Whether each row is taken for another person, with a known outcome."""
-        return not (self.cluster or self.sampling_weight or self.strata or self.time or self.reader)
+        sampling = self.cluster or self.sampling_weight or self.strata
+        return not (sampling or self.time or self.reader or self.modality)
 
     def with_columns(self, rename: Rename) -> Self:
         """Each column that it names, renamed. A choice ends where its column is gone."""

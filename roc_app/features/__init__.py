@@ -3,6 +3,7 @@
 from roc_app.core.spec import Spec
 from roc_app.features import (
     adjusted,
+    against_readers,
     areas,
     bands,
     binormal,
@@ -22,6 +23,7 @@ from roc_app.features import (
     partial_auc,
     preparation,
     ranking,
+    readers,
     reporting,
     rows,
     subgroups,
@@ -44,6 +46,8 @@ FEATURES = (
     zones.FEATURE,
     subgroups.FEATURE,
     comparison.FEATURE,
+    readers.FEATURE,
+    against_readers.FEATURE,
     partial_auc.FEATURE,
     partial_auc.DIFFERENCES,
     heights.FEATURE,

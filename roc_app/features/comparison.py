@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 
 from roc_app.core import formats, wording
 from roc_app.core.feature import Cite, Data, Feature, Result, Tab, Topic, as_data
-from roc_app.core.formats import fixed, p_phrase
+from roc_app.core.formats import fixed, p_phrase, points
 from roc_app.core.kinds import ScoreName, Share
 from roc_app.core.options import Option
 from roc_app.core.tables import Cells, Number, Numbers, ResultTable, count, number, p_cell
@@ -14,10 +14,11 @@ from roc_app.data.words import count_of
 from roc_app.features.method_names import method_names
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.mcnemar import AtCutoffs, compare_at_cutoffs
-from roc_app.stats.paired import Comparison, OverallTest, Paired
+from roc_app.stats.paired import YES_NO_AGAINST_GRADED, Comparison, OverallTest, Paired
 from roc_app.stats.settings import check_margin
 
 HOLM = "Holm S. Scand J Stat 1979;6:65-70."
+NOT_TESTED = "The AUC of a yes/no call was not tested against that of a graded score."
 FOLD_NOISE = "no test: the folds’ noise could pass for a loss"
 # Past this many pairs, a paper's text points to the table.
 MOST_PAIRS_IN_TEXT = 4
@@ -36,7 +37,8 @@ MARGIN = Option[float | None](
 
 class Comparisons(Result):
     def applies(self) -> bool:
-        return len(self.analysis.markers) > 1
+        """A reader study makes its own comparisons."""
+        return len(self.analysis.markers) > 1 and not self.spec.design.reader
 
     @property
     def names(self) -> list[str]:
@@ -44,6 +46,8 @@ class Comparisons(Result):
 
     def pairs(self) -> list[Comparison]:
         """Empty until they have arrived."""
+        if not self.applies():
+            return []
         reference = self.spec.get(REFERENCE)
         index = None if reference is None else self.analysis.index_of(reference)
         inputs = (self.analysis.paired, index, self.spec.get(MARGIN))
@@ -62,7 +66,7 @@ class Comparisons(Result):
         return is_predictor and self.analysis.is_cross_validated(self.analysis.markers[worse])
 
     def overall(self) -> OverallTest | None:
-        if len(self.analysis.markers) < 3:
+        if len(self.analysis.markers) < 3 or not self.applies():
             return None
         test = self.findings.later("Comparing", Paired.overall, self.analysis.paired)
         if test and any(map(self._is_fold_noise, self.pairs())):
@@ -162,8 +166,8 @@ class Comparisons(Result):
         for pair in pairs:
             rows.append({"A − B": _label(pair, rules), "n": count(pair.rows)})
             if calls := self.at_cutoffs(pair):
-                rows[-1]["Sensitivity, points"] = _difference_cell(calls.sensitivity, _points)
-                rows[-1]["Specificity, points"] = _difference_cell(calls.specificity, _points)
+                rows[-1]["Sensitivity, points"] = _difference_cell(calls.sensitivity, points)
+                rows[-1]["Specificity, points"] = _difference_cell(calls.specificity, points)
         note = self._tests_note(
             f"Tango’s interval and McNemar’s exact test, on {self._those} have both scores. "
             "The test is the more cautious, and may not reject where the interval excludes zero."
@@ -202,10 +206,12 @@ class Comparisons(Result):
         if not self.analysis.cohort.design.independent and self._has_no_test():
             return []
         holm = ""
-        if (pairs := len(self.pairs())) > 1:
+        if (pairs := _count_tests(self.pairs())) > 1:
             holm = f", with Holm’s adjustment for {count_of(pairs, 'comparison')} {cite(HOLM)}"
         names = method_names(self.analysis.cohort, self.settings)
         sentences = [names.paired_tests(f"{self._those} had both scores{holm}", cite)]
+        if any(pair.difference.reason == YES_NO_AGAINST_GRADED for pair in self.pairs()):
+            sentences.append(NOT_TESTED)
         if margin := self.spec.get(MARGIN):
             sentences.append(f"The non-inferiority margin was {margin:g} in AUC.")
         return sentences
@@ -218,7 +224,8 @@ class Comparisons(Result):
         if len(pairs) > MOST_PAIRS_IN_TEXT:
             table = AUC_TABLE + wording.in_data(self.analysis)
             return [f"{self._overall_in_words()} The table “{table}” compares each pair."]
-        return [" ".join(self._pair_in_words(pair, len(pairs) > 1) for pair in pairs)]
+        is_adjusted = _count_tests(pairs) > 1
+        return [" ".join(self._pair_in_words(pair, is_adjusted) for pair in pairs)]
 
     def _pair_in_words(self, pair: Comparison, is_adjusted: bool) -> str:
         a, b = self.analysis.markers[pair.a], self.analysis.markers[pair.b]
@@ -264,7 +271,12 @@ def pair_data(pair: Comparison, names: Sequence[str]) -> Data:
 
 
 def holm_note(pairs: Sequence[Comparison]) -> str:
-    return f" Holm’s method adjusts for {len(pairs)} comparisons." if len(pairs) > 1 else ""
+    tests = _count_tests(pairs)
+    return f" Holm’s method adjusts for {tests} comparisons." if tests > 1 else ""
+
+
+def _count_tests(pairs: Sequence[Comparison]) -> int:
+    return sum(pair.p is not None for pair in pairs)
 
 
 def overall_in_words(test: OverallTest | None) -> str:
@@ -311,10 +323,6 @@ def _unadjusted(pairs: Sequence[Comparison]) -> str:
 
 def _difference_cell(difference: Estimate, form: formats.Format) -> Number:
     return Number(difference, form, shows_p=True, undefined=None)
-
-
-def _points(share: float) -> str:
-    return fixed(100 * share, 1, 100)
 
 
 FEATURE = Feature(

@@ -54,6 +54,16 @@ class Curve:
     def operator(self) -> str:
         return "<=" if self.lower else ">="
 
+    @property
+    def is_yes_no(self) -> bool:
+        """A score with two values has one operating point, and no curve to speak of."""
+        return len(self) == 3
+
+    @property
+    def is_graded(self) -> bool:
+        """Whether the score has more than two values, and so a choice of cutoffs."""
+        return len(self) > 3
+
     def thresholds(self, rows: Ints) -> Floats:
         """The cutoffs of rows past row 0, in the score's units."""
         return as_keys(self.keys[rows - 1], self.lower)

@@ -20,6 +20,7 @@ from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.optimum import Optimum, find_optimum
+from roc_app.stats.readers.panel import Panel, panel_of
 from roc_app.stats.rules import Goal, parse_goal
 from roc_app.stats.settings import Settings
 from roc_app.stats.summaries import Band, PartialAuc
@@ -72,7 +73,13 @@ class Evaluation:
 
     @cached_property
     def auc(self) -> Estimate:
-        return auc_estimate(self.curve, self.settings)
+        """In a reader study it is the readers' mean, and not the area under the pooled curve."""
+        return self.panel.mean_auc if self.panel else auc_estimate(self.curve, self.settings)
+
+    @cached_property
+    def panel(self) -> Panel | None:
+        """In a reader study, the readers."""
+        return panel_of(self.curve, self.settings)
 
     @cached_property
     def average_precision(self) -> Estimate:

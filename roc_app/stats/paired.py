@@ -22,6 +22,8 @@ from roc_app.stats.settings import Settings, check_margin
 from roc_app.stats.summaries import TOO_FEW_NEGATIVES, lacks_negatives
 
 NO_TEST = "no test available: the difference has no variance"
+# The area of a yes/no call has one corner, so it would lose even to the score that it was cut from.
+YES_NO_AGAINST_GRADED = "no test of a yes/no call’s area against a graded score’s"
 NO_SHARED_CLASS = "the rows that have both scores lack a class"
 
 
@@ -69,6 +71,11 @@ class _RankedScore:
         by_step = placements(self.curve.tp, self.curve.fp)
         return [placed[steps] for placed, steps in zip(by_step, self.steps, strict=True)]
 
+    def is_of_a_kind_with(self, other: "_RankedScore") -> bool:
+        """False for a yes/no call beside a graded score."""
+        curves = (self.curve, other.curve)
+        return not (any(c.is_yes_no for c in curves) and any(c.is_graded for c in curves))
+
     def ranks_like(self, other: "_RankedScore") -> bool:
         return all(map(np.array_equal, self.steps, other.steps))
 
@@ -111,6 +118,8 @@ class Paired:
         if not self._has_both_classes(shared):
             return untested
         first, *others = (self._rank(index, shared) for index in indexes)
+        if not all(first.is_of_a_kind_with(other) for other in others):
+            return untested
         covariance = self._covariance_of_gaps(first, others, shared)
         if np.isnan(covariance).any():
             return untested
@@ -190,6 +199,8 @@ class Paired:
         first, second = self._rank(a, shared), self._rank(b, shared)
         if first.ranks_like(second):
             difference = Estimate(0.0, p=1.0, reason="the two rank everyone alike")
+        elif not first.is_of_a_kind_with(second):
+            difference = Estimate(first.auc - second.auc, reason=YES_NO_AGAINST_GRADED)
         else:
             variance = self._covariance_of_gaps(second, [first], shared)[0, 0]
             gap = first.auc - second.auc
@@ -253,6 +264,8 @@ class Paired:
             return difference(positives.totals, negatives.totals)
 
         value = float(difference(classes[0].totals[None], classes[1].totals[None])[0])
+        if not first.is_of_a_kind_with(second):
+            return Estimate(value, reason=YES_NO_AGAINST_GRADED)
         replicates = resample(design, classes, of_draws, self.settings, progress)
         estimate = percentile_estimate(value, replicates, self.settings)
         if estimate.se is None:

@@ -73,7 +73,7 @@ CELLS = {
     r"Hand and Till.* × AUC": "{multiclass.hand_till_auc}",
     r"AUC": "{auc}",
     r".* − .* × Average precision": (
-        "{average_precision_difference}, p {average_precision_difference.p}"
+        r"{average_precision_difference}(?:, p {average_precision_difference.p}| \(no test of .*)"
     ),
     r".* − .* × Partial AUC.*": "{partial_auc_difference}, p {partial_auc_difference.p}",
     r"(PR area: a|A)verage precision": "{average_precision}",
@@ -91,7 +91,7 @@ CELLS = {
     # Comparisons
     r"n": "{rows}",
     r"AUC of A, B": "{auc_a}, {auc_b}",
-    r"Difference": "{difference}",
+    r"Difference": r"{difference}(?: \(no test of .*\))?",
     r"p": "{p}",
     r"p \(Holm\)": "{p_holm}",
     r"A non-inferior": "(yes|not shown), p {p_noninferior}",
@@ -175,7 +175,7 @@ PHRASES = [
     r"(specificity of at least|a miss costs as much as) {rule_number}",
     r"Expected cost per person: {expected_cost} \(costs: FP 1, FN {rule_number}\)",
     r"Among the {rows} people who had both scores.* was {auc_a} and that of .* {auc_b}, a "
-    r"difference of {difference}, p {p_holm}",
+    r"difference of {difference}(?:, p {p_holm}| \(no test of)",
     r"The AUC of .* minus that of .* was {difference}, p {p_holm}",
     r"The outcome is rare \({prevalence}\).*: {ppv} of flags",
     r"The smaller class has only {positives}",

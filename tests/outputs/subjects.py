@@ -91,7 +91,9 @@ class Subject:
             **self.expected,
             "development": self._marker,
             "overall": self.expected.get("overall") or results.get("group_overall"),
-            "number_of_pairs": len(self._pairs_of_scores or self._rows("pairs")),
+            "number_of_pairs": sum(
+                pair["p"] is not None for pair in self._pairs_of_scores or self._rows("pairs")
+            ),
             "number_of_further_scores": len(self.expected["markers"]) - 1,
             "number_ranked": len(self.expected.get("ranking", [])),
             "rule_number": self._marker["cutoff"].get("rule_number"),

@@ -1,6 +1,7 @@
 """The parts of charts that draw a curve for each marker."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from roc_app.core.charts.description import (
     Plane,
     Points,
 )
-from roc_app.core.charts.palette import REFERENCE_DASH, dash_of
+from roc_app.core.charts.palette import DOTTED, REFERENCE_DASH, dash_of
 from roc_app.core.charts.scene import Scene
 from roc_app.core.charts.thinning import CurveTrack, without_repeats
 from roc_app.core.formats import percent
@@ -72,7 +73,9 @@ def roc_chart(scene: Scene, named: Named, *, can_pick: bool = False) -> Chart:
         CurveTrack.of(index, marker, roc_points, scene.zoom)
         for index, (_, marker) in enumerate(named)
     ]
-    curves = [series(scene, track, _roc_label(*named[track.index])) for track in tracks]
+    curves = [
+        layer for track in tracks for layer in _roc_curve(scene, track, named[track.index][0])
+    ]
     false_rate = "100 − specificity" if scene.look.percent else "1 − specificity"
     return Chart(
         x=scene.share_axis("False positive rate" if scene.look.rates else false_rate),
@@ -84,6 +87,21 @@ def roc_chart(scene: Scene, named: Named, *, can_pick: bool = False) -> Chart:
         markers=[marker for _, marker in named],
         names=[name for name, _ in named],
     )
+
+
+def _roc_curve(scene: Scene, track: CurveTrack, name: str) -> list[Layer]:
+    """In a reader study it is the average reader's. The cutoffs lie beside it, on a dotted line."""
+    marker, ink = track.marker, track.index
+    label = _roc_label(name, marker)
+    through_cutoffs = series(scene, track, label)
+    panel = marker.result.panel
+    if not (panel and panel.readers and isinstance(through_cutoffs, Line)):
+        return [through_cutoffs]
+    average = Line(*panel.average_curve, ink, dash_of(ink), label=label)
+    if marker is not scene.marker or not scene.look.mark_cutoff:
+        return [average]
+    common = LegendEntry("All readers at one cutoff")
+    return [average, replace(through_cutoffs, dash=DOTTED, width=0.8, label=common)]
 
 
 def _roc_label(name: str, marker: Marker) -> LegendEntry:

@@ -6,6 +6,7 @@ from roc_app.core.charts.description import Ink
 
 # Lengths on and off, in line widths. The last is for reference lines.
 DASHES: tuple[tuple[float, ...], ...] = ((), (4, 1.6), (1, 1.4), (5, 1.5, 1, 1.5), (8, 2), (3, 3))
+DOTTED = 2
 REFERENCE_DASH = len(DASHES) - 1
 
 

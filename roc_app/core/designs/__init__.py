@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from roc_app.core.cohort import Cohort
 from roc_app.core.designs.follow_up import with_follow_up
+from roc_app.core.designs.readers import with_readers
 from roc_app.core.designs.sampling import with_sampling
 from roc_app.core.study_design import StudyDesign
 
@@ -13,6 +14,8 @@ def with_design(cohort: Cohort, choices: StudyDesign) -> Cohort:
     if choices.is_plain:
         return cohort
     cohort = replace(cohort, has_clusters=bool(choices.cluster))
+    if choices.reader or choices.modality:
+        return with_readers(cohort, choices)
     if choices.time:
         return with_follow_up(cohort, choices)
     return with_sampling(cohort, choices)

@@ -68,7 +68,7 @@ class FigureDialog(Dialog):
         shown = dict(scene.names)
         cohort = scene.analysis.cohort
         names = (
-            *(m.name for m in scene.analysis.markers),
+            *(m.column.name for m in scene.analysis.markers),
             cohort.outcome,
             cohort.positive_name,
             cohort.negative_name,

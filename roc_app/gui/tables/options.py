@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Tab
-from roc_app.core.kinds import ScoreName, Share, ShareRange, Switch
+from roc_app.core.kinds import Real, ScoreName, Share, ShareRange, Switch
 from roc_app.core.options import Option
 from roc_app.features import FEATURES
 from roc_app.gui.flow import FlowLayout
@@ -52,11 +52,12 @@ def _percent(name: str, value: float, high: float = 100) -> Number:
     return box
 
 
-class _ShareControl(Control):
+class _NumberControl(Control):
     def __init__(self, state: State, option: Option[Any]) -> None:
         kind = option.kind
-        assert isinstance(kind, Share)
-        if kind.in_percent:
+        if not isinstance(kind, Share):
+            box = Number(option.label, -1e6, 1e6, decimals=3, step=1)
+        elif kind.in_percent:
             box = _percent(option.label, kind.start)
         else:
             box = Number(option.label, 0.001, 0.999, decimals=3, step=0.01)
@@ -113,7 +114,8 @@ class _ScoreControl(Control):
 
 _CONTROLS: dict[type, type[Control]] = {
     Switch: Control,
-    Share: _ShareControl,
+    Real: _NumberControl,
+    Share: _NumberControl,
     ShareRange: _RangeControl,
     ScoreName: _ScoreControl,
 }

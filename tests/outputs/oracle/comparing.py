@@ -39,10 +39,18 @@ def paired(samples, cutoffs, settings, *, margin=None, partial=None):
         results["partial_auc_difference"] = _resampled_gap(
             a, b, lambda tp, fp: curves.partial_area(tp, fp, *partial), settings
         )
+    if _mixes_calls_and_grades([a, b]):
+        results |= dict.fromkeys(results.keys() & {"p", "noninferior", "p_noninferior"})
+        for name in results.keys() & {"difference", "average_precision_difference"}:
+            results[name] = dict.fromkeys(results[name]) | {"value": results[name]["value"]}
     right_a, right_b = a.flagged(cutoffs[0]) == a.ill, b.flagged(cutoffs[1]) == b.ill
     for name, side in (("sensitivity", a.ill), ("specificity", ~a.ill)):
         results[f"{name}_difference"] = paired_proportions(right_a[side], right_b[side], settings)
     return results
+
+
+def _mixes_calls_and_grades(samples):
+    return len({len(sample.tp) > 3 for sample in samples}) > 1
 
 
 def _resampled_gap(a, b, area, settings):
@@ -53,6 +61,8 @@ def _resampled_gap(a, b, area, settings):
 
 def all_paired(samples):
     samples = on_shared_rows(samples)
+    if _mixes_calls_and_grades(samples):
+        return {"rows": len(samples[0].ill), "chi_square": None, "df": len(samples) - 1, "p": None}
     contrasts = np.diff(np.eye(len(samples)), axis=0)
     gaps = contrasts @ [sample.wins.mean() for sample in samples]
     covariance = contrasts @ curves.delong_covariance(*samples) @ contrasts.T
@@ -94,9 +104,10 @@ def all_unpaired(samples):
 
 
 def with_holm(pairs):
-    ordered = sorted(pair["p"] for pair in pairs)
-    for pair in pairs:
-        steps = [p * (len(pairs) - rank) for rank, p in enumerate(ordered) if p <= pair["p"]]
+    tested = [pair for pair in pairs if pair["p"] is not None]
+    ordered = sorted(pair["p"] for pair in tested)
+    for pair in tested:
+        steps = [p * (len(tested) - rank) for rank, p in enumerate(ordered) if p <= pair["p"]]
         pair["p_holm"] = min(1, max(steps))
     return pairs
 

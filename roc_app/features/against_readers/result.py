@@ -1,0 +1,240 @@
+"""What is said and drawn of a score against its readers."""
+
+from dataclasses import asdict
+from functools import partial
+
+from roc_app.core import wording
+from roc_app.core.charts.description import Chart, Layer, LegendEntry, Line, Plane
+from roc_app.core.charts.palette import dash_of
+from roc_app.core.charts.scene import Scene
+from roc_app.core.feature import Cite, Data, Result, as_data
+from roc_app.core.formats import fixed, percent, points
+from roc_app.core.marker import Marker
+from roc_app.core.notices import Notice, Offer
+from roc_app.core.spec import Spec
+from roc_app.core.tables import Cells, Number, ResultTable, count, measure_cells, number, p_cell
+from roc_app.data.words import number_text
+from roc_app.features.against_readers.columns import (
+    READER_CUTOFF,
+    READER_SCORE,
+    READERS_LOWER,
+    build_contest,
+)
+from roc_app.features.comparison import NOT_TESTED
+from roc_app.features.readers import drawing, words
+from roc_app.features.readers.words import AVERAGE_READER, CASE, RATES, READER
+from roc_app.stats.mcnemar import AtCutoffs
+from roc_app.stats.readers.contest import Contest, Matched
+
+
+class AgainstReaders(Result):
+    def applies(self) -> bool:
+        return bool(self.names)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.spec.get(READER_SCORE)))
+
+    def contest(self, index: int) -> Contest:
+        choices = (self.names, self.spec.get(READERS_LOWER), self.spec.get(READER_CUTOFF))
+        return self.findings.cache.now(_worked_out, self.analysis.original.markers[index], *choices)
+
+    def at_cutoff(self, index: int) -> AtCutoffs | None:
+        if (contest := self.contest(index)).calls is None:
+            return None
+        cutoff = self.analysis.cutoffs[index].value
+        return self.findings.later("Comparing", Contest.at_cutoff, contest, cutoff, changing=1)
+
+    def prepare(self) -> None:
+        for index in range(len(self.analysis.markers)):
+            self.contest(index)
+
+    def notices(self) -> list[Notice]:
+        if self.contest(0).of_readers.aucs.mean >= 0.5:
+            return []
+        lower = self.spec.get(READERS_LOWER)
+        other = "higher" if lower else "lower"
+        flip = Offer.of_spec(
+            f"Readers: {other} is positive",
+            partial(Spec.with_option, option=READERS_LOWER, value=not lower),
+            f"the readers without {READERS_LOWER.flag}" if lower else READERS_LOWER.flag,
+        )
+        text = f"The readers’ mean AUC is under 0.5. Their {other} values may mean positive."
+        return [Notice(text, (flip,))]
+
+    def score_tables(self, index: int) -> list[ResultTable]:
+        name = self.analysis.markers[index].name
+        tables = [self._differences(index), self._readers(index)]
+        if matched := self.contest(index).matched:
+            rows = [
+                _matched_row(reader, each)
+                for reader, each in zip((*self.names, AVERAGE_READER), matched, strict=True)
+            ]
+            note = f"Specificity is {self._whose_specificity(index)}. The intervals allow for that "
+            note += "matching. Those of single readers are not adjusted for their number."
+            tables.append(ResultTable.of_rows(f"{name} at the same specificity", rows, [note]))
+        return tables
+
+    def _whose_specificity(self, index: int) -> str:
+        marker = self.analysis.markers[index]
+        return "each reader’s own" if marker.is_graded else f"that of {marker.name}"
+
+    def _differences(self, index: int) -> ResultTable:
+        marker, contest = self.analysis.markers[index], self.contest(index)
+        found = {"AUC": Number(contest.difference)}
+        if contest.matched:
+            gap = contest.matched[-1].difference
+            found["Sensitivity at the same specificity, points"] = Number(gap, points)
+        if at_cutoff := self.at_cutoff(index):
+            where = wording.condition(marker, self.analysis.cutoffs[index].value)
+            found[f"Sensitivity at {where}, points"] = Number(at_cutoff.sensitivity, points)
+            found[f"Specificity at {where}, points"] = Number(at_cutoff.specificity, points)
+        rows: list[Cells] = [
+            {"": name, "Difference": cell, "p": p_cell(cell.estimate.p)}
+            for name, cell in found.items()
+        ]
+        notes = [
+            f"{wording.brackets_note(self.settings)} Obuchowski-Rockette-Hillis, with "
+            f"{words.what_is_random(len(self.names))}."
+        ]
+        if at_cutoff and self.analysis.is_chosen(index):
+            notes.append("A cutoff chosen from these data favours the score.")
+        if not contest.matched and contest.calls is None:
+            notes.append("To compare sensitivities too, give the rating at which readers call.")
+        return ResultTable.of_rows(f"{marker.name} minus the average reader", rows, notes)
+
+    def _readers(self, index: int) -> ResultTable:
+        marker, contest = self.analysis.markers[index], self.contest(index)
+        panel = contest.of_readers
+        rows: list[Cells] = [
+            {"Reader": name, "Cases": count(len(reader.rows)), "AUC": Number(auc)}
+            for name, reader, auc in zip(
+                self.names, panel.readers, contest.of_readers.each_auc, strict=True
+            )
+        ]
+        cases = count(sum(panel.case_counts))
+        rows.append(
+            {"Reader": AVERAGE_READER, "Cases": cases, "AUC": Number(contest.of_readers.mean_auc)}
+        )
+        for row, call in zip(rows, contest.each_call_and_average, strict=False):
+            row |= measure_cells(call, RATES)
+        notes = [f"Each is judged on the cases that also have {marker.name}.", self._calling()]
+        return ResultTable.of_rows(f"Readers beside {marker.name}", rows, notes)
+
+    def _calling(self) -> str:
+        cutoff = self.spec.get(READER_CUTOFF)
+        if cutoff is None or not self.contest(0).of_readers.is_graded:
+            return ""
+        side = "less" if self.spec.get(READERS_LOWER) else "more"
+        return f"A reader’s rating of {number_text(cutoff)} or {side} counted as a positive call."
+
+    def score_data(self, index: int) -> Data:
+        contest = self.contest(index)
+        names, aucs = (
+            (*self.names, AVERAGE_READER),
+            (*contest.of_readers.each_auc, contest.of_readers.mean_auc),
+        )
+        each: list[Data] = [
+            {"name": name, "auc": as_data(auc, "se")} for name, auc in zip(names, aucs, strict=True)
+        ]
+        for data, call in zip(each, contest.each_call_and_average, strict=False):
+            data |= words.rates_data(call)
+        for data, matched in zip(each, contest.matched, strict=False):
+            difference = as_data(matched.difference, "se", "p")
+            data["matched"] = asdict(matched) | {"difference": difference}
+        found = {
+            "difference": as_data(contest.difference, "se"),
+            "p": contest.difference.p,
+            "readers": each[:-1],
+            "average_reader": each[-1],
+        }
+        return {"against_readers": found | words.rate_differences(self.at_cutoff(index))}
+
+    def methods(self, cite: Cite) -> list[str]:
+        contests = [self.contest(index) for index in range(len(self.analysis.markers))]
+        sentences = [
+            f"Each score was compared with {READER.counted(len(self.names))}, on the cases that "
+            f"had both the score and that reader’s result, by {words.method(cite, len(self.names))}"
+            ", applied to the differences between the score and each reader.",
+            words.averaging(cite) if contests[0].of_readers.is_graded else "",
+            self._calling(),
+        ]
+        if any(each.of_score.is_graded != each.of_readers.is_graded for each in contests):
+            sentences.append(NOT_TESTED)
+        if any(each.matched for each in contests):
+            sentences.append(
+                "Sensitivities were compared at equal specificity, by interpolating the empirical "
+                "ROC curve; the variance included that of the matching, by the delta method."
+            )
+        return list(filter(None, sentences))
+
+    def score_sentences(self, index: int) -> list[str]:
+        name, contest = self.analysis.markers[index].name, self.contest(index)
+        panel, settings = contest.of_readers, self.settings
+        who = f"On {CASE.counted(sum(panel.case_counts))}, the {READER.counted(len(self.names))}"
+        sentences = []
+        if panel.is_graded:
+            sentences.append(
+                f"{who} had a mean AUC of {wording.in_text(contest.of_readers.mean_auc, settings)}."
+            )
+            who = "They"
+        if calls := contest.each_call_and_average:
+            sentences.append(f"{who} had {words.mean_rates(calls[-1])}.")
+        if panel.is_graded and contest.of_score.is_graded:
+            gap = words.with_test(contest.difference, settings, fixed)
+            sentences.append(f"The AUC of {name} minus the readers’ mean was {gap}.")
+        if contest.matched:
+            mean = contest.matched[-1]
+            sentences.append(
+                f"At the same specificity ({self._whose_specificity(index)}), the sensitivity of "
+                f"{name} averaged {percent(mean.of_score)} and the readers’ "
+                f"{percent(mean.of_reader)}, a difference in percentage points of "
+                f"{words.with_test(mean.difference, settings, points)}."
+            )
+        elif at_cutoff := self.at_cutoff(index):
+            gaps = words.rate_gaps(at_cutoff, settings)
+            sentences.append(f"For {name} minus the average reader, {gaps}.")
+        return sentences
+
+    def layers(self, chart: Chart, scene: Scene) -> list[Layer]:
+        if chart.plane is not Plane.ROC or scene.marker not in chart.markers:
+            return []
+        contest, ink = self.contest(scene.active), len(chart.markers)
+        panel, name = contest.of_readers, f"Each of {READER.counted(len(self.names))}"
+        layers: list[Layer] = []
+        if panel.is_graded:
+            label = LegendEntry(AVERAGE_READER, "AUC", contest.of_readers.mean_auc)
+            layers += drawing.reader_curves(panel, "muted", name=name)
+            layers.append(Line(*panel.average_curve, ink, dash_of(ink), label=label))
+        if calls := contest.each_call_and_average:
+            layers += drawing.reader_points(calls[:-1], "muted", "" if panel.is_graded else name)
+            layers += drawing.average_point(calls[-1], ink, AVERAGE_READER)
+        return layers
+
+
+def _worked_out(
+    marker: Marker, names: tuple[str, ...], lower: bool, cutoff: float | None
+) -> Contest:
+    """So that the views find everything ready."""
+    contest = build_contest(marker, names, lower, cutoff)
+    _ = (
+        contest.difference,
+        contest.of_readers.mean_auc,
+        contest.of_readers.each_auc,
+        contest.matched,
+    )
+    _ = contest.of_readers.average_curve
+    for call in contest.each_call_and_average:
+        call.estimate("sensitivity")
+    return contest
+
+
+def _matched_row(reader: str, matched: Matched) -> Cells:
+    return {
+        "Reader": reader,
+        "Specificity": number(matched.specificity, percent),
+        "Reader’s sensitivity": number(matched.of_reader, percent),
+        "Score’s sensitivity": number(matched.of_score, percent),
+        "Score − reader, points": Number(matched.difference, points),
+        "p": p_cell(matched.difference.p),
+    }

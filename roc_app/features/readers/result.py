@@ -1,0 +1,335 @@
+"""What is said of a reader study with a row for each reading."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from roc_app.core import formats, wording
+from roc_app.core.charts.description import Chart, Layer, LegendEntry, Line, Plane
+from roc_app.core.charts.palette import dash_of
+from roc_app.core.charts.scene import Scene
+from roc_app.core.feature import Cite, Data, Result, as_data
+from roc_app.core.formats import fixed, p_phrase, points
+from roc_app.core.notices import Notice
+from roc_app.core.tables import Cells, Number, ResultTable, count, measure_cells, p_cell
+from roc_app.errors import InputError
+from roc_app.features.comparison import HOLM, MARGIN, MOST_PAIRS_IN_TEXT, NOT_TESTED
+from roc_app.features.ranking import RANK
+from roc_app.features.readers import drawing, words
+from roc_app.features.readers.study import Arm, Study, build_study
+from roc_app.features.readers.words import AVERAGE_READER, CASE, RATES, READER
+from roc_app.features.subgroups import GROUP
+from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.estimate import Estimate, defined
+from roc_app.stats.mcnemar import AtCutoffs
+from roc_app.stats.readers.comparing import Contrast, Panels
+from roc_app.stats.readers.figures import EqualMeans
+
+# The others read the curve of all the readings, which is not the average reader's.
+_SUPPORTED = (GROUP, MARGIN, RANK)
+COMPARISON_TABLE = "Comparison of modalities"
+
+
+class ReaderStudy(Result):
+    def applies(self) -> bool:
+        return self.spec.design.reader is not None
+
+    @property
+    def study(self) -> Study:
+        return self.findings.cache.now(build_study, self.analysis.original.sample, self.spec.design)
+
+    def prepare(self) -> None:
+        for option, _value in self.spec.options.pairs:
+            if option not in _SUPPORTED:
+                raise InputError(
+                    f"“{option.label or option.flag}” is not available in a reader study with a "
+                    "row for each reading. Turn it off, or keep one reader’s rows.",
+                    choice=option.name,
+                )
+        _ = self.study
+
+    def name(self, arm: Arm) -> str:
+        """The modality alone, where there is only one score."""
+        markers, modality = self.analysis.markers, arm.marker.cohort.modality
+        if modality and len(markers) == 1:
+            return modality
+        return markers[arm.score].name_in(modality)
+
+    def is_shown(self, arm: Arm) -> bool:
+        return arm.marker.cohort.modality == self.analysis.cohort.modality
+
+    def ink(self, arm: Arm) -> int:
+        """The scores keep their colours, and the other modalities take the next."""
+        if self.is_shown(arm):
+            return arm.score
+        others = [each for each in self.study.arms if not self.is_shown(each)]
+        return len(self.analysis.markers) + others.index(arm)
+
+    def cutoff(self, arm: Arm) -> Cutoff:
+        """The linked one, but a yes/no call has only its own."""
+        value = self.analysis.cutoffs[arm.score].value
+        if arm.marker.is_yes_no and not self.analysis.markers[arm.score].is_yes_no:
+            value = arm.marker.curve.threshold(1)
+        return Cutoff(arm.marker.curve, self.settings, value)
+
+    def rate_gaps(self) -> list[AtCutoffs]:
+        """For each pair. Empty until they have arrived."""
+        cutoffs = tuple(self.cutoff(arm).value for arm in self.study.arms)
+        inputs = (self.study.panels, cutoffs)
+        return self.findings.later("Comparing", Panels.at_cutoffs, *inputs, changing=1) or []
+
+    def _names_of(self, pair: Contrast) -> tuple[str, str]:
+        return self.name(self.study.arms[pair.a]), self.name(self.study.arms[pair.b])
+
+    def notices(self) -> list[Notice]:
+        found = [self._missing()]
+        if len(self.study.reader_names) == 1:
+            found.append(
+                "There is only one reader, so the results say nothing about other readers."
+            )
+        return [Notice(text) for text in found if text]
+
+    def _missing(self) -> str:
+        if not (study := self.study).missing:
+            return ""
+        return (
+            f"The study was not fully crossed: {study.missing:,} of {study.possible:,} readings "
+            "were missing. Each reader was judged on the cases that they had read, and counted "
+            "equally in the means."
+        )
+
+    # Tables
+
+    def tables(self) -> list[ResultTable]:
+        tables = [self._average_reader()]
+        if self.study.panels.pairs:
+            tables += [self._comparison(), self._comparison_at_cutoff()]
+        return [*tables, self._each_reader()]
+
+    @property
+    def _method_note(self) -> str:
+        random = words.what_is_random(len(self.study.reader_names))
+        return f"{wording.brackets_note(self.settings)} Obuchowski-Rockette-Hillis, with {random}."
+
+    def _condition(self, arm: Arm) -> str:
+        return formats.signed_cutoff(arm.marker, self.cutoff(arm).value)
+
+    def _average_reader(self) -> ResultTable:
+        rows: list[Cells] = [
+            {
+                "": self.name(arm),
+                "AUC": Number(arm.marker.result.auc),
+                "Cutoff": self._condition(arm),
+                **measure_cells(self.cutoff(arm), RATES),
+            }
+            for arm in self.study.arms
+        ]
+        notes = [self._who(), self._method_note, self._missing()]
+        return ResultTable.of_rows(AVERAGE_READER, rows, notes)
+
+    def _who(self) -> str:
+        positives, negatives = self.study.case_counts
+        return (
+            f"{READER.counted(len(self.study.reader_names))} read "
+            f"{CASE.counted(positives + negatives)}, {positives:,} positive and "
+            f"{negatives:,} negative."
+        )
+
+    def _comparison(self) -> ResultTable:
+        panels, margin = self.study.panels, self.spec.get(MARGIN)
+        rows = []
+        for pair in panels.contrasts:
+            row: Cells = {
+                "A − B": " − ".join(self._names_of(pair)),
+                "Difference in mean AUC": Number(pair.difference),
+                "p": p_cell(pair.difference.p),
+            }
+            if len(panels.pairs) > 1:
+                row["p (Holm)"] = p_cell(pair.p_holm)
+            if margin is not None:
+                row["p (A non-inferior)"] = p_cell(pair.p_noninferior(margin))
+            row["These readers only"] = Number(pair.with_fixed_readers, shows_p=True)
+            rows.append(row)
+        random, with_fixed = panels.overall
+        notes = [
+            random and f"Are all the mean AUCs equal? {_test_in_words(random)}.",
+            with_fixed and f"For these readers only, {_test_in_words(with_fixed)}.",
+            self._method_note,
+            "“These readers only” takes the readers as fixed, and does not extend to others.",
+            margin and f"Non-inferior: by a margin of {margin:g} (one-sided p, not adjusted).",
+        ]
+        return ResultTable.of_rows(COMPARISON_TABLE, rows, [note for note in notes if note])
+
+    def _comparison_at_cutoff(self) -> ResultTable:
+        contrasts = self.study.panels.contrasts
+        rows: list[Cells] = [{"A − B": " − ".join(self._names_of(pair))} for pair in contrasts]
+        for row, gaps in zip(rows, self.rate_gaps(), strict=False):
+            row["Sensitivity, points"] = Number(gaps.sensitivity, points, shows_p=True)
+            row["Specificity, points"] = Number(gaps.specificity, points, shows_p=True)
+        notes = [f"At the cutoffs of the table “{AVERAGE_READER}”. {self._method_note}"]
+        if len(contrasts) > 1:
+            notes.append("Not adjusted for several comparisons.")
+        notes += (
+            f"The cutoff was chosen for {marker.name}, which it favours."
+            for index, marker in enumerate(self.analysis.markers)
+            if self.analysis.is_chosen(index)
+        )
+        return ResultTable.of_rows("Comparison of mean sensitivity and specificity", rows, notes)
+
+    def each_call(self, arm: Arm) -> list[Cutoff]:
+        return arm.panel.each_call(self.cutoff(arm).value)
+
+    def _each_reader(self) -> ResultTable:
+        rows: list[Cells] = [
+            {
+                "Reader": f"{name}, {self.name(arm)}" if len(self.study.arms) > 1 else name,
+                "Cases": count(call.curve.positives + call.curve.negatives),
+                "AUC": Number(auc),
+                **measure_cells(call, RATES),
+            }
+            for arm in self.study.arms
+            for name, auc, call in self._readers_of(arm)
+        ]
+        note = f"{wording.brackets_note(self.settings)} Each is for that reader alone."
+        return ResultTable.of_rows("Each reader", rows, [note])
+
+    def _readers_of(self, arm: Arm) -> Iterator[tuple[str, Estimate, Cutoff]]:
+        aucs = arm.panel.each_auc
+        return zip(self.study.reader_names, aucs, self.each_call(arm), strict=True)
+
+    # JSON
+
+    def data(self) -> Data:
+        study = self.study
+        comparisons = [self._pair_data(pair) for pair in study.panels.contrasts]
+        for data, gaps in zip(comparisons, self.rate_gaps(), strict=False):
+            data |= words.rate_differences(gaps)
+        random, with_fixed = study.panels.overall
+        found = {
+            "reader_count": len(study.reader_names),
+            "positive_cases": study.case_counts[0],
+            "negative_cases": study.case_counts[1],
+            "missing_readings": study.missing,
+            "modalities": [self._arm_data(arm) for arm in study.arms],
+            "comparisons": comparisons,
+            "overall": _test_data(random),
+            "overall_fixed_readers": _test_data(with_fixed),
+        }
+        return {"readers": found}
+
+    def _key(self, arm: Arm) -> str:
+        return arm.modality if arm.modality and len(self.spec.scores) == 1 else self.name(arm)
+
+    def _arm_data(self, arm: Arm) -> Data:
+        cutoff = self.cutoff(arm)
+        return {
+            "name": self._key(arm),
+            "auc": as_data(arm.marker.result.auc, "se"),
+            "cutoff": self._condition(arm),
+            **words.rates_data(cutoff),
+            "readers": [
+                {"name": name, "auc": as_data(auc, "se"), **words.rates_data(call)}
+                for name, auc, call in self._readers_of(arm)
+            ],
+        }
+
+    def _pair_data(self, pair: Contrast) -> Data:
+        margin = self.spec.get(MARGIN)
+        return {
+            "a": self._key(self.study.arms[pair.a]),
+            "b": self._key(self.study.arms[pair.b]),
+            "difference": as_data(pair.difference, "se"),
+            "df": defined(pair.df),
+            "p": pair.difference.p,
+            "p_holm": pair.p_holm,
+            "p_noninferior": margin and pair.p_noninferior(margin),
+            "fixed_readers": as_data(pair.with_fixed_readers, "se", "p"),
+        }
+
+    # Sentences
+
+    def methods(self, cite: Cite) -> list[str]:
+        study, pairs = self.study, len(self.study.panels.pairs)
+        kinds = {arm.panel.is_graded for arm in study.arms}
+        tests = " and the tests of their differences" if pairs else ""
+        sentences = [
+            f"Each AUC, sensitivity and specificity is the mean over readers. Their CIs{tests} "
+            f"follow {words.method(cite, len(study.reader_names))}; a proportion’s CI is the "
+            "binomial one at the effective sample size.",
+            words.averaging(cite) if True in kinds else "",
+            "Counts, predictive values and the precision-recall curve are those of all readings "
+            "in a modality, at a cutoff common to the readers.",
+            self._missing(),
+        ]
+        if len(kinds) > 1:
+            sentences.append(NOT_TESTED)
+        if pairs > 1:
+            sentences.append(f"Tests of pairs of AUCs had Holm’s adjustment {cite(HOLM)}.")
+        if pairs and (margin := self.spec.get(MARGIN)):
+            sentences.append(f"The non-inferiority margin was {margin:g} in AUC.")
+        return list(filter(None, sentences))
+
+    def paragraphs(self) -> list[str]:
+        panels, where = self.study.panels, wording.in_data(self.analysis)
+        sentences = [f"In the reader study{where}, {self._who()}"]
+        sentences += map(self._arm_in_words, self.study.arms)
+        if overall := panels.overall[0]:
+            sentences.append(
+                f"The test that all mean AUCs are equal gave {_test_in_words(overall)}."
+            )
+        if len(panels.pairs) > MOST_PAIRS_IN_TEXT:
+            sentences.append(f"The table “{COMPARISON_TABLE}{where}” compares each pair.")
+        else:
+            sentences += map(self._pair_in_words, panels.contrasts, self.rate_gaps())
+        return [" ".join(sentences)]
+
+    def _arm_in_words(self, arm: Arm) -> str:
+        rates = words.mean_rates(self.cutoff(arm))
+        if not arm.panel.is_graded:
+            return f"With {self.name(arm)}, the readers had {rates}."
+        auc = wording.in_text(arm.marker.result.auc, self.settings)
+        return (
+            f"With {self.name(arm)}, the readers had a mean AUC of {auc} and, at "
+            f"{self._condition(arm)}, {rates}."
+        )
+
+    def _pair_in_words(self, pair: Contrast, gaps: AtCutoffs) -> str:
+        subject = "For {} minus {}".format(*self._names_of(pair))
+        rates = words.rate_gaps(gaps, self.settings)
+        if not all(self.study.arms[side].panel.is_graded for side in (pair.a, pair.b)):
+            return f"{subject}, {rates}."
+        gap = wording.in_text(pair.difference, self.settings)
+        if pair.p_holm is not None:
+            gap += f", {p_phrase(pair.p_holm)}"
+            gap += " (Holm-adjusted)" if len(self.study.arms) > 2 else ""
+        return f"{subject}, the difference in mean AUC was {gap}; at the cutoff, {rates}."
+
+    def first_page(self, index: int) -> list[str | ResultTable]:
+        return [self._comparison()] if self.study.panels.pairs else []
+
+    # Charts
+
+    def layers(self, chart: Chart, scene: Scene) -> list[Layer]:
+        """The modalities that the linked cutoff is not on."""
+        if chart.plane is not Plane.ROC or scene.marker not in chart.markers:
+            return []
+        others = (arm for arm in self.study.arms if not self.is_shown(arm))
+        return [layer for arm in others for layer in self.average(arm, scene.name(arm.marker))]
+
+    def average(self, arm: Arm, name: str) -> list[Layer]:
+        ink = self.ink(arm)
+        if not arm.marker.is_graded:
+            return drawing.average_point(self.cutoff(arm), ink, name)
+        label = LegendEntry(name, "AUC", arm.marker.result.auc)
+        return [Line(*arm.panel.average_curve, ink, dash_of(ink), label=label)]
+
+
+def _test_in_words(test: EqualMeans) -> str:
+    if math.isinf(test.error_df):
+        return f"χ² = {fixed(test.statistic * test.df)} on {test.df} df, {p_phrase(test.p)}"
+    df = f"{test.df} and {test.error_df:.1f} df"
+    return f"F = {fixed(test.statistic)} on {df}, {p_phrase(test.p)}"
+
+
+def _test_data(test: EqualMeans | None) -> Data | None:
+    return None if test is None else asdict(test) | {"error_df": defined(test.error_df)}

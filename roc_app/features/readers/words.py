@@ -1,0 +1,67 @@
+"""What both layouts of a reader study say alike."""
+
+from roc_app.core.feature import Cite, Data, as_data
+from roc_app.core.formats import Format, p_phrase, percent, points
+from roc_app.core.wording import in_text
+from roc_app.data.words import Noun
+from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.estimate import Estimate
+from roc_app.stats.mcnemar import AtCutoffs
+from roc_app.stats.settings import Settings
+
+READER = Noun("reader", "readers")
+CASE = Noun("case", "cases")
+AVERAGE_READER = "Average reader"
+RATES = ("sensitivity", "specificity")
+OBUCHOWSKI_ROCKETTE = "Obuchowski NA, Rockette HE. Commun Stat Simul Comput 1995;24:285-308."
+HILLIS = "Hillis SL. Stat Med 2007;26:596-619."
+CHEN_SAMUELSON = "Chen W, Samuelson FW. Br J Radiol 2014;87:20140016."
+
+
+def what_is_random(readers: int) -> str:
+    return "readers and cases random" if readers > 1 else "cases random and the one reader fixed"
+
+
+def method(cite: Cite, readers: int) -> str:
+    return (
+        f"the method of Obuchowski and Rockette {cite(OBUCHOWSKI_ROCKETTE)}, with "
+        f"{what_is_random(readers)}, jackknife covariances and Hillis’s degrees of freedom "
+        f"{cite(HILLIS)}"
+    )
+
+
+def averaging(cite: Cite) -> str:
+    return (
+        "The readers’ ROC curves were averaged diagonally, so that the area under the average "
+        f"reader’s curve is their mean AUC {cite(CHEN_SAMUELSON)}."
+    )
+
+
+def with_test(difference: Estimate, settings: Settings, form: Format) -> str:
+    test = "" if difference.p is None else f", {p_phrase(difference.p)}"
+    return in_text(difference, settings, form) + test
+
+
+def mean_rates(call: Cutoff) -> str:
+    sensitivity, specificity = (
+        in_text(call.estimate(key), call.settings, percent) for key in RATES
+    )
+    return f"a mean sensitivity of {sensitivity} and a mean specificity of {specificity}"
+
+
+def rate_gaps(gaps: AtCutoffs, settings: Settings) -> str:
+    return (
+        "the difference in percentage points was "
+        f"{with_test(gaps.sensitivity, settings, points)} for sensitivity and "
+        f"{with_test(gaps.specificity, settings, points)} for specificity"
+    )
+
+
+def rates_data(call: Cutoff) -> Data:
+    return {key: as_data(call.estimate(key)) for key in RATES}
+
+
+def rate_differences(gaps: AtCutoffs | None) -> Data:
+    if gaps is None:
+        return {}
+    return {f"{key}_difference": as_data(getattr(gaps, key), "se", "p") for key in RATES}

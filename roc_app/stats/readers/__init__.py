@@ -1,0 +1,1 @@
+"""Studies in which several readers judge the same cases, and both are samples."""
