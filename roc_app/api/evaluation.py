@@ -67,6 +67,9 @@ def evaluate(
     sampling_weights: ArrayLike | None = None,
     clusters: ArrayLike | None = None,
     strata: ArrayLike | None = None,
+    time: ArrayLike | None = None,
+    horizon: float | None = None,
+    competing: ArrayLike | None = None,
     **settings: Any,
 ) -> Evaluation:
     """Judge a score against an outcome.
@@ -77,10 +80,12 @@ def evaluate(
     the population. `clusters` gives each row's patient, where each has several rows, and `strata`
     the strata within which the sample was drawn. Rows with a missing outcome, score, cluster or
     stratum are left out, and counted in `excluded`.
+    With each row's follow-up `time`, `y_true` says whether it ended in the event, `competing`
+    whether it ended in a competing event, and the score is judged on events by the `horizon`.
     The settings are `level`, `auc_interval`, `proportion_interval`, `prevalence`, `replicates`
     and `seed`.
     """
-    sampling = Sampling(weights, sampling_weights, clusters, strata)
+    sampling = Sampling(weights, sampling_weights, clusters, strata, time, horizon, competing)
     sample = clean_sample(y_true, [y_score], positive, sampling)
     result = evaluation.evaluate_clean(
         sample.positive, sample.scores[0], sample.design, lower, Settings(**settings)

@@ -167,6 +167,9 @@ def compare(
     sampling_weights: ArrayLike | None = None,
     clusters: ArrayLike | None = None,
     strata: ArrayLike | None = None,
+    time: ArrayLike | None = None,
+    horizon: float | None = None,
+    competing: ArrayLike | None = None,
     **settings: Any,
 ) -> Scores:
     """Set several scores side by side: a dict of array-likes, or a data frame.
@@ -180,7 +183,7 @@ def compare(
     if len(names) < 2:
         raise InputError("A comparison needs at least two scores.")
     columns = [scores[name] for name in names]
-    sampling = Sampling(weights, sampling_weights, clusters, strata)
+    sampling = Sampling(weights, sampling_weights, clusters, strata, time, horizon, competing)
     sample = clean_sample(y_true, columns, positive, sampling)
     require_both_classes(sample.positive)
     directions = [name in lowered for name in names]

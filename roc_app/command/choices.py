@@ -105,6 +105,7 @@ def with_roles_and_settings(spec: Spec, given: Given, table: Table) -> Spec:
     spec = with_widened_scores(columns.apply_outcome_and_scores(spec, given, table), table)
     ask_about_transposing(table, spec.columns, spec.outcome)
     spec = with_given(spec, _PLAIN_OPTIONS, given, table)
+    design.check_time_is_named(spec.design, given)
     spec = columns.apply_model(spec, given, table)
     spec = columns.apply_validation(spec, given, table)
     # Each column as the table names it, not by position or in another case.

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from roc_app.command.given import FieldOption
+from roc_app.command.given import FieldOption, Given
 from roc_app.core.kinds import ColumnName, Kind, Real, Switch
-from roc_app.core.study_design import NO_CLUSTERS
+from roc_app.core.study_design import NO_CLUSTERS, StudyDesign
 from roc_app.data.table import Table
+from roc_app.errors import InputError
 
 _NONE = "none"
 
@@ -40,3 +41,12 @@ OPTIONS = (
     _choice("modality", ColumnName(), "the way in which it was read"),
     _choice("shown_modality", Kind("LEVEL"), "the modality of the ROC table and the cutoff"),
 )
+
+
+def check_time_is_named(design: StudyDesign, given: Given) -> None:
+    """Without it, those who were censored would silently count as negatives."""
+    needs_time = ("horizon", "competing", "event_free_controls")
+    if not design.time and any(option.name in needs_time for option in given):
+        raise InputError(
+            "A horizon or a competing event needs the column of follow-up times.", choice="no_time"
+        )

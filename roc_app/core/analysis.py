@@ -152,7 +152,8 @@ class Analysis:
 
     def which_score(self) -> InputError:
         """The question for an analysis that has no score."""
-        return which_score(self.table, self.cohort.outcome, self.cohort.positive_levels[0])
+        cohort = self.cohort
+        return which_score(self.table, cohort.outcome, cohort.positive_levels[0], self.spec.design)
 
     def renamed(self, names: Mapping[str, str]) -> "Analysis":
         """For a figure or a report: scores, the outcome and its classes under other names."""
@@ -336,6 +337,14 @@ def _check_scores(table: Table, cohort: Cohort, spec: Spec) -> None:
     if any(column.name == cohort.outcome for column in columns):
         raise InputError(
             f"“{cohort.outcome}” cannot be both the outcome and a score.", choice="score"
+        )
+    if cohort.timing and cohort.timing.column in (
+        *spec.predictors,
+        *(s.column for s in spec.scores),
+    ):
+        raise InputError(
+            f"“{cohort.timing.column}” is the follow-up time, so it cannot predict the event.",
+            choice="score",
         )
 
 

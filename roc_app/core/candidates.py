@@ -37,6 +37,8 @@ _CONTROLS = re.compile(r"[ck]ontr[oô]l|ctrl|healthy|normal|benign|negative|\bno
 _BACKGROUND = re.compile(
     r"\b(age|sex[eo]?|gender|geschlecht|male|female|site|cent(er|re)|split|set|cohort"
     r"|(k|cv)?fold(s|id)?|resample|repeat|visit|time ?point|event name)\b"
+    # A follow-up time.
+    r"|^(time|futime|(follow ?up|fu|os|pfs|dfs|surv\w*) (time|days|months|years))$"
 )
 
 

@@ -148,8 +148,9 @@ def build_marker(
             if has_positive
             else ("positive", cohort.positive_name)
         )
+        in_words = name if cohort.timing else f"{cohort.outcome} = {name}"
         raise InputError(
-            f"No {side} {cohort.row_noun.one} ({cohort.outcome} = {name}) has a usable value of "
+            f"No {side} {cohort.row_noun.one} ({in_words}) has a usable value of "
             f"“{column.name}”, and a curve needs both classes. Choose another score, or check the "
             "outcome’s levels.",
             choice="score",

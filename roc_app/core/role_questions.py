@@ -12,6 +12,7 @@ from roc_app.core.candidates import (
 from roc_app.core.spec import OTHERS, Spec
 from roc_app.core.steps.formulas.printer import as_text
 from roc_app.core.steps.formulas.tree import Call, Name, Number, Operation, Word
+from roc_app.core.study_design import StudyDesign
 from roc_app.data.levels import Level, Levels, read_levels
 from roc_app.data.table import Table
 from roc_app.data.words import quoted
@@ -82,9 +83,9 @@ def which_level(table: Table, levels: Levels, spec: Spec) -> Question:
     return Question(message, answers, choice=side)
 
 
-def which_score(table: Table, outcome: str, positive: str) -> Question:
+def which_score(table: Table, outcome: str, positive: str, design: StudyDesign) -> Question:
     """`positive` is a positive level of the outcome."""
-    free = free_columns(table, Spec(outcome=outcome))
+    free = free_columns(table, Spec(outcome=outcome, design=design))
     likely = likely_scores(free)
     levels = read_levels(table, table.column(outcome))
     if likely and (predicted := class_it_is_sure_of(likely[0], levels, free)):

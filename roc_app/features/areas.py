@@ -94,7 +94,7 @@ class Areas(Result):
                 yield Notice(
                     f"The AUC of {quoted(under.values())} is under 0.5. Either {other} values "
                     f"mean “{positive}”, or “{negative}” is the condition to be found.",
-                    (flip, swap),
+                    (flip,) if cohort.timing else (flip, swap),
                 )
 
     def tables(self) -> list[ResultTable]:

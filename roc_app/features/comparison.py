@@ -46,11 +46,14 @@ class Comparisons(Result):
 
     def pairs(self) -> list[Comparison]:
         """Empty until they have arrived."""
+        return self.pairs_of(self.analysis.paired)
+
+    def pairs_of(self, paired: Paired) -> list[Comparison]:
         if not self.applies():
             return []
         reference = self.spec.get(REFERENCE)
         index = None if reference is None else self.analysis.index_of(reference)
-        inputs = (self.analysis.paired, index, self.spec.get(MARGIN))
+        inputs = (paired, index, self.spec.get(MARGIN))
         pairs = self.findings.later("Comparing", Paired.pairs, *inputs, watched=True) or []
         return [_untested(pair) if self._is_fold_noise(pair) else pair for pair in pairs]
 

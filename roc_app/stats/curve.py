@@ -220,6 +220,16 @@ def curve_of_steps(
     return Curve(keys, tp, fp, lower, design, ranked), steps
 
 
+def has_both_classes(positive: Bools, design: Design, rows: Bools) -> bool:
+    """Whether the chosen rows, judged by themselves, give a curve."""
+    if design.counted is not None and not rows.all():
+        counted = design.take(rows).counted
+        positive = positive[rows][counted]
+        return bool(positive.any() and not positive.all())
+    rows = design.counted_among(rows)
+    return bool(0 < np.count_nonzero(rows & positive) < np.count_nonzero(rows))
+
+
 def require_both_classes(positive: Bools) -> None:
     if not positive.any() or positive.all():
         missing = "negative" if positive.any() else "positive"

@@ -12,7 +12,7 @@ from roc_app.arrays import Bools, Floats, Ints, Totals
 from roc_app.progress import Progress, unwatched
 from roc_app.stats import areas
 from roc_app.stats.counts import ROUNDING, cumulative, is_fractional
-from roc_app.stats.curve import Curve, rank_scores
+from roc_app.stats.curve import Curve, has_both_classes, rank_scores
 from roc_app.stats.delong import placements
 from roc_app.stats.design import Design, Draw
 from roc_app.stats.estimate import Estimate, defined
@@ -163,14 +163,20 @@ class Paired:
             missing |= np.isnan(self.scores[index])
         return ~missing
 
+    def ranked(
+        self, index: int, shared: Bools, positive: Bools, design: Design
+    ) -> tuple[Curve, Ints]:
+        """A score on the shared rows, which have these classes and this design."""
+        scores = self.scores[index] if shared.all() else self.scores[index][shared]
+        return rank_scores(positive, scores, design, lower=self.lower[index])
+
     def _classes(self, shared: Bools) -> tuple[Bools, Bools]:
         """Among the shared rows, whose own design a ranked score's curve has."""
         positive = self.positive[shared]
         return positive, ~positive
 
     def _has_both_classes(self, shared: Bools) -> bool:
-        shared = self.design.counted_among(shared)
-        return bool(0 < np.count_nonzero(shared & self.positive) < np.count_nonzero(shared))
+        return has_both_classes(self.positive, self.design, shared)
 
     def _rank(self, index: int, shared: Bools) -> _RankedScore:
         scores = self.scores[index]
@@ -183,9 +189,8 @@ class Paired:
         design = self.design
         if rows < len(scores):
             positive = positive[shared]
-            scores = scores[shared]
             design = design.take(shared)
-        curve, steps = rank_scores(positive, scores, design, lower=self.lower[index])
+        curve, steps = self.ranked(index, shared, positive, design)
         ranked = _RankedScore(curve, [steps.compress(positive), steps.compress(~positive)])
         if is_reusable:
             self._ranked[index] = ranked

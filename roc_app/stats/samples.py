@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.errors import InputError
 from roc_app.stats.design import Clustered, Design, Independent, SamplingWeights, Units
+from roc_app.stats.design.censoring import CENSORED, COMPETING, EVENT, Censoring, FollowUp
 
 # Sums of counts stay exact in floats up to here.
 MAX_PEOPLE = 10**15
@@ -21,7 +22,7 @@ class Sample(NamedTuple):
     # NaN where a score is missing.
     scores: list[Floats]
     design: Design
-    # For want of an outcome, a cluster or a stratum.
+    # For want of an outcome, a cluster, a stratum or a time.
     rows_left_out: int
 
 
@@ -32,6 +33,9 @@ class Sampling(NamedTuple):
     sampling_weights: ArrayLike | None
     clusters: ArrayLike | None
     strata: ArrayLike | None
+    time: ArrayLike | None = None
+    horizon: float | None = None
+    competing: ArrayLike | None = None
 
 
 def clean_sample(
@@ -42,13 +46,44 @@ def clean_sample(
     has_outcome = ~_missing(labels)
     is_positive = _classes(labels if has_outcome.all() else labels[has_outcome], positive)
     design, placed, has_ids = _design(sampling, len(labels))
-    keep = has_outcome & placed
+    follow_up = _follow_up(sampling, has_outcome, is_positive)
+    if follow_up is not None:
+        has_ids = has_ids & (follow_up.times >= 0)
+    keep = has_outcome & placed & has_ids
     if not keep.all():
         is_positive = is_positive[keep[has_outcome]]
         scores = [values[keep] for values in scores]
         design = design.take(keep[placed])
+    if follow_up is not None and sampling.horizon is not None:
+        design = Censoring(follow_up.take(keep), sampling.horizon, units=design.units)
+        is_positive = design.positive
+        if not is_positive.any() or not design.follow_up.at_risk(design.horizon):
+            raise InputError("The horizon needs an event by then, and a follow-up past it.")
     left_out = len(labels) - int(np.count_nonzero(has_outcome & has_ids))
     return Sample(is_positive, scores, design, left_out)
+
+
+def _follow_up(sampling: Sampling, has_outcome: Bools, is_event: Bools) -> FollowUp | None:
+    """Of every row. `is_event` is of those that have an outcome."""
+    if sampling.time is None and sampling.horizon is None and sampling.competing is None:
+        return None
+    if sampling.time is None or sampling.horizon is None:
+        raise InputError("A time to event needs both time= and horizon=.")
+    if any(
+        one is not None for one in (sampling.weights, sampling.sampling_weights, sampling.strata)
+    ):
+        raise InputError("A time to event cannot be combined with weights or strata.")
+    rows = len(has_outcome)
+    endings = np.full(rows, CENSORED)
+    endings[has_outcome] = np.where(is_event, EVENT, CENSORED)
+    if sampling.competing is not None:
+        flags = _numbers(sampling.competing, "competing", rows)
+        if not np.isin(flags[has_outcome], (0, 1)).all() or flags[endings == EVENT].any():
+            raise InputError(
+                "competing must be True or False, and False where y_true is the event."
+            )
+        endings[flags == 1] = COMPETING
+    return FollowUp(_numbers(sampling.time, "time", rows), endings)
 
 
 def _design(sampling: Sampling, rows: int) -> tuple[Design, Bools, Bools]:

@@ -8,6 +8,7 @@ import numpy as np
 from roc_app.arrays import Floats, Ints
 from roc_app.core.cohort import LEVEL_LEFT_OUT, Cohort
 from roc_app.core.designs.horizons import check_horizons
+from roc_app.core.designs.sampling import with_sampling
 from roc_app.core.study_design import StudyDesign
 from roc_app.core.timing import Timing, unit_in
 from roc_app.data.levels import Level, Levels, read_levels
@@ -27,7 +28,7 @@ _FIRST_CELLS = 50
 def with_follow_up(cohort: Cohort, choices: StudyDesign) -> Cohort:
     """Those censored before the horizon stay, at no weight, so that any part can estimate G."""
     assert choices.time is not None
-    if choices.sampling_weight or choices.strata or choices.reader or choices.cluster:
+    if choices.sampling_weight or choices.strata or choices.reader:
         raise InputError(
             "A time to event cannot be combined with sampling weights, strata or readers. Keep "
             "one of them.",
@@ -47,11 +48,17 @@ def with_follow_up(cohort: Cohort, choices: StudyDesign) -> Cohort:
     )
     cohort = cohort.without(np.isnan(cohort.pick(column.values)), "no time", column.name)
     cohort = cohort.without(cohort.pick(column.values) < 0, "a negative time", column.name)
+    units = None
+    allows_for = "the censoring"
+    if choices.cluster:
+        cohort = with_sampling(cohort, choices)
+        units = cohort.design.units
+        allows_for = " and ".join(filter(None, (allows_for, cohort.allows_for)))
     follow_up = FollowUp(_exact_times(cohort, column), cohort.pick(endings))
     timing = Timing(column.name, _unit(table, column), _event_name(cohort, levels))
     check_horizons(follow_up, choices.horizons, timing)
-    design = Censoring(follow_up, choices.horizons[0], choices.event_free_controls)
-    return at_horizon(replace(cohort, timing=timing, allows_for="the censoring"), design)
+    design = Censoring(follow_up, choices.horizons[0], choices.event_free_controls, units)
+    return at_horizon(replace(cohort, timing=timing, allows_for=allows_for), design)
 
 
 def at_horizon(cohort: Cohort, design: Censoring) -> Cohort:

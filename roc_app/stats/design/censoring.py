@@ -1,44 +1,71 @@
 """An outcome that is an event by some time, where some follow-ups end before that."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from roc_app.arrays import Bools, Floats, Ints
-from roc_app.stats.design.base import Design
+from roc_app.stats.design.base import Design, Resampler, SampledCounts
 from roc_app.stats.design.follow_up import CENSORED, COMPETING, EVENT, FollowUp
-from roc_app.stats.design.rows import Cells
-from roc_app.stats.estimate import CLASS_OF_ONE
+from roc_app.stats.design.rows import Cells, RankedRows
+from roc_app.stats.design.sampling_weights import SamplingWeights
+from roc_app.stats.design.through_g import (
+    RedrawingWithG,
+    influence_through_g,
+    running_products_with_g,
+)
+from roc_app.stats.design.unit_tables import (
+    at_cutoffs,
+    denominator,
+    influence,
+    products_of,
+    sum_of_products,
+)
+from roc_app.stats.design.units import Units
+from roc_app.stats.shares import Share
 
 __all__ = ["CENSORED", "COMPETING", "EVENT", "Censoring", "FollowUp"]
 
+# In clusters, the influence through G takes a pass over the rows for each cutoff. With more rows
+# than this, the intervals of proportions hold G fixed.
+MOST_CLUSTERED_ROWS = 5_000
 
-@dataclass(frozen=True, eq=False)
-class Censoring(Design):
+
+class Censoring(SamplingWeights):
     """Each row whose class is known at the horizon weighs 1 / G, its chance of being uncensored.
 
     The others weigh nothing, and serve only to estimate G. Variances come from each row's
     influence, through G too (Blanche, Dartigues and Jacqmin-Gadda 2013).
     """
 
-    why_no_interval = CLASS_OF_ONE
-
-    follow_up: FollowUp
-    horizon: float
-    # Whether those who had a competing event by the horizon are left out of the controls.
-    event_free_controls: bool = False
-    # Each row's cluster, numbered from 0. None where each row is another person.
-    clusters: Ints | None = None
+    def __init__(
+        self,
+        follow_up: FollowUp,
+        horizon: float,
+        event_free_controls: bool = False,
+        units: Units | None = None,
+    ) -> None:
+        """`event_free_controls` leaves out those who had a competing event by the horizon."""
+        super().__init__(None, Units.of(len(follow_up.times)) if units is None else units)
+        self.follow_up = follow_up
+        self.horizon = horizon
+        self.event_free_controls = event_free_controls
 
     def at(self, horizon: float) -> "Censoring":
-        return self if horizon == self.horizon else replace(self, horizon=horizon)
+        return Censoring(self.follow_up, horizon, self.event_free_controls, self.units)
 
     def take(self, rows: Ints | Bools) -> "Censoring":
         """G is estimated again, from these rows alone."""
-        clusters = None if self.clusters is None else self.clusters[rows]
-        return replace(self, follow_up=self.follow_up.take(rows), clusters=clusters)
+        follow_up = self.follow_up.take(rows)
+        return Censoring(follow_up, self.horizon, self.event_free_controls, self.units.take(rows))
+
+    @property
+    def clusters(self) -> Ints | None:
+        """Each row's, or None where each row is another person."""
+        return self.units.of_row if self.units.are_clusters else None
 
     @cached_property
     def positive(self) -> Bools:
@@ -61,36 +88,104 @@ class Censoring(Design):
 
     @cached_property
     def weights(self) -> Floats:
-        return np.asarray(self.counted / self.follow_up.uncensored[self.times_passed])
+        weights = np.zeros(len(self.counted))
+        uncensored = self.follow_up.uncensored[self.times_passed]
+        return np.divide(1, uncensored, out=weights, where=self.counted)
+
+    @property
+    def degrees_of_freedom(self) -> float:
+        return math.inf if self.clusters is None else self._unit_count - 1
+
+    @property
+    def shares_hold_g_fixed(self) -> bool:
+        return self.clusters is not None and len(self.clusters) > MOST_CLUSTERED_ROWS
+
+    def influences(self, groups: Sequence[Cells], deviations: Sequence[Floats]) -> list[Floats]:
+        return [
+            self._whole_influences(self._effects([group], [values]))
+            for group, values in zip(groups, deviations, strict=True)
+        ]
 
     def covariance(self, groups: Sequence[Cells], deviations: Sequence[Floats]) -> Floats:
-        if any(np.count_nonzero(self.counted[group.rows]) < 2 for group in groups):
-            return super().covariance(groups, deviations)
+        if self._has_group_in_one_unit(self._counted_of(groups)):
+            return Design.covariance(self, groups, deviations)
+        totals = self._whole_influences(self._effects(groups, deviations))
+        return np.asarray(self._factor * totals @ totals.T)
+
+    def effective_size(self, counts: SampledCounts, share: Share) -> Any:
+        hits, total = share(counts)
+        if np.ndim(counts.stop) or counts.stop or hits or not total:
+            return super().effective_size(counts, share)
+        # All that an AUC asks is Kish's size of a class, which needs no sums along the curve.
+        assert counts.ranked is not None
+        _, _, of_positives, of_negatives = denominator(share)
+        members = np.where(counts.ranked.positive, of_positives, of_negatives)
+        return total**2 / np.sum(self.units.totals((self.weights * members)[None]) ** 2)
+
+    def resampler(self, groups: Sequence[Cells]) -> Resampler | None:
+        groups = self._counted_of(groups)
+        if self._has_group_in_one_unit(groups):
+            return None
+        rows = len(self.weights)
+        present = Units.of(rows, self.units.of_row)
+        is_censored = self.follow_up.endings == CENSORED
+        redrawing = RedrawingWithG(present, self.weights, groups, self.times_passed, is_censored)
+        return Resampler(redrawing.draw, max(rows, 2 * self.follow_up.times_up_to(self.horizon)))
+
+    @cached_property
+    def _unit_count(self) -> int:
+        return self.units.count()
+
+    @property
+    def _factor(self) -> float:
+        return self._unit_count / max(self._unit_count - 1, 1)
+
+    def _counted_of(self, groups: Sequence[Cells]) -> list[Cells]:
+        kept = [self.counted[group.rows] for group in groups]
+        return [
+            Cells(group.totals, group.rows[is_kept], group.cell_of[is_kept])
+            for group, is_kept in zip(groups, kept, strict=True)
+        ]
+
+    def _effects(self, groups: Sequence[Cells], deviations: Sequence[Floats]) -> Floats:
+        """A (statistics, rows) array of influences while G is held fixed."""
         effects = np.zeros((len(deviations[0]), len(self.weights)))
         for group, values in zip(groups, deviations, strict=True):
             shares = self.weights[group.rows] / group.totals.sum()
-            effects[:, group.rows] += values[:, group.cell_of] * shares
-        return self._covariance_of(effects)
+            for of_statistic, by_cell in zip(effects, values, strict=True):
+                of_statistic[group.rows] += by_cell[group.cell_of] * shares
+        return effects
 
-    def _covariance_of(self, effects: Floats) -> Floats:
-        """From each row's effect on some statistics while G is held fixed."""
-        influence = np.array([self._with_effect_through_g(by_row) for by_row in effects])
-        people = len(self.weights)
-        return np.asarray(influence @ influence.T * (people / (people - 1)))
+    def _whole_influences(self, effects: Floats) -> Floats:
+        """A (statistics, units) array."""
+        through_g = [influence_through_g(self.follow_up, self.times_passed, e) for e in effects]
+        return self.units.totals(effects + through_g)
 
-    def _with_effect_through_g(self, effects: Floats) -> Floats:
-        """A censoring makes all who outlast it heavier, and staying uncensored, lighter."""
-        follow_up = self.follow_up
-        distinct, positions = follow_up.ranked
-        censored = follow_up.endings_by_time[CENSORED]
-        outlasting = np.maximum(follow_up.followed_past, 1)
-        by_time = np.bincount(self.times_passed, effects, len(distinct) + 1)
-        of_censoring = by_time[:0:-1].cumsum()[::-1] / outlasting
-        of_staying = of_censoring * censored / (outlasting + censored)
-        stayed = np.concatenate([[0], of_staying.cumsum()])
-        is_censored = follow_up.endings == CENSORED
-        through_g = is_censored * of_censoring[positions] - stayed[positions + is_censored]
-        return np.asarray(effects + through_g)
+    def _share_covariance(self, counts: SampledCounts, first: Share, second: Share) -> Any:
+        if self.clusters is None:
+            products = at_cutoffs(counts, "products with G", self._running_products)
+        elif self.shares_hold_g_fixed:
+            products = self._products(counts)
+        else:
+            products = self._products_cutoff_by_cutoff(counts)
+        terms = (influence(counts, first), influence(counts, second))
+        return self._factor * sum_of_products(products, *terms)
 
-    def is_apart_from(self, other: Design) -> bool:
-        return self.clusters is None
+    def _running_products(self, ranked: RankedRows) -> Floats:
+        return running_products_with_g(ranked, self.follow_up, self.times_passed, self.weights)
+
+    def _products_cutoff_by_cutoff(self, counts: SampledCounts) -> Floats:
+        ranked = counts.ranked
+        assert ranked is not None
+        known = ranked.cache.setdefault("products with G by stretch", {})
+        by_class = np.array([self.weights * ranked.positive, self.weights * ~ranked.positive])
+        of_classes = self._whole_influences(by_class)
+        stretches = np.broadcast(counts.start, np.arange(ranked.step_count + 1)[counts.stop])
+        found = np.empty((stretches.size, len(products_of(np.zeros((4, 1))))))
+        for place, (start, stop) in enumerate(stretches):
+            if (start, stop) not in known:
+                flagged = (start <= ranked.steps) & (ranked.steps < stop)
+                terms = np.vstack([self._whole_influences(by_class * flagged), of_classes])
+                known[start, stop] = products_of(terms)
+            found[place] = known[start, stop]
+        return found.T.reshape(found.shape[1], *stretches.shape)

@@ -48,6 +48,13 @@ class FollowUp:
         """G, the Kaplan-Meier of censoring: just before each distinct time, then after the last."""
         return chance_uncensored(self.endings_by_time[CENSORED], self.followed_past)
 
+    @cached_property
+    def greenwood_terms(self) -> Floats:
+        """What each distinct time adds to the variance of log G."""
+        censored = self.endings_by_time[CENSORED]
+        outlasting = np.maximum(self.followed_past, 1)
+        return np.asarray(censored / (outlasting * (outlasting + censored)))
+
     def times_up_to(self, horizon: float) -> int:
         """How many of the distinct times are no later than it."""
         return int(self.ranked[0].searchsorted(horizon, side="right"))

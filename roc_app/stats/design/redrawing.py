@@ -14,10 +14,10 @@ from roc_app.stats.design.units import Units
 def unit_resampler(units: Units, weights: Totals | None, groups: Sequence[Cells]) -> Resampler:
     rows = sum(len(group.rows) for group in groups)
     cost = max(rows, len(units), *(len(group.totals) for group in groups))
-    return Resampler(_Redrawing(units, weights, groups).draw, cost)
+    return Resampler(Redrawing(units, weights, groups).draw, cost)
 
 
-class _Redrawing:
+class Redrawing:
     """Each stratum draws one unit fewer than it has. With all n, the variance would run low."""
 
     def __init__(self, units: Units, weights: Totals | None, groups: Sequence[Cells]) -> None:
@@ -31,8 +31,8 @@ class _Redrawing:
             for by_row in (group_weights, group.cell_of, group.cell_of**2)
         ]
         order = np.lexsort((*contents, units.strata))
-        place_of_unit = np.argsort(order)
-        self.places = [place_of_unit[units.of_row[group.rows]] for group in groups]
+        self.place_of_unit = np.argsort(order)
+        self.places = [self.place_of_unit[units.of_row[group.rows]] for group in groups]
         self.unit_count = len(units)
         sizes = units.stratum_sizes
         # For each draw of a replicate: its stratum's first place, and its number of places.
@@ -50,31 +50,35 @@ class _Redrawing:
             lacking = lacking[self._lacking_a_group(times[lacking])]
         scaled = times * self.scale
         return [
-            Draw(self._totals(index, scaled), partial(self._undrawn, index, times))
-            for index in range(len(self.groups))
+            Draw(self._totals(index, scaled, weights), partial(self._undrawn, index, times))
+            for index, weights in enumerate(self.weights_in(times))
         ]
+
+    def weights_in(self, times: Ints) -> Sequence[Totals | None]:
+        """Of each group's rows, in replicates that draw each place so many times."""
+        return self.weights
 
     def _times_drawn(self, random: np.random.Generator, replicates: int) -> Ints:
         within = random.random((replicates, len(self.choices))) * self.choices
-        return _sum_in_each(self.firsts + within.astype(np.int64), None, self.unit_count)
+        return sum_in_each(self.firsts + within.astype(np.int64), None, self.unit_count)
 
     def _lacking_a_group(self, times: Ints) -> Ints:
         has_group = [times.take(places, axis=1).any(axis=1) for places in self.places]
         return np.flatnonzero(~np.all(has_group, axis=0))
 
     def _undrawn(self, index: int, times: Ints) -> Floats:
-        return self._totals(index, times == 0).astype(float)
+        return self._totals(index, times == 0, self.weights[index]).astype(float)
 
-    def _totals(self, index: int, by_place: Totals) -> Totals:
-        group, weights = self.groups[index], self.weights[index]
+    def _totals(self, index: int, by_place: Totals, weights: Totals | None) -> Totals:
+        group = self.groups[index]
         by_row = by_place.take(self.places[index], axis=1)
         if weights is not None:
             by_row = by_row * weights
         cell_of = np.broadcast_to(group.cell_of, by_row.shape)
-        return _sum_in_each(cell_of, by_row.ravel(), len(group.totals))
+        return sum_in_each(cell_of, by_row.ravel(), len(group.totals))
 
 
-def _sum_in_each(cell_of: Ints, weights: Totals | None, cell_count: int) -> Totals:
+def sum_in_each(cell_of: Ints, weights: Totals | None, cell_count: int) -> Totals:
     """A bincount of each replicate, all in one call."""
     size = len(cell_of) * cell_count
     numbered_apart = cell_of + np.arange(0, size, cell_count)[:, None]

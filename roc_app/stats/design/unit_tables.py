@@ -5,7 +5,7 @@ array of cutoffs by units is ever formed.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,17 @@ from roc_app.stats.shares import Share
 _TERMS = (Counts(1, 0, 0, 0), Counts(0, 1, 0, 0), Counts(0, 0, 1, 0), Counts(0, 0, 0, 1))
 # The pairs of terms whose products `running_products` sums, in its order.
 _PAIRS = ((0, 0), (1, 1), (0, 1), (0, 2), (1, 2), (0, 3), (1, 3), (2, 2), (2, 3), (3, 3))
+
+
+class Partners(NamedTuple):
+    """For each row, the weights that its own is multiplied by."""
+
+    itself: Any
+    # Of the rows that the curve flags before it, by their class, and then of all.
+    tp_before: Floats
+    fp_before: Floats
+    positives: Any
+    negatives: Any
 
 
 def at_cutoffs(counts: SampledCounts, name: str, along: Callable[[RankedRows], Any]) -> Any:
@@ -51,18 +62,28 @@ def running_products(
     by_class = (weights * ranked.positive, weights * ~ranked.positive)
     tp_before, fp_before = (_sums_before(each, unit_of_row, order) for each in by_class)
     positives, negatives = (np.bincount(unit_of_row, each)[unit_of_row] for each in by_class)
-    same_before = np.where(ranked.positive, tp_before, fp_before)
-    other_before = np.where(ranked.positive, fp_before, tp_before)
-    scaled = weights * factor_by_row
+    partners = Partners(weights, tp_before, fp_before, positives, negatives)
+    return products_along(ranked, weights * factor_by_row, partners)
+
+
+def products_along(ranked: RankedRows, scaled: Floats, partners: Partners) -> Floats:
+    same_before = np.where(ranked.positive, partners.tp_before, partners.fp_before)
+    other_before = np.where(ranked.positive, partners.fp_before, partners.tp_before)
     # A weight w that joins a total x adds w(2x + w) to its square.
-    squares = ranked.running_totals(scaled * (2 * same_before + weights))
+    squares = ranked.running_totals(scaled * (2 * same_before + partners.itself))
     tp_by_fp = np.add(*ranked.running_totals(scaled * other_before))
-    by_positives = ranked.running_totals(scaled * positives)
-    by_negatives = ranked.running_totals(scaled * negatives)
+    by_positives = ranked.running_totals(scaled * partners.positives)
+    by_negatives = ranked.running_totals(scaled * partners.negatives)
     of_classes = (by_positives[0][-1], by_negatives[0][-1], by_negatives[1][-1])
     return np.array(
         np.broadcast_arrays(*squares, tp_by_fp, *by_positives, *by_negatives, *of_classes)
     )
+
+
+def products_of(terms: Floats) -> Floats:
+    """The same sums at one cutoff, from a (term, unit) array."""
+    products = terms @ terms.T
+    return np.array([products[pair] for pair in _PAIRS])
 
 
 def _sums_before(values: Floats, unit_of_row: Ints, order: Ints) -> Floats:

@@ -1,0 +1,127 @@
+"""The AUC over time, and a score's curves at each horizon."""
+
+import math
+from dataclasses import replace
+
+from roc_app.core import wording
+from roc_app.core.charts.along_time import horizon_handle
+from roc_app.core.charts.curves import (
+    Named,
+    common_cutoff_marks,
+    pr_points,
+    reference_line,
+    roc_chart,
+    series,
+)
+from roc_app.core.charts.description import Area, Axis, Chart, Dots, Layer, LegendEntry, Line
+from roc_app.core.charts.palette import dash_of
+from roc_app.core.charts.scene import ChartKind, Scene
+from roc_app.core.charts.thinning import CurveTrack
+from roc_app.core.timing import Timing
+from roc_app.features.areas import average_precision
+from roc_app.features.curves import PR
+from roc_app.features.horizons.judging import at_each_horizon, auc_over_time, censoring
+from roc_app.stats.estimate import Estimate
+
+# With more scores, only the selected one has its band.
+MOST_BANDS = 3
+# The AUC's axis goes a little past 1, for the horizon's label.
+HEADROOM = 1.04
+
+
+def _timing(scene: Scene) -> Timing:
+    timing = scene.analysis.cohort.timing
+    assert timing is not None
+    return timing
+
+
+def _over_time(scene: Scene) -> Chart:
+    timing, markers = _timing(scene), scene.analysis.markers
+    horizons = at_each_horizon(scene.findings)
+    between = [auc_over_time(scene.findings, index) for index in range(len(markers))]
+    end = float(censoring(scene.analysis.cohort.design).follow_up.ranked[0][-1])
+    layers: list[Layer] = [reference_line([0, end], [0.5, 0.5])]
+    lowest = 0.5
+    for index, marker in enumerate(markers):
+        marked = {each.time: each.markers[index].result.auc for each in horizons}
+        aucs = dict(sorted(((between[index] or {}) | marked).items()))
+        if len(markers) <= MOST_BANDS or index == scene.active:
+            layers.append(_band(aucs, index))
+        label = LegendEntry(
+            scene.name(marker), f"AUC at {timing.text(horizons[0].time)}", marker.result.auc
+        )
+        layers.append(Line(list(aucs), _values(aucs), index, dash_of(index), label=label))
+        layers.append(Dots(list(marked), _values(marked), index))
+        # The horizons have no say in the axis, so that it keeps still while one is dragged.
+        drawn = (between[index] or marked).values()
+        lowest = min([lowest, *(auc.low or auc.value or 0 for auc in drawn)])
+    name = wording.interval_name(scene.analysis.spec.settings)
+    bottom = math.floor(10 * lowest) / 10
+    ticks = tuple((tenths / 10, f"{tenths / 10:.1f}") for tenths in range(round(10 * bottom), 11))
+    y = Axis(f"AUC ({name})", bottom, HEADROOM, ticks)
+    return Chart(
+        x=Axis(timing.axis_title, 0, end),
+        y=y,
+        layers=layers,
+        handle=horizon_handle(scene, y),
+        is_waiting=None in between,
+    )
+
+
+def _values(aucs: dict[float, Estimate]) -> list[float]:
+    return [math.nan if auc.value is None else auc.value for auc in aucs.values()]
+
+
+def _band(aucs: dict[float, Estimate], ink: int) -> Area:
+    ends = {t: (a.low, a.high) for t, a in aucs.items() if a.low is not None and a.high is not None}
+    lows = [low for low, _ in ends.values()]
+    highs = [high for _, high in ends.values()]
+    return Area(list(ends), lows, highs, ink)
+
+
+def _curves(scene: Scene) -> Named:
+    """The selected score's, from the earliest horizon."""
+    name, timing = scene.name(scene.marker), _timing(scene)
+    horizons = sorted(at_each_horizon(scene.findings), key=lambda each: each.time)
+    return [(f"{name}, {timing.text(one.time)}", one.markers[scene.active]) for one in horizons]
+
+
+def _pr_at_each(scene: Scene) -> Chart:
+    named = _curves(scene)
+    layers: list[Layer] = []
+    for ink, (name, marker) in enumerate(named):
+        prevalence = marker.result.prevalence
+        layers.append(replace(reference_line([0, 1], [prevalence, prevalence]), ink=ink))
+        label = LegendEntry(name, "AP", average_precision(scene.findings, marker))
+        track = CurveTrack.of(ink, marker, pr_points, scene.zoom)
+        layers.append(series(scene, track, label, steps=True))
+    markers = [marker for _, marker in named]
+    return replace(PR.describe(scene), layers=layers, tracks=[], markers=markers)
+
+
+def _has_several(scene: Scene) -> bool:
+    return OVER_TIME.applies(scene) and len(set(scene.analysis.spec.design.horizons)) > 1
+
+
+OVER_TIME = ChartKind(
+    key="auc-over-time",
+    title="AUC over time",
+    describe=_over_time,
+    applies=lambda scene: scene.analysis.cohort.timing is not None,
+    report_figure="time",
+)
+ROC_AT_EACH = ChartKind(
+    key="horizons",
+    title="ROC curves at each horizon",
+    describe=lambda scene: roc_chart(scene, _curves(scene)),
+    marks=lambda scene: common_cutoff_marks(scene, _curves(scene)),
+    applies=_has_several,
+    report_figure="horizons",
+)
+PR_AT_EACH = ChartKind(
+    key="horizons-pr",
+    title="Precision-recall curves at each horizon",
+    describe=_pr_at_each,
+    applies=_has_several,
+    report_figure="horizons",
+)

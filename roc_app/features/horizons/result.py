@@ -1,0 +1,210 @@
+"""The tables, data and sentences for each horizon."""
+
+from roc_app.core import wording
+from roc_app.core.designs.horizons import FEW
+from roc_app.core.feature import Cite, Data, Result
+from roc_app.core.marker import Marker
+from roc_app.core.notices import Notice
+from roc_app.core.tables import Cells, Number, ResultTable, count, measure_cells
+from roc_app.core.timing import Timing
+from roc_app.features import comparison
+from roc_app.features.horizons import judging
+from roc_app.features.horizons.judging import AtHorizon, censoring
+from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.design.censoring import CENSORED, COMPETING, EVENT
+from roc_app.stats.paired import Comparison
+
+HEAGERTY = "Heagerty PJ, Lumley T, Pepe MS. Biometrics 2000;56:337-44."
+BLANCHE = "Blanche P, Dartigues JF, Jacqmin-Gadda H. Stat Med 2013;32:5381-97."
+AT_CUTOFF = ("sensitivity", "specificity", "ppv", "npv")
+# With more horizons, each has a row of the table, and not a column.
+MOST_COLUMNS = 4
+# Where fewer than this share stay uncensored, each of them stands for many.
+LEAST_UNCENSORED = 0.1
+
+
+class Horizons(Result):
+    def applies(self) -> bool:
+        return self.analysis.cohort.timing is not None
+
+    @property
+    def timing(self) -> Timing:
+        assert self.analysis.cohort.timing is not None
+        return self.analysis.cohort.timing
+
+    @property
+    def by_time(self) -> list[AtHorizon]:
+        return sorted(judging.at_each_horizon(self.findings), key=lambda each: each.time)
+
+    def cutoff(self, horizon: AtHorizon, index: int) -> Cutoff:
+        """The first horizon's, which is not chosen again."""
+        if horizon.time == self.spec.design.horizons[0]:
+            return self.analysis.cutoffs[index]
+        return horizon.markers[index].result.cutoff(self.analysis.applied_cutoff(index))
+
+    def pairs(self, horizon: AtHorizon) -> list[Comparison]:
+        """Empty until they have arrived."""
+        return comparison.Comparisons(self.findings).pairs_of(horizon.paired)
+
+    def prepare(self) -> None:
+        for index in range(len(self.analysis.markers)):
+            judging.timeline(self.findings, index)
+            for horizon in self.by_time:
+                # The first interval sums along the whole curve. Later ones are lookups.
+                self.cutoff(horizon, index).estimate("sensitivity")
+
+    def notices(self) -> list[Notice]:
+        found = []
+        for horizon in self.by_time:
+            design = min(
+                (censoring(marker.curve.design) for marker in horizon.markers),
+                key=lambda one: one.follow_up.at_risk(horizon.time),
+            )
+            at_risk = design.follow_up.at_risk(horizon.time)
+            if at_risk < FEW or design.weights.max() > 1 / LEAST_UNCENSORED:
+                found.append(
+                    Notice(
+                        f"Only {self.row_noun.counted(at_risk)} remained at risk after "
+                        f"{self.timing.text(horizon.time)}, so the results there rest on few, and "
+                        "their intervals may be too narrow. An earlier horizon is safer."
+                    )
+                )
+        return found
+
+    def score_tables(self, index: int) -> list[ResultTable]:
+        marker = self.analysis.markers[index]
+        columns = [(self.timing.text(one.time), self._cells(one, index)) for one in self.by_time]
+        title = f"{marker.name} at each horizon"
+        rule = wording.condition(marker, self.analysis.cutoffs[index].value)
+        notes = [
+            f"Sensitivity to NPV are those of {rule}. At risk: followed past the horizon.",
+            wording.interval_note(self.analysis.cohort, self.settings),
+            wording.what_if(marker),
+        ]
+        if len(columns) <= MOST_COLUMNS:
+            return [ResultTable.of_columns(title, columns, notes)]
+        rows: list[Cells] = [{"Horizon": name, **cells} for name, cells in columns]
+        return [ResultTable.of_rows(title, rows, notes)]
+
+    def _cells(self, horizon: AtHorizon, index: int) -> Cells:
+        marker = horizon.markers[index]
+        counts = _counts(marker)
+        cells: Cells = {"AUC": Number(marker.result.auc), "Events": count(counts["events"])}
+        if self.spec.design.competing:
+            cells["Competing events"] = count(counts["competing"])
+        cells["Censored"] = count(counts["censored"])
+        cells["At risk"] = count(counts["at_risk"])
+        return cells | measure_cells(self.cutoff(horizon, index), AT_CUTOFF)
+
+    def tables(self) -> list[ResultTable]:
+        horizons, names = self.by_time, [marker.name for marker in self.analysis.markers]
+        rows: list[Cells] = [
+            {"Horizon": self.timing.text(horizon.time), **row}
+            for horizon in (horizons if len(horizons) > 1 else [])
+            for row in comparison.auc_rows(self.pairs(horizon), names)
+        ]
+        notes = [
+            f"Paired tests on the {self.person_noun.many} {self.person_noun.who} have both "
+            "scores. Not adjusted for the number of horizons.",
+            wording.interval_note(self.analysis.cohort, self.settings),
+        ]
+        title = "Comparison of AUCs at each horizon"
+        return [ResultTable.of_rows(title, rows, notes)] if rows else []
+
+    def details(self) -> list[ResultTable]:
+        by_time: dict[float, Cells] = {}
+        for index, marker in enumerate(self.analysis.markers):
+            for time, auc in (judging.auc_over_time(self.findings, index) or {}).items():
+                row = by_time.setdefault(time, {"Horizon": self.timing.text(time)})
+                row[f"AUC of {marker.name}"] = Number(auc)
+        rows = [by_time[time] for time in sorted(by_time)]
+        return [ResultTable.of_rows("AUC over time", rows)] if rows else []
+
+    def score_data(self, index: int) -> Data:
+        name = self.analysis.markers[index].name
+        horizons = []
+        for horizon in judging.at_each_horizon(self.findings):
+            marker = horizon.markers[index]
+            data = self.findings.marker_data(marker, self.cutoff(horizon, index))
+            horizons.append({"time": horizon.time, **_counts(marker), **data, "name": name})
+        return {"horizons": horizons}
+
+    def data(self) -> Data:
+        names = [marker.name for marker in self.analysis.markers]
+        comparisons = [
+            {"time": horizon.time, **comparison.pair_data(pair, names)}
+            for horizon in judging.at_each_horizon(self.findings)
+            for pair in self.pairs(horizon)
+        ]
+        return {"horizon_comparisons": comparisons}
+
+    def methods(self, cite: Cite) -> list[str]:
+        cohort, choices = self.analysis.cohort, self.spec.design
+        design = censoring(cohort.design)
+        times = _in_a_row([self.timing.text(horizon.time) for horizon in self.by_time])
+        controls = "those followed past it without one"
+        if choices.competing:
+            competing = f"a competing event ({cohort.outcome} = {' or '.join(choices.competing)})"
+            link = "but not" if choices.event_free_controls else "and"
+            controls += f", {link} those with {competing} by then"
+        totalled = ""
+        if design.clusters is not None:
+            totalled = f", totalled by {choices.cluster}, with t on one df fewer than the clusters"
+        scale = "the logit scale" if self.settings.auc_interval == "logit" else "the plain scale"
+        sentences = [
+            f"Time-dependent (cumulative/dynamic) ROC curves {cite(HEAGERTY)} were estimated at "
+            f"{times}: cases were those with an event by that time, and controls {controls}.",
+            "Each was weighted by the inverse of the Kaplan-Meier probability of being uncensored "
+            f"{cite(BLANCHE)}, which assumes that censoring is unrelated to score and prognosis.",
+            "Standard errors of AUCs, their paired differences and proportions came from "
+            f"influence functions that include the estimation of the weights{totalled}.",
+            f"CIs of AUCs were formed on {scale}, and those of proportions {self._shares_scale()}.",
+        ]
+        if design.shares_hold_g_fixed:
+            sentences.append("For proportions, the weights were treated as known.")
+        if self.findings.will_resample(*self.analysis.markers):
+            drawn = cohort.row_noun.many if design.clusters is None else "whole clusters"
+            sentences.append(f"Each bootstrap resample redrew {drawn}, and weighted them afresh.")
+        if len(self.by_time) > 1:
+            first = self.timing.text(choices.horizons[0])
+            sentences.append(
+                f"Results are at {first} unless another time is named, and the same cutoff was "
+                "applied at every time."
+            )
+        return sentences
+
+    def _shares_scale(self) -> str:
+        if self.settings.proportion_interval == "exact":
+            return "by the exact method, at the effective sample size"
+        return "on the logit scale"
+
+    def score_sentences(self, index: int) -> list[str]:
+        first, *others = judging.at_each_horizon(self.findings)
+        counts = _counts(first.markers[index])
+        parts = [f"{counts['censored']:,} had been censored"]
+        if self.spec.design.competing:
+            parts.append(f"{counts['competing']:,} had had a competing event")
+        parts.append(f"{counts['at_risk']:,} remained at risk")
+        sentences = [f"At {self.timing.text(first.time)}, {_in_a_row(parts)}."]
+        aucs = [
+            f"{wording.in_text(one.markers[index].result.auc, self.settings)} at "
+            f"{self.timing.text(one.time)}"
+            for one in sorted(others, key=lambda one: one.time)
+        ]
+        return sentences + ([f"The AUC was {_in_a_row(aucs)}."] if aucs else [])
+
+
+def _counts(marker: Marker) -> dict[str, int]:
+    """How the follow-ups of the rows that have the score stand at its horizon, by JSON key."""
+    design = censoring(marker.curve.design)
+    ended = design.follow_up.ended_by(design.horizon)
+    return {
+        "events": ended[EVENT],
+        "competing": ended[COMPETING],
+        "censored": ended[CENSORED],
+        "at_risk": design.follow_up.at_risk(design.horizon),
+    }
+
+
+def _in_a_row(parts: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
