@@ -9,7 +9,9 @@ import pandas as pd
 import pytest
 
 import roc_app
-from roc_app.cli import main
+from roc_app.calculators.plans import PLANS
+from roc_app.calculators.table import TABLE
+from roc_app.cli import calculators, main
 from roc_app.cli.parser import build_parser
 from roc_app.core.formats import percent
 from tests.support import PAD
@@ -46,7 +48,10 @@ def test_the_options_in_the_manual_are_those_of_the_app():
         if path.stem != "architecture"
         for flag in re.findall(r"(?<=[` ])--[a-z][a-z-]+", path.read_text("utf-8"))
     }
-    assert options("analyze") - {"--version"} <= written <= options("analyze") | options("report")
+    helps = [calculators.build_parser(each).format_help() for each in (TABLE, *PLANS.values())]
+    of_calculators = set(re.findall(r"--[a-z-]{2,}", " ".join(helps)))
+    assert (options("analyze") | of_calculators) - {"--version"} <= written
+    assert written <= options("analyze") | options("report") | of_calculators
 
 
 def test_the_teaching_table_is_true():

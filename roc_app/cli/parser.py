@@ -1,7 +1,7 @@
 """The command line's words, sorted by option."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,8 @@ class Command:
 COMMANDS = {
     None: Command(
         "[FILE] [CHOICES]",
-        "Open the window. `roc-app analyze` prints results and `roc-app report` saves them; each "
+        "Open the window. `roc-app analyze` prints results and `roc-app report` saves them. "
+        "`roc-app plan` gives a sample size and `roc-app table` the measures of a 2x2 table. Each "
         "has a --help of its own.",
     ),
     "analyze": Command("FILE CHOICES", "Print the results.", (JSON,)),
@@ -70,7 +71,14 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
         help="a data file or a saved project",
     )
     parser.add_argument("--version", action="version", version=f"ROC Workbench {__version__}")
-    for title, options in _groups(command).items():
+    add_options(parser, _groups(command))
+    return parser
+
+
+def add_options(
+    parser: argparse.ArgumentParser, groups: Mapping[str, Sequence[Option[Any]]]
+) -> None:
+    for title, options in groups.items():
         group = parser.add_argument_group(title)
         for option in options:
             text = ("+ " if option.repeats else "") + option.help.replace("%", "%%")
@@ -90,16 +98,21 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
                     required=option is OUT,
                     help=text,
                 )
-    return parser
 
 
 def parse(command: str | None, words: Sequence[str]) -> tuple[Path | None, Given]:
     """The file, and the options."""
     parser = build_parser(command)
-    parsed = vars(parser.parse_args(words))
+    parsed = parser.parse_args(words)
     options = [steps.ORDER, *(option for group in _groups(command).values() for option in group)]
-    given = {option: parsed[option.name] for option in options if parsed.get(option.name)}
+    return parsed.file, given_in(parser, parsed, options)
+
+
+def given_in(
+    parser: argparse.ArgumentParser, parsed: argparse.Namespace, options: Sequence[Option[Any]]
+) -> Given:
+    given = {option: texts for option in options if (texts := vars(parsed).get(option.name))}
     for option, texts in given.items():
         if not option.repeats and len(set(texts)) > 1:
             parser.error(f"{option.flag} is given twice, but takes one value. Keep one of them.")
-    return parsed["file"], given
+    return given

@@ -28,10 +28,15 @@ def _run(words: list[str]) -> int:
         from roc_app.gui.self_test import run_self_test
 
         return run_self_test()
-    command = words.pop(0) if words and words[0] in COMMANDS else None
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    if words and words[0] in ("plan", "table"):
+        from roc_app.cli.calculators import run_calculator
+
+        run_calculator(words[0], words[1:])
+        return 0
+    command = words.pop(0) if words and words[0] in COMMANDS else None
     # It prints --help and --version.
     with printing():
         file, given = parse(command, words)

@@ -48,6 +48,8 @@ class WindowCommands:
     open: Callable[..., object]
     forget_recent: Callable[[], object]
     set_theme: Callable[[str], object]
+    show_table_calculator: Callable[[], object]
+    show_plan_calculator: Callable[[], object]
 
 
 class Menus:
@@ -73,6 +75,7 @@ class Menus:
         self._fill_file(bar.addMenu("&File"))
         self._fill_edit(bar.addMenu("&Edit"))
         self._fill_analysis(bar.addMenu("&Analysis"))
+        self._fill_calculators(bar.addMenu("&Calculators"))
         self._fill_view(bar.addMenu("&View"))
         self._fill_help(bar.addMenu("&Help"))
         self._add_toolbar()
@@ -218,6 +221,10 @@ class Menus:
             return replace(project, current=(project.current + places) % len(project.analyses))
 
         self.state.edit(switched)
+
+    def _fill_calculators(self, menu: QMenu) -> None:
+        self._add(menu, "2x2 &table…", self.commands.show_table_calculator)
+        self._add(menu, "&Sample size…", self.commands.show_plan_calculator)
 
     def _fill_view(self, menu: QMenu) -> None:
         state = self.state

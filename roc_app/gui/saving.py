@@ -29,6 +29,7 @@ FIGURE_KINDS = {
     ".svg": "SVG, with editable text",
     ".pdf": "PDF, with editable text",
 }
+REPORT_KINDS = {".pdf": "PDF", ".docx": "Word"}
 PROJECT_KINDS = {EXTENSION: "Project, with data"}
 
 
@@ -130,9 +131,7 @@ class Saving:
         return self._save(parent, "Save figure", f"figure{extension}", FIGURE_KINDS, as_figure=True)
 
     def save_report(self) -> bool:
-        return self._save(
-            self.window, "Save report", "report.pdf", {".pdf": "PDF", ".docx": "Word"}
-        )
+        return self._save(self.window, "Save report", "report.pdf", REPORT_KINDS)
 
     def save_tables(self, tables: Sequence[str], parent: QWidget) -> bool:
         kinds = {".xlsx": "Excel workbook"} | ({".csv": "CSV"} if len(tables) == 1 else {})

@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from roc_app.bundled import bundled
+from roc_app.calculators import outputs
 from roc_app.command.streams import printing
 from roc_app.core.examples import EXAMPLES
 from roc_app.core.spec import MODEL, Score, Spec
@@ -80,6 +81,20 @@ def _auc_of(window: Window, path: Path, spec: Spec | None) -> float | None:
     return analysis.markers[0].result.auc.value if analysis and is_open else None
 
 
+def _calculator_checks(window: Window, folder: Path) -> Iterator[tuple[str, bool]]:
+    plan = window.plan_calculator
+    plan.form.put({"auc": ["0.725"], "ratio": ["2"]})
+    yield "plan a sample size", plan.worked is not None and plan.worked.data["positives"] == 19
+    table = window.table_calculator
+    table.form.put({"tp": ["40"], "fp": ["5"], "fn": ["10"], "tn": ["45"]})
+    worked = table.worked
+    yield "calculate a 2x2 table", worked is not None and "80.0%" in worked.paragraph
+    if worked is not None:
+        report = folder / "calculator.pdf"
+        outputs.save(worked, report, {})
+        yield "write a calculator's report", report.read_bytes().startswith(b"%PDF")
+
+
 def _checks(window: Window, folder: Path) -> Iterator[tuple[str, bool]]:
     small = Spec(outcome="y", positive=("1",), scores=(Score("s"),))
     for extension in FORMATS.split():
@@ -109,6 +124,7 @@ def _checks(window: Window, folder: Path) -> Iterator[tuple[str, bool]]:
                     f"draw {page.title}",
                     any(image.pixelColor(*at).name() == colour for at in pixels),
                 )
+    yield from _calculator_checks(window, folder)
     manual = Help(window)
     yield "show the manual", len(manual.page.toPlainText()) > 1000
     manual.close()

@@ -15,6 +15,8 @@ from roc_app.gui.widgets import Text, boxed, button, clear, column, literal, row
 class StartScreen(QWidget):
     browse_requested = Signal()
     paste_requested = Signal()
+    table_requested = Signal()
+    plan_requested = Signal()
     # With a path and a Spec, or None.
     open_requested = Signal(object, object)
 
@@ -38,12 +40,16 @@ class StartScreen(QWidget):
                 lines[1],
                 row(None, self.open, paste, None, margin=6),
                 lines[2],
-                margin=30,
+                margin=22,
                 spacing=8,
             ),
             "drop",
         )
         self.examples = [self._card(example) for example in EXAMPLES]
+        self.calculators = [
+            button("2x2 table…", self.table_requested.emit, help="Type or paste four counts"),
+            button("Sample size…", self.plan_requested.emit, help="Or the power of a given size"),
+        ]
         self.recovered = column()
         self.recent = column(spacing=2)
         self.content = content = boxed(
@@ -58,11 +64,17 @@ class StartScreen(QWidget):
                 drop,
                 Text("Or try an example", bold=True),
                 row(*self.examples, spacing=10),
+                row(
+                    Text("Or calculate without a file", bold=True, wrap=False),
+                    *self.calculators,
+                    None,
+                    spacing=10,
+                ),
                 self.recent,
                 spacing=12,
             )
         )
-        content.setMaximumWidth(760)
+        content.setMaximumWidth(980)
         centred = row(None, margin=16)
         centred.addWidget(content, 100)
         centred.addStretch(1)
@@ -82,7 +94,7 @@ class StartScreen(QWidget):
                 spacing=3,
             )
         )
-        card.setFixedHeight(5 * self.fontMetrics().height() + 16)
+        card.setFixedHeight(6 * self.fontMetrics().height() + 16)
         return card
 
     def refresh(self, recent: list[Path]) -> None:

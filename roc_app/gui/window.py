@@ -1,13 +1,13 @@
 """The main window: the start screen, then the workspace."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMessageBox, QStackedWidget
 
 from roc_app.core.spec import Spec
 from roc_app.data.options import Pasted, ReadOptions, Source
@@ -26,6 +26,8 @@ from roc_app.gui.theme import apply_theme
 from roc_app.gui.widgets import boxed, column
 
 if TYPE_CHECKING:
+    from roc_app.gui.calculators.plan import PlanDialog
+    from roc_app.gui.calculators.table import TableDialog
     from roc_app.gui.workspace import Workspace
 
 TITLE = "ROC Workbench"
@@ -58,6 +60,8 @@ class Window(QMainWindow):
             open=self.open,
             forget_recent=self.forget_recent,
             set_theme=self.set_theme,
+            show_table_calculator=lambda: self.table_calculator.present(),
+            show_plan_calculator=lambda: self.plan_calculator.present(),
         )
         self.menus = Menus(self, self.saving, self.preferences, commands)
         self.setAcceptDrops(True)
@@ -69,6 +73,8 @@ class Window(QMainWindow):
         self.start.browse_requested.connect(self.browse)
         self.start.paste_requested.connect(self.paste)
         self.start.open_requested.connect(self.open)
+        self.start.table_requested.connect(commands.show_table_calculator)
+        self.start.plan_requested.connect(commands.show_plan_calculator)
         state = self.state
         state.opened.connect(self._on_opened)
         state.opening.failed.connect(self._on_open_failed)
@@ -96,6 +102,18 @@ class Window(QMainWindow):
             self.state.changed.emit()
             self._workspace.refresh()
         return self._workspace
+
+    @cached_property
+    def table_calculator(self) -> "TableDialog":
+        from roc_app.gui.calculators.table import TableDialog
+
+        return TableDialog(self.saving, self.open)
+
+    @cached_property
+    def plan_calculator(self) -> "PlanDialog":
+        from roc_app.gui.calculators.plan import PlanDialog
+
+        return PlanDialog(self.saving)
 
     def browse(self) -> None:
         if path := files.ask_open(self, "Open", self.preferences.folder):
@@ -220,6 +238,8 @@ class Window(QMainWindow):
             if self._workspace is not None and self.state.analysis is not None:
                 for name, splitter in self._workspace.splitters.items():
                     self.preferences.keep_layout(name, splitter.saveState())
+            for dialog in self.findChildren(QDialog):
+                dialog.hide()
             self.hide()
             self.recovery.close()
             self.state.tasks.close()

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Feature
-from roc_app.core.figure_spec import FIGURE_FORMATS, FigureSpec
+from roc_app.core.figure_spec import FIGURE_FORMATS
 from roc_app.core.findings import Findings
 from roc_app.core.project import Project
 from roc_app.errors import InputError
@@ -15,6 +15,9 @@ from roc_app.output.summary import summary, unrounded
 from roc_app.progress import Progress, unwatched
 from roc_app.storage.project import EXTENSION, is_project, save_project
 from roc_app.storage.writing import safely
+
+if TYPE_CHECKING:
+    from roc_app.output.document import Document
 
 DOCUMENTS, TABLE_FILES = (".pdf", ".docx"), (".xlsx", ".csv")
 EXTENSIONS = tuple(dict.fromkeys((*FIGURE_FORMATS, *DOCUMENTS, *TABLE_FILES, EXTENSION)))
@@ -77,20 +80,18 @@ def export(
 
             file.write(render_figure(scene, project.figure, FIGURE_FORMATS[extension]))
         else:
-            _write_document(scene, project.figure, extension, file, progress)
+            from roc_app.output.document import build_document
+
+            write_document(build_document(scene, project.figure, progress), extension, file)
         progress(1)
 
 
-def _write_document(
-    scene: Scene, figure: FigureSpec, extension: str, file: BinaryIO, progress: Progress
-) -> None:
-    from roc_app.output.document import build_document
-
+def write_document(document: "Document", extension: str, file: BinaryIO) -> None:
     if extension == ".pdf":
         from roc_app.output.pdf_document import write_pdf as write
     else:
         from roc_app.output.word_document import write_word as write
-    write(build_document(scene, figure, progress), file)
+    write(document, file)
 
 
 def _result_tables(findings: Findings, wanted: Sequence[str]) -> list[LongTable]:

@@ -76,7 +76,10 @@ def render_charts(
 
 def draw_on(axes: Axes, scene: Scene, key: str, spec: FigureSpec) -> None:
     """One chart, on axes that the caller has made."""
-    chart = _chart(_for_paper(scene, spec), key)
+    draw_chart_on(axes, _chart(_for_paper(scene, spec), key), spec)
+
+
+def draw_chart_on(axes: Axes, chart: Chart, spec: FigureSpec) -> None:
     axes.set_box_aspect(1 if chart.square else None)
     box = axes.get_window_extent()
     width, height = (pixels * 72 / axes.figure.dpi for pixels in (box.width, box.height))

@@ -107,7 +107,7 @@ class Paired:
         results: list[Comparison] = []
         for a, b in wanted:
             progress(len(results) / len(wanted))
-            results.append(self._with_margin(self._compare(a, b), margin))
+            results.append(self._with_margin(self.compare(a, b), margin))
         return with_holm(results)
 
     def overall(self) -> OverallTest:
@@ -196,7 +196,7 @@ class Paired:
             self._ranked[index] = ranked
         return ranked
 
-    def _compare(self, a: int, b: int) -> Comparison:
+    def compare(self, a: int, b: int) -> Comparison:
         shared = self.shared_rows((a, b))
         rows = self.design.observations(shared)
         if not self._has_both_classes(shared):

@@ -56,7 +56,11 @@ class QuestionBanner(QFrame):
             self.buttons.addWidget(_button(way, "aside"))
         self.show()
         # One question after another can then be answered from the keyboard.
-        if had_focus and (first := self.buttons.itemAt(0)) and (widget := first.widget()):
+        if had_focus:
+            self.focus_on_answers()
+
+    def focus_on_answers(self) -> None:
+        if (first := self.buttons.itemAt(0)) and (widget := first.widget()):
             widget.setFocus()
 
 

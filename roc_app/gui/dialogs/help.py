@@ -19,6 +19,7 @@ PAGES = (
     "formulas",
     "reshaping",
     "names",
+    "calculators",
     "methods",
     "other-tools",
     "saving",
