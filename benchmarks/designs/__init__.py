@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.designs import readers
+from benchmarks.designs import calculators, readers
 
-COVERAGE: tuple[Callable[[], None], ...] = (readers.coverage,)
+COVERAGE: tuple[Callable[[], None], ...] = (
+    calculators.coverage,
+    readers.coverage,
+)
 SPEED: tuple[Callable[[], None], ...] = (readers.speed,)
 
 

@@ -11,6 +11,8 @@ from roc_app.data.table import Table
 from roc_app.errors import InputError
 
 MOST_COUNT = 10**12
+# Any nearer to 0 or 1, and the formulas would give rounding errors.
+DECIMALS = 9
 # A point is no thousands mark here, or 44.000 would be a thousand times too many.
 COUNT = re.compile(r"\d+|[1-9]\d{0,2}([,'’ \u00a0\u2009\u202f]\d{3})+", re.ASCII)
 
@@ -75,6 +77,7 @@ class Between(Real):
             value = Share().read(text.replace(",", ".").replace("−", "-").replace(" %", "%"), None)
         except ValueError:
             raise InputError(f"“{text}” is not a number.") from None
+        value = round(value, DECIMALS)
         if self._holds(value):
             return value
         lowest = "at least" if self.includes_low else "above"

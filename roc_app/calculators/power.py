@@ -61,7 +61,7 @@ POWER = Field(
 )
 ALPHA = Field(
     "alpha",
-    Between("P", low=1e-12, high=0.5),
+    Between("P", high=0.5),
     "the two-sided significance level",
     label="Significance level",
     default="0.05",

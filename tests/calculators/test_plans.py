@@ -135,6 +135,7 @@ def test_a_formula_that_falls_short_says_so():
         ("auc --auc 0.7 --total 3", "total of 4"),
         ("auc --auc 0.7 --total 50 --power 0.9", "exclude each other"),
         ("auc --auc 0.7 --dropout 1", "--dropout"),
+        ("auc --auc 0.7 --dropout 0.9999999999999999", "--dropout"),
         ("compare --auc 0.8 --correlation 0", "2 values"),
         ("compare --auc 0.8 --auc 0.9", "--correlation"),
         ("compare --auc 0.8 --auc 0.8 --correlation 0", "equal AUCs"),
