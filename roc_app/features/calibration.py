@@ -147,15 +147,12 @@ def _smooth_curve(result: Calibration, risk_maximum: float, top: float, ink: int
     if (smooth := result.smooth) is None:
         return []
     x = smooth.risk * risk_maximum
-    return [
-        Area(x, smooth.low * risk_maximum, (smooth.high * risk_maximum).clip(max=top), ink),
-        Line(
-            x,
-            smooth.share * risk_maximum,
-            ink,
-            label=LegendEntry("Smoothed", "slope", result.slope),
-        ),
-    ]
+    label = LegendEntry("Smoothed", "slope", result.slope)
+    line = Line(x, smooth.share * risk_maximum, ink, label=label)
+    if np.isnan(smooth.low).all():
+        return [line]
+    high = (smooth.high * risk_maximum).clip(max=top)
+    return [Area(x, smooth.low * risk_maximum, high, ink), line]
 
 
 def _groups(result: Calibration, risk_maximum: float) -> list[Layer]:

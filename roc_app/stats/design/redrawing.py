@@ -1,7 +1,7 @@
 """A bootstrap of whole units, after Rao and Wu (1988)."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -14,7 +14,9 @@ from roc_app.stats.design.units import Units
 def unit_resampler(units: Units, weights: Totals | None, groups: Sequence[Cells]) -> Resampler:
     rows = sum(len(group.rows) for group in groups)
     cost = max(rows, len(units), *(len(group.totals) for group in groups))
-    return Resampler(Redrawing(units, weights, groups).draw, cost)
+    # Made at the first draw, since a caller may only be asking whether there is a resampler.
+    redrawing = cache(partial(Redrawing, units, weights, groups))
+    return Resampler(lambda random, replicates: redrawing().draw(random, replicates), cost)
 
 
 class Redrawing:
