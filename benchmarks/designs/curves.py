@@ -2,64 +2,78 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
 from benchmarks.measuring import heading, line, ms, sample, seconds
-from roc_app.arrays import Bools, Floats
+from roc_app.arrays import Bools, Floats, Ints
 from roc_app.errors import InputError
 from roc_app.stats import adjusted, folds
 from roc_app.stats.binormal import fit_binormal
 from roc_app.stats.curve import build_curve
 from roc_app.stats.delong import auc_estimate, effective_sizes
 from roc_app.stats.design import Design, Independent
+from roc_app.stats.design.clustered import Clustered
+from roc_app.stats.design.units import Units
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.settings import Settings
 
 SAMPLES = 400
 SETTINGS = Settings(replicates=100)
-SIZES = ((15, 15), (30, 300), (100, 100))
+# Positives, negatives, and the rows of each, which are then a cluster.
+SIZES = ((15, 15, 1), (30, 300, 1), (100, 100, 1), (15, 15, 3))
 AUCS = (0.75, 0.9)
-Simulation = Callable[[np.random.Generator, Bools, float], Estimate]
 
 
-def _scores(random: np.random.Generator, ill: Bools, auc: float, sd: float = 1) -> Floats:
-    noise = random.normal(size=len(ill))
-    return np.where(ill, ndtri(auc) * np.hypot(1, sd) + sd * noise, noise)
+class Study(NamedTuple):
+    """A synthetic sample. A person's rows are correlated 0.5."""
+
+    random: np.random.Generator
+    ill: Bools
+    person: Ints
+    design: Design
+    auc: float
+
+    def normal_by_person(self) -> Floats:
+        return self.random.normal(size=int(self.person[-1]) + 1).take(self.person)
+
+    def scores(self, sd: float = 1) -> Floats:
+        noise = (self.normal_by_person() + self.random.normal(size=len(self.ill))) / np.sqrt(2)
+        shift = float(ndtri(self.auc) * np.hypot(1, sd))
+        return np.asarray(np.where(self.ill, shift + sd * noise, noise))
 
 
-def _mean_auc(ill: Bools, scores: Floats, fold_count: int, design: Design) -> Estimate:
-    curves = folds.fold_curves(ill, scores, np.arange(len(ill)) % fold_count, design, False)
+def _mean_auc(ill: Bools, scores: Floats, fold: Ints, design: Design) -> Estimate:
+    curves = folds.fold_curves(ill, scores, fold, design, False)
     return folds.mean_auc(curves, effective_sizes(build_curve(ill, scores, design)), SETTINGS)
 
 
-def _folds(count: int, random: np.random.Generator, ill: Bools, auc: float) -> Estimate:
-    return _mean_auc(ill, _scores(random, ill, auc), count, Independent())
+def _folds(count: int, study: Study) -> Estimate:
+    return _mean_auc(study.ill, study.scores(), study.person % count, study.design)
 
 
-def _binormal(rated: bool, random: np.random.Generator, ill: Bools, auc: float) -> Estimate:
-    scores = _scores(random, ill, auc, sd=1.4)
+def _binormal(rated: bool, study: Study) -> Estimate:
+    scores = study.scores(sd=1.4)
     if rated:
         scores = np.digitize(scores, [-0.3, 0.4, 1, 1.8]).astype(float)
-    return fit_binormal(build_curve(ill, scores, Independent()), SETTINGS).auc
+    return fit_binormal(build_curve(study.ill, scores, study.design), SETTINGS).auc
 
 
-def _by_categories(random: np.random.Generator, ill: Bools, auc: float) -> Estimate:
-    site = np.where(ill, random.choice(3, len(ill), p=[0.2, 0.3, 0.5]), np.arange(len(ill)) % 3)
-    found = adjusted.by_categories(
-        ill, _scores(random, ill, auc) + site, site, Independent(), False
-    )
+def _by_categories(study: Study) -> Estimate:
+    site = np.where(study.ill, np.digitize(study.normal_by_person(), [-0.8, 0]), study.person % 3)
+    found = adjusted.by_categories(study.ill, study.scores() + site, site, study.design, False)
     return adjusted.bootstrap_adjusted_auc(found, SETTINGS)
 
 
-def _by_number(random: np.random.Generator, ill: Bools, auc: float) -> Estimate:
-    age = random.normal(size=len(ill)) + 0.7 * ill
-    found = adjusted.by_number(ill, _scores(random, ill, auc) + age, age, Independent(), False)
+def _by_number(study: Study) -> Estimate:
+    age = study.normal_by_person() + 0.7 * study.ill
+    found = adjusted.by_number(study.ill, study.scores() + age, age, study.design, False)
     return adjusted.bootstrap_adjusted_auc(found, SETTINGS)
 
 
-SIMULATIONS: dict[str, Simulation] = {
+SIMULATIONS: dict[str, Callable[[Study], Estimate]] = {
     "mean AUC, 5 folds": partial(_folds, 5),
     "mean AUC, 10 folds": partial(_folds, 10),
     "binormal AUC, 5 ratings": partial(_binormal, True),
@@ -69,27 +83,33 @@ SIMULATIONS: dict[str, Simulation] = {
 }
 
 
-def _covered(simulate: Simulation, positives: int, negatives: int, auc: float) -> str:
-    """Among the samples that have an interval."""
+def _study(positives: int, negatives: int, rows_each: int, auc: float) -> Study:
+    person = np.arange(positives + negatives).repeat(rows_each)
+    design = Clustered(Units.of(len(person), person)) if rows_each > 1 else Independent()
     random = np.random.default_rng([positives, negatives])
-    ill, hits = np.arange(positives + negatives) < positives, []
+    return Study(random, person < positives, person, design, auc)
+
+
+def _covered(simulate: Callable[[Study], Estimate], study: Study) -> str:
+    """Among the samples that have an interval."""
+    hits = []
     for _ in range(SAMPLES):
         try:
-            estimate = simulate(random, ill, auc)
+            estimate = simulate(study)
         except InputError:
             continue
         if estimate.low is not None and estimate.high is not None:
-            hits.append(estimate.low <= auc <= estimate.high)
+            hits.append(estimate.low <= study.auc <= estimate.high)
     refused = f" ({1 - len(hits) / SAMPLES:.0%} refused)" if len(hits) < 0.995 * SAMPLES else ""
     return f"{np.mean(hits):.1%}{refused}"
 
 
 def coverage() -> None:
-    sizes = [f"{positives} + {negatives}" for positives, negatives in SIZES]
+    sizes = [f"{positives} + {negatives}, × {rows}" for positives, negatives, rows in SIZES]
     heading(f"Further curves: coverage in {SAMPLES} samples", ["interval", "AUC", *sizes])
     for name, simulate in SIMULATIONS.items():
         for auc in AUCS:
-            line(name, str(auc), *(_covered(simulate, *size, auc) for size in SIZES))
+            line(name, str(auc), *(_covered(simulate, _study(*size, auc)) for size in SIZES))
 
 
 def speed() -> None:
@@ -99,7 +119,7 @@ def speed() -> None:
     site, age = random.integers(10, size=len(ill)), ndtr(random.normal(size=len(ill)))
     jobs: dict[str, Callable[[], object]] = {
         "plain AUC": lambda: auc_estimate(build_curve(ill, risk, design), SETTINGS),
-        "mean AUC, 10 folds": lambda: _mean_auc(ill, risk, 10, design),
+        "mean AUC, 10 folds": lambda: _mean_auc(ill, risk, site, design),
         "binormal fit": lambda: fit_binormal(build_curve(ill, risk, design), SETTINGS),
         "adjusted, 10 sites": lambda: adjusted.by_categories(ill, risk, site, design, False).auc,
         "adjusted, a number": lambda: adjusted.by_number(ill, risk, age, design, False).auc,

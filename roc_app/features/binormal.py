@@ -26,8 +26,6 @@ METZ = "Metz CE, Herman BA, Shen JH. Stat Med 1998;17:1033-53."
 SMOOTH = Option[bool](
     "smooth", Switch(), "a smooth binormal curve, for ratings", label="Smooth (binormal)"
 )
-# A fit is poor where its test gives a p under this.
-POOR_FIT = 0.05
 _GROUPING = (
     f"A score with more than {binormal.MOST_RATINGS} values had its runs of one class as "
     f"categories, merged to {binormal.MOST_RUNS} at most"
@@ -47,7 +45,7 @@ class Binormal(DerivedCurve[BinormalFit]):
     def notices(self) -> list[Notice]:
         found = super().notices()
         for marker, fit in self.each_found():
-            if fit.test and fit.test.p < POOR_FIT:
+            if fit.test and fit.test.is_poor:
                 text = (
                     f"The binormal curve fits “{marker.name}” poorly ({_in_words(fit.test)}). "
                     "Prefer the empirical curve and its AUC."
@@ -120,7 +118,7 @@ class Binormal(DerivedCurve[BinormalFit]):
             f"{wording.in_text(fit.auc, self.settings)}"
         )
         if fit.test:
-            verdict = "it fitted poorly" if fit.test.p < POOR_FIT else "test of fit"
+            verdict = "it fitted poorly" if fit.test.is_poor else "test of fit"
             text += f"; {verdict}: {_in_words(fit.test)}"
         if fit.hook is not None:
             text += (

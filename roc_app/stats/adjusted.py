@@ -68,10 +68,10 @@ class Adjusted:
         """Its sensitivity at each rate of RATE_GRID."""
         return self._over_positives(heights_on_grid)
 
-    @property
+    @cached_property
     def cells(self) -> int:
         """The work of one replicate."""
-        return sum(len(group.totals) for group in self.bootstrap.groups)
+        return sum(int(np.count_nonzero(group.totals)) for group in self.bootstrap.groups)
 
 
 def area_of(curve: Curve) -> Floats:
@@ -99,7 +99,8 @@ def by_categories(
     groups = [cells(positive, 0, starts[-1])]
     if design.independent:
         for category in range(len(parts)):
-            groups.append(cells(~positive & (categories == category), *starts[category:][:2]))
+            negatives = ~positive & (categories == category)
+            groups.append(cells(negatives, starts[category], starts[category + 1]))
     else:
         # A cluster may span categories, and is drawn whole.
         groups.append(cells(~positive, 0, starts[-1]))

@@ -40,6 +40,13 @@ class FitTest(NamedTuple):
     chi_square: float
     df: int
     p: float
+    # The most by which a fitted sensitivity or specificity misses the observed one.
+    largest_gap: float
+
+    @property
+    def is_poor(self) -> bool:
+        """In a large sample, a gap too small to see would fail the test alone."""
+        return self.p < 0.05 and self.largest_gap > 0.01
 
 
 @dataclass(frozen=True)
@@ -256,4 +263,5 @@ def _test_of_fit(curve: Curve, best: _Likelihood) -> FitTest | None:
         return None
     expected = np.array([part.expected for part in best.classes])
     chi_square = float(((best.counts - expected) ** 2 / expected).sum())
-    return FitTest(chi_square, df, float(chdtrc(df, chi_square)))
+    gaps = (best.counts - expected).cumsum(axis=1) / best.counts.sum(axis=1, keepdims=True)
+    return FitTest(chi_square, df, float(chdtrc(df, chi_square)), float(np.abs(gaps).max()))

@@ -124,6 +124,14 @@ def test_a_poor_fit_and_a_hook_are_pointed_out():
     assert f"under the chance line at specificities below {specificity:.0%}" in notices(hooked)
 
 
+def test_a_misfit_too_small_to_see_is_not_called_poor():
+    fitted = np.diff(ndtr([[-9, -0.5, 0.3, 1, 1.7, 9], [-9, -1.7, -0.9, -0.2, 0.5, 9]]))
+    counts = (fitted + np.array([0, 0.004, -0.004, 0, 0])) * 1e6
+    study = study_of(counted(*counts.astype(int).tolist()), weight="n", smooth=True)
+    assert study.to_dict()["markers"][0]["binormal"]["fit"]["p"] < 0.001
+    assert notices(study) == ""
+
+
 def test_copies_in_a_cluster_add_no_precision():
     plain = fit_of(CT_ROWS)
     for copies in (1, 3):

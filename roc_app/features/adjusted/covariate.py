@@ -61,10 +61,9 @@ class Adjustment:
 def read_covariate(table: Table, name: str, reading: str) -> Covariate:
     column = table.column(name)
     if reading == NUMBER:
-        numbers = read_score(table, column)
-        if numbers.scale.words:
-            raise InputError(f"“{name}” holds words, which are no number.", choice="adjust_for")
-        return Covariate(numbers.values)
+        if _holds_categories(table, name) and not column.labels:
+            raise InputError(f"“{name}” holds categories, not an amount.", choice="adjust_for")
+        return Covariate(read_score(table, column).values)
     levels = read_levels(table, column)
     if len(levels.named) > MOST_CATEGORIES:
         raise InputError(
@@ -76,10 +75,23 @@ def read_covariate(table: Table, name: str, reading: str) -> Covariate:
     return Covariate(levels.by_row(places, np.nan), tuple(levels.names))
 
 
+def _holds_categories(table: Table, name: str) -> bool:
+    try:
+        return holds_categories(table, table.column(name))
+    except InputError as error:
+        if isinstance(error, Question) or error.choice == "decimal":
+            raise
+        raise InputError(
+            f"“{name}” holds neither numbers in one unit nor a few categories. Adjust for another "
+            "column.",
+            choice="adjust_for",
+        ) from None
+
+
 def plain_reading(markers: tuple[Marker, ...], name: str) -> str:
     """CATEGORIES or NUMBER. It asks where the numbers may be codes, and that matters."""
     table = markers[0].cohort.table
-    if holds_categories(table, table.column(name)):
+    if _holds_categories(table, name):
         return CATEGORIES
     numbers = read_covariate(table, name, NUMBER)
     values = np.unique(numbers.values[~np.isnan(numbers.values)])
@@ -131,6 +143,8 @@ def adjust(marker: Marker, name: str, covariate: Covariate | None) -> Adjustment
     used, unknown = has_score & ~np.isnan(values), has_score & np.isnan(values)
     lacking = cohort.people(unknown & cohort.positive), cohort.people(unknown & ~cohort.positive)
     positive, scores, values = cohort.positive[used], marker.values[used], values[used]
+    if not used.any():
+        raise InputError(f"none of its rows has a value of “{name}”")
     if positive.all() or not positive.any():
         raise InputError(f"the rows that have “{name}” lack a class")
     design, lower = cohort.design.take(used), marker.curve.lower

@@ -1,7 +1,7 @@
 """Cross-validation folds that a column gives: each fold's curve, and their mean."""
 
 from roc_app.core.charts.scene import ChartTab
-from roc_app.core.feature import Feature, Samples, Tab
+from roc_app.core.feature import Feature, Samples, Tab, Topic
 from roc_app.features.folds.assignment import FOLD, REPEAT
 from roc_app.features.folds.chart import CHART
 from roc_app.features.folds.result import Folds
@@ -14,5 +14,6 @@ FEATURE = Feature(
     tab=Tab("folds", "Folds", announces=True),
     charts=(CHART,),
     chart_tabs=(ChartTab("Folds", (CHART,), announces=True),),
+    topic=Topic.VALIDATION,
     samples=Samples.DEVELOPMENT,
 )

@@ -17,8 +17,14 @@ from roc_app.data.levels import Levels, read_levels
 from roc_app.data.limits import MAX_LEVELS
 from roc_app.errors import Answer, InputError, Question
 
-FOLD = Option[str | None]("fold", ColumnName(), "each row's cross-validation fold")
 REPEAT = Option[str | None]("repeat", ColumnName(), "with --fold, each row's repeat of the folds")
+FOLD = Option[str | None](
+    "fold",
+    ColumnName(),
+    "each row's cross-validation fold",
+    # The repeats were those of the last folds.
+    then=lambda spec: spec.with_option(REPEAT, None),
+)
 NO_FOLD = -1
 _REPEAT_COLUMN = re.compile(r"(.+ )?(rep|repeats?|repetition|iter|iteration|run|seed)( id| no)?")
 # As in Fold1.Rep2.
