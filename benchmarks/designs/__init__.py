@@ -3,13 +3,17 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.designs import calculators, readers
+from benchmarks.designs import calculators, curves, readers
 
 COVERAGE: tuple[Callable[[], None], ...] = (
     calculators.coverage,
+    curves.coverage,
     readers.coverage,
 )
-SPEED: tuple[Callable[[], None], ...] = (readers.speed,)
+SPEED: tuple[Callable[[], None], ...] = (
+    curves.speed,
+    readers.speed,
+)
 
 
 def run_coverage(_folder: Path) -> None:
