@@ -126,7 +126,7 @@ def test_a_poor_fit_and_a_hook_are_pointed_out():
 
 def test_a_misfit_too_small_to_see_is_not_called_poor():
     fitted = np.diff(ndtr([[-9, -0.5, 0.3, 1, 1.7, 9], [-9, -1.7, -0.9, -0.2, 0.5, 9]]))
-    counts = (fitted + np.array([0, 0.004, -0.004, 0, 0])) * 1e6
+    counts = (fitted + np.array([0, 0.004, -0.004, 0, 0])) * 1e7
     study = study_of(counted(*counts.astype(int).tolist()), weight="n", smooth=True)
     assert study.to_dict()["markers"][0]["binormal"]["fit"]["p"] < 0.001
     assert notices(study) == ""
@@ -152,3 +152,9 @@ def test_each_subgroup_has_its_own_fit():
     data = people()
     group = first_score(data, smooth=True, group="site", resampling="never")["groups"][1]
     assert group["binormal"] == fit_of(data[data.site == 2])
+
+
+def test_follow_up_time_has_no_fit_and_says_so():
+    data = people().assign(months=np.arange(200) % 50 + 1)
+    study = study_of(data, smooth=True, time="months", horizon=30, resampling="never")
+    assert "no binormal fit: it is not available with follow-up time" in notices(study)
