@@ -36,6 +36,16 @@ def condition(marker: Marker, value: float | None) -> str:
     return f"{name} {formats.signed_cutoff(marker, value)}"
 
 
+def range_in_words(marker: Marker, laxest: float | None, beyond: float | None) -> str:
+    """The scores that the cutoff `laxest` flags and `beyond` does not. None sets no limit."""
+    inside, outside = ("≤", ">") if marker.curve.lower else ("≥", "<")
+    return " and ".join(
+        f"{sign} {formats.cutoff_in_words(marker, edge)}"
+        for sign, edge in ((inside, laxest), (outside, beyond))
+        if edge is not None
+    )
+
+
 def rule_in_words(marker: Marker, value: float | None) -> str:
     if value is None:
         noun = marker.cohort.table.row_noun

@@ -44,6 +44,11 @@ class Comparisons(Result):
     def names(self) -> list[str]:
         return [marker.name for marker in self.analysis.markers]
 
+    @property
+    def reference(self) -> int | None:
+        name = self.spec.get(REFERENCE)
+        return None if name is None else self.analysis.index_of(name)
+
     def pairs(self) -> list[Comparison]:
         """Empty until they have arrived."""
         return self.pairs_of(self.analysis.paired)
@@ -51,10 +56,11 @@ class Comparisons(Result):
     def pairs_of(self, paired: Paired) -> list[Comparison]:
         if not self.applies():
             return []
-        reference = self.spec.get(REFERENCE)
-        index = None if reference is None else self.analysis.index_of(reference)
-        inputs = (paired, index, self.spec.get(MARGIN))
+        inputs = (paired, self.reference, self.spec.get(MARGIN))
         pairs = self.findings.later("Comparing", Paired.pairs, *inputs, watched=True) or []
+        return self.without_fold_noise(pairs)
+
+    def without_fold_noise(self, pairs: list[Comparison]) -> list[Comparison]:
         return [_untested(pair) if self._is_fold_noise(pair) else pair for pair in pairs]
 
     def _is_fold_noise(self, pair: Comparison) -> bool:

@@ -19,12 +19,7 @@ class Zones(Result):
 
     def range_in_words(self, index: int, zone: Zone) -> str:
         marker = self.analysis.development.markers[index]
-        inside, outside = ("≤", ">") if marker.curve.lower else ("≥", "<")
-        return " and ".join(
-            f"{sign} {formats.cutoff_in_words(marker, edge)}"
-            for sign, edge in ((inside, zone.laxest), (outside, zone.beyond))
-            if edge is not None
-        )
+        return wording.range_in_words(marker, zone.laxest, zone.beyond)
 
     def score_tables(self, index: int) -> list[ResultTable]:
         marker, zones = self.analysis.markers[index], self.zones(index)

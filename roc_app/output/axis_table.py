@@ -1,8 +1,10 @@
 """The table under a chart's x axis, drawn with matplotlib. Lengths are in points."""
 
+from dataclasses import replace
+
 from matplotlib.axes import Axes
 
-from roc_app.core.charts.axis_table import AxisTable
+from roc_app.core.charts.axis_table import AxisRow, AxisTable
 from roc_app.core.charts.description import Axis
 from roc_app.core.charts.palette import Palette
 from roc_app.output.fonts import Typeface
@@ -22,7 +24,9 @@ def draw_axis_table(
     assert axis.ticks is not None
     low, high = axis.padded
     places = [(place - low) / (high - low) * width for place, _ in axis.ticks]
-    step = table.step(places[1] - places[0], face.width)
+    labels = AxisRow("", "text", tuple(text for _, text in axis.ticks))
+    # Only the ticks with a column are kept, and their labels must not touch either.
+    step = replace(table, rows=(*table.rows, labels)).step(places[1] - places[0], face.width)
     axes.set_xticks(*zip(*axis.ticks[::step], strict=True))
 
     def write(text: str, x: float, down: float, colour: str, align: str) -> None:

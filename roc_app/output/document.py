@@ -120,6 +120,7 @@ def _caption(scene: Scene, kinds: list[ChartKind], number: int) -> str:
         parts.append(f"({letter}) {kind.title}." if len(kinds) > 1 else f"{kind.title}.")
     if scene.analysis.on_validation and not any(kind.shows_both for kind in kinds):
         parts.append("Validation data.")
+    parts += [kind.caption(scene) for kind in kinds if kind.caption]
     if number == 1:
         parts += [
             wording.interval_note(scene.analysis.cohort, scene.analysis.spec.settings),

@@ -16,7 +16,7 @@ from roc_app.core import formats, wording
 from roc_app.core.charts.description import Chart, Dots, Layer, LegendEntry, Note
 from roc_app.core.charts.palette import GREY, LIGHT
 from roc_app.core.charts.placement import legend_entries
-from roc_app.core.charts.scene import Scene
+from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.figure_spec import MAX_PIXELS, FigureSpec
 from roc_app.errors import InputError
 from roc_app.output.figure_layout import compose
@@ -52,8 +52,8 @@ def render_figure(scene: Scene, spec: FigureSpec, file_format: str) -> bytes:
     """`file_format` is png, tiff, svg or pdf."""
     scene = _for_paper(scene, spec)
     charts = [_chart(scene, key) for key in spec.panels]
-    has_marks = any(scene.chart_kinds[key].marks(scene) for key in spec.panels)
-    lines = caption(scene, charts, has_marks and scene.look.mark_cutoff) if spec.caption else []
+    kinds = [scene.chart_kinds[key] for key in spec.panels]
+    lines = _whole_caption(scene, kinds, charts) if spec.caption else []
     return render_charts(charts, lines, spec, file_format)
 
 
@@ -129,6 +129,16 @@ def _texts(chart: Chart) -> list[str]:
     legend = [entry.text for _, entry in legend_entries(chart.layers)]
     table = chart.table.texts if chart.table else []
     return [chart.x.label, chart.y.label, *ticks, *notes, *legend, *table]
+
+
+def _whole_caption(scene: Scene, kinds: list[ChartKind], charts: list[Chart]) -> list[str]:
+    of_kinds = [kind.caption(scene) for kind in kinds if kind.caption]
+    if len(of_kinds) == len(kinds):
+        lines = [wording.which_data(scene.analysis)]
+    else:
+        has_marks = any(kind.marks(scene) for kind in kinds)
+        lines = caption(scene, charts, has_marks and scene.look.mark_cutoff)
+    return [line for line in dict.fromkeys(lines + of_kinds) if line]
 
 
 def caption(scene: Scene, charts: list[Chart], marks_cutoff: bool) -> list[str]:

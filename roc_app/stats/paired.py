@@ -99,11 +99,7 @@ class Paired:
     ) -> list[Comparison]:
         """Each pair, or each score against the reference, with Holm's adjustment."""
         check_margin(margin)
-        indexes = range(len(self.scores))
-        if reference is None:
-            wanted = list(combinations(indexes, 2))
-        else:
-            wanted = [(index, reference) for index in indexes if index != reference]
+        wanted = wanted_pairs(len(self.scores), reference)
         results: list[Comparison] = []
         for a, b in wanted:
             progress(len(results) / len(wanted))
@@ -277,6 +273,12 @@ class Paired:
             return replace(estimate, p=1.0 if first.ranks_like(second) else None)
         p = two_sided_p(value / estimate.se, self.design.degrees_of_freedom)
         return replace(estimate, p=float(p))
+
+
+def wanted_pairs(scores: int, reference: int | None) -> list[tuple[int, int]]:
+    if reference is None:
+        return list(combinations(range(scores), 2))
+    return [(index, reference) for index in range(scores) if index != reference]
 
 
 def paired_estimate(gap: float, variance: float, design: Design, settings: Settings) -> Estimate:

@@ -69,7 +69,7 @@ class Dots:
     x: ArrayLike
     y: ArrayLike
     ink: Ink
-    # "o", "s" or "d": a circle, a square or a diamond.
+    # "o", "s", "d" or "|": a circle, a square, a diamond, or a tick, which must be hollow.
     shape: str = "o"
     size: float = 6
     hollow: bool = False

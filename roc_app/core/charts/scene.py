@@ -80,6 +80,8 @@ class ChartKind:
     describe: Callable[[Scene], Chart]
     marks: Callable[[Scene], list[Layer]] = lambda scene: []
     applies: Callable[[Scene], bool] = lambda scene: True
+    # For a chart that is not of positives and negatives: what a caption says in their place.
+    caption: Callable[[Scene], str] | None = None
     # Its layers too depend on how the cutoff was chosen.
     follows_rule: bool = False
     # In a report, the charts that share this key make one figure. Without one, it is left out.

@@ -65,7 +65,7 @@ def at_horizon(cohort: Cohort, design: Censoring) -> Cohort:
     """The same rows, in the classes that they have at this design's horizon."""
     timing = cohort.timing
     assert timing is not None
-    is_event_free = design.event_free_controls and COMPETING in design.follow_up.endings
+    is_event_free = design.event_free_controls and design.follow_up.has_competing
     return replace(
         cohort,
         design=design,

@@ -33,6 +33,7 @@ _SYMBOLS = {
     "s": (_STOCK_SYMBOLS["s"], 0.9),
     # pyqtgraph's diamond is narrower than it is tall.
     "d": (QTransform.fromScale(1.25, 1).map(_STOCK_SYMBOLS["d"]), 1.17),
+    "|": (QTransform.fromScale(0.01, 1).map(_STOCK_SYMBOLS["s"]), 1.0),
 }
 
 

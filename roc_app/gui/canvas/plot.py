@@ -211,7 +211,9 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             item.setPen(colours.muted)
             item.setTextPen(colours.text)
         # Zoomed in, a few fixed ticks would leave the axis bare, so pyqtgraph chooses them.
-        if axis.ticks is None or (self.zoom is not None and _has_plain_ticks(axis)):
+        # A table's columns need theirs.
+        is_free = self.zoom is not None and self.chart is not None and self.chart.table is None
+        if axis.ticks is None or (is_free and _has_plain_ticks(axis)):
             item.setTicks(None)
         else:
             item.setTicks([list(axis.ticks)])

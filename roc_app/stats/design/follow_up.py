@@ -55,6 +55,10 @@ class FollowUp:
         outlasting = np.maximum(self.followed_past, 1)
         return np.asarray(censored / (outlasting * (outlasting + censored)))
 
+    @cached_property
+    def has_competing(self) -> bool:
+        return COMPETING in self.endings
+
     def times_up_to(self, horizon: float) -> int:
         """How many of the distinct times are no later than it."""
         return int(self.ranked[0].searchsorted(horizon, side="right"))
