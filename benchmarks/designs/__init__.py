@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.designs import calculators, curves, readers
+from benchmarks.designs import calculators, curves, readers, survival
 
 COVERAGE: tuple[Callable[[], None], ...] = (
     calculators.coverage,
     curves.coverage,
     readers.coverage,
+    survival.coverage,
 )
 SPEED: tuple[Callable[[], None], ...] = (
     curves.speed,
     readers.speed,
+    survival.speed,
 )
 
 

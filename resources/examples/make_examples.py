@@ -70,6 +70,27 @@ def synthetic_readers(seed: int = 4) -> pd.DataFrame:
     )
 
 
+def synthetic_relapse(seed: int = 3) -> pd.DataFrame:
+    """Invented patients, each followed until a relapse, a death without one, or censoring."""
+    random, patients = np.random.default_rng(seed), 320
+    severity = random.normal(size=patients)
+    years_until = {
+        "censored": np.minimum(random.uniform(2, 8, patients), random.exponential(25, patients)),
+        "relapse": random.weibull(1.1, patients) * 8 / np.exp(severity),
+        "death": random.exponential(25, patients),
+    }
+    ends = pd.DataFrame(years_until)
+    return pd.DataFrame(
+        {
+            "patient": np.arange(1, patients + 1),
+            "years": ends.min(axis=1).round(2).clip(0.01),
+            "status": ends.idxmin(axis=1),
+            "gene score": (50 + 12 * severity + random.normal(0, 6, patients)).round(),
+            "tumour size": np.exp(3 + 0.25 * severity + random.normal(0, 0.35, patients)).round(),
+        }
+    ).astype({"gene score": int, "tumour size": int})
+
+
 def wisconsin() -> pd.DataFrame:
     from sklearn.datasets import load_breast_cancer
 
@@ -82,4 +103,5 @@ def wisconsin() -> pd.DataFrame:
 if __name__ == "__main__":
     synthetic_pad().to_csv(HERE / "pad_synthetic.csv", index=False, lineterminator="\n")
     synthetic_readers().to_csv(HERE / "readers_synthetic.csv", index=False, lineterminator="\n")
+    synthetic_relapse().to_csv(HERE / "relapse_synthetic.csv", index=False, lineterminator="\n")
     wisconsin().to_csv(HERE / "breast_cancer_wisconsin.csv", index=False, lineterminator="\n")

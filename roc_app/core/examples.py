@@ -56,4 +56,16 @@ EXAMPLES = (
             outcome="disease", positive=("abnormal",), scores=(Score("rating"),), weight="patients"
         ),
     ),
+    Example(
+        "Time to relapse",
+        "Two markers at 1, 3 and 5 years, with a competing event. Synthetic data.",
+        "relapse_synthetic.csv",
+        Spec(
+            outcome="status",
+            positive=("relapse",),
+            negative=("censored",),
+            scores=(Score("gene score"), Score("tumour size")),
+            design=StudyDesign(time="years", horizons=(3, 1, 5), competing=("death",)),
+        ),
+    ),
 )

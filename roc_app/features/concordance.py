@@ -1,0 +1,169 @@
+"""Harrell's and Uno's C, which judge a score over the follow-up and not at one horizon."""
+
+from dataclasses import replace
+
+from roc_app.core import formats, wording
+from roc_app.core.feature import Cite, Data, Feature, Result, as_data
+from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cell
+from roc_app.features.areas import AREAS_TAB
+from roc_app.features.comparison import MOST_PAIRS_IN_TEXT, Comparisons, holm_note
+from roc_app.stats.concordance import Concordances, FollowedScores
+from roc_app.stats.design.censoring import Censoring
+from roc_app.stats.estimate import Estimate, Status
+from roc_app.stats.paired import Comparison, wanted_pairs
+
+HARRELL = "Harrell FE, Lee KL, Mark DB. Stat Med 1996;15:361-87."
+UNO = "Uno H, Cai T, Pencina MJ, D’Agostino RB, Wei LJ. Stat Med 2011;30:1105-17."
+WOLBERS = "Wolbers M, Blanche P, Koller MT, Witteman JCM, Gerds TA. Biostatistics 2014;15:526-39."
+KEYS = ("harrell", "uno")
+DIFFERENCES = "Comparison of concordance"
+
+
+class Concordance(Result):
+    def applies(self) -> bool:
+        return self.analysis.cohort.timing is not None
+
+    @property
+    def design(self) -> Censoring:
+        design = self.analysis.cohort.design
+        assert isinstance(design, Censoring)
+        return design
+
+    def found(self, key: str) -> Concordances | None:
+        markers = self.analysis.markers
+        scores = FollowedScores(
+            follow_up=self.design.follow_up,
+            scores=[marker.values for marker in markers],
+            lower=tuple(marker.curve.lower for marker in markers),
+            clusters=self.design.clusters,
+            settings=self.settings,
+        )
+        limit = self.design.horizon if key == "uno" else None
+        pairs = tuple(wanted_pairs(len(markers), Comparisons(self.findings).reference))
+        inputs = (scores, limit, pairs)
+        return self.findings.later("Concordance", FollowedScores.judge, *inputs, watched=True)
+
+    def prepare(self) -> None:
+        # Takes over the last analysis's Harrell's C, even while no view asks for it.
+        Concordance(replace(self.findings, defer=lambda job: True)).found("harrell")
+
+    def estimate(self, key: str, index: int) -> Estimate:
+        if found := self.found(key):
+            return found.estimates[index]
+        return Estimate(None, status=Status.STOPPED if self.findings.stopped else Status.WAITING)
+
+    def comparisons(self, key: str) -> list[Comparison]:
+        found = self.found(key)
+        return Comparisons(self.findings).without_fold_noise(found.comparisons) if found else []
+
+    def name(self, key: str) -> str:
+        timing = self.analysis.cohort.timing
+        assert timing is not None
+        return (
+            f"Uno’s C up to {timing.text(self.design.horizon)}" if key == "uno" else "Harrell’s C"
+        )
+
+    def tables(self) -> list[ResultTable]:
+        columns: list[tuple[str, Cells]] = []
+        for index, marker in enumerate(self.analysis.markers):
+            cells: Cells = {
+                self.name(key): Number(self.estimate(key, index), undefined=None) for key in KEYS
+            }
+            columns.append((marker.name, cells))
+        notes = [
+            f"C is how often, of two {self.person_noun.many}, the one with the earlier event had "
+            "the riskier score. Harrell’s spans the whole follow-up, and depends on the "
+            "censoring; Uno’s is weighted so that it does not.",
+            wording.brackets_note(self.settings),
+        ]
+        if self.design.follow_up.has_competing:
+            notes.append("A competing event counts as never having the event.")
+        return [ResultTable.of_columns("Concordance", columns, notes), *self._differences()]
+
+    def _differences(self) -> list[ResultTable]:
+        markers = self.analysis.markers
+        rows: list[Cells] = []
+        for key in KEYS:
+            pairs = self.comparisons(key)
+            for pair in pairs:
+                row: Cells = {
+                    "A − B": f"{markers[pair.a].name} − {markers[pair.b].name}, {self.name(key)}",
+                    "n": count(pair.rows),
+                    "Difference": Number(pair.difference),
+                    "p": p_cell(pair.p),
+                }
+                if len(pairs) > 1:
+                    row["p (Holm)"] = p_cell(pair.p_holm)
+                rows.append(row)
+        note = f"Paired, on the {self.person_noun.many} with both scores."
+        note += holm_note(self.comparisons("harrell"))
+        return [ResultTable.of_rows(DIFFERENCES, rows, [note])] if rows else []
+
+    def details(self) -> list[ResultTable]:
+        columns: list[tuple[str, Cells]] = []
+        for index, marker in enumerate(self.analysis.markers):
+            errors = {self.name(key): self.estimate(key, index).se for key in KEYS}
+            cells: Cells = {
+                f"Standard error of {name}": number(se, formats.precise)
+                for name, se in errors.items()
+            }
+            columns.append((marker.name, cells))
+        return [ResultTable.of_columns("Standard errors of concordance", columns)]
+
+    def score_data(self, index: int) -> Data:
+        data: Data = {key: as_data(self.estimate(key, index), "se") for key in KEYS}
+        data["uno"]["time"] = self.design.horizon
+        return {"concordance": data}
+
+    def data(self) -> Data:
+        by_key = (
+            [as_data(pair.difference, "se", "p") | {"p_holm": pair.p_holm} for pair in pairs]
+            for pairs in map(self.comparisons, KEYS)
+        )
+        return {
+            "comparisons": [
+                {"harrell_difference": harrell, "uno_difference": uno}
+                for harrell, uno in zip(*by_key, strict=True)
+            ]
+        }
+
+    def methods(self, cite: Cite) -> list[str]:
+        sentences = [
+            f"Concordance is given as Harrell’s C {cite(HARRELL)} over the whole follow-up, and as "
+            f"{self.name('uno')} {cite(UNO)}; tied scores count one half, and tied event times "
+            "make no pair."
+        ]
+        if self.design.follow_up.has_competing:
+            sentences.append(
+                f"In both, a competing event counted as never having the event {cite(WOLBERS)}."
+            )
+        subject = "Their CIs and paired tests" if len(self.analysis.markers) > 1 else "Their CIs"
+        totalled = "" if self.design.clusters is None else ", totalled by cluster"
+        return [*sentences, f"{subject} rest on the infinitesimal jackknife{totalled}."]
+
+    def score_sentences(self, index: int) -> list[str]:
+        harrell, uno = (wording.in_text(self.estimate(key, index), self.settings) for key in KEYS)
+        return [f"Harrell’s C was {harrell}, and {self.name('uno')} was {uno}."]
+
+    def paragraphs(self) -> list[str]:
+        markers, where = self.analysis.markers, wording.in_data(self.analysis)
+        pairs = list(zip(*map(self.comparisons, KEYS), strict=True))
+        if len(pairs) > MOST_PAIRS_IN_TEXT:
+            return [f"The table “{DIFFERENCES}{where}” compares each pair’s C."]
+        sentences = []
+        for harrell, uno in pairs:
+            sentences.append(
+                f"For {markers[uno.a].name} minus {markers[uno.b].name}{where}, the difference in "
+                f"Harrell’s C was {self._in_words(harrell)}; that in {self.name('uno')} was "
+                f"{self._in_words(uno)}."
+            )
+        if len(pairs) > 1:
+            sentences.append("These p values are Holm-adjusted.")
+        return [" ".join(sentences)]
+
+    def _in_words(self, pair: Comparison) -> str:
+        text = wording.in_text(pair.difference, self.settings)
+        return text if pair.p_holm is None else f"{text}, {formats.p_phrase(pair.p_holm)}"
+
+
+FEATURE = Feature(Concordance, tab=AREAS_TAB)

@@ -1,0 +1,129 @@
+"""Concordance and survival curves, as the outputs give them."""
+
+from itertools import combinations
+
+import docx
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+import roc_app
+from roc_app.core.findings import Findings
+from roc_app.core.project import Project
+from roc_app.core.spec import Score
+from roc_app.core.study_design import StudyDesign
+from roc_app.features import FEATURES, concordance
+from roc_app.output import figure
+from tests.stats.test_survival import DATA, R
+from tests.support import findings_of
+
+TABLE = pd.DataFrame(DATA).rename(columns={"time": "years"})
+COMPETING = {"outcome": "status", "competing": "2"}
+
+
+def study(table=TABLE, **choices):
+    usual = {"outcome": "event", "positive": "1", "negative": "0", "score": "a"}
+    usual |= {"time": "years", "horizon": [5, 2, 9], "resampling": "never"}
+    return roc_app.analyze(table, **usual | choices)
+
+
+def sides(found):
+    return found.to_dict()["markers"][0]["survival"]["cutoff"]
+
+
+def risks(found):
+    return [risk["value"] for group in sides(found)["groups"] for risk in group["risks"]]
+
+
+def test_the_json_has_concordance_and_its_differences():
+    data = study(TABLE.assign(b=-TABLE.b), score=["a", "b"], lower="b").to_dict()
+    for key in ("harrell", "uno"):
+        values = [marker["concordance"][key]["value"] for marker in data["markers"]]
+        assert values == pytest.approx(R[key]["value"])
+        difference = data["comparisons"][0][f"{key}_difference"]
+        assert difference["se"] == pytest.approx(R[key]["difference_se"])
+
+
+def test_the_sides_hold_whichever_way_the_score_runs_and_with_counts_and_gaps():
+    expected = pytest.approx(R["kaplan_meier"]["risk"])
+    assert risks(study(TABLE.assign(a=-TABLE.a), lower="a", cutoff="-0.3")) == expected
+    counted = TABLE.value_counts(["years", "event", "a"]).reset_index(name="n")
+    assert risks(study(counted, weight="n", cutoff="0.3")) == expected
+    gaps = pd.concat([TABLE, TABLE.head(9).assign(a=np.nan)], ignore_index=True)
+    assert risks(study(gaps, cutoff="0.3")) == expected
+
+
+def test_only_groups_that_were_not_chosen_from_the_data_are_tested():
+    assert sides(study(cutoff="0.3"))["test"]["chi_square"] == pytest.approx(R["log_rank"])
+    yes_no = study(TABLE.assign(a=np.where(TABLE.a >= 0.3, "Yes", "No")))
+    assert sides(yes_no)["test"]["chi_square"] == pytest.approx(R["log_rank"])
+    assert [group["range"] for group in sides(yes_no)["groups"]] == ["= Yes", "= No"]
+    assert sides(study())["test"]["p"] is None
+    assert "chosen from these data" in sides(study())["test"]["reason"]
+    zones = study(cutoff="0.3", zones="-0.5,0.8").to_dict()["markers"][0]["survival"]["zones"]
+    assert zones["test"]["p"] is None
+
+
+def test_validation_data_are_tested_and_development_data_are_not(tmp_path):
+    found = study(TABLE.assign(part=TABLE.site % 2), validate_rows="part=1")
+    found.save(tmp_path / "a.docx")
+    prose = [text.text for text in docx.Document(tmp_path / "a.docx").paragraphs]
+    (validation,) = [text for text in prose if text.startswith("In the validation data")]
+    (development,) = [text for text in prose if text.startswith("In the development data")]
+    assert "The log-rank test gave χ²" in validation
+    assert "No log-rank test is given, because the cutoff was chosen" in development
+
+
+def test_the_report_and_the_workbook_give_the_numbers_of_r(tmp_path):
+    found = study(cutoff="0.3", **COMPETING)
+    for name in ("a.docx", "a.xlsx"):
+        found.save(tmp_path / name)
+    prose = " ".join(text.text for text in docx.Document(tmp_path / "a.docx").paragraphs)
+    assert f"Harrell’s C was {R['harrell_competing']['value'][0]:.3f} (95% CI" in prose
+    flagged = TABLE[TABLE.a >= 0.3]
+    assert (
+        f"Of the {len(flagged)} people with a ≥ 0.3, {flagged.event.sum()} had the event during "
+        f"follow-up; the risk was {R['cuminc'][0]:.1%} (95% CI" in prose
+    )
+    assert "cause-specific log-rank test" in prose
+    assert f"χ² = {R['log_rank']:.2f} on 1 df" in prose
+    summary = pd.read_excel(tmp_path / "a.xlsx", engine="openpyxl")
+    by_five_years = summary.Value[summary.Result == "Risk by 5 years"]
+    assert by_five_years.tolist() == pytest.approx(R["cuminc"][1::3])
+
+
+def test_harrells_c_is_not_worked_out_again_for_another_horizon(tmp_path):
+    TABLE.to_csv(tmp_path / "a.csv", index=False)
+    design = StudyDesign(time="years", horizons=(5,))
+    findings = findings_of(tmp_path / "a.csv", "event", Score("a"), "1", design=design)
+    first = findings.result(concordance.FEATURE).found("harrell")
+    for horizon in (3, 4):
+        spec = findings.analysis.spec.with_design(horizons=(horizon,))
+        findings = Findings.of(Project.of(findings.analysis.table, spec), FEATURES, findings)
+    assert findings.result(concordance.FEATURE).found("harrell") is first
+
+
+@pytest.mark.parametrize(("panel", "copies"), [("survival", 1), ("survival-zones", 150)])
+def test_numbers_at_risk_lie_under_their_ticks_in_a_single_column(
+    panel, copies, tmp_path, monkeypatch
+):
+    drawn = []
+    compose = figure.compose
+    monkeypatch.setattr(figure, "compose", lambda *a: drawn.append(compose(*a)) or drawn[-1])
+    table = pd.concat([TABLE] * copies, ignore_index=True).assign(years=lambda t: t.years * 1000)
+    found = study(table, horizon=5000, cutoff="0.3", zones="-0.5,0.3")
+    found.save(tmp_path / "a.png", panel=panel, size="single")
+    (page,) = drawn
+    (axes,) = page.axes
+    renderer = FigureCanvasAgg(page).get_renderer()
+    parts = [*axes.texts, *axes.get_xticklabels(), axes.xaxis.label, axes.get_legend(), *page.texts]
+    boxes = [part.get_window_extent(renderer) for part in parts]
+    assert all(box.x0 >= 0 and box.x1 <= page.bbox.x1 and box.y0 >= 0 for box in boxes)
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+    ticks = axes.get_xticks()
+    assert len(ticks) > 1
+    # After the heading and the first row's name.
+    for tick, text, box in zip(ticks, axes.texts[2:], boxes[2:], strict=False):
+        assert text.get_text() == f"{((table.years >= tick) & (table.a >= 0.3)).sum():,}"
+        assert (box.x0 + box.x1) / 2 == pytest.approx(axes.transData.transform((tick, 0))[0], abs=1)
