@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.designs import calculators, curves, readers, survival
+from benchmarks.designs import calculators, curves, fitting, readers, survival
 
 COVERAGE: tuple[Callable[[], None], ...] = (
     calculators.coverage,
     curves.coverage,
+    fitting.coverage,
     readers.coverage,
     survival.coverage,
 )
 SPEED: tuple[Callable[[], None], ...] = (
     curves.speed,
+    fitting.speed,
     readers.speed,
     survival.speed,
 )

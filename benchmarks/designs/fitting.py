@@ -48,12 +48,19 @@ class Study(NamedTuple):
 
 
 def clustered(clusters: int, random: np.random.Generator) -> Study:
-    of_row = np.arange(clusters).repeat(ROWS_PER_CLUSTER)
+    return _in_clusters(np.arange(clusters).repeat(ROWS_PER_CLUSTER), LIKENESS, random)
 
+
+def uneven(clusters: int, random: np.random.Generator) -> Study:
+    """A few clusters hold most of the rows, which are much alike."""
+    return _in_clusters(np.arange(clusters).repeat(random.geometric(1 / 8, clusters)), 0.7, random)
+
+
+def _in_clusters(of_row: Ints, likeness: float, random: np.random.Generator) -> Study:
     def noise() -> Floats:
-        shared = random.normal(size=clusters)[of_row]
+        shared = random.normal(size=of_row[-1] + 1)[of_row]
         apart = random.normal(size=len(of_row))
-        return np.asarray(LIKENESS**0.5 * shared + (1 - LIKENESS) ** 0.5 * apart)
+        return np.asarray(likeness**0.5 * shared + (1 - likeness) ** 0.5 * apart)
 
     x = noise()
     design = Clustered(Units.of(len(x), of_row))
@@ -80,6 +87,7 @@ def followed(rows: int, random: np.random.Generator) -> Study:
 DESIGNS = {
     "15 clusters": partial(clustered, 15),
     "40 clusters": partial(clustered, 40),
+    "20 uneven clusters": partial(uneven, 20),
     "survey, 24 clusters": partial(surveyed, 24),
     "follow-up, 150 rows": partial(followed, 150),
 }
@@ -154,12 +162,26 @@ def coverage() -> None:
     for name in hits[0][0]:
         by_design = ([each[name] for each in samples if name in each] for samples in hits)
         line(name, *(f"{np.mean(found):.1%}" if found else "" for found in by_design))
+    _copies(random)
 
 
-def _cross_validate(regression: Regression) -> None:
-    regression = Regression(regression.matrix, regression.outcomes)
-    regression.estimates(np.eye(3), SETTINGS)
-    cross_validate(regression, stratified_folds(regression.outcomes, seed=1))
+def _copies(random: np.random.Generator) -> None:
+    """Four copies of each of 60 people, with ten predictors that are noise."""
+    person = np.arange(60).repeat(4)
+    positive = person % 2 == 0
+    heading("The cross-validated AUC of noise, with copied rows", ["folds of", "mean AUC"])
+    for name, design in (("rows", Independent()), ("people", Clustered(Units.of(240, person)))):
+        aucs = []
+        for _ in range(100):
+            matrix = np.column_stack([np.ones(60), random.normal(size=(60, 10))])[person]
+            risks = _cross_validate(Regression(matrix, Outcomes(positive, design)))
+            aucs.append(float(evaluate_clean(positive, risks, design, False, SETTINGS).auc))
+        line(name, f"{np.mean(aucs):.3f}")
+
+
+def _cross_validate(regression: Regression) -> Floats:
+    regression.estimates(np.eye(regression.matrix.shape[1]), SETTINGS)
+    return cross_validate(regression, stratified_folds(regression.outcomes, seed=1))[0]
 
 
 def speed() -> None:

@@ -245,7 +245,11 @@ def analyze(
         cohort, held_out = cache.now(split_cohort, cohort, spec.validation)
     model = None
     if spec.predictors and spec.design.reader:
-        raise InputError("A model cannot be fitted in a reader study. Drop it.", choice="model")
+        raise InputError(
+            "A model cannot be fitted in a reader study, whose rows share both readers and cases. "
+            "Drop it, or fit it to a file with one row for each case.",
+            choice="model",
+        )
     if spec.predictors:
         # The model is fitted to the rows that it will be judged on.
         measured = [score for score in spec.scores if not spec.is_model(score.column)]

@@ -13,6 +13,7 @@ from roc_app.core.marker import Marker
 from roc_app.core.tables import Cells, Number, ResultTable
 from roc_app.stats.calibration import Calibration, calibrate
 from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.design.censoring import Censoring
 
 VAN_CALSTER = "Van Calster B, Nieboer D, Vergouwe Y, et al. J Clin Epidemiol 2016;74:167-76."
 WITHOUT_COMPETING = (
@@ -68,13 +69,17 @@ class Calibrations(OfRisks):
                     "out of the intercept, the slope and the smooth curve only."
                 )
         cohort = self.analysis.cohort
-        risk = f"risk of {cohort.positive_name}" if cohort.timing else "risk"
+        risk = f"risk of “{cohort.positive_name}”" if cohort.timing else "risk"
         brackets = wording.brackets_note(self.settings)
         notes.append(f"This takes the score for a predicted {risk}. {brackets}")
         notes.append(wording.allowance(cohort))
         return [calibration_table(columns, *notes)]
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
+        design = marker.cohort.design
+        if isinstance(design, Censoring) and design.horizon != self.spec.design.horizons[0]:
+            # A predicted risk is for one horizon. At any other it only ranks.
+            return {}
         if marker.risk_maximum and not self.is_available:
             return {"calibration": {"reason": WITHOUT_COMPETING}}
         if (result := self.of(marker)) is None:
@@ -93,13 +98,14 @@ class Calibrations(OfRisks):
             "(intercept with the slope fixed at 1, slope, and a restricted cubic spline)."
         ]
         cohort = self.analysis.cohort
-        if cohort.timing:
-            sentences.append(
-                f"The observed risk was that of {cohort.positive_name}, weighted for censoring."
-            )
         if cohort.allows_for and not self.spec.design.reader:
             sentences.append(
-                f"Its intervals came from sandwich variances that allow for {cohort.allows_for}."
+                "These have CIs from sandwich variances, corrected for leverage, that allow for "
+                f"{cohort.allows_for}."
+            )
+        if cohort.timing:
+            sentences.append(
+                f"The observed risk of “{cohort.positive_name}” was weighted for censoring."
             )
         return sentences
 

@@ -126,10 +126,16 @@ class Classes(Result):
         return {"multiclass": data}
 
     def methods(self, cite: Cite) -> list[str]:
-        return [
+        sentences = [
             "Each class was set against the rest, and all pairs averaged after Hand and Till "
             f"{cite(HAND_AND_TILL)}."
         ]
+        if allows_for := self.analysis.cohort.allows_for:
+            sentences.append(
+                "The averages have logit CIs from linearised variances, corrected for leverage, "
+                f"that allow for {allows_for}."
+            )
+        return sentences
 
 
 def _judge_if_possible(table: Table, spec: Spec, on_validation: bool) -> JudgedClasses | None:

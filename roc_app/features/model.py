@@ -27,6 +27,7 @@ _PLURAL_UNITS = (
     "units",
 )
 BINDER = "Binder DA. Int Stat Rev 1983;51:279-92."
+MANCL = "Mancl LA, DeRouen TA. Biometrics 2001;57:126-34."
 SCHEIKE = "Scheike TH, Zhang MJ, Gerds TA. Biometrika 2008;95:205-20."
 _BEYOND_LIMIT = {
     "extreme": "A result beyond a limit with no number entered as the most extreme measured value.",
@@ -65,7 +66,8 @@ class FittedModel(Result):
         notes = [f"{others} use the {judged} risks."]
         if (cohort := self.analysis.cohort).timing and len(self.spec.design.horizons) > 1:
             notes.append(
-                f"Its risks are of {cohort.positive_name}. At the other horizons they only rank."
+                f"It was fitted to “{cohort.positive_name}”. At the other horizons its risks only "
+                "rank."
             )
         return ResultTable.of_columns(title, [(self.spec.model_name, row)], notes)
 
@@ -115,8 +117,10 @@ class FittedModel(Result):
         cohort = self.analysis.cohort
         intervals = "Wald intervals"
         if cohort.allows_for:
-            intervals += f" from sandwich variances {cite(BINDER)} that allow for "
-            intervals += cohort.allows_for
+            intervals += (
+                f" from sandwich variances {cite(BINDER)}, corrected for leverage {cite(MANCL)}, "
+                f"that allow for {cohort.allows_for}"
+            )
         sentences = [
             f"The predictors ({names}) were combined by unpenalized logistic regression on the "
             f"{complete}, with {intervals}.",
@@ -147,7 +151,7 @@ class FittedModel(Result):
         cohort = self.analysis.cohort
         if cohort.timing:
             return [
-                f"The fit was to {cohort.positive_name}, with inverse probability of censoring "
+                f"Its outcome was “{cohort.positive_name}”, with inverse probability of censoring "
                 f"weights {cite(SCHEIKE)}."
             ]
         return ["The fit used the sampling weights."] if self.spec.design.sampling_weight else []

@@ -106,14 +106,19 @@ class Subgroups(Result):
         cohort = marker.cohort
         note = wording.method_note(cohort, "Pairs: unpaired DeLong tests.")
         note += comparison.holm_note(pairs)
-        if overall:
-            test = "Cochran’s Q" if cohort.design.independent else "Wald’s test"
-            note = f"That is {test} on the logit scale. {note}"
-        title, notes = (
-            f"AUC of {marker.name} between subgroups",
-            [comparison.overall_in_words(overall), note],
-        )
+        if overall and cohort.design.independent:
+            note = f"That is Cochran’s Q on the logit scale. {note}"
+        elif overall and overall.p is not None:
+            note = f"That is Wald’s test on the logit scale. {note}"
+        title = f"AUC of {marker.name} between subgroups"
+        notes = [comparison.overall_in_words(overall)]
+        if self._names_tests(pairs):
+            notes.append(note)
         return [table, ResultTable.of_rows(title, comparison.auc_rows(pairs, names), notes)]
+
+    def _names_tests(self, pairs: list[Comparison]) -> bool:
+        """Not where the study design allowed none."""
+        return self.analysis.cohort.design.independent or any(pair.p is not None for pair in pairs)
 
     def details(self) -> list[ResultTable]:
         tables = []
@@ -150,6 +155,9 @@ class Subgroups(Result):
 
     def methods(self, cite: Cite) -> list[str]:
         described = f"Subgroups by {self.spec.get(GROUP)} were described at the common cutoff"
+        indexes = range(len(self.analysis.markers))
+        if not self._names_tests([pair for index in indexes for pair in self.tests(index)[1]]):
+            return [f"{described}. Under the study design, their AUCs could not be compared."]
         if self.analysis.cohort.design.independent:
             pairs, overall = "unpaired DeLong tests", "Cochran’s Q"
         else:

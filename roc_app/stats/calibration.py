@@ -1,12 +1,12 @@
 """Whether predicted risks match what happened."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.errors import InputError
-from roc_app.stats import intervals, shares
+from roc_app.stats import intervals, sandwich, shares
 from roc_app.stats.areas import weighted_sum
 from roc_app.stats.curve import Curve
 from roc_app.stats.design import Cells
@@ -71,15 +71,25 @@ class _Risks:
             scale = self.observed_people.sum() / people.sum()
             self.events, self.people = events * scale, people * scale
 
-    def sandwich(self, fit: Fit, matrix: Floats, offset: Floats | float = 0.0) -> Floats:
-        """The design's covariance of a fit, given its matrix at each risk that has log odds."""
-        fitted = np.zeros(len(self.risk))
-        fitted[self.with_log_odds] = expit(matrix @ fit.coefficients + offset)
-        influence = np.zeros((matrix.shape[1], len(self.risk)))
-        influence[:, self.with_log_odds] = fit.covariance @ matrix.T * self.people.sum()
-        everyone, risk_index, is_event = self.everyone()
-        deviations = influence[:, risk_index] * (is_event - fitted[risk_index])
-        return self.curve.design.covariance([everyone], [deviations])
+    def covariances(
+        self, fit: Fit, matrix: Floats, offset: Floats | float = 0.0
+    ) -> sandwich.Covariances:
+        """Of a fit under a study design, given its matrix at each risk that has log odds."""
+        group, risk_index, is_event = self.rows(self.with_log_odds)
+        fitted = expit(matrix @ fit.coefficients + offset)[risk_index]
+        # The fit's weights average 1 over all the rows, and not over these.
+        mean_weight = self.people[self.with_log_odds].sum() / len(risk_index)
+        fit = replace(fit, covariance=fit.covariance * mean_weight)
+        design = self.curve.design
+        return sandwich.of_fit(design, group, fit, matrix[risk_index], fitted, is_event - fitted)
+
+    def rows(self, risks: slice) -> tuple[Cells, Ints, Bools]:
+        """A study design's rows at these risks, with each one's position among them and outcome."""
+        design, ranked = self.curve.design, self.curve.ranked
+        assert ranked is not None
+        risk_index = len(self.risk) - 1 - ranked.steps
+        chosen = design.counted_among((risks.start <= risk_index) & (risk_index < risks.stop))
+        return design.cells(chosen), risk_index[chosen] - risks.start, ranked.positive[chosen]
 
     def everyone(self) -> tuple[Cells, Ints, Bools]:
         """All the rows as one group. Also each cell's position in `risk`, and its outcome."""
@@ -140,12 +150,12 @@ def _last_coefficient(
         return Estimate(None, reason="the risks separate the classes completely")
     design = risks.curve.design
     if design.independent:
-        covariance = fit.covariance
+        plain = corrected = fit.covariance
     else:
-        covariance = risks.sandwich(fit, matrix, 0.0 if offset is None else offset)
+        plain, corrected = risks.covariances(fit, matrix, 0.0 if offset is None else offset)
     value = fit.coefficients[-1]
-    se = np.sqrt(covariance[-1, -1])
-    reach = critical_value(settings, design.degrees_of_freedom) * se
+    se = np.sqrt(plain[-1, -1])
+    reach = critical_value(settings, design.degrees_of_freedom) * np.sqrt(corrected[-1, -1])
     return Estimate.of(value, value - reach, value + reach, se, reason=design.why_no_interval)
 
 
@@ -161,13 +171,12 @@ def _observed_expected(risks: _Risks, settings: Settings) -> Estimate:
         low, high = intervals.proportion(risks.curve.counts(0), shares.prevalence, settings)
         return Estimate.of(ratio, low * total / expected, high * total / expected)
     # The expected number varies too, and alone where the outcome sets the strata.
-    everyone, risk_index, is_event = risks.everyone()
+    everyone, risk_index, is_event = risks.rows(slice(0, len(risks.risk)))
     effect_on_log = total * (is_event / observed - risks.risk[risk_index] / expected)
-    log_se = np.sqrt(design.covariance([everyone], [effect_on_log[None]])[0, 0])
-    factor = np.exp(critical_value(settings, design.degrees_of_freedom) * log_se)
-    return Estimate.of(
-        ratio, ratio / factor, ratio * factor, ratio * log_se, reason=design.why_no_interval
-    )
+    plain, corrected = sandwich.of_means(design, [everyone], [effect_on_log[None]])
+    factor = np.exp(critical_value(settings, design.degrees_of_freedom) * np.sqrt(corrected[0, 0]))
+    se = ratio * np.sqrt(plain[0, 0])
+    return Estimate.of(ratio, ratio / factor, ratio * factor, se, reason=design.why_no_interval)
 
 
 @np.errstate(divide="ignore", invalid="ignore")
@@ -245,7 +254,7 @@ def _smooth(risks: _Risks, settings: Settings) -> Observed | None:
     if design.independent:
         covariance = fit.covariance
     else:
-        covariance = risks.sandwich(fit, matrix.repeat(risks_per_group, axis=0))
+        covariance = risks.covariances(fit, matrix.repeat(risks_per_group, axis=0)).corrected
     basis = spline_basis(logit(grid), knots)
     centre = basis @ fit.coefficients
     se = np.sqrt(np.einsum("ij,jk,ik->i", basis, covariance, basis))

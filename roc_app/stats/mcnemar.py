@@ -1,10 +1,11 @@
 """Two yes/no calls on the same people."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from roc_app.arrays import Bools, Floats
+from roc_app.stats import sandwich
 from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.inference import boundary
@@ -58,8 +59,9 @@ def _difference(
     # Shifted first, so that a lead that is the same for everyone has no variance at all.
     shifted = leads - leads[0]
     deviations = shifted - np.average(shifted, weights=group.totals)
-    variance = design.covariance([group], [deviations[None]])[0, 0]
-    return paired_estimate(gap, variance, design, settings)
+    plain, corrected = sandwich.of_means(design, [group], [deviations[None]])
+    estimate = paired_estimate(gap, corrected[0, 0], design, settings)
+    return estimate if estimate.se is None else replace(estimate, se=float(plain[0, 0] ** 0.5))
 
 
 def _tango_and_mcnemar(only_a: int, only_b: int, people: int, settings: Settings) -> Estimate:

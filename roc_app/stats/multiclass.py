@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from roc_app.arrays import Floats, Ints
+from roc_app.stats import sandwich
 from roc_app.stats.counts import cumulative
 from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate
@@ -64,10 +65,13 @@ def multiclass_auc(
         by_mix = (in_macro * (pair_aucs - against_rest)).sum(axis=0)
         for values, effect in zip(deviations, by_mix, strict=True):
             values[0] += effect
-    se = np.sqrt(design.covariance(groups, deviations).diagonal())
+    se, corrected_se = (
+        np.sqrt(covariance.diagonal())
+        for covariance in sandwich.of_means(design, groups, deviations)
+    )
     return MulticlassAuc(
-        macro=_estimate(areas[0], se[0], design, settings),
-        hand_till=_estimate(areas[1], se[1], design, settings),
+        macro=_estimate(areas[0], se[0], corrected_se[0], design, settings),
+        hand_till=_estimate(areas[1], se[1], corrected_se[1], design, settings),
     )
 
 
@@ -77,9 +81,12 @@ def _share_below(steps: Ints, weights: Floats, step_count: int) -> Floats:
     return np.asarray((totals[:-1] + totals[1:]) / (2 * totals[-1]))
 
 
-def _estimate(area: float, se: float, design: Design, settings: Settings) -> Estimate:
+def _estimate(
+    area: float, se: float, corrected_se: float, design: Design, settings: Settings
+) -> Estimate:
     if not se > 1e-12:
         reason = design.why_no_interval if np.isnan(se) else "no variance"
         return Estimate(min(float(area), 1), reason=reason)
-    half_width = critical_value(settings, design.degrees_of_freedom) * se / (area * (1 - area))
+    logit_se = corrected_se / (area * (1 - area))
+    half_width = critical_value(settings, design.degrees_of_freedom) * logit_se
     return Estimate.of(area, *logit_interval(area, half_width), se)

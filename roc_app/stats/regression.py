@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from roc_app.arrays import Bools, Floats, Ints
+from roc_app.stats import sandwich
 from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.inference import critical_value, two_sided_p
@@ -71,16 +72,16 @@ class Regression:
         return fit_logistic(self.matrix, np.where(self.outcomes.positive, weights, 0.0), weights)
 
     @cached_property
-    def covariance(self) -> Floats:
-        """The inverse information for independent rows, and else Binder's (1983) sandwich."""
-        outcomes, fit = self.outcomes, self.fit
-        if outcomes.design.independent:
-            return fit.covariance
-        influence = fit.covariance @ self.matrix.T
-        influence *= outcomes.positive - expit(self.matrix @ fit.coefficients)
-        influence *= outcomes.weights.sum()
-        everyone = outcomes.design.cells(np.ones(len(self.matrix), dtype=bool))
-        return outcomes.design.covariance([everyone], [influence])
+    def covariances(self) -> sandwich.Covariances:
+        """For independent rows, both are the inverse of the information."""
+        design, fit = self.outcomes.design, self.fit
+        if design.independent:
+            return sandwich.Covariances(fit.covariance, fit.covariance)
+        observed = design.cells(self.outcomes.weights > 0)
+        matrix = self.matrix[observed.rows]
+        fitted = expit(matrix @ fit.coefficients)
+        residuals = self.outcomes.positive[observed.rows] - fitted
+        return sandwich.of_fit(design, observed, fit, matrix, fitted, residuals)
 
     @property
     def effective_events(self) -> int:
@@ -91,20 +92,21 @@ class Regression:
         outcomes = self.outcomes
         if outcomes.design.independent:
             return outcomes.events
-        ratios = np.linalg.solve(self.fit.covariance[1:, 1:], self.covariance[1:, 1:])
+        ratios = np.linalg.solve(self.fit.covariance[1:, 1:], self.covariances.plain[1:, 1:])
         by_class = np.bincount(outcomes.positive, outcomes.weights)
         return round(float(np.fmin(outcomes.events, by_class.min() / ratios.diagonal().mean())))
 
     def estimates(self, to_users_units: Floats, settings: Settings) -> list[Estimate]:
         """Each coefficient, with Wald's interval and test."""
         values = to_users_units @ self.fit.coefficients
-        errors = np.sqrt(np.diag(to_users_units @ self.covariance @ to_users_units.T))
+        plain, corrected = (
+            np.sqrt(np.diag(to_users_units @ covariance @ to_users_units.T))
+            for covariance in self.covariances
+        )
         df = self.outcomes.degrees_of_freedom(len(values) - 1)
-        critical = critical_value(settings, df)
-        reason = self.outcomes.design.why_no_interval
+        reach = critical_value(settings, df) * corrected
+        p = two_sided_p(values / corrected, df)
         return [
-            Estimate.of(
-                b, b - critical * se, b + critical * se, se, two_sided_p(b / se, df), reason=reason
-            )
-            for b, se in zip(values, errors, strict=True)
+            Estimate.of(*parts, reason=self.outcomes.design.why_no_interval)
+            for parts in zip(values, values - reach, values + reach, plain, p, strict=True)
         ]

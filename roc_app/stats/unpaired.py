@@ -98,7 +98,7 @@ def heterogeneity(
         return untested
     gaps = contrasts @ logits
     statistic = float(gaps @ np.linalg.solve(covariance, gaps))
-    design_df = min(most_df, *(result.curve.design.degrees_of_freedom for result in results))
+    design_df = min(most_df, *(_design_df(result.curve.design) for result in results))
     p = wald_p(statistic, df, design_df)
     return untested if p is None else OverallTest(rows, statistic, df, p)
 
@@ -118,7 +118,14 @@ def _observations(result: Evaluation) -> int:
 
 
 def _degrees_of_freedom(result: Evaluation) -> float:
-    return min(_observations(result) - 1, result.curve.design.degrees_of_freedom)
+    return min(_observations(result) - 1, _design_df(result.curve.design))
+
+
+def _design_df(design: Design) -> float:
+    """A survey's subgroup keeps the whole sample's, though it may lie in a few of its clusters."""
+    if design.clusters is None:
+        return design.degrees_of_freedom
+    return min(design.degrees_of_freedom, np.count_nonzero(np.bincount(design.clusters)) - 1)
 
 
 def _difference(

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from roc_app import InputError
 from roc_app.stats.cross_validation import cross_validate, stratified_folds
@@ -29,8 +30,25 @@ def coefficients(keys, frame=DATA, **options):
     ],
 )
 def test_the_fit_equals_svyglm(name, design):
-    ours = coefficients(("value", "se", "p", "low", "high"), predictor=PREDICTORS, **design)
+    ours = coefficients(("value", "se"), predictor=PREDICTORS, **design)
     assert ours == pytest.approx(np.array(R[name]), rel=1e-5)
+
+
+def test_intervals_and_tests_come_close_to_the_jackknifes():
+    """With eight clusters, one of which has half the rows, svyglm's errors are far smaller."""
+    frame = DATA.assign(patient=np.where(DATA.patient <= 20, 7, DATA.patient % 7))
+    keys = ("value", "se", "p", "high")
+    value, se, p, high = coefficients(keys, frame, predictor="x", cluster="patient")[1]
+    moves = []
+    for patient in range(8):
+        rest = frame[frame.patient != patient]
+        matrix = np.column_stack([np.ones(len(rest)), rest.x])
+        fit = Regression(matrix, Outcomes(rest.y.to_numpy() == 1, Independent())).fit
+        moves.append(fit.coefficients[1] - value)
+    corrected = (high - value) / stats.t.ppf(0.975, 6)
+    assert corrected == pytest.approx(np.sqrt(8 / 7 * np.sum(np.square(moves))), rel=0.1)
+    assert corrected > 1.15 * se
+    assert p == pytest.approx(2 * stats.t.sf(value / corrected, 6))
 
 
 def test_at_a_horizon_the_fit_equals_riskregression():
@@ -126,7 +144,7 @@ def test_methods_say_how_the_model_followed_the_design():
     for phrase in ("sandwich", "fit used the sampling weights", "same patient in one fold"):
         assert phrase in text
     text = words(predictor=PREDICTORS, cluster="none", **AT_4_YEARS)
-    assert "by 4 years, with inverse probability of censoring weights" in text
+    assert "by 4 years”, with inverse probability of censoring weights" in text
     assert "in one fold" not in text
 
 

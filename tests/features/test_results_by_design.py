@@ -9,12 +9,20 @@ from roc_app.stats.design import Clustered, SamplingWeights
 from roc_app.stats.design.censoring import Censoring, FollowUp
 from roc_app.stats.design.units import Units
 from roc_app.stats.evaluation import evaluate_clean
+from roc_app.stats.mcnemar import compare_at_cutoffs
+from roc_app.stats.multiclass import multiclass_auc
+from roc_app.stats.paired import Paired
 from roc_app.stats.ranking import rank_markers
 from roc_app.stats.settings import Settings
 from tests.features.fitting_data import AT_4_YEARS, DATA, SURVEY, R, results, study, words
 
 CLASSES = {"outcome": "grade", "positive": "low", "class": ["low=p_low", "mid=p_mid", "high=risk"]}
 SURVEY_DF = 40 - 3
+POSITIVE = DATA.y.to_numpy() == 1
+CLUSTERS = Clustered(Units.of(len(DATA), DATA.patient.to_numpy()))
+SURVEY_DESIGN = SamplingWeights(
+    DATA.w.to_numpy(), Units.of(len(DATA), DATA.patient.to_numpy(), DATA.region.to_numpy())
+)
 
 
 def value_and_se(estimate):
@@ -65,14 +73,36 @@ def test_subgroups_of_different_clusters_add_their_variances():
     assert se == pytest.approx(np.hypot(first, second))
 
 
+def test_a_surveys_subgroups_of_few_clusters_have_few_degrees_of_freedom():
+    frame = DATA.assign(town=DATA.patient % 8)
+    pair = results(frame, score="x", group="town", **SURVEY)["markers"][0]["group_comparisons"][0]
+    gap, se = value_and_se(pair["difference"])
+    # Each has five clusters.
+    assert stats.t.ppf(0.975, 8) <= (pair["difference"]["high"] - gap) / se <= stats.t.ppf(0.975, 4)
+
+
+def test_a_reader_study_claims_no_test_of_subgroups_and_refuses_models_and_rankings():
+    cases = DATA.head(60).assign(case=np.arange(60)).drop(columns="patient")
+    readings = cases.loc[cases.index.repeat(3)].assign(reader=["A", "B", "C"] * 60)
+    readings["x"] += np.random.default_rng(0).normal(size=180)
+    design = {"reader": "reader", "cluster": "case"}
+    text = words(readings, score="x", group="site", **design)
+    assert "their AUCs could not be compared" in text
+    assert "Wald’s test" not in text
+    for options in ({"rank": True}, {"predictor": "x"}):
+        with pytest.raises(InputError, match="in a reader study"):
+            results(readings, **options, **design)
+
+
 def test_the_classes_follow_the_survey():
     found = results(**CLASSES | SURVEY)["multiclass"]
+    grades = DATA.grade.map({"low": 0, "mid": 1, "high": 2}).to_numpy()
+    scores = list(DATA[["p_low", "p_mid", "risk"]].to_numpy().T)
+    areas = multiclass_auc(grades, scores, SURVEY_DESIGN, Settings())
+    assert [areas.macro.value, areas.hand_till.value] == pytest.approx(R["classes"]["values"])
     errors = np.sqrt(np.diag(R["classes"]["covariance"]))
-    for key, auc, se in zip(("macro", "hand_till"), R["classes"]["values"], errors, strict=True):
-        estimate = found[f"{key}_auc"]
-        reach = stats.t.ppf(0.975, SURVEY_DF) * se / (auc * (1 - auc))
-        low = stats.logistic.cdf(stats.logistic.ppf(auc) - reach)
-        assert [estimate["value"], estimate["low"]] == pytest.approx([auc, low], rel=1e-6)
+    assert [areas.macro.se, areas.hand_till.se] == pytest.approx(errors)
+    assert found["macro_auc"]["low"] == pytest.approx(areas.macro.low)
     assert {c["name"]: c["rows"] for c in found["classes"]} == DATA.grade.value_counts().to_dict()
 
 
@@ -81,25 +111,38 @@ def test_classes_are_refused_under_follow_up():
         results(time="years", horizon=4, cluster="none", **CLASSES)
 
 
-def test_calibration_and_paired_calls_equal_survey():
-    found = results(score=["risk", "other"], cutoff=["risk=0.4", "other=0.5"], **SURVEY)
-    calibration = found["markers"][0]["calibration"]
-    critical = stats.t.ppf(0.975, SURVEY_DF)
-    linear = {key: calibration[key] for key in ("intercept", "slope")}
-    linear["sensitivity_difference"] = found["comparisons"][0]["sensitivity_difference"]
-    for key, estimate in linear.items():
-        value, se = R[key]
-        assert [estimate["value"], estimate["high"]] == pytest.approx(
-            [value, value + critical * se], rel=1e-5
-        )
-    ratio, se = R["observed_expected"]
-    assert calibration["observed_expected"]["high"] == pytest.approx(
-        ratio * np.exp(critical * se / ratio)
-    )
-    brier, se = R["brier"]
-    reach = critical * se / (brier * (1 - brier))
-    high = stats.logistic.cdf(stats.logistic.ppf(brier) + reach)
-    assert calibration["brier"]["high"] == pytest.approx(high)
+def test_calibration_equals_survey():
+    found = evaluate_clean(POSITIVE, DATA.risk.to_numpy(), SURVEY_DESIGN, False, Settings())
+    calibration = found.calibration()
+    for key in ("intercept", "slope", "observed_expected", "brier"):
+        estimate = getattr(calibration, key)
+        assert [estimate.value, estimate.se] == pytest.approx(R[key], rel=1e-5)
+
+
+def test_certain_risks_do_not_move_the_slopes_error():
+    risks = DATA.risk.where(DATA.index % 7 > 0, 1.0).to_numpy()
+    slopes = [
+        evaluate_clean(POSITIVE, scores, SURVEY_DESIGN, False, Settings()).calibration().slope
+        for scores in (risks, np.where(risks == 1, np.nan, risks))
+    ]
+    assert [slopes[0].se, slopes[0].low] == pytest.approx([slopes[1].se, slopes[1].low])
+
+
+def test_paired_calls_have_surveys_error_and_the_jackknifes_interval():
+    scores = [DATA.risk.to_numpy(), DATA.other.to_numpy()]
+
+    def difference(design):
+        paired = Paired(POSITIVE, scores, [False, False], design, Settings())
+        return compare_at_cutoffs(paired, 0, 1, (0.4, 0.5)).sensitivity
+
+    found = difference(SURVEY_DESIGN)
+    assert [found.value, found.se] == pytest.approx(R["sensitivity_difference"])
+    found = difference(CLUSTERS)
+    leads = (1.0 * (DATA.risk >= 0.4) - (DATA.other >= 0.5))[POSITIVE]
+    patients = DATA.patient[POSITIVE]
+    moves = np.array([leads[patients != one].mean() - found.value for one in patients.unique()])
+    se = np.sqrt(moves @ moves * len(moves) / (len(moves) - 1))
+    assert found.high == pytest.approx(found.value + stats.t.ppf(0.975, 39) * se)
 
 
 def test_the_observed_risk_at_a_horizon_is_kaplan_meiers():
@@ -107,6 +150,12 @@ def test_the_observed_risk_at_a_horizon_is_kaplan_meiers():
     (marker,) = results(same_for_all, score="risk", cluster="none", **AT_4_YEARS)["markers"]
     ratio = marker["calibration"]["observed_expected"]["value"]
     assert ratio == pytest.approx(R["died_by_4"] / 0.4)
+
+
+def test_a_risk_is_calibrated_at_the_first_horizon_only():
+    options = AT_4_YEARS | {"horizon": [4, 2], "cluster": "none"}
+    (marker,) = results(predictor="x", **options)["markers"]
+    assert {at["time"]: "calibration" in at for at in marker["horizons"]} == {4: True, 2: False}
 
 
 def test_there_is_no_calibration_without_those_who_had_a_competing_event():
@@ -121,15 +170,13 @@ def test_there_is_no_calibration_without_those_who_had_a_competing_event():
 @pytest.mark.parametrize(
     "design",
     [
-        Clustered(Units.of(len(DATA), DATA.patient.to_numpy())),
-        SamplingWeights(
-            DATA.w.to_numpy(), Units.of(len(DATA), DATA.patient.to_numpy(), DATA.region.to_numpy())
-        ),
+        CLUSTERS,
+        SURVEY_DESIGN,
         Censoring(FollowUp(DATA.years.to_numpy(), DATA.died.to_numpy()), horizon=4),
     ],
 )
 def test_each_ranked_marker_has_the_auc_and_interval_that_it_has_as_a_score(design):
-    positive = design.positive if isinstance(design, Censoring) else DATA.y.to_numpy() == 1
+    positive = design.positive if isinstance(design, Censoring) else POSITIVE
     markers = [DATA.x, DATA.z, 1.0 * positive, -1.0 * positive, 0 * DATA.x, DATA.x.clip(lower=1.5)]
     markers += [DATA.x.where(DATA.z > -1), DATA.risk.where(DATA.z > -1), DATA.other]
     markers = [np.asarray(scores) for scores in markers]

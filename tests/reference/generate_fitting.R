@@ -37,7 +37,7 @@ fit <- function(formula, design) {
 }
 coefficients_of <- function(design) {
   model <- fit(y ~ x + z + site, design)
-  unname(cbind(summary(model)$coefficients[, c(1, 2, 4)], confint(model)))
+  unname(summary(model)$coefficients[, 1:2])
 }
 last <- function(found) c(tail(as.numeric(coef(found)), 1), tail(as.numeric(SE(found)), 1))
 

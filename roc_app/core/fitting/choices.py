@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from roc_app.core.spec import Spec
-from roc_app.core.study_design import StudyDesign
 from roc_app.errors import InputError
 from roc_app.stats.settings import Settings
 
@@ -18,7 +17,6 @@ class ModelChoices:
     orders: tuple[tuple[str, tuple[str, ...]], ...]
     beyond_limit: str | None
     settings: Settings
-    design: StudyDesign
 
     @classmethod
     def of(cls, spec: Spec) -> "ModelChoices":
@@ -29,7 +27,6 @@ class ModelChoices:
             tuple((score.column, score.order) for score in scores if score.order),
             spec.beyond_limit,
             Settings(level=spec.settings.level, seed=spec.settings.seed),
-            spec.design,
         )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from roc_app.arrays import Floats, Ints
 from roc_app.core.cohort import Cohort
 from roc_app.core.fitting import limits
-from roc_app.core.fitting.choices import ModelChoices, refusal
+from roc_app.core.fitting.choices import ModelChoices
 from roc_app.core.fitting.predictors import Predictor, standardized, usable_predictors
 from roc_app.data.cells.scale import Scale
 from roc_app.data.scores import Gap, ScoreColumn, read_score
@@ -59,11 +59,6 @@ class Model:
 
 def fit_model(cohort: Cohort, choices: ModelChoices, progress: Progress = unwatched) -> Model:
     table, settings = cohort.table, choices.settings
-    if choices.design.reader:
-        raise refusal(
-            "A reader study’s rows share both readers and cases, which no cross-validation here "
-            "keeps apart. Fit it to a file with one row for each case."
-        )
     predictors, complete = usable_predictors(cohort, choices)
     positive, rows = cohort.positive[complete], cohort.table_rows(complete)
     design = cohort.design.take(complete)

@@ -57,9 +57,6 @@ def usable_predictors(cohort: Cohort, choices: ModelChoices) -> tuple[list[Predi
     table, orders = cohort.table, dict(choices.orders)
     if cohort.outcome in choices.predictors:
         raise refusal(f"“{cohort.outcome}” is the outcome, so it cannot also be a predictor.")
-    time = choices.design.time
-    if time and table.column(time).name in (table.column(name).name for name in choices.predictors):
-        raise refusal(f"“{time}” is the follow-up time, so it cannot also be a predictor.")
     predictors = [
         _predictor(table, name, name in choices.categorical, orders.get(name, ()))
         for name in choices.predictors
