@@ -125,7 +125,8 @@ def _design_df(design: Design) -> float:
     """A survey's subgroup keeps the whole sample's, though it may lie in a few of its clusters."""
     if design.clusters is None:
         return design.degrees_of_freedom
-    return min(design.degrees_of_freedom, np.count_nonzero(np.bincount(design.clusters)) - 1)
+    clusters = int(np.count_nonzero(np.bincount(design.clusters)))
+    return min(design.degrees_of_freedom, clusters - 1)
 
 
 def _difference(
