@@ -87,7 +87,7 @@ def test_the_text_output(run):
     for fact in (
         "PAD = Yes when risk ≥ 0.02",
         "3,394",
-        "0.740 (0.710 to 0.768)",
+        "0.740 (0.709 to 0.768)",
         "Fixed beforehand",
         "risk > 0.0199",
         "0.01995",

@@ -13,7 +13,7 @@ def _setting(name: str, kind: Kind, help: str) -> FieldOption:
 OPTIONS = (
     _setting("prevalence", Share(), "predictive values and costs at this prevalence"),
     _setting("level", Share(), "the confidence level (default 0.95)"),
-    _setting("auc_interval", OneOf.words(*AUC_INTERVALS), "the scale of DeLong's interval"),
+    _setting("auc_interval", OneOf.words(*AUC_INTERVALS), "the form of DeLong's interval"),
     _setting("proportion_interval", OneOf.words(*PROPORTION_INTERVALS), "exact is Clopper-Pearson"),
     _setting("seed", Whole(), "of resampling and cross-validation (default 1)"),
     _setting("replicates", Whole(), "of each bootstrap (default 2000)"),

@@ -20,7 +20,15 @@ NEWCOMBE = "Newcombe RG. Stat Med 1998;17:873-90."
 ZOU = "Zou GY, Donner A. Stat Med 2008;27:1693-702."
 MERCALDO = "Mercaldo ND, Lau KF, Zhou XH. Stat Med 2007;26:2170-83."
 TANGO = "Tango T. Stat Med 1998;17:891-908."
-_AUC_SCALES = {"logit": "logit scale", "wald": "plain (Wald)"}
+_GUARD = (
+    "extended towards chance to every AUC that a score test accepts if some of the smaller "
+    "class score at random"
+)
+_AUC_SCALES = {
+    "guarded": "logit scale, guarded for small classes",
+    "logit": "logit scale",
+    "wald": "plain (Wald)",
+}
 _PROPORTIONS_BY_DESIGN = {
     "wilson": "The study design’s own",
     "exact": "Exact, at the effective size",
@@ -43,9 +51,10 @@ class MethodNames:
 
     def auc_interval(self, cite: Cite) -> str:
         """A clause that follows one about the AUC."""
+        guard = f", and an AUC’s CI is {_GUARD}" if self.settings.auc_interval == "guarded" else ""
         return (
             f"all {short_percent(self.settings.level)} confidence intervals (CIs) and tests allow "
-            f"for {self.cohort.allows_for}"
+            f"for {self.cohort.allows_for}{guard}"
         )
 
     def measure_intervals(self, cite: Cite) -> str:
@@ -73,7 +82,11 @@ class _ForIndependentRows(MethodNames):
     tools_with_wald = "pROC, Stata"
 
     def auc_interval(self, cite: Cite) -> str:
-        scale = " formed on the logit scale" if self.settings.auc_interval == "logit" else ""
+        scale = {
+            "guarded": f" formed on the logit scale, {_GUARD}",
+            "logit": " formed on the logit scale",
+            "wald": "",
+        }[self.settings.auc_interval]
         level = short_percent(self.settings.level)
         return f"its {level} confidence interval (CI) is DeLong’s {cite(DELONG)}{scale}"
 

@@ -23,7 +23,7 @@ class OtherTools(Result):
         marker, findings = self.analysis.markers[index], self.findings
         rows = _cutoff_rows(marker, self.analysis.cutoffs[index])
         names = method_names(marker.cohort, self.settings)
-        for method, tools in (("logit", "this app, by default"), ("wald", names.tools_with_wald)):
+        for method, tools in (("guarded", "this app, by default"), ("wald", names.tools_with_wald)):
             auc = findings.later("AUC", _auc_by, marker, method)
             cell = Number(auc, shows_p=True) if auc else ""
             rows.append([f"AUC: {names.auc_intervals[method]}", cell, tools])

@@ -17,6 +17,9 @@ from roc_app.stats.estimate import Estimate
 from roc_app.stats.inference import boundary, critical_value, logit_interval, two_sided_p
 from roc_app.stats.settings import Settings
 
+# Of the placement of someone who scores at chance, which is uniform from 0 to 1.
+CHANCE_VARIANCE = 1 / 12
+
 
 class Aucs(NamedTuple):
     """One entry for each curve, with NaN where it is undefined."""
@@ -138,16 +141,22 @@ def aucs_with_intervals(auc: Floats, spread: Spread, settings: Settings) -> Aucs
     se = np.asarray(spread.se)
     critical = critical_value(settings, spread.degrees_of_freedom)
     by_score = se == 0
-    if settings.auc_interval == "logit":
+    if settings.auc_interval == "wald":
+        low = np.maximum(auc - critical * se, 0)
+        high = np.minimum(auc + critical * se, 1)
+        z = (auc - 0.5) / se
+    else:
         logit_se = se / (auc * (1 - auc))
         low, high = logit_interval(auc, critical * logit_se)
         z = np.log(auc / (1 - auc)) / logit_se
         # A class whose members all tie adds no variance, however few they are.
         by_score |= (se > 0) & spread.has_flat_class
-    else:
-        low = np.maximum(auc - critical * se, 0)
-        high = np.minimum(auc + critical * se, 1)
-        z = (auc - 0.5) / se
+    if settings.auc_interval == "guarded":
+        smaller_class = np.minimum(spread.positives, spread.negatives)
+        reach = _reach_towards_chance(np.abs(auc - 0.5), se, smaller_class, critical)
+        low = np.where(auc >= 0.5, np.minimum(low, auc - reach).clip(min=0), low)
+        high = np.where(auc <= 0.5, np.maximum(high, auc + reach).clip(max=1), high)
+        z = np.minimum(np.abs(z), np.abs(auc - 0.5) / np.sqrt(CHANCE_VARIANCE / smaller_class))
     if by_score.any():
         score_low, score_high = _score_interval(auc, spread, critical)
         score_z = np.abs(auc - 0.5) / np.sqrt(_score_variance(0.5, spread))
@@ -158,6 +167,22 @@ def aucs_with_intervals(auc: Floats, spread: Spread, settings: Settings) -> Aucs
         has_no_sizes = by_score & np.isnan(spread.positives + spread.negatives)
         low, high, z = (np.where(has_no_sizes, np.nan, part) for part in (low, high, z))
     return Aucs(auc, low, high, se, two_sided_p(z, spread.degrees_of_freedom), by_score)
+
+
+def _reach_towards_chance(gap: Floats, se: Floats, size: Any, critical: float) -> Floats:
+    """How far a score test lets an AUC fall that lies `gap` above 0.5.
+
+    A small class often holds none of its rare members who score like the other class, and the
+    standard error then knows nothing of them. If they are a share s of the class, the AUC is lower
+    by s·gap, and its variance is (1 − s)·se² + (s/12 + s·(1 − s)·gap²) / size. The test's limit,
+    (s·gap)² = critical²·variance, is a quadratic in s.
+    """
+    square = gap**2 * (1 / critical**2 + 1 / size)
+    linear = (CHANCE_VARIANCE + gap**2) / size - se**2
+    share = (linear + np.sqrt(linear**2 + 4 * square * se**2)) / (2 * square)
+    # Past the point where the whole class scores at chance, the variance grows no more.
+    at_most = critical * np.sqrt(CHANCE_VARIANCE / size)
+    return np.asarray(np.where(share < 1, share * gap, at_most))
 
 
 def _score_variance(auc: Any, spread: Spread) -> Any:

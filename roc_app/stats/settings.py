@@ -5,7 +5,11 @@ from statistics import NormalDist
 
 from roc_app.errors import InputError
 
-AUC_INTERVALS = {"logit": "DeLong, logit scale", "wald": "DeLong, plain (Wald)"}
+AUC_INTERVALS = {
+    "guarded": "DeLong, guarded for small classes",
+    "logit": "DeLong, logit scale",
+    "wald": "DeLong, plain (Wald)",
+}
 PROPORTION_INTERVALS = {"wilson": "Wilson", "exact": "Clopper-Pearson"}
 MIN_REPLICATES = 100
 MAX_REPLICATES = 100_000
@@ -14,7 +18,7 @@ MAX_REPLICATES = 100_000
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     level: float = 0.95
-    auc_interval: str = "logit"
+    auc_interval: str = "guarded"
     proportion_interval: str = "wilson"
     prevalence: float | None = None
     replicates: int = 2000

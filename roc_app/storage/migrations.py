@@ -80,6 +80,7 @@ def _spec_1_to_2(old: Json) -> Json:
     # Version 1 left a predictor's <LOD out of the model without asking.
     if spec.get("predictors"):
         spec["beyond_limit"] = "omit"
+    spec.setdefault("settings", {}).setdefault("auc_interval", "logit")
     same_name = ("screened", "group", "bands", "at_specificity", "at_sensitivity", "reference")
     options = {name: spec.pop(name, None) for name in (*same_name, "margin")}
     options["class"] = spec.pop("classes", None)

@@ -140,7 +140,7 @@ CELLS = {
     r"Cutoff, observed score": ".* {sign} {observed}",
     r"The same cutoff, with [<>]": ".* [<>] {exclusive}",
     r"The same cutoff, as a midpoint": "{midpoint}",
-    r"AUC: DeLong, logit scale": "{logit_auc}, p {logit_auc.p}",
+    r"AUC: DeLong, guarded.*": "{guarded_auc}, p {guarded_auc.p}",
     r"AUC: DeLong, plain.*": "{wald_auc}, p {wald_auc.p}",
     r"PR area: Davis-Goadrich": "{davis_goadrich_area}",
 }

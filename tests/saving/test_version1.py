@@ -47,7 +47,11 @@ def test_the_numbers_are_the_released_ones_also_after_saving_again(name, results
 @pytest.mark.parametrize("name", RELEASED)
 def test_the_choices_are_those_that_its_options_make(name, monkeypatch):
     monkeypatch.chdir(VERSION1)
-    args = parse("analyze", shlex.split(RELEASED[name]["options"]))
+    words = shlex.split(RELEASED[name]["options"])
+    if "--auc-interval" not in words:
+        # The default of version 1.
+        words += ["--auc-interval", "logit"]
+    args = parse("analyze", words)
     study = reconnect(open_project(VERSION1 / f"{name}.rocproj"))
     expected, _ = open_with_choices(*args)
     # Version 1 left a predictor's <LOD out without asking.

@@ -24,7 +24,7 @@ GOALS = [f"{key}={rule.default:g}" if rule.takes else key for key, rule in RULES
 
 @pytest.fixture
 def result():
-    return evaluate(DATA["y"], DATA["a"], sampling_weights=DATA["w"])
+    return evaluate(DATA["y"], DATA["a"], sampling_weights=DATA["w"], auc_interval="logit")
 
 
 @pytest.fixture

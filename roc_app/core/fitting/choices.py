@@ -26,7 +26,11 @@ class ModelChoices:
             spec.categorical,
             tuple((score.column, score.order) for score in scores if score.order),
             spec.beyond_limit,
-            Settings(level=spec.settings.level, seed=spec.settings.seed),
+            Settings(
+                level=spec.settings.level,
+                auc_interval=spec.settings.auc_interval,
+                seed=spec.settings.seed,
+            ),
         )
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from scipy import special, stats
+from scipy import optimize, special, stats
 
 from tests.outputs.oracle.two_by_two import proportion
 from tests.outputs.oracle.values import (
@@ -85,6 +85,19 @@ def logit_limit(value, se, z):
     return special.expit(special.logit(value) + z * se / (value * (1 - value)))
 
 
+def guarded_limit(value, se, size, z):
+    """By search, from the moments of a class's placements mixed with uniform ones."""
+    towards = 1 if value < 0.5 else -1
+
+    def excess(distance):
+        share = min(distance / abs(value - 0.5), 1)
+        mean = (1 - share) * value + share / 2
+        square = (1 - share) * (size * se**2 + value**2) + share / 3
+        return distance - z * math.sqrt((square - mean**2) / size)
+
+    return value + towards * optimize.brentq(excess, 1e-12, 5)
+
+
 def auc(sample, settings):
     value, se, z = sample.wins.mean(), math.sqrt(delong_covariance(sample)), settings.z
     if settings.auc_interval == "wald":
@@ -92,6 +105,11 @@ def auc(sample, settings):
     else:
         low, high = logit_limit(value, se, -z), logit_limit(value, se, z)
         statistic = special.logit(value) * value * (1 - value) / se
+    if settings.auc_interval == "guarded":
+        size = min(sample.positives, sample.negatives)
+        limit = guarded_limit(value, se, size, z)
+        low, high = min(low, limit), max(high, limit)
+        statistic = min(abs(statistic), abs(value - 0.5) * math.sqrt(12 * size))
     return estimate(value, low, high, se=se, p=2 * stats.norm.sf(abs(statistic)))
 
 

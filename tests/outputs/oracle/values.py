@@ -14,7 +14,7 @@ MONTE_CARLO = 4 * math.sqrt(1 / APP_REPLICATES + 1 / REPLICATES)
 @dataclass(frozen=True)
 class Settings:
     level: float = 0.95
-    auc_interval: str = "logit"
+    auc_interval: str = "guarded"
     proportion_interval: str = "wilson"
     prevalence: float | None = None
     replicates: int = APP_REPLICATES
