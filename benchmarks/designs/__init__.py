@@ -3,18 +3,20 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.designs import calculators, curves, fitting, readers, survival
+from benchmarks.designs import calculators, curves, fitting, horizons, readers, survival
 
 COVERAGE: tuple[Callable[[], None], ...] = (
     calculators.coverage,
     curves.coverage,
     fitting.coverage,
+    horizons.coverage,
     readers.coverage,
     survival.coverage,
 )
 SPEED: tuple[Callable[[], None], ...] = (
     curves.speed,
     fitting.speed,
+    horizons.speed,
     readers.speed,
     survival.speed,
 )

@@ -22,7 +22,7 @@ CUTOFF = 0.3
 STUDIES = 1000
 MEASURES = ("sensitivity", "specificity", "ppv", "npv")
 _RISK_REGRESSION = """
-suppressMessages({ library(riskRegression); library(prodlim) })
+suppressMessages({ library(riskRegression); library(prodlim); library(survival) })
 d <- as.data.frame(matrix(readBin(commandArgs(TRUE), "double", 2e4), ncol = 4))
 judge <- function() Score(list(a = d$V3, b = d$V4), Hist(V1, V2) ~ 1, d, times = 5,
                           metrics = "auc", null.model = FALSE, cause = 1)

@@ -9,6 +9,7 @@ from roc_app.core import same_scale
 from roc_app.core.cache import Cache
 from roc_app.core.cohort import Cohort, build_cohort, check_weighting, complete_rows, split_cohort
 from roc_app.core.designs import with_design
+from roc_app.core.designs.follow_up import for_further_data
 from roc_app.core.designs.readers import in_modality
 from roc_app.core.fitting import Model, ModelChoices, ask_about_limits, fit_model
 from roc_app.core.formats import cutoff_text
@@ -220,9 +221,10 @@ def analyze(
     # Only what the cohort depends on, so that other changes do not build it again.
     outcome = Spec(
         outcome=spec.outcome, positive=spec.positive, negative=spec.negative, weight=spec.weight
-    )
+    ).with_design(time=spec.design.time)
     scores = [score.column for score in spec.scores if not spec.is_model(score.column)]
-    roles = (replace(outcome, design=spec.design), (*scores, *spec.predictors), tuple(spec.columns))
+    design = replace(spec.design, horizons=())
+    roles = (replace(outcome, design=design), (*scores, *spec.predictors), tuple(spec.columns))
     cache.now(ask_about_shape, table, *roles)
     if second_table is not None:
         with _in_validation_data():
@@ -235,10 +237,7 @@ def analyze(
         second_table = second_table and cache.now(one_row_each, second_table, spec.weight)
         outcome = replace(outcome, weight=None)
 
-    def cohort_in(table: Table) -> Cohort:
-        return cache.now(with_design, cache.now(build_cohort, table, outcome), spec.design)
-
-    cohort = cohort_in(table)
+    cohort = cache.now(with_design, cache.now(build_cohort, table, outcome), spec.design)
     held_out = None
     _check_scores(table, cohort, spec)
     if isinstance(spec.validation, Holdout):
@@ -259,7 +258,8 @@ def analyze(
     development, validation = judge.sample(cohort), None
     with _in_validation_data():
         if second_table is not None:
-            held_out = cohort_in(second_table)
+            held_out = cache.now(build_cohort, second_table, outcome)
+            held_out = cache.now(with_design, held_out, for_further_data(spec.design, held_out))
         if held_out is not None:
             validation = judge.validation_sample(held_out, development)
     analysis = Analysis(

@@ -68,7 +68,14 @@ def which_level(table: Table, levels: Levels, spec: Spec) -> Question:
         (one for one in levels.named if one not in taken), key=lambda one: one.rows
     )
     names = [level.name for level in open_levels[:MOST_OFFERED]]
-    if known:
+    if spec.design.time:
+        # One level at a time, as any other may be a competing event.
+        meaning = "means censored" if spec.positive else "is the event"
+        message = (
+            f"Which level of “{levels.column}” {meaning}? Its levels are {quoted(levels.names)}."
+        )
+        answers = [Answer(name, (*known, (side, name))) for name in names]
+    elif known:
         answers = [Answer("All the others", (*known, (side, OTHERS)))]
         answers += [Answer(name, (*known, (side, name))) for name in names]
     elif len(levels.named) == 2:

@@ -52,6 +52,7 @@ FEATURES = (
     survival.FEATURE,
     subgroups.FEATURE,
     comparison.FEATURE,
+    horizons.DIFFERENCES,
     readers.FEATURE,
     against_readers.FEATURE,
     partial_auc.FEATURE,

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from roc_app.core.analysis import Analysis
 from roc_app.core.charts.description import Axis, Handle, Layer, Line, Note
 from roc_app.core.charts.scene import Scene
 from roc_app.core.designs.horizons import can_bear, round_times
+from roc_app.core.findings import Findings
 from roc_app.core.spec import Spec
 from roc_app.core.timing import Timing
 from roc_app.stats.design.censoring import Censoring, FollowUp
@@ -16,7 +16,7 @@ def horizon_handle(scene: Scene, y: Axis) -> Handle | None:
     timing = scene.analysis.cohort.timing
     if timing is None:
         return None
-    stops = scene.findings.cache.now(horizon_stops, follow_ups(scene.analysis), timing.unit)
+    stops = horizon_stops(scene.findings)
     if not stops:
         return None
     return Handle(
@@ -28,13 +28,15 @@ def horizon_handle(scene: Scene, y: Axis) -> Handle | None:
     )
 
 
-def follow_ups(analysis: Analysis) -> tuple[FollowUp, ...]:
-    """Of the rows that have each score, in both the development and the validation data."""
-    designs = (marker.curve.design for marker in analysis.all_markers)
-    return tuple(design.follow_up for design in designs if isinstance(design, Censoring))
+def horizon_stops(findings: Findings) -> list[float]:
+    """Round times that every score can bear, in both the development and the validation data."""
+    timing = findings.analysis.cohort.timing
+    designs = (marker.curve.design for marker in findings.analysis.all_markers)
+    follow_ups = tuple(design.follow_up for design in designs if isinstance(design, Censoring))
+    return findings.cache.now(_stops, follow_ups, timing.unit) if timing and follow_ups else []
 
 
-def horizon_stops(of_each_score: tuple[FollowUp, ...], unit: str) -> list[float]:
+def _stops(of_each_score: tuple[FollowUp, ...], unit: str) -> list[float]:
     times = round_times(of_each_score[0], unit)
     return [time for time in times if all(can_bear(one, time) for one in of_each_score)]
 
@@ -48,4 +50,5 @@ def _with_first_horizon(spec: Spec, time: float) -> Spec:
 
 def _horizon_line(timing: Timing, y: Axis, time: float) -> list[Layer]:
     line = Line([time, time], y.padded, "text", width=1)
-    return [line, Note(time, y.high, timing.text(time), strong=True)]
+    # A legend may take any corner.
+    return [line, Note(time, (y.low + 2 * y.high) / 3, timing.text(time), strong=True)]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from roc_app.arrays import Floats, Ints
+from roc_app.arrays import Floats
 from roc_app.core.cohort import LEVEL_LEFT_OUT, Cohort
 from roc_app.core.designs.horizons import check_horizons
 from roc_app.core.designs.sampling import with_sampling
@@ -23,6 +23,7 @@ _DATE = re.compile(r"\d{1,4}[-/. ](\d{1,2}|[A-Za-z]{3,9})[-/. ]\d{1,4}\b|\d\d[A-
 _NOT_AN_EVENT = re.compile(r"(?i)stat|outcome|cens|surv|alive|event|delta|^.{1,3}$")
 _YES_OR_NO = ("yes", "no", "true", "false", "positive", "pos", "present")
 _FIRST_CELLS = 50
+NO_OUTCOME = -1
 
 
 def with_follow_up(cohort: Cohort, choices: StudyDesign) -> Cohort:
@@ -36,14 +37,18 @@ def with_follow_up(cohort: Cohort, choices: StudyDesign) -> Cohort:
         )
     table = cohort.table
     levels = read_levels(table, table.column(cohort.outcome))
-    endings = _endings(cohort, levels, choices)
+    by_level = _endings(cohort, levels, choices)
+    endings = levels.by_row(by_level, NO_OUTCOME)
     column = _read_times(table, choices.time, cohort.outcome)
     # A competing event's level may be neither positive nor negative, and so have been left out.
-    rows = np.flatnonzero(endings >= 0)
+    rows = np.flatnonzero(endings != NO_OUTCOME)
     cohort = replace(
         cohort,
         rows=None if len(rows) == len(endings) else rows,
         positive=endings[rows] == EVENT,
+        negative_levels=tuple(
+            level.name for level in levels.levels if by_level.get(level) == CENSORED
+        ),
         left_out=tuple(group for group in cohort.left_out if group.reason != LEVEL_LEFT_OUT),
     )
     cohort = cohort.without(np.isnan(cohort.pick(column.values)), "no time", column.name)
@@ -61,6 +66,14 @@ def with_follow_up(cohort: Cohort, choices: StudyDesign) -> Cohort:
     return at_horizon(replace(cohort, timing=timing, allows_for=allows_for), design)
 
 
+def for_further_data(choices: StudyDesign, cohort: Cohort) -> StudyDesign:
+    """A validation file may lack a kind of competing event that the first file has."""
+    if not choices.competing:
+        return choices
+    levels = read_levels(cohort.table, cohort.table.column(cohort.outcome))
+    return replace(choices, competing=tuple(filter(levels.find, choices.competing)))
+
+
 def at_horizon(cohort: Cohort, design: Censoring) -> Cohort:
     """The same rows, in the classes that they have at this design's horizon."""
     timing = cohort.timing
@@ -75,8 +88,7 @@ def at_horizon(cohort: Cohort, design: Censoring) -> Cohort:
     )
 
 
-def _endings(cohort: Cohort, levels: Levels, choices: StudyDesign) -> Ints:
-    """For each of the table's rows, with -1 where it has no outcome."""
+def _endings(cohort: Cohort, levels: Levels, choices: StudyDesign) -> dict[Level, int]:
     endings = {levels.level(name): CENSORED for name in cohort.negative_levels}
     endings |= {levels.level(name): EVENT for name in cohort.positive_levels}
     for level in map(levels.level, choices.competing):
@@ -89,7 +101,7 @@ def _endings(cohort: Cohort, levels: Levels, choices: StudyDesign) -> Ints:
     for level in levels.named:
         if level not in endings:
             raise _which_ending(cohort, level, choices)
-    return np.asarray(levels.by_row(endings, -1))
+    return endings
 
 
 def _which_ending(cohort: Cohort, level: Level, choices: StudyDesign) -> Question:

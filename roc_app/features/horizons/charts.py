@@ -25,8 +25,6 @@ from roc_app.stats.estimate import Estimate
 
 # With more scores, only the selected one has its band.
 MOST_BANDS = 3
-# The AUC's axis goes a little past 1, for the horizon's label.
-HEADROOM = 1.04
 
 
 def _timing(scene: Scene) -> Timing:
@@ -47,18 +45,17 @@ def _over_time(scene: Scene) -> Chart:
         aucs = dict(sorted(((between[index] or {}) | marked).items()))
         if len(markers) <= MOST_BANDS or index == scene.active:
             layers.append(_band(aucs, index))
-        label = LegendEntry(
-            scene.name(marker), f"AUC at {timing.text(horizons[0].time)}", marker.result.auc
-        )
+        name = f"{scene.name(marker)}, {timing.text(horizons[0].time)}"
+        label = LegendEntry(name, "AUC", marker.result.auc)
         layers.append(Line(list(aucs), _values(aucs), index, dash_of(index), label=label))
         layers.append(Dots(list(marked), _values(marked), index))
         # The horizons have no say in the axis, so that it keeps still while one is dragged.
         drawn = (between[index] or marked).values()
         lowest = min([lowest, *(auc.low or auc.value or 0 for auc in drawn)])
-    name = wording.interval_name(scene.analysis.spec.settings)
+    interval = wording.interval_name(scene.analysis.spec.settings)
     bottom = math.floor(10 * lowest) / 10
     ticks = tuple((tenths / 10, f"{tenths / 10:.1f}") for tenths in range(round(10 * bottom), 11))
-    y = Axis(f"AUC ({name})", bottom, HEADROOM, ticks)
+    y = Axis(f"AUC ({interval})", bottom, 1, ticks)
     return Chart(
         x=Axis(timing.axis_title, 0, end),
         y=y,

@@ -1,18 +1,17 @@
 """The tables, data and sentences for each horizon."""
 
 from roc_app.core import wording
+from roc_app.core.charts.along_time import horizon_stops
 from roc_app.core.designs.horizons import FEW
 from roc_app.core.feature import Cite, Data, Result
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
 from roc_app.core.tables import Cells, Number, ResultTable, count, measure_cells
 from roc_app.core.timing import Timing
-from roc_app.features import comparison
 from roc_app.features.horizons import judging
 from roc_app.features.horizons.judging import AtHorizon, censoring
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.design.censoring import CENSORED, COMPETING, EVENT
-from roc_app.stats.paired import Comparison
 
 HEAGERTY = "Heagerty PJ, Lumley T, Pepe MS. Biometrics 2000;56:337-44."
 BLANCHE = "Blanche P, Dartigues JF, Jacqmin-Gadda H. Stat Med 2013;32:5381-97."
@@ -42,11 +41,8 @@ class Horizons(Result):
             return self.analysis.cutoffs[index]
         return horizon.markers[index].result.cutoff(self.analysis.applied_cutoff(index))
 
-    def pairs(self, horizon: AtHorizon) -> list[Comparison]:
-        """Empty until they have arrived."""
-        return comparison.Comparisons(self.findings).pairs_of(horizon.paired)
-
     def prepare(self) -> None:
+        horizon_stops(self.findings)
         for index in range(len(self.analysis.markers)):
             judging.timeline(self.findings, index)
             for horizon in self.by_time:
@@ -77,7 +73,8 @@ class Horizons(Result):
         title = f"{marker.name} at each horizon"
         rule = wording.condition(marker, self.analysis.cutoffs[index].value)
         notes = [
-            f"Sensitivity to NPV are those of {rule}. At risk: followed past the horizon.",
+            f"Sensitivity, specificity, PPV and NPV are those of {rule}.",
+            "At risk: followed past the horizon.",
             wording.interval_note(self.analysis.cohort, self.settings),
             wording.what_if(marker),
         ]
@@ -95,21 +92,6 @@ class Horizons(Result):
         cells["Censored"] = count(counts["censored"])
         cells["At risk"] = count(counts["at_risk"])
         return cells | measure_cells(self.cutoff(horizon, index), AT_CUTOFF)
-
-    def tables(self) -> list[ResultTable]:
-        horizons, names = self.by_time, [marker.name for marker in self.analysis.markers]
-        rows: list[Cells] = [
-            {"Horizon": self.timing.text(horizon.time), **row}
-            for horizon in (horizons if len(horizons) > 1 else [])
-            for row in comparison.auc_rows(self.pairs(horizon), names)
-        ]
-        notes = [
-            f"Paired tests on the {self.person_noun.many} {self.person_noun.who} have both "
-            "scores. Not adjusted for the number of horizons.",
-            wording.interval_note(self.analysis.cohort, self.settings),
-        ]
-        title = "Comparison of AUCs at each horizon"
-        return [ResultTable.of_rows(title, rows, notes)] if rows else []
 
     def details(self) -> list[ResultTable]:
         by_time: dict[float, Cells] = {}
@@ -129,42 +111,25 @@ class Horizons(Result):
             horizons.append({"time": horizon.time, **_counts(marker), **data, "name": name})
         return {"horizons": horizons}
 
-    def data(self) -> Data:
-        names = [marker.name for marker in self.analysis.markers]
-        comparisons = [
-            {"time": horizon.time, **comparison.pair_data(pair, names)}
-            for horizon in judging.at_each_horizon(self.findings)
-            for pair in self.pairs(horizon)
-        ]
-        return {"horizon_comparisons": comparisons}
-
     def methods(self, cite: Cite) -> list[str]:
         cohort, choices = self.analysis.cohort, self.spec.design
-        design = censoring(cohort.design)
         times = _in_a_row([self.timing.text(horizon.time) for horizon in self.by_time])
-        controls = "those followed past it without one"
+        endings = [f"{self._ending(cohort.positive_levels)} was the event"]
+        controls = "those followed past it"
         if choices.competing:
-            competing = f"a competing event ({cohort.outcome} = {' or '.join(choices.competing)})"
+            endings.append(f"{self._ending(choices.competing)} a competing event")
             link = "but not" if choices.event_free_controls else "and"
-            controls += f", {link} those with {competing} by then"
-        totalled = ""
-        if design.clusters is not None:
-            totalled = f", totalled by {choices.cluster}, with t on one df fewer than the clusters"
-        scale = "the logit scale" if self.settings.auc_interval == "logit" else "the plain scale"
+            controls += f" {link} those with a competing event by then"
+        if cohort.negative_levels:
+            endings.append(f"{self._ending(cohort.negative_levels)} meant censored")
         sentences = [
+            f"Follow-up time was {self.timing.column}; {_in_a_row(endings)}.",
             f"Time-dependent (cumulative/dynamic) ROC curves {cite(HEAGERTY)} were estimated at "
-            f"{times}: cases were those with an event by that time, and controls {controls}.",
+            f"{times}: cases were those with the event by that time, and controls {controls}.",
             "Each was weighted by the inverse of the Kaplan-Meier probability of being uncensored "
             f"{cite(BLANCHE)}, which assumes that censoring is unrelated to score and prognosis.",
-            "Standard errors of AUCs, their paired differences and proportions came from "
-            f"influence functions that include the estimation of the weights{totalled}.",
-            f"CIs of AUCs were formed on {scale}, and those of proportions {self._shares_scale()}.",
+            *self._how_intervals_were_formed(),
         ]
-        if design.shares_hold_g_fixed:
-            sentences.append("For proportions, the weights were treated as known.")
-        if self.findings.will_resample(*self.analysis.markers):
-            drawn = cohort.row_noun.many if design.clusters is None else "whole clusters"
-            sentences.append(f"Each bootstrap resample redrew {drawn}, and weighted them afresh.")
         if len(self.by_time) > 1:
             first = self.timing.text(choices.horizons[0])
             sentences.append(
@@ -173,25 +138,44 @@ class Horizons(Result):
             )
         return sentences
 
-    def _shares_scale(self) -> str:
-        if self.settings.proportion_interval == "exact":
-            return "by the exact method, at the effective sample size"
-        return "on the logit scale"
+    def _ending(self, levels: tuple[str, ...]) -> str:
+        return f"{self.analysis.cohort.outcome} = {' or '.join(levels)}"
+
+    def _how_intervals_were_formed(self) -> list[str]:
+        design = censoring(self.analysis.cohort.design)
+        totalled = ""
+        drawn = self.person_noun.many
+        if design.clusters is not None:
+            cluster = self.spec.design.cluster
+            totalled = f", totalled by {cluster}, with t on one df fewer than the clusters"
+            drawn = "whole clusters"
+        of_aucs = "logit" if self.settings.auc_interval == "logit" else "plain (Wald)"
+        is_exact = self.settings.proportion_interval == "exact"
+        of_shares = "exact CIs at the effective sample size" if is_exact else "logit CIs"
+        sentences = [
+            "Standard errors of AUCs, their paired differences and proportions came from "
+            f"influence functions that include the estimation of the weights{totalled}.",
+            f"AUCs have {of_aucs} CIs, and proportions {of_shares}.",
+        ]
+        if design.shares_hold_g_fixed:
+            sentences.append("For proportions, the weights were treated as known.")
+        if self.findings.will_resample(*self.analysis.markers):
+            sentences.append(f"Each bootstrap resample redrew {drawn}, and weighted them afresh.")
+        return sentences
 
     def score_sentences(self, index: int) -> list[str]:
         first, *others = judging.at_each_horizon(self.findings)
         counts = _counts(first.markers[index])
-        parts = [f"{counts['censored']:,} had been censored"]
+        parts = [f"{counts['at_risk']:,} remained at risk"]
         if self.spec.design.competing:
             parts.append(f"{counts['competing']:,} had had a competing event")
-        parts.append(f"{counts['at_risk']:,} remained at risk")
         sentences = [f"At {self.timing.text(first.time)}, {_in_a_row(parts)}."]
         aucs = [
             f"{wording.in_text(one.markers[index].result.auc, self.settings)} at "
             f"{self.timing.text(one.time)}"
             for one in sorted(others, key=lambda one: one.time)
         ]
-        return sentences + ([f"The AUC was {_in_a_row(aucs)}."] if aucs else [])
+        return sentences + ([f"At other times, the AUC was {_in_a_row(aucs)}."] if aucs else [])
 
 
 def _counts(marker: Marker) -> dict[str, int]:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from roc_app.arrays import Bools, Floats, Ints
+from roc_app.stats.counts import cumulative
 
 # How a follow-up can end.
 CENSORED, EVENT, COMPETING = 0, 1, 2
@@ -65,8 +66,11 @@ class FollowUp:
 
     def ended_by(self, horizon: float) -> list[int]:
         """How many follow-ups have ended by then, for each ending."""
-        ended = self.endings_by_time[:, : self.times_up_to(horizon)]
-        return [int(count) for count in ended.sum(axis=1)]
+        return [int(count) for count in self._ended_so_far[:, self.times_up_to(horizon)]]
+
+    @cached_property
+    def _ended_so_far(self) -> Ints:
+        return cumulative(self.endings_by_time)
 
     def at_risk(self, horizon: float) -> int:
         """How many are followed past it."""

@@ -1,0 +1,46 @@
+"""The scores' AUCs set against each other at each horizon."""
+
+from roc_app.core import wording
+from roc_app.core.feature import Data, Result
+from roc_app.core.tables import Cells, ResultTable
+from roc_app.features.comparison import Comparisons, auc_rows, pair_data
+from roc_app.features.horizons.result import Horizons
+from roc_app.stats.paired import Comparison
+
+
+class Differences(Result):
+    def applies(self) -> bool:
+        return Horizons(self.findings).applies() and Comparisons(self.findings).applies()
+
+    @property
+    def names(self) -> list[str]:
+        return [marker.name for marker in self.analysis.markers]
+
+    def pairs_by_time(self) -> dict[float, list[Comparison]]:
+        comparisons = Comparisons(self.findings)
+        horizons = Horizons(self.findings).by_time
+        return {horizon.time: comparisons.pairs_of(horizon.paired) for horizon in horizons}
+
+    def tables(self) -> list[ResultTable]:
+        timing, pairs_by_time = Horizons(self.findings).timing, self.pairs_by_time()
+        rows: list[Cells] = [
+            {"Horizon": timing.text(time), **row}
+            for time, pairs in pairs_by_time.items()
+            for row in auc_rows(pairs, self.names)
+        ]
+        if len(pairs_by_time) < 2 or not rows:
+            return []
+        notes = [
+            f"Paired tests. n counts the {self.row_noun.many} with both scores and a known class. "
+            "Not adjusted for the number of horizons.",
+            wording.interval_note(self.analysis.cohort, self.settings),
+        ]
+        return [ResultTable.of_rows("Comparison of AUCs at each horizon", rows, notes)]
+
+    def data(self) -> Data:
+        comparisons = [
+            {"time": time, **pair_data(pair, self.names)}
+            for time, pairs in self.pairs_by_time().items()
+            for pair in pairs
+        ]
+        return {"horizon_comparisons": comparisons}
