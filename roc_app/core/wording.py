@@ -57,12 +57,17 @@ def rule_in_words(marker: Marker, value: float | None) -> str:
 def class_counts(marker: Marker) -> str:
     cohort = marker.cohort
     positives, negatives = marker.curve.sizes
+
+    def size(rows: int) -> str:
+        # Among clusters, a bare n would pass for a number of patients.
+        return f"n = {cohort.row_noun.counted(rows)}" if cohort.has_clusters else f"n = {rows:,}"
+
     text = (
-        f"Positive: {positive_class(cohort)} (n = {positives:,}); "
-        f"negative: {cohort.negative_name} (n = {negatives:,})"
+        f"Positive: {positive_class(cohort)} ({size(positives)}); "
+        f"negative: {cohort.negative_name} ({size(negatives)})"
     )
     if others := in_neither_class(marker):
-        text += f"; follow-up ended earlier (n = {others:,})"
+        text += f"; follow-up ended earlier ({size(others)})"
     return text
 
 
@@ -108,8 +113,8 @@ def method_note(cohort: Cohort, for_independent_rows: str) -> str:
 
 def in_text(estimate: Estimate, settings: Settings, form: formats.Format = formats.fixed) -> str:
     """An estimate as a paper's sentence gives it."""
-    if estimate.status is Status.REFUSED:
-        return formats.with_interval(estimate, form)
+    if estimate.status is Status.REFUSED and estimate.value is not None:
+        return f"{formats.value_of(estimate, form)} (no CI, as {formats.why_missing(estimate)})"
     if estimate.low is None:
         return formats.with_interval(replace(estimate, status=Status.DONE), form)
     interval = f"{interval_name(settings)} {formats.interval_of(estimate, form)}"

@@ -180,8 +180,7 @@ class Areas(Result):
             cases = f"{positives:,} {had} (weighted, {prevalence})"
         else:
             cases = f"{positives:,} ({prevalence}) {had}"
-        if others := wording.in_neither_class(marker):
-            cases += f" and {others:,} left follow-up before then"
+        everyone = positives + negatives + wording.in_neither_class(marker)
         people = self.person_noun
         opening = f"In the {data_name} data, the" if data_name else "The"
         lost = (
@@ -192,7 +191,7 @@ class Areas(Result):
             areas += f" and the average precision {in_text(precision, self.settings)}"
         return [
             f"{opening} score {marker.name} was available for "
-            f"{people.counted(positives + negatives + others)}, of {people.whom} {cases}{lost}.",
+            f"{people.counted(everyone)}, of {people.whom} {cases}{lost}.",
             f"{areas}.",
         ]
 

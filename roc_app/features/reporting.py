@@ -18,6 +18,8 @@ class Reporting(Result):
 
     def _stard(self, cite: Cite) -> ResultTable:
         variability = "None was made"
+        if self.spec.design.reader:
+            variability = "The table of each reader"
         if self.spec.get(GROUP):
             variability = "Subgroup tables; state whether they were pre-specified"
         used = f"“{self.row_noun.title}”"

@@ -23,13 +23,18 @@ class CutoffChoice:
         self.marker = findings.analysis.markers[index]
         self.cutoff = findings.analysis.cutoffs[index]
 
-    def corrected(self) -> Corrected | None:
+    def correction(self) -> Corrected | None:
+        """Even one that the study design has refused, which holds only the reason."""
         if not self.analysis.is_chosen(self.index):
             return None
         if self.findings.status(self.marker) is Status.REFUSED:
             return unavailable(NO_RESAMPLES)
         inputs = (self.marker.curve, self.cutoff.optimum, self.settings)
         return self.findings.resampled([self.marker], correct, *inputs)
+
+    def corrected(self) -> Corrected | None:
+        correction = self.correction()
+        return correction if correction and correction.interval_rows else None
 
     def interval_rows(self) -> tuple[int, int] | None:
         """The strictest and the laxest row of the cutoff's own interval."""
@@ -38,8 +43,12 @@ class CutoffChoice:
 
     def why_not_corrected(self) -> str:
         """Where the study design does not let the choice be repeated in resamples."""
-        corrected = self.corrected()
-        return corrected.sensitivity.reason if corrected and not corrected.interval_rows else ""
+        correction = self.correction()
+        return correction.sensitivity.reason if correction and not correction.interval_rows else ""
+
+    def not_corrected_in_words(self) -> str:
+        reason = self.why_not_corrected()
+        return f"Not corrected for optimism: {reason}." if reason else ""
 
     def nearly_as_good(self) -> tuple[int, int] | None:
         """The strictest and the laxest such row."""

@@ -70,6 +70,7 @@ class Cutoffs(Result):
             columns.append(("Corrected for optimism", cells))
         notes = [
             wording.interval_note(marker.cohort, self.settings),
+            choice.not_corrected_in_words(),
             wording.what_if(marker),
             in_people.per_thousand(marker, cutoff),
             in_people.habitual_cutoff(marker, cutoff),
@@ -108,7 +109,7 @@ class Cutoffs(Result):
         if isinstance(given, Fixed):
             return {"rule": "by hand" if given.by_hand else "fixed", "corrected": None}
         data: Data = {"rule": str(given), "target_met": choice.cutoff.target_met, "corrected": None}
-        if corrected := choice.corrected():
+        if corrected := choice.correction():
             data["corrected"] = {
                 "sensitivity": as_data(corrected.sensitivity),
                 "specificity": as_data(corrected.specificity),
@@ -123,7 +124,7 @@ class Cutoffs(Result):
 
     def methods(self, cite: Cite) -> list[str]:
         sentences = self._origins(cite)
-        if any(choice.interval_rows() for choice in self.choices):
+        if any(choice.corrected() for choice in self.choices):
             sentences.append(
                 "A cutoff chosen from the data is exploratory and optimistic, so the choice was "
                 "repeated in each resample. Sensitivity and specificity were corrected by 0.632 "
@@ -197,7 +198,11 @@ class Cutoffs(Result):
                 row[heading] = Number(getattr(corrected, key), percent)
             rows.append(row | {"Meaning": f"… {meaning}"})
         rule = wording.rule_in_words(marker, cutoff.value)
-        notes = [wording.interval_note(marker.cohort, self.settings), wording.what_if(marker)]
+        notes = [
+            wording.interval_note(marker.cohort, self.settings),
+            choice.not_corrected_in_words(),
+            wording.what_if(marker),
+        ]
         return [
             f"{rule}. {in_people.per_thousand(marker, cutoff)}",
             _two_by_two(marker, cutoff, [choice.how_chosen()], wording.in_data(self.analysis)),

@@ -145,9 +145,8 @@ class Measures(QWidget):
         self.level.put(f"with {wording.interval_name(scene.analysis.spec.settings)}")
         choice = CutoffChoice(findings, scene.active)
         corrected = choice.corrected()
-        if refusal := choice.why_not_corrected():
-            notes.append(f"Not corrected for optimism: {refusal}.")
-        self.note.show_text(" ".join(dict.fromkeys(notes)))
+        refusal = choice.not_corrected_in_words()
+        self.note.show_text(" ".join(filter(None, dict.fromkeys([*notes, refusal]))))
         is_chosen = scene.analysis.is_chosen(scene.active)
         status = findings.status(scene.marker)
         self.request.setVisible(is_chosen and status is Status.ON_REQUEST)
