@@ -74,7 +74,7 @@ class Concordance(Result):
             f"C is how often, of two {self.person_noun.many}, the one with the earlier event had "
             "the riskier score. Harrell’s spans the whole follow-up, and depends on the "
             "censoring; Uno’s is weighted so that it does not.",
-            wording.brackets_note(self.settings),
+            wording.interval_note(self.analysis.cohort, self.settings),
         ]
         if self.design.follow_up.has_competing:
             notes.append("A competing event counts as never having the event.")

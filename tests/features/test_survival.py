@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
 
 import roc_app
 from roc_app.core.findings import Findings
@@ -63,6 +64,30 @@ def test_only_groups_that_were_not_chosen_from_the_data_are_tested():
     assert "chosen from these data" in sides(study())["test"]["reason"]
     zones = study(cutoff="0.3", zones="-0.5,0.8").to_dict()["markers"][0]["survival"]["zones"]
     assert zones["test"]["p"] is None
+
+
+def test_clusters_get_robust_errors_and_neither_bands_nor_a_test():
+    found = study(cutoff="0.3", cluster="site")
+    harrell = found.to_dict()["markers"][0]["concordance"]["harrell"]
+    assert harrell["se"] == pytest.approx(R["harrell_clustered"]["se"][0])
+    errors = [risk["se"] for group in sides(found)["groups"] for risk in group["risks"]]
+    assert errors == pytest.approx(R["kaplan_meier_clustered"]["se"])
+    assert sides(found)["test"]["p"] is None
+    assert not found.plot("survival", Figure().subplots()).collections
+
+
+def test_the_curves_and_their_bands_pass_through_the_risks_in_the_table():
+    found = study(cutoff="0.3")
+    axes = found.plot("survival", Figure().subplots())
+    curves = [line for line in axes.lines if line.get_linestyle() == "-"][:2]
+    for group, curve, band in zip(sides(found)["groups"], curves, axes.collections, strict=True):
+        for risk in group["risks"]:
+            time = risk["time"] + 0.5
+            assert np.interp(time, *curve.get_data()) == pytest.approx(1 - risk["value"])
+            low, high = 1 - risk["high"], 1 - risk["low"]
+            heights = (low - 0.001, low + 0.001, high - 0.001, high + 0.001)
+            inside = band.get_paths()[0].contains_points([(time, y) for y in heights])
+            assert inside.tolist() == [False, True, True, False]
 
 
 def test_validation_data_are_tested_and_development_data_are_not(tmp_path):

@@ -108,17 +108,16 @@ def _curve(split: Split, group: Group, view: Range, label: LegendEntry) -> list[
 
 
 def _places_to_draw(incidence: Incidence, view: Range) -> Ints:
-    """The times of its events and its last one, or where those are many, some on an even grid."""
+    """Each of its events, or where those are many, the times on an even grid."""
     times = incidence.times
-    if incidence.event_count <= MOST_STEPS:
-        places = np.flatnonzero(incidence.events)
-    else:
-        grid = np.linspace(*view, MOST_STEPS)
-        if view != (0, times[-1]):
-            # What lies outside is seen for a moment when the view is moved.
-            grid = np.append(grid, np.linspace(0, times[-1], MOST_STEPS // 10))
-        places = (times.searchsorted(grid, "right") - 1).clip(0)
-    return np.union1d(places, [len(times) - 1])
+
+    def on_grid(start: float, end: float, steps: int) -> Ints:
+        return (times.searchsorted(np.linspace(start, end, steps), "right") - 1).clip(0)
+
+    is_few = incidence.event_count <= MOST_STEPS
+    places = np.flatnonzero(incidence.events) if is_few else on_grid(*view, MOST_STEPS)
+    # For what lies outside a zoomed view, and for the band before the first event.
+    return np.union1d(places, on_grid(0, times[-1], MOST_STEPS // 20))
 
 
 def _censored_in(incidence: Incidence, view: Range) -> Ints:
@@ -134,10 +133,9 @@ def _has_marks(groups: list[Group], view: Range) -> bool:
 
 
 def _highest_risk(group: Group) -> float:
-    """With its band, after the last event."""
-    incidence = group.incidence
-    last_event = incidence.risk.searchsorted(incidence.risk[-1:])
-    return float(incidence.band(last_event)[1][0])
+    """The top of its band, at the end."""
+    _, high = group.incidence.band(np.array([-1]))
+    return float(high[0])
 
 
 def _risk_axis(scene: Scene, split: Split, highest: float) -> Axis:
@@ -170,7 +168,7 @@ def _caption(scene: Scene, *, by_zone: bool) -> str:
     split = Split(scene.findings, scene.active, by_zone=by_zone)
     followed = split.followed()
     method = "Aalen-Johansen" if split.has_competing else "Kaplan-Meier"
-    sentences = [f"{method} curves; event: {split.timing.event}."]
+    sentences = [f"{method} curves; event: {split.event}."]
     if split.design.clusters is None:
         sentences.append(f"Bands: pointwise {wording.interval_name(scene.analysis.spec.settings)}.")
     else:
@@ -192,7 +190,7 @@ def _has_zones(scene: Scene) -> bool:
 
 BY_SIDE = ChartKind(
     key="survival",
-    title="Survival on each side of the cutoff",
+    title="Time to event on each side of the cutoff",
     describe=partial(_describe, by_zone=False),
     caption=partial(_caption, by_zone=False),
     applies=_has_follow_up,
@@ -201,7 +199,7 @@ BY_SIDE = ChartKind(
 )
 BY_ZONE = ChartKind(
     key="survival-zones",
-    title="Survival in each zone",
+    title="Time to event in each zone",
     describe=partial(_describe, by_zone=True),
     caption=partial(_caption, by_zone=True),
     applies=_has_zones,

@@ -35,8 +35,9 @@ class Survival(Result):
         columns = [(split.name_of(group), self._cells(split, group)) for group in followed.groups]
         method = "Aalen-Johansen estimates" if split.has_competing else "one minus Kaplan-Meier"
         notes = [
-            f"Event: {split.timing.event}. Risks: {method}. The median is the time by which the "
-            f"risk reaches 50%. {wording.brackets_note(self.settings)}",
+            f"Event: {split.event}. Risks: {method}. The median is the time by which the "
+            f"risk reaches 50%.",
+            wording.interval_note(self.analysis.cohort, self.settings),
             _test_in_words(split, followed),
         ]
         where = "in each zone" if split.by_zone else "on each side of the cutoff"
@@ -107,8 +108,10 @@ class Survival(Result):
     def score_sentences(self, index: int) -> list[str]:
         sentences = []
         for split, followed in self.arrived(index):
-            sentences += [self._group_in_words(split, group) for group in followed.groups]
-            sentences.append(_test_in_words(split, followed))
+            # The zones are left to their table.
+            if not split.by_zone:
+                sentences += [self._group_in_words(split, group) for group in followed.groups]
+                sentences.append(_test_in_words(split, followed))
         return sentences
 
     def _group_in_words(self, split: Split, group: Group) -> str:

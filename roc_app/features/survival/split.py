@@ -96,6 +96,12 @@ class Split:
         return "" if self.design.clusters is None else "it does not allow for clusters"
 
     @property
+    def event(self) -> str:
+        cohort = self.marker.cohort
+        levels = formats.left_to_right(" or ".join(cohort.positive_levels))
+        return f"{formats.left_to_right(cohort.outcome)} = {levels}"
+
+    @property
     def test_name(self) -> str:
         return "cause-specific log-rank" if self.has_competing else "log-rank"
 
