@@ -6,7 +6,7 @@ Without competing events the risk is one minus the Kaplan-Meier estimate, with G
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -65,16 +65,18 @@ class Incidence:
 
     def band(self, places: Ints) -> Bounds:
         """Pointwise limits at some of the times, for independent rows."""
-        return self._limits(self.risk[places], self._effective_size(places))
+        return self._limits(self.risk[places], self._effective_size(places), self._thinning(places))
 
     def risk_by(self, horizon: float) -> Estimate:
         if horizon > self.times[-1] and self.censored[-1]:
             return Estimate(None, reason=NOT_FOLLOWED)
         last = int(self.times.searchsorted(horizon, "right")) - 1
-        risk, variance, size = 0.0, 0.0, float(self.size)
+        risk = variance = 0.0
+        size, thinning = float(self.size), 1.0
         if last >= 0:
             risk, variance = self.risk[last], self.variance[last]
             size = float(self._effective_size(np.array([last]))[0])
+            thinning = float(self._thinning(np.array([last]))[0])
         if self.clusters is not None:
             clusters = int(np.count_nonzero(np.bincount(self.clusters)))
             if clusters < 2:
@@ -83,7 +85,7 @@ class Incidence:
             size = min(size, risk * (1 - risk) / variance if variance else clusters)
             # The size at which z reaches as far as t does (Korn and Graubard 1998).
             size *= (self.settings.z / critical_value(self.settings, clusters - 1)) ** 2
-        return Estimate.of(risk, *self._limits(risk, size), math.sqrt(variance))
+        return Estimate.of(risk, *self._limits(risk, size, thinning), math.sqrt(variance))
 
     def median(self) -> Median:
         """With Brookmeyer and Crowley's (1982) limits, which clustered rows lack."""
@@ -134,9 +136,21 @@ class Incidence:
         sizes: Floats = np.where(variance > 0, risk * (1 - risk) / variance, 1 / self._step[places])
         return sizes
 
-    def _limits(self, risk: Floats | float, size: Floats | float) -> Bounds:
-        """Wilson's interval at the effective size (Rothman 1978)."""
-        return binomial.proportion(risk * size, size, self.settings)
+    def _thinning(self, places: Ints) -> Floats:
+        """The share that stayed uncensored since the last event, which the variance cannot see."""
+        risk = self.risk[places]
+        last_event = self.risk.searchsorted(risk)
+        return np.asarray(np.where(risk > 0, self._step[last_event] / self._step[places], 1))
+
+    def _limits(self, risk: Any, size: Any, thinning: Any) -> Bounds:
+        """Wilson's interval at the effective size (Rothman 1978).
+
+        Those censored since the last event may have had it, so the upper limit is that of a
+        smaller size (after Dorey and Korn 1987).
+        """
+        low, _ = binomial.proportion(risk * size, size, self.settings)
+        _, high = binomial.proportion(risk * size * thinning, size * thinning, self.settings)
+        return low, high
 
 
 class LogRank(NamedTuple):

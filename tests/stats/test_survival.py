@@ -152,4 +152,7 @@ def test_no_risk_is_given_past_the_follow_up_and_none_is_certain():
     assert risk_by(4, [1, 1, 0]).value is None
     assert risk_by(4, [1, 0, 1]).low < risk_by(4, [1, 0, 1]).value == 1
     assert risk_by(3, [0, 0, 0]).high > risk_by(0.5, [0, 0, 0]).high > 0.5
+    after_censoring, at_event = risk_by(3, [1, 0, 0]), risk_by(1, [1, 0, 0])
+    assert after_censoring.low == at_event.low
+    assert after_censoring.high > at_event.high
     assert log_rank([followed("event")]) is None

@@ -108,15 +108,17 @@ def _curve(split: Split, group: Group, view: Range, label: LegendEntry) -> list[
 
 
 def _places_to_draw(incidence: Incidence, view: Range) -> Ints:
-    """Each of its events, or where those are many, the times on an even grid."""
+    """Each of its times, or else each event, or else the times on an even grid."""
     times = incidence.times
 
     def on_grid(start: float, end: float, steps: int) -> Ints:
         return (times.searchsorted(np.linspace(start, end, steps), "right") - 1).clip(0)
 
+    if len(times) <= MOST_STEPS:
+        return np.arange(len(times))
     is_few = incidence.event_count <= MOST_STEPS
     places = np.flatnonzero(incidence.events) if is_few else on_grid(*view, MOST_STEPS)
-    # For what lies outside a zoomed view, and for the band before the first event.
+    # For what lies outside a zoomed view, and for the band between events.
     return np.union1d(places, on_grid(0, times[-1], MOST_STEPS // 20))
 
 

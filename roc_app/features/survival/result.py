@@ -11,6 +11,7 @@ from roc_app.stats.incidence import Median
 KAPLAN_MEIER = "Kaplan EL, Meier P. J Am Stat Assoc 1958;53:457-81."
 AALEN_JOHANSEN = "Aalen OO, Johansen S. Scand J Stat 1978;5:141-50."
 ROTHMAN = "Rothman KJ. J Chronic Dis 1978;31:557-60."
+DOREY_KORN = "Dorey FJ, Korn EL. Stat Med 1987;6:679-87."
 BROOKMEYER = "Brookmeyer R, Crowley J. Biometrics 1982;38:29-41."
 NOT_REACHED = "not reached"
 
@@ -92,7 +93,8 @@ class Survival(Result):
         zones = " and in each zone" if any(split.by_zone for split in splits) else ""
         sentences = [
             f"The risk on each side of the cutoff{zones} is {estimator}, with pointwise score CIs "
-            f"at the effective sample size {cite(ROTHMAN)}."
+            f"at the effective sample size {cite(ROTHMAN)}, which for the upper limit was "
+            f"reduced for censoring since the last event {cite(DOREY_KORN)}."
         ]
         if splits[0].design.clusters is None:
             sentences.append(f"The CIs of median times follow from these {cite(BROOKMEYER)}.")
