@@ -39,7 +39,6 @@ OPTIONS = (
     _choice("event_free_controls", Switch(), "those with a competing event are no controls"),
     _choice("reader", ColumnName(), "who read the case, which --cluster names"),
     _choice("modality", ColumnName(), "the way in which it was read"),
-    _choice("shown_modality", Kind("LEVEL"), "the modality of the ROC table and the cutoff"),
 )
 
 

@@ -10,7 +10,7 @@ from roc_app.core.cache import Cache
 from roc_app.core.cohort import Cohort, build_cohort, check_weighting, complete_rows, split_cohort
 from roc_app.core.designs import with_design
 from roc_app.core.designs.follow_up import for_further_data
-from roc_app.core.designs.readers import in_modality
+from roc_app.core.designs.readers import SHOWN_MODALITY, in_modality
 from roc_app.core.fitting import Model, ModelChoices, ask_about_limits, fit_model
 from roc_app.core.formats import cutoff_text
 from roc_app.core.frequency_counts import one_row_each
@@ -298,7 +298,8 @@ class _Judge:
     def sample(self, cohort: Cohort, development: Sample | None = None) -> Sample:
         cohort, design = self.rows_for(cohort, self.spec.scores), self.spec.design
         if design.modality:
-            cohort = self.cache.now(in_modality, cohort, design.modality, design.shown_modality)
+            shown = self.spec.get(SHOWN_MODALITY)
+            cohort = self.cache.now(in_modality, cohort, design.modality, shown)
         markers = []
         for index, score in enumerate(self.spec.scores):
             scale = development.markers[index].scale if development else None

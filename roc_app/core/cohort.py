@@ -22,6 +22,7 @@ from roc_app.stats.design.readers import Readers
 from roc_app.stats.samples import as_counts
 
 POSITIVE, NEGATIVE, NEITHER = 1, 0, -1
+CASE = Noun("case", "cases")
 READING = Noun("reading", "readings")
 LEVEL_LEFT_OUT = "outcome level left out"
 
@@ -60,7 +61,9 @@ class Cohort:
     has_clusters: bool = False
     # For a time to event. The classes' names then stand alone, as "death by 5 years" does.
     timing: Timing | None = None
-    # In a reader study: the modality of its rows, and the cohort that holds every modality.
+    # In a reader study: the names of the modalities; and, where it was cut down to one of them,
+    # that one's label and the cohort that holds them all.
+    modalities: tuple[str, ...] = ()
     modality: str = ""
     all_modalities: "Cohort | None" = None
 

@@ -148,6 +148,13 @@ class ScoreName(ColumnName):
 
 
 @dataclass(frozen=True)
+class ModalityName(Kind):
+    """A level of the column of modalities. The option ends when that column changes."""
+
+    placeholder: str = "LEVEL"
+
+
+@dataclass(frozen=True)
 class LevelAndColumn(Kind):
     """A level of the outcome, with a column. The option ends when the outcome changes."""
 

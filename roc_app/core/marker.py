@@ -46,7 +46,7 @@ class Marker:
 
     def name_in(self, modality: str) -> str:
         name = self.shown_name or self.column.name
-        return f"{name} ({modality})" if modality else name
+        return f"{modality} {name}" if modality else name
 
     @property
     def heading(self) -> str:
@@ -107,6 +107,17 @@ class Marker:
                 for side in (POSITIVE, NEGATIVE)
             ]
         return tuple(group for group in groups if len(group.rows))
+
+    @property
+    def case_counts(self) -> tuple[int, int]:
+        """Positives and negatives, where a case that several readers read counts once."""
+        return self.result.panel.case_counts if self.result.panel else self.curve.sizes
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether any observation is left out, in this modality or in another."""
+        whole = self.cohort.all_modalities
+        return bool(self.lost or (whole and np.isnan(whole.pick(self.column.values)).any()))
 
     @property
     def used(self) -> int:

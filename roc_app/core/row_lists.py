@@ -74,6 +74,6 @@ def _shown(column: Column, row: int) -> str:
 def list_rows(marker: Marker, cell: str, cutoff: float | None) -> RowList:
     """Those in a cell of the 2x2 table, with the outcome and the score first."""
     table = marker.cohort.table
-    in_use = (marker.cohort.outcome, marker.name)
+    in_use = (marker.cohort.outcome, marker.column.name)
     columns = sorted(table.columns, key=lambda column: column.name not in in_use)
-    return RowList(table, columns, marker.rows_in_cell(cell, cutoff), score=marker.name)
+    return RowList(table, columns, marker.rows_in_cell(cell, cutoff), score=marker.column.name)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from roc_app.core.kinds import LevelAndColumn, Rename, ScoreName
+from roc_app.core.kinds import LevelAndColumn, ModalityName, Rename, ScoreName
 from roc_app.core.options import Option, OptionValues
 from roc_app.core.study_design import StudyDesign
 from roc_app.data.options import ReadOptions
@@ -176,7 +176,10 @@ class Spec:
         return replace(self, settings=replace(self.settings, **changes))
 
     def with_design(self, **changes: Any) -> Self:
-        return replace(self, design=replace(self.design, **changes))
+        design, options = replace(self.design, **changes), self.options
+        if design.modality != self.design.modality:
+            options = options.where(lambda option, _: not isinstance(option.kind, ModalityName))
+        return replace(self, design=design, options=options)
 
     def without_cutoffs(self) -> Self:
         scores = tuple(replace(score, cutoff=Goal(), zones=()) for score in self.scores)

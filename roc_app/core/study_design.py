@@ -27,8 +27,6 @@ class StudyDesign:
 
     reader: str | None = None
     modality: str | None = None
-    # The level whose curve has the linked cutoff. None takes the first.
-    shown_modality: str | None = None
 
     @property
     def is_plain(self) -> bool:

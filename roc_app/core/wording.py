@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from roc_app.core import formats
 from roc_app.core.analysis import Analysis
-from roc_app.core.cohort import NEGATIVE, NEITHER, POSITIVE, Cohort
+from roc_app.core.cohort import CASE, NEGATIVE, NEITHER, POSITIVE, Cohort
 from roc_app.core.formats import left_to_right, percent, short_percent
 from roc_app.core.marker import Marker
 from roc_app.core.spec import Fixed, Holdout
 from roc_app.data.origin import Origin
-from roc_app.data.words import ROW
+from roc_app.data.words import ROW, count_of
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.rules import Goal
@@ -56,16 +56,19 @@ def rule_in_words(marker: Marker, value: float | None) -> str:
 
 def class_counts(marker: Marker) -> str:
     cohort = marker.cohort
-    positives, negatives = marker.curve.sizes
+    positives, negatives = marker.case_counts
+    noun = CASE if marker.result.panel else cohort.row_noun
 
     def size(rows: int) -> str:
         # Among clusters, a bare n would pass for a number of patients.
-        return f"n = {cohort.row_noun.counted(rows)}" if cohort.has_clusters else f"n = {rows:,}"
+        return f"n = {noun.counted(rows)}" if cohort.has_clusters else f"n = {rows:,}"
 
     text = (
         f"Positive: {positive_class(cohort)} ({size(positives)}); "
         f"negative: {cohort.negative_name} ({size(negatives)})"
     )
+    if panel := marker.result.panel:
+        text += f"; {count_of(len(panel.readers), 'reader')}"
     if others := in_neither_class(marker):
         text += f"; follow-up ended earlier ({size(others)})"
     return text

@@ -45,7 +45,7 @@ BELOW_RIGHT, ABOVE_RIGHT = (1, -1), (1, 1)
 
 
 def _roc(scene: Scene) -> Chart:
-    named = [(scene.name(marker), marker) for marker in scene.analysis.markers]
+    named = [(scene.legend_name(marker), marker) for marker in scene.analysis.markers]
     chart = roc_chart(scene, named, can_pick=True)
     added = [*_best_youden(scene), *_cutoff_labels(scene, roc_points, BELOW_RIGHT)]
     return replace(chart, layers=chart.layers + added)

@@ -91,7 +91,7 @@ def _other_unit(marker: Marker) -> Iterator[Notice]:
 
 
 def _few_people(marker: Marker) -> Iterator[Notice]:
-    if (fewest := min(marker.curve.sizes)) < FEW_PEOPLE:
+    if (fewest := min(marker.case_counts)) < FEW_PEOPLE:
         yield Notice(
             f"The smaller class has only {fewest:,}, so every estimate is rough, and its "
             "interval approximate."

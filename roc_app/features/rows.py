@@ -38,7 +38,7 @@ class Rows(Result):
             people = self.person_noun.many
             sentences.append(f"Each row stood for the number of {people} in “{self.spec.weight}”.")
         noun = self.row_noun
-        has_lost = any(marker.lost for marker in self.analysis.all_markers)
+        has_lost = any(marker.has_gaps for marker in self.analysis.all_markers)
         if has_lost and self.spec.complete_rows:
             sentences.append(
                 f"{noun.title} with a missing or indeterminate outcome, or any such score, were "

@@ -115,7 +115,9 @@ def predictions(analysis: Analysis) -> list[Prediction]:
         is_model = analysis.spec.is_model(marker.column.name)
         if analysis.model and is_model:
             values = analysis.model.predict(analysis.table)
-        found.append(Prediction(marker.name, marker, values, cutoff, is_model=is_model))
+        # It classes the rows of every modality.
+        name = marker.name_in(modality="")
+        found.append(Prediction(name, marker, values, cutoff, is_model=is_model))
     return found
 
 

@@ -12,8 +12,6 @@ from roc_app.stats.counts import cumulative
 from roc_app.stats.curve import build_curve
 from roc_app.stats.delong import independent_aucs
 from roc_app.stats.design import Design
-from roc_app.stats.design.readers import Readers
-from roc_app.stats.evaluation import evaluate_clean
 from roc_app.stats.inference import false_discovery, two_sided_p
 from roc_app.stats.ranking_by_design import summarize_by_design
 from roc_app.stats.settings import Settings
@@ -53,8 +51,6 @@ def rank_markers(
 ) -> Ranking:
     """Higher means positive for every marker, and NaN is a missing score."""
     summarize = _summarize_independent if design.independent else summarize_by_design
-    if isinstance(design, Readers):
-        summarize = _summarize_readings
     block_size = max(1, BLOCK_CELLS // len(positive))
     # Each summary has a row for each name unpacked below, and a column for each marker.
     summaries = summarize(positive, iter(markers), design, settings, block_size)
@@ -82,20 +78,6 @@ def _summarize_independent(
         aucs = independent_aucs(tp, fp, settings)
         p = _mann_whitney_p(tp, fp, aucs.value)
         yield np.array([tp[:, -1], fp[:, -1], aucs.value, aucs.low, aucs.high, aucs.se, p])
-
-
-def _summarize_readings(
-    positive: Bools, markers: Iterator[Floats], design: Design, settings: Settings, block_size: int
-) -> Iterator[Floats]:
-    """Each AUC is the readers' mean, and p is that of its test against 0.5."""
-    for scores in markers:
-        classes = positive[~np.isnan(scores)]
-        summary = np.full((7, 1), np.nan)
-        summary[:2, 0] = np.count_nonzero(classes), np.count_nonzero(~classes)
-        if summary[:2].all():
-            auc = evaluate_clean(positive, scores, design, False, settings).auc
-            summary[2:, 0] = [auc.value, auc.low, auc.high, auc.se, auc.p]
-        yield summary
 
 
 @np.errstate(divide="ignore", invalid="ignore")

@@ -87,6 +87,13 @@ def test_a_yes_no_model_is_met_on_each_readers_curve():
     assert matched["of_score"] == pytest.approx(frame.ai[frame.truth].mean())
 
 
+def test_calls_may_be_written_as_the_outcomes_levels():
+    frame = as_calls(cases())
+    named = frame.replace({"yes": "tumour", "no": "cyst"})
+    named["truth"] = np.where(frame.truth, "tumour", "cyst")
+    assert against(named, positive="tumour")["readers"] == against(frame)["readers"]
+
+
 def test_counts_equal_repeated_rows():
     frame = cases().assign(n=[1, 2, 3, 1] * 15)
     repeated = frame.loc[frame.index.repeat(frame.n)].drop(columns="n")

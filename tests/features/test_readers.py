@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 import roc_app
+from roc_app.core.wording import class_counts
 from roc_app.errors import InputError
 
 ROLES = {"outcome": "truth", "score": "rating", "reader": "reader", "cluster": "case"}
@@ -126,13 +127,16 @@ def test_there_is_one_auc_and_the_drawn_curve_has_that_area():
     study = analyzed(readings())
     found = study.to_dict()
     aucs = [modality["auc"]["value"] for modality in found["readers"]["modalities"]]
-    assert found["markers"][0]["name"] == "rating (CT)"
+    assert found["markers"][0]["name"] == "CT rating"
     assert found["markers"][0]["auc"]["value"] == aucs[0]
     lines = [line.get_data() for line in study.plot("roc").lines]
     areas = [np.trapezoid(y, x) for x, y in lines]
     for value in aucs:
         assert any(area == pytest.approx(value, abs=1e-12) for area in areas)
     assert "people" not in study.summary()
+    assert "(n = 12 cases); negative: 0 (n = 18 cases)" in class_counts(
+        study._findings.analysis.markers[0]
+    )
 
 
 def test_modalities_in_columns_give_the_same_test_and_no_second_one():

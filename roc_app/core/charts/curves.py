@@ -100,7 +100,7 @@ def _roc_curve(scene: Scene, track: CurveTrack, name: str) -> list[Layer]:
     average = Line(*panel.average_curve, ink, dash_of(ink), label=label)
     if marker is not scene.marker or not scene.look.mark_cutoff:
         return [average]
-    common = LegendEntry("All readers at one cutoff")
+    common = LegendEntry("Common cutoffs")
     return [average, replace(through_cutoffs, dash=DOTTED, width=0.8, label=common)]
 
 

@@ -58,6 +58,12 @@ class Scene:
         remark = ", ".join(filter(None, remarks))
         return left_to_right(marker.name) + (f" ({remark})" if remark else "")
 
+    def legend_name(self, marker: Marker) -> str:
+        """A legend has little room, so the modalities of a lone score go by their own names."""
+        is_alone = len(self.analysis.markers) == 1 and not self.analysis.data_name
+        modality = marker.cohort.modality
+        return left_to_right(modality) if modality and is_alone else self.name(marker)
+
     def renamed(self) -> "Scene":
         """For a figure or a report, under the names that the user gave."""
         if not self.names:

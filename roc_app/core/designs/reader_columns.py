@@ -13,7 +13,7 @@ from roc_app.data.table import Table
 from roc_app.errors import Answer, InputError
 from roc_app.stats.design.units import renumbered
 
-_READER = re.compile(r"(?i)read|rater|observ|grader|examiner|assessor|review|doctor|expert|logist")
+_READER = re.compile(r"(?i)reader|rater|observ|grader|examiner|assessor|doctor|expert|logist")
 _FEWEST_CASES = 8
 _MOST_READERS = 200
 _MOST_RATINGS = 11

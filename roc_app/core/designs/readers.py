@@ -8,16 +8,23 @@ from roc_app.arrays import Ints
 from roc_app.core.cohort import Cohort
 from roc_app.core.designs.reader_columns import reader_study_answers, repeated_rows
 from roc_app.core.designs.sampling import id_numbers
+from roc_app.core.kinds import ModalityName
+from roc_app.core.options import Option
 from roc_app.core.steps.reshaping.cells import NO_ROW
 from roc_app.core.steps.reshaping.ids import named
 from roc_app.core.study_design import StudyDesign
 from roc_app.data.levels import Levels, read_levels
 from roc_app.data.table import Table
-from roc_app.data.words import quoted
 from roc_app.errors import InputError, Question
 from roc_app.stats.design.readers import Readers
 
 MAX_MODALITIES = 12
+SHOWN_MODALITY = Option[str | None](
+    "shown_modality",
+    ModalityName(),
+    "the modality that the cutoff and the ROC table are of; otherwise the first",
+    label="Put the cutoff on",
+)
 
 
 def with_readers(cohort: Cohort, choices: StudyDesign) -> Cohort:
@@ -44,7 +51,8 @@ def with_readers(cohort: Cohort, choices: StudyDesign) -> Cohort:
     allows_for = "variation among cases"
     if design.reader_count > 1:
         allows_for = "variation among both readers and cases"
-    return replace(cohort, design=design, allows_for=allows_for)
+    modalities = _modalities(cohort, choices.modality) if choices.modality else ()
+    return replace(cohort, design=design, allows_for=allows_for, modalities=modalities)
 
 
 def level_numbers(table: Table, name: str) -> Ints:
@@ -59,28 +67,32 @@ def level_label(levels: Levels, name: str) -> str:
     return f"{levels.column} {name}" if name.isdecimal() else name
 
 
-def modality_names(cohort: Cohort, column: str) -> list[str]:
-    """Those that its rows have."""
+def names_present(cohort: Cohort, column: str) -> tuple[str, ...]:
+    """Of the column's levels that the cohort's rows have."""
     names = read_levels(cohort.table, cohort.table.column(column)).names
     present = np.flatnonzero(np.bincount(cohort.pick(level_numbers(cohort.table, column))))
-    if len(present) > MAX_MODALITIES:
+    return tuple(names[place] for place in present)
+
+
+def _modalities(cohort: Cohort, column: str) -> tuple[str, ...]:
+    if len(names := names_present(cohort, column)) > MAX_MODALITIES:
         raise InputError(
-            f"“{column}” has {len(present):,} levels, and at most {MAX_MODALITIES} modalities can "
+            f"“{column}” has {len(names):,} levels, and at most {MAX_MODALITIES} modalities can "
             "be compared. Choose another column.",
             choice="modality",
         )
-    return [names[place] for place in present]
+    return names
 
 
 def in_modality(cohort: Cohort, column: str, name: str | None) -> Cohort:
     """The readings in that modality, or else in the first."""
     levels = read_levels(cohort.table, cohort.table.column(column))
-    present = modality_names(cohort, column)
-    level = levels.level(name) if name else levels.level(present[0])
-    if level.name not in present:
-        raise InputError(f"No reading has {column} = {level.name}. Choose {quoted(present)}.")
+    level = levels.level(name or cohort.modalities[0])
+    in_level = np.asarray(levels.by_row({level: True}, False))
+    if not cohort.pick(in_level).any():
+        raise InputError(f"No reading has {column} = {level.name}.", choice="modality")
     return replace(
-        cohort.where(np.asarray(levels.by_row({level: True}, False))),
+        cohort.where(in_level),
         left_out=cohort.left_out,
         removed=cohort.removed,
         modality=level_label(levels, level.name),

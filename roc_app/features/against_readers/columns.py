@@ -3,6 +3,7 @@
 import numpy as np
 
 from roc_app.arrays import Floats
+from roc_app.core.cohort import Cohort
 from roc_app.core.kinds import ColumnName, Real, Switch
 from roc_app.core.marker import Marker
 from roc_app.core.options import Option
@@ -44,7 +45,7 @@ def build_contest(
         raise _refusal(f"{quoted(taken)} cannot be a reader, and also the outcome or a score.")
     if sum(cohort.sizes) * len(names) > MAX_READINGS:
         raise _refusal(f"A score can be set against at most {MAX_READINGS:,} readings.")
-    columns = [read_named_score(cohort.table, cohort.table.column(name), ()) for name in names]
+    columns = [_read(cohort, name) for name in names]
     # A row of a table of counts stands for several cases.
     counts = cohort.design.weights
     rows = np.repeat(np.arange(len(marker.values)), 1 if counts is None else counts)
@@ -60,6 +61,20 @@ def build_contest(
     calls = _calls(columns, ratings, lower, cutoff)
     settings = marker.result.settings
     return Contest(positive, scores, marker.curve.lower, ratings, lower, calls, settings)
+
+
+def _read(cohort: Cohort, name: str) -> ScoreColumn:
+    """A reader may also call cases by the outcome's own two levels."""
+    for order in ((), (*cohort.negative_levels, *cohort.positive_levels)):
+        try:
+            return read_named_score(cohort.table, cohort.table.column(name), order)
+        except InputError as error:
+            if error.choice != "order" and not order:
+                raise
+    raise _refusal(
+        f"“{name}” holds words in no known order. Give a reader’s ratings as numbers, or their "
+        "calls as yes and no."
+    )
 
 
 def _calls(
@@ -83,6 +98,8 @@ def _calls(
         )
     elif cutoff is None:
         return None
+    elif any(column.scale.words for column in columns):
+        raise _refusal("Ratings in words have no numeric cutoff. Derive a yes/no call from each.")
     else:
         called = flags(ratings, cutoff, lower)
     return np.where(np.isnan(ratings), np.nan, called)

@@ -7,6 +7,7 @@ from roc_app.core import wording
 from roc_app.core.charts.description import Chart, Layer, LegendEntry, Line, Plane
 from roc_app.core.charts.palette import dash_of
 from roc_app.core.charts.scene import Scene
+from roc_app.core.cohort import CASE
 from roc_app.core.feature import Cite, Data, Result, as_data
 from roc_app.core.formats import fixed, percent, points
 from roc_app.core.marker import Marker
@@ -22,7 +23,7 @@ from roc_app.features.against_readers.columns import (
 )
 from roc_app.features.comparison import NOT_TESTED
 from roc_app.features.readers import drawing, words
-from roc_app.features.readers.words import AVERAGE_READER, CASE, RATES, READER
+from roc_app.features.readers.words import AVERAGE_READER, RATES, READER
 from roc_app.stats.mcnemar import AtCutoffs
 from roc_app.stats.readers.contest import Contest, Matched
 
@@ -203,12 +204,13 @@ class AgainstReaders(Result):
         panel, name = contest.of_readers, f"Each of {READER.counted(len(self.names))}"
         layers: list[Layer] = []
         if panel.is_graded:
-            label = LegendEntry(AVERAGE_READER, "AUC", contest.of_readers.mean_auc)
+            label = LegendEntry("Readers", "mean AUC", contest.of_readers.mean_auc)
             layers += drawing.reader_curves(panel, "muted", name=name)
             layers.append(Line(*panel.average_curve, ink, dash_of(ink), label=label))
         if calls := contest.each_call_and_average:
             layers += drawing.reader_points(calls[:-1], "muted", "" if panel.is_graded else name)
-            layers += drawing.average_point(calls[-1], ink, AVERAGE_READER)
+            layers += drawing.average_point(calls[-1], ink, "Readers")
+            layers.append(drawing.key_to_bars(self.settings))
         return layers
 
 

@@ -8,7 +8,7 @@ from roc_app.core.charts.description import Axis, Chart, Dots, Layer, LegendEntr
 from roc_app.core.charts.palette import dash_of
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.features.readers import drawing
-from roc_app.features.readers.result import ReaderStudy
+from roc_app.features.readers.arms import ReaderArms
 
 # Past this many, the readers' names would overlap, and only the average is plotted.
 MOST_READERS_NAMED = 20
@@ -17,7 +17,7 @@ ROW_HEIGHT = 0.6
 
 
 def _curves(scene: Scene) -> Chart:
-    result, chart = ReaderStudy(scene.findings), roc_chart(scene, [])
+    result, chart = ReaderArms(scene.findings), roc_chart(scene, [])
     of_readers: list[Layer] = []
     averages: list[Layer] = []
     for arm in result.study.arms:
@@ -27,11 +27,12 @@ def _curves(scene: Scene) -> Chart:
         else:
             of_readers += drawing.reader_points(result.each_call(arm), ink)
         averages += result.average(arm, f"Average, {result.name(arm)}")
-    return replace(chart, layers=[*chart.layers, *of_readers, *averages], plane=None)
+    layers = [*chart.layers, *of_readers, *averages, *result.key_to_bars()]
+    return replace(chart, layers=layers, plane=None)
 
 
 def _aucs(scene: Scene) -> Chart:
-    result = ReaderStudy(scene.findings)
+    result = ReaderArms(scene.findings)
     arms, names = result.study.arms, result.study.reader_names
     names = [*(names if len(names) <= MOST_READERS_NAMED else []), "Average"]
     layers: list[Layer] = []
@@ -59,7 +60,7 @@ CURVES = ChartKind(
     key="readers",
     title="ROC curves of each reader (thin) and of the average reader",
     describe=_curves,
-    applies=lambda scene: ReaderStudy(scene.findings).applies(),
+    applies=lambda scene: ReaderArms(scene.findings).applies(),
     report_figure="readers",
 )
 AUCS = ChartKind(

@@ -3,8 +3,10 @@
 from roc_app.core.charts.description import Dots, Ink, Layer, LegendEntry, Line
 from roc_app.core.charts.thinning import without_repeats
 from roc_app.core.formats import percent
+from roc_app.core.wording import interval_name
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.readers.panel import Panel
+from roc_app.stats.settings import Settings
 
 # Past this many, the readers' own curves and error bars would hide each other.
 MOST_READERS_DRAWN = 40
@@ -46,6 +48,11 @@ def error_bars(call: Cutoff, ink: Ink, width: float = 1.5) -> list[Layer]:
     if up.low is not None and up.high is not None:
         bars.append(Line([x, x], [up.low, up.high], ink, width=width))
     return bars
+
+
+def key_to_bars(settings: Settings) -> Line:
+    """A line with no points, for its entry in the legend."""
+    return Line([], [], "muted", width=1, label=LegendEntry(interval_name(settings)))
 
 
 def _place(call: Cutoff) -> tuple[float, float]:

@@ -5,19 +5,22 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from roc_app.core import formats, wording
-from roc_app.core.charts.description import Chart, Layer, LegendEntry, Line, Plane
-from roc_app.core.charts.palette import dash_of
+from roc_app.core.charts.description import Chart, Layer, Plane
 from roc_app.core.charts.scene import Scene
-from roc_app.core.feature import Cite, Data, Result, as_data
+from roc_app.core.cohort import CASE
+from roc_app.core.designs.readers import SHOWN_MODALITY
+from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.formats import fixed, p_phrase, points
 from roc_app.core.notices import Notice
 from roc_app.core.tables import Cells, Number, ResultTable, count, measure_cells, p_cell
 from roc_app.errors import InputError
+from roc_app.features.bands import BANDS
 from roc_app.features.comparison import HOLM, MARGIN, MOST_PAIRS_IN_TEXT, NOT_TESTED
-from roc_app.features.ranking import RANK
+from roc_app.features.other_tools import OTHER_TOOLS
 from roc_app.features.readers import drawing, words
-from roc_app.features.readers.study import Arm, Study, build_study
-from roc_app.features.readers.words import AVERAGE_READER, CASE, RATES, READER
+from roc_app.features.readers.arms import ReaderArms
+from roc_app.features.readers.study import Arm
+from roc_app.features.readers.words import AVERAGE_READER, RATES, READER
 from roc_app.features.subgroups import GROUP
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate, defined
@@ -26,18 +29,11 @@ from roc_app.stats.readers.comparing import Contrast, Panels
 from roc_app.stats.readers.figures import EqualMeans
 
 # The others read the curve of all the readings, which is not the average reader's.
-_SUPPORTED = (GROUP, MARGIN, RANK)
+_SUPPORTED = (BANDS, GROUP, MARGIN, OTHER_TOOLS, SHOWN_MODALITY)
 COMPARISON_TABLE = "Comparison of modalities"
 
 
-class ReaderStudy(Result):
-    def applies(self) -> bool:
-        return self.spec.design.reader is not None
-
-    @property
-    def study(self) -> Study:
-        return self.findings.cache.now(build_study, self.analysis.original.sample, self.spec.design)
-
+class ReaderStudy(ReaderArms):
     def prepare(self) -> None:
         for option, _value in self.spec.options.pairs:
             if option not in _SUPPORTED:
@@ -47,30 +43,6 @@ class ReaderStudy(Result):
                     choice=option.name,
                 )
         _ = self.study
-
-    def name(self, arm: Arm) -> str:
-        """The modality alone, where there is only one score."""
-        markers, modality = self.analysis.markers, arm.marker.cohort.modality
-        if modality and len(markers) == 1:
-            return modality
-        return markers[arm.score].name_in(modality)
-
-    def is_shown(self, arm: Arm) -> bool:
-        return arm.marker.cohort.modality == self.analysis.cohort.modality
-
-    def ink(self, arm: Arm) -> int:
-        """The scores keep their colours, and the other modalities take the next."""
-        if self.is_shown(arm):
-            return arm.score
-        others = [each for each in self.study.arms if not self.is_shown(each)]
-        return len(self.analysis.markers) + others.index(arm)
-
-    def cutoff(self, arm: Arm) -> Cutoff:
-        """The linked one, but a yes/no call has only its own."""
-        value = self.analysis.cutoffs[arm.score].value
-        if arm.marker.is_yes_no and not self.analysis.markers[arm.score].is_yes_no:
-            value = arm.marker.curve.threshold(1)
-        return Cutoff(arm.marker.curve, self.settings, value)
 
     def rate_gaps(self) -> list[AtCutoffs]:
         """For each pair. Empty until they have arrived."""
@@ -175,9 +147,6 @@ class ReaderStudy(Result):
             if self.analysis.is_chosen(index)
         )
         return ResultTable.of_rows("Comparison of mean sensitivity and specificity", rows, notes)
-
-    def each_call(self, arm: Arm) -> list[Cutoff]:
-        return arm.panel.each_call(self.cutoff(arm).value)
 
     def _each_reader(self) -> ResultTable:
         rows: list[Cells] = [
@@ -310,18 +279,16 @@ class ReaderStudy(Result):
     # Charts
 
     def layers(self, chart: Chart, scene: Scene) -> list[Layer]:
-        """The modalities that the linked cutoff is not on."""
+        """The modalities that the linked cutoff is not on, and the error bars of yes/no calls."""
         if chart.plane is not Plane.ROC or scene.marker not in chart.markers:
             return []
-        others = (arm for arm in self.study.arms if not self.is_shown(arm))
-        return [layer for arm in others for layer in self.average(arm, scene.name(arm.marker))]
-
-    def average(self, arm: Arm, name: str) -> list[Layer]:
-        ink = self.ink(arm)
-        if not arm.marker.is_graded:
-            return drawing.average_point(self.cutoff(arm), ink, name)
-        label = LegendEntry(name, "AUC", arm.marker.result.auc)
-        return [Line(*arm.panel.average_curve, ink, dash_of(ink), label=label)]
+        layers: list[Layer] = []
+        for arm in self.study.arms:
+            if not self.is_shown(arm):
+                layers += self.average(arm, self.name(arm))
+            elif arm.marker.is_yes_no:
+                layers += drawing.error_bars(self.cutoff(arm), arm.score)
+        return layers + self.key_to_bars()
 
 
 def _test_in_words(test: EqualMeans) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from roc_app.core.analysis import Sample
 from roc_app.core.cohort import Cohort
-from roc_app.core.designs.readers import in_modality, level_label, level_numbers, modality_names
+from roc_app.core.designs.readers import in_modality, level_label, names_present
 from roc_app.core.marker import Marker, build_marker
 from roc_app.core.steps.formulas.printer import as_text
 from roc_app.core.steps.formulas.tree import Name, Operation, Word
@@ -73,8 +73,7 @@ def build_study(sample: Sample, choices: StudyDesign) -> Study:
             panel = Panel(reader, case, positive, scores, lower, settings)
             arms.append(Arm(index, modality, marker, panel))
     levels = read_levels(table, table.column(choices.reader))
-    present = np.flatnonzero(np.bincount(whole.pick(level_numbers(table, choices.reader))))
-    names = [levels.names[place] for place in present]
+    names = names_present(whole, choices.reader)
     _check_complete(arms, levels, names)
     panels = Panels([arm.panel for arm in arms], settings)
     # Done here, off the GUI thread, so that the views find them ready.
@@ -90,10 +89,10 @@ def build_study(sample: Sample, choices: StudyDesign) -> Study:
 def _each_modality(whole: Cohort, column: str | None) -> dict[str, Cohort]:
     if column is None:
         return {"": whole}
-    return {name: in_modality(whole, column, name) for name in modality_names(whole, column)}
+    return {name: in_modality(whole, column, name) for name in whole.modalities}
 
 
-def _check_complete(arms: list[Arm], levels: Levels, names: list[str]) -> None:
+def _check_complete(arms: list[Arm], levels: Levels, names: tuple[str, ...]) -> None:
     """A reader with no AUC in some arm would be in one mean and not in another."""
     complete = set.intersection(*({each.number for each in arm.panel.readers} for arm in arms))
     lacking = [name for number, name in enumerate(names) if number not in complete]

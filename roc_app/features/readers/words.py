@@ -10,7 +10,6 @@ from roc_app.stats.mcnemar import AtCutoffs
 from roc_app.stats.settings import Settings
 
 READER = Noun("reader", "readers")
-CASE = Noun("case", "cases")
 AVERAGE_READER = "Average reader"
 RATES = ("sensitivity", "specificity")
 OBUCHOWSKI_ROCKETTE = "Obuchowski NA, Rockette HE. Commun Stat Simul Comput 1995;24:285-308."

@@ -162,7 +162,7 @@ class ChartView(SceneView):
         self._drag = _Drag(picking.zone_edge_at(self.plot, scene, pointer))
         if self._drag.edge is None:
             hit = picking.nearest_on_any_track(self.plot, scene, pointer)
-            self.state.activate(scene.analysis.markers[hit.track.index].name)
+            self.state.activate(scene.analysis.markers[hit.track.index].column.name)
             self.state.pick(hit.row, self._drag)
 
     def _continue_drag(self, drag: _Drag, scene: Scene, pointer: QPointF) -> None:

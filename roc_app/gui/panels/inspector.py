@@ -103,10 +103,10 @@ class Inspector(SceneView):
         return stepper
 
     def refresh(self, scene: Scene) -> None:
-        names = [marker.name for marker in scene.analysis.markers]
+        names = [marker.column.name for marker in scene.analysis.markers]
         self.rule.setMinimumHeight(0)
         self.score.offer_names(names)
-        self.score.put(scene.marker.name)
+        self.score.put(scene.marker.column.name)
         self.score.setVisible(len(names) > 1)
         self.operator.put(f"Cutoff {formats.operator(scene.marker)}")
         self.unit.show_text(_unit_beside_field(scene.marker.scale))

@@ -34,14 +34,14 @@ class CutoffGestures:
         if (analysis := self._analysis) is None:
             return
         spec = self._document.spec
-        name = analysis.markers[self._selection.active].name
+        name = analysis.markers[self._selection.active].column.name
         names = [score.column for score in spec.scores]
         if name in names:
             self._document.change_spec(spec.with_score(names.index(name), **changes), gesture)
 
     def choose_rule(self, goal: Goal) -> None:
         if analysis := self._analysis:
-            name = analysis.markers[self._selection.active].name
+            name = analysis.markers[self._selection.active].column.name
             self._document.change_spec(self._document.spec.with_rule(goal, name))
 
     def pick(self, row: int, gesture: Hashable = None) -> None:

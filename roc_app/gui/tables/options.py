@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Tab
-from roc_app.core.kinds import Real, ScoreName, Share, ShareRange, Switch
+from roc_app.core.kinds import ModalityName, Real, ScoreName, Share, ShareRange, Switch
 from roc_app.core.options import Option
 from roc_app.features import FEATURES
 from roc_app.gui.flow import FlowLayout
@@ -107,9 +107,21 @@ class _ScoreControl(Control):
     def put(self, value: str) -> None:
         self.choice.put(value)
 
+    def names(self) -> list[str]:
+        return [score.column for score in self.state.spec.scores]
+
     def refresh(self) -> None:
-        self.choice.offer_names([score.column for score in self.state.spec.scores])
+        self.choice.offer_names(self.names())
         super().refresh()
+
+
+class _ModalityControl(_ScoreControl):
+    def names(self) -> list[str]:
+        return list(self.state.analysis.cohort.modalities) if self.state.analysis else []
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.setVisible(len(self.names()) > 1)
 
 
 _CONTROLS: dict[type, type[Control]] = {
@@ -117,6 +129,7 @@ _CONTROLS: dict[type, type[Control]] = {
     Real: _NumberControl,
     Share: _NumberControl,
     ShareRange: _RangeControl,
+    ModalityName: _ModalityControl,
     ScoreName: _ScoreControl,
 }
 

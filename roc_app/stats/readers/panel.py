@@ -12,6 +12,7 @@ from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.delong import Spread, auc_estimate, auc_with_interval, placements
 from roc_app.stats.design import Independent
 from roc_app.stats.design.readers import Readers, count_cases
+from roc_app.stats.design.rows import NO_ROWS
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.readers.figures import CLASS_OF_ONE_CASE, Figures
 from roc_app.stats.settings import Settings
@@ -80,7 +81,7 @@ class Panel:
     @cached_property
     def case_counts(self) -> tuple[int, int]:
         """The positive and the negative cases that were read."""
-        rows = np.concatenate([reader.rows for reader in self.readers])
+        rows = np.concatenate([NO_ROWS, *(reader.rows for reader in self.readers)])
         return count_cases(self.case[rows], self.positive[rows])
 
     @cached_property
