@@ -1,6 +1,6 @@
 """A calculator's inputs, taken from an open analysis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -30,7 +30,7 @@ def filling(calculator: Calculator, findings: Findings, index: int) -> Filling:
     if calculator is TABLE:
         return _table(analysis, index)
     if calculator is ACCURACY:
-        texts, source = _rates(CutoffChoice(findings, index))
+        texts, source = _rates(findings, index)
     elif calculator is COMPARE:
         texts, source = _pair(analysis, index)
     else:
@@ -80,13 +80,11 @@ def _table(analysis: Analysis, index: int) -> Filling:
     return Filling(texts, note)
 
 
-def _rates(choice: CutoffChoice) -> tuple[dict[str, list[str]], str]:
+def _rates(findings: Findings, index: int) -> tuple[dict[str, list[str]], str]:
+    # Asking to fill in is asking for the resampling that the correction needs.
+    spec = replace(findings.analysis.spec, resampling="always")
+    choice = CutoffChoice(replace(findings, analysis=replace(findings.analysis, spec=spec)), index)
     corrected = choice.corrected()
-    if choice.analysis.is_chosen(choice.index) and corrected is None:
-        raise InputError(
-            "The cutoff was chosen from the data, so a plan needs its corrected sensitivity and "
-            "specificity. Turn on resampling in Analysis > Intervals and resampling."
-        )
     rates = corrected or choice.cutoff
     texts = {"prevalence": [_rounded(choice.marker.result.prevalence)]}
     for name, rate in (("sensitivity", rates.sensitivity), ("specificity", rates.specificity)):
@@ -110,9 +108,11 @@ def _pair(analysis: Analysis, index: int) -> tuple[dict[str, list[str]], str]:
         raise InputError(f"There is nothing to plan with: {comparison.difference.reason}.")
     weights = cohort.design.weights
     weights = np.ones(len(shared)) if weights is None else weights.astype(float)
+    # Those who were censored before the horizon have no weight.
+    counted = shared & (weights > 0)
     classes = [
         (first.values[rows], second.values[rows], weights[rows])
-        for rows in (shared & cohort.positive, shared & ~cohort.positive)
+        for rows in (counted & cohort.positive, counted & ~cohort.positive)
     ]
     correlation = correlation_within(classes) or 0
     if first.curve.lower != second.curve.lower:

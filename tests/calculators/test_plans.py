@@ -6,11 +6,14 @@ from pathlib import Path
 
 import docx
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
 from benchmarks.designs.calculators import one_study
-from roc_app import InputError, plan
+from roc_app import InputError, analyze, plan
+from roc_app.calculators.filling import filling
+from roc_app.calculators.plans import PLANS
 from roc_app.cli import main
 from roc_app.stats import sample_size
 
@@ -148,6 +151,18 @@ def test_a_formula_that_falls_short_says_so():
 def test_refusals(words, said, capsys):
     assert main(["plan", *words.split()]) == 1
     assert said in capsys.readouterr().err
+
+
+def test_censored_follow_up_without_resampling_fills_in_a_plan():
+    random = np.random.default_rng(0)
+    a, noise = random.normal(size=(2, 600))
+    event, lost = random.exponential(np.exp(-a)), random.exponential(2, len(a))
+    frame = pd.DataFrame({"a": a, "b": a + noise, "y": event < lost, "t": np.minimum(event, lost)})
+    options = {"time": "t", "horizon": 1, "resampling": "never", "replicates": 100}
+    findings = analyze(frame, outcome="y", score=["a", "b"], **options)._findings
+    (correlation,) = filling(PLANS["compare"], findings, 0).texts["correlation"]
+    assert 0.5 < float(correlation) < 0.71
+    assert "corrected for optimism" in filling(PLANS["accuracy"], findings, 0).note
 
 
 def test_python_names_the_keyword():
