@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.designs import calculators, curves, fitting, horizons, readers, survival
+from benchmarks.designs import calculators, curves, fitting, horizons, readers, sampling, survival
 
 COVERAGE: tuple[Callable[[], None], ...] = (
     calculators.coverage,
@@ -11,6 +11,7 @@ COVERAGE: tuple[Callable[[], None], ...] = (
     fitting.coverage,
     horizons.coverage,
     readers.coverage,
+    sampling.coverage,
     survival.coverage,
 )
 SPEED: tuple[Callable[[], None], ...] = (
@@ -18,6 +19,7 @@ SPEED: tuple[Callable[[], None], ...] = (
     fitting.speed,
     horizons.speed,
     readers.speed,
+    sampling.speed,
     survival.speed,
 )
 

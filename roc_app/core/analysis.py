@@ -11,11 +11,13 @@ from roc_app.core.cohort import Cohort, build_cohort, check_weighting, complete_
 from roc_app.core.designs import with_design
 from roc_app.core.designs.follow_up import for_further_data
 from roc_app.core.designs.readers import SHOWN_MODALITY, in_modality
+from roc_app.core.designs.sampling import ask_about_split
 from roc_app.core.fitting import Model, ModelChoices, ask_about_limits, fit_model
 from roc_app.core.formats import cutoff_text
 from roc_app.core.frequency_counts import one_row_each
 from roc_app.core.kinds import ScoreName
 from roc_app.core.marker import Marker, build_marker
+from roc_app.core.repeated_ids import ask_about_repeated_ids, find_repeated_ids, may_hide_clusters
 from roc_app.core.role_questions import which_score
 from roc_app.core.shape_questions import ask_about_shape, ask_about_validation_shape
 from roc_app.core.spec import Fixed, Holdout, Score, Spec
@@ -222,15 +224,25 @@ def analyze(
     outcome = Spec(
         outcome=spec.outcome, positive=spec.positive, negative=spec.negative, weight=spec.weight
     ).with_design(time=spec.design.time)
-    scores = [score.column for score in spec.scores if not spec.is_model(score.column)]
-    design = replace(spec.design, horizons=())
-    roles = (replace(outcome, design=design), (*scores, *spec.predictors), tuple(spec.columns))
+    columns = (spec.measured, tuple(spec.columns))
+    roles = (replace(outcome, design=replace(spec.design, horizons=())), *columns)
     cache.now(ask_about_shape, table, *roles)
     if second_table is not None:
         with _in_validation_data():
             same_scale.check_other_people(table, second_table)
             same_scale.check_names(second_table, spec.columns)
             cache.now(ask_about_validation_shape, second_table, *roles)
+
+    def ask_about_ids(table: Table, other: Table | None) -> None:
+        cohort = cache.now(build_cohort, table, outcome)
+        if found := cache.now(find_repeated_ids, cohort, *columns):
+            ask_about_repeated_ids(found, cohort, spec, other)
+
+    if may_hide_clusters(spec):
+        ask_about_ids(table, second_table)
+        if second_table is not None:
+            with _in_validation_data():
+                ask_about_ids(second_table, table)
     if spec.weight and (spec.predictors or not spec.design.is_plain):
         # A fold, a cluster or a follow-up time is one person's, so each needs a row.
         table = cache.now(one_row_each, table, spec.weight)
@@ -242,6 +254,8 @@ def analyze(
     _check_scores(table, cohort, spec)
     if isinstance(spec.validation, Holdout):
         cohort, held_out = cache.now(split_cohort, cohort, spec.validation)
+        if spec.design.cluster:
+            cache.now(ask_about_split, cohort, held_out, spec.design.cluster, spec.validation)
     model = None
     if spec.predictors and spec.design.reader:
         raise InputError(

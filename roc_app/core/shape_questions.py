@@ -9,6 +9,7 @@ import numpy as np
 
 from roc_app.core.designs.reader_columns import reader_study_answers
 from roc_app.core.identifiers import holds_identifiers, is_count
+from roc_app.core.repeated_ids import DIFFERENT_PEOPLE
 from roc_app.core.repeated_rows import LongTable, Search
 from roc_app.core.spec import Spec
 from roc_app.core.steps.formulas.printer import as_text
@@ -53,9 +54,11 @@ def ask_about_shape(
     questions: Iterator[Question] = iter(())
     if scores and roles.weight is None and not roles.design.reader:
         search = Search(table, outcome, scores)
-        questions = chain(
-            _split_records(search), _pooled(search, in_use), _counts(table, outcome, scores, in_use)
-        )
+        if not roles.design.cluster:
+            questions = _split_records(search)
+        if roles.design.cluster is None:
+            questions = chain(questions, _pooled(search, in_use))
+        questions = chain(questions, _counts(table, outcome, scores, in_use))
     if BLANK not in roles.positive + roles.negative:
         questions = chain(questions, _named_once(table, outcome))
     if question := next(questions, None):
@@ -69,7 +72,7 @@ def ask_about_validation_shape(
     try:
         ask_about_shape(table, roles, measured, in_use)
     except Question as question:
-        answers = [answer for answer in question.answers if "as_is" in answer.texts()]
+        answers = [one for one in question.answers if one.texts().keys() <= {"as_is", "cluster"}]
         message = f"{question} If so, give that file the layout of the development data."
         raise (Question(message, answers) if answers else InputError(message)) from None
 
@@ -162,8 +165,14 @@ def _pooled(search: Search, in_use: Collection[str]) -> Iterator[Question]:
     yield Question(
         f"{who} for each “{names}” ({quoted(long.levels.names, 3)}), and one curve would pool "
         "them.",
-        [*as_readers, *_ways_to_one_row(long), Answer.of("Pool them", as_is=names)],
+        [*as_readers, *_ways_to_one_row(long), *_ways_to_pool(long)],
     )
+
+
+def _ways_to_pool(long: LongTable) -> list[Answer]:
+    if not long.ids:
+        return [Answer.of("Pool them", as_is=long.levels.column)]
+    return [Answer.of(f"Pool them, clustered by {long.ids}", cluster=long.ids), DIFFERENT_PEOPLE]
 
 
 def _ways_to_one_row(long: LongTable) -> Iterator[Answer]:

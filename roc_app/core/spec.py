@@ -213,6 +213,12 @@ class Spec:
         )
 
     @property
+    def measured(self) -> tuple[str, ...]:
+        """The table's columns that are scores or predictors."""
+        scores = (score.column for score in self.scores if not self.is_model(score.column))
+        return (*scores, *self.predictors)
+
+    @property
     def columns(self) -> list[str]:
         """Every column of the table that it names."""
         named: dict[str, None] = {}

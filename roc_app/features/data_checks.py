@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from roc_app.core.feature import Feature, Result
 from roc_app.core.formats import percent
 from roc_app.core.marker import Marker
-from roc_app.core.notices import Notice, Offer
-from roc_app.core.repeated_ids import RepeatedIds, find_repeated_ids
+from roc_app.core.notices import Notice
 from roc_app.core.spec import Holdout
-from roc_app.core.steps.reshaping.one_row_per import HOWS, ONE_ROW_PER, OneRowPer
+from roc_app.core.steps.reshaping.one_row_per import HOWS
 from roc_app.data.levels import read_levels
 from roc_app.data.words import fold
 
@@ -17,22 +16,12 @@ FEW_PEOPLE = 10
 
 
 class DataChecks(Result):
-    def prepare(self) -> None:
-        self._repeated_ids()
-
-    def _repeated_ids(self) -> RepeatedIds | None:
-        if self.spec.weight is not None:
-            return None
-        sample = self.analysis.original.sample
-        return self.findings.cache.now(find_repeated_ids, sample, tuple(self.spec.columns))
-
     def notices(self) -> list[Notice]:
         found = [Notice(text) for text in self.analysis.cohort.table.notices]
         found += (Notice(text, private=True) for text in self.analysis.cohort.table.private_notices)
         if not self.analysis.on_validation:
             found += self._neither_sample()
         found += self._merged_outcome()
-        found += self._dependent_rows()
         for marker in self.analysis.markers:
             found += (Notice(text, private=True) for text in marker.column.notices)
             found += _other_unit(marker)
@@ -40,26 +29,6 @@ class DataChecks(Result):
             found += _beyond_limits(marker)
             found += _few_people(marker)
         return found
-
-    def _dependent_rows(self) -> Iterator[Notice]:
-        if (repeated := self._repeated_ids()) is None:
-            return
-        name = repeated.column
-        step = OneRowPer(name)
-        merge = Offer(
-            f"One row for each {name}",
-            lambda project: project.with_steps([*project.steps, step]),
-            f"{ONE_ROW_PER.flag} COL",
-        )
-        # A step applies to both files.
-        tables = (self.analysis.table, self.analysis.second_table)
-        can_merge = all(table is None or table.has([name]) for table in tables)
-        yield Notice(
-            f"“{name}” repeats: {self.row_noun.counted(repeated.rows)} have {repeated.ids:,} ids. "
-            f"All are taken as independent, so if the {self.row_noun.many} of one id are alike, "
-            "the intervals are too narrow and the p values too small.",
-            (merge,) if can_merge else (),
-        )
 
     def _merged_outcome(self) -> Iterator[Notice]:
         assert self.spec.outcome is not None

@@ -34,7 +34,7 @@ def proportion(counts: SampledCounts, share: Share, settings: Settings) -> Bound
 
 def proportion_around(rate: Any, counts: SampledCounts, share: Share, settings: Settings) -> Bounds:
     """For a rate that is not the table's share itself, but rests on the same people."""
-    size = counts.design.effective_size(counts, share)
+    size = counts.design.size_for_interval(counts, share, settings)
     return binomial.proportion(rate * size, size, settings)
 
 

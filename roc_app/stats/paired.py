@@ -268,7 +268,7 @@ class Paired:
         if not first.is_of_a_kind_with(second):
             return Estimate(value, reason=YES_NO_AGAINST_GRADED)
         replicates = resample(design, classes, of_draws, self.settings, progress)
-        estimate = percentile_estimate(value, replicates, self.settings)
+        estimate = percentile_estimate(value, replicates, self.settings, design.degrees_of_freedom)
         if estimate.se is None:
             return replace(estimate, p=1.0 if first.ranks_like(second) else None)
         p = two_sided_p(value / estimate.se, self.design.degrees_of_freedom)

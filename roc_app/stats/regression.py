@@ -56,7 +56,7 @@ class Outcomes:
 
     def degrees_of_freedom(self, terms: int) -> float:
         """Each term beside the intercept takes one."""
-        return self.design.degrees_of_freedom - terms
+        return self.design.usual_degrees_of_freedom - terms
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """The one bootstrap engine. The design draws the replicates."""
 
+import math
 import os
 from collections.abc import Callable, Sequence
 
@@ -12,6 +13,7 @@ from roc_app.stats.curve import Curve
 from roc_app.stats.design import Cells, Design, Draw
 from roc_app.stats.design.independent import CROWDED as CROWDED
 from roc_app.stats.estimate import Estimate
+from roc_app.stats.inference import critical_value, upper_tail
 from roc_app.stats.settings import Settings
 
 NO_RESAMPLES = "this study design cannot be resampled"
@@ -71,14 +73,18 @@ def resample_curve(
     return resample(curve.design, curve.classes(), of_draws, settings, progress)
 
 
-def percentiles(replicates: Floats, settings: Settings) -> Floats:
-    return np.quantile(replicates, [settings.tail, 1 - settings.tail], axis=0)
+def percentiles(replicates: Floats, settings: Settings, df: float = math.inf) -> Floats:
+    """A design with few degrees of freedom reaches as far out as t does (Hesterberg 2015)."""
+    tail = settings.tail if math.isinf(df) else float(upper_tail(critical_value(settings, df)))
+    return np.quantile(replicates, [tail, 1 - tail], axis=0)
 
 
-def percentile_estimate(value: float, replicates: Floats | None, settings: Settings) -> Estimate:
+def percentile_estimate(
+    value: float, replicates: Floats | None, settings: Settings, df: float = math.inf
+) -> Estimate:
     if replicates is None:
         return Estimate(value, reason=NO_RESAMPLES)
-    low, high = percentiles(replicates, settings)
+    low, high = percentiles(replicates, settings, df)
     if high - low < 1e-12:
         return Estimate(value, reason="the resamples do not vary, so they give no interval")
     return Estimate.of(value, low, high, replicates.std(ddof=1))

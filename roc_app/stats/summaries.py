@@ -74,7 +74,8 @@ def average_precision(curve: Curve, settings: Settings) -> Estimate:
 def bootstrap_auc(curve: Curve, settings: Settings, progress: Progress = unwatched) -> Estimate:
     curve = curve.corners
     replicates = resample_curve(curve, areas.roc_area, settings, progress)
-    return percentile_estimate(float(areas.roc_area(curve.tp, curve.fp)), replicates, settings)
+    value = float(areas.roc_area(curve.tp, curve.fp))
+    return percentile_estimate(value, replicates, settings, curve.design.degrees_of_freedom)
 
 
 def bootstrap_average_precision(
@@ -106,7 +107,8 @@ def bootstrap_partial_auc(
     statistic = partial(areas.partial_area, span=span)
     replicates = resample_curve(curve, statistic, settings, progress)
     value = float(statistic(curve.tp, curve.fp))
-    return PartialAuc.from_raw(percentile_estimate(value, replicates, settings), span)
+    raw = percentile_estimate(value, replicates, settings, curve.design.degrees_of_freedom)
+    return PartialAuc.from_raw(raw, span)
 
 
 def height_at(curve: Curve, axis: str, target: float) -> Estimate:
@@ -142,7 +144,7 @@ def pr_band(curve: Curve, settings: Settings, progress: Progress = unwatched) ->
     replicates = resample_curve(curve, statistic, settings, progress)
     if replicates is None:
         return Band.refused(NO_RESAMPLES)
-    low, high = percentiles(replicates, settings)
+    low, high = percentiles(replicates, settings, curve.design.degrees_of_freedom)
     # Where no false positive has turned up yet, no replicate can hold one. The interval of the
     # precision at that cutoff still says how few people that rests on.
     rows = areas.first_rows_reaching(curve.tp[None], BAND_GRID)[0]
@@ -166,7 +168,7 @@ def _height_band(
     replicates = resample_curve(curve.corners, statistic, settings, progress)
     if replicates is None:
         return Band.refused(NO_RESAMPLES)
-    low, high = percentiles(replicates, settings)
+    low, high = percentiles(replicates, settings, curve.design.degrees_of_freedom)
     heights = statistic(curve.corners.tp, curve.corners.fp)
     if axis == "specificity":
         share = shares.sensitivity

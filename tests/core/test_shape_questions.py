@@ -62,11 +62,12 @@ def sizes_by_answer(data, line=ROLES):
     ]
 
 
-POOLED = [
+ONE_MODEL = [
     (("widen", "model=s"), [40, 40, 40]),
     *((("where", f'model = "{name}"'), [40]) for name in "ABC"),
-    (("as_is", "model"), [120]),
 ]
+POOLED_BY_ID = [*ONE_MODEL, (("cluster", "who"), [120]), (("cluster", "none"), [120])]
+POOLED_BY_ORDER = [*ONE_MODEL, (("as_is", "model"), [120])]
 
 
 @pytest.mark.parametrize(
@@ -79,7 +80,7 @@ POOLED = [
     ],
 )
 def test_a_long_table_is_not_pooled_unasked(frame):
-    assert sizes_by_answer(frame) == POOLED
+    assert sizes_by_answer(frame) == (POOLED_BY_ID if "who" in frame else POOLED_BY_ORDER)
 
 
 @pytest.mark.parametrize("share", [1, 0.9])
@@ -90,16 +91,17 @@ def test_a_large_long_table_is_found_from_a_sample(share):
 
 def test_a_table_that_is_long_in_two_ways_is_first_narrowed_to_one():
     visits = pd.concat([long().assign(visit=1), long().assign(visit=2)])
-    first, _, as_is = answers(visits)
+    first, _, pooled, _ = answers(visits)
     assert first.options == (("where", 'visit = "1"'),)
-    assert sizes_by_answer(visits, f'{ROLES} --where visit="1"') == POOLED
-    assert markers(visits, ROLES, as_is)[0].used == 240
+    assert sizes_by_answer(visits, f'{ROLES} --where visit="1"') == POOLED_BY_ID
+    assert markers(visits, ROLES, pooled)[0].used == 240
 
 
 def test_a_score_that_only_repeats_is_merged():
     assert sizes_by_answer(long(), "--outcome y --score age") == [
         (("one_row_per", "who=first"), [40]),
-        (("as_is", "model"), [120]),
+        (("cluster", "who"), [120]),
+        (("cluster", "none"), [120]),
     ]
 
 
@@ -177,7 +179,7 @@ def test_two_eyes_are_no_long_table():
     left, right = people(seed=1).assign(eye="L"), people(seed=2).assign(eye="R")
     same_outcome = pd.concat([left, right.assign(y=left.y)])[["who", "y", "s"]]
     for frame in (pd.concat([left, right]), same_outcome):
-        assert markers(frame, ROLES)[0].used == 80
+        assert sizes_by_answer(frame)[0] == (("cluster", "who"), [80])
 
 
 def test_a_project_that_settled_its_own_columns_is_asked_nothing():

@@ -8,14 +8,8 @@ import pandas as pd
 import pytest
 
 import roc_app
-from roc_app.core.examples import EXAMPLES
-from roc_app.core.findings import Findings
-from roc_app.core.project import Project
-from roc_app.data.reading import read_table
 from roc_app.errors import InputError
-from roc_app.features import FEATURES
 from roc_app.storage.project import open_project
-from tests.support import findings_of
 
 ROLES = {"outcome": "y", "score": "s", "resampling": "never"}
 
@@ -61,16 +55,19 @@ NAMED_ONCE = pd.DataFrame({"y": [1, None, None, 0, None], "s": [9.1, 8.2, 9.3, 7
 
 
 @pytest.mark.parametrize(
-    ("second", "column", "rows"),
-    [(at_visits(people(first=100), 1, 2), "visit", 80), (COUNTS, "n", 6), (NAMED_ONCE, "y", 2)],
+    ("second", "keyword", "column", "rows"),
+    [
+        (at_visits(people(first=100), 1, 2), "cluster", "id", 80),
+        (COUNTS, "as_is", "n", 6),
+        (NAMED_ONCE, "as_is", "y", 2),
+    ],
 )
-def test_a_validation_file_is_asked_about_its_shape(second, column, rows):
+def test_a_validation_file_is_asked_about_its_shape(second, keyword, column, rows):
     options = ROLES | {"validate_file": saved(second, "second.csv")}
     with pytest.raises(InputError, match="In the validation data") as raised:
         marker(people(), **options)
-    (answer,) = str(raised.value).splitlines()[1:]
-    assert answer.endswith(f"as_is='{column}'")
-    assert sum(sizes(marker(people(), **options, as_is=column)["validation"])) == rows
+    assert str(raised.value).splitlines()[1].endswith(f"{keyword}='{column}'")
+    assert sum(sizes(marker(people(), **options, **{keyword: column})["validation"])) == rows
 
 
 def test_a_validation_file_has_no_averaged_outcome():
@@ -139,41 +136,6 @@ def test_a_doubtful_number_in_a_second_file_matters_only_if_it_is_used(step):
     assert any("in doubt there: “cost”" in notice for notice in study.notices)
     with pytest.raises(InputError, match="“cost” in “more"):
         marker(data, outcome="y", score="cost", **step)
-
-
-# Ids that repeat
-
-
-def repeats(findings):
-    return [notice for notice in findings.notices() if "taken as independent" in notice.text]
-
-
-def findings_for(frame):
-    return findings_of(Path(saved(frame, "data.csv")), positive="1")
-
-
-@pytest.mark.parametrize("size", [40, 30_000])
-def test_two_eyes_get_a_notice_and_an_offer(size):
-    eyes = pd.concat([people(size, seed=1), people(size, seed=2)])
-    findings = findings_for(eyes.assign(eye_id=range(2 * size)))
-    (notice,) = repeats(findings)
-    assert f"“id” repeats: {2 * size:,} rows have {size:,} ids" in notice.text
-    project = Project.of(findings.analysis.table, findings.analysis.spec)
-    merged = Findings.of(notice.offers[0].change(project), FEATURES)
-    assert merged.analysis.markers[0].used == size
-    assert not repeats(merged)
-
-
-def test_no_notice_where_each_row_is_another_person():
-    tidy = people(200).assign(site_id=np.arange(200) % 10, sample=["blood", "urine"] * 100)
-    unmeasured = pd.concat([people(), people().assign(s=None)])
-    blank_ids = people().assign(id=lambda frame: frame.id.mask(frame.index > 20))
-    for frame in (tidy, unmeasured, blank_ids, people(30_000)):
-        assert not repeats(findings_for(frame))
-    for example in EXAMPLES:
-        assert not repeats(
-            Findings.of(Project.of(read_table(example.path), example.spec), FEATURES)
-        )
 
 
 # What a report says

@@ -77,8 +77,8 @@ def test_a_surveys_subgroups_of_few_clusters_have_few_degrees_of_freedom():
     frame = DATA.assign(town=DATA.patient % 8)
     pair = results(frame, score="x", group="town", **SURVEY)["markers"][0]["group_comparisons"][0]
     gap, se = value_and_se(pair["difference"])
-    # Each has five clusters.
-    assert stats.t.ppf(0.975, 8) <= (pair["difference"]["high"] - gap) / se <= stats.t.ppf(0.975, 4)
+    # Each has five clusters, of unequal weight.
+    assert stats.t.ppf(0.975, 8) <= (pair["difference"]["high"] - gap) / se <= stats.t.ppf(0.975, 3)
 
 
 def test_a_reader_study_claims_no_test_of_subgroups_and_refuses_models_and_rankings():

@@ -6,12 +6,14 @@ import numpy as np
 
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.core.cohort import Cohort
+from roc_app.core.spec import Holdout
 from roc_app.core.steps.reshaping.cells import NO_ROW
 from roc_app.core.steps.reshaping.ids import as_codes, id_keys
 from roc_app.core.study_design import StudyDesign
+from roc_app.data.cells.meanings import is_settled
 from roc_app.data.scores import read_score
 from roc_app.data.table import Table
-from roc_app.errors import InputError
+from roc_app.errors import Answer, InputError, Question
 from roc_app.stats.samples import as_sampling_weights, sampled_design
 
 
@@ -61,6 +63,30 @@ def with_sampling(cohort: Cohort, choices: StudyDesign) -> Cohort:
         allowances.append(f"clustering by {table.column(choices.cluster).name}")
     design = design.take(cohort.pick(np.cumsum(placed) - 1))
     return replace(cohort, design=design, allows_for=" and ".join(allowances))
+
+
+def clusters_in_both(development: Cohort, validation: Cohort) -> int:
+    """Of two parts of one table."""
+    first, second = development.design.units, validation.design.units
+    if first is None or second is None:
+        return 0
+    return int(np.count_nonzero(first.held_by() & second.held_by()))
+
+
+def ask_about_split(
+    development: Cohort, validation: Cohort, cluster: str, holdout: Holdout
+) -> None:
+    """A patient on both sides is a leak. A hospital on both sides may be meant."""
+    table = development.table
+    column = table.column(holdout.column)
+    shared = clusters_in_both(development, validation)
+    if shared and not is_settled(table, column):
+        raise Question(
+            f"“{column.name}” puts rows of the same “{cluster}” in both the development and the "
+            f"validation data ({shared:,} of them), which flatters the validation. Give all the "
+            f"rows of each the same “{column.name}”, unless that is meant.",
+            [Answer.of("It is meant: keep this split", as_is=column.name)],
+        )
 
 
 def id_numbers(table: Table, name: str) -> Ints:

@@ -34,7 +34,7 @@ def check_size(terms: int, outcomes: Outcomes, noun: Noun) -> None:
     if outcomes.degrees_of_freedom(terms) < 1:
         raise refusal(
             f"The study design has too few clusters, or too many strata, for {coefficients}. It "
-            f"can bear {outcomes.design.degrees_of_freedom - 1:.0f}. Use fewer predictors."
+            f"can bear {outcomes.degrees_of_freedom(1):.0f}. Use fewer predictors."
         )
 
 

@@ -62,6 +62,11 @@ class Design:
         """Of the t distribution for intervals and tests. Infinity gives the normal one."""
         return math.inf
 
+    @property
+    def usual_degrees_of_freedom(self) -> float:
+        """With no allowance for units of unequal size, for a method that makes one itself."""
+        return self.degrees_of_freedom
+
     def covariance(self, groups: Sequence[Cells], deviations: Sequence[Floats]) -> Floats:
         """The covariance matrix of some statistics, each a sum of one weighted mean per group.
 
@@ -79,9 +84,13 @@ class Design:
         """Between the errors of two shares of the same table."""
         return np.nan
 
+    def size_for_interval(self, counts: "SampledCounts", share: Share, settings: Settings) -> Any:
+        """The effective size, less any allowance for its being known only roughly."""
+        return self.effective_size(counts, share)
+
     def share_interval(self, counts: "SampledCounts", share: Share, settings: Settings) -> Bounds:
-        """By default, the binomial interval at the effective size."""
-        size = self.effective_size(counts, share)
+        """By default, the binomial interval at that size."""
+        size = self.size_for_interval(counts, share, settings)
         return binomial.proportion(np.divide(*share(counts)) * size, size, settings)
 
     def resampler(self, groups: Sequence[Cells]) -> Resampler | None:

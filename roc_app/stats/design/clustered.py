@@ -19,6 +19,7 @@ from roc_app.stats.design.unit_tables import (
     sum_of_products,
 )
 from roc_app.stats.design.units import Units
+from roc_app.stats.settings import Settings
 from roc_app.stats.shares import Share
 
 
@@ -32,12 +33,8 @@ class Clustered(InUnits):
         return Clustered(self.units.take(rows))
 
     @cached_property
-    def _cluster_count(self) -> int:
-        return self.units.count()
-
-    @property
-    def degrees_of_freedom(self) -> float:
-        return self._cluster_count - 1
+    def usual_degrees_of_freedom(self) -> int:
+        return self.units.count() - 1
 
     def covariance(self, groups: Sequence[Cells], deviations: Sequence[Floats]) -> Floats:
         """Squares within a group have the factor of its clusters, and cross terms that of all."""
@@ -60,6 +57,13 @@ class Clustered(InUnits):
         variance = _factor(clusters) * np.maximum(self._share_covariance(counts, share, share), 0)
         by_variance = np.minimum(total, rate * (1 - rate) / variance)
         return np.where((rate > 0) & (rate < 1) & (clusters > 1), by_variance, clusters)
+
+    def size_for_interval(self, counts: SampledCounts, share: Share, settings: Settings) -> Any:
+        hits, total = share(counts)
+        size = self.effective_size(counts, share)
+        reduced = self._allowing_for_few(size, self._effective_units_in(counts, share), settings)
+        # A share of 0 or 1 counts each cluster once already.
+        return np.where((hits > 0) & (hits < total), reduced, size)
 
     def resampler(self, groups: Sequence[Cells]) -> Resampler | None:
         if self._has_group_in_one_unit(groups):

@@ -1,11 +1,13 @@
 """Rows that were drawn with unequal chances, within strata or in clusters, as in a survey."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from roc_app.arrays import Bools, Floats, Ints
+from roc_app.stats import binomial
 from roc_app.stats.design.base import Resampler, SampledCounts
 from roc_app.stats.design.in_units import InUnits
 from roc_app.stats.design.redrawing import unit_resampler
@@ -21,6 +23,9 @@ from roc_app.stats.design.units import Units
 from roc_app.stats.inference import Bounds, critical_value, logit_interval
 from roc_app.stats.settings import Settings
 from roc_app.stats.shares import Share
+
+# With fewer effective units than this, a share's linearised variance is often far too low.
+SMALL_SAMPLE = 50
 
 
 class SamplingWeights(InUnits):
@@ -46,8 +51,16 @@ class SamplingWeights(InUnits):
         return SamplingWeights(weights, self.units.take(rows))
 
     @property
-    def degrees_of_freedom(self) -> float:
+    def usual_degrees_of_freedom(self) -> int:
         return self.units.degrees_of_freedom
+
+    @cached_property
+    def effective_units(self) -> float:
+        """Among single rows, each adds to a variance by its squared weight (Satterthwaite 1946)."""
+        if self.units.are_clusters or self.weights is None:
+            return super().effective_units
+        squares = self.weights**2
+        return float(squares.sum() ** 2 / (squares @ squares))
 
     def covariance(self, groups: Sequence[Cells], deviations: Sequence[Floats]) -> Floats:
         if self._has_group_in_one_unit(groups):
@@ -60,23 +73,47 @@ class SamplingWeights(InUnits):
         rate = hits / total
         variance = self._share_covariance(counts, share, share)
         # Where no variance shows, Kish's size stands in: the units' weights alone set it.
-        terms = denominator(share)
-        by_weights = total**2 / sum_of_products(self._products(counts), terms, terms)
+        by_weights = self._effective_units_in(counts, share)
         shows_variance = (rate > 0) & (rate < 1) & (variance > 1e-14)
         return np.where(shows_variance, rate * (1 - rate) / variance, by_weights)
+
+    def size_for_interval(self, counts: SampledCounts, share: Share, settings: Settings) -> Any:
+        return np.fmin(self.effective_size(counts, share), self._most_size(counts, share, settings))
 
     @np.errstate(divide="ignore", invalid="ignore")
     def share_interval(self, counts: SampledCounts, share: Share, settings: Settings) -> Bounds:
         """On the logit scale. A share of 0 or 1 has no logit, and gets the binomial interval."""
-        low, high = super().share_interval(counts, share, settings)
         if settings.proportion_interval == "exact":
-            return low, high
+            return super().share_interval(counts, share, settings)
         rate = np.divide(*share(counts))
-        logit_se = 1 / np.sqrt(self.effective_size(counts, share) * rate * (1 - rate))
-        half_width = critical_value(settings, self.degrees_of_freedom) * logit_se
-        logit_low, logit_high = logit_interval(rate, half_width)
         has_logit = (rate > 0) & (rate < 1)
-        return np.where(has_logit, logit_low, low), np.where(has_logit, logit_high, high)
+        size = self.effective_size(counts, share)
+        critical = critical_value(settings, self.usual_degrees_of_freedom)
+        low, high = logit_interval(rate, critical / np.sqrt(size * rate * (1 - rate)))
+        size = np.where(has_logit, self._most_size(counts, share, settings), size)
+        least_low, least_high = binomial.proportion(rate * size, size, settings)
+        return (
+            np.where(has_logit, np.fmin(low, least_low), least_low),
+            np.where(has_logit, np.fmax(high, least_high), least_high),
+        )
+
+    @np.errstate(divide="ignore", invalid="ignore")
+    def _most_size(self, counts: SampledCounts, share: Share, settings: Settings) -> Any:
+        """What the weights alone allow: Kish's size of the rows. NaN for a large sample.
+
+        A small one often lacks the few heavy rows that would show how much its share varies.
+        """
+        units = self._effective_units_in(counts, share)
+        by_weights = units
+        if self.units.are_clusters:
+            rows = np.arange(len(self.units.of_row))
+            products = at_cutoffs(
+                counts, "row products", lambda ranked: running_products(ranked, rows, self.weights)
+            )
+            terms = denominator(share)
+            by_weights = share(counts)[1] ** 2 / sum_of_products(products, terms, terms)
+        limit = self._allowing_for_few(by_weights, units, settings)
+        return np.where(units < SMALL_SAMPLE, limit, np.nan)
 
     def resampler(self, groups: Sequence[Cells]) -> Resampler | None:
         if self._has_group_in_one_unit(groups):
@@ -87,7 +124,7 @@ class SamplingWeights(InUnits):
         if len(self.units.stratum_sizes) == 1:
             # The influences sum to zero, so there is no mean to take off.
             products = self._products(counts)
-            factor = len(self.units) / self.degrees_of_freedom
+            factor = len(self.units) / self.usual_degrees_of_freedom
         else:
             products = at_cutoffs(counts, "products within strata", self._products_within_strata)
             factor = 1

@@ -1,0 +1,267 @@
+"""Clustered rows, strata and sampling weights: how many of each, and the methods for them."""
+
+from collections.abc import Iterator
+
+from roc_app.core import formats
+from roc_app.core.designs.sampling import clusters_in_both
+from roc_app.core.feature import Cite, Data, Feature, Result
+from roc_app.core.identifiers import spaced
+from roc_app.core.marker import Marker
+from roc_app.core.notices import Notice, Offer
+from roc_app.core.repeated_ids import RepeatedIds, find_repeated_ids, may_hide_clusters
+from roc_app.core.spec import Holdout
+from roc_app.core.steps.naming.row_noun import plural_of
+from roc_app.core.tables import Cells, Numbers, ResultTable, count, number, total
+from roc_app.data.words import Noun
+from roc_app.features.areas import AREAS_TAB, areas_table
+from roc_app.features.method_names import PROPORTION_REFERENCES
+from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.design import Clustered, InUnits
+from roc_app.stats.design.in_units import FEW_UNITS
+from roc_app.stats.design.sampling_weights import SMALL_SAMPLE
+from roc_app.stats.design_effect import UnitCounts, count_units, design_effect
+from roc_app.stats.settings import PROPORTION_INTERVALS
+
+OBUCHOWSKI = "Obuchowski NA. Biometrics 1997;53:567-78."
+RAO_SCOTT = "Rao JNK, Scott AJ. Biometrics 1992;48:577-85."
+BINDER = "Binder DA. Int Stat Rev 1983;51:279-92."
+KORN_GRAUBARD = "Korn EL, Graubard BI. Surv Methodol 1998;24:193-201."
+RAO_WU = "Rao JNK, Wu CFJ. J Am Stat Assoc 1988;83:231-41."
+CLUSTER = Noun("cluster", "clusters")
+FEW_CLUSTERS_IN_A_CLASS = 10
+
+
+def cluster_noun(column: str) -> Noun:
+    """A column such as "patient_id" says what a cluster is."""
+    word = spaced(column).removesuffix("id").partition(" ")[0]
+    noun = Noun(word, plural_of(word))
+    return noun if noun.is_human else CLUSTER
+
+
+class Sampling(Result):
+    def applies(self) -> bool:
+        return self.analysis.cohort.design.units is not None and not self.spec.design.reader
+
+    def prepare(self) -> None:
+        for marker in self.analysis.markers:
+            self._counts(marker)
+            self._design_effect(marker)
+
+    def _counts(self, marker: Marker) -> UnitCounts:
+        return self.findings.cache.now(count_units, marker.curve)
+
+    def _design_effect(self, marker: Marker) -> float | None:
+        if not isinstance(marker.curve.design, InUnits):
+            return None
+        return self.findings.cache.now(design_effect, marker.curve, marker.result.auc.se)
+
+    @property
+    def _noun(self) -> Noun:
+        noun = cluster_noun(self.spec.design.cluster or "")
+        # Where the user calls a row a patient too, "40 patients of 20 patients" would puzzle.
+        return CLUSTER if noun == self.row_noun else noun
+
+    def notices(self) -> list[Notice]:
+        if not self.spec.design.cluster:
+            return []
+        return [notice for marker in self.analysis.markers for notice in self._few(marker)]
+
+    def _few(self, marker: Marker) -> Iterator[Notice]:
+        counts, cohort, noun = self._counts(marker), marker.cohort, self._noun
+        for clusters, name in (
+            (counts.with_positives, cohort.positive_name),
+            (counts.with_negatives, cohort.negative_name),
+        ):
+            source = f"The {self.row_noun.many} that are “{name}” come from"
+            if clusters == 1:
+                yield Notice(
+                    f"{source} one {noun.one}. Nothing shows how another would differ, so the AUC "
+                    "has no interval and no test."
+                )
+            elif clusters < FEW_CLUSTERS_IN_A_CLASS:
+                yield Notice(
+                    f"{source} only {noun.counted(clusters)}. Precision depends on that number "
+                    f"more than on the number of {self.row_noun.many}, so the intervals are rough."
+                )
+
+    def tables(self) -> list[ResultTable]:
+        markers = self.analysis.markers
+        notes = []
+        if any(self._design_effect(marker) for marker in markers):
+            notes.append(
+                "The design effect is the AUC’s variance over that from as many independent "
+                f"{self.row_noun.many}."
+            )
+        return [areas_table([(marker.name, self._cells(marker)) for marker in markers], *notes)]
+
+    def _cells(self, marker: Marker) -> Cells:
+        counts, choices, curve = self._counts(marker), self.spec.design, marker.curve
+        cells: Cells = {}
+        if choices.cluster:
+            title = self._noun.title
+            cells[title] = count(counts.units)
+            cells[f"{title} with a positive / a negative"] = Numbers(
+                {
+                    f"{title} with a positive": count(counts.with_positives),
+                    f"{title} with a negative": count(counts.with_negatives),
+                }
+            )
+        if choices.strata:
+            cells["Strata"] = count(counts.strata)
+        if choices.sampling_weight:
+            cells["Sum of the weights"] = total(curve.positives + curve.negatives, curve)
+        if effect := self._design_effect(marker):
+            cells["Design effect"] = number(effect, _two_decimals)
+        return cells
+
+    def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
+        counts, choices, curve = self._counts(marker), self.spec.design, marker.curve
+        data: Data = {"rows": marker.used}
+        if choices.cluster:
+            data["clusters"] = counts.units
+            data["clusters_with_positives"] = counts.with_positives
+            data["clusters_with_negatives"] = counts.with_negatives
+        if choices.strata:
+            data["strata"] = counts.strata
+        if choices.sampling_weight:
+            data["sum_of_weights"] = curve.positives + curve.negatives
+        if isinstance(curve.design, InUnits):
+            data["degrees_of_freedom"] = curve.design.degrees_of_freedom
+            data["design_effect"] = self._design_effect(marker)
+        return {"sampling": data}
+
+    def score_sentences(self, index: int) -> list[str]:
+        marker = self.analysis.markers[index]
+        sentences = [self._sample_sentence(marker)]
+        if effect := self._design_effect(marker):
+            sentences.append(f"The design effect for the AUC was {_two_decimals(effect)}.")
+        return sentences
+
+    def first_page(self, index: int) -> list[str | ResultTable]:
+        return [self._sample_sentence(self.analysis.markers[index])]
+
+    def _sample_sentence(self, marker: Marker) -> str:
+        counts, choices, curve = self._counts(marker), self.spec.design, marker.curve
+        rows, noun = self.row_noun, self._noun
+        text = f"There were {rows.counted(marker.used)}"
+        if choices.cluster:
+            link = "in" if noun == CLUSTER else "of"
+            positives, negatives = curve.sizes
+            text += (
+                f" {link} {noun.counted(counts.units)} ({rows.counted(positives, 'positive')} "
+                f"{link} {noun.counted(counts.with_positives)}, and "
+                f"{rows.counted(negatives, 'negative')} {link} {counts.with_negatives:,})"
+            )
+        if choices.strata:
+            text += f", from {Noun('stratum', 'strata').counted(counts.strata)}"
+        if choices.sampling_weight:
+            weight = formats.of_totals(curve)(curve.positives + curve.negatives)
+            text += f", with weights that sum to {weight}"
+        return f"{text}."
+
+    def methods(self, cite: Cite) -> list[str]:
+        design = self.analysis.cohort.design
+        if not isinstance(design, InUnits):
+            return []
+        if isinstance(design, Clustered):
+            sentences = self._clustered_methods(cite)
+        else:
+            sentences = self._survey_methods(cite)
+        if self.findings.will_resample(*self.analysis.markers):
+            drawn = f"whole {self._noun.many}" if self.spec.design.cluster else self.row_noun.many
+            within = " within strata" if self.spec.design.strata else ""
+            sentences.append(
+                f"The bootstrap redrew {drawn}{within} {cite(RAO_WU)}, and its percentiles reached "
+                "as far as the t distribution does."
+            )
+        return sentences + self._shared_clusters()
+
+    def _clustered_methods(self, cite: Cite) -> list[str]:
+        many, key = self._noun.many, self.settings.proportion_interval
+        return [
+            f"{self.row_noun.title} with the same “{self.spec.design.cluster}” formed a cluster, "
+            f"and each {self.row_noun.one} counted equally.",
+            f"Variances of AUCs and of paired differences are Obuchowski’s {cite(OBUCHOWSKI)}, "
+            f"with t on one degree of freedom fewer than the {many}.",
+            f"Proportions have {PROPORTION_INTERVALS[key]} CIs {cite(PROPORTION_REFERENCES[key])} "
+            f"at the effective sample size {cite(RAO_SCOTT)}.",
+            f"Any result that rested on fewer than {FEW_UNITS} effective {many} (Kish’s count, "
+            "which allows for unequal sizes) took its degrees of freedom from that count "
+            f"{cite(KORN_GRAUBARD)}.",
+        ]
+
+    def _survey_methods(self, cite: Cite) -> list[str]:
+        choices, rows = self.spec.design, self.row_noun
+        units = self._noun.many if choices.cluster else rows.many
+        if choices.sampling_weight:
+            weighting = f"Estimates were weighted by “{choices.sampling_weight}”."
+        else:
+            weighting = f"Each {rows.one} had the same weight, as in a proportional sample."
+        drawn = f"{units} (“{choices.cluster}”)" if choices.cluster else units
+        within = f" within the strata of “{choices.strata}”" if choices.strata else ""
+        if self.settings.proportion_interval == "exact":
+            proportions = "Clopper-Pearson CIs at the effective sample size"
+        else:
+            proportions = "logit CIs"
+        return [
+            weighting,
+            f"Variances of AUCs, proportions and paired differences are by linearisation "
+            f"{cite(BINDER)}, for {drawn} drawn with replacement{within}, with no "
+            f"finite-population correction; t has as many degrees of freedom as the {units} less "
+            f"{'the strata' if choices.strata else 'one'}, or fewer where under {FEW_UNITS} "
+            f"effective {units} carried the weight.",
+            f"Proportions have {proportions}, no narrower than the binomial CI at Kish’s sample "
+            f"size where they rested on under {SMALL_SAMPLE} effective {units} "
+            f"{cite(KORN_GRAUBARD)}.",
+        ]
+
+    def _shared_clusters(self) -> list[str]:
+        validation = self.analysis.validation
+        if validation is None or not isinstance(self.spec.validation, Holdout):
+            return []
+        shared = clusters_in_both(self.analysis.development.cohort, validation.cohort)
+        if not shared:
+            return []
+        return [
+            f"The development and the validation data shared {self._noun.counted(shared)}, so "
+            "they were not independent."
+        ]
+
+
+class UnansweredIds(Result):
+    """Ids repeat, and the question was passed over, as it is in a project from before it."""
+
+    def applies(self) -> bool:
+        # Counts that were expanded to a row each repeat their ids.
+        return may_hide_clusters(self.spec) and self.spec.weight is None
+
+    def prepare(self) -> None:
+        self._found()
+
+    def _found(self) -> RepeatedIds | None:
+        cohort = self.analysis.original.cohort
+        columns = (self.spec.measured, tuple(self.spec.columns))
+        return self.findings.cache.now(find_repeated_ids, cohort, *columns)
+
+    def notices(self) -> list[Notice]:
+        if (found := self._found()) is None:
+            return []
+        name = found.column
+        offer = Offer.of_spec(
+            f"Cluster by {name}", lambda spec: spec.with_design(cluster=name), "--cluster COL"
+        )
+        tables = (self.analysis.table, self.analysis.second_table)
+        is_in_each = all(table is None or table.has([name]) for table in tables)
+        text = (
+            f"{found} All are taken as independent, so if the {self.row_noun.many} of one id are "
+            "alike, the intervals are too narrow and the p values too small."
+        )
+        return [Notice(text, (offer,) if is_in_each else ())]
+
+
+def _two_decimals(value: float) -> str:
+    return formats.fixed(value, 2)
+
+
+FEATURE = Feature(Sampling, tab=AREAS_TAB)
+UNANSWERED_IDS = Feature(UnansweredIds)

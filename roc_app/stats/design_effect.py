@@ -1,0 +1,46 @@
+"""How many units a curve rests on, and what the design costs in precision."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from roc_app.stats.areas import roc_area
+from roc_app.stats.curve import Curve
+from roc_app.stats.delong import placements
+
+
+@dataclass(frozen=True)
+class UnitCounts:
+    """Those that have a row on the curve. A cluster may have rows of both classes."""
+
+    units: int
+    with_positives: int
+    with_negatives: int
+    strata: int
+
+
+def count_units(curve: Curve) -> UnitCounts:
+    units, ranked = curve.design.units, curve.ranked
+    assert units is not None
+    assert ranked is not None
+    return UnitCounts(
+        units=units.count(),
+        with_positives=units.count(ranked.positive),
+        with_negatives=units.count(~ranked.positive),
+        strata=int(np.count_nonzero(np.bincount(units.stratum_of_row))),
+    )
+
+
+def design_effect(curve: Curve, se: float | None) -> float | None:
+    """The AUC's variance over DeLong's for as many independent positives and negatives."""
+    if not se:
+        return None
+    curve = curve.corners
+    auc = roc_area(curve.tp, curve.fp)
+    of_positives, of_negatives = placements(curve.tp, curve.fp)
+    by_class = (of_positives / (2 * curve.negatives), of_negatives / (2 * curve.positives))
+    independent = sum(
+        np.average((placed - auc) ** 2, weights=group.totals) / (len(group.rows) - 1)
+        for placed, group in zip(by_class, curve.classes(), strict=True)
+    )
+    return float(se**2 / independent)
