@@ -29,23 +29,36 @@ def _choice(name: str, kind: Kind, help: str, path: str = "", repeats: bool = Fa
     return FieldOption(name, kind, help, path=f"design.{path or name}", repeats=repeats)
 
 
+CLUSTER = _choice("cluster", _ColumnOrNone(), "the patient, where each has several rows")
+SAMPLING_WEIGHT = _choice(
+    "sampling_weight", ColumnName(), "how many in the population each row stands for"
+)
+STRATA = _choice("strata", ColumnName(), "the strata within which the sample was drawn")
+TIME = _choice("time", ColumnName(), "follow-up time; positive is the event, negative is censored")
+HORIZON = _choice("horizon", Real("T"), "predict events up to this time", "horizons", repeats=True)
+COMPETING = _choice("competing", Kind("LEVEL"), "an outcome that rules the event out", repeats=True)
+EVENT_FREE_CONTROLS = _choice(
+    "event_free_controls", Switch(), "those with a competing event are no controls"
+)
+READER = _choice("reader", ColumnName(), "who read the case, which --cluster names")
+MODALITY = _choice("modality", ColumnName(), "the way in which it was read")
 OPTIONS = (
-    _choice("cluster", _ColumnOrNone(), "the patient, where each has several rows"),
-    _choice("sampling_weight", ColumnName(), "how many in the population each row stands for"),
-    _choice("strata", ColumnName(), "the strata within which the sample was drawn"),
-    _choice("time", ColumnName(), "follow-up time; positive is the event, negative is censored"),
-    _choice("horizon", Real("T"), "predict events up to this time", "horizons", repeats=True),
-    _choice("competing", Kind("LEVEL"), "an outcome that rules the event out", repeats=True),
-    _choice("event_free_controls", Switch(), "those with a competing event are no controls"),
-    _choice("reader", ColumnName(), "who read the case, which --cluster names"),
-    _choice("modality", ColumnName(), "the way in which it was read"),
+    CLUSTER,
+    SAMPLING_WEIGHT,
+    STRATA,
+    TIME,
+    HORIZON,
+    COMPETING,
+    EVENT_FREE_CONTROLS,
+    READER,
+    MODALITY,
 )
 
 
 def check_time_is_named(design: StudyDesign, given: Given) -> None:
     """Without it, those who were censored would silently count as negatives."""
-    needs_time = ("horizon", "competing", "event_free_controls")
-    if not design.time and any(option.name in needs_time for option in given):
+    needs_time = (HORIZON, COMPETING, EVENT_FREE_CONTROLS)
+    if not design.time and any(option in given for option in needs_time):
         raise InputError(
             "A horizon or a competing event needs the column of follow-up times.", choice="no_time"
         )

@@ -82,6 +82,8 @@ QSplitter::handle {{ background: {line}; }}
 #question {{ background: {tint}; border-radius: 5px; }}
 #link {{ border: 0; color: {accent}; padding: 1px 0; text-align: left; background: transparent; }}
 #link:hover, #link:focus {{ text-decoration: underline; }}
+#section {{ border: 0; padding: 1px 0; font-weight: bold; background: transparent; }}
+#section:hover, #section:focus {{ color: {accent}; }}
 #link:disabled {{ color: {muted}; }}
 #cell, #card {{ background: {paper}; border: 1px solid {line}; border-radius: 5px; padding: 4px; }}
 #cell[right="true"] {{ background: {tint}; }}

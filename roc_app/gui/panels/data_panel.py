@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QFormLayout, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from roc_app.core import wording
 from roc_app.core.formats import elide
@@ -16,6 +16,7 @@ from roc_app.gui.dialogs.predictors import ask_model
 from roc_app.gui.dialogs.reading import show_preview
 from roc_app.gui.panels.analyses import AnalysisChooser
 from roc_app.gui.panels.data_files import DataFiles
+from roc_app.gui.panels.design import DesignSection
 from roc_app.gui.panels.outcome import OutcomeChooser
 from roc_app.gui.panels.scores import ScoreChooser
 from roc_app.gui.state import State
@@ -57,15 +58,11 @@ class DataPanel(QWidget):
             "Fit a logistic regression, and use its probability as a score",
         )
         self.group = Choice("Subgroups")
-        self.weight = Choice("Counts")
         self.group.setToolTip(tip("A curve and the measures for each level of this column"))
-        self.weight.setToolTip(tip("A column that says how many people each row stands for"))
         self.group.chosen.connect(lambda name: state.change(state.spec.with_option(GROUP, name)))
-        self.weight.chosen.connect(lambda name: state.change(replace(state.spec, weight=name)))
-        form = QFormLayout()
-        form.setVerticalSpacing(4)
-        form.addRow("Subgroups", self.group)
-        form.addRow("Counts", self.weight)
+        subgroups = row("Subgroups", self.group)
+        subgroups.setStretchFactor(self.group, 1)
+        self.design = DesignSection(state)
         self.split = button("Split them into bands…", self._split_groups, "link")
         self.used = Text()
         self.reasons = Text(muted=True, scale=0.92)
@@ -91,8 +88,9 @@ class DataPanel(QWidget):
             self.complete,
             self.offers,
             self.model,
-            form,
+            subgroups,
             self.split,
+            self.design,
             column(row(self.used, self.left_out), self.reasons, spacing=2),
             self.notices,
             margin=10,
@@ -115,12 +113,8 @@ class DataPanel(QWidget):
         self.sheet.setVisible(len(table.sheets) > 1)
         self.reload.setVisible(table.origin.path is not None)
         self.assumed.show_text(latest.assumed.holding_in(project.spec, table).sentence)
-        for choice, value in (
-            (self.group, project.spec.get(GROUP)),
-            (self.weight, project.spec.weight),
-        ):
-            choice.offer_names(table.names, "none")
-            choice.put(value)
+        self.group.offer_names(table.names, "none")
+        self.group.put(project.spec.get(GROUP))
         self.complete.setChecked(project.spec.complete_rows)
         self.complete.setVisible(project.spec.complete_rows or latest.scores_lack_different_rows)
         self.split.setVisible(state.is_current and is_measurement(table, project.spec.get(GROUP)))

@@ -16,6 +16,9 @@ from roc_app.gui.state import State
 from roc_app.gui.widgets import RIGHT, Choice, Text, clear, column, tip
 
 SIDES = {POSITIVE: "positive", NEGATIVE: "negative", NEITHER: "left out"}
+COMPETES = 2
+# With follow-up time, a level says how it ended, and none can be left out without bias.
+ENDINGS = {POSITIVE: "event", NEGATIVE: "censored", COMPETES: "competing"}
 MOST_LEVELS = 40
 
 
@@ -49,6 +52,7 @@ class OutcomeChooser(QWidget):
             self._build(levels)
         sides = self._assigned()
         for level, choice in self.sides.items():
+            choice.offer(ENDINGS if project.spec.design.time else SIDES)
             choice.put(sides.get(level, NEITHER if sides else None))
         self.summary.show_text(self._summary())
 
@@ -101,23 +105,27 @@ class OutcomeChooser(QWidget):
         spec = self.state.spec
         if levels is None:
             return {}
+        competing = dict.fromkeys(filter(None, map(levels.find, spec.design.competing)), COMPETES)
         with suppress(InputError):
-            return assign_levels(levels, spec)
+            return assign_levels(levels, spec) | competing
         named = (
             (levels.find(t), side)
             for side, texts in ((POSITIVE, spec.positive), (NEGATIVE, spec.negative))
             for t in texts
         )
-        return {level: side for level, side in named if level}
+        return {level: side for level, side in named if level} | competing
 
     def _choose(self, level: Level, side: int) -> None:
         assert self._levels is not None
         sides = self._assigned() | {level: side}
         named = self._levels.named
-        if len(named) == 2 and level in named and side != NEITHER:
+        if len(named) == 2 and level in named and side in (POSITIVE, NEGATIVE):
             other = named[1] if level == named[0] else named[0]
             sides[other] = NEGATIVE if side == POSITIVE else POSITIVE
-        positive = tuple(chosen.name for chosen in sides if sides[chosen] == POSITIVE)
-        negative = tuple(chosen.name for chosen in sides if sides[chosen] == NEGATIVE)
-        self.state.change(replace(self.state.spec, positive=positive, negative=negative))
+
+        def names_on(wanted: int) -> tuple[str, ...]:
+            return tuple(chosen.name for chosen in sides if sides[chosen] == wanted)
+
+        spec = replace(self.state.spec, positive=names_on(POSITIVE), negative=names_on(NEGATIVE))
+        self.state.change(spec.with_design(competing=names_on(COMPETES)))
         self.refresh()

@@ -134,6 +134,7 @@ class Change:
             spec,
             positive=self.levels(outcome, spec.positive),
             negative=self.levels(outcome, spec.negative),
+            design=replace(spec.design, competing=self.levels(outcome, spec.design.competing)),
             options=OptionValues(pairs),
         )
 

@@ -1,0 +1,75 @@
+"""The Study design section of the data panel. It stays folded until it is wanted."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from roc_app.core.formats import elide
+from roc_app.core.spec import Spec
+from roc_app.data.words import count_of
+from roc_app.features.adjusted import ADJUST_FOR
+from roc_app.features.against_readers import READER_SCORE
+from roc_app.features.binormal import SMOOTH
+from roc_app.features.folds import FOLD
+from roc_app.gui.state import State
+from roc_app.gui.widgets import Text, column, tip
+
+if TYPE_CHECKING:
+    from roc_app.gui.panels.design_choices import DesignChoices
+
+
+def summary(spec: Spec) -> str:
+    """What is in force, for while the section is folded."""
+    design = spec.design
+    columns = {
+        "Rows grouped by": None if design.reader else design.cluster,
+        "Follow-up time in": design.time,
+        "Readers in": design.reader,
+        "Folds in": spec.get(FOLD),
+        "Sampling weights in": design.sampling_weight,
+        "Strata in": design.strata,
+        "Counts in": spec.weight,
+        "Adjusted for": spec.get(ADJUST_FOR),
+    }
+    parts = [f"{words} “{elide(name, 30)}”." for words, name in columns.items() if name]
+    if readers := spec.get(READER_SCORE):
+        parts.append(f"Against {count_of(len(readers), 'reader')}.")
+    if spec.get(SMOOTH):
+        parts.append("Smoothed.")
+    return " ".join(parts)
+
+
+class DesignSection(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state = state
+        self.heading = QToolButton()
+        self.heading.setText("Study design")
+        self.heading.setObjectName("section")
+        self.heading.setCheckable(True)
+        self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.heading.setToolTip(
+            tip("Several rows for each patient, follow-up time, readers, folds, weights or counts")
+        )
+        self.heading.toggled.connect(self.refresh)
+        self.summary = Text(muted=True, scale=0.92)
+        self.choices: DesignChoices | None = None
+        self._layout = column(self.heading, self.summary, spacing=2)
+        self.setLayout(self._layout)
+        state.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        is_open = self.heading.isChecked()
+        self.heading.setArrowType(Qt.ArrowType.DownArrow if is_open else Qt.ArrowType.RightArrow)
+        self.summary.show_text("" if is_open else summary(self.state.spec))
+        if is_open and self.choices is None:
+            # Imported here, so that a plain study's curves do not wait for it.
+            from roc_app.gui.panels.design_choices import DesignChoices
+
+            self.choices = DesignChoices(self.state)
+            self._layout.addWidget(self.choices)
+        if self.choices is not None:
+            self.choices.setVisible(is_open)
+            if is_open and self.state.project is not None:
+                self.choices.refresh(self.state.project.table)

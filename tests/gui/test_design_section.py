@@ -1,0 +1,143 @@
+"""The Study design section, filled in as a user would."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtCore import Qt
+
+import roc_app
+from roc_app.core.cohort import NEGATIVE, POSITIVE
+from roc_app.core.spec import Score, Spec
+from roc_app.gui.panels.outcome import COMPETES
+
+ROWS = 120
+
+
+@pytest.fixture
+def study(tmp_path):
+    random = np.random.default_rng(3)
+    ill = random.random(ROWS) < 0.4
+    frame = pd.DataFrame(
+        {
+            "ill": ill.astype(int),
+            "marker": (random.normal(size=ROWS) + ill).round(2),
+            "clinic": random.integers(15, size=ROWS),
+            "years": random.exponential(4, ROWS).round(2),
+            "ending": np.where(ill, "relapse", random.choice(["alive", "died"], ROWS)),
+            "share": random.uniform(1, 4, ROWS).round(2),
+            "part": np.arange(ROWS) % 3,
+            "ann": (random.normal(size=ROWS) + ill).round(),
+            "bob": (random.normal(size=ROWS) + ill).round(),
+        }
+    )
+    frame.to_csv(tmp_path / "study.csv", index=False)
+    return tmp_path / "study.csv"
+
+
+def open_section(app, path, outcome="ill", score="marker"):
+    app.open(path, Spec(outcome=outcome, scores=(Score(score),)))
+    section = app.space.data.design
+    assert section.choices is None
+    app.click(section.heading)
+    return section.choices
+
+
+def fill_in(app, kind, *columns):
+    app.click(kind.tick)
+    for field, name in zip(kind.fields, columns, strict=False):
+        app.choose(field.choice, name)
+
+
+def shown_auc(app):
+    assert app.state.is_current, app.state.problem
+    auc = app.state.analysis.markers[0].result.auc
+    return [auc.value, auc.se]
+
+
+def auc_by_python(path, **options):
+    auc = roc_app.analyze(path, **{"outcome": "ill", "score": "marker"} | options).to_dict()
+    return pytest.approx([auc["markers"][0]["auc"][key] for key in ("value", "se")])
+
+
+def test_clusters_and_weights_combine_and_each_is_a_step_of_undo(app, study):
+    choices = open_section(app, study)
+    plain = shown_auc(app)
+    fill_in(app, choices.clusters, "clinic")
+    assert shown_auc(app) == auc_by_python(study, cluster="clinic") != plain
+    fill_in(app, choices.survey, "share")
+    assert shown_auc(app) == auc_by_python(study, cluster="clinic", sampling_weight="share")
+    app.click(choices.clusters.tick)
+    assert shown_auc(app) == auc_by_python(study, sampling_weight="share")
+    app.act("Undo")
+    assert choices.clusters.tick.isChecked()
+    assert choices.clusters.fields[0].choice.currentText() == "clinic"
+    app.click(app.space.data.design.heading)
+    assert "Rows grouped by “clinic”. Sampling weights in “share”." in app.texts()
+
+
+def test_a_tick_alone_changes_nothing(app, study):
+    choices = open_section(app, study)
+    before = app.state.spec
+    app.click(choices.folds.tick)
+    assert app.state.spec == before
+    app.tick_score("ann")
+    assert choices.folds.body.isVisible()
+    app.choose(choices.folds.fields[0].choice, "part")
+    assert "part" in app.state.spec.columns
+
+
+def test_follow_up_with_a_competing_event(app, study):
+    choices = open_section(app, study, outcome="ending")
+    fill_in(app, choices.follow_up, "years")
+    sides = {level.name: choice for level, choice in app.space.data.outcome.sides.items()}
+    for name, side in (("relapse", POSITIVE), ("alive", NEGATIVE), ("died", COMPETES)):
+        app.choose(sides[name], side)
+    assert [sides[name].currentText() for name in ("relapse", "alive", "died")] == [
+        "event",
+        "censored",
+        "competing",
+    ]
+    horizons = choices.follow_up.fields[1]
+    app.type(horizons.line, "1,5")
+    assert "spaces between" in app.texts()
+    app.type(horizons.line, "3, 1.5")
+    options = {"outcome": "ending", "positive": "relapse", "negative": "alive"}
+    options |= {"competing": "died", "time": "years", "horizon": [3, 1.5]}
+    assert shown_auc(app) == auc_by_python(study, **options)
+    app.click(choices.controls.tick)
+    assert shown_auc(app) == auc_by_python(study, **options, event_free_controls=True)
+    app.click(choices.follow_up.tick)
+    assert app.state.spec.design == Spec().design
+    assert sides["died"].currentText() == "left out"
+
+
+def test_readers_in_columns(app, study):
+    choices = open_section(app, study)
+    app.click(choices.readers.tick)
+    ticks = choices.readers.fields[0].ticks
+    for name in ("ann", "bob"):
+        (item,) = ticks.list.findItems(name, Qt.MatchFlag.MatchExactly)
+        ticks.list.setCurrentItem(item)
+        app.key(ticks.list, Qt.Key.Key_Space)
+    assert app.state.is_current, app.state.problem
+    assert app.state.spec.columns == ["ill", "marker", "ann", "bob"]
+
+
+def test_readers_in_rows_wait_for_the_case_column(app, study, tmp_path):
+    wide = pd.read_csv(study).reset_index(names="film")
+    long = wide.melt(["film", "ill"], ["ann", "bob"], var_name="who", value_name="rating")
+    long.to_csv(path := tmp_path / "long.csv", index=False)
+    choices = open_section(app, path, score="rating")
+    fill_in(app, choices.readings, "who")
+    assert app.state.spec.design.reader is None
+    app.choose(choices.readings.fields[1].choice, "film")
+    assert shown_auc(app) == auc_by_python(path, score="rating", reader="who", cluster="film")
+    assert not choices.clusters.isVisible()
+
+
+def test_a_competing_level_follows_its_new_name(study):
+    options = {"outcome": "ending", "positive": "relapse", "negative": "alive", "score": "marker"}
+    before = roc_app.analyze(study, **options, competing="died", time="years", horizon=3)
+    before.save(project := study.with_suffix(".rocproj"))
+    after = roc_app.analyze(project, rename_level="ending:died=dead")
+    assert after.to_dict()["markers"][0]["auc"] == before.to_dict()["markers"][0]["auc"]
