@@ -38,17 +38,6 @@ EXAMPLES = (
         ),
     ),
     Example(
-        "Reader study",
-        "Six readers, with and without an AI aid. Synthetic data, 120 cases.",
-        "readers_synthetic.csv",
-        Spec(
-            outcome="cancer",
-            positive=("Yes",),
-            scores=(Score("rating"),),
-            design=StudyDesign(reader="reader", cluster="case", modality="reading"),
-        ),
-    ),
-    Example(
         "CT ratings",
         "A five-point rating, given as counts. Hanley and McNeil, 1982.",
         "hanley_mcneil_1982.csv",
@@ -66,6 +55,17 @@ EXAMPLES = (
             negative=("censored",),
             scores=(Score("gene score"), Score("tumour size")),
             design=StudyDesign(time="years", horizons=(3, 1, 5), competing=("death",)),
+        ),
+    ),
+    Example(
+        "Reader study",
+        "Six readers, with and without an AI aid. Synthetic data, 120 cases.",
+        "readers_synthetic.csv",
+        Spec(
+            outcome="cancer",
+            positive=("Yes",),
+            scores=(Score("rating"),),
+            design=StudyDesign(reader="reader", cluster="case", modality="reading"),
         ),
     ),
 )
