@@ -38,7 +38,7 @@ def _estimates(study: FollowedScores) -> Iterator[tuple[str, Estimate]]:
     for name, limit in (("Harrell’s C", None), ("Uno’s C", HORIZON)):
         found = study.judge(limit, [(0, 1)])
         yield name, found.estimates[0]
-        yield "its difference" if limit else "difference", found.comparisons[0].difference
+        yield f"difference in {name}", found.comparisons[0].difference
     for name, rows in (("high risk", study.scores[0] >= 0), ("low risk", study.scores[0] < 0)):
         clusters = None if study.clusters is None else study.clusters[rows]
         yield name, Incidence(study.follow_up.take(rows), clusters, Settings()).risk_by(HORIZON)

@@ -90,6 +90,16 @@ def test_the_curves_and_their_bands_pass_through_the_risks_in_the_table():
             assert inside.tolist() == [False, True, True, False]
 
 
+def test_a_rare_event_fills_its_axis_and_months_go_by_years():
+    months = np.linspace(1, 90, 900)
+    event = (np.arange(900) % 50 == 9) & (months < 40)
+    table = pd.DataFrame({"months": months, "event": event.astype(int), "a": months % 3})
+    found = study(table, time="months", horizon=24)
+    axes = found.plot("survival", Figure().subplots())
+    assert 0.85 < axes.get_ylim()[0] < 0.95
+    assert axes.get_xticks().tolist() == list(range(0, 90, 12))
+
+
 def test_validation_data_are_tested_and_development_data_are_not(tmp_path):
     found = study(TABLE.assign(part=TABLE.site % 2), validate_rows="part=1")
     found.save(tmp_path / "a.docx")

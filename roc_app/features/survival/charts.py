@@ -30,6 +30,7 @@ from roc_app.stats.incidence import Incidence
 
 # Along the time axis, where their labels are short and where they are long.
 MOST_TICKS, MOST_LONG_TICKS = 9, 6
+MONTH_STEPS = (3, 6, 12, 24, 60, 120)
 # With more in a group, the censoring marks would run into a thick line.
 MOST_MARKS = 200
 # Along the time axis. One is under a pixel or two of a large figure.
@@ -66,7 +67,7 @@ def _describe(scene: Scene, *, by_zone: bool) -> Chart:
     if followed.test:
         # A line that cannot be seen gives the test a row in the legend.
         entry = LegendEntry(split.test_name.capitalize(), remark=formats.p_phrase(followed.test.p))
-        layers.append(Line([0], [_heights(split, np.zeros(1))[0]], "paper", width=0.1, label=entry))
+        layers.append(Line([0], _heights(split, np.zeros(1)), "paper", width=0.1, label=entry))
     y = _risk_axis(scene, split, max(map(_highest_risk, groups)))
     return Chart(
         x=Axis(split.timing.axis_title, 0, end, tuple((time, f"{time:,.12g}") for time in ticks)),
@@ -123,10 +124,8 @@ def _places_to_draw(incidence: Incidence, view: Range) -> Ints:
 
 
 def _censored_in(incidence: Incidence, view: Range) -> Ints:
-    first, last = (
-        incidence.times.searchsorted(view[0]),
-        incidence.times.searchsorted(view[1], "right"),
-    )
+    first = incidence.times.searchsorted(view[0])
+    last = incidence.times.searchsorted(view[1], "right")
     return np.asarray(first + np.flatnonzero(incidence.censored[first:last]))
 
 
@@ -135,8 +134,9 @@ def _has_marks(groups: list[Group], view: Range) -> bool:
 
 
 def _highest_risk(group: Group) -> float:
-    """The top of its band, at the end."""
-    _, high = group.incidence.band(np.array([-1]))
+    """The top of its band at its last event. Later, as few are left, the band may go anywhere."""
+    risk = group.incidence.risk
+    _, high = group.incidence.band(risk.searchsorted(risk[-1:]))
     return float(high[0])
 
 
@@ -157,11 +157,11 @@ def _round_times(view: Range, unit: str) -> list[float]:
     start, end = view
     has_short_labels = end < 1000 and end - start > 4
     least = (end - start) / (MOST_TICKS if has_short_labels else MOST_LONG_TICKS)
-    year = 12 if unit == "months" and least > 2 else 1
-    power = year * 10.0 ** math.floor(math.log10(least / year))
-    step = next(size * power for size in (1, 2, 5, 10) if size * power >= least)
-    if year > 1 and step < year:
-        step = 3 if least <= 3 else 6 if least <= 6 else year
+    power = 10.0 ** math.floor(math.log10(least))
+    steps = [size * power for size in (1, 2, 5, 10)]
+    if unit == "months" and 2 < least <= MONTH_STEPS[-1]:
+        steps = list(MONTH_STEPS)
+    step = next(step for step in steps if step >= least)
     multiples = range(math.ceil(start / step), math.floor(end / step + 1e-9) + 1)
     return [float(f"{multiple * step:.12g}") for multiple in multiples]
 
