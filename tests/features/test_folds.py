@@ -83,7 +83,7 @@ def test_one_row_in_each_cluster_is_the_plain_result():
 def test_repeats_do_not_shrink_the_interval(naming):
     data, options = repeated(), {"cluster": "id"}
     if naming == "column":
-        options |= {"repeat": "rep", "as_is": "rep"}
+        options["repeat"] = "rep"
     elif naming == "numbered on":
         data["fold"] += 5 * (data.pop("rep") - 1)
     else:
@@ -97,7 +97,7 @@ def test_repeats_do_not_shrink_the_interval(naming):
 
 def test_a_column_of_repeats_is_asked_about_and_needs_ids():
     with pytest.raises(InputError, match="repeat='rep'"):
-        folds_of(repeated(), cluster="id", as_is="rep")
+        folds_of(repeated(), cluster="id")
     with pytest.raises(InputError, match="3 repeats"):
         folds_of(repeated().drop(columns="id"), repeat="rep", as_is="rep")
 
