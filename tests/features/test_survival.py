@@ -101,7 +101,7 @@ def test_a_rare_event_fills_its_axis_and_months_go_by_years():
 
 
 def test_validation_data_are_tested_and_development_data_are_not(tmp_path):
-    found = study(TABLE.assign(part=TABLE.site % 2), validate_rows="part=1")
+    found = study(TABLE.drop(columns="site").assign(part=TABLE.index % 2), validate_rows="part=1")
     found.save(tmp_path / "a.docx")
     prose = [text.text for text in docx.Document(tmp_path / "a.docx").paragraphs]
     (validation,) = [text for text in prose if text.startswith("In the validation data")]
