@@ -10,10 +10,12 @@ import pyarrow.compute as pc
 
 from roc_app.arrays import Ints
 from roc_app.core.cohort import Cohort
+from roc_app.core.designs.reader_columns import reader_study_answers
 from roc_app.core.identifiers import is_id_of_people, is_identifier
 from roc_app.core.spec import Spec
 from roc_app.core.steps.reshaping.cells import TEXT, has_value
 from roc_app.core.steps.reshaping.ids import id_keys
+from roc_app.core.study_design import StudyDesign
 from roc_app.core.unnamed_ids import columns_like_ids
 from roc_app.data.cells.meanings import is_settled
 from roc_app.data.table import Column, Table
@@ -61,6 +63,7 @@ def ask_about_repeated_ids(
     if other_file is not None and not other_file.has([name]):
         question += f" If so, give the other file a column “{name}” too."
     else:
+        answers += reader_study_answers(table, cohort.outcome, StudyDesign(), spec.measured)
         answers.append(Answer.of(f"Yes, cluster by {name}", cluster=name))
         if spec.weight is None:
             answers.append(Answer.of(f"One row for each {name}", one_row_per=f"{name}=first"))

@@ -196,9 +196,10 @@ def test_a_repeated_reading_is_refused():
 @pytest.mark.parametrize(
     "known", [{"reader": "reader"}, {"reader": "reader", "cluster": "case"}, {}]
 )
-def test_roles_that_were_not_given_are_offered(known):
+@pytest.mark.parametrize("missing", [0, 0.4])
+def test_roles_that_were_not_given_are_offered(known, missing):
     with pytest.raises(InputError) as asked:
-        roc_app.analyze(readings(), outcome="truth", score="rating", **known)
+        roc_app.analyze(readings(missing=missing), outcome="truth", score="rating", **known)
     first_answer = str(asked.value).splitlines()[1]
     assert first_answer.endswith("reader='reader', cluster='case', modality='modality'")
 

@@ -20,6 +20,8 @@ _MOST_RATINGS = 11
 _MOST_COLUMNS = 12
 # The share of all the possible readings that must be there.
 _LEAST_FILLED = 0.8
+# Where a name tells of readers, there may be two teams that each read half of the cases.
+_LEAST_FILLED_IF_NAMED = 0.45
 
 
 def repeated_rows(*codes: Ints) -> Ints:
@@ -47,12 +49,14 @@ def reader_study_answers(
         if case not in codes or sizes[case] < _FEWEST_CASES:
             continue
         for reader, modality in _other_roles(known, case, sizes):
+            is_named = known.reader or _READER.search(reader)
             # Without a telling name, they are more often eyes, visits or models.
-            if not (known.reader or _READER.search(reader) or (are_ratings and sizes[reader] > 2)):
+            if not (is_named or (are_ratings and sizes[reader] > 2)):
                 continue
             crossed = [name for name in (case, reader, modality) if name]
             possible = np.prod([sizes[name] for name in crossed], dtype=float)
-            if not _LEAST_FILLED * possible <= len(table) <= possible:
+            least = _LEAST_FILLED_IF_NAMED if is_named else _LEAST_FILLED
+            if not least * possible <= len(table) <= possible:
                 continue
             has_one_truth = len(truth) - len(repeated_rows(codes[case], truth)) == sizes[case]
             if has_one_truth and not len(repeated_rows(*(codes[name] for name in crossed))):
