@@ -24,6 +24,7 @@ from roc_app.stats.samples import as_counts
 POSITIVE, NEGATIVE, NEITHER = 1, 0, -1
 CASE = Noun("case", "cases")
 READING = Noun("reading", "readings")
+SIDES = (POSITIVE, NEGATIVE, NEITHER)
 LEVEL_LEFT_OUT = "outcome level left out"
 
 
@@ -109,15 +110,17 @@ class Cohort:
         """Positives and negatives."""
         return self.people(self.positive), self.people(~self.positive)
 
+    def sides_of(self, chosen: Bools) -> Ints:
+        """NEITHER for a row that was censored before the horizon."""
+        sides = np.where(self.positive[chosen], POSITIVE, NEGATIVE)
+        return np.where(self.design.counted_among(chosen)[chosen], sides, NEITHER)
+
     def without(self, lacking: Bools, reason: str, column: str) -> "Cohort":
         """Less these of its rows, which are counted under the reason."""
         if not lacking.any():
             return self
-        sides = ((POSITIVE, self.positive), (NEGATIVE, ~self.positive))
-        groups = (
-            LeftOut(reason, column, self.table_rows(lacking & on_side), side)
-            for side, on_side in sides
-        )
+        rows, sides = self.table_rows(lacking), self.sides_of(lacking)
+        groups = (LeftOut(reason, column, rows[sides == side], side) for side in SIDES)
         return replace(
             self,
             rows=self.table_rows(~lacking),

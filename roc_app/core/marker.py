@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from roc_app.arrays import Floats, Ints
-from roc_app.core.cohort import NEGATIVE, POSITIVE, Cohort, LeftOut
+from roc_app.core.cohort import SIDES, Cohort, LeftOut
 from roc_app.data.cells.scale import Scale
 from roc_app.data.scores import Gap, ScoreColumn
 from roc_app.errors import InputError
@@ -99,12 +99,12 @@ class Marker:
         cohort, groups = self.cohort, list(self.cohort.left_out)
         if self.result.excluded:
             missing = np.isnan(self.values)
-            rows, sides = cohort.table_rows(missing), cohort.positive[missing]
+            rows, sides = cohort.table_rows(missing), cohort.sides_of(missing)
             gaps = self.column.gaps[np.flatnonzero(np.isnan(self.column.values)).searchsorted(rows)]
             groups += [
                 LeftOut(reason, self.column.name, rows[(gaps == gap) & (sides == side)], side)
                 for gap, reason in _GAP_REASONS.items()
-                for side in (POSITIVE, NEGATIVE)
+                for side in SIDES
             ]
         return tuple(group for group in groups if len(group.rows))
 

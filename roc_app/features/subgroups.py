@@ -170,7 +170,9 @@ class Subgroups(Result):
 
 
 def _people(curve: Curve) -> int:
-    return sum(curve.sizes)
+    """With those in neither class, who need not be the same in a subgroup as in the whole."""
+    counted = curve.design.counted
+    return sum(curve.sizes) if counted is None else len(counted)
 
 
 def _split(cohort: Cohort, column: str) -> Parts:

@@ -126,6 +126,17 @@ def test_rows_with_no_usable_time_are_counted():
     assert (score["auc"]["value"], score["auc"]["se"]) == auc_and_error(DATA[3:])
 
 
+def test_the_censored_are_in_neither_class_and_a_short_subgroup_has_no_controls():
+    ended = DATA[DATA.os_years <= 5]
+    gaps = ended.groupby("status").head(1).index
+    data = DATA.assign(a=DATA.a.drop(gaps), part=np.where(DATA.os_years < 3, "short", "long"))
+    result = study(data, group="part").to_dict()
+    score = result["markers"][0]
+    assert score["left_out"] == ["3 rows: empty cell in “a” (1 positive, 1 negative)"]
+    assert (score["groups"][1]["negatives"], score["groups"][1]["auc"]["value"]) == (0, None)
+    assert not any("no subgroup" in text for text in result["notices"])
+
+
 def test_it_asks_for_a_horizon_and_about_a_level_that_is_not_named():
     with pytest.raises(roc_app.InputError, match="By 5 years: horizon='5'"):
         study(horizon=None)

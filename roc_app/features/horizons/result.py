@@ -18,8 +18,9 @@ BLANCHE = "Blanche P, Dartigues JF, Jacqmin-Gadda H. Stat Med 2013;32:5381-97."
 AT_CUTOFF = ("sensitivity", "specificity", "ppv", "npv")
 # With more horizons, each has a row of the table, and not a column.
 MOST_COLUMNS = 4
-# Where fewer than this share stay uncensored, each of them stands for many.
-LEAST_UNCENSORED = 0.1
+# Where each of those at risk stands for more than so many, even this number of them is few.
+HEAVY_WEIGHT = 10
+FEW_IF_HEAVY = 100
 
 
 class Horizons(Result):
@@ -57,7 +58,7 @@ class Horizons(Result):
                 key=lambda one: one.follow_up.at_risk(horizon.time),
             )
             at_risk = design.follow_up.at_risk(horizon.time)
-            if at_risk < FEW or design.weights.max() > 1 / LEAST_UNCENSORED:
+            if at_risk < (FEW_IF_HEAVY if design.weights.max() > HEAVY_WEIGHT else FEW):
                 found.append(
                     Notice(
                         f"Only {self.row_noun.counted(at_risk)} remained at risk after "

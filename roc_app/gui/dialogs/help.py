@@ -12,6 +12,7 @@ PAGES = (
     "data-page",
     "steps",
     "reading-curves",
+    "follow-up",
     "readers",
     "files",
     "layouts",
