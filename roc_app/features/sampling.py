@@ -40,7 +40,10 @@ def cluster_noun(column: str) -> Noun:
 
 class Sampling(Result):
     def applies(self) -> bool:
-        return self.analysis.cohort.design.units is not None and not self.spec.design.reader
+        choices = self.spec.design
+        if choices.reader or (choices.time and not choices.cluster):
+            return False
+        return self.analysis.cohort.design.units is not None
 
     def prepare(self) -> None:
         for marker in self.analysis.markers:
@@ -51,7 +54,7 @@ class Sampling(Result):
         return self.findings.cache.now(count_units, marker.curve)
 
     def _design_effect(self, marker: Marker) -> float | None:
-        if not isinstance(marker.curve.design, InUnits):
+        if self.spec.design.time or not isinstance(marker.curve.design, InUnits):
             return None
         return self.findings.cache.now(design_effect, marker.curve, marker.result.auc.se)
 
@@ -163,6 +166,9 @@ class Sampling(Result):
         design = self.analysis.cohort.design
         if not isinstance(design, InUnits):
             return []
+        if self.spec.design.time:
+            # The horizons' own Methods say how the clusters were allowed for.
+            return self._shared_clusters()
         if isinstance(design, Clustered):
             sentences = self._clustered_methods(cite)
         else:

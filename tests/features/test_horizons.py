@@ -68,7 +68,9 @@ def test_it_is_in_all_that_is_saved(tmp_path, capsys):
     assert f"At 5 years, {sum(DATA.os_years > 5)} remained at risk" in prose
     assert "status = Alive meant censored" in prose
     assert "Blanche P" in prose
+    assert "AUCs have logit CIs" in prose
     assert "DeLong" not in prose
+    assert "linearisation" not in prose
     summary = pd.read_excel(tmp_path / "a.xlsx", engine="openpyxl")
     assert summary.Value[summary.Result == "AUC of a"].tolist().count(pytest.approx(AUCS[9])) == 1
     assert main(["analyze", str(tmp_path / "a.rocproj"), "--json"]) == 0

@@ -126,6 +126,16 @@ def test_every_standard_error_is_that_of_the_derivatives(seed, event_free, clust
     np.testing.assert_allclose(found, np.column_stack([values, errors]), atol=1e-7)
 
 
+def test_a_proportion_has_the_logit_interval_of_its_standard_error():
+    times, endings, (score, _) = sample(1)
+    result = roc_app.evaluate(endings == EVENT, score, time=times, horizon=HORIZON)
+    cutoff = result.cutoff(-2)
+    rate, error = share_and_error(result.curve.counts(cutoff.row), shares.ppv)
+    reach = 1.959964 * error / (rate * (1 - rate))
+    logits = np.log(rate / (1 - rate)) + np.array([-reach, reach])
+    assert [cutoff.ppv.low, cutoff.ppv.high] == pytest.approx(1 / (1 + np.exp(-logits)))
+
+
 def test_with_many_clustered_rows_proportions_hold_g_fixed(monkeypatch):
     monkeypatch.setattr(censoring, "MOST_CLUSTERED_ROWS", 10)
     times, endings, (score, _) = sample(4)

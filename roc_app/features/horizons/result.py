@@ -148,9 +148,9 @@ class Horizons(Result):
         drawn = self.person_noun.many
         if design.clusters is not None:
             cluster = self.spec.design.cluster
-            totalled = f", totalled by {cluster}, with t on one df fewer than the clusters"
+            totalled = f", totalled by {cluster}, with t on {design.degrees_of_freedom:,.0f} df"
             drawn = "whole clusters"
-        of_aucs = "logit" if self.settings.auc_interval == "logit" else "plain (Wald)"
+        of_aucs = "plain (Wald)" if self.settings.auc_interval == "wald" else "logit"
         is_exact = self.settings.proportion_interval == "exact"
         of_shares = "exact CIs at the effective sample size" if is_exact else "logit CIs"
         sentences = [

@@ -25,6 +25,7 @@ from roc_app.stats.design.unit_tables import (
     sum_of_products,
 )
 from roc_app.stats.design.units import Units
+from roc_app.stats.settings import Settings
 from roc_app.stats.shares import Share
 
 __all__ = ["CENSORED", "COMPETING", "EVENT", "Censoring", "FollowUp"]
@@ -93,8 +94,12 @@ class Censoring(SamplingWeights):
         return np.divide(1, uncensored, out=weights, where=self.counted)
 
     @property
-    def degrees_of_freedom(self) -> float:
+    def usual_degrees_of_freedom(self) -> float:
         return math.inf if self.clusters is None else self._unit_count - 1
+
+    @property
+    def degrees_of_freedom(self) -> float:
+        return math.inf if self.clusters is None else super().degrees_of_freedom
 
     @property
     def shares_hold_g_fixed(self) -> bool:
@@ -139,6 +144,10 @@ class Censoring(SamplingWeights):
     @property
     def _factor(self) -> float:
         return self._unit_count / max(self._unit_count - 1, 1)
+
+    def _most_size(self, counts: SampledCounts, share: Share, settings: Settings) -> Any:
+        """No limit. A survey may have missed its heaviest rows, but here all were enrolled."""
+        return np.nan
 
     def _counted_of(self, groups: Sequence[Cells]) -> list[Cells]:
         kept = [self.counted[group.rows] for group in groups]

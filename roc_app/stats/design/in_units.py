@@ -36,7 +36,7 @@ class InUnits(Design, ABC):
 
     @property
     @abstractmethod
-    def usual_degrees_of_freedom(self) -> int:
+    def usual_degrees_of_freedom(self) -> float:
         """From the number of units, whatever their sizes."""
 
     @cached_property

@@ -51,7 +51,7 @@ class SamplingWeights(InUnits):
         return SamplingWeights(weights, self.units.take(rows))
 
     @property
-    def usual_degrees_of_freedom(self) -> int:
+    def usual_degrees_of_freedom(self) -> float:
         return self.units.degrees_of_freedom
 
     @cached_property
