@@ -1,6 +1,4 @@
-"""Seeded simulations: do the intervals cover, and does the correction correct?"""
-
-from pathlib import Path
+"""Does the correction of a chosen cutoff correct?"""
 
 import numpy as np
 from scipy.special import ndtr, ndtri
@@ -8,8 +6,6 @@ from scipy.special import ndtr, ndtri
 import roc_app
 from benchmarks.measuring import heading, line
 from roc_app.stats.estimate import Estimate
-
-SIZES, AUCS = ((15, 15), (20, 80), (30, 500)), (0.7, 0.85, 0.95)
 
 
 def _samples(
@@ -27,35 +23,7 @@ def _covered(estimates: list[Estimate], truths: object) -> str:
     return f"{np.mean((low <= np.array(truths)) & (np.array(truths) <= high)):.1%}"
 
 
-def run(_folder: Path) -> None:
-    heading(
-        "Coverage of 95% intervals",
-        ("rows", "true AUC", "AUC, default", "AUC, plain", "average precision", "partial AUC"),
-    )
-    for positives, negatives in SIZES:
-        for auc in AUCS:
-            ill, samples, shift = _samples(positives, negatives, auc, 4000)
-            aucs = (
-                [roc_app.evaluate(ill, scores, auc_interval=m).auc for scores in samples]
-                for m in ("logit", "wald")
-            )
-            recalls = (np.arange(50_000) + 0.5) / 50_000
-            true_area = np.mean(
-                positives
-                * recalls
-                / (positives * recalls + negatives * ndtr(ndtri(recalls) - shift))
-            )
-            true_part = 0.2 * np.mean(ndtr(ndtri(0.2 * recalls) + shift))
-            results = [roc_app.evaluate(ill, scores, replicates=500) for scores in samples[:1000]]
-            line(
-                f"{positives} + {negatives}",
-                str(auc),
-                *(_covered(estimates, auc) for estimates in aucs),
-                _covered([result.bootstrap("average_precision") for result in results], true_area),
-                _covered(
-                    [result.partial_auc("specificity", 0.8).raw for result in results], true_part
-                ),
-            )
+def run() -> None:
     columns = (
         "rows",
         "true AUC",
