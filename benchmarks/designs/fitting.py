@@ -9,7 +9,7 @@ from scipy.special import ndtr
 
 from benchmarks.measuring import heading, line, ms, seconds
 from roc_app.arrays import Bools, Floats, Ints
-from roc_app.stats.calibration import calibrate
+from roc_app.stats.calibration import Calibration, calibrate
 from roc_app.stats.cross_validation import cross_validate, stratified_folds
 from roc_app.stats.curve import build_curve
 from roc_app.stats.design import Clustered, Design, Independent, SamplingWeights
@@ -104,8 +104,11 @@ def _classes(study: Study) -> dict[str, Estimate]:
     return {"macro AUC": areas.macro, "Hand and Till's AUC": areas.hand_till}
 
 
-def _estimates(study: Study) -> dict[str, Estimate]:
-    calibration = calibrate(build_curve(study.positive, study.risk, study.design), 1, SETTINGS)
+def _calibration(study: Study) -> Calibration:
+    return calibrate(build_curve(study.positive, study.risk, study.design), 1, SETTINGS)
+
+
+def _estimates(study: Study, calibration: Calibration) -> dict[str, Estimate]:
     scores = [study.x + study.noise(), study.x + study.noise()]
     paired = Paired(study.positive, scores, [False, False], study.design, SETTINGS)
     found = {
@@ -138,12 +141,12 @@ def _subgroup_tests(study: Study) -> dict[str, float | None]:
 
 def _hits(study: Study, truths: dict[str, float]) -> dict[str, float]:
     """Whether each interval covers, and each test of a true hypothesis does not reject it."""
+    calibration = _calibration(study)
     hits = {
         name: float(estimate.low <= truths[name] <= estimate.high)
-        for name, estimate in _estimates(study).items()
+        for name, estimate in _estimates(study, calibration).items()
         if estimate.low is not None and estimate.high is not None
     }
-    calibration = calibrate(build_curve(study.positive, study.risk, study.design), 1, SETTINGS)
     for name, seen in (("smooth curve", calibration.smooth), ("groups", calibration.groups)):
         if seen is not None:
             covers = (seen.low <= seen.risk) & (seen.risk <= seen.high)
@@ -156,7 +159,9 @@ def _hits(study: Study, truths: dict[str, float]) -> dict[str, float]:
 
 def coverage() -> None:
     random = np.random.default_rng(0)
-    truths = {name: float(found) for name, found in _estimates(clustered(100_000, random)).items()}
+    population = clustered(100_000, random)
+    in_population = _estimates(population, _calibration(population))
+    truths = {name: float(estimate) for name, estimate in in_population.items()}
     hits = [[_hits(draw(random), truths) for _ in range(SAMPLES)] for draw in DESIGNS.values()]
     heading("Models and risks: intervals that cover, and tests that do not reject", ["", *DESIGNS])
     for name in hits[0][0]:

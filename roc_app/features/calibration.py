@@ -186,8 +186,10 @@ def _histogram(marker: Marker, right: float, top: float) -> list[Layer]:
     negatives = np.diff(curve.fp[rows]) / curve.negatives
     scale = TALLEST_BAR * top / max(positives.max(), negatives.max())
     middle = -STRIP_MIDDLE * top
-    above = formats.elide(marker.cohort.positive_name, 14)
-    below = formats.elide(marker.cohort.negative_name, 14)
+    # With follow-up time, each name ends in the horizon.
+    longest = 28 if marker.cohort.timing else 14
+    above = formats.elide(marker.cohort.positive_name, longest)
+    below = formats.elide(marker.cohort.negative_name, longest)
     return [
         bars(edges[1:], edges[:-1], middle, positives * scale, "positive"),
         bars(edges[1:], edges[:-1], middle, -negatives * scale, "negative"),

@@ -64,6 +64,11 @@ class FittedModel(Result):
         judged = "cross-validated" if self.spec.cross_validate else "apparent"
         title = f"Logistic model of {wording.positive_class(self.analysis.cohort)}"
         notes = [f"{others} use the {judged} risks."]
+        if unknown := len(model.rows) - model.observations:
+            notes.append(
+                f"Another {unknown:,}, in neither class at the horizon, served only for the "
+                "censoring weights."
+            )
         if (cohort := self.analysis.cohort).timing and len(self.spec.design.horizons) > 1:
             notes.append(
                 f"It was fitted to “{cohort.positive_name}”. At the other horizons its risks only "

@@ -100,7 +100,9 @@ class ColumnRanking(Result):
     def note(self, ranked: RankedColumns) -> str:
         tested = count_of(int(np.count_nonzero(~np.isnan(ranked.ranking.p))), "marker")
         cohort = self.analysis.cohort
-        test = "Mann-Whitney’s" if cohort.design.independent else "Lumley and Scott’s"
+        test = "Mann-Whitney’s"
+        if not cohort.design.independent:
+            test = "from Lumley and Scott’s rank test, corrected for leverage"
         sentences = [
             "First come those farthest from 0.5. An AUC under 0.5 means that positives lie the "
             f"other way. p is {test}."

@@ -93,17 +93,12 @@ class _Risks:
 
     def everyone(self) -> tuple[Cells, Ints, Bools]:
         """All the rows as one group. Also each cell's position in `risk`, and its outcome."""
+        if not self.curve.design.independent:
+            return self.rows(slice(0, len(self.risk)))
         positives, negatives = self.curve.classes()
         positive_steps = np.flatnonzero(positives.totals > 0)
         negative_steps = np.flatnonzero(negatives.totals > 0)
-        cells = Cells(
-            np.append(positives.totals[positive_steps], negatives.totals[negative_steps]),
-            np.append(positives.rows, negatives.rows),
-            np.append(
-                positive_steps.searchsorted(positives.cell_of),
-                negative_steps.searchsorted(negatives.cell_of) + len(positive_steps),
-            ),
-        )
+        cells = Cells(np.append(positives.totals[positive_steps], negatives.totals[negative_steps]))
         # The curve's steps run from the highest risk down.
         risk_index = len(self.risk) - 1 - np.append(positive_steps, negative_steps)
         return cells, risk_index, np.arange(len(risk_index)) < len(positive_steps)
@@ -171,7 +166,7 @@ def _observed_expected(risks: _Risks, settings: Settings) -> Estimate:
         low, high = intervals.proportion(risks.curve.counts(0), shares.prevalence, settings)
         return Estimate.of(ratio, low * total / expected, high * total / expected)
     # The expected number varies too, and alone where the outcome sets the strata.
-    everyone, risk_index, is_event = risks.rows(slice(0, len(risks.risk)))
+    everyone, risk_index, is_event = risks.everyone()
     effect_on_log = total * (is_event / observed - risks.risk[risk_index] / expected)
     plain, corrected = sandwich.of_means(design, [everyone], [effect_on_log[None]])
     factor = np.exp(critical_value(settings, design.degrees_of_freedom) * np.sqrt(corrected[0, 0]))
@@ -191,11 +186,13 @@ def _brier(risks: _Risks, settings: Settings) -> tuple[Estimate, Estimate]:
     ratio = brier / baseline
     # The ratio is one of two mean losses. The delta method gives each cell's effect on its log.
     effect_on_log_ratio = loss / brier - (is_event - prevalence) ** 2 / baseline
-    covariance = design.covariance([everyone], [np.array([loss - brier, effect_on_log_ratio])])
-    se, log_ratio_se = np.sqrt(covariance.diagonal())
+    deviations = np.array([loss - brier, effect_on_log_ratio])
+    plain, corrected = sandwich.of_means(design, [everyone], [deviations])
+    se = np.sqrt(plain[0, 0])
+    corrected_se, log_ratio_se = np.sqrt(corrected.diagonal())
     critical = critical_value(settings, design.degrees_of_freedom)
     factor = np.exp(critical * log_ratio_se)
-    low, high = logit_interval(brier, critical * se / (brier * (1 - brier)))
+    low, high = logit_interval(brier, critical * corrected_se / (brier * (1 - brier)))
     reason = design.why_no_interval if np.isnan(se) else "every prediction is certain"
     return (
         Estimate.of(brier, low, high, se, reason=reason),

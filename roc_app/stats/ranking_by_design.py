@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby, islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,24 +10,56 @@ from roc_app.arrays import Bools, Floats
 from roc_app.stats.counts import cumulative
 from roc_app.stats.curve import build_curve
 from roc_app.stats.delong import Spread, aucs_with_intervals, effective_sizes
-from roc_app.stats.design import Design
+from roc_app.stats.design import Cells, Design
 from roc_app.stats.inference import two_sided_p
+from roc_app.stats.sandwich import corrected_of_means
 from roc_app.stats.settings import Settings
 
 # A design works out the covariance of every pair in a block, so blocks stay small.
 MOST_IN_BLOCK = 128
 
 
+class _Block(NamedTuple):
+    """An entry for each of some markers."""
+
+    positives: Floats
+    negatives: Floats
+    auc: Floats
+    p: Floats
+    spread: Spread
+
+
 def summarize_by_design(
     positive: Bools, markers: Iterator[Floats], design: Design, settings: Settings, block_size: int
 ) -> Iterator[Floats]:
+    """The class sizes, AUC, low, high, se and p, with a column for each marker."""
+    blocks = list(_blocks(positive, markers, design, min(block_size, MOST_IN_BLOCK)))
+    if not blocks:
+        return
+    positives, negatives, auc, p = np.hstack([block[:-1] for block in blocks])
+    spreads = np.hstack([np.broadcast_arrays(*block.spread) for block in blocks])
+    of_all = Spread._make(spreads)
+    low, high = np.full((2, len(auc)), np.nan)
+    # An interval takes a search, which costs little more for all markers than for one.
+    for df in np.unique(of_all.degrees_of_freedom):
+        same_df = of_all.degrees_of_freedom == df
+        spread = Spread._make(spreads[:, same_df])
+        spread = spread._replace(degrees_of_freedom=df, has_flat_class=spread.has_flat_class > 0)
+        aucs = aucs_with_intervals(auc[same_df], spread, settings)
+        low[same_df], high[same_df] = aucs.low, aucs.high
+    yield np.array([positives, negatives, auc, low, high, of_all.se, p])
+
+
+def _blocks(
+    positive: Bools, markers: Iterator[Floats], design: Design, size: int
+) -> Iterator[_Block]:
     """Neighbouring markers that lack the same rows share their design, and so a block."""
     for _, alike in groupby(markers, key=lambda scores: np.isnan(scores).tobytes()):
         rows = None
-        while block := list(islice(alike, min(block_size, MOST_IN_BLOCK))):
+        while block := list(islice(alike, size)):
             scored = ~np.isnan(block[0])
             rows = rows or _ScoredRows(positive[scored], design.take(scored))
-            yield rows.summarize(np.array(block)[:, scored], settings)
+            yield rows.judge(np.array(block)[:, scored])
 
 
 class _ScoredRows:
@@ -42,27 +75,29 @@ class _ScoredRows:
             self.effective_sizes = effective_sizes(tied)
 
     @np.errstate(divide="ignore", invalid="ignore")
-    def summarize(self, block: Floats, settings: Settings) -> Floats:
-        """The class sizes, AUC, low, high, se and p, with a column for each marker."""
-        summary = np.full((7, len(block)), np.nan)
-        summary[:2] = np.array(self.sizes)[:, None]
+    def judge(self, block: Floats) -> _Block:
+        positive_rows, negative_rows = (np.full(len(block), size) for size in self.sizes)
         if not all(self.sizes):
-            return summary
+            undefined = np.full(len(block), np.nan)
+            spread = Spread(undefined, np.nan, np.nan)
+            return _Block(positive_rows, negative_rows, undefined, undefined, spread)
         positives, negatives = self.classes
-        df = self.design.degrees_of_freedom
         of_positives, of_negatives = self._weight_below(block)
         placements = [
             of_negatives[:, positives.rows] / negatives.totals.sum(),
             1 - of_positives[:, negatives.rows] / positives.totals.sum(),
         ]
-        auc = np.average(placements[0], axis=1, weights=positives.totals).round(14)
-        has_flat_class = (np.ptp(placements[0], axis=1) == 0) | (np.ptp(placements[1], axis=1) == 0)
-        positive_size, negative_size = self.effective_sizes
-        spread = Spread(self._se(placements), positive_size, negative_size, df, has_flat_class)
-        aucs = aucs_with_intervals(auc, spread, settings)
+        # Rounded, so that a perfect marker's AUC is exactly 1.
+        auc = _mean(placements[0], positives).round(14)
+        covariance = self.design.covariance(self.classes, self._deviations(placements))
+        spread = Spread(
+            np.sqrt(covariance.diagonal()),
+            *self.effective_sizes,
+            self.design.degrees_of_freedom,
+            has_flat_class=np.minimum(*(np.ptp(placed, axis=1) for placed in placements)) == 0,
+        )
         p = self._rank_test(of_positives + of_negatives)
-        summary[2:] = [aucs.value, aucs.low, aucs.high, aucs.se, p]
-        return summary
+        return _Block(positive_rows, negative_rows, auc, p, spread)
 
     def _weight_below(self, block: Floats) -> list[Floats]:
         """For each class, its weight under each score, with ties counting one half."""
@@ -87,17 +122,19 @@ class _ScoredRows:
         positives, negatives = self.classes
         ranks = ranks / (positives.totals.sum() + negatives.totals.sum())
         signed = [ranks[:, positives.rows], -ranks[:, negatives.rows]]
-        gap = np.average(signed[0], axis=1, weights=positives.totals)
-        gap += np.average(signed[1], axis=1, weights=negatives.totals)
-        se = self._se(signed)
+        gap = _mean(signed[0], positives) + _mean(signed[1], negatives)
+        covariance = corrected_of_means(self.design, self.classes, self._deviations(signed))
+        se = np.sqrt(covariance.diagonal())
         return two_sided_p(np.where(se > 1e-12, gap / se, np.nan), self.design.degrees_of_freedom)
 
-    def _se(self, by_class: list[Floats]) -> Floats:
-        """Of each marker's sum of the two classes' means."""
+    def _deviations(self, by_class: list[Floats]) -> list[Floats]:
         deviations = []
         for values, group in zip(by_class, self.classes, strict=True):
             # Shifted first, so that a value that is the same for everyone has no variance at all.
             shifted = values - values[:, :1]
-            shifted -= np.average(shifted, axis=1, weights=group.totals, keepdims=True)
-            deviations.append(shifted)
-        return np.sqrt(self.design.covariance(self.classes, deviations).diagonal())
+            deviations.append(shifted - _mean(shifted, group)[:, None])
+        return deviations
+
+
+def _mean(values: Floats, group: Cells) -> Floats:
+    return np.asarray(values @ group.totals / group.totals.sum())

@@ -4,7 +4,7 @@ An estimate leans towards a heavy cluster, whose residuals then look too small. 
 therefore divide each cluster's influence by 1 less its leverage, which comes close to leaving
 each cluster out in turn (Mancl and DeRouen 2001). Without clusters, each row is one.
 
-Every group here has a cell for each of its rows.
+Under a study design, every group here has a cell for each of its rows.
 """
 
 from collections.abc import Sequence
@@ -29,16 +29,23 @@ class Covariances(NamedTuple):
 
 
 def of_means(design: Design, groups: Sequence[Cells], deviations: Sequence[Floats]) -> Covariances:
-    """As `Design.covariance`. A cluster's leverage is its share of a group's weight."""
+    """As `Design.covariance`."""
     plain = design.covariance(groups, deviations)
     if design.independent:
         return Covariances(plain, plain)
+    return Covariances(plain, corrected_of_means(design, groups, deviations))
+
+
+def corrected_of_means(
+    design: Design, groups: Sequence[Cells], deviations: Sequence[Floats]
+) -> Floats:
+    """A cluster's leverage is its share of a group's weight."""
     corrected = []
     for group, values in zip(groups, deviations, strict=True):
         clusters = _clusters(design, group)
         leverage = np.bincount(clusters, group.totals) / group.totals.sum()
         corrected.append(_corrected(values, leverage[clusters]))
-    return Covariances(plain, design.covariance(groups, corrected))
+    return design.covariance(groups, corrected)
 
 
 def of_fit(

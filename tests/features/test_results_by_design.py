@@ -180,9 +180,9 @@ def test_each_ranked_marker_has_the_auc_and_interval_that_it_has_as_a_score(desi
     markers = [DATA.x, DATA.z, 1.0 * positive, -1.0 * positive, 0 * DATA.x, DATA.x.clip(lower=1.5)]
     markers += [DATA.x.where(DATA.z > -1), DATA.risk.where(DATA.z > -1), DATA.other]
     markers = [np.asarray(scores) for scores in markers]
-    lacks_a_class = np.where(positive, DATA.x, np.nan)
-    ranking = rank_markers(positive, [*markers, lacks_a_class], design, Settings())
-    assert np.isnan(ranking.auc[-1])
+    lack_a_class = [np.where(positive, DATA.x, np.nan), np.full(len(DATA), np.nan)]
+    ranking = rank_markers(positive, markers + lack_a_class, design, Settings())
+    assert np.isnan(ranking.auc[-2:]).all()
     for index, scores in enumerate(markers):
         alone = evaluate_clean(positive, scores, design, False, Settings())
         expected = np.array([alone.auc.value, alone.auc.low, alone.auc.high, alone.auc.se], float)
@@ -191,7 +191,22 @@ def test_each_ranked_marker_has_the_auc_and_interval_that_it_has_as_a_score(desi
         assert (ranking.positives[index], ranking.negatives[index]) == alone.curve.sizes
 
 
-def test_the_ranking_has_surveys_rank_test_and_none_of_the_designs_columns():
+def test_the_rank_test_is_the_jackknifes():
+    (p,) = rank_markers(POSITIVE, [DATA.risk.to_numpy()], CLUSTERS, Settings()).p
+    ranks = DATA.risk.rank()
+
+    def gap(rows):
+        return ranks[rows & POSITIVE].mean() - ranks[rows & ~POSITIVE].mean()
+
+    whole = gap(DATA.patient > 0)
+    moves = np.array([gap(DATA.patient != patient) - whole for patient in range(1, 41)])
+    t = whole / np.sqrt(40 / 39 * moves @ moves)
+    assert stats.t.isf(p / 2, 39) == pytest.approx(t, rel=0.005)
+
+
+def test_the_ranking_has_surveys_rank_test_and_none_of_the_designs_columns(monkeypatch):
+    # survey makes no correction for leverage.
+    monkeypatch.setattr("roc_app.stats.sandwich.MOST_LEVERAGE", 0)
     ranking = {row["name"]: row for row in results(rank=True, **SURVEY)["ranking"]}
     p = 2 * stats.t.sf(R["rank_test_t"], SURVEY_DF)
     assert ranking["risk"]["auc"]["p"] == pytest.approx(p, rel=1e-6)

@@ -61,7 +61,9 @@ def test_calibration_equals_surveys(result, key):
     assert [ours.value, ours.se] == pytest.approx(SURVEY[key], rel=1e-5)
 
 
-def test_comparisons_equal_surveys(scores):
+def test_comparisons_equal_surveys(scores, monkeypatch):
+    # survey makes no correction for leverage.
+    monkeypatch.setattr("roc_app.stats.sandwich.MOST_LEVERAGE", 0)
     (pair,) = scores.pairs()
     gap, se = SURVEY["auc_difference"]
     assert [pair.difference.value, pair.difference.se] == pytest.approx([gap, se])
