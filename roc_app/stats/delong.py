@@ -106,11 +106,20 @@ def _class_variance(placed: Ints, flagged: Ints, other_class_size: Floats, auc: 
 
 def effective_sizes(curve: Curve) -> tuple[float, float]:
     """How many independent positives, and negatives, the curve's rows are worth."""
-    nobody_flagged = curve.counts(0)
+    positives, negatives = curve.sizes
     return (
-        float(curve.design.effective_size(nobody_flagged, shares.sensitivity)),
-        float(curve.design.effective_size(nobody_flagged, shares.false_positive_rate)),
+        _class_size(curve, shares.sensitivity, curve.tp, positives),
+        _class_size(curve, shares.false_positive_rate, curve.fp, negatives),
     )
+
+
+def _class_size(curve: Curve, share: shares.Share, flagged: Totals, rows: int) -> float:
+    size = float(curve.design.effective_size(curve.counts(0), share))
+    if curve.design.clusters is None:
+        return size
+    # So far a cluster of any size counts once. The class's median shows how alike its rows are.
+    at_median = curve.counts(int(np.argmin(np.abs(flagged - flagged[-1] / 2))))
+    return max(size, min(float(curve.design.effective_size(at_median, share)), rows))
 
 
 def _spread_by_design(curve: Curve, auc: Floats) -> Spread:
