@@ -14,13 +14,12 @@ from roc_app.core.steps.naming.row_noun import plural_of
 from roc_app.core.tables import Cells, Numbers, ResultTable, count, number, total
 from roc_app.data.words import Noun
 from roc_app.features.areas import AREAS_TAB, areas_table
-from roc_app.features.method_names import PROPORTION_REFERENCES
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.design import Clustered, InUnits
 from roc_app.stats.design.in_units import FEW_UNITS
 from roc_app.stats.design.sampling_weights import SMALL_SAMPLE
 from roc_app.stats.design_effect import UnitCounts, count_units, design_effect
-from roc_app.stats.settings import PROPORTION_INTERVALS
+from roc_app.stats.measures import HEADLINE
 
 OBUCHOWSKI = "Obuchowski NA. Biometrics 1997;53:567-78."
 RAO_SCOTT = "Rao JNK, Scott AJ. Biometrics 1992;48:577-85."
@@ -49,6 +48,10 @@ class Sampling(Result):
         for marker in self.analysis.markers:
             self._counts(marker)
             self._design_effect(marker)
+        # A curve's first interval sorts its rows by cluster. Every later one is a lookup.
+        for cutoff in self.analysis.cutoffs:
+            for key in HEADLINE:
+                cutoff.estimate(key)
 
     def _counts(self, marker: Marker) -> UnitCounts:
         return self.findings.cache.now(count_units, marker.curve)
@@ -183,14 +186,14 @@ class Sampling(Result):
         return sentences + self._shared_clusters()
 
     def _clustered_methods(self, cite: Cite) -> list[str]:
-        many, key = self._noun.many, self.settings.proportion_interval
+        many = self._noun.many
+        kind = "exact" if self.settings.proportion_interval == "exact" else "score"
         return [
             f"{self.row_noun.title} with the same “{self.spec.design.cluster}” formed a cluster, "
             f"and each {self.row_noun.one} counted equally.",
             f"Variances of AUCs and of paired differences are Obuchowski’s {cite(OBUCHOWSKI)}, "
             f"with t on one degree of freedom fewer than the {many}.",
-            f"Proportions have {PROPORTION_INTERVALS[key]} CIs {cite(PROPORTION_REFERENCES[key])} "
-            f"at the effective sample size {cite(RAO_SCOTT)}.",
+            f"Proportions have {kind} CIs at the effective sample size {cite(RAO_SCOTT)}.",
             f"Any result that rested on fewer than {FEW_UNITS} effective {many} (Kish’s count, "
             "which allows for unequal sizes) took its degrees of freedom from that count "
             f"{cite(KORN_GRAUBARD)}.",

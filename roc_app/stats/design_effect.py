@@ -20,13 +20,14 @@ class UnitCounts:
 
 
 def count_units(curve: Curve) -> UnitCounts:
-    units, ranked = curve.design.units, curve.ranked
-    assert units is not None
+    design, ranked = curve.design, curve.ranked
     assert ranked is not None
+    units = design.units
+    assert units is not None
     return UnitCounts(
         units=units.count(),
         with_positives=units.count(ranked.positive),
-        with_negatives=units.count(~ranked.positive),
+        with_negatives=units.count(design.counted_among(~ranked.positive)),
         strata=int(np.count_nonzero(np.bincount(units.stratum_of_row))),
     )
 

@@ -171,3 +171,13 @@ def test_unusable_designs_are_refused(options, message):
     frame = eyes().assign(same=1, empty=None, signed=np.arange(80) - 1.5)
     with pytest.raises(InputError, match=message):
         marker(frame.assign(region=["isle"] * 2 + ["main"] * 78), **options)
+
+
+def test_patients_are_counted_at_a_horizon_too():
+    frame = eyes().assign(years=np.arange(80) % 7 + 0.5)
+    options = {"time": "years", "horizon": 4, "positive": "1", "negative": "0"}
+    found = marker(frame, cluster="patient_id", **options)["sampling"]
+    cases, controls = frame[(frame.y == 1) & (frame.years <= 4)], frame[frame.years > 4]
+    assert (found["rows"], found["clusters"]) == (80, 40)
+    assert found["clusters_with_positives"] == cases.patient_id.nunique()
+    assert found["clusters_with_negatives"] == controls.patient_id.nunique()

@@ -211,5 +211,8 @@ def test_large_clusters_of_unlike_rows_are_worth_more_than_one_person_each():
     random = np.random.default_rng(0)
     y = random.random(6000) < 0.4
     score = y + random.normal(size=6000)
-    plain, by_hospital = evaluate(y, score).auc, evaluate(y, score, clusters=np.arange(6000) % 12).auc
+    plain, by_hospital = (
+        evaluate(y, score).auc,
+        evaluate(y, score, clusters=np.arange(6000) % 12).auc,
+    )
     assert by_hospital.high - by_hospital.low < 2 * (plain.high - plain.low)
