@@ -5,6 +5,7 @@ the mean placement of either class, so the placements' spread gives its variance
 """
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from roc_app.arrays import Bools, Floats, Ints, Totals
 from roc_app.stats import shares
 from roc_app.stats.areas import roc_area, weighted_sum
 from roc_app.stats.curve import Curve
+from roc_app.stats.design import Cells, Design
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.inference import boundary, critical_value, logit_interval, two_sided_p
 from roc_app.stats.settings import Settings
@@ -106,38 +108,54 @@ def _class_variance(placed: Ints, flagged: Ints, other_class_size: Floats, auc: 
 
 def effective_sizes(curve: Curve) -> tuple[float, float]:
     """How many independent positives, and negatives, the curve's rows are worth."""
-    positives, negatives = curve.sizes
-    return (
-        _class_size(curve, shares.sensitivity, curve.tp, positives),
-        _class_size(curve, shares.false_positive_rate, curve.fp, negatives),
-    )
-
-
-def _class_size(curve: Curve, share: shares.Share, flagged: Totals, rows: int) -> float:
-    size = float(curve.design.effective_size(curve.counts(0), share))
+    nobody_flagged = curve.counts(0)
+    sizes = [
+        float(curve.design.effective_size(nobody_flagged, share))
+        for share in (shares.sensitivity, shares.false_positive_rate)
+    ]
     if curve.design.clusters is None:
-        return size
-    # So far a cluster of any size counts once. The class's median shows how alike its rows are.
-    at_median = curve.counts(int(np.argmin(np.abs(flagged - flagged[-1] / 2))))
-    return max(size, min(float(curve.design.effective_size(at_median, share)), rows))
+        return sizes[0], sizes[1]
+    classes = curve.classes()
+    deviations = placement_deviations(curve, classes, roc_area(curve.tp, curve.fp))
+    positives, negatives = sizes_in_clusters(curve.design, classes, deviations, sizes)
+    return positives.item(), negatives.item()
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def sizes_in_clusters(
+    design: Design, classes: Sequence[Cells], deviations: Sequence[Floats], least: Sequence[float]
+) -> tuple[Any, Any]:
+    """A large cluster is worth more than one person, as far as its rows' placements differ."""
+    if design.clusters is None:
+        return least[0], least[1]
+    sizes = []
+    for group, values, at_least in zip(classes, deviations, least, strict=True):
+        of_one_row = np.average(values**2, axis=1, weights=group.totals)
+        of_the_mean = design.covariance([group], [values]).diagonal()
+        sizes.append(np.fmax(at_least, np.minimum(of_one_row / of_the_mean, len(group.rows))))
+    return sizes[0], sizes[1]
+
+
+def placement_deviations(curve: Curve, classes: Sequence[Cells], auc: Floats) -> list[Floats]:
+    """Each class's placements less the AUC, as a design takes them."""
+    of_positives, of_negatives = placements(curve.tp, curve.fp)
+    by_class = (of_positives / (2 * curve.negatives), of_negatives / (2 * curve.positives))
+    deviations = []
+    for group, placed in zip(classes, by_class, strict=True):
+        is_flat = np.ptp(placed[group.cell_of]) == 0
+        # Subtracting the AUC from a flat class would leave rounding errors in place of zeros.
+        deviations.append(np.zeros((1, len(placed))) if is_flat else placed[None] - auc)
+    return deviations
 
 
 def _spread_by_design(curve: Curve, auc: Floats) -> Spread:
     design = curve.design
     classes = curve.classes()
-    of_positives, of_negatives = placements(curve.tp, curve.fp)
-    by_class = (of_positives / (2 * curve.negatives), of_negatives / (2 * curve.positives))
-    deviations = []
-    has_flat_class = False
-    for group, placed in zip(classes, by_class, strict=True):
-        is_flat = np.ptp(placed[group.cell_of]) == 0
-        has_flat_class |= is_flat
-        # Subtracting the AUC from a flat class would leave rounding errors in place of zeros.
-        deviations.append(np.zeros((1, len(placed))) if is_flat else placed[None] - auc)
+    deviations = placement_deviations(curve, classes, auc)
     positives, negatives = effective_sizes(curve)
     return Spread(
         se=np.sqrt(design.covariance(classes, deviations)[0, 0]),
-        has_flat_class=np.asarray(has_flat_class),
+        has_flat_class=np.asarray(not all(values.any() for values in deviations)),
         positives=positives,
         negatives=negatives,
         degrees_of_freedom=design.degrees_of_freedom,

@@ -6,7 +6,7 @@ import numpy as np
 
 from roc_app.stats.areas import roc_area
 from roc_app.stats.curve import Curve
-from roc_app.stats.delong import placements
+from roc_app.stats.delong import placement_deviations
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,10 @@ def design_effect(curve: Curve, se: float | None) -> float | None:
     if not se:
         return None
     curve = curve.corners
-    auc = roc_area(curve.tp, curve.fp)
-    of_positives, of_negatives = placements(curve.tp, curve.fp)
-    by_class = (of_positives / (2 * curve.negatives), of_negatives / (2 * curve.positives))
+    classes = curve.classes()
+    deviations = placement_deviations(curve, classes, roc_area(curve.tp, curve.fp))
     independent = sum(
-        np.average((placed - auc) ** 2, weights=group.totals) / (len(group.rows) - 1)
-        for placed, group in zip(by_class, curve.classes(), strict=True)
+        np.average(values[0] ** 2, weights=group.totals) / (len(group.rows) - 1)
+        for values, group in zip(deviations, classes, strict=True)
     )
     return float(se**2 / independent)

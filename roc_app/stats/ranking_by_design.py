@@ -9,7 +9,7 @@ import numpy as np
 from roc_app.arrays import Bools, Floats
 from roc_app.stats.counts import cumulative
 from roc_app.stats.curve import build_curve
-from roc_app.stats.delong import Spread, aucs_with_intervals, effective_sizes
+from roc_app.stats.delong import Spread, aucs_with_intervals, effective_sizes, sizes_in_clusters
 from roc_app.stats.design import Cells, Design
 from roc_app.stats.inference import two_sided_p
 from roc_app.stats.sandwich import corrected_of_means
@@ -89,10 +89,11 @@ class _ScoredRows:
         ]
         # Rounded, so that a perfect marker's AUC is exactly 1.
         auc = _mean(placements[0], positives).round(14)
-        covariance = self.design.covariance(self.classes, self._deviations(placements))
+        deviations = self._deviations(placements)
+        covariance = self.design.covariance(self.classes, deviations)
         spread = Spread(
             np.sqrt(covariance.diagonal()),
-            *self.effective_sizes,
+            *sizes_in_clusters(self.design, self.classes, deviations, self.effective_sizes),
             self.design.degrees_of_freedom,
             has_flat_class=np.minimum(*(np.ptp(placed, axis=1) for placed in placements)) == 0,
         )

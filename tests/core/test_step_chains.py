@@ -211,7 +211,7 @@ def check_chain(seed, run):
     words += ["--limits-as", "limit", "--resampling", "never"]
     for column in ("s", "t", "age", "lab"):
         words += ["--missing", f"{column}=999"]
-    words += ["--as-is", "visit"]
+    words += ["--cluster", "none"]
     words += ["--weight", chain.name("n")] if is_counted else []
     data = chain.frames["data"]
     samples, left_out = [data], chain.left_out["data"]
