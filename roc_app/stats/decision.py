@@ -1,12 +1,21 @@
 """Decision curve analysis, after Vickers and Elkin (2006)."""
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
-from roc_app.stats import intervals, shares
-from roc_app.stats.counts import Counts
-from roc_app.stats.design import SampledCounts
+import numpy as np
+
+from roc_app.arrays import Bools, Floats
+from roc_app.stats import intervals, sandwich, shares
+from roc_app.stats.counts import Counts, as_typed
+from roc_app.stats.design import Design, SampledCounts
 from roc_app.stats.estimate import Estimate
+from roc_app.stats.inference import critical_value, two_sided_p
+from roc_app.stats.paired import NO_SHARED_CLASS, Paired
 from roc_app.stats.settings import Settings
+
+NO_THRESHOLD = "it needs a threshold from 0 to under 1"
 
 
 def net_benefits(counts: Counts, threshold: Any, prevalence: float | None) -> Any:
@@ -23,7 +32,7 @@ def interventions_avoided(counts: Counts, threshold: Any, prevalence: float | No
 
 def net_benefit(counts: SampledCounts, threshold: float | None, settings: Settings) -> Estimate:
     if threshold is None or not 0 <= threshold < 1:
-        return Estimate(None, reason="it needs a threshold from 0 to under 1")
+        return Estimate(None, reason=NO_THRESHOLD)
 
     def formula(table: Counts) -> Any:
         return net_benefits(table, threshold, settings.prevalence)
@@ -39,3 +48,62 @@ def net_benefit(counts: SampledCounts, threshold: float | None, settings: Settin
         effects.append(intervals.Effect(shares.prevalence, *by_prevalence))
     low, high = intervals.add_effects(value, effects, counts)
     return Estimate.of(value, low, high, reason=counts.design.why_no_interval)
+
+
+def as_score(threshold: float, risk_maximum: float) -> float:
+    """In a score's own units. In floats, 0.07 × 100 would lie above a risk of 7%."""
+    return float(as_typed(threshold) * as_typed(risk_maximum))
+
+
+def net_benefit_difference(
+    paired: Paired, a: int, b: int, threshold: float, risk_maxima: Sequence[float] = (1, 1)
+) -> Estimate:
+    """The net benefit of the risk a less that of b, on the rows that have both.
+
+    `risk_maxima` are their values for a sure event: 1, or 100 for percent.
+    """
+    if not 0 <= threshold < 1:
+        return Estimate(None, reason=NO_THRESHOLD)
+    shared, settings = paired.shared_rows((a, b)), paired.settings
+    design, positive = paired.design.take(shared), paired.positive[shared]
+    classes = [design.counted_among(positive), design.counted_among(~positive)]
+    if not all(members.any() for members in classes):
+        return Estimate(None, reason=NO_SHARED_CLASS)
+    treated_by_a, treated_by_b = (
+        paired.scores[index][shared] >= as_score(threshold, maximum)
+        for index, maximum in zip((a, b), risk_maxima, strict=True)
+    )
+    # What treating each person is worth.
+    worth = np.where(positive, 1, -threshold / (1 - threshold))
+    if settings.prevalence is None:
+        groups = [classes[0] | classes[1]]
+    else:
+        groups = classes
+        worth *= np.where(positive, settings.prevalence, 1 - settings.prevalence)
+    gap, variance = _sum_of_means(worth * treated_by_a - worth * treated_by_b, groups, design)
+    # A small sample often has nobody on whom the two disagree. As in Agresti and Min (2005),
+    # the variance counts one more such person in each class.
+    for members, group in zip(classes, (groups[0], groups[-1]), strict=True):
+        variance += (worth[members.argmax()] * _share_of_one(members, group, design)) ** 2
+    if math.isnan(variance):
+        return Estimate(gap, reason=design.why_no_interval)
+    se, df = math.sqrt(variance), design.degrees_of_freedom
+    reach = critical_value(settings, df) * se
+    return Estimate.of(gap, gap - reach, gap + reach, se, two_sided_p(gap / se, df))
+
+
+def _sum_of_means(values: Floats, groups: list[Bools], design: Design) -> tuple[float, float]:
+    """The groups' means added up, and the variance of that."""
+    cells = [design.cells(members) for members in groups]
+    total, deviations = 0.0, []
+    for members, group in zip(groups, cells, strict=True):
+        mean = float(np.average(values[members], weights=group.totals))
+        total += mean
+        deviations.append(values[members][None] - mean)
+    return total, float(sandwich.of_means(design, cells, deviations).corrected[0, 0])
+
+
+def _share_of_one(members: Bools, group: Bools, design: Design) -> float:
+    """The share of the group's weight that an average one of these members has."""
+    weight_of_one = design.cells(members).totals.sum() / design.observations(members)
+    return float(weight_of_one / design.cells(group).totals.sum())
