@@ -9,8 +9,11 @@ from scipy.special import ndtr
 
 from benchmarks.measuring import heading, line, ms, seconds
 from roc_app.arrays import Bools, Floats, Ints
+from roc_app.core.fitting import ModelChoices
+from roc_app.core.fitting.predictors import Predictor
+from roc_app.core.fitting.recipe import ModelRows, cross_validate, learn
 from roc_app.stats.calibration import Calibration, calibrate
-from roc_app.stats.cross_validation import cross_validate, stratified_folds
+from roc_app.stats.cross_validation import stratified_folds
 from roc_app.stats.curve import build_curve
 from roc_app.stats.design import Clustered, Design, Independent, SamplingWeights
 from roc_app.stats.design.censoring import CENSORED, EVENT, Censoring, FollowUp
@@ -186,7 +189,11 @@ def _copies(random: np.random.Generator) -> None:
 
 def _cross_validate(regression: Regression) -> Floats:
     regression.estimates(np.eye(regression.matrix.shape[1]), SETTINGS)
-    return cross_validate(regression, stratified_folds(regression.outcomes, seed=1))[0]
+    columns = {Predictor(f"x{i}"): values for i, values in enumerate(regression.matrix.T[1:])}
+    rows = ModelRows(columns, regression.outcomes)
+    choices = ModelChoices(tuple(p.column for p in columns), (), (), None, SETTINGS)
+    folds = stratified_folds(rows.outcomes, seed=1)
+    return cross_validate(rows, folds, choices, learn(rows, choices))[0]
 
 
 def speed() -> None:

@@ -1,11 +1,9 @@
-"""Risks for rows that a fit has not seen."""
+"""The folds of a cross-validation."""
 
 import numpy as np
 
-from roc_app.arrays import Floats, Ints
-from roc_app.progress import Progress, unwatched
-from roc_app.stats.logistic import expit, fit_logistic
-from roc_app.stats.regression import Outcomes, Regression
+from roc_app.arrays import Ints
+from roc_app.stats.regression import Outcomes
 
 FOLDS = 10
 
@@ -40,26 +38,3 @@ def _alike_clusters(by_class: Ints, seed: int) -> list[Ints]:
     shuffled = np.random.default_rng(seed).permutation(len(kinds))
     order = shuffled[np.argsort(kinds[shuffled], kind="stable")]
     return np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1)
-
-
-def cross_validate(
-    whole: Regression, folds: Ints, progress: Progress = unwatched
-) -> tuple[Floats, int]:
-    """Each row's risk from a fit that never saw it, and how many folds had no finite fit."""
-    matrix, outcomes = whole.matrix, whole.outcomes
-    risks = np.empty(len(matrix))
-    unstable = 0
-    count = int(folds.max()) + 1
-    for fold in range(count):
-        progress(fold / count)
-        held_out = folds == fold
-        # A held-out row counts as nobody, which spares copying the matrix.
-        people = np.where(held_out, 0.0, outcomes.weights)
-        events = np.where(outcomes.positive, people, 0.0)
-        fit = fit_logistic(matrix, events, people, start=whole.fit.coefficients)
-        if not fit.converged:
-            # With no maximum to reach, the start would leak the held-out rows into the result.
-            fit = fit_logistic(matrix, events, people)
-            unstable += 1
-        risks[held_out] = expit(matrix[held_out] @ fit.coefficients)
-    return risks, unstable

@@ -86,10 +86,10 @@ def _derivatives(
         # Worked from the rarer side, so that a risk near 1 keeps its precision.
         rarer_odds = np.exp(-np.abs(log_odds))
         rarer_risk = rarer_odds / (1 + rarer_odds)
-        event_is_likely = log_odds > 0
-        rarer_outcomes = np.where(event_is_likely, total - hits, hits)
+        # 1 where the event is the rarer side, and -1 where it is the likelier.
+        sign = np.copysign(1.0, -log_odds)
+        rarer_outcomes = (1 - sign) / 2 * total + sign * hits
         likelihood -= float(total @ np.log1p(rarer_odds) + rarer_outcomes @ np.abs(log_odds))
-        sign = np.where(event_is_likely, -1.0, 1.0)
         gradient += (sign * (rarer_outcomes - total * rarer_risk)) @ x
         information += (x.T * (total * rarer_risk * (1 - rarer_risk))) @ x
     return likelihood, gradient, information

@@ -1,5 +1,6 @@
 """A logistic regression under a study design. The tests hold it to R's `survey::svyglm`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,6 +21,9 @@ class Outcomes:
 
     positive: Bools
     design: Design
+
+    def take(self, rows: Ints) -> "Outcomes":
+        return Outcomes(self.positive[rows], self.design.take(rows))
 
     @cached_property
     def weights(self) -> Floats:
@@ -60,16 +64,66 @@ class Outcomes:
 
 
 @dataclass(frozen=True, eq=False)
+class Scaling:
+    """Gives each term a mean of 0 and a standard deviation of 1."""
+
+    centre: Floats
+    # Infinite for a term that does not vary, which therefore becomes 0.
+    spread: Floats
+
+    def matrix(self, terms: Sequence[Floats]) -> Floats:
+        columns = np.empty((len(terms) + 1, len(terms[0])))
+        columns[0] = 1
+        for column, term, centre, spread in zip(
+            columns[1:], terms, self.centre, self.spread, strict=True
+        ):
+            np.subtract(term, centre, out=column)
+            column *= 1 / spread
+        return columns.T
+
+    @property
+    def to_users_units(self) -> Floats:
+        """The matrix that turns coefficients of the scaled terms into those of the terms."""
+        matrix = np.diag(np.append(1, 1 / self.spread))
+        matrix[0, 1:] = -self.centre / self.spread
+        return matrix
+
+    def converted(self, coefficients: Floats, other: "Scaling") -> Floats:
+        """The same model as the coefficients are under another scaling."""
+        slopes = coefficients[1:] / other.spread
+        intercept = coefficients[0] + slopes @ (self.centre - other.centre)
+        return np.append(intercept, slopes * np.nan_to_num(self.spread, posinf=0))
+
+
+def standardized(terms: Sequence[Floats], weights: Floats) -> tuple[Floats, Scaling]:
+    """The matrix to fit, and the scaling that gave it."""
+    shares = weights / weights.sum()
+    centre = np.array([shares @ term for term in terms])
+    variances = [shares @ (term - mean) ** 2 for term, mean in zip(terms, centre, strict=True)]
+    spread = np.sqrt(variances)
+    # Rounding leaves a constant with a trace of spread.
+    scaling = Scaling(centre, np.where(spread > 1e-13 * np.abs(centre), spread, np.inf))
+    return scaling.matrix(terms), scaling
+
+
+@dataclass(frozen=True, eq=False)
 class Regression:
     """The matrix starts with a column of ones."""
 
     matrix: Floats
     outcomes: Outcomes
+    # Coefficients near the maximum, from which it is found sooner.
+    start: Floats | None = None
 
     @cached_property
     def fit(self) -> Fit:
         weights = self.outcomes.weights
-        return fit_logistic(self.matrix, np.where(self.outcomes.positive, weights, 0.0), weights)
+        events = weights * self.outcomes.positive
+        fit = fit_logistic(self.matrix, events, weights, start=self.start)
+        if fit.converged or self.start is None:
+            return fit
+        # With no maximum to reach, the result would depend on the start.
+        return fit_logistic(self.matrix, events, weights)
 
     @cached_property
     def covariances(self) -> sandwich.Covariances:

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from roc_app import InputError
-from roc_app.stats.cross_validation import cross_validate, stratified_folds
+from roc_app.stats.cross_validation import stratified_folds
 from roc_app.stats.design import Clustered, Independent, SamplingWeights
 from roc_app.stats.design.units import Units
 from roc_app.stats.regression import Outcomes, Regression
@@ -80,9 +80,9 @@ def test_folds_keep_clusters_whole_and_spread_both_classes():
 def test_each_fold_is_fitted_with_its_weights():
     matrix = np.column_stack([np.ones(len(DATA)), DATA.x])
     positive, weights = DATA.y.to_numpy() == 1, DATA.w.to_numpy()
-    whole = Regression(matrix, Outcomes(positive, SamplingWeights(weights)))
-    folds = stratified_folds(whole.outcomes, seed=1)
-    risks, _ = cross_validate(whole, folds)
+    folds = stratified_folds(Outcomes(positive, SamplingWeights(weights)), seed=1)
+    weighted = study(predictor="x", sampling_weight="w", cluster="none")
+    risks = weighted._findings.analysis.markers[0].values
     seen = folds != 4
     without = Regression(matrix[seen], Outcomes(positive[seen], SamplingWeights(weights[seen])))
     log_odds = matrix[~seen] @ without.fit.coefficients

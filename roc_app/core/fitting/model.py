@@ -9,16 +9,17 @@ from roc_app.arrays import Floats, Ints
 from roc_app.core.cohort import Cohort
 from roc_app.core.fitting import limits
 from roc_app.core.fitting.choices import ModelChoices
-from roc_app.core.fitting.predictors import Predictor, standardized, usable_predictors
+from roc_app.core.fitting.predictors import Predictor, usable_predictors
+from roc_app.core.fitting.recipe import ModelRows, cross_validate, learn
 from roc_app.data.cells.scale import Scale
 from roc_app.data.scores import Gap, ScoreColumn, read_score
 from roc_app.data.table import Table
 from roc_app.progress import Progress, unwatched
 from roc_app.stats import logistic
-from roc_app.stats.cross_validation import cross_validate, stratified_folds
+from roc_app.stats.cross_validation import stratified_folds
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.evaluation import evaluate_clean
-from roc_app.stats.regression import Outcomes, Regression
+from roc_app.stats.regression import Outcomes
 
 # A model has few risks where it has no more than this many, and this many rows for each.
 FEW_RISKS = 100
@@ -59,20 +60,20 @@ class Model:
 
 def fit_model(cohort: Cohort, choices: ModelChoices, progress: Progress = unwatched) -> Model:
     table, settings = cohort.table, choices.settings
-    predictors, complete = usable_predictors(cohort, choices)
+    columns, complete = usable_predictors(cohort, choices)
     positive, rows = cohort.positive[complete], cohort.table_rows(complete)
     design = cohort.design.take(complete)
     outcomes = Outcomes(positive, design)
-    terms = [term for predictor in predictors for term in predictor.terms]
-    limits.check_size(len(terms), outcomes, cohort.row_noun)
+    limits.check_size(sum(len(p.terms) for p in columns), outcomes, cohort.row_noun)
 
-    matrix, to_users_units = standardized(table, rows, predictors)
-    regression = Regression(matrix, outcomes)
-    limits.check_fit(regression, terms, cohort.row_noun)
+    everyone = ModelRows(columns, outcomes)
+    whole = learn(everyone, choices)
+    predictors, regression = whole.predictors, whole.regression
+    limits.check_fit(regression, whole.terms, cohort.row_noun)
     folds = stratified_folds(outcomes, settings.seed)
-    held_out, unstable = cross_validate(regression, folds, progress)
-    intercept, *slopes = regression.estimates(to_users_units, settings)
-    coefficients = dict(zip(terms, slopes, strict=True))
+    held_out, unstable = cross_validate(everyone, folds, choices, whole, progress)
+    intercept, *slopes = regression.estimates(whole.scaling.to_users_units, settings)
+    coefficients = dict(zip(whole.terms, slopes, strict=True))
     risks = _predict(table, predictors, intercept, coefficients)[rows]
     # Few different risks would be split by each fold's noise, and a cutoff chosen among those
     # would part people whom the model cannot tell apart.
@@ -84,7 +85,7 @@ def fit_model(cohort: Cohort, choices: ModelChoices, progress: Progress = unwatc
         read_score(table, table.column(p.column)) for p in predictors if not p.categories
     )
     return Model(
-        predictors=tuple(predictors),
+        predictors=predictors,
         intercept=intercept,
         coefficients=coefficients,
         table=table,

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from roc_app.arrays import Bools, Floats, Ints
+from roc_app.arrays import Bools, Floats
 from roc_app.core.cohort import Cohort
 from roc_app.core.fitting.choices import ModelChoices, refusal
 from roc_app.core.guess import likely_order
@@ -52,8 +52,10 @@ class Predictor:
         ]
 
 
-def usable_predictors(cohort: Cohort, choices: ModelChoices) -> tuple[list[Predictor], Bools]:
-    """The predictors, and which of the cohort's rows have them all."""
+def usable_predictors(
+    cohort: Cohort, choices: ModelChoices
+) -> tuple[dict[Predictor, Floats], Bools]:
+    """Which of the cohort's rows have every predictor, and each one's values in those rows."""
     table, orders = cohort.table, dict(choices.orders)
     if cohort.outcome in choices.predictors:
         raise refusal(f"“{cohort.outcome}” is the outcome, so it cannot also be a predictor.")
@@ -70,18 +72,8 @@ def usable_predictors(cohort: Cohort, choices: ModelChoices) -> tuple[list[Predi
             ask_about_limits(predictor.column, values, cohort.row_noun)
         if np.abs(values[complete]).max(initial=0) > 1e100:
             raise refusal("A predictor has values past 1e100. Use its logarithm, or a larger unit.")
-    return [
-        _as_seen(p, values[complete], cohort.row_noun) for p, values in columns.items()
-    ], complete
-
-
-def standardized(table: Table, rows: Ints, predictors: list[Predictor]) -> tuple[Floats, Floats]:
-    """The matrix to fit, and the one that turns its coefficients back into the user's units."""
-    raw = np.array([term for p in predictors for term in p.expand(p.values(table)[rows])]).T
-    centre, spread = raw.mean(axis=0), raw.std(axis=0)
-    to_users_units = np.diag(np.append(1, 1 / spread))
-    to_users_units[0, 1:] = -centre / spread
-    return np.column_stack([np.ones(len(rows)), (raw - centre) / spread]), to_users_units
+    seen = (_as_seen(p, values[complete], cohort.row_noun) for p, values in columns.items())
+    return dict(seen), complete
 
 
 def _is_categorical(table: Table, name: str) -> bool:
@@ -129,9 +121,12 @@ def _with_extremes(predictor: Predictor, cohort: Cohort) -> Predictor:
     return replace(predictor, extremes=(float(measured.min()), float(measured.max())))
 
 
-def _as_seen(predictor: Predictor, values: Floats, noun: Noun) -> Predictor:
+def _as_seen(predictor: Predictor, values: Floats, noun: Noun) -> tuple[Predictor, Floats]:
     """Without the categories that no fitted row has."""
     if len(values) and values.min() == values.max():
         raise refusal(f"“{predictor.column}” has the same value in every usable {noun.one}.")
-    seen = np.unique(values).astype(int).tolist() if predictor.categories else []
-    return replace(predictor, categories=tuple(predictor.categories[place] for place in seen))
+    if not predictor.categories:
+        return predictor, values
+    seen = np.unique(values)
+    categories = tuple(predictor.categories[int(place)] for place in seen)
+    return replace(predictor, categories=categories), seen.searchsorted(values).astype(float)
