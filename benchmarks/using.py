@@ -15,6 +15,7 @@ import psutil
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 
+from roc_app.core.model_spec import ModelSpec
 from roc_app.core.spec import Score, Spec
 from roc_app.features.subgroups import GROUP
 from roc_app.gui.app import start
@@ -24,6 +25,7 @@ from roc_app.gui.tables.roc_table import RocTable
 from roc_app.stats.rules import Goal
 
 SPEC = Spec(outcome="outcome", positive=("1",), scores=(Score("score"),))
+MODEL = ModelSpec("Model", ("score", "other", "site"))
 
 
 def _fail(*error: Any) -> None:
@@ -150,7 +152,7 @@ def features(arguments: list[str]) -> None:
         "second score": partial(state.use_score, "other", True),
         "comparisons tab": partial(space.tables.open, "comparisons"),
         "subgroups": lambda: state.change(state.spec.with_option(GROUP, "site")),
-        "fit a model": lambda: state.change(state.spec.with_model(("score", "other", "site"), ())),
+        "fit a model": lambda: state.change(state.spec.with_model(MODEL)),
         "open the project": partial(state.open, path.with_name("out.rocproj")),
     }
     print(json.dumps({name: user.wait(step) for name, step in steps.items()}), flush=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from roc_app import features
-from roc_app.command import columns, design, per_score, reading, settings, steps
+from roc_app.command import columns, design, models, per_score, reading, settings, steps
 from roc_app.command.given import Given, Use, uses_of, with_given
 from roc_app.command.projects import choose_for_project
 from roc_app.core.assumptions import Assumptions
@@ -31,7 +31,7 @@ GROUPS = {
     "preparing the table": steps.OPTIONS,
     "cutoff": (*per_score.CUTOFF_OPTIONS, *columns.VALIDATION_OPTIONS),
     "intervals": settings.OPTIONS,
-    "models": columns.MODEL_OPTIONS,
+    "models": models.OPTIONS,
     "further results": tuple(features.OPTIONS.values()),
 }
 OPTIONS = {option.name: option for group in GROUPS.values() for option in group}
@@ -50,8 +50,9 @@ def open_with_choices(
         return _open_project(source, given, progress, at_hand)
     if reading.DATA in given:
         raise InputError("--data gives a project another data file, but FILE is no project.")
-    naming = (columns.OUTCOME, columns.SCORE, columns.PREDICTOR)
+    naming = (columns.OUTCOME, columns.SCORE)
     wanted = [name for option in naming for name in given.get(option, ())]
+    wanted += models.named_columns(given)
     choices = _with_reading_and_steps(Choices(), given)
     if reading.ANALYSIS in given:
         choices = choices.with_analysis_named(given[reading.ANALYSIS][0])
@@ -106,7 +107,7 @@ def with_roles_and_settings(spec: Spec, given: Given, table: Table) -> Spec:
     ask_about_transposing(table, spec.columns, spec.outcome)
     spec = with_given(spec, _PLAIN_OPTIONS, given, table)
     design.check_time_is_named(spec.design, given)
-    spec = columns.apply_model(spec, given, table)
+    spec = models.apply(spec, given, table)
     spec = columns.apply_validation(spec, given, table)
     # Each column as the table names it, not by position or in another case.
     return spec.with_columns(lambda name: table.column(name).name)

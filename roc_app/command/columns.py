@@ -1,16 +1,16 @@
-"""The options that give columns their roles: outcome, scores, model and validation."""
+"""The options that give columns their roles: outcome, scores and validation."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from roc_app.command import models
 from roc_app.command.given import FieldOption, Given, Use, uses_of, with_given
-from roc_app.command.per_score import ORDER, column_and_rest, score_position
-from roc_app.core.kinds import ColumnName, Kind, OneOf, Switch
+from roc_app.command.per_score import column_and_rest, score_position
+from roc_app.core.kinds import ColumnName, Kind, Switch
 from roc_app.core.options import Option
-from roc_app.core.spec import BEYOND_LIMIT, Holdout, Score, SecondFile, Spec, free_model_name
+from roc_app.core.spec import Holdout, Score, SecondFile, Spec
 from roc_app.data.options import ReadOptions
-from roc_app.data.scores import read_score
 from roc_app.data.table import Table
 from roc_app.errors import InputError
 
@@ -28,26 +28,6 @@ COMPLETE_ROWS = FieldOption(
 )
 _LEVELS = (OUTCOME, POSITIVE, NEGATIVE)
 OPTIONS = (*_LEVELS, SCORE, WEIGHT, COMPLETE_ROWS)
-
-FIT = Option[bool]("fit", Switch(), "also combine the scores in a logistic model")
-PREDICTOR = Option[str](
-    "predictor", ColumnName(), "a column of the model that is no score itself", repeats=True
-)
-_MODEL_FIELDS = (
-    FieldOption("categorical", ColumnName(), "a predictor whose numbers are codes", repeats=True),
-    FieldOption(
-        "beyond_limit",
-        OneOf.words(*BEYOND_LIMIT),
-        "for a predictor's <LOD: take the most extreme measured value, or leave those rows out",
-    ),
-    FieldOption(
-        "apparent",
-        Switch(sets=False),
-        "judge the model without cross-validation",
-        path="cross_validate",
-    ),
-)
-MODEL_OPTIONS = (FIT, PREDICTOR, *_MODEL_FIELDS)
 
 VALIDATE_ROWS = Option[str](
     "validate_rows", Kind("COL=LEVEL"), "hold these rows out, and apply the cutoff to them"
@@ -73,33 +53,6 @@ def _score(name: str, spec: Spec, table: Table) -> Score:
     return Score(name) if index is None else spec.scores[index]
 
 
-def apply_model(spec: Spec, given: Given, table: Table) -> Spec:
-    """The model keeps its place where it is named among the scores, and else comes last."""
-    spec = with_given(spec, _MODEL_FIELDS, given)
-    if FIT not in given and PREDICTOR not in given:
-        return spec
-    name = spec.model_name if spec.predictors else free_model_name(table.names)
-    fitted = [score.column for score in spec.scores if score.column != name] if FIT in given else []
-    predictors = (*fitted, *given.get(PREDICTOR, ()))
-    if not predictors:
-        raise InputError("A model needs columns to combine.", choice="score")
-    # Unordered words can be a predictor, but no score.
-    words = [column for column in fitted if _needs_order(table, column, given)]
-    spec = replace(spec, scores=tuple(score for score in spec.scores if score.column not in words))
-    return spec.with_model(predictors, table.names)
-
-
-def _needs_order(table: Table, name: str, given: Given) -> bool:
-    column = table.column(name)
-    if any(column_and_rest(ORDER, text, table)[0] == column.name for text in given.get(ORDER, ())):
-        return False
-    try:
-        read_score(table, column)
-    except InputError as error:
-        return error.choice == "order"
-    return False
-
-
 def apply_validation(spec: Spec, given: Given, table: Table) -> Spec:
     if VALIDATE_ROWS in given and VALIDATE_FILE in given:
         raise InputError("Validate on rows or on a file, not on both.")
@@ -117,11 +70,11 @@ def uses(spec: Spec, implied: Spec) -> Iterator[Use]:
     """`implied` has the roles that the steps give by themselves."""
     if any(uses_of(_LEVELS, spec, implied)):
         yield from uses_of(_LEVELS, spec, Spec())
-    is_model_alone = len(spec.scores) == 1 and spec.is_model(spec.scores[0].column)
-    if not is_model_alone:
-        yield from ((SCORE, score.column) for score in spec.scores)
-    yield from ((PREDICTOR, name) for name in spec.predictors)
-    yield from uses_of((WEIGHT, COMPLETE_ROWS, *_MODEL_FIELDS), spec, Spec())
+    scores = [score.column for score in spec.scores]
+    if scores != [model.name for model in spec.models]:
+        yield from ((SCORE, name) for name in scores)
+    yield from models.uses(spec)
+    yield from uses_of((WEIGHT, COMPLETE_ROWS), spec, Spec())
     if isinstance(spec.validation, Holdout):
         yield VALIDATE_ROWS, f"{spec.validation.column}={spec.validation.level}"
     elif isinstance(spec.validation, SecondFile):

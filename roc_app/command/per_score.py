@@ -150,8 +150,10 @@ def score_position(name: str, spec: Spec, table: Table) -> int | None:
     column = table.find(name)
     if column is not None:
         name = column.name
-    elif fold(name) in (fold(spec.model_name), "model"):
-        name = spec.model_name
+    elif spec.models:
+        # "model" stands for the first.
+        models = {"model": spec.models[0].name} | {fold(m.name): m.name for m in spec.models}
+        name = models.get(fold(name), name)
     return names.index(name) if name in names else None
 
 

@@ -58,7 +58,8 @@ class Analysis:
     development: Sample
     validation: Sample | None
     on_validation: bool = False
-    model: Model | None
+    # By name, in the order of `spec.models`.
+    models: Mapping[str, Model]
     # The same under the table's own names, where this one was renamed.
     unrenamed: "Analysis | None" = None
 
@@ -140,7 +141,7 @@ class Analysis:
 
     def is_cross_validated(self, marker: Marker) -> bool:
         is_model = self.spec.is_model(marker.column.name)
-        return is_model and self.spec.cross_validate and not self.on_validation
+        return is_model and self.spec.modelling.cross_validate and not self.on_validation
 
     def zone_edges(self, index: int) -> list[float]:
         scale = self.development.markers[index].scale
@@ -243,7 +244,7 @@ def analyze(
         if second_table is not None:
             with _in_validation_data():
                 ask_about_ids(second_table, table)
-    if spec.weight and (spec.predictors or not spec.design.is_plain):
+    if spec.weight and (spec.models or not spec.design.is_plain):
         # A fold, a cluster or a follow-up time is one person's, so each needs a row.
         table = cache.now(one_row_each, table, spec.weight)
         second_table = second_table and cache.now(one_row_each, second_table, spec.weight)
@@ -256,19 +257,21 @@ def analyze(
         cohort, held_out = cache.now(split_cohort, cohort, spec.validation)
         if spec.design.cluster:
             cache.now(ask_about_split, cohort, held_out, spec.design.cluster, spec.validation)
-    model = None
-    if spec.predictors and spec.design.reader:
+    models = {}
+    if spec.models and spec.design.reader:
         raise InputError(
             "A model cannot be fitted in a reader study, whose rows share both readers and cases. "
             "Drop it, or fit it to a file with one row for each case.",
             choice="model",
         )
-    if spec.predictors:
-        # The model is fitted to the rows that it will be judged on.
+    if spec.models:
+        # A model is fitted to the rows that it will be judged on.
         measured = [score for score in spec.scores if not spec.is_model(score.column)]
-        cohort = _Judge(spec, None, cache).rows_for(cohort, measured)
-        model = cache.now(fit_model, cohort, ModelChoices.of(spec), watched=True)
-    judge = _Judge(spec, model, cache)
+        cohort = _Judge(spec, {}, cache).rows_for(cohort, measured)
+        for model in spec.models:
+            choices = ModelChoices.of(spec, model)
+            models[model.name] = cache.now(fit_model, cohort, choices, watched=True)
+    judge = _Judge(spec, models, cache)
     development, validation = judge.sample(cohort), None
     with _in_validation_data():
         if second_table is not None:
@@ -282,7 +285,7 @@ def analyze(
         second_table=second_table,
         development=development,
         validation=validation,
-        model=model,
+        models=models,
     )
     for option, value in spec.options.pairs:
         if isinstance(option.kind, ScoreName):
@@ -306,7 +309,7 @@ class _Judge:
     """Judges the spec's scores on a set of people."""
 
     spec: Spec
-    model: Model | None
+    models: Mapping[str, Model]
     cache: Cache
 
     def sample(self, cohort: Cohort, development: Sample | None = None) -> Sample:
@@ -331,19 +334,25 @@ class _Judge:
         sample = self.sample(cohort, development)
         for first, second in zip(development.markers, sample.markers, strict=True):
             same_scale.check_columns(first.column, second.column)
-        for first_column in self.model.numeric_columns if self.model else ():
+        for first_column in numeric_columns(self.models):
             second_column = self._column(cohort.table, Score(first_column.name))
             same_scale.check_columns(first_column, second_column)
-            if self.spec.beyond_limit is None:
+            if self.spec.modelling.beyond_limit is None:
                 values = cohort.pick(second_column.values)
                 ask_about_limits(second_column.name, values, cohort.row_noun)
         return sample
 
     def _column(self, table: Table, score: Score) -> ScoreColumn:
-        if self.model and self.spec.is_model(score.column):
-            inputs = (self.model, score.column, table, self.spec.cross_validate)
+        if model := self.models.get(score.column):
+            inputs = (model, score.column, table, self.spec.modelling.cross_validate)
             return self.cache.now(Model.as_score, *inputs)
         return self.cache.now(_read_score, table, score.column, score.order, score.risk)
+
+
+def numeric_columns(models: Mapping[str, Model]) -> list[ScoreColumn]:
+    """The predictors that are numbers, each once."""
+    columns = (column for model in models.values() for column in model.numeric_columns)
+    return list({column.name: column for column in columns}.values())
 
 
 def _check_scores(table: Table, cohort: Cohort, spec: Spec) -> None:

@@ -1,11 +1,12 @@
 """The choices of one analysis. The window, the command line and Python make the same Spec."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from roc_app.core.kinds import LevelAndColumn, ModalityName, Rename, ScoreName
+from roc_app.core.model_spec import Modelling, ModelSpec
 from roc_app.core.options import Option, OptionValues
 from roc_app.core.study_design import StudyDesign
 from roc_app.data.options import ReadOptions
@@ -15,12 +16,9 @@ from roc_app.stats.settings import Settings
 T = TypeVar("T")
 # Stands for every level that is not named.
 OTHERS = "*"
-# What a model is called, unless a column has that name.
-MODEL = "Logistic model"
 # The path of a SecondFile that is another sheet of the data's own workbook.
 OWN_WORKBOOK = ""
 RESAMPLING = ("auto", "always", "never")
-BEYOND_LIMIT = ("extreme", "omit")
 
 
 @dataclass(frozen=True)
@@ -77,15 +75,9 @@ class Spec:
     # Judge every score on the rows that have them all.
     complete_rows: bool = False
     validation: Holdout | SecondFile | None = None
-    # The columns of a logistic model, which is the score named `model_name`.
-    model_name: str = MODEL
-    predictors: tuple[str, ...] = ()
-    # Predictors whose numbers are codes for categories.
-    categorical: tuple[str, ...] = ()
-    # What the model does with a result such as <LOD: one of BEYOND_LIMIT. None asks.
-    beyond_limit: str | None = None
-    # Judge the model on cross-validated predictions, not on those it was fitted to.
-    cross_validate: bool = True
+    # Each is the score of its name.
+    models: tuple[ModelSpec, ...] = ()
+    modelling: Modelling = field(default_factory=Modelling)
 
     # The user's costs, where no score's rule holds them.
     costs: Goal | None = None
@@ -120,13 +112,35 @@ class Spec:
         given = [*_cost_rules((self.scores[index],)), self.costs, *_cost_rules(self.scores)]
         return next(filter(None, given), None)
 
-    def is_model(self, name: str) -> bool:
-        return bool(self.predictors) and name == self.model_name
+    def model_named(self, name: str) -> ModelSpec | None:
+        return next((model for model in self.models if model.name == name), None)
 
-    def with_model(self, predictors: tuple[str, ...], column_names: Collection[str]) -> Self:
-        """With these columns combined, as a score that has no column's name."""
-        name = self.model_name if self.predictors else free_model_name(column_names)
-        return replace(self, predictors=predictors, model_name=name).using(name)
+    def is_model(self, name: str) -> bool:
+        return self.model_named(name) is not None
+
+    @property
+    def predictors(self) -> tuple[str, ...]:
+        """Those of all the models."""
+        return tuple(dict.fromkeys(name for model in self.models for name in model.predictors))
+
+    def with_model(self, model: ModelSpec) -> Self:
+        """In place of the one of its name, or else as the last model and the last score."""
+        models = {other.name: other for other in self.models} | {model.name: model}
+        return replace(self, models=tuple(models.values())).using(model.name)
+
+    def with_model_renamed(self, old: str, new: str) -> Self:
+        def rename(name: str) -> str:
+            return new if name == old else name
+
+        return replace(
+            self,
+            models=tuple(replace(model, name=rename(model.name)) for model in self.models),
+            scores=tuple(replace(score, column=rename(score.column)) for score in self.scores),
+            options=self.options.with_columns(rename),
+        )
+
+    def with_modelling(self, **changes: Any) -> Self:
+        return replace(self, modelling=replace(self.modelling, **changes))
 
     def with_outcome(self, column: str) -> Self:
         if column == self.outcome:
@@ -145,13 +159,13 @@ class Spec:
 
     def without(self, column: str) -> Self:
         scores = tuple(score for score in self.scores if score.column != column)
-        predictors = () if self.is_model(column) else self.predictors
+        models = tuple(model for model in self.models if model.name != column)
 
         def still_holds(option: Option[Any], value: object) -> bool:
             return not (isinstance(option.kind, ScoreName) and value == column)
 
         options = self.options.where(still_holds)
-        return replace(self._with_scores(scores), predictors=predictors, options=options)
+        return replace(self._with_scores(scores), models=models, options=options)
 
     def with_rule(self, goal: Goal, column: str) -> Self:
         """For this score, and each other one that a rule decides, so that they compare."""
@@ -187,11 +201,12 @@ class Spec:
 
     def with_columns(self, rename: Rename) -> Self:
         """Each column that it names, renamed. A choice ends where its column is gone."""
-        predictors = tuple(filter(None, map(rename, self.predictors)))
+        followed = (model.with_columns(rename) for model in self.models)
+        models = {model.name: model for model in followed if model.predictors}
 
         def renamed(name: str) -> str | None:
             if self.is_model(name):
-                return name if predictors else None
+                return name if name in models else None
             return rename(name)
 
         outcome = self.outcome and rename(self.outcome)
@@ -204,8 +219,8 @@ class Spec:
             self,
             outcome=outcome,
             scores=tuple(replace(score, column=name) for name, score in scores.items()),
-            predictors=predictors,
-            categorical=tuple(filter(None, map(rename, self.categorical))),
+            models=tuple(models.values()),
+            modelling=self.modelling.with_columns(rename),
             weight=self.weight and rename(self.weight),
             design=self.design.with_columns(rename),
             validation=validation,
@@ -229,14 +244,6 @@ class Spec:
 
         self.with_columns(note)
         return list(named)
-
-
-def free_model_name(column_names: Collection[str]) -> str:
-    taken = {name.casefold() for name in column_names}
-    name = MODEL
-    while name.casefold() in taken:
-        name += " (fitted)"
-    return name
 
 
 def _cost_rules(scores: tuple[Score, ...]) -> list[Goal]:

@@ -71,7 +71,8 @@ class Comparisons(Result):
         if not (gap := pair.difference.value):
             return False
         worse, better = (pair.a, pair.b) if gap < 0 else (pair.b, pair.a)
-        is_predictor = self.spec.scores[better].column in self.spec.predictors
+        model = self.spec.model_named(self.spec.scores[worse].column)
+        is_predictor = model is not None and self.spec.scores[better].column in model.predictors
         return is_predictor and self.analysis.is_cross_validated(self.analysis.markers[worse])
 
     def overall(self) -> OverallTest | None:

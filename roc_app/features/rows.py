@@ -2,6 +2,7 @@
 
 from roc_app import __version__
 from roc_app.core import wording
+from roc_app.core.analysis import numeric_columns
 from roc_app.core.feature import Cite, Feature, Result, Samples, Topic
 from roc_app.core.tables import Cell, ResultTable, count
 from roc_app.data.cells.meanings import STAND_INS, Meaning
@@ -60,9 +61,8 @@ class Rows(Result):
         return sentences + self._placed_words()
 
     def _placed_words(self) -> list[str]:
-        model = self.analysis.model
         columns = [marker.column for marker in self.analysis.all_markers]
-        columns += model.numeric_columns if model else ()
+        columns += numeric_columns(self.analysis.models)
         # One spelling of each word, by the column and the side.
         placed: dict[tuple[str, Meaning], dict[str, str]] = {}
         for column in columns:

@@ -38,7 +38,7 @@ class Validation(Result):
         return [ResultTable.of_columns(title, columns, notes)]
 
     def methods(self, cite: Cite) -> list[str]:
-        subject = "The model and each cutoff were" if self.analysis.model else "The cutoff was"
+        subject = "The model and each cutoff were" if self.spec.models else "The cutoff was"
         source = wording.validation_source(self.analysis)
         return [f"{subject} then applied unchanged to the validation data: {source}."]
 

@@ -13,7 +13,8 @@ from roc_app.bundled import bundled
 from roc_app.calculators import outputs
 from roc_app.command.streams import printing
 from roc_app.core.examples import EXAMPLES
-from roc_app.core.spec import MODEL, Score, Spec
+from roc_app.core.model_spec import MODEL, ModelSpec
+from roc_app.core.spec import Score, Spec
 from roc_app.features.subgroups import GROUP
 from roc_app.gui import theme
 from roc_app.gui.app import start
@@ -102,10 +103,8 @@ def _checks(window: Window, folder: Path) -> Iterator[tuple[str, bool]]:
         yield f"read {extension}", _auc_of(window, path, small) == 0.75
     # Between them, these choices import every library that is loaded late. The name needs shaping.
     example = EXAMPLES[0]
-    scores = (*example.spec.scores, Score("age"), Score(MODEL))
-    spec = replace(example.spec, scores=scores, predictors=("age", "smoking")).with_option(
-        GROUP, "sex"
-    )
+    spec = replace(example.spec, scores=(*example.spec.scores, Score("age")))
+    spec = spec.with_model(ModelSpec(MODEL, ("age", "smoking"))).with_option(GROUP, "sex")
     auc = _auc_of(
         window, example.path, spec.with_settings(replicates=100, proportion_interval="exact")
     )

@@ -42,8 +42,8 @@ class LivePrediction:
             if not prediction.has_formula:
                 continue
             position = first_score + 2 * number
-            if analysis.model and prediction.is_model:
-                self._add_risk(analysis.model, prediction, position)
+            if prediction.model:
+                self._add_risk(prediction.model, prediction, position)
             self._add_class(prediction, position)
 
     def inputs(self) -> LongTable:

@@ -9,6 +9,7 @@ import pyarrow as pa
 from roc_app.arrays import Floats, Ints
 from roc_app.core import formats, wording
 from roc_app.core.analysis import Analysis
+from roc_app.core.fitting import Model
 from roc_app.core.marker import Marker
 from roc_app.core.roc_table import CUTOFF, STAR, roc_columns, starred
 from roc_app.data.cells.level_names import with_level_names
@@ -102,7 +103,7 @@ class Prediction:
     cutoff: float | None
     # False for cross-validated risks, which no formula gives.
     has_formula: bool = True
-    is_model: bool = False
+    model: Model | None = None
 
 
 def predictions(analysis: Analysis) -> list[Prediction]:
@@ -112,12 +113,11 @@ def predictions(analysis: Analysis) -> list[Prediction]:
         if analysis.is_cross_validated(marker):
             name = f"{marker.name}, cross-validated"
             found.append(Prediction(name, marker, values, cutoff, has_formula=False))
-        is_model = analysis.spec.is_model(marker.column.name)
-        if analysis.model and is_model:
-            values = analysis.model.predict(analysis.table)
+        if model := analysis.models.get(marker.column.name):
+            values = model.predict(analysis.table)
         # It classes the rows of every modality.
         name = marker.name_in(modality="")
-        found.append(Prediction(name, marker, values, cutoff, is_model=is_model))
+        found.append(Prediction(name, marker, values, cutoff, model=model))
     return found
 
 

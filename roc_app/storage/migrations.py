@@ -77,9 +77,14 @@ def _spec_1_to_2(old: Json) -> Json:
             score["cutoff"]["kind"] = "value" if "text" in score["cutoff"] else "rule"
     if validation := spec.get("validation"):
         validation["kind"] = "file" if "path" in validation else "rows"
-    # Version 1 left a predictor's <LOD out of the model without asking.
-    if spec.get("predictors"):
-        spec["beyond_limit"] = "omit"
+    spec["modelling"] = {
+        name: spec.pop(name) for name in ("categorical", "cross_validate") if name in spec
+    }
+    model_name = spec.pop("model_name", "Logistic model")
+    if predictors := spec.pop("predictors", None):
+        spec["models"] = [{"name": model_name, "predictors": predictors}]
+        # Version 1 left a predictor's <LOD out of the model without asking.
+        spec["modelling"]["beyond_limit"] = "omit"
     spec.setdefault("settings", {}).setdefault("auc_interval", "logit")
     same_name = ("screened", "group", "bands", "at_specificity", "at_sensitivity", "reference")
     options = {name: spec.pop(name, None) for name in (*same_name, "margin")}

@@ -6,7 +6,8 @@ import pytest
 
 from roc_app import InputError
 from roc_app.core.analysis import analyze
-from roc_app.core.spec import MODEL, Holdout, Score, SecondFile, Spec
+from roc_app.core.model_spec import MODEL, Modelling, ModelSpec
+from roc_app.core.spec import Holdout, Score, SecondFile, Spec
 from roc_app.data.options import Pasted
 from roc_app.data.reading import read_table
 from roc_app.stats.cross_validation import stratified_folds
@@ -23,13 +24,15 @@ def table_of(frame):
 
 
 def fitted(frame, predictors=PREDICTORS, second=None, **choices):
-    spec = Spec(outcome="y", positive=("1",), scores=(Score(MODEL),), predictors=predictors)
+    spec = Spec(
+        outcome="y", positive=("1",), scores=(Score(MODEL),), models=(ModelSpec(MODEL, predictors),)
+    )
     return analyze(table_of(frame), replace(spec, **choices), second)
 
 
 def test_the_fit_equals_glm():
-    analysis = fitted(DATA, cross_validate=False)
-    model = analysis.model
+    analysis = fitted(DATA, modelling=Modelling(cross_validate=False))
+    model = analysis.models[MODEL]
     assert list(model.coefficients) == ["age", "marker", "site: north", "site: west"]
     for ours, (value, se, _, p), ends in zip(
         (model.intercept, *model.coefficients.values()), R["glm"], R["wald"], strict=True
@@ -46,7 +49,7 @@ def test_each_cross_validated_risk_comes_from_a_fit_without_its_fold():
     folds = stratified_folds(Outcomes(analysis.cohort.positive, analysis.cohort.design), seed=1)
     assert np.ptp(np.bincount(folds[analysis.cohort.positive])) <= 1
     for fold in (0, 7):
-        without = fitted(DATA[folds != fold]).model
+        without = fitted(DATA[folds != fold]).models[MODEL]
         held_out = without.predict(table_of(DATA[folds == fold]))
         assert analysis.markers[0].values[folds == fold] == pytest.approx(held_out)
 
@@ -57,10 +60,10 @@ def test_a_model_of_noise_reports_an_auc_near_one_half():
         frame = pd.DataFrame(np.random.default_rng(seed).normal(size=(150, 20))).add_prefix("x")
         analysis = fitted(frame.assign(y=np.arange(150) % 2), tuple(frame))
         honest.append(analysis.markers[0].result.auc.value)
-        apparent.append(analysis.model.apparent_auc.value)
+        apparent.append(analysis.models[MODEL].apparent_auc.value)
     assert np.mean(honest) == pytest.approx(0.5, abs=0.04)
     assert np.mean(apparent) > 0.68
-    assert "few events" in analysis.model.notices[0]
+    assert "few events" in analysis.models[MODEL].notices[0]
 
 
 @pytest.mark.parametrize(
@@ -89,7 +92,7 @@ def test_counts_equal_repeated_rows():
     counts = np.arange(len(DATA)) % 3
     counted = fitted(DATA.assign(n=counts), weight="n")
     repeated = fitted(DATA.loc[DATA.index.repeat(counts)])
-    assert counted.model.coefficients == repeated.model.coefficients
+    assert counted.models[MODEL].coefficients == repeated.models[MODEL].coefficients
     assert counted.markers[0].result.auc == repeated.markers[0].result.auc
 
 
@@ -100,24 +103,31 @@ def test_validation_data_get_the_model_of_the_development_data():
     both = pd.concat([first.assign(part="old"), second.assign(part="new")])
     by_rows = fitted(both, validation=Holdout("part", "new"))
     assert (
-        by_rows.model.coefficients == by_file.model.coefficients == fitted(first).model.coefficients
+        by_rows.models[MODEL].coefficients
+        == by_file.models[MODEL].coefficients
+        == fitted(first).models[MODEL].coefficients
     )
     for analysis in (by_file, by_rows):
         (held_out,) = analysis.validation.markers
         assert (held_out.used, held_out.excluded, analysis.markers[0].excluded) == (99, 1, 0)
         assert held_out.values == pytest.approx(
-            analysis.model.predict(table_of(second)), nan_ok=True
+            analysis.models[MODEL].predict(table_of(second)), nan_ok=True
         )
 
 
 def test_a_cutoff_never_parts_people_whom_the_model_cannot_tell_apart():
     frame = DATA.assign(old=DATA.age > 60, high=DATA.marker > 900)
     analysis = fitted(frame, ("old", "high"))
-    assert set(analysis.markers[0].values) <= set(analysis.model.predict(analysis.table))
+    assert set(analysis.markers[0].values) <= set(analysis.models[MODEL].predict(analysis.table))
 
 
 def test_the_lowest_word_is_the_reference():
     frame = DATA.assign(site=DATA.site.map({"east": "medium", "north": "low", "west": "high"}))
-    assert list(fitted(frame, ("site",)).model.coefficients) == ["site: medium", "site: high"]
+    assert list(fitted(frame, ("site",)).models[MODEL].coefficients) == [
+        "site: medium",
+        "site: high",
+    ]
     scores = (Score("site", order=("north", "west", "east")), Score(MODEL))
-    assert fitted(DATA, ("site",), scores=scores).model.predictors[0].categories[0] == "north"
+    assert (
+        fitted(DATA, ("site",), scores=scores).models[MODEL].predictors[0].categories[0] == "north"
+    )

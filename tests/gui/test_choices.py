@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 import roc_app
 from roc_app.core.charts.description import Area, Note
-from roc_app.core.spec import MODEL
+from roc_app.core.model_spec import MODEL
 from roc_app.stats.rules import RULES
 from tests.support import PAD, REFERENCE, write
 
@@ -158,7 +158,7 @@ def test_from_raw_predictors_to_a_model_and_a_cutoff(pad):
     assert 0.9 <= pad.cutoff.sensitivity.value < 0.92
     assert MODEL in sheet(pad, "calibration")
     pad.tick_score(MODEL)
-    assert pad.state.analysis.model is None
+    assert not pad.state.analysis.models
 
 
 def test_three_classes(app, tmp_path):

@@ -169,9 +169,9 @@ class Folds(DerivedCurve[InFolds]):
                 f"{leak} Make the folds of whole clusters. If the cross-validation was repeated, "
                 "give each row’s repeat in a column named “repeat”."
             )
-        if any(self.spec.is_model(score.column) for score in self.spec.scores):
+        for model in self.spec.models:
             texts.append(
-                f"“{self.spec.model_name}” was fitted here, and not by the folds of "
+                f"“{model.name}” was fitted here, and not by the folds of "
                 f"“{self.assignment.column}”, which only group its predictions."
             )
         return super().notices() + [Notice(text) for text in texts if text]

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from roc_app.core.model_spec import ModelSpec, free_model_name
 from roc_app.data.words import fold
 from roc_app.errors import InputError
 from roc_app.gui.dialogs.base import Dialog
@@ -40,20 +41,21 @@ class ModelDialog(Dialog):
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.setColumnWidth(1, self.fontMetrics().horizontalAdvance("Numbers are codes") + 24)
         self.items = {}
-        self.column_names = state.project.table.names
-        start = spec.predictors
+        new_model = ModelSpec(free_model_name(state.project.table.names), ())
+        self.model = next(iter(spec.models), new_model)
+        start = self.model.predictors
         if not start and len(spec.scores) > 1:
             start = tuple(score.column for score in spec.scores)
         for name in state.project.table.names:
             if name not in (spec.outcome, spec.weight):
                 item = self.items[name] = QTreeWidgetItem([name])
                 item.setCheckState(0, _tick(name in start))
-                item.setCheckState(1, _tick(name in spec.categorical))
+                item.setCheckState(1, _tick(name in spec.modelling.categorical))
         self.list.addTopLevelItems(list(self.items.values()))
         search = named(QLineEdit(placeholderText="Find a column"), "Find a column")
         search.textChanged.connect(self._filter)
         self.cross_validate = QCheckBox("Judge it on cross-validated predictions (recommended)")
-        self.cross_validate.setChecked(spec.cross_validate)
+        self.cross_validate.setChecked(spec.modelling.cross_validate)
         self.resize(480, 460)
         self.lay_out(
             Text(
@@ -84,16 +86,15 @@ class ModelDialog(Dialog):
         predictors = self._ticked(0)
         if not predictors:
             raise InputError("Tick at least one column.")
-        spec = replace(
-            spec.with_model(predictors, self.column_names),
+        spec = spec.with_model(replace(self.model, predictors=predictors)).with_modelling(
             categorical=tuple(name for name in self._ticked(1) if name in predictors),
             cross_validate=self.cross_validate.isChecked(),
         )
-        self.state.activate(spec.model_name)
+        self.state.activate(self.model.name)
         self.state.change(spec)
 
     def _remove(self) -> None:
-        self.state.use_score(self.state.spec.model_name, False)
+        self.state.use_score(self.model.name, False)
         self.accept()
 
 

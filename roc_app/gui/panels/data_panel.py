@@ -119,7 +119,7 @@ class DataPanel(QWidget):
         self.complete.setVisible(project.spec.complete_rows or latest.scores_lack_different_rows)
         self.split.setVisible(state.is_current and is_measurement(table, project.spec.get(GROUP)))
         self.model.setText(
-            "Change the model…" if project.spec.predictors else "Combine columns in a model…"
+            "Change the model…" if project.spec.models else "Combine columns in a model…"
         )
         scene = state.scene() if state.is_current else None
         marker = scene.marker if scene else None

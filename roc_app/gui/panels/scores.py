@@ -69,13 +69,13 @@ class ScoreChooser(QWidget):
         spec = project.spec
         wanted = fold(self.search.text())
         self.search.setVisible(len(project.table.names) > SEARCH_FROM)
-        listed = (project.table.columns, spec.outcome, spec.weight, bool(spec.predictors), wanted)
+        models = [model.name for model in spec.models]
+        listed = (project.table.columns, spec.outcome, spec.weight, models, wanted)
         if listed != self._listed:
             self._listed = listed
             found = columns_matching(project.table.columns, wanted)
             columns = [one for one in found if one.name not in (spec.outcome, spec.weight)]
-            if spec.predictors and columns_matching([Column(name=spec.model_name)], wanted):
-                columns.insert(0, Column(name=spec.model_name))
+            columns = [*columns_matching([Column(name=name) for name in models], wanted), *columns]
             self.names = [one.name for one in columns]
             self._fill(columns)
             self._ticked = set()

@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from roc_app.core.kinds import LevelAndColumn, splits
+from roc_app.core.model_spec import free_model_name
 from roc_app.core.options import Option, OptionValues
-from roc_app.core.spec import Fixed, Holdout, Score, Spec, free_model_name
+from roc_app.core.spec import Fixed, Holdout, Score, Spec
 from roc_app.core.steps.naming.columns import Rename, Unit
 from roc_app.core.steps.naming.levels import RenameLevels
 from roc_app.core.steps.reshaping.stack import GROUP, Stack
@@ -78,7 +79,7 @@ class Change:
         spec = replace(spec, scores=tuple(map(self._score, spec.scores)), validation=validation)
         if spec.outcome is not None:
             spec = self._with_outcome_levels(spec, spec.outcome)
-        return self._with_free_model_name(spec).with_columns(self.column)
+        return self._with_free_model_names(spec).with_columns(self.column)
 
     def labels(
         self, labels: Sequence[tuple[str, str]], specs: Iterable[Spec]
@@ -112,16 +113,13 @@ class Change:
         as_is = tuple(first_names.get(name, name) for name in options.as_is)
         return replace(options, as_is=as_is, **cells)
 
-    def _with_free_model_name(self, spec: Spec) -> Spec:
-        """The model gives way to a column that takes its name."""
-        names = [self.column(name) for name in spec.columns]
-        if not spec.predictors or spec.model_name not in names:
-            return spec
-        free = free_model_name(names)
-        # With no predictors, the model's name is renamed like any score's.
-        plain = replace(spec, predictors=())
-        plain = plain.with_columns(lambda name: free if name == spec.model_name else name)
-        return replace(plain, predictors=spec.predictors, model_name=free)
+    def _with_free_model_names(self, spec: Spec) -> Spec:
+        """A model gives way to a column that takes its name."""
+        columns = [self.column(name) for name in spec.columns]
+        for name in [model.name for model in spec.models if model.name in columns]:
+            taken = [*columns, *(model.name for model in spec.models)]
+            spec = spec.with_model_renamed(name, free_model_name(taken, name))
+        return spec
 
     def _with_outcome_levels(self, spec: Spec, outcome: str) -> Spec:
         def followed(option: Option[Any], value: Any) -> Any:
