@@ -12,6 +12,8 @@ from roc_app.arrays import Bools, Floats, Ints
 from roc_app.core.fitting import ModelChoices
 from roc_app.core.fitting.predictors import Predictor
 from roc_app.core.fitting.recipe import ModelRows, cross_validate, learn
+from roc_app.core.model_spec import ModelSpec
+from roc_app.core.spec import Spec
 from roc_app.stats.calibration import Calibration, calibrate
 from roc_app.stats.cross_validation import stratified_folds
 from roc_app.stats.curve import build_curve
@@ -191,7 +193,8 @@ def _cross_validate(regression: Regression) -> Floats:
     regression.estimates(np.eye(regression.matrix.shape[1]), SETTINGS)
     columns = {Predictor(f"x{i}"): values for i, values in enumerate(regression.matrix.T[1:])}
     rows = ModelRows(columns, regression.outcomes)
-    choices = ModelChoices(tuple(p.column for p in columns), (), (), None, SETTINGS)
+    model = ModelSpec("model", tuple(p.column for p in columns))
+    choices = ModelChoices.of(Spec(settings=SETTINGS), model)
     folds = stratified_folds(rows.outcomes, seed=1)
     return cross_validate(rows, folds, choices, learn(rows, choices))[0]
 
