@@ -225,30 +225,23 @@ def analyze(
     outcome = Spec(
         outcome=spec.outcome, positive=spec.positive, negative=spec.negative, weight=spec.weight
     ).with_design(time=spec.design.time)
-    columns = (spec.measured, tuple(spec.columns))
-    roles = (replace(outcome, design=replace(spec.design, horizons=())), *columns)
+    design = replace(spec.design, horizons=())
+    roles = (replace(outcome, design=design), spec.measured, tuple(spec.columns))
     cache.now(ask_about_shape, table, *roles)
     if second_table is not None:
         with _in_validation_data():
             same_scale.check_other_people(table, second_table)
             same_scale.check_names(second_table, spec.columns)
             cache.now(ask_about_validation_shape, second_table, *roles)
-
-    def ask_about_ids(table: Table, other: Table | None) -> None:
-        cohort = cache.now(build_cohort, table, outcome)
-        if found := cache.now(find_repeated_ids, cohort, *columns):
-            ask_about_repeated_ids(found, cohort, spec, other)
-
-    if may_hide_clusters(spec):
-        ask_about_ids(table, second_table)
-        if second_table is not None:
-            with _in_validation_data():
-                ask_about_ids(second_table, table)
+    # Once counts are expanded, every id repeats.
+    before_expanding = (table, second_table, outcome)
     if spec.weight and (spec.models or not spec.design.is_plain):
         # A fold, a cluster or a follow-up time is one person's, so each needs a row.
         table = cache.now(one_row_each, table, spec.weight)
         second_table = second_table and cache.now(one_row_each, second_table, spec.weight)
         outcome = replace(outcome, weight=None)
+    if may_hide_clusters(spec):
+        _ask_about_ids(*before_expanding, spec, cache)
 
     cohort = cache.now(with_design, cache.now(build_cohort, table, outcome), spec.design)
     held_out = None
@@ -291,6 +284,20 @@ def analyze(
         if isinstance(option.kind, ScoreName):
             analysis.index_of(value)
     return _checked(analysis)
+
+
+def _ask_about_ids(
+    table: Table, second_table: Table | None, outcome: Spec, spec: Spec, cache: Cache
+) -> None:
+    def ask(asked: Table, other: Table | None) -> None:
+        cohort = cache.now(build_cohort, asked, outcome)
+        if found := cache.now(find_repeated_ids, cohort, spec.measured, tuple(spec.columns)):
+            ask_about_repeated_ids(found, cohort, spec, other)
+
+    ask(table, second_table)
+    if second_table is not None:
+        with _in_validation_data():
+            ask(second_table, table)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Ids that occur on several of the rows in use, as a patient's does for each eye."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -29,6 +30,8 @@ _MOST_ROWS_EACH = 5
 # Of n rows in pairs, a random 8√n hold about 32 pairs.
 _SAMPLE_PER_ROOT = 8
 _ALL_ROWS_UP_TO = 20_000
+_FIRST_CELLS = 100
+_FRACTION = re.compile(r"-?\d*[.,]0*[1-9]\d*")
 
 DIFFERENT_PEOPLE = Answer.of("They are different people", cluster="none")
 
@@ -94,7 +97,8 @@ def _candidates(cohort: Cohort, in_use: tuple[str, ...]) -> Iterator[tuple[Colum
             continue
         if is_id_of_people(column.name):
             yield column, _FEWEST_PEOPLE, math.inf
-        else:
+        # "No" heads row numbers, and also nitric oxide.
+        elif not any(map(_FRACTION.fullmatch, column.slice(0, _FIRST_CELLS).cells())):
             yield column, _FEWEST_IDS, _MOST_ROWS_EACH
     for column in columns_like_ids(table, in_use, cohort.outcome):
         yield column, _FEWEST_IDS, math.inf
