@@ -7,9 +7,9 @@ from pathlib import Path
 from roc_app.command import models
 from roc_app.command.given import FieldOption, Given, Use, uses_of, with_given
 from roc_app.command.per_score import column_and_rest, score_position
-from roc_app.core.kinds import ColumnName, Kind, Switch
+from roc_app.core.kinds import ColumnName, Kind, Share, Switch, Whole
 from roc_app.core.options import Option
-from roc_app.core.spec import Holdout, Score, SecondFile, Spec
+from roc_app.core.spec import Holdout, RandomHoldout, Score, SecondFile, Spec
 from roc_app.data.options import ReadOptions
 from roc_app.data.table import Table
 from roc_app.errors import InputError
@@ -34,7 +34,11 @@ VALIDATE_ROWS = Option[str](
 )
 VALIDATE_FILE = Option[str]("validate_file", Kind("PATH"), "apply the cutoff to a second file")
 VALIDATE_SHEET = Option[str]("validate_sheet", Kind("NAME"), "that file's worksheet")
-VALIDATION_OPTIONS = (VALIDATE_ROWS, VALIDATE_FILE, VALIDATE_SHEET)
+VALIDATE_SHARE = Option[float](
+    "validate_share", Share(), "hold out this share at random, and apply the cutoff to it"
+)
+VALIDATE_SEED = Option[int]("validate_seed", Whole(), "of that draw (default: that of --seed)")
+VALIDATION_OPTIONS = (VALIDATE_ROWS, VALIDATE_SHARE, VALIDATE_SEED, VALIDATE_FILE, VALIDATE_SHEET)
 
 
 def apply_outcome_and_scores(spec: Spec, given: Given, table: Table) -> Spec:
@@ -56,6 +60,8 @@ def _score(name: str, spec: Spec, table: Table) -> Score:
 def apply_validation(spec: Spec, given: Given, table: Table) -> Spec:
     if VALIDATE_ROWS in given and VALIDATE_FILE in given:
         raise InputError("Validate on rows or on a file, not on both.")
+    if VALIDATE_SHARE in given or VALIDATE_SEED in given:
+        return replace(spec, validation=_random_holdout(spec, given))
     if VALIDATE_ROWS in given:
         column, level = column_and_rest(VALIDATE_ROWS, given[VALIDATE_ROWS][0], table)
         return replace(spec, validation=Holdout(column, level))
@@ -64,6 +70,21 @@ def apply_validation(spec: Spec, given: Given, table: Table) -> Spec:
         sheet = given[VALIDATE_SHEET][0] if VALIDATE_SHEET in given else None
         return replace(spec, validation=SecondFile(str(path), ReadOptions(sheet=sheet)))
     return spec
+
+
+def _random_holdout(spec: Spec, given: Given) -> RandomHoldout:
+    """What is not given stays as a project has it."""
+    if VALIDATE_ROWS in given or VALIDATE_FILE in given:
+        raise InputError("Validate on a random share or on given data, not on both.")
+    holdout = spec.validation if isinstance(spec.validation, RandomHoldout) else None
+    if VALIDATE_SHARE in given:
+        share = VALIDATE_SHARE.read(given[VALIDATE_SHARE], None)
+        holdout = RandomHoldout(share, holdout.seed if holdout else spec.settings.seed)
+    if holdout is None:
+        raise InputError(f"{VALIDATE_SEED.flag} needs {VALIDATE_SHARE.flag}.")
+    if VALIDATE_SEED in given:
+        holdout = replace(holdout, seed=VALIDATE_SEED.read(given[VALIDATE_SEED], None))
+    return holdout
 
 
 def uses(spec: Spec, implied: Spec) -> Iterator[Use]:
@@ -77,6 +98,9 @@ def uses(spec: Spec, implied: Spec) -> Iterator[Use]:
     yield from uses_of((WEIGHT, COMPLETE_ROWS), spec, Spec())
     if isinstance(spec.validation, Holdout):
         yield VALIDATE_ROWS, f"{spec.validation.column}={spec.validation.level}"
+    elif isinstance(spec.validation, RandomHoldout):
+        yield VALIDATE_SHARE, VALIDATE_SHARE.kind.write(spec.validation.share)
+        yield VALIDATE_SEED, str(spec.validation.seed)
     elif isinstance(spec.validation, SecondFile):
         yield VALIDATE_FILE, spec.validation.path
         if sheet := spec.validation.reading.sheet:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from roc_app.core import same_scale
 from roc_app.core.cache import Cache
-from roc_app.core.cohort import Cohort, build_cohort, check_weighting, complete_rows, split_cohort
+from roc_app.core.cohort import Cohort, build_cohort, check_weighting, complete_rows
 from roc_app.core.designs import with_design
 from roc_app.core.designs.follow_up import for_further_data
 from roc_app.core.designs.readers import SHOWN_MODALITY, in_modality
@@ -15,12 +15,13 @@ from roc_app.core.designs.sampling import ask_about_split
 from roc_app.core.fitting import Model, ModelChoices, ask_about_limits, fit_model
 from roc_app.core.formats import cutoff_text
 from roc_app.core.frequency_counts import one_row_each
+from roc_app.core.holdout import split_cohort
 from roc_app.core.kinds import ScoreName
 from roc_app.core.marker import Marker, build_marker
 from roc_app.core.repeated_ids import ask_about_repeated_ids, find_repeated_ids, may_hide_clusters
 from roc_app.core.role_questions import which_score
 from roc_app.core.shape_questions import ask_about_shape, ask_about_validation_shape
-from roc_app.core.spec import Fixed, Holdout, Score, Spec
+from roc_app.core.spec import Fixed, Holdout, RandomHoldout, Score, Spec
 from roc_app.data.cells.level_names import read_named_score
 from roc_app.data.scores import ScoreColumn
 from roc_app.data.table import Table
@@ -235,8 +236,9 @@ def analyze(
             cache.now(ask_about_validation_shape, second_table, *roles)
     # Once counts are expanded, every id repeats.
     before_expanding = (table, second_table, outcome)
-    if spec.weight and (spec.models or not spec.design.is_plain):
-        # A fold, a cluster or a follow-up time is one person's, so each needs a row.
+    is_drawn = isinstance(spec.validation, RandomHoldout)
+    if spec.weight and (spec.models or is_drawn or not spec.design.is_plain):
+        # A fold, a draw, a cluster or a follow-up time is one person's, so each needs a row.
         table = cache.now(one_row_each, table, spec.weight)
         second_table = second_table and cache.now(one_row_each, second_table, spec.weight)
         outcome = replace(outcome, weight=None)
@@ -246,9 +248,9 @@ def analyze(
     cohort = cache.now(with_design, cache.now(build_cohort, table, outcome), spec.design)
     held_out = None
     _check_scores(table, cohort, spec)
-    if isinstance(spec.validation, Holdout):
-        cohort, held_out = cache.now(split_cohort, cohort, spec.validation)
-        if spec.design.cluster:
+    if spec.holdout:
+        cohort, held_out = cache.now(split_cohort, cohort, spec.holdout, spec.design)
+        if spec.design.cluster and isinstance(spec.validation, Holdout):
             cache.now(ask_about_split, cohort, held_out, spec.design.cluster, spec.validation)
     models = {}
     if spec.models and spec.design.reader:

@@ -8,13 +8,13 @@ import numpy as np
 
 from roc_app.arrays import Bools, Ints
 from roc_app.core.role_questions import which_level, which_outcome
-from roc_app.core.spec import OTHERS, Holdout, Spec
+from roc_app.core.spec import OTHERS, Spec
 from roc_app.core.steps.reshaping import REGROUPING
 from roc_app.core.timing import Timing
 from roc_app.data.cells.meanings import is_settled
 from roc_app.data.levels import BLANK, Level, Levels, read_levels
 from roc_app.data.scores import ScoreColumn, read_score
-from roc_app.data.table import Removed, Table
+from roc_app.data.table import Table
 from roc_app.data.words import PERSON, ROW, Noun, quoted
 from roc_app.errors import Answer, InputError, Question
 from roc_app.stats.design import Design, Independent
@@ -267,30 +267,3 @@ def complete_rows(cohort: Cohort, columns: tuple[ScoreColumn, ...]) -> Cohort:
                 choice="score",
             )
     return replace(complete, sizes_with_incomplete=cohort.sizes_with_incomplete or cohort.sizes)
-
-
-def split_cohort(cohort: Cohort, holdout: Holdout) -> tuple[Cohort, Cohort]:
-    """The development rows and the validation rows."""
-    levels = read_levels(cohort.table, cohort.table.column(holdout.column))
-    marked = levels.by_row({levels.level(holdout.level): True}, False)
-    in_development = []
-    in_validation = []
-    for group in cohort.table.removed:
-        held_out = _count_held_out(group, holdout)
-        if held_out:
-            in_validation.append((group.reason, held_out))
-        if others := len(group.row_numbers) - held_out:
-            in_development.append((group.reason, others))
-    return (
-        replace(cohort.where(~marked), removed=tuple(in_development)),
-        replace(cohort.where(marked), removed=tuple(in_validation)),
-    )
-
-
-def _count_held_out(group: Removed, holdout: Holdout) -> int:
-    """Rows that went before the column was made count as development rows, as unmarked ones do."""
-    if group.source is None or group.positions is None or not group.source.has([holdout.column]):
-        return 0
-    levels = read_levels(group.source, group.source.column(holdout.column).take(group.positions))
-    level = levels.find(holdout.level)
-    return level.rows if level else 0

@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any
 
+from roc_app.arrays import Ints
 from roc_app.core import formats
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
@@ -22,6 +23,16 @@ if TYPE_CHECKING:
 Data = dict[str, Any]
 # Takes a reference, and gives the mark that cites it.
 Cite = Callable[[str], str]
+
+
+@dataclass(frozen=True, eq=False)
+class RowLabels:
+    """A column of words beside the user's rows."""
+
+    heading: str
+    words: list[str]
+    # For each of the table's rows: a position in `words`, or -1 for an empty cell.
+    chosen: Ints
 
 
 class Result:
@@ -58,6 +69,10 @@ class Result:
 
     def details(self) -> list[ResultTable]:
         """For the workbook: numbers that the other outputs give in sentences, or not at all."""
+        return []
+
+    def row_labels(self) -> list[RowLabels]:
+        """Its columns where the user's rows are exported."""
         return []
 
     def data(self) -> Data:

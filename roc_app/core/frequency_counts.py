@@ -17,8 +17,8 @@ def one_row_each(table: Table, weight: str) -> Table:
     counts = column.values
     if column.scale.words or np.isnan(counts).any() or counts.sum() > MAX_EXPANDED_ROWS:
         raise InputError(
-            f"To fit a model, every row needs a count in “{weight}”, and the counts may add up to "
-            f"{MAX_EXPANDED_ROWS:,} at most.",
+            f"For a model, a random hold-out or a study design, every row needs a count in "
+            f"“{weight}”, and the counts may add up to {MAX_EXPANDED_ROWS:,} at most.",
             choice="model",
         )
     people = table.take(np.arange(len(table)).repeat(as_counts(counts)))

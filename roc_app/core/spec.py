@@ -10,6 +10,7 @@ from roc_app.core.model_spec import Modelling, ModelSpec
 from roc_app.core.options import Option, OptionValues
 from roc_app.core.study_design import StudyDesign
 from roc_app.data.options import ReadOptions
+from roc_app.errors import InputError
 from roc_app.stats.rules import Goal
 from roc_app.stats.settings import Settings
 
@@ -53,6 +54,23 @@ class Holdout:
 
 
 @dataclass(frozen=True)
+class RandomHoldout:
+    """A share of the people, or of the clusters, drawn as validation data."""
+
+    share: float
+    seed: int
+
+    def __post_init__(self) -> None:
+        if not 0 < self.share < 1:
+            raise InputError(
+                f"The share to hold out must lie between 0 and 1, not {self.share:g}. "
+                "For 30%, give 0.3."
+            )
+        if self.seed < 0:
+            raise InputError("The seed must be a whole number, 0 or more.")
+
+
+@dataclass(frozen=True)
 class SecondFile:
     """A further file, such as one to validate on."""
 
@@ -74,7 +92,7 @@ class Spec:
     design: StudyDesign = field(default_factory=StudyDesign)
     # Judge every score on the rows that have them all.
     complete_rows: bool = False
-    validation: Holdout | SecondFile | None = None
+    validation: Holdout | RandomHoldout | SecondFile | None = None
     # Each is the score of its name.
     models: tuple[ModelSpec, ...] = ()
     modelling: Modelling = field(default_factory=Modelling)
@@ -86,6 +104,11 @@ class Spec:
     resampling: str = "auto"
     # The values of the features' options.
     options: OptionValues = field(default_factory=OptionValues)
+
+    @property
+    def holdout(self) -> Holdout | RandomHoldout | None:
+        """Where the validation data are rows of the same table."""
+        return None if isinstance(self.validation, SecondFile) else self.validation
 
     def get(self, option: Option[T]) -> T:
         value: T = dict(self.options.pairs).get(option, option.off)

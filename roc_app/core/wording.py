@@ -7,7 +7,7 @@ from roc_app.core.analysis import Analysis
 from roc_app.core.cohort import CASE, NEGATIVE, NEITHER, POSITIVE, Cohort
 from roc_app.core.formats import left_to_right, percent, short_percent
 from roc_app.core.marker import Marker
-from roc_app.core.spec import Fixed, Holdout
+from roc_app.core.spec import Fixed, Holdout, RandomHoldout
 from roc_app.data.origin import Origin
 from roc_app.data.words import ROW, count_of
 from roc_app.stats.cutoff import Cutoff
@@ -154,6 +154,10 @@ def validation_source(analysis: Analysis) -> str:
     source = analysis.spec.validation
     if isinstance(source, Holdout):
         return f"the {analysis.cohort.row_noun.many} where {source.column} = {source.level}"
+    if isinstance(source, RandomHoldout):
+        cluster = analysis.spec.design.cluster
+        drawn = f"clusters of {cluster}" if cluster else analysis.cohort.person_noun.many
+        return f"a random {short_percent(source.share)} of the {drawn} (seed {source.seed})"
     if (table := analysis.second_table) is None:
         return ""
     if table.origin == Origin():

@@ -8,13 +8,14 @@ from roc_app.core import wording
 from roc_app.core.charts.curves import roc_chart
 from roc_app.core.charts.description import Chart
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
-from roc_app.core.cohort import build_cohort, split_cohort
+from roc_app.core.cohort import build_cohort
 from roc_app.core.designs import with_design
 from roc_app.core.feature import Cite, Data, Feature, Result, Tab, as_data
+from roc_app.core.holdout import split_cohort
 from roc_app.core.kinds import LevelAndColumn
 from roc_app.core.marker import Marker, build_marker
 from roc_app.core.options import Option
-from roc_app.core.spec import OTHERS, Holdout, Score, Spec
+from roc_app.core.spec import OTHERS, Score, Spec
 from roc_app.core.tables import Cells, Number, ResultTable, size_cell
 from roc_app.data.levels import read_levels
 from roc_app.data.scores import read_score
@@ -161,8 +162,8 @@ def _judge(table: Table, spec: Spec, on_validation: bool) -> JudgedClasses:
         rest = tuple(other.name for other in columns if other != level)
         whole = build_cohort(table, replace(spec, positive=(level.name,), negative=rest))
         whole = with_design(whole, spec.design)
-        if isinstance(spec.validation, Holdout):
-            development, held_out = split_cohort(whole, spec.validation)
+        if spec.holdout:
+            development, held_out = split_cohort(whole, spec.holdout, spec.design)
             whole = held_out if on_validation else development
         cohort = whole.where(complete)
         markers[level.name] = build_marker(cohort, column, False, spec.settings)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from roc_app.core.feature import Cite, Data, Feature, Result, Topic
-from roc_app.core.spec import Holdout
 from roc_app.core.steps.reshaping import REGROUPING, Append
 from roc_app.core.tables import Cell, ResultTable, count
 from roc_app.data.table import Applied, Table
@@ -27,8 +26,7 @@ class Preparation(Result):
     def tables(self) -> list[ResultTable]:
         assert self.table is not None
         noun = self._noun_before(self.table, 0)
-        is_shared = isinstance(self.spec.validation, Holdout)
-        notes = [f"These counts include the validation {noun.many}."] if is_shared else []
+        notes = [f"These counts include the validation {noun.many}."] if self.spec.holdout else []
         headings = ["Step", "Left out", f"{noun.title} after it", "Details"]
         return [ResultTable("Steps", headings, _flow(self.table), notes)]
 

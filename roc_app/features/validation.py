@@ -1,10 +1,15 @@
 """The validation data beside the development data."""
 
+import numpy as np
+
 from roc_app.core import wording
 from roc_app.core.analysis import Analysis
 from roc_app.core.charts.curves import Named, common_cutoff_marks, roc_chart
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
-from roc_app.core.feature import Cite, Feature, Result, Samples, Tab, Topic
+from roc_app.core.feature import Cite, Feature, Result, RowLabels, Samples, Tab, Topic
+from roc_app.core.holdout import drawn_rows
+from roc_app.core.notices import Notice
+from roc_app.core.spec import RandomHoldout
 from roc_app.core.tables import (
     Cells,
     Number,
@@ -19,10 +24,36 @@ from roc_app.data.words import ROW, Noun
 from roc_app.stats.measures import HEADLINE
 from roc_app.stats.rules import CELLS
 
+# With fewer, a sensitivity near 80% is not known to within 11 points.
+FEW_HELD_OUT = 50
+
 
 class Validation(Result):
     def applies(self) -> bool:
         return self.analysis.validation is not None
+
+    def notices(self) -> list[Notice]:
+        if not isinstance(self.spec.validation, RandomHoldout):
+            return []
+        cohort = self.analysis.leading.cohort
+        positives, negatives = min((m.case_counts for m in self.analysis.leading.markers), key=min)
+        fewest = min(positives, negatives)
+        if fewest >= FEW_HELD_OUT:
+            return []
+        name = cohort.positive_name if positives == fewest else cohort.negative_name
+        return [
+            Notice(
+                f"The hold-out has only {fewest:,} with “{name}”, too few to say much: another "
+                "seed could give a quite different result. All the data, with the results "
+                "corrected for optimism, would say more."
+            )
+        ]
+
+    def row_labels(self) -> list[RowLabels]:
+        if not isinstance(holdout := self.spec.validation, RandomHoldout):
+            return []
+        drawn = drawn_rows(self.analysis.table, str(self.spec.outcome), holdout, self.spec.design)
+        return [RowLabels("Hold-out side", ["development", "validation"], drawn.astype(np.int64))]
 
     def score_tables(self, index: int) -> list[ResultTable]:
         analysis = self.analysis
@@ -40,7 +71,14 @@ class Validation(Result):
     def methods(self, cite: Cite) -> list[str]:
         subject = "The model and each cutoff were" if self.spec.models else "The cutoff was"
         source = wording.validation_source(self.analysis)
-        return [f"{subject} then applied unchanged to the validation data: {source}."]
+        sentences = [f"{subject} then applied unchanged to the validation data: {source}."]
+        if isinstance(self.spec.validation, RandomHoldout):
+            whole = ", with each cluster kept whole" if self.spec.design.cluster else ""
+            sentences.append(
+                f"That draw was stratified by {self.analysis.cohort.outcome}{whole}. A random "
+                "split is an internal validation, not an external one."
+            )
+        return sentences
 
 
 def _cells(analysis: Analysis, index: int) -> Cells:

@@ -110,7 +110,7 @@ def _write_workbook(
     tables, analysis = _result_tables(scene.whole, wanted), scene.analysis.in_development
     for side in scene.whole.each_sample if "roc" in wanted else ():
         tables += [roc_table(side.analysis, index) for index in range(len(analysis.markers))]
-    rows = users_rows(analysis) if "rows" in wanted else None
+    rows = users_rows(scene.findings) if "rows" in wanted else None
     write_workbook(tables, rows, analysis, file, progress)
 
 
@@ -125,7 +125,7 @@ def _write_csv(scene: Scene, wanted: Sequence[str], file: BinaryIO, progress: Pr
 def long_table(scene: Scene, key: str) -> LongTable:
     """One of `table_choices`. The ROC table is that of the selected score."""
     if key == "rows":
-        return users_rows(scene.analysis.in_development)
+        return users_rows(scene.findings)
     if key == "roc":
         return roc_table(scene.analysis, scene.active)
     (table,) = _result_tables(scene.whole, [key])

@@ -9,6 +9,7 @@ import pyarrow as pa
 from roc_app.arrays import Floats, Ints
 from roc_app.core import formats, wording
 from roc_app.core.analysis import Analysis
+from roc_app.core.findings import Findings
 from roc_app.core.fitting import Model
 from roc_app.core.marker import Marker
 from roc_app.core.roc_table import CUTOFF, STAR, roc_columns, starred
@@ -121,8 +122,10 @@ def predictions(analysis: Analysis) -> list[Prediction]:
     return found
 
 
-def users_rows(analysis: Analysis) -> LongTable:
-    """The user's columns, then two for each prediction: its score and its class."""
+def users_rows(findings: Findings) -> LongTable:
+    """The user's columns, two for each prediction (its score and its class), and the features'."""
+    analysis = findings.analysis.in_development
+    labels = [column for _, result in findings.results_once() for column in result.row_labels()]
     table, cohort, made = analysis.table, analysis.cohort, predictions(analysis)
 
     def block(rows: Ints) -> list[Column]:
@@ -137,10 +140,11 @@ def users_rows(analysis: Analysis) -> LongTable:
                 _scores(prediction.marker, values),
                 _words([cohort.negative_name, cohort.positive_name], classes),
             ]
-        return cells
+        return cells + [_words(column.words, column.chosen[rows]) for column in labels]
 
     headings = ["Row in file", *(column.heading for column in table.columns)]
     for prediction in made:
         headings.append(prediction.marker.scale.heading(f"{prediction.name}: score"))
         headings.append(f"{prediction.name}: predicted {cohort.outcome}")
+    headings += [column.heading for column in labels]
     return LongTable("Rows", headings, len(table), block)

@@ -14,7 +14,7 @@ from cattrs.strategies import configure_tagged_union
 
 from roc_app.core.choices import Choices
 from roc_app.core.options import OptionValues
-from roc_app.core.spec import RESAMPLING, Fixed, Holdout, SecondFile
+from roc_app.core.spec import RESAMPLING, Fixed, Holdout, RandomHoldout, SecondFile
 from roc_app.core.steps import STEPS
 from roc_app.core.steps.step import Step
 from roc_app.data.words import fold
@@ -23,7 +23,7 @@ from roc_app.stats.rules import Goal
 
 T = TypeVar("T")
 # The "kind" of each member of a union. These are saved, so they outlive a class's name.
-_TAGS = {Goal: "rule", Fixed: "value", Holdout: "rows", SecondFile: "file"}
+_TAGS = {Goal: "rule", Fixed: "value", Holdout: "rows", RandomHoldout: "share", SecondFile: "file"}
 _MISFITS = (
     ArithmeticError,
     AttributeError,
@@ -117,7 +117,7 @@ def _make_converter() -> Converter:
     converter.register_unstructure_hook(OptionValues, _saved_options)
     converter.register_structure_hook_func(lambda kind: kind is Step, _step)
     converter.register_unstructure_hook_func(lambda kind: kind is Step, _saved_step)
-    validation: Any = Holdout | SecondFile
+    validation: Any = Holdout | RandomHoldout | SecondFile
     for union in (Goal | Fixed, validation):
         configure_tagged_union(union, converter, _TAGS.__getitem__, "kind")
     # A tagged union cannot hold None.

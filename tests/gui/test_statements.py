@@ -18,12 +18,12 @@ def test_the_inspector_leads_with_the_validation_data(pad):
     for sex, name in (("male", "validation"), ("female", "development")):
         cases = DATA[(DATA.sex == sex) & (DATA.PAD == "Yes")]
         found = cases.risk >= pad.cutoff.value
-        assert pad.inspector.data.currentText() == f"Results in the {name} data"
+        assert getattr(pad.inspector.data, name).isChecked()
         assert pad.inspector.table.cells["tp"].text() == f"TP  {found.sum()}"
         assert pad.inspector.measures.lines["sensitivity"].value.text() == f"{found.mean():.1%}"
         assert ("corrected" in pad.texts()) == (name == "development")
         assert f"{(DATA.sex == sex).sum():,} rows used in {name}" in pad.texts()
-        pad.choose(pad.inspector.data, True)
+        pad.click(pad.inspector.data.development)
 
 
 def test_a_yes_no_test_follows_no_goal_and_no_click(pad):

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from roc_app.core.formats import elide
-from roc_app.core.spec import Holdout, SecondFile
+from roc_app.core.spec import Holdout, RandomHoldout, SecondFile
 from roc_app.data.levels import read_levels
 from roc_app.data.options import ReadOptions
 from roc_app.data.words import PERSON, ROW
@@ -16,7 +16,10 @@ from roc_app.gui.dialogs import files
 from roc_app.gui.dialogs.base import Dialog, form
 from roc_app.gui.dialogs.reading import data_folder
 from roc_app.gui.state import State
-from roc_app.gui.widgets import Choice, Text, button, column, literal, row
+from roc_app.gui.widgets import Choice, Number, Text, button, column, literal, row
+
+USUAL_SHARE = 0.3
+LARGEST_SEED = 2**32 - 1
 
 
 class Validation(Dialog):
@@ -53,6 +56,11 @@ class Validation(Dialog):
             name = f"{file.path}, {file.reading.sheet}" if file.reading.sheet else file.path
             use_held = partial(self._lock_on, Path(file.path), file.reading.sheet)
             held.addWidget(button(literal(f"Use the project’s “{elide(name, 40)}”"), use_held))
+        self.share = Number("Share to hold out", 1, 99, decimals=1, suffix="%", step=5)
+        self.share.put(USUAL_SHARE)
+        self.seed = Number("Seed of the draw", 0, LARGEST_SEED, decimals=0)
+        self.seed.put(state.spec.settings.seed)
+        draw = button("Draw and validate", self._use_share)
         self.finished.connect(lambda: state.tasks.drop("levels"))
         people = (self.table.row_noun or PERSON).many
         rows = (self.table.row_noun or ROW).many
@@ -60,12 +68,14 @@ class Validation(Dialog):
             Text(f"The cutoff stays fixed while it is tried on other {people}."),
             Text("In a second file with the same column names", bold=True),
             column(held, sources),
-            Text(f"Or in {rows} of this file", bold=True),
+            Text("Or in a random share of this file", bold=True),
             Text(
-                "They are held out: a rule chooses the cutoff, and a model is fitted, without "
-                "them.",
+                "It is held out: a rule chooses the cutoff, and a model is fitted, without it. "
+                "The same seed always draws the same share.",
                 muted=True,
             ),
+            row("Share", self.share, "Seed", self.seed, draw, None),
+            Text(f"Or in marked {rows} of this file, held out likewise", bold=True),
             form(("Where the column", self.column), ("is", self.level)),
             action=f"Validate on these {rows}",
             apply=self._use_rows,
@@ -94,6 +104,11 @@ class Validation(Dialog):
         self.state.change(
             replace(self.state.spec, validation=Holdout(self.column.value, self.level.value))
         )
+
+    def _use_share(self) -> None:
+        holdout = RandomHoldout(self.share.number, int(self.seed.number))
+        self.state.change(replace(self.state.spec, validation=holdout))
+        self.accept()
 
     def _use_file(self) -> None:
         if path := files.ask_open(self, "Validation file", data_folder(self.state)):

@@ -12,6 +12,7 @@ from roc_app.data.cells.scale import Scale
 from roc_app.errors import InputError
 from roc_app.features.cutoff import in_people
 from roc_app.features.cutoff.choice import CutoffChoice
+from roc_app.gui.panels.data_switch import DataSwitch
 from roc_app.gui.panels.results import Measures, TwoByTwo
 from roc_app.gui.panels.rule_chooser import RuleChooser
 from roc_app.gui.panels.what_if import WhatIf
@@ -31,11 +32,7 @@ class Inspector(SceneView):
         super().__init__(state)
         self.score = Choice("Score whose cutoff is shown")
         self.score.chosen.connect(state.activate)
-        self.data = Choice(
-            "Data whose results are shown",
-            {False: "Results in the validation data", True: "Results in the development data"},
-        )
-        self.data.chosen.connect(lambda chosen: state.change_look(development=chosen))
+        self.data = DataSwitch(state)
         self.rule = Text(bold=True, scale=1.1)
         self.operator = Text(wrap=False)
         self.field = QLineEdit()
@@ -110,8 +107,7 @@ class Inspector(SceneView):
         self.score.setVisible(len(names) > 1)
         self.operator.put(f"Cutoff {formats.operator(scene.marker)}")
         self.unit.show_text(_unit_beside_field(scene.marker.scale))
-        self.data.put(scene.look.development)
-        self.data.setVisible(scene.analysis.validation is not None)
+        self.data.show_scene(scene)
         self.editors.setEnabled(not self.state.is_locked)
         self.editors.setVisible(not scene.analysis.has_no_cutoff(scene.active))
         self._show(scene)
