@@ -14,9 +14,10 @@ import numpy as np
 from roc_app.arrays import Bools, Floats, Ints, Totals
 from roc_app.progress import Progress, unwatched
 from roc_app.stats.areas import TINY, roc_area, weighted_sum
+from roc_app.stats.auc_interval import Spread, auc_with_interval
 from roc_app.stats.counts import cumulative
 from roc_app.stats.curve import Curve, as_keys, build_curve, rank_scores
-from roc_app.stats.delong import Spread, auc_with_interval, effective_sizes
+from roc_app.stats.delong import effective_sizes
 from roc_app.stats.design import Cells, Design, Draw
 from roc_app.stats.estimate import CLASS_OF_ONE, Estimate
 from roc_app.stats.folds import heights_on_grid, rows_of_each

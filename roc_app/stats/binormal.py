@@ -12,8 +12,9 @@ import numpy as np
 
 from roc_app.arrays import Floats, Ints
 from roc_app.errors import InputError
+from roc_app.stats.auc_interval import Spread, auc_with_interval
 from roc_app.stats.curve import Curve
-from roc_app.stats.delong import Spread, auc_with_interval, effective_sizes
+from roc_app.stats.delong import effective_sizes
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.inference import critical_value
 from roc_app.stats.settings import Settings

@@ -13,7 +13,7 @@ import numpy as np
 
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.progress import Progress, unwatched
-from roc_app.stats.delong import Spread, auc_with_interval
+from roc_app.stats.auc_interval import Spread, auc_with_interval
 from roc_app.stats.design.follow_up import COMPETING, EVENT, FollowUp
 from roc_app.stats.design.rows import sum_by_cell
 from roc_app.stats.estimate import Estimate, defined

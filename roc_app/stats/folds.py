@@ -12,8 +12,9 @@ import numpy as np
 
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.stats.areas import roc_area, roc_height
+from roc_app.stats.auc_interval import Spread, auc_with_interval
 from roc_app.stats.curve import Curve, rank_scores
-from roc_app.stats.delong import Spread, auc_with_interval, effective_sizes, placements
+from roc_app.stats.delong import effective_sizes, placements
 from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate, defined
 from roc_app.stats.paired import paired_estimate

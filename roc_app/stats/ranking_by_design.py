@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from roc_app.arrays import Bools, Floats
+from roc_app.stats.auc_interval import Spread, aucs_with_intervals
 from roc_app.stats.counts import cumulative
 from roc_app.stats.curve import build_curve
-from roc_app.stats.delong import Spread, aucs_with_intervals, effective_sizes, sizes_in_clusters
+from roc_app.stats.delong import effective_sizes, sizes_in_clusters
 from roc_app.stats.design import Cells, Design
 from roc_app.stats.inference import two_sided_p
 from roc_app.stats.sandwich import corrected_of_means

@@ -49,6 +49,11 @@ class Settings:
                 raise InputError(f"There is no interval “{name}”. Choose {' or '.join(known)}.")
 
     @property
+    def is_guarded(self) -> bool:
+        """Whether the intervals of a whole curve allow for people whom a small class lacks."""
+        return self.auc_interval == "guarded"
+
+    @property
     def tail(self) -> float:
         """The chance that is left beyond each end of an interval."""
         return (1 - self.level) / 2

@@ -7,9 +7,10 @@ import numpy as np
 
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.stats.areas import roc_area
+from roc_app.stats.auc_interval import Spread, auc_with_interval
 from roc_app.stats.curve import Curve, rank_scores
 from roc_app.stats.cutoff import Cutoff
-from roc_app.stats.delong import Spread, auc_estimate, auc_with_interval, placements
+from roc_app.stats.delong import auc_estimate, placements
 from roc_app.stats.design import Independent
 from roc_app.stats.design.readers import Readers, count_cases
 from roc_app.stats.design.rows import NO_ROWS
