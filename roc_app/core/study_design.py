@@ -31,8 +31,20 @@ class StudyDesign:
     @property
     def is_plain(self) -> bool:
         """Whether each row is taken for another person, with a known outcome."""
-        sampling = self.cluster or self.sampling_weight or self.strata
-        return not (sampling or self.time or self.reader or self.modality)
+        return not self.roles
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """What each column that it names is for."""
+        columns = {
+            "case" if self.reader else "cluster": self.cluster,
+            "sampling weight": self.sampling_weight,
+            "strata": self.strata,
+            "time": self.time,
+            "reader": self.reader,
+            "modality": self.modality,
+        }
+        return {column: role for role, column in columns.items() if column}
 
     def with_columns(self, rename: Rename) -> Self:
         """Each column that it names, renamed. A choice ends where its column is gone."""

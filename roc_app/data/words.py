@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -137,6 +137,13 @@ def quoted(texts: Iterable[str], most: int = 8) -> str:
     items = list(texts)
     shown = [f"“{text if len(text) <= 60 else text[:59] + '…'}”" for text in items[:most]]
     return ", ".join(shown) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+
+
+def in_a_row(parts: Sequence[str]) -> str:
+    """As a sentence lists them: "a, b and c"."""
+    if len(parts) < 2:
+        return "".join(parts)
+    return f"{', '.join(parts[:-1])} and {parts[-1]}"
 
 
 def name_with_unit(name: str, unit: str) -> str:

@@ -27,6 +27,7 @@ from roc_app.gui.canvas.plot import Plot
 from roc_app.gui.dialogs import files
 from roc_app.gui.state.pages import MainPage
 from roc_app.gui.widgets import Choice, Number
+from roc_app.stats.evaluation import evaluate_clean
 from tests.gui.driver import LEFT
 from tests.support import PAD, write, write_book
 
@@ -53,8 +54,7 @@ def sources(folder):
     return [
         (write(folder, small.to_csv(index=False), "pad.csv"), EXAMPLES[0].spec),
         (folder / "pad.csv", EXAMPLES[0].spec),
-        (EXAMPLES[1].path, EXAMPLES[1].spec),
-        (EXAMPLES[2].path, EXAMPLES[2].spec),
+        *((example.path, example.spec) for example in EXAMPLES[1:]),
         (write(folder, "status;a\n1;inf\n0;1\n0;2,5\n", "tiny.csv"), None),
         (write_book(folder / "book.xlsx", {"A": rows, "B": rows[:9], "C": []}), None),
         (write(folder, "", "empty.csv"), None),
@@ -197,7 +197,8 @@ class Walker:
         if page.table.isVisible():
             fates = page.table.view.cells.listing.fates
             assert fates.table in (state.project.table, state.project.second_table)
-            if state.is_current and state.spec.validation is None:
+            # The curve is of one modality, or of one set of data, and the page is of all rows.
+            if state.is_current and not (state.spec.validation or state.spec.design.modality):
                 assert fates.used == state.analysis.markers[state.active].used
 
     def check_views(self):
@@ -224,19 +225,19 @@ class Walker:
         marker, choice = analysis.markers[state.active], state.spec.scores[state.active].cutoff
         is_by_rule = analysis.cutoffs[state.active].optimum is not None
         cohort, lower = marker.cohort, state.spec.scores[state.active].lower
-        core = roc_app.evaluate(
-            cohort.positive,
-            marker.values,
-            lower=lower,
-            weights=cohort.design.weights,
-            **vars(state.spec.settings),
-        )
+        if cohort.design.independent:
+            options = {"weights": cohort.design.weights, **vars(state.spec.settings)}
+            core = roc_app.evaluate(cohort.positive, marker.values, lower=lower, **options)
+        else:
+            settings = state.spec.settings
+            core = evaluate_clean(cohort.positive, marker.values, cohort.design, lower, settings)
         expected = core.cutoff(choice if is_by_rule else analysis.cutoffs[state.active].value)
         shown = [
-            int(cell.text().split()[-1].replace(",", ""))
+            float(cell.text().split()[-1].replace(",", ""))
             for cell in app.inspector.table.cells.values()
         ]
-        assert shown == [expected.tp, expected.fp, expected.fn, expected.tn]
+        cells = [expected.tp, expected.fp, expected.fn, expected.tn]
+        assert shown == pytest.approx(cells, abs=0.5 if core.curve.is_weighted else 0, rel=0)
         if app.space.tables.key == "table":
             table = app.space.tables.built["table"]
             assert table.order.rows(np.array([table.view.currentIndex().row()])) == expected.row

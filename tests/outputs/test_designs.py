@@ -161,8 +161,10 @@ def test_the_workbook(study, save):
 def test_the_figure(study, save):
     *texts, caption = reading.read_figure(save("svg", "" if study.has_readers else "--bands"))
     assert_fits("\n".join([*texts, caption]), study)
-    assert re.findall(r"\(n = (\d+)", caption)[:2] == [str(size) for size in study.sizes]
-    assert bool(re.search(r"n = \d+ (rows|readings)", caption)) == study.has_clusters
+    # A reader study counts its cases, each of which has three readings.
+    sizes = [size // 3 if study.has_readers else size for size in study.sizes]
+    assert re.findall(r"\(n = (\d+)", caption)[:2] == [str(size) for size in sizes]
+    assert bool(re.search(r"n = \d+ (rows|cases)", caption)) == study.has_clusters
     assert ("weighted" in caption) == study.is_weighted
     assert (f"CI of the AUC: {Design.why_no_interval}" in caption) == study.refuses
     assert ("Band: not available" in texts) == study.refuses

@@ -13,6 +13,7 @@ from roc_app.core.study_design import StudyDesign
 from roc_app.data.cells.meanings import is_settled
 from roc_app.data.scores import read_score
 from roc_app.data.table import Table
+from roc_app.data.words import in_a_row
 from roc_app.errors import Answer, InputError, Question
 from roc_app.stats.samples import as_sampling_weights, sampled_design
 
@@ -62,7 +63,7 @@ def with_sampling(cohort: Cohort, choices: StudyDesign) -> Cohort:
     if choices.cluster and design.units.are_clusters:
         allowances.append(f"clustering by {table.column(choices.cluster).name}")
     design = design.take(cohort.pick(np.cumsum(placed) - 1))
-    return replace(cohort, design=design, allows_for=" and ".join(allowances))
+    return replace(cohort, design=design, allows_for=in_a_row(allowances))
 
 
 def clusters_in_both(development: Cohort, validation: Cohort) -> int:

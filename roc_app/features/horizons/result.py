@@ -8,6 +8,7 @@ from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
 from roc_app.core.tables import Cells, Number, ResultTable, count, measure_cells
 from roc_app.core.timing import Timing
+from roc_app.data.words import in_a_row
 from roc_app.features.horizons import judging
 from roc_app.features.horizons.judging import AtHorizon, censoring
 from roc_app.stats.cutoff import Cutoff
@@ -114,7 +115,7 @@ class Horizons(Result):
 
     def methods(self, cite: Cite) -> list[str]:
         cohort, choices = self.analysis.cohort, self.spec.design
-        times = _in_a_row([self.timing.text(horizon.time) for horizon in self.by_time])
+        times = in_a_row([self.timing.text(horizon.time) for horizon in self.by_time])
         endings = [f"{self._ending(cohort.positive_levels)} was the event"]
         controls = "those followed past it"
         if choices.competing:
@@ -124,7 +125,7 @@ class Horizons(Result):
         if cohort.negative_levels:
             endings.append(f"{self._ending(cohort.negative_levels)} meant censored")
         sentences = [
-            f"Follow-up time was {self.timing.column}; {_in_a_row(endings)}.",
+            f"Follow-up time was {self.timing.column}; {in_a_row(endings)}.",
             f"Time-dependent (cumulative/dynamic) ROC curves {cite(HEAGERTY)} were estimated at "
             f"{times}: cases were those with the event by that time, and controls {controls}.",
             "Each was weighted by the inverse of the Kaplan-Meier probability of being uncensored "
@@ -170,13 +171,13 @@ class Horizons(Result):
         parts = [f"{counts['at_risk']:,} remained at risk"]
         if self.spec.design.competing:
             parts.append(f"{counts['competing']:,} had had a competing event")
-        sentences = [f"At {self.timing.text(first.time)}, {_in_a_row(parts)}."]
+        sentences = [f"At {self.timing.text(first.time)}, {in_a_row(parts)}."]
         aucs = [
             f"{wording.in_text(one.markers[index].result.auc, self.settings)} at "
             f"{self.timing.text(one.time)}"
             for one in sorted(others, key=lambda one: one.time)
         ]
-        return sentences + ([f"At other times, the AUC was {_in_a_row(aucs)}."] if aucs else [])
+        return sentences + ([f"At other times, the AUC was {in_a_row(aucs)}."] if aucs else [])
 
 
 def _counts(marker: Marker) -> dict[str, int]:
@@ -189,7 +190,3 @@ def _counts(marker: Marker) -> dict[str, int]:
         "censored": ended[CENSORED],
         "at_risk": design.follow_up.at_risk(design.horizon),
     }
-
-
-def _in_a_row(parts: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))

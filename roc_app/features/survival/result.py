@@ -4,6 +4,7 @@ from roc_app.core import formats, wording
 from roc_app.core.feature import Cite, Data, Result, as_data
 from roc_app.core.formats import percent
 from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cell
+from roc_app.data.words import in_a_row
 from roc_app.features.survival.split import Followed, Group, Split
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.incidence import Median
@@ -122,8 +123,6 @@ class Survival(Result):
             f"{wording.in_text(risk, self.settings, percent)} by {timing.text(horizon)}"
             for horizon, risk in group.risks.items()
         ]
-        if len(risks) > 1:
-            risks[-2:] = [" and ".join(risks[-2:])]
         median = NOT_REACHED
         if group.median.time is not None:
             estimate = _median(split, group.median)
@@ -132,7 +131,7 @@ class Survival(Result):
         return (
             f"Of the {self.person_noun.counted(incidence.size)} with {split.name_of(group)}, "
             f"{incidence.event_count:,} had the event during follow-up; the risk was "
-            f"{', '.join(risks)}, and the median time to the event{unit} was {median}."
+            f"{in_a_row(risks)}, and the median time to the event{unit} was {median}."
         )
 
 

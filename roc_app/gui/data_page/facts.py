@@ -71,6 +71,7 @@ def roles_in(spec: Spec) -> dict[str, str]:
     """By the column's name. Of several roles, the last one here shows."""
     roles = dict.fromkeys(spec.columns, "in use")
     roles |= dict.fromkeys(spec.predictors, "predictor")
+    roles |= spec.design.roles
     held_out = spec.validation.column if isinstance(spec.validation, Holdout) else None
     for name, role in (
         (held_out, "validation"),

@@ -70,16 +70,17 @@ class ScoreChooser(QWidget):
         wanted = fold(self.search.text())
         self.search.setVisible(len(project.table.names) > SEARCH_FROM)
         models = [model.name for model in spec.models]
-        listed = (project.table.columns, spec.outcome, spec.weight, models, wanted)
+        ticked = [score.column for score in spec.scores]
+        other_roles = {spec.outcome, spec.weight} | (spec.design.roles.keys() - ticked)
+        listed = (project.table.columns, other_roles, models, wanted)
         if listed != self._listed:
             self._listed = listed
             found = columns_matching(project.table.columns, wanted)
-            columns = [one for one in found if one.name not in (spec.outcome, spec.weight)]
+            columns = [one for one in found if one.name not in other_roles]
             columns = [*columns_matching([Column(name=name) for name in models], wanted), *columns]
             self.names = [one.name for one in columns]
             self._fill(columns)
             self._ticked = set()
-        ticked = [score.column for score in spec.scores]
         if new := [name for name in ticked if name not in self._ticked and name in self.names]:
             index = self.view.cells.index(self.names.index(new[0]), 0)
             # A newly ticked score goes to the top, so it stays in sight if the list shrinks.
