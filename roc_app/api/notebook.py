@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from html import escape
 
-from roc_app.stats.counts import short_total
+from roc_app.stats.counts import CELLS, short_total
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate, defined
 from roc_app.stats.evaluation import Evaluation
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.paired import Comparison
 from roc_app.stats.ranking import Ranking
-from roc_app.stats.rules import CELLS
 from roc_app.stats.settings import Settings
 
 MAX_ROWS = 30

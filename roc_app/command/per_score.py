@@ -1,12 +1,12 @@
 """The options that are aimed at one score: its direction, its order, its cutoff and its zones."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from roc_app.command.given import FieldOption, Given, Use, uses_of, with_given
+from roc_app.command.given import Given, Use
 from roc_app.core.formats import NOBODY
 from roc_app.core.kinds import ColumnName, Kind, as_list, from_list, splits
 from roc_app.core.options import Option
@@ -15,16 +15,14 @@ from roc_app.data.scores import read_score
 from roc_app.data.table import Table
 from roc_app.data.words import fold
 from roc_app.errors import InputError
+from roc_app.stats.costs import Costs, parse_costs
 from roc_app.stats.rules import RULES, Goal, parse_goal
 
 
 @dataclass(frozen=True)
 class _Costs(Kind):
-    def read(self, text: str, table: Table | None) -> Goal:
-        return parse_goal(f"cost={text}")
-
-    def write(self, value: Goal) -> str:
-        return str(value).removeprefix("cost=")
+    def read(self, text: str, table: Table | None) -> Costs:
+        return parse_costs(text)
 
 
 def _repeating(name: str, kind: Kind, help: str) -> Option[Any]:
@@ -42,14 +40,20 @@ ORDER = _repeating("order", Kind("COL=A,B,C"), "a score made of words, lowest fi
 RULE = _repeating(
     "rule",
     Kind("[COL=]RULE"),
-    f"{', '.join(_RULES)}, sensitivity=0.9,confident, youden,rounded or cost=fn:10,fp:1,tp:-2",
+    f"{', '.join(_RULES)}, sensitivity=0.9,confident, youden,rounded, top=500, "
+    "cost=fn:10,fp:1,tp:-2, or cost alone to use --costs",
 )
 CUTOFF = _repeating("cutoff", Kind("[COL=]X"), "a cutoff fixed beforehand")
 PICKED = _repeating("picked", Kind("[COL=]X"), "a cutoff picked by hand, marked exploratory")
 ZONES = _repeating("zones", Kind("[COL=]X,Y"), "rule-out and rule-in cutoffs, or any bands' edges")
-COSTS = FieldOption("costs", _Costs("COSTS"), "the expected cost at any cutoff: 5, or fn:10,fp:1")
+COSTS = Option[Costs](
+    "costs",
+    _Costs("COSTS"),
+    "what each result costs, with a benefit negative: fn:500,fp:20,tp:-100, or 5 for a miss",
+)
+COST_UNIT = Option[str]("cost_unit", Kind("UNIT"), "the unit of the costs, such as € or hours")
 SCORE_OPTIONS = (*_MARKS, ORDER)
-CUTOFF_OPTIONS = (RULE, CUTOFF, PICKED, COSTS, ZONES)
+CUTOFF_OPTIONS = (RULE, CUTOFF, PICKED, COSTS, COST_UNIT, ZONES)
 
 
 def apply(spec: Spec, given: Given, table: Table) -> Spec:
@@ -61,7 +65,7 @@ def apply(spec: Spec, given: Given, table: Table) -> Spec:
         spec = spec.with_score(_known_position(name, spec, table), order=from_list(words))
     for aim in _aims(ZONES, given, spec, table):
         spec = spec.with_score(aim.index, zones=from_list(aim.value))
-    return with_given(_with_cutoffs(spec, given, table), [COSTS], given)
+    return _with_costs(_with_cutoffs(spec, given, table), given)
 
 
 def uses(spec: Spec) -> Iterator[Use]:
@@ -79,7 +83,10 @@ def uses(spec: Spec) -> Iterator[Use]:
             yield PICKED if choice.by_hand else CUTOFF, aim + (choice.text or NOBODY)
         elif choice != Goal():
             yield RULE, f"{aim}{choice}"
-    yield from uses_of([COSTS], spec, Spec())
+    if spec.costs:
+        yield COSTS, str(spec.costs)
+        if spec.costs.unit:
+            yield COST_UNIT, spec.costs.unit
 
 
 @dataclass(frozen=True)
@@ -134,6 +141,26 @@ def _with_cutoffs(spec: Spec, given: Given, table: Table) -> Spec:
     for (_, index), choice in sorted(choices.items()):
         spec = spec.with_score(index, cutoff=choice)
     return spec
+
+
+def _with_costs(spec: Spec, given: Given) -> Spec:
+    """The costs in a rule such as cost=5 become the analysis's, unless others are in use."""
+    goals = {i: s.cutoff for i, s in enumerate(spec.scores) if isinstance(s.cutoff, Goal)}
+    stated = [goal.costs for goal in goals.values() if goal.costs]
+    are_read = spec.costs is not None and any(goal.lacks_costs for goal in goals.values())
+    if COSTS in given:
+        spec = replace(spec, costs=COSTS.read(given[COSTS], None))
+    elif stated and RULE in given and not are_read:
+        spec = replace(spec, costs=stated[0])
+    for index, goal in goals.items():
+        if goal.costs == spec.costs:
+            spec = spec.with_score(index, cutoff=replace(goal, costs=None))
+    if COST_UNIT not in given:
+        return spec
+    if spec.costs is None:
+        raise InputError("--cost-unit needs costs. Give them as in --costs fn:500,fp:20.")
+    unit = COST_UNIT.read(given[COST_UNIT], None).strip()
+    return replace(spec, costs=replace(spec.costs, unit=unit))
 
 
 def _is_yes_no(score: Score, spec: Spec, table: Table) -> bool:

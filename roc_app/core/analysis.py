@@ -120,8 +120,8 @@ class Analysis:
                 for index, marker in enumerate(self.markers)
             )
         return tuple(
-            marker.result.cutoff(_rule_or_value(marker, score.cutoff))
-            for marker, score in zip(self.markers, self.spec.scores, strict=True)
+            marker.result.cutoff(_rule_or_value(marker, self.spec.cutoff_for(index)))
+            for index, marker in enumerate(self.markers)
         )
 
     def applied_cutoff(self, index: int) -> float | None:

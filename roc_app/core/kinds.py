@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from roc_app.data.table import Table
 from roc_app.data.words import number_text
 from roc_app.errors import InputError
+from roc_app.stats.counts import parse_number
 
 # Gives a column's new name, or None where the column is gone.
 Rename = Callable[[str], str | None]
@@ -84,7 +85,7 @@ class Share(Real):
     checker: Callable[[float], None] = lambda value: None
 
     def read(self, text: str, table: Table | None) -> float:
-        return _share(text)
+        return parse_number(text)
 
     def check(self, value: float) -> None:
         self.checker(value)
@@ -100,7 +101,7 @@ class ShareRange(Kind):
 
     def read(self, text: str, table: Table | None) -> tuple[float, float]:
         low, _, high = text.partition(",")
-        return _share(low), _share(high or "1")
+        return parse_number(low), parse_number(high or "1")
 
     def check(self, value: tuple[float, float]) -> None:
         if not 0 <= value[0] < value[1] <= 1:
@@ -189,7 +190,3 @@ def as_list(items: Sequence[str]) -> str:
     output = io.StringIO()
     csv.writer(output, lineterminator="").writerow(items)
     return output.getvalue()
-
-
-def _share(text: str) -> float:
-    return float(text[:-1] + "e-2" if text.endswith("%") else text)

@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from roc_app.arrays import Floats, Ints
 from roc_app.core import formats, wording
+from roc_app.core.amounts import COST, Amounts
 from roc_app.core.marker import Marker
 from roc_app.core.wording import CELL_NAMES
 from roc_app.data.cells.measurements import with_decimal_mark
 from roc_app.progress import Progress, unwatched
+from roc_app.stats.costs import Costs
 from roc_app.stats.measures import MEASURES, Measure
 from roc_app.stats.rules import Goal
 
@@ -157,13 +159,20 @@ DEFAULT_COLUMNS = tuple(COLUMNS)[:8]
 
 
 def roc_columns(
-    marker: Marker, keys: tuple[str, ...] = tuple(COLUMNS), intervals: bool = False
+    marker: Marker,
+    costs: Costs | None,
+    keys: tuple[str, ...] = (*COLUMNS, COST),
+    intervals: bool = False,
 ) -> list[RocColumn]:
+    offered = list(COLUMNS.values())
+    if costs:
+        amounts = Amounts(costs, marker.cohort.person_noun)
+        offered.append(replace(_measure(amounts.measure), form=amounts.form))
     columns = []
-    for key, column in COLUMNS.items():
-        if key not in keys or not column.applies(marker):
+    for column in offered:
+        if column.key not in keys or not column.applies(marker):
             continue
         columns.append(column)
         if intervals and column.measure:
-            columns += [_bound(column.measure, 0), _bound(column.measure, 1)]
+            columns += [replace(_bound(column.measure, end), form=column.form) for end in (0, 1)]
     return columns

@@ -11,6 +11,7 @@ from roc_app.core.options import Option, OptionValues
 from roc_app.core.study_design import StudyDesign
 from roc_app.data.options import ReadOptions
 from roc_app.errors import InputError
+from roc_app.stats.costs import Costs
 from roc_app.stats.rules import Goal
 from roc_app.stats.settings import Settings
 
@@ -97,8 +98,8 @@ class Spec:
     models: tuple[ModelSpec, ...] = ()
     modelling: Modelling = field(default_factory=Modelling)
 
-    # The user's costs, where no score's rule holds them.
-    costs: Goal | None = None
+    # What each result costs, at any cutoff. The cost rule reads them here.
+    costs: Costs | None = None
     settings: Settings = field(default_factory=Settings)
     # "auto" resamples only where that takes no more than a few seconds.
     resampling: str = "auto"
@@ -120,20 +121,28 @@ class Spec:
     def with_score(self, index: int, **changes: Any) -> Self:
         scores = list(self.scores)
         scores[index] = replace(scores[index], **changes)
-        return self._with_scores(tuple(scores))
+        return replace(self, scores=tuple(scores))
 
-    def _with_scores(self, scores: tuple[Score, ...]) -> Self:
-        """The costs outlive the rule that they were given for."""
-        in_use = _cost_rules(scores)
-        dropped = [goal for goal in _cost_rules(self.scores) if goal not in in_use]
-        is_new = any(goal not in _cost_rules(self.scores) for goal in in_use)
-        costs = None if is_new else next(iter(dropped), self.costs)
-        return replace(self, scores=scores, costs=costs)
+    def costs_for(self, index: int) -> Costs | None:
+        """The analysis's, unless a rule that was aimed at this score states others."""
+        choice = self.scores[index].cutoff
+        return choice.costs if isinstance(choice, Goal) and choice.costs else self.costs
 
-    def costs_for(self, index: int) -> Goal | None:
-        """The costs by which a score is judged, if the user has given any."""
-        given = [*_cost_rules((self.scores[index],)), self.costs, *_cost_rules(self.scores)]
-        return next(filter(None, given), None)
+    def cutoff_for(self, index: int) -> Goal | Fixed:
+        """A score's choice of cutoff, complete with any costs that it reads."""
+        choice = self.scores[index].cutoff
+        if isinstance(choice, Goal) and choice.lacks_costs:
+            return replace(choice, costs=self.costs)
+        return choice
+
+    def with_costs(self, costs: Costs | None) -> Self:
+        """For every score. Without costs, a cost rule gives way to the default one."""
+        spec = replace(self, costs=costs)
+        for index, score in enumerate(self.scores):
+            if isinstance(score.cutoff, Goal) and score.cutoff.rule.takes == "costs":
+                goal = replace(score.cutoff, costs=None) if costs else Goal()
+                spec = spec.with_score(index, cutoff=goal)
+        return spec
 
     def model_named(self, name: str) -> ModelSpec | None:
         return next((model for model in self.models if model.name == name), None)
@@ -188,7 +197,7 @@ class Spec:
             return not (isinstance(option.kind, ScoreName) and value == column)
 
         options = self.options.where(still_holds)
-        return replace(self._with_scores(scores), models=models, options=options)
+        return replace(self, scores=scores, models=models, options=options)
 
     def with_rule(self, goal: Goal, column: str) -> Self:
         """For this score, and each other one that a rule decides, so that they compare."""
@@ -198,7 +207,7 @@ class Spec:
             else score
             for score in self.scores
         )
-        return self._with_scores(tuple(scores))
+        return replace(self, scores=tuple(scores))
 
     def flipped(self, indexes: Iterable[int]) -> Self:
         """With these scores' direction switched. A cutoff for the other one means nothing."""
@@ -220,7 +229,7 @@ class Spec:
 
     def without_cutoffs(self) -> Self:
         scores = tuple(replace(score, cutoff=Goal(), zones=()) for score in self.scores)
-        return replace(self, scores=scores, costs=None)
+        return replace(self, scores=scores)
 
     def with_columns(self, rename: Rename) -> Self:
         """Each column that it names, renamed. A choice ends where its column is gone."""
@@ -267,8 +276,3 @@ class Spec:
 
         self.with_columns(note)
         return list(named)
-
-
-def _cost_rules(scores: tuple[Score, ...]) -> list[Goal]:
-    choices = (score.cutoff for score in scores)
-    return [goal for goal in choices if isinstance(goal, Goal) and goal.rule.takes == "ratio"]

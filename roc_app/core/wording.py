@@ -169,14 +169,14 @@ def validation_source(analysis: Analysis) -> str:
 
 def origin(analysis: Analysis, index: int) -> str:
     """How the cutoff came about, in a few words."""
-    choice, cutoff = analysis.spec.scores[index].cutoff, analysis.in_development.cutoffs[index]
+    choice, cutoff = analysis.spec.cutoff_for(index), analysis.in_development.cutoffs[index]
     if analysis.has_no_cutoff(index):
         return "a yes/no test, with no cutoff to choose"
     if isinstance(choice, Fixed):
         picked = " in the development data" if analysis.validation else ", and thus exploratory"
         return f"picked by hand{picked}" if choice.by_hand else "fixed beforehand"
     data = "the development data" if analysis.validation else "these data"
-    text = f"chosen from {data} for {_goal_in_words(choice, analysis.spec.settings)}"
+    text = f"chosen from {data} for {_goal_in_words(choice, analysis)}"
     if cutoff.target_met is False:
         text += "; target not met"
     if cutoff.optimum and cutoff.optimum.rounded is not None:
@@ -184,8 +184,16 @@ def origin(analysis: Analysis, index: int) -> str:
     return text
 
 
-def _goal_in_words(goal: Goal, settings: Settings) -> str:
-    number = float(goal.exact_number)
+def budget_in_words(goal: Goal, cohort: Cohort) -> str:
+    if goal.is_count:
+        return cohort.person_noun.counted(int(goal.number))
+    return f"{short_percent(goal.number)} of {cohort.person_noun.many}"
+
+
+def _goal_in_words(goal: Goal, analysis: Analysis) -> str:
+    if goal.budget:
+        return goal.rule.wording.format(budget_in_words(goal, analysis.cohort))
+    number, settings = float(goal.exact_number), analysis.spec.settings
     text = goal.rule.wording.format(short_percent(number) if goal.rule.reached else f"{number:.4g}")
     return text + (f" by the lower end of its {interval_name(settings)}" if goal.confident else "")
 

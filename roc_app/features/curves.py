@@ -67,7 +67,7 @@ def _best_youden(scene: Scene) -> list[Layer]:
 def _roc_marks(scene: Scene) -> list[Layer]:
     marks = cutoff_marks(scene, roc_points, BELOW_RIGHT)
     cutoff = scene.analysis.cutoffs[scene.active]
-    if cutoff.optimum and cutoff.optimum.goal.rule.takes == "ratio":
+    if cutoff.optimum and cutoff.optimum.goal.costs:
         prevalence = scene.marker.result.prevalence
         slope = (1 - prevalence) / prevalence / float(cutoff.optimum.goal.exact_number)
         x, y = point(roc_points, scene.marker, cutoff.row)

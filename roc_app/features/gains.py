@@ -23,7 +23,7 @@ def lift_points(marker: Marker, rows: Ints) -> tuple[Floats, Floats]:
     return flagged, np.divide(found, flagged, out=np.full(len(rows), np.nan), where=flagged > 0)
 
 
-def _flagged_axis(scene: Scene) -> Axis:
+def flagged_axis(scene: Scene) -> Axis:
     return scene.share_axis(wording.weighted(scene.marker, "Share flagged"))
 
 
@@ -33,7 +33,7 @@ def _gains(scene: Scene) -> Chart:
     for track in tracks:
         label = LegendEntry(scene.name(track.marker), "KS", Estimate(track.marker.result.ks))
         layers.append(series(scene, track, label))
-    x, y = _flagged_axis(scene), scene.share_axis("Share of positives found")
+    x, y = flagged_axis(scene), scene.share_axis("Share of positives found")
     return Chart(x=x, y=y, layers=layers, tracks=[*tracks], square=True)
 
 
@@ -42,7 +42,7 @@ def _lift(scene: Scene) -> Chart:
     layers: list[Layer] = [reference_line([0, 1], [1, 1])]
     layers += [series(scene, track, LegendEntry(scene.name(track.marker))) for track in tracks]
     top = max(float(np.nanmax(lift_points(track.marker, track.rows)[1])) for track in tracks)
-    x, y = _flagged_axis(scene), Axis("Lift (precision / prevalence)", 0, 1.05 * top)
+    x, y = flagged_axis(scene), Axis("Lift (precision / prevalence)", 0, 1.05 * top)
     return Chart(x=x, y=y, layers=layers, tracks=[*tracks], square=True)
 
 

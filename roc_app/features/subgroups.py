@@ -18,11 +18,11 @@ from roc_app.core.tables import Cells, Number, ResultTable, measure_cells, size_
 from roc_app.data.levels import read_levels
 from roc_app.errors import InputError
 from roc_app.features import comparison
+from roc_app.stats.counts import CELLS
 from roc_app.stats.curve import Curve, rank_scores
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.paired import Comparison, OverallTest
-from roc_app.stats.rules import CELLS
 from roc_app.stats.unpaired import compare_unpaired, heterogeneity, within_one_sample
 
 MAX_GROUPS = 40

@@ -21,8 +21,8 @@ from roc_app.core.tables import (
     total,
 )
 from roc_app.data.words import ROW, Noun
+from roc_app.stats.counts import CELLS
 from roc_app.stats.measures import HEADLINE
-from roc_app.stats.rules import CELLS
 
 # With fewer, a sensitivity near 80% is not known to within 11 points.
 FEW_HELD_OUT = 50

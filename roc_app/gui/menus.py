@@ -13,6 +13,7 @@ from roc_app.core.project import Project
 from roc_app.features.bands import BANDS
 from roc_app.gui.dialogs.analysis_name import ask_analysis_name
 from roc_app.gui.dialogs.classes import ask_classes, has_classes
+from roc_app.gui.dialogs.costs import CostsDialog
 from roc_app.gui.dialogs.figure import FigureDialog
 from roc_app.gui.dialogs.help import Help
 from roc_app.gui.dialogs.predictors import ask_model
@@ -144,6 +145,9 @@ class Menus:
         state = self.state
         return state.is_current and not state.calculator.is_running and not state.opening.asking
 
+    def _has_scores(self) -> bool:
+        return self.state.is_current and bool(self.state.spec.scores)
+
     def _can_save_project(self) -> bool:
         state = self.state
         return not (state.project is None or state.calculator.is_running or state.opening.asking)
@@ -212,6 +216,8 @@ class Menus:
         add("Combine columns in a &model…", self._dialog(ask_model), "Ctrl+M", self._has_data)
         add("Three or more &classes…", self._dialog(ask_classes), when=lambda: has_classes(state))
         add("&Lock and validate…", self._dialog(ask_validation), when=lambda: not state.is_locked)
+        menu.addSeparator()
+        add("Costs and &benefits…", self._dialog(CostsDialog), when=self._has_scores)
         menu.addSeparator()
         add("&Intervals and resampling…", self._dialog(ask_settings), when=self._has_data)
         add("&Stop calculating", state.tasks.cancel_all, "Ctrl+.", lambda: state.tasks.running)

@@ -60,7 +60,7 @@ def _scores(marker: Marker, values: Floats) -> Column:
 
 def roc_table(analysis: Analysis, index: int) -> LongTable:
     marker = analysis.markers[index]
-    columns = roc_columns(marker)
+    columns = roc_columns(marker, analysis.spec.costs_for(index))
     # A sheet's name has at most 31 characters.
     title = f"ROC, {analysis.data_name}" if analysis.data_name else "ROC table"
     if len(analysis.markers) > 1:

@@ -10,6 +10,7 @@ from roc_app.arrays import Total, Totals
 
 # Sums of fractional weights carry rounding errors, so shares this close count as equal.
 ROUNDING = 1e-10
+CELLS = ("tp", "fp", "fn", "tn")
 
 
 @dataclass(frozen=True)
@@ -70,3 +71,8 @@ def short_total(total: Total) -> str:
 def as_typed(number: float) -> Fraction:
     """The decimal that the user meant: 93/100, not the float nearest to it."""
     return Fraction(f"{number:.15g}")
+
+
+def parse_number(text: str) -> float:
+    """Read `0.9` or `90%`. Moving the decimal point in the text is exact, and dividing is not."""
+    return float(text[:-1] + "e-2" if text.endswith("%") else text)

@@ -6,13 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from roc_app.arrays import Total
-from roc_app.stats.counts import Counts, short_total
+from roc_app.stats.counts import CELLS, Counts, short_total
 from roc_app.stats.curve import Curve
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.optimism import Corrected, correct
 from roc_app.stats.optimum import Optimum
-from roc_app.stats.rules import CELLS
 from roc_app.stats.settings import Settings
 
 

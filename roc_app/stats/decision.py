@@ -1,7 +1,8 @@
-"""Decision curve analysis, after Vickers and Elkin (2006)."""
+"""What a decision is worth for each person: its net benefit (Vickers and Elkin 2006), or cost."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,8 @@ from roc_app.stats import intervals, sandwich, shares
 from roc_app.stats.counts import Counts, as_typed
 from roc_app.stats.design import Design, SampledCounts
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.inference import critical_value, two_sided_p
+from roc_app.stats.inference import Bounds, critical_value, two_sided_p
+from roc_app.stats.intervals import Effect, Formula
 from roc_app.stats.paired import NO_SHARED_CLASS, Paired
 from roc_app.stats.settings import Settings
 
@@ -33,19 +35,51 @@ def interventions_avoided(counts: Counts, threshold: Any, prevalence: float | No
 def net_benefit(counts: SampledCounts, threshold: float | None, settings: Settings) -> Estimate:
     if threshold is None or not 0 <= threshold < 1:
         return Estimate(None, reason=NO_THRESHOLD)
+    return per_person(lambda table: net_benefits(table, threshold, None), counts, settings)
 
-    def formula(table: Counts) -> Any:
-        return net_benefits(table, threshold, settings.prevalence)
 
-    value = formula(counts)
-    effects = intervals.effects_of_rates(formula, value, counts, settings)
-    if settings.prevalence is None:
-        # The sample's prevalence is itself uncertain.
-        by_prevalence = [
-            formula(counts.scaled(end / counts.positives, (1 - end) / counts.negatives)) - value
-            for end in intervals.proportion(counts, shares.prevalence, settings)
-        ]
-        effects.append(intervals.Effect(shares.prevalence, *by_prevalence))
+def per_person(formula: Formula, counts: SampledCounts, settings: Settings) -> Estimate:
+    """For a formula that is a mean over everyone. It is taken at any assumed prevalence."""
+    value = formula(counts.at_prevalence(settings.prevalence))
+    low, high = per_person_bounds(formula, counts, settings)
+    return Estimate.of(value, low, high, reason=counts.design.why_no_interval)
+
+
+def per_person_bounds(formula: Formula, counts: SampledCounts, settings: Settings) -> Bounds:
+    def assumed(table: Counts) -> Any:
+        return formula(table.at_prevalence(settings.prevalence))
+
+    value = assumed(counts)
+    effects = intervals.effects_of_rates(assumed, value, counts, settings)
+    effects += intervals.effects_of_prevalence(assumed, value, counts, settings)
+    return intervals.add_effects(value, effects, counts)
+
+
+def per_person_at_rates(
+    formula: Formula,
+    counts: SampledCounts,
+    sensitivity: Estimate,
+    specificity: Estimate,
+    settings: Settings,
+) -> Estimate:
+    """As `per_person`, with other rates in place of the table's, such as the corrected ones."""
+    if sensitivity.value is None or specificity.value is None:
+        return Estimate(None, reason=sensitivity.reason or specificity.reason)
+    # Each rate, then the ends of its interval, with NaN for a missing one.
+    found = np.array([sensitivity.value, sensitivity.low, sensitivity.high], dtype=float)
+    cleared = np.array([specificity.value, specificity.low, specificity.high], dtype=float)
+    tp, fp = found * counts.positives, (1 - cleared) * counts.negatives
+    table = replace(counts, tp=tp[0], fp=fp[0])
+
+    def assumed(moved: Counts) -> Any:
+        return formula(moved.at_prevalence(settings.prevalence))
+
+    value = assumed(table)
+    effects = [
+        Effect(shares.sensitivity, *(assumed(replace(table, tp=tp[1:])) - value)),
+        Effect(shares.specificity, *(assumed(replace(table, fp=fp[1:])) - value)),
+        *intervals.effects_of_prevalence(assumed, value, table, settings),
+    ]
     low, high = intervals.add_effects(value, effects, counts)
     return Estimate.of(value, low, high, reason=counts.design.why_no_interval)
 

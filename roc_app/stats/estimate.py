@@ -1,7 +1,7 @@
 """A number with its uncertainty."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Self, SupportsFloat
 
@@ -58,6 +58,13 @@ class Estimate:
                 float(value), float(low), float(high), defined(se), defined(p), method=method
             )
         return cls(defined(value), se=defined(se), p=defined(p), reason=reason)
+
+    def times(self, factor: float, plus: float = 0) -> Self:
+        """On another scale. The factor is above zero."""
+        ends = (self.value, self.low, self.high)
+        value, low, high = (None if end is None else end * factor + plus for end in ends)
+        se = None if self.se is None else self.se * factor
+        return replace(self, value=value, low=low, high=high, se=se)
 
     def __float__(self) -> float:
         if self.value is None:

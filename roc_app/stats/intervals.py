@@ -64,6 +64,19 @@ def effects_of_rates(
     ]
 
 
+def effects_of_prevalence(
+    formula: Formula, value: Any, counts: SampledCounts, settings: Settings
+) -> list[Effect]:
+    """The sample's prevalence is itself uncertain, and an assumed one is not."""
+    if settings.prevalence is not None:
+        return []
+    moves = [
+        formula(counts.scaled(end / counts.positives, (1 - end) / counts.negatives)) - value
+        for end in proportion(counts, shares.prevalence, settings)
+    ]
+    return [Effect(shares.prevalence, *moves)]
+
+
 def add_effects(value: Any, effects: Sequence[Effect], counts: SampledCounts) -> Bounds:
     """Correlated shares add cross terms to the squares, after Zou and Donner (2008)."""
     falls = [np.minimum(effect.at_low, effect.at_high) for effect in effects]

@@ -39,6 +39,18 @@ class Optimum:
 
 
 def find_optimum(curve: Curve, goal: Goal, settings: Settings) -> Optimum:
+    if goal.budget:
+        row = goal.budget.laxest_row(curve, settings.prevalence)
+        optimum = Optimum(goal, np.array([row]), row, met=True)
+    else:
+        optimum = _search(curve, goal, settings)
+    if goal.rounded and optimum.met and optimum.row:
+        first, last = nearly_as_good(curve, optimum, settings)
+        return replace(optimum, rounded=round_cutoff(curve, optimum.row, first, last))
+    return optimum
+
+
+def _search(curve: Curve, goal: Goal, settings: Settings) -> Optimum:
     rows = np.arange(len(curve)) if goal.rule.needs_every_row else curve.corner_rows
     counts = curve.counts(rows)
     allowed, reached = _meets_target(counts, goal, settings)
@@ -55,11 +67,7 @@ def find_optimum(curve: Curve, goal: Goal, settings: Settings) -> Optimum:
     eligible = allowed if met else _is_best(reached, curve.design)
     merit = np.where(eligible, _merit(counts, goal, settings), -np.inf)
     best_rows = _best_rows(curve, rows, merit, goal, settings)
-    optimum = Optimum(goal, best_rows, _most_sensitive(curve, best_rows), met)
-    if goal.rounded and met and optimum.row:
-        first, last = nearly_as_good(curve, optimum, settings)
-        return replace(optimum, rounded=round_cutoff(curve, optimum.row, first, last))
-    return optimum
+    return Optimum(goal, best_rows, _most_sensitive(curve, best_rows), met)
 
 
 def _best_rows(curve: Curve, rows: Ints, merit: Floats, goal: Goal, settings: Settings) -> Ints:
@@ -94,6 +102,9 @@ def choose_in_each(tp: Totals, fp: Totals, design: Design, goal: Goal, settings:
         met = allowed.any(axis=1, keepdims=True)
         eligible = np.where(met, allowed, _is_best(reached, design))
         merit[~eligible] = -np.inf
+    elif goal.budget:
+        allowed, _ = _meets_target(counts, goal, settings)
+        merit[~allowed] = -np.inf
     return np.asarray(np.argmax(np.where(_is_best(merit, design), tp, -1), axis=1))
 
 
@@ -101,7 +112,7 @@ def nearly_as_good(curve: Curve, optimum: Optimum, settings: Settings) -> tuple[
     """The first and last row of the unbroken run of nearly optimal rows around the optimum."""
     goal = optimum.goal
     best, flag_nobody, flag_all = _merit(curve.counts([optimum.row, 0, -1]), goal, settings)
-    no_test = 0 if goal.rule.reached else max(flag_nobody, flag_all)
+    no_test = 0 if goal.rule.reached or goal.budget else max(flag_nobody, flag_all)
     needed_gain = NEARLY * (best - no_test) - _slack(curve.design)
 
     def last_good(rows: range) -> int:
@@ -163,7 +174,9 @@ def _merit(counts: SampledCounts, goal: Goal, settings: Settings) -> Floats:
 
 @np.errstate(invalid="ignore")
 def _meets_target(counts: SampledCounts, goal: Goal, settings: Settings) -> tuple[Bools, Floats]:
-    """Which rows meet the goal's target, and the level that each reaches."""
+    """Which rows meet the goal's target or budget, and the level that each reaches."""
+    if goal.budget:
+        return goal.budget.allows(counts, settings.prevalence, _slack(counts.design)), np.empty(0)
     if not goal.rule.reached:
         return np.ones(counts.tp.shape, dtype=bool), np.empty(0)
     if goal.confident:

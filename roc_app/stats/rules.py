@@ -1,6 +1,5 @@
 """The rules that choose a cutoff. Each is one entry over the shared counts."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -10,11 +9,14 @@ import numpy as np
 
 from roc_app.errors import InputError
 from roc_app.stats import shares
-from roc_app.stats.counts import Counts, as_typed
+from roc_app.stats.budget import Budget
+from roc_app.stats.costs import Costs, parse_costs
+from roc_app.stats.counts import Counts, as_typed, parse_number
 
 # A numerator and a denominator, so that whole numbers compare exactly.
 Ratio = tuple[Any, Any]
-CELLS = ("tp", "fp", "fn", "tn")
+NO_COSTS = "The rule “cost” needs costs. Write it like “cost=5”, or give --costs fn:10,fp:1."
+BAD_BUDGET = "A budget is a share, such as top=0.1 or top=10%, or a whole number, such as top=500."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +29,7 @@ class Rule:
     # What the rule makes as large as it can, from the counts and the rule's number.
     merit: Callable[[Counts, Fraction], Ratio]
     # The kind of number that the user gives, if any.
-    takes: Literal["target", "ratio", "beta"] | None = None
+    takes: Literal["target", "costs", "budget", "beta"] | None = None
     default: float = 1
     # For a target: the measure that must reach it. Its key is the rule's key.
     reached: shares.Share | None = None
@@ -113,9 +115,19 @@ _ALL = (
         wish="The lowest cost of errors",
         wording="the lowest expected cost, where a miss costs as much as {} false alarms",
         merit=_negative_cost,
-        takes="ratio",
+        takes="costs",
         default=5,
         follows_prevalence=True,
+    ),
+    Rule(
+        key="top",
+        wish="Flagging no more than can be reviewed",
+        wording="a review budget, as the laxest cutoff that flags at most {}",
+        merit=lambda c, _: (c.tp + c.fp, c.total),
+        takes="budget",
+        default=0.1,
+        follows_prevalence=True,
+        needs_every_row=True,
     ),
     Rule(
         key="closest",
@@ -172,8 +184,10 @@ class Goal:
     number: float = 1
     # A target must be met by the lower end of the measure's interval.
     confident: bool = False
-    # The cost of each of CELLS, where the user gave all four. A benefit is a negative cost.
-    matrix: tuple[float, ...] | None = None
+    # The number of a budget is of people, and not a share of them.
+    is_count: bool = False
+    # What the cost rule weighs. In an analysis, None stands for the analysis's costs.
+    costs: Costs | None = None
     # Take the roundest number that is nearly as good as the best cutoff.
     rounded: bool = False
 
@@ -182,41 +196,41 @@ class Goal:
             raise InputError(f"There is no rule “{self.key}”. The rules are {', '.join(RULES)}.")
         if self.rule.takes == "target" and not 0 < self.number <= 1:
             raise InputError("A target lies above 0 and at most 1. For 90%, give 0.9.")
+        if self.rule.takes == "budget":
+            is_usable = self.number % 1 == 0 if self.is_count else self.number <= 1
+            if not (is_usable and self.number > 0):
+                raise InputError(BAD_BUDGET)
         if not 1e-9 <= self.number <= 1e9:
             raise InputError(f"The number for the rule “{self.key}” must be above zero.")
         if self.confident and self.rule.takes != "target":
             raise InputError("Only a target, such as sensitivity=0.9, can be met with confidence.")
-        tp, fp, fn, tn = self.costs
-        if not (all(map(math.isfinite, self.costs)) and fn > tp and fp > tn):
-            raise InputError("Each error must cost more than the right call: fn > tp and fp > tn.")
 
     @property
     def rule(self) -> Rule:
         return RULES[self.key]
 
     @property
-    def costs(self) -> tuple[float, ...]:
-        return self.matrix or (0, 1, self.number, 0)
+    def budget(self) -> Budget | None:
+        return Budget(self.exact_number, self.is_count) if self.rule.takes == "budget" else None
+
+    @property
+    def lacks_costs(self) -> bool:
+        return self.rule.takes == "costs" and self.costs is None
 
     @property
     def exact_number(self) -> Fraction:
-        if self.matrix is None:
-            return as_typed(self.number)
-        tp, fp, fn, tn = map(as_typed, self.matrix)
-        return (fn - tp) / (fp - tn)
-
-    def expected_cost(self, counts: Counts, prevalence: float | None) -> Any:
-        """Per person tested."""
-        counts = counts.at_prevalence(prevalence)
-        cells = (counts.tp, counts.fp, counts.fn, counts.tn)
-        return sum(cost * cell for cost, cell in zip(self.costs, cells, strict=True)) / counts.total
+        if self.lacks_costs:
+            raise InputError(NO_COSTS)
+        return self.costs.ratio if self.costs else as_typed(self.number)
 
     def __str__(self) -> str:
         text = self.key
-        if self.matrix:
-            cells = zip(CELLS, self.matrix, strict=True)
-            text += "=" + ",".join(f"{cell}:{cost:.15g}" for cell, cost in cells)
-        elif self.rule.takes:
+        if self.costs:
+            text += f"={self.costs}"
+        elif self.budget == Budget(Fraction(1)):
+            # A bare 1 is a count.
+            text += "=100%"
+        elif self.rule.takes and not self.lacks_costs:
             text += f"={self.number:.15g}"
         if self.confident:
             text += ",confident"
@@ -226,35 +240,26 @@ class Goal:
 
 
 def parse_goal(text: str) -> Goal:
-    """Read `youden`, `ppv=0.8,confident`, `cost=5` or `cost=fn:10,fp:1,tp:-2`."""
+    """Read `youden`, `ppv=0.8,confident`, `top=10%`, `cost=5` or `cost=fn:10,fp:1,tp:-2`."""
     if text.lower().endswith(",rounded"):
         return replace(parse_goal(text[: -len(",rounded")]), rounded=True)
     key, _, argument = text.lower().replace(" ", "").partition("=")
     rule = Goal(key).rule
-    if bool(argument) != bool(rule.takes):
+    if not argument and rule.takes in (None, "costs"):
+        return Goal(key)
+    if not (argument and rule.takes):
         form = f"{key}={rule.default:g}" if rule.takes else key
         raise InputError(f"Write this rule like “{form}”.")
+    confident = argument.endswith(",confident")
+    argument = argument.removesuffix(",confident")
     try:
-        if rule.takes == "ratio" and ":" in argument:
-            return Goal(key, matrix=_parse_matrix(argument))
-        number = _parse_number(argument.removesuffix(",confident"))
-        return Goal(key, number, confident=argument.endswith(",confident"))
+        if rule.takes == "costs":
+            return Goal(key, confident=confident, costs=parse_costs(argument))
+        number = parse_number(argument)
     except InputError:
         raise
     except ValueError:
         raise InputError(f"The rule “{text}” holds something that is not a number.") from None
-
-
-def _parse_matrix(text: str) -> tuple[float, ...]:
-    given = dict(part.split(":") for part in text.split(","))
-    matrix = tuple(float(given.get(cell, 0)) for cell in CELLS)
-    if given.keys() - CELLS:
-        raise InputError(f"A cost matrix has the cells {', '.join(CELLS)}.")
-    return matrix
-
-
-def _parse_number(text: str) -> float:
-    if text.endswith("%"):
-        # Moving the decimal point in the text is exact, and dividing by 100 is not.
-        return float(text.removesuffix("%") + "e-2")
-    return float(text) if text else 1.0
+    # top=1 is one person, and top=1.0 or top=100% is everyone.
+    is_count = argument == "1" or (number > 1 and not argument.endswith("%"))
+    return Goal(key, number, confident, is_count=rule.takes == "budget" and is_count)

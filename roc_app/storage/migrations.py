@@ -75,6 +75,7 @@ def _spec_1_to_2(old: Json) -> Json:
     for score in spec.get("scores", []):
         if "cutoff" in score:
             score["cutoff"]["kind"] = "value" if "text" in score["cutoff"] else "rule"
+    _move_costs_to_analysis(spec)
     if validation := spec.get("validation"):
         validation["kind"] = "file" if "path" in validation else "rows"
     spec["modelling"] = {
@@ -93,6 +94,20 @@ def _spec_1_to_2(old: Json) -> Json:
         options[f"partial_{span['axis']}"] = [span["low"], span.get("high", 1)]
     spec["options"] = {name: value for name, value in options.items() if value is not None}
     return spec
+
+
+def _move_costs_to_analysis(spec: Json) -> None:
+    """The first cost rule gives the analysis its costs. A rule with other costs keeps them."""
+    for score in spec.get("scores", []):
+        rule = score.get("cutoff", {})
+        matrix = rule.pop("matrix", None)
+        if rule.get("key") != "cost":
+            continue
+        costs = {"fp": 1, "fn": rule.pop("number", 1), "is_ratio": True}
+        if matrix:
+            costs = dict(zip(("tp", "fp", "fn", "tn"), matrix, strict=True))
+        if spec.setdefault("costs", costs) != costs:
+            rule["costs"] = costs
 
 
 def _reading_1_to_2(old: Json) -> Json:

@@ -43,7 +43,9 @@ def test_targets_costs_and_a_round_number(pad):
     assert pad.cutoff.value == core.cutoff("sensitivity=0.8,confident").value
     pad.choose(chooser.wish, "cost")
     pad.press("Costs and benefits")
-    pad.type(pad.dialog.findChildren(type(chooser.ratio))[0], "-5")
+    found = pad.dialog.amounts["tp"]
+    pad.choose(found.sign, -1)
+    pad.type(found.size, "5")
     assert pad.cutoff.value == core.cutoff("cost=10").value
     assert any(
         isinstance(layer, Note) and layer.text == "equal cost" for layer in pad.plot("roc").marks

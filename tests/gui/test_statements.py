@@ -62,7 +62,7 @@ def test_moving_the_cutoff_keeps_the_costs_and_the_target(pad):
     pad.state.change_look(metrics=("cost",))
     pad.type(pad.inspector.field, "0.2")
     cost = (20 * pad.cutoff.fn + pad.cutoff.fp) / len(DATA)
-    assert f"Expected cost per person: {cost:.3g} (costs: FP 1, FN 20)" in pad.texts()
+    assert f"Apparent cost per person: {cost:.3g} (95% CI" in pad.texts()
     assert "a miss = 20 ×" in pad.plot("metrics", "metrics").chart.layers[0].label.text
     pad.choose(chooser.wish, "cost")
     assert chooser.ratio.number == 20

@@ -23,6 +23,10 @@ def read_roc_table(reader, table, sample):
         else:
             assert printed_number_agrees(cutoff, printed.removesuffix("%"))
         facts = point_table(sample, cutoff.value, settings)
+        if costs := reader.expected.get("costs"):
+            misses = settings.prevalence * (1 - facts["sensitivity"])
+            false_alarms = (1 - settings.prevalence) * (1 - facts["specificity"])
+            facts["expected_cost"] = costs["fn"] * misses + costs["fp"] * false_alarms
         is_starred = any(str(cell).startswith("*") for cell in cells)
         assert is_starred == (number == youden.argmax())
         cells = [str(cell).removeprefix("* ") for cell in cells]

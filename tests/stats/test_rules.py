@@ -35,6 +35,7 @@ BRUTE_FORCE = {
     "equal": lambda t: -abs(t["se"] - t["sp"]),
     "cost=2.5": lambda t: -5 * t["fn"] - 2 * t["fp"],
     "cost=tp:-1,fp:3,fn:2": lambda t: t["tp"] - 3 * t["fp"] - 2 * t["fn"],
+    "top=0.4": lambda t: t["tp"] + t["fp"] if t["tp"] + t["fp"] <= Fraction("0.4") else -1,
     "fbeta=2": lambda t: 5 * t["tp"] / (5 * t["tp"] + 4 * t["fn"] + t["fp"]),
     "mcc": signed_square_of_mcc,
     "accuracy": lambda t: t["tp"] + t["tn"],

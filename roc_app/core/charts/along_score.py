@@ -7,6 +7,7 @@ from roc_app.core import formats
 from roc_app.core.charts.description import Area, Ink, Layer, Line, Note
 from roc_app.core.charts.scene import Scene
 from roc_app.core.charts.score_axis import ScoreAxis
+from roc_app.core.charts.thinning import RESOLUTION
 
 BINS = 70
 
@@ -22,6 +23,20 @@ def risk_axis(scene: Scene) -> ScoreAxis:
     step = 10 ** np.floor(np.log10(highest / 2))
     top = min(float(np.ceil(highest / step) * step), marker.risk_maximum or 1)
     return ScoreAxis(scene.active, marker, None, 0, top)
+
+
+def steps(scene: Scene, axis: ScoreAxis) -> tuple[Ints, Floats]:
+    """The rows to draw, and the two places between which each holds."""
+    curve = scene.marker.curve
+    if len(curve) <= RESOLUTION:
+        rows = np.arange(1, len(curve))
+    else:
+        low, high = scene.zoom or (axis.low, axis.high)
+        grid = np.linspace(low, high, RESOLUTION // 2).clip(axis.low, axis.high)
+        rows = np.unique(curve.rows_at(axis.score(grid)).clip(1))
+    # A row holds from its own cutoff up to the next laxer one.
+    edges = np.append(axis.of_rows(rows), axis.high if curve.lower else axis.low)
+    return rows, edges.repeat(2)[1:-1]
 
 
 def bins(scene: Scene, axis: ScoreAxis) -> tuple[Floats, Floats, Ints]:

@@ -52,14 +52,16 @@ def reference_line(x: Sequence[float], y: Sequence[float], name: str = "") -> Li
     return Line(x, y, "muted", REFERENCE_DASH, 0.8, LegendEntry(name) if name else None)
 
 
-def series(scene: Scene, track: CurveTrack, label: LegendEntry, *, steps: bool = False) -> Layer:
-    """A marker's line, or the one point of a yes/no test."""
+def series(
+    scene: Scene, track: CurveTrack, label: LegendEntry, *, steps: bool = False, height: float = 1
+) -> Layer:
+    """A marker's line, or the one point of a yes/no test. `height` is that of the y axis."""
     marker, ink = track.marker, track.index
     if marker.is_yes_no:
         x, y = track.locate(1)
         return Dots([x], [y], ink, "osd"[ink % 3], 7, label=label)
     span = scene.zoom[1] - scene.zoom[0] if scene.zoom else 1
-    xs, ys = without_repeats(*track.points(marker, track.rows), span)
+    xs, ys = without_repeats(*track.points(marker, track.rows), span, height)
     if steps:
         # Each precision holds back to the recall before it, as average precision counts it.
         xs, ys = xs.repeat(2)[1:-1], ys[1:].repeat(2)

@@ -35,9 +35,11 @@ def rows_to_draw(curve: Curve, first: int = 0, last: int | None = None) -> Ints:
     return rows.compress(np.diff(rows, prepend=-1) > 0)
 
 
-def without_repeats(x: Floats, y: Floats, span: float = 1) -> tuple[Floats, Floats]:
+def without_repeats(
+    x: Floats, y: Floats, span: float = 1, height: float = 1
+) -> tuple[Floats, Floats]:
     """Drop the points that would fall on the one before them."""
-    cells = np.round(np.array([x, y]) * (RESOLUTION / span))
+    cells = np.round(np.array([x, y / height]) * (RESOLUTION / span))
     keep = np.ones(len(x), dtype=bool)
     keep[1:-1] = (cells[:, 1:-1] != cells[:, :-2]).any(axis=0)
     return x[keep], y[keep]

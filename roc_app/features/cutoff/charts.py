@@ -6,51 +6,38 @@ import numpy as np
 
 from roc_app.arrays import Floats, Ints
 from roc_app.core import formats, wording
+from roc_app.core.amounts import COST
 from roc_app.core.charts import along_score
 from roc_app.core.charts.description import Area, Axis, Chart, Layer, LegendEntry, Line, Note
 from roc_app.core.charts.palette import dash_of
 from roc_app.core.charts.scene import ChartKind, Scene
-from roc_app.core.charts.score_axis import ScoreAxis
-from roc_app.core.charts.thinning import RESOLUTION
 from roc_app.features.cutoff.choice import CutoffChoice
+from roc_app.stats.costs import Costs
 from roc_app.stats.measures import MEASURES
-from roc_app.stats.rules import Goal
 
 # The top of the metrics' axis, which leaves room for the cutoff's label.
 HEADROOM = 1.12
-COST = "cost"
 METRICS = {
     key: MEASURES[key].name for key in ("sensitivity", "specificity", "ppv", "npv", "youden")
 }
 METRICS[COST] = "Cost"
 
 
-def _rows_to_draw(scene: Scene, axis: ScoreAxis) -> Ints:
-    curve = scene.marker.curve
-    if len(curve) <= RESOLUTION:
-        return np.arange(1, len(curve))
-    low, high = scene.zoom or (axis.low, axis.high)
-    grid = np.linspace(low, high, RESOLUTION // 2).clip(axis.low, axis.high)
-    return np.unique(curve.rows_at(axis.score(grid)).clip(1))
-
-
 def _metric(scene: Scene, key: str, rows: Ints) -> tuple[Floats, LegendEntry]:
     curve, spec = scene.marker.curve, scene.analysis.spec
     if key != COST:
         return MEASURES[key].values(curve.counts(rows), spec.settings), LegendEntry(METRICS[key])
-    ratio = float((spec.costs_for(scene.active) or Goal(COST)).exact_number)
-    goal, prevalence = Goal(COST, ratio), spec.settings.prevalence
+    ratio = float((spec.costs_for(scene.active) or Costs.of_ratio(1)).ratio)
+    errors, prevalence = Costs(fp=1, fn=ratio), spec.settings.prevalence
     # The dearer of flagging nobody and flagging everybody.
-    worst = goal.expected_cost(curve.counts([0, -1]), prevalence).max()
+    worst = errors.per_case(curve.counts([0, -1]).at_prevalence(prevalence)).max()
     label = LegendEntry("Relative cost", remark=f"(a miss = {ratio:.4g} × a false alarm)")
-    return goal.expected_cost(curve.counts(rows), prevalence) / worst, label
+    return errors.per_case(curve.counts(rows).at_prevalence(prevalence)) / worst, label
 
 
 def _metrics(scene: Scene) -> Chart:
     axis, marker = along_score.score_axis(scene), scene.marker
-    rows = _rows_to_draw(scene, axis)
-    # A row holds from its own cutoff up to the next laxer one.
-    x = np.append(axis.of_rows(rows), axis.high if marker.curve.lower else axis.low).repeat(2)[1:-1]
+    rows, x = along_score.steps(scene, axis)
     layers: list[Layer] = []
     lowest = 0.0
     for ink, key in enumerate(METRICS):

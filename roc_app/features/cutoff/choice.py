@@ -5,12 +5,12 @@ import numpy as np
 from roc_app.core import formats, wording
 from roc_app.core.findings import Findings
 from roc_app.core.formats import cutoff_in_words, percent, short_percent
+from roc_app.features.cutoff.budget import BudgetUse
 from roc_app.stats.estimate import Status
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.optimism import Corrected, correct, unavailable
 from roc_app.stats.optimum import NEARLY, nearly_as_good, round_cutoff
 from roc_app.stats.resampling import NO_RESAMPLES
-from roc_app.stats.rules import CELLS
 
 
 class CutoffChoice:
@@ -69,21 +69,6 @@ class CutoffChoice:
         value = self.round_cutoff()
         return "" if value in (None, self.cutoff.value) else cutoff_in_words(self.marker, value)
 
-    def expected_cost(self) -> float | None:
-        if (costs := self.analysis.spec.costs_for(self.index)) is None:
-            return None
-        counts = self.marker.curve.counts(self.cutoff.row)
-        return float(costs.expected_cost(counts, self.settings.prevalence))
-
-    def expected_cost_in_words(self) -> str:
-        goal, cost = self.analysis.spec.costs_for(self.index), self.expected_cost()
-        if goal is None or cost is None:
-            return ""
-        given = zip(CELLS, goal.costs, strict=True)
-        costs = ", ".join(f"{cell.upper()} {value:g}" for cell, value in given if value)
-        one = self.marker.cohort.person_noun.one
-        return f"Expected cost per {one}: {formats.ratio(cost)} (costs: {costs})."
-
     def how_chosen(self) -> str:
         if unmet := self.unmet_target():
             return unmet
@@ -94,7 +79,16 @@ class CutoffChoice:
             sentences.append(f"It is the most sensitive of {ties:,} tied cutoffs.")
         if optimum and optimum.goal.key == "youden":
             sentences.append(_youdens_trade(analysis.markers[self.index].result.prevalence))
-        return " ".join(sentences)
+        return " ".join(filter(None, [*sentences, self.budget_use()]))
+
+    def budget_use(self) -> str:
+        use = BudgetUse.of(self.analysis, self.index)
+        return use.in_words() if use else ""
+
+    def budget_problem(self) -> str:
+        """Where the cutoff flags too many, or nobody."""
+        use = BudgetUse.of(self.analysis, self.index)
+        return use.in_words() if use and (use.is_over or not use.row) else ""
 
     def unmet_target(self) -> str:
         analysis = self.analysis.in_development

@@ -20,10 +20,11 @@ from roc_app.core.wording import in_text
 from roc_app.features.cutoff import in_people
 from roc_app.features.cutoff.choice import CutoffChoice
 from roc_app.features.method_names import method_names
+from roc_app.stats.counts import CELLS
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.optimism import Corrected
-from roc_app.stats.rules import CELLS, Goal
+from roc_app.stats.rules import Goal
 
 YOUDEN = "Youden WJ. Cancer 1950;3:32-5."
 EFRON = "Efron B. J Am Stat Assoc 1983;78:316-31."
@@ -45,7 +46,8 @@ class Cutoffs(Result):
         return [self.choice(index) for index in range(len(self.analysis.markers))]
 
     def notices(self) -> list[Notice]:
-        return [Notice(text) for choice in self.choices if (text := choice.unmet_target())]
+        texts = (choice.unmet_target() or choice.budget_problem() for choice in self.choices)
+        return [Notice(text) for text in texts if text]
 
     def score_tables(self, index: int) -> list[ResultTable]:
         choice = self.choice(index)
@@ -56,7 +58,6 @@ class Cutoffs(Result):
             choice.how_chosen(),
             choice.interval_in_words(),
             near.strip(),
-            choice.expected_cost_in_words(),
         ]
         return [_two_by_two(choice.marker, choice.cutoff, notes), self._measures(choice)]
 
@@ -96,14 +97,11 @@ class Cutoffs(Result):
         return {"cutoff": data}
 
     def score_data(self, index: int) -> Data:
-        choice = self.choice(index)
-        data = {} if self.analysis.on_validation else self._origin_data(choice)
-        if (cost := choice.expected_cost()) is not None:
-            data["expected_cost"] = cost
-        return {"cutoff": data}
+        on_validation = self.analysis.on_validation
+        return {"cutoff": {} if on_validation else self._origin_data(self.choice(index))}
 
     def _origin_data(self, choice: CutoffChoice) -> Data:
-        given = self.spec.scores[choice.index].cutoff
+        given = self.spec.cutoff_for(choice.index)
         if self.analysis.has_no_cutoff(choice.index):
             return {"rule": "yes/no test", "target_met": None, "corrected": None}
         if isinstance(given, Fixed):
@@ -172,6 +170,7 @@ class Cutoffs(Result):
             "" if self.analysis.on_validation else choice.unmet_target(),
             f"At {wording.condition(marker, cutoff.value)}, {self._rates(cutoff)}; the PPV was "
             f"{ppv} and the NPV {npv}.",
+            choice.budget_use(),
             wording.what_if(marker),
         ]
         if reason := choice.why_not_corrected():
@@ -246,7 +245,6 @@ def _detail_cells(choice: CutoffChoice) -> Cells:
     if near := choice.nearly_as_good():
         ends = _ends(choice.marker, *near) | {"round": choice.round_cutoff()}
         values |= {f"Nearly as good, {end}": value for end, value in ends.items()}
-    values[f"Expected cost per {choice.marker.cohort.person_noun.one}"] = choice.expected_cost()
     cells: Cells = {
         name: value if isinstance(value, str) else number(value)
         for name, value in values.items()

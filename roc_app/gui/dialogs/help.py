@@ -13,6 +13,7 @@ PAGES = (
     "steps",
     "reading-curves",
     "clusters",
+    "decisions",
     "follow-up",
     "readers",
     "more-curves",

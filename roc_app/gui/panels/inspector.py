@@ -12,6 +12,7 @@ from roc_app.data.cells.scale import Scale
 from roc_app.errors import InputError
 from roc_app.features.cutoff import in_people
 from roc_app.features.cutoff.choice import CutoffChoice
+from roc_app.gui.panels.cost_summary import CostSummary
 from roc_app.gui.panels.data_switch import DataSwitch
 from roc_app.gui.panels.results import Measures, TwoByTwo
 from roc_app.gui.panels.rule_chooser import RuleChooser
@@ -65,6 +66,7 @@ class Inspector(SceneView):
         )
         self.table = TwoByTwo(state)
         self.measures = Measures(state)
+        self.cost = CostSummary(state)
         self.what_if = WhatIf(state)
         self.sentence = Text()
         self.advice = Text(muted=True, scale=0.92)
@@ -76,6 +78,7 @@ class Inspector(SceneView):
                 self.editors,
                 self.unmet,
                 self.table,
+                self.cost,
                 self.measures,
                 self.sentence,
                 self.advice,
@@ -128,8 +131,8 @@ class Inspector(SceneView):
         if not self.field.isModified():
             self.field.setText(formats.cutoff_text(marker, cutoff.value))
             self.error.hide()
-        self.chooser.show_choice(analysis.spec.scores[index].cutoff)
-        for part in (self.table, self.measures, self.what_if):
+        self.chooser.show_choice(analysis.spec.cutoff_for(index), marker)
+        for part in (self.table, self.cost, self.measures, self.what_if):
             part.show_scene(scene)
         self.sentence.put(in_people.per_thousand(marker, cutoff))
         advice = (
@@ -142,7 +145,6 @@ class Inspector(SceneView):
         unmet = choice.unmet_target()
         about = (
             "" if unmet else choice.how_chosen(),
-            choice.expected_cost_in_words(),
             choice.interval_in_words(),
             choice.nearly_as_good_in_words(),
         )

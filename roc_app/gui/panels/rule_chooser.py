@@ -5,11 +5,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from roc_app.core.marker import Marker
 from roc_app.core.spec import Fixed
-from roc_app.gui.dialogs.costs import ask_costs
+from roc_app.gui.dialogs.costs import CostsDialog
 from roc_app.gui.dialogs.fixed_cutoff import ask_fixed_cutoff
 from roc_app.gui.state import State
 from roc_app.gui.widgets import Choice, Number, Text, boxed, button, check, column, row
+from roc_app.stats.costs import Costs
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.rules import RULES, Goal
 
@@ -45,29 +47,32 @@ class RuleChooser(QWidget):
         )
         self.ratio = Number("False alarms that cost as much as one miss", 0.001, 1e6, decimals=3)
         self.beta = Number("Beta", 0.01, 100, step=0.5)
-        self.numbers = {"target": self.target, "ratio": self.ratio, "beta": self.beta}
-        for number in self.numbers.values():
-            number.edited.connect(lambda value: self._change(number=value, matrix=None))
-        matrix = button(
-            "Costs and benefits in full…", lambda: ask_costs(self, state, self.choice), "link"
-        )
+        self.ratio.setMaximumWidth(90)
+        self.ratio.edited.connect(self._set_ratio)
+        self.ratio_line = boxed(row("A miss =", self.ratio, "false alarms", None))
+        self.share = Number("Share that can be reviewed", 0.001, 100, decimals=3, suffix="%")
+        self.count = Number("Number that can be reviewed", 1, 1e9, decimals=0, step=10)
+        self.count.setMaximumWidth(90)
+        self.is_count = Choice("Whether the budget is a share or a number", characters=6)
+        self.is_count.chosen.connect(self._count_budget)
+        for number in (self.target, self.beta, self.share, self.count):
+            number.edited.connect(lambda value: self._change(number=value))
+        matrix = button("Costs and benefits in full…", lambda: CostsDialog(self, state), "link")
         self.details = {
             "target": boxed(
                 column(row(self.target_name, self.target, None), self.confident, spacing=2)
             ),
-            "ratio": boxed(
-                column(row("A miss =", self.ratio, "false alarms", None), matrix, spacing=2)
-            ),
+            "costs": boxed(column(self.ratio_line, matrix, spacing=2)),
+            "budget": boxed(row("At most", self.share, self.count, self.is_count)),
             "beta": boxed(row("Recall counts", self.beta, "× precision", None)),
         }
-        self.ratio.setMaximumWidth(90)
         self.setLayout(
             column(
                 Text("What matters most?", bold=True), self.wish, *self.details.values(), spacing=4
             )
         )
 
-    def show_choice(self, choice: Goal | Fixed) -> None:
+    def show_choice(self, choice: Goal | Fixed, marker: Marker) -> None:
         self.choice = choice
         goal = choice if isinstance(choice, Goal) else None
         key = _key_of(choice)
@@ -79,24 +84,56 @@ class RuleChooser(QWidget):
             self._earlier[goal.key] = replace(goal, rounded=False)
         for takes, details in self.details.items():
             details.setVisible(goal is not None and goal.rule.takes == takes)
-        if goal and goal.rule.takes:
-            self.numbers[goal.rule.takes].put(float(goal.exact_number))
+        if goal:
+            self._show_numbers(goal, marker)
+
+    def _show_numbers(self, goal: Goal, marker: Marker) -> None:
+        if goal.rule.takes == "target":
+            self.target.put(goal.number)
             self.confident.setChecked(goal.confident)
-            self.target_name.put(
-                f"{MEASURES[goal.key].heading} at least" if goal.rule.reached else ""
-            )
+            self.target_name.put(f"{MEASURES[goal.key].heading} at least")
+        elif goal.rule.takes == "beta":
+            self.beta.put(goal.number)
+        elif goal.costs:
+            # Typing a ratio would throw away costs that were given in full.
+            self.ratio_line.setVisible(goal.costs.is_ratio)
+            self.ratio.put(float(goal.costs.ratio))
+        elif goal.budget:
+            self.is_count.offer({False: "of all", True: marker.cohort.person_noun.many})
+            self.is_count.put(goal.is_count)
+            self.count.setVisible(goal.is_count)
+            self.share.setVisible(not goal.is_count)
+            (self.count if goal.is_count else self.share).put(goal.number)
 
     def _choose(self, key: str) -> None:
         scene = self.state.scene()
         if scene is None or key == BY_HAND:
             return
         if key == BEFOREHAND:
-            self.show_choice(self.choice)
+            self.show_choice(self.choice, scene.marker)
             ask_fixed_cutoff(self, self.state, scene.marker)
             return
-        costs = self.state.spec.costs_for(scene.active) if RULES[key].takes == "ratio" else None
-        goal = costs or self._earlier.get(key) or Goal(key, RULES[key].default)
-        self.state.cutoffs.choose_rule(replace(goal, rounded=False))
+        if RULES[key].takes == "costs":
+            spec = self.state.spec
+            spec = spec.with_costs(spec.costs or Costs.of_ratio(RULES[key].default))
+            self.state.change(spec.with_rule(Goal(key), scene.marker.column.name))
+        else:
+            self.state.cutoffs.choose_rule(self._earlier.get(key) or Goal(key, RULES[key].default))
+
+    def _set_ratio(self, ratio: float) -> None:
+        self.state.change(self.state.spec.with_costs(Costs.of_ratio(ratio)))
+
+    def _count_budget(self, is_count: bool) -> None:
+        """The same budget, said the other way."""
+        scene = self.state.scene()
+        if scene is None or not isinstance(self.choice, Goal) or is_count == self.choice.is_count:
+            return
+        everyone = scene.marker.curve.positives + scene.marker.curve.negatives
+        if is_count:
+            number: float = max(round(self.choice.number * everyone), 1)
+        else:
+            number = min(float(f"{self.choice.number / everyone:.3g}"), 1)
+        self._change(number=number, is_count=is_count)
 
     def _change(self, **changes: Any) -> None:
         if isinstance(self.choice, Goal):

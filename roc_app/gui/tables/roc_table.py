@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from roc_app.arrays import Ints
+from roc_app.core.amounts import COST
 from roc_app.core.charts.scene import Scene
 from roc_app.core.marker import Marker
 from roc_app.core.roc_table import (
@@ -26,6 +27,7 @@ from roc_app.gui.tables.copying import copy_rows
 from roc_app.gui.tables.long_table import LongTableView
 from roc_app.gui.widgets import boxed, button, column, row
 from roc_app.progress import Progress
+from roc_app.stats.costs import Costs
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +60,7 @@ class RocTable(SceneView):
         super().__init__(state)
         self.view = LongTableView("ROC table")
         self.marker: Marker | None = None
+        self.costs: Costs | None = None
         self.columns: list[RocColumn] = []
         self.order = _Order.by_cutoff(0, strictest_first=True)
         # The key of the column that it is sorted by, and whether from the highest down.
@@ -69,6 +72,7 @@ class RocTable(SceneView):
             for key, entry in COLUMNS.items()
             if key != CUTOFF
         }
+        self.cost_toggle = self._toggle("Cost or profit", True)
         self.menu.addSeparator()
         self.intervals = self._toggle("Confidence intervals", False)
         chooser = button(
@@ -97,8 +101,10 @@ class RocTable(SceneView):
         return action
 
     def refresh(self, scene: Scene) -> None:
-        if scene.marker is not self.marker:
+        costs = scene.analysis.spec.costs_for(scene.active)
+        if scene.marker is not self.marker or costs != self.costs:
             self.marker = scene.marker
+            self.costs = costs
             self.order = _Order.by_cutoff(len(scene.marker.curve), strictest_first=True)
             self._fill()
             self._start_sort()
@@ -126,8 +132,10 @@ class RocTable(SceneView):
     def _fill(self) -> None:
         if (marker := self.marker) is None:
             return
-        keys = (CUTOFF, *(key for key, action in self.toggles.items() if action.isChecked()))
-        self.columns = columns = roc_columns(marker, keys, self.intervals.isChecked())
+        toggles = self.toggles | {COST: self.cost_toggle}
+        keys = (CUTOFF, *(key for key, action in toggles.items() if action.isChecked()))
+        self.columns = columns = roc_columns(marker, self.costs, keys, self.intervals.isChecked())
+        self.cost_toggle.setVisible(self.costs is not None)
         for name, toggle in self.toggles.items():
             toggle.setVisible(COLUMNS[name].applies(marker))
         order = self.order

@@ -11,6 +11,7 @@ import pandas as pd
 
 from tests.outputs.oracle import comparing, curves, risks, scores
 from tests.outputs.oracle.choosing import Rule
+from tests.outputs.oracle.costs import about_costs
 from tests.outputs.oracle.curves import Sample
 from tests.outputs.oracle.scores import Asked
 from tests.outputs.oracle.two_by_two import transformed
@@ -96,7 +97,12 @@ def counts():
     marker = scores.develop("rating", sample, asked, settings) | curves.bands(sample, settings)
     for axis, target in (("specificity", 0.85), ("sensitivity", 0.75)):
         marker[f"at_{axis}"] = {axis: target, **curves.height(sample, axis, target, settings)}
-    return {"settings": asdict(settings), "markers": [marker | {"used": len(table)}]}
+    marker["cutoff"]["cost"] = about_costs(marker["cutoff"], 3, len(films), settings.prevalence)
+    return {
+        "settings": asdict(settings),
+        "markers": [marker | {"used": len(table)}],
+        "costs": {"tp": 0, "fp": 1, "fn": 3, "tn": 0},
+    }
 
 
 def model():
