@@ -196,7 +196,7 @@ def _cross_validate(regression: Regression) -> Floats:
     model = ModelSpec("model", tuple(p.column for p in columns))
     choices = ModelChoices.of(Spec(settings=SETTINGS), model)
     folds = stratified_folds(rows.outcomes, seed=1)
-    return cross_validate(rows, folds, choices, learn(rows, choices))[0]
+    return cross_validate([rows] * (folds.max() + 1), folds, choices, learn(rows, choices))[0]
 
 
 def speed() -> None:

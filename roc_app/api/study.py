@@ -23,6 +23,7 @@ from roc_app.core.assumptions import Assumptions
 from roc_app.core.charts.scene import Scene
 from roc_app.core.findings import Findings
 from roc_app.core.kinds import as_list
+from roc_app.core.picked import leading_auc
 from roc_app.core.project import Project
 from roc_app.core.sources import DataSource
 from roc_app.core.spec import SecondFile
@@ -32,7 +33,7 @@ from roc_app.core.steps.reshaping.second_files import file_at
 from roc_app.data.options import Frame, Source
 from roc_app.data.reading import read_table
 from roc_app.errors import InputError
-from roc_app.features import FEATURES, asks_about_every_column
+from roc_app.features import FEATURES, needs_every_column
 from roc_app.output.as_html import as_html
 from roc_app.output.as_json import as_json
 from roc_app.output.export import long_table
@@ -142,7 +143,10 @@ class Study:
 
     def __repr__(self) -> str:
         analysis = self._findings.analysis.leading
-        aucs = [f"{m.name}: AUC {formats.value_of(m.result.auc)}" for m in analysis.markers[:3]]
+        aucs = [
+            f"{marker.name}: AUC {formats.value_of(leading_auc(self._findings, marker))}"
+            for marker in analysis.markers[:3]
+        ]
         if len(analysis.markers) > len(aucs):
             aucs.append(f"{len(analysis.markers) - len(aucs)} more")
         about = wording.positive_class(analysis.cohort) + wording.in_data(analysis)
@@ -161,7 +165,7 @@ def analyze(data: Data, **options: object) -> Study:
     """
     with _in_python_words():
         work, assumed = _open(data, options)
-        if asks_about_every_column(work.spec):
+        if needs_every_column(work.spec):
             work = with_every_column(work, lambda _: None)
         return Study(work, assumed)
 

@@ -11,7 +11,7 @@ from roc_app.command.streams import notify, show
 from roc_app.core import wording
 from roc_app.core.findings import Findings
 from roc_app.core.project import Project
-from roc_app.features import FEATURES, asks_about_every_column
+from roc_app.features import FEATURES, needs_every_column
 from roc_app.output.as_json import as_json
 from roc_app.output.export import check_extension
 from roc_app.output.plain_text import as_text
@@ -38,7 +38,7 @@ def run_report(file: Path, given: Given) -> None:
 def _open(file: Path, given: Given) -> Project:
     project, assumed = open_with_choices(file, given)
     notify(assumed.sentence)
-    return with_every_column(project, notify) if asks_about_every_column(project.spec) else project
+    return with_every_column(project, notify) if needs_every_column(project.spec) else project
 
 
 def _analyze(project: Project) -> Findings:

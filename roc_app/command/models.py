@@ -18,6 +18,7 @@ from roc_app.core.model_spec import (
 )
 from roc_app.core.options import Option
 from roc_app.core.spec import Spec
+from roc_app.data.options import EVERY_COLUMN
 from roc_app.data.scores import read_score
 from roc_app.data.table import Table
 from roc_app.data.words import fold, quoted
@@ -32,10 +33,12 @@ class _NameAndColumns(Kind):
         name, _, columns = text.partition("=")
         if not name.strip() or not any(from_list(columns)):
             raise ValueError(text)
+        if columns.strip() == EVERY_COLUMN:
+            return ModelSpec(name.strip(), ())
         return ModelSpec(name.strip(), tuple(filter(None, from_list(columns))))
 
     def write(self, value: ModelSpec) -> str:
-        return f"{value.name}={as_list(value.predictors)}"
+        return f"{value.name}={as_list(value.predictors) or EVERY_COLUMN}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +59,12 @@ PREDICTOR = Option[str](
 NAMED_MODEL = Option[ModelSpec](
     "model", _NameAndColumns(), "a named model. Several are compared", repeats=True
 )
+SELECT = Option[Any](
+    "select",
+    _ForModel("[NAME=]K", of_value=Whole()),
+    "use the best K of the predictors, or of all numeric columns, picked again in each fold",
+    repeats=True,
+)
 # Each sets the field of ModelSpec that has its name.
 _PER_MODEL: tuple[Option[Any], ...] = (
     Option(
@@ -64,12 +73,7 @@ _PER_MODEL: tuple[Option[Any], ...] = (
         "Firth's fit, for separation or few events; or ridge, for many predictors",
         repeats=True,
     ),
-    Option(
-        "select",
-        _ForModel("[NAME=]K", of_value=Whole()),
-        "use the best K of the predictors, picked again in each fold",
-        repeats=True,
-    ),
+    SELECT,
 )
 _SHARED = (
     FieldOption("categorical", ColumnName(), "a predictor whose numbers are codes", repeats=True),
@@ -100,6 +104,8 @@ def apply(spec: Spec, given: Given, table: Table) -> Spec:
     spec = replace(spec, modelling=with_given(spec.modelling, _SHARED, given))
     if any(option in given for option in (FIT, PREDICTOR, NAMED_MODEL)):
         spec = _with_given_models(spec, given, table)
+    elif SELECT in given and not spec.models:
+        spec = spec.with_model(ModelSpec(free_model_name(table.names), ()))
     for option in _PER_MODEL:
         # What is said of one model overrules what is said of all.
         for name, value in sorted(option.read(given.get(option, ()), table), key=_is_aimed):
@@ -125,7 +131,7 @@ def _with_given_models(spec: Spec, given: Given, table: Table) -> Spec:
             name = spec.models[0].name
         scores = (score.column for score in spec.scores if not spec.is_model(score.column))
         fitted = [column for column in scores if FIT in given and column not in (name, *names)]
-        if not fitted and PREDICTOR not in given:
+        if not fitted and PREDICTOR not in given and SELECT not in given:
             raise InputError("A model needs columns to combine.", choice="score")
         # Unordered words can be a predictor, but no score.
         words = [column for column in fitted if _needs_order(table, column, given)]

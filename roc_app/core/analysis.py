@@ -13,6 +13,7 @@ from roc_app.core.designs.follow_up import for_further_data
 from roc_app.core.designs.readers import SHOWN_MODALITY, in_modality
 from roc_app.core.designs.sampling import ask_about_split
 from roc_app.core.fitting import Model, ModelChoices, ask_about_limits, fit_model
+from roc_app.core.fitting.pick import pick_for
 from roc_app.core.formats import cutoff_text
 from roc_app.core.frequency_counts import one_row_each
 from roc_app.core.holdout import split_cohort
@@ -20,6 +21,7 @@ from roc_app.core.kinds import ScoreName
 from roc_app.core.marker import Marker, build_marker
 from roc_app.core.repeated_ids import ask_about_repeated_ids, find_repeated_ids, may_hide_clusters
 from roc_app.core.role_questions import which_score
+from roc_app.core.screening import SCREENED, design_columns, may_be_ranked, why_no_repeats
 from roc_app.core.shape_questions import ask_about_shape, ask_about_validation_shape
 from roc_app.core.spec import Fixed, Holdout, RandomHoldout, Score, Spec
 from roc_app.data.cells.level_names import read_named_score
@@ -61,6 +63,8 @@ class Analysis:
     on_validation: bool = False
     # By name, in the order of `spec.models`.
     models: Mapping[str, Model]
+    # The scores that were picked from the ranking, and whose figures flatter until corrected.
+    picked: frozenset[str] = frozenset()
     # The same under the table's own names, where this one was renamed.
     unrenamed: "Analysis | None" = None
 
@@ -139,6 +143,10 @@ class Analysis:
     def is_chosen(self, index: int) -> bool:
         """Whether a rule picked the cutoff from among several, in these data."""
         return self.cutoffs[index].optimum is not None and self.markers[index].is_graded
+
+    def is_picked(self, marker: Marker) -> bool:
+        """Validation data played no part in the pick."""
+        return marker.column.name in self.picked and marker in self.development.markers
 
     def is_cross_validated(self, marker: Marker) -> bool:
         is_model = self.spec.is_model(marker.column.name)
@@ -264,8 +272,10 @@ def analyze(
         measured = [score for score in spec.scores if not spec.is_model(score.column)]
         cohort = _Judge(spec, {}, cache).rows_for(cohort, measured)
         for model in spec.models:
-            choices = ModelChoices.of(spec, model)
-            models[model.name] = cache.now(fit_model, cohort, choices, watched=True)
+            pick = pick_for(model, spec, cohort, cache)
+            fitted = replace(model, predictors=pick.predictors) if pick else model
+            choices = ModelChoices.of(spec, fitted)
+            models[model.name] = cache.now(fit_model, cohort, choices, pick, watched=True)
     judge = _Judge(spec, models, cache)
     development, validation = judge.sample(cohort), None
     with _in_validation_data():
@@ -281,6 +291,7 @@ def analyze(
         development=development,
         validation=validation,
         models=models,
+        picked=_picked(cohort, spec, cache),
     )
     for option, value in spec.options.pairs:
         if isinstance(option.kind, ScoreName):
@@ -300,6 +311,18 @@ def _ask_about_ids(
     if second_table is not None:
         with _in_validation_data():
             ask(second_table, table)
+
+
+def _picked(cohort: Cohort, spec: Spec, cache: Cache) -> frozenset[str]:
+    """A model is among them only if its cross-validation could not repeat the pick."""
+    if not spec.get(SCREENED):
+        return frozenset()
+    columns = {score.column for score in spec.scores if not spec.is_model(score.column)}
+    columns.difference_update(design_columns(spec))
+    picked = {name for name in columns if cache.now(may_be_ranked, cohort.table, name)}
+    if why_no_repeats(cohort):
+        picked.update(model.name for model in spec.models)
+    return frozenset(picked)
 
 
 @contextmanager

@@ -188,11 +188,15 @@ class Choices:
         steps = tuple(step.with_files(change) for step in self.steps)
         return replace(self, steps=steps, analyses=tuple(analyses))
 
-    def columns_needed(self, file: SecondFile | None = None) -> list[str]:
-        """The names that the steps and the analyses look for in a further file, or in the data."""
+    def columns_needed(self, file: SecondFile | None = None, also: Sequence[str] = ()) -> list[str]:
+        """The names that the steps and the analyses look for in a further file, or in the data.
+
+        `also` are more columns that are wanted after the steps.
+        """
         is_shared = file is None or file in self.step_files
         users = [one for one in self.analyses if is_shared or one.validation_file == file]
         names = [name for analysis in users for name in analysis.spec.columns]
+        names += also
         is_reached = False
         for step in reversed(self.steps):
             if not is_reached:

@@ -12,6 +12,7 @@ from roc_app.core.feature import Data, Feature, Result, Samples, Tab, merged
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
 from roc_app.core.project import Project
+from roc_app.core.screening import AUTOMATIC_CELLS, cell_count
 from roc_app.core.tables import ResultTable, joined_by_key
 from roc_app.progress import Progress, unwatched
 from roc_app.stats.cutoff import Cutoff
@@ -112,7 +113,9 @@ class Findings:
             return Status.REFUSED
         if spec.resampling == "auto":
             draws = max(map(_draws_per_replicate, markers), default=0) * spec.settings.replicates
-            if draws > AUTOMATIC_DRAWS:
+            repeats_pick = any(map(self.analysis.is_picked, markers))
+            cells = cell_count(self.analysis.development.cohort) if repeats_pick else 0
+            if draws > AUTOMATIC_DRAWS or cells > AUTOMATIC_CELLS:
                 return Status.ON_REQUEST
         return Status.STOPPED if self.stopped else Status.WAITING
 

@@ -18,6 +18,7 @@ PENALTIES = ("firth", "ridge")
 class ModelSpec:
     # Also the name of the score that it gives.
     name: str
+    # With none, it selects from every numeric column.
     predictors: tuple[str, ...]
     # One of PENALTIES, or None for plain maximum likelihood.
     penalty: str | None = None

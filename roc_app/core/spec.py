@@ -233,8 +233,11 @@ class Spec:
 
     def with_columns(self, rename: Rename) -> Self:
         """Each column that it names, renamed. A choice ends where its column is gone."""
-        followed = (model.with_columns(rename) for model in self.models)
-        models = {model.name: model for model in followed if model.predictors}
+        models = {}
+        for model in self.models:
+            followed = model.with_columns(rename)
+            if followed.predictors or not model.predictors:
+                models[model.name] = followed
 
         def renamed(name: str) -> str | None:
             if self.is_model(name):

@@ -235,11 +235,17 @@ class Table:
     private_notices: tuple[str, ...] = ()
     # False where a project kept only some of the file's columns.
     has_all_columns: bool = True
+    # True where those include every column that markers are ranked among.
+    kept_all_numeric: bool = False
     # What the user calls one row and several, such as "patient" and "patients".
     row_noun: Noun | None = None
 
     def __len__(self) -> int:
         return len(self.row_numbers)
+
+    @property
+    def has_all_numeric(self) -> bool:
+        return self.has_all_columns or self.kept_all_numeric
 
     @cached_property
     def names(self) -> list[str]:

@@ -1,5 +1,6 @@
 """Every feature, in the order in which the outputs give them."""
 
+from roc_app.core.screening import picks_from_every_column
 from roc_app.core.spec import Spec
 from roc_app.features import (
     adjusted,
@@ -30,6 +31,7 @@ from roc_app.features import (
     reporting,
     rows,
     sampling,
+    screening,
     subgroups,
     survival,
     validation,
@@ -45,12 +47,14 @@ FEATURES = (
     validation.FEATURE,
     folds.FEATURE,
     areas.FEATURE,
+    screening.FEATURE,
     sampling.FEATURE,
     binormal.FEATURE,
     adjusted.FEATURE,
     horizons.FEATURE,
     concordance.FEATURE,
     model.FEATURE,
+    screening.IN_MODELS,
     cutoff.FEATURE,
     costs.FEATURE,
     zones.FEATURE,
@@ -71,7 +75,6 @@ FEATURES = (
     classes.FEATURE,
     other_tools.FEATURE,
     ranking.FEATURE,
-    ranking.PICKED,
     reporting.FEATURE,
 )
 OPTIONS = {option.name: option for feature in FEATURES for option in feature.options}
@@ -81,3 +84,8 @@ CHART_KEYS = tuple(kind.key for feature in FEATURES for kind in feature.charts)
 def asks_about_every_column(spec: Spec) -> bool:
     """Whether a feature was asked for that looks at the whole table, and so needs no score."""
     return any(f.request and not f.needs_score and spec.get(f.request) for f in FEATURES)
+
+
+def needs_every_column(spec: Spec) -> bool:
+    """Whether a project that holds only some columns should look for its file's others."""
+    return asks_about_every_column(spec) or picks_from_every_column(spec)

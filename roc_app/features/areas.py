@@ -10,6 +10,7 @@ from roc_app.core.findings import Findings
 from roc_app.core.formats import elide, percent
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice, Offer
+from roc_app.core.picked import leading_auc
 from roc_app.core.spec import Spec
 from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cell, size_cell
 from roc_app.core.wording import in_text
@@ -27,6 +28,15 @@ AREAS_TAB = Tab("areas", "Areas")
 def areas_table(columns: list[tuple[str, Cells]], *notes: str) -> ResultTable:
     """A column for each score. Other features add their rows to it through this function."""
     return ResultTable.of_columns("Areas", columns, notes, key="areas")
+
+
+def auc_cells(findings: Findings, marker: Marker, name: str = "AUC") -> Cells:
+    if not findings.analysis.is_picked(marker):
+        return {name: Number(marker.result.auc)}
+    return {
+        "AUC, corrected for the pick": Number(leading_auc(findings, marker), undefined=None),
+        "Apparent AUC": Number(marker.result.auc),
+    }
 
 
 def average_precision(findings: Findings, marker: Marker) -> Estimate:
@@ -105,16 +115,19 @@ class Areas(Result):
         if self.findings.will_resample(*markers):
             note += f" Others: {self.settings.replicates:,} {names.resamples}."
         columns = [(marker.name, self._cells(marker)) for marker in markers]
+        if any(map(self.analysis.is_picked, markers)):
+            note += " For a score picked from the ranking, only the corrected AUC allows for that."
         return [areas_table(columns, note, wording.what_if(markers[0]))]
 
     def _cells(self, marker: Marker) -> Cells:
         auc = marker.result.auc
+        is_picked = self.analysis.is_picked(marker)
         is_assumed = self.settings.prevalence is not None
         prevalence = "Prevalence" if is_assumed else wording.weighted(marker, "Prevalence")
         cells: Cells = {
-            "Pooled AUC" if self._is_pooled else "AUC": Number(auc),
+            **auc_cells(self.findings, marker, "Pooled AUC" if self._is_pooled else "AUC"),
             "Average precision": Number(average_precision(self.findings, marker)),
-            "p, against an AUC of 0.5": p_cell(auc.p),
+            "p, against an AUC of 0.5": "see the ranking" if is_picked else p_cell(auc.p),
             "Standard error of the AUC": number(auc.se, formats.precise),
             "Kolmogorov-Smirnov statistic": number(marker.result.ks),
             prevalence: number(marker.result.prevalence, percent),
@@ -187,7 +200,9 @@ class Areas(Result):
             f", with {self.row_noun.counted(marker.lost, 'more')} left out" if marker.lost else ""
         )
         areas = f"The {self._auc_name} was {in_text(marker.result.auc, self.settings)}"
-        if (precision := average_precision(self.findings, marker)).value is not None:
+        if self.analysis.is_picked(marker):
+            areas = self._picked_auc(marker, "was")
+        elif (precision := average_precision(self.findings, marker)).value is not None:
             areas += f" and the average precision {in_text(precision, self.settings)}"
         return [
             f"{opening} score {marker.name} was available for "
@@ -195,13 +210,29 @@ class Areas(Result):
             f"{areas}.",
         ]
 
+    def _picked_auc(self, marker: Marker, verb: str) -> str:
+        auc = leading_auc(self.findings, marker)
+        subject = f"AUC of {marker.name}"
+        if auc.value is None:
+            return (
+                f"The {subject} {verb} not corrected for its pick from the ranking ({auc.reason})"
+            )
+        return (
+            f"Corrected for its pick from the ranking, the {subject} {verb} "
+            f"{in_text(auc, self.settings)}, against an apparent "
+            f"{formats.value_of(marker.result.auc)}"
+        )
+
     def first_page(self, index: int) -> list[str | ResultTable]:
         marker = self.analysis.markers[index]
+        if self.analysis.is_picked(marker):
+            auc = f"{self._picked_auc(marker, 'is')}. The AUC"
+        else:
+            value = in_text(marker.result.auc, self.settings)
+            auc = f"The {self._auc_name} of {marker.name} is {value}: that"
         text = (
-            f"{wording.which_data(self.analysis)} {wording.class_counts(marker)}. The "
-            f"{self._auc_name} of {marker.name} is {in_text(marker.result.auc, self.settings)}: "
-            "that is how often it ranks a positive above a negative, where 0.5 is chance and 1 is "
-            "perfect."
+            f"{wording.which_data(self.analysis)} {wording.class_counts(marker)}. {auc} is how "
+            "often it ranks a positive above a negative, where 0.5 is chance and 1 is perfect."
         )
         if marker.excluded:
             left_out = wording.how_many_left_out(marker)

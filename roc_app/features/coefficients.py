@@ -62,7 +62,7 @@ class Coefficients:
                 "Term": per_unit.get(term, term),
                 "Coefficient": Number(slope, ratio),
                 "Odds ratio": "" if slope is model.intercept else Number(_odds_ratio(slope), ratio),
-                "p": p_cell(slope.p),
+                "p, ignoring the pick" if model.pick else "p": p_cell(slope.p),
             }
             for term, slope in (("(Intercept)", model.intercept), *model.coefficients.items())
         ]

@@ -1,11 +1,13 @@
 """The logistic models that combine columns into scores, and how they were judged."""
 
 from roc_app.core import wording
-from roc_app.core.analysis import numeric_columns
+from roc_app.core.analysis import Analysis, numeric_columns
 from roc_app.core.feature import Cite, Data, Feature, Result, Samples, Tab, Topic, as_data
 from roc_app.core.notices import Notice
+from roc_app.core.screening import why_no_repeats
 from roc_app.core.tables import Cells, Number, ResultTable, count
 from roc_app.features.coefficients import Coefficients
+from roc_app.stats.estimate import Estimate
 
 
 class FittedModels(Result):
@@ -30,7 +32,9 @@ class FittedModels(Result):
         for name, model in self.analysis.models.items():
             cells: Cells = {
                 self.row_noun.title: count(model.observations),
-                f"AUC in {model.folds}-fold cross-validation": Number(model.cross_validated_auc),
+                f"AUC in {model.folds}-fold cross-validation": Number(
+                    _cross_validated_auc(self.analysis, name), undefined=None
+                ),
                 "Apparent AUC": Number(model.apparent_auc),
             }
             columns.append((name, cells))
@@ -85,12 +89,19 @@ class FittedModels(Result):
         return sentences
 
 
+def _cross_validated_auc(analysis: Analysis, name: str) -> Estimate:
+    """Withheld where the folds could not repeat the pick of its predictors."""
+    if name in analysis.picked:
+        return Estimate(None, reason=why_no_repeats(analysis.cohort))
+    return analysis.models[name].cross_validated_auc
+
+
 def _model_data(fit: Coefficients) -> Data:
     return {
         "rows": fit.model.observations,
         **fit.data(),
         "folds": fit.model.folds,
-        "cross_validated_auc": as_data(fit.model.cross_validated_auc),
+        "cross_validated_auc": as_data(_cross_validated_auc(fit.analysis, fit.asked.name)),
         "apparent_auc": as_data(fit.model.apparent_auc),
     }
 

@@ -8,16 +8,13 @@ import numpy as np
 from roc_app.arrays import Floats
 from roc_app.core import formats, wording
 from roc_app.core.cohort import Cohort
-from roc_app.core.feature import Cite, Data, Feature, Result, Samples, Tab, Topic, as_data
+from roc_app.core.feature import Data, Feature, Result, Samples, Tab, as_data
 from roc_app.core.findings import Findings
-from roc_app.core.identifiers import holds_identifiers
 from roc_app.core.kinds import Switch
-from roc_app.core.notices import Notice
 from roc_app.core.options import Option
 from roc_app.core.project import Project
+from roc_app.core.screening import design_columns, other_columns, read_markers
 from roc_app.core.tables import Cell, ResultTable, count, number, p_cell
-from roc_app.data.cells.doubts import CellQuestion
-from roc_app.data.scores import read_score
 from roc_app.data.words import count_of, quoted
 from roc_app.errors import InputError
 from roc_app.progress import Progress, unwatched
@@ -27,9 +24,6 @@ from roc_app.stats.ranking import Ranking, rank_markers
 from roc_app.stats.settings import Settings
 
 RANK = Option[bool]("rank", Switch(), "rank every numeric column by AUC")
-SCREENED = Option[bool](
-    "screened", Switch(), "the scores were picked from a ranking, which reports then say"
-)
 MARKERS_TAB = Tab("markers", "Markers")
 HEADINGS = [
     "Marker",
@@ -85,16 +79,9 @@ class ColumnRanking(Result):
                 "a file with one row for each case."
             )
 
-    @property
-    def _design_columns(self) -> tuple[str, ...]:
-        """They say how the rows came about, and are no markers."""
-        design = self.spec.design
-        roles = (design.cluster, design.strata, design.sampling_weight, design.time)
-        return tuple(name for name in (self.spec.weight, *roles) if name)
-
     def ranked(self) -> RankedColumns | None:
         lowered = frozenset(score.column for score in self.spec.scores if score.lower)
-        inputs = (self.analysis.original.cohort, lowered, self._design_columns, self.settings)
+        inputs = (self.analysis.original.cohort, lowered, design_columns(self.spec), self.settings)
         return self.findings.later("Ranking markers", _rank, *inputs, watched=True)
 
     def note(self, ranked: RankedColumns) -> str:
@@ -131,24 +118,6 @@ class ColumnRanking(Result):
         return {"ranking": [_row_data(ranked, index) for index in ranked.ranking.order]}
 
 
-class Screened(Result):
-    def applies(self) -> bool:
-        return self.spec.get(SCREENED)
-
-    def notices(self) -> list[Notice]:
-        text = (
-            "Markers picked from a ranking look better than they will in new "
-            f"{self.person_noun.many}, even when corrected. Validate them."
-        )
-        return [Notice(text)]
-
-    def methods(self, cite: Cite) -> list[str]:
-        return [
-            "Scores were picked after ranking every numeric column of these data by AUC; no "
-            "interval or correction allows for that selection."
-        ]
-
-
 def best_column(project: Project, progress: Progress = unwatched) -> str:
     """The one that separates the classes best, for a project that has no score yet."""
     project = project.with_spec(project.spec.with_option(RANK, True))
@@ -161,39 +130,26 @@ def best_column(project: Project, progress: Progress = unwatched) -> str:
 def _rank(
     cohort: Cohort,
     lowered: frozenset[str],
-    design_columns: tuple[str, ...],
+    taken: tuple[str, ...],
     settings: Settings,
     progress: Progress = unwatched,
 ) -> RankedColumns:
     require_both_classes(cohort.positive)
-    table = cohort.table
-    taken = {cohort.outcome, *(table.column(name).name for name in design_columns)}
+    offered = other_columns(cohort, taken)
     names: list[str] = []
-    skipped: list[str] = []
 
     def markers() -> Iterator[Floats]:
-        """One at a time, so that a wide table is never held twice."""
-        for position, column in enumerate(table.columns):
-            progress(position / len(table.columns))
-            if column.name in taken:
-                continue
-            try:
-                values = read_score(table, column).values
-            except CellQuestion as question:
-                raise question.for_many_columns() from None
-            except InputError:
-                skipped.append(column.name)
-                continue
-            if holds_identifiers(column.name, values):
-                skipped.append(column.name)
-            else:
-                names.append(column.name)
-                yield cohort.pick(-values if column.name in lowered else values)
+        for name, values in read_markers(cohort, offered, progress):
+            names.append(name)
+            yield -values if name in lowered else values
 
     ranking = rank_markers(cohort.positive, markers(), cohort.design, settings)
-    if not table.has_all_columns:
+    is_complete = cohort.table.has_all_numeric
+    if not is_complete:
         ranking = replace(ranking, q=np.full(len(names), np.nan))
-    return RankedColumns(names, lowered, ranking, skipped, table.has_all_columns)
+    ranked = set(names)
+    skipped = [name for name in offered if name not in ranked]
+    return RankedColumns(names, lowered, ranking, skipped, is_complete)
 
 
 def _row_data(ranked: RankedColumns, index: int) -> Data:
@@ -226,4 +182,3 @@ FEATURE = Feature(
     needs_score=False,
     own_table=("ranking", "Every numeric column, ranked by AUC"),
 )
-PICKED = Feature(Screened, options=(SCREENED,), topic=Topic.DATA, samples=Samples.DEVELOPMENT)

@@ -8,14 +8,14 @@ from roc_app.stats.regression import Outcomes
 FOLDS = 10
 
 
-def stratified_folds(outcomes: Outcomes, seed: int) -> Ints:
+def stratified_folds(outcomes: Outcomes, seed: int, most: int = FOLDS) -> Ints:
     """Each row's fold. A cluster stays whole, and both classes are spread as evenly as that allows.
 
     Clusters with the same numbers of positives and negatives are dealt out in turn, in a seeded
     order. The largest go first, and start with the folds that have the least of what they bring.
     """
     by_class = outcomes.by_class
-    count = min(FOLDS, outcomes.clusters_with_events)
+    count = min(most, outcomes.clusters_with_events)
     class_sizes = by_class.sum(axis=1)
     in_folds = np.zeros((2, count), dtype=np.int64)
     folds = np.empty(by_class.shape[1], dtype=np.int64)

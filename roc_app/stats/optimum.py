@@ -90,8 +90,9 @@ def _most_sensitive(curve: Curve, rows: Ints) -> int:
 def choose_in_each(tp: Totals, fp: Totals, design: Design, goal: Goal, settings: Settings) -> Ints:
     """The row that the goal picks in each replicate of a batch."""
     found, wrong = np.asarray(tp, dtype=float), np.asarray(fp, dtype=float)
-    # Independent replicates all have the same totals, and one number is faster than a column.
-    totals = np.s_[0, -1] if design.independent else np.s_[:, -1:]
+    # Where all replicates have the same totals, one number is faster than a column.
+    are_alike = not (np.ptp(found[:, -1]) or np.ptp(wrong[:, -1]))
+    totals = np.s_[0, -1] if are_alike else np.s_[:, -1:]
     counts = SampledCounts(found, wrong, found[totals], wrong[totals], design)
     merit = _merit(counts, goal, settings)
     if goal.rule.reached:

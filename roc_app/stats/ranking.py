@@ -40,10 +40,15 @@ class Ranking:
     @property
     def order(self) -> Ints:
         """The markers that separate the classes best, in either direction, first."""
-        return np.argsort(-np.abs(self.auc - 0.5), kind="stable")
+        return best_first(self.auc - 0.5)
 
     def __repr__(self) -> str:
         return f"Ranking({len(self.auc):,} markers)"
+
+
+def best_first(leads: Floats) -> Ints:
+    """From each AUC less 0.5. Equals keep their order, whatever their rounding errors."""
+    return np.argsort(-np.abs(leads).round(12), kind="stable")
 
 
 def rank_markers(

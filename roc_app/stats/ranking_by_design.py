@@ -1,6 +1,6 @@
 """The AUCs of many markers under a study design, a block of markers at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -83,7 +83,7 @@ class _ScoredRows:
             spread = Spread(undefined, np.nan, np.nan)
             return _Block(positive_rows, negative_rows, undefined, undefined, spread)
         positives, negatives = self.classes
-        of_positives, of_negatives = self._weight_below(block)
+        of_positives, of_negatives = weight_below(block, self.classes)
         placements = [
             of_negatives[:, positives.rows] / negatives.totals.sum(),
             1 - of_positives[:, negatives.rows] / positives.totals.sum(),
@@ -100,24 +100,6 @@ class _ScoredRows:
         )
         p = self._rank_test(of_positives + of_negatives)
         return _Block(positive_rows, negative_rows, auc, p, spread)
-
-    def _weight_below(self, block: Floats) -> list[Floats]:
-        """For each class, its weight under each score, with ties counting one half."""
-        order = block.argsort(axis=1)
-        in_order = np.take_along_axis(block, order, axis=1)
-        # Each run of tied scores gets a number, and each marker numbers of its own.
-        starts_run = np.ones(block.shape, dtype=bool)
-        starts_run[:, 1:] = in_order[:, 1:] != in_order[:, :-1]
-        run_of = np.empty(block.shape, dtype=np.int64)
-        np.put_along_axis(run_of, order, starts_run.cumsum(axis=1) - 1, axis=1)
-        run_of += np.arange(0, block.size, block.shape[1])[:, None]
-        below = []
-        for group in self.classes:
-            weights = np.tile(group.totals, len(block))
-            in_runs = np.bincount(run_of[:, group.rows].ravel(), weights, block.size)
-            totals = cumulative(in_runs.reshape(block.shape))
-            below.append(((totals[:, 1:] + totals[:, :-1]) / 2).take(run_of))
-        return below
 
     def _rank_test(self, ranks: Floats) -> Floats:
         """Lumley and Scott's (2013): whether the classes differ in their mean rank."""
@@ -136,6 +118,25 @@ class _ScoredRows:
             shifted = values - values[:, :1]
             deviations.append(shifted - _mean(shifted, group)[:, None])
         return deviations
+
+
+def weight_below(block: Floats, groups: Sequence[Cells]) -> list[Floats]:
+    """For each group of rows, its weight under each score, with ties counting one half."""
+    order = block.argsort(axis=1)
+    in_order = np.take_along_axis(block, order, axis=1)
+    # Each run of tied scores gets a number, and each marker numbers of its own.
+    starts_run = np.ones(block.shape, dtype=bool)
+    starts_run[:, 1:] = in_order[:, 1:] != in_order[:, :-1]
+    run_of = np.empty(block.shape, dtype=np.int64)
+    np.put_along_axis(run_of, order, starts_run.cumsum(axis=1) - 1, axis=1)
+    run_of += np.arange(0, block.size, block.shape[1])[:, None]
+    below = []
+    for group in groups:
+        weights = np.tile(group.totals, len(block))
+        in_runs = np.bincount(run_of[:, group.rows].ravel(), weights, block.size)
+        totals = cumulative(in_runs.reshape(block.shape))
+        below.append(((totals[:, 1:] + totals[:, :-1]) / 2).take(run_of))
+    return below
 
 
 def _mean(values: Floats, group: Cells) -> Floats:

@@ -1,10 +1,12 @@
 """What a save keeps: which tables, under which names, and which of their columns."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from roc_app.core.identifiers import column_named
 from roc_app.core.project import Project
 from roc_app.core.project_file import HeldTable
+from roc_app.core.screening import may_be_ranked, picks_from_every_column
 from roc_app.core.spec import SecondFile
 from roc_app.data.table import Table
 
@@ -14,13 +16,33 @@ def with_checksums(project: Project) -> Project:
     return project.with_tables(lambda table: replace(table, origin=table.origin.with_checksum()))
 
 
+def repeats_a_pick(project: Project) -> bool:
+    return any(picks_from_every_column(analysis.spec) for analysis in project.analyses)
+
+
+def ranked_columns(project: Project) -> list[str]:
+    """A pick from the ranking is repeated among all its columns, so they are all in use."""
+    if not repeats_a_pick(project):
+        return []
+    return [name for name in project.table.names if may_be_ranked(project.table, name)]
+
+
+def kept_data(project: Project, ranked: Sequence[str]) -> Table:
+    data = kept_part(project, project.data.as_read, None, project.file.columns, ranked)
+    return replace(data, kept_all_numeric=bool(ranked) and project.table.has_all_numeric)
+
+
 def kept_part(
-    project: Project, table: Table, file: SecondFile | None, held: frozenset[str]
+    project: Project,
+    table: Table,
+    file: SecondFile | None,
+    held: frozenset[str],
+    ranked: Sequence[str],
 ) -> Table:
     """The columns that any step or analysis needs, and those that are held already."""
     if project.file.keep == "all" or _is_needed_whole(project, file):
         return table
-    found = (column_named(table, name) for name in project.columns_needed(file))
+    found = (column_named(table, name) for name in project.columns_needed(file, ranked))
     # Without the file's weights, the project would give an unweighted result and ask nothing.
     weights = {
         column.name
@@ -79,7 +101,7 @@ def _free_name(wanted: SecondFile, taken: set[SecondFile]) -> SecondFile:
 
 
 def held_further(
-    project: Project, names: dict[SecondFile, SecondFile]
+    project: Project, names: dict[SecondFile, SecondFile], ranked: Sequence[str]
 ) -> dict[SecondFile, HeldTable]:
     """The further tables after a save: those in use, and those that were held before."""
     held = dict(project.file.further)
@@ -87,6 +109,6 @@ def held_further(
     # Where two stand for the same data, the one with more columns comes last, and is kept.
     for file, table in sorted(in_use, key=lambda pair: len(pair[1].columns)):
         earlier = held.get(names[file])
-        part = kept_part(project, table, file, earlier.columns if earlier else frozenset())
+        part = kept_part(project, table, file, earlier.columns if earlier else frozenset(), ranked)
         held[names[file]] = HeldTable(table, frozenset(part.names))
     return held

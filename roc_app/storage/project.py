@@ -22,7 +22,13 @@ from roc_app.data.table import Table
 from roc_app.data.words import quoted
 from roc_app.errors import InputError
 from roc_app.progress import Progress, unwatched
-from roc_app.storage.keeping import bare_names, held_further, kept_part, with_checksums
+from roc_app.storage.keeping import (
+    bare_names,
+    held_further,
+    kept_data,
+    ranked_columns,
+    with_checksums,
+)
 from roc_app.storage.migrations import FORMAT, VERSION, migrate_cells, migrate_project
 from roc_app.storage.saved_tables import SavedTable, describe, read_cells, restore, write_cells
 from roc_app.storage.writing import safely
@@ -64,9 +70,9 @@ def save_project(project: Project, path: Path, progress: Progress = unwatched) -
     target = path.resolve()
     names = bare_names(project)
     choices = project.choices.with_files(names.__getitem__)
-    further = held_further(project, names)
-    data = kept_part(project, project.data.as_read, None, before.columns)
-    tables: dict[SecondFile | None, Table] = {None: data}
+    ranked = ranked_columns(project)
+    further = held_further(project, names, ranked)
+    tables: dict[SecondFile | None, Table] = {None: kept_data(project, ranked)}
     tables |= {file: held.saved_part for file, held in further.items()}
     manifest = _Manifest(
         format=FORMAT,

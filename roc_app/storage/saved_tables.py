@@ -43,6 +43,7 @@ class SavedTable:
     used_as: SecondFile | None = None
     # Each reason that rows were left out in reading, with their numbers.
     removed: tuple[tuple[str, tuple[int, ...]], ...] = ()
+    kept_all_numeric: bool = False
 
 
 def write_cells(table: Table, package: zipfile.ZipFile, name: str) -> None:
@@ -70,6 +71,7 @@ def describe(table: Table, used_as: SecondFile | None, project: Path) -> SavedTa
         path=None if file is None else stored_path(file, project),
         sha256=table.origin.checksum(),
         has_all_columns=table.has_all_columns,
+        kept_all_numeric=table.kept_all_numeric,
         columns=tuple(
             _SavedColumn(
                 c.name, c.aliases, tuple(c.labels.items()), c.missing, c.description, c.is_weight
@@ -127,4 +129,5 @@ def restore(saved: SavedTable, stored: Any, project: Path) -> Table:
         description=saved.description,
         notices=saved.notices,
         has_all_columns=saved.has_all_columns,
+        kept_all_numeric=saved.kept_all_numeric,
     )

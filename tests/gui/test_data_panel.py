@@ -148,7 +148,7 @@ def test_loading_is_off_the_gui_thread_and_can_be_cancelled(pad):
 def test_a_pick_from_the_ranking_is_on_record(app, answer, tmp_path):
     app.open(EXAMPLES[1].path)
     app.press("Rank all the columns")
-    assert "picked from a ranking" in app.texts()
+    assert "picked from a ranking" not in app.texts()
     view = app.space.tables.built["markers"].view
     app.click_cell(view, 1, tick=True)
     app.click_cell(view, 0, 4)

@@ -22,6 +22,7 @@ from roc_app.core.charts.scene import Scene
 from roc_app.core.charts.thinning import CurveTrack, without_repeats
 from roc_app.core.formats import percent
 from roc_app.core.marker import Marker
+from roc_app.core.picked import PickedMarker
 from roc_app.stats.measures import MEASURES
 
 # Markers with the name that each has in the legend.
@@ -94,7 +95,7 @@ def roc_chart(scene: Scene, named: Named, *, can_pick: bool = False) -> Chart:
 def _roc_curve(scene: Scene, track: CurveTrack, name: str) -> list[Layer]:
     """In a reader study it is the average reader's. The cutoffs lie beside it, on a dotted line."""
     marker, ink = track.marker, track.index
-    label = _roc_label(name, marker)
+    label = _roc_label(scene, name, marker)
     through_cutoffs = series(scene, track, label)
     panel = marker.result.panel
     if not (panel and panel.readers and isinstance(through_cutoffs, Line)):
@@ -106,7 +107,12 @@ def _roc_curve(scene: Scene, track: CurveTrack, name: str) -> list[Layer]:
     return [average, replace(through_cutoffs, dash=DOTTED, width=0.8, label=common)]
 
 
-def _roc_label(name: str, marker: Marker) -> LegendEntry:
+def _roc_label(scene: Scene, name: str, marker: Marker) -> LegendEntry:
+    if scene.analysis.is_picked(marker):
+        auc = PickedMarker(scene.whole, marker).auc()
+        if auc.value is None:
+            return LegendEntry(name, remark="picked, not corrected")
+        return LegendEntry(name, "corrected AUC", auc)
     if marker.is_yes_no:
         x, y = point(roc_points, marker, 1)
         return LegendEntry(name, remark=f"sens. {percent(y, 0)}, spec. {percent(1 - x, 0)}")

@@ -14,7 +14,6 @@ class ModelChoices:
 
     predictors: tuple[str, ...]
     penalty: str | None
-    select: int | None
     categorical: tuple[str, ...]
     log: tuple[str, ...]
     spline: tuple[str, ...]
@@ -33,7 +32,6 @@ class ModelChoices:
         return cls(
             predictors=tuple(dict.fromkeys(model.predictors)),
             penalty=model.penalty,
-            select=model.select,
             categorical=in_model(spec.modelling.categorical),
             log=in_model(spec.modelling.log),
             spline=in_model(spec.modelling.spline),

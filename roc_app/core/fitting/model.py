@@ -1,6 +1,6 @@
 """The fit of a model, with its cross-validated risks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ from roc_app.arrays import Floats, Ints
 from roc_app.core.cohort import Cohort
 from roc_app.core.fitting import limits
 from roc_app.core.fitting.choices import ModelChoices
+from roc_app.core.fitting.pick import Pick
 from roc_app.core.fitting.predictors import Predictor, usable_predictors
 from roc_app.core.fitting.recipe import ModelRows, cross_validate, learn
 from roc_app.data.cells.scale import Scale
@@ -45,6 +46,9 @@ class Model:
     cross_validated_auc: Estimate
     notices: tuple[str, ...]
     numeric_columns: tuple[ScoreColumn, ...]
+    # Where predictors were picked by their AUC: that pick, and the one that each fold made.
+    pick: Pick | None
+    picks_in_folds: list[tuple[str, ...]]
 
     def predict(self, table: Table) -> Floats:
         """The fitted model's risk for each row, with NaN where a predictor is missing."""
@@ -58,7 +62,9 @@ class Model:
         return ScoreColumn(name, risks, Scale(), gaps)
 
 
-def fit_model(cohort: Cohort, choices: ModelChoices, progress: Progress = unwatched) -> Model:
+def fit_model(
+    cohort: Cohort, choices: ModelChoices, pick: Pick | None = None, progress: Progress = unwatched
+) -> Model:
     table, settings = cohort.table, choices.settings
     columns, complete = usable_predictors(cohort, choices)
     positive, rows = cohort.positive[complete], cohort.table_rows(complete)
@@ -71,7 +77,10 @@ def fit_model(cohort: Cohort, choices: ModelChoices, progress: Progress = unwatc
     predictors, regression = whole.predictors, whole.regression
     limits.check_fit(regression, whole.terms, cohort.row_noun)
     folds = stratified_folds(outcomes, settings.seed)
-    held_out, unstable = cross_validate(everyone, folds, choices, whole, progress)
+    rows_in_folds: Iterable[ModelRows] = [everyone] * (int(folds.max()) + 1)
+    if pick:
+        rows_in_folds = pick.rows_in_folds(everyone, cohort, complete, folds)
+    held_out, unstable = cross_validate(rows_in_folds, folds, choices, whole, progress)
     intercept, *slopes = regression.estimates(whole.scaling.to_users_units, settings)
     coefficients = dict(zip(whole.terms, slopes, strict=True))
     risks = _predict(table, predictors, intercept, coefficients)[rows]
@@ -98,6 +107,8 @@ def fit_model(cohort: Cohort, choices: ModelChoices, progress: Progress = unwatc
         cross_validated_auc=evaluate_clean(positive, held_out, design, False, settings).auc,
         notices=limits.notices(regression, numeric, unstable),
         numeric_columns=numeric,
+        pick=pick,
+        picks_in_folds=pick.in_folds(complete, folds) if pick else [],
     )
 
 

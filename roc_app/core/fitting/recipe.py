@@ -1,6 +1,6 @@
 """All that a model learns from data. Each cross-validation fold repeats `learn` on its own rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,7 +17,7 @@ from roc_app.stats.regression import Outcomes, Regression, Scaling, standardized
 class ModelRows:
     """Rows to learn from, or to predict."""
 
-    # Each candidate for the model, with its values in these rows.
+    # Each predictor, with its values in these rows.
     columns: dict[Predictor, Floats]
     outcomes: Outcomes
 
@@ -48,7 +48,7 @@ class Learnt:
 
 def learn(training: ModelRows, choices: ModelChoices, whole: Learnt | None = None) -> Learnt:
     """`whole` only shortens the search for a maximum that does not depend on it."""
-    predictors = _pick(training, choices)
+    predictors = tuple(training.columns)
     matrix, scaling = standardized(training.terms(predictors), training.outcomes.weights)
     learnt = Learnt(predictors, scaling, Regression(matrix, training.outcomes))
     if whole is None or whole.terms != learnt.terms:
@@ -57,13 +57,8 @@ def learn(training: ModelRows, choices: ModelChoices, whole: Learnt | None = Non
     return replace(learnt, regression=replace(learnt.regression, start=start))
 
 
-def _pick(training: ModelRows, choices: ModelChoices) -> tuple[Predictor, ...]:
-    """The candidates that enter the model."""
-    return tuple(p for p in training.columns if p.column in choices.predictors)
-
-
 def cross_validate(
-    rows: ModelRows,
+    rows_in_folds: Iterable[ModelRows],
     folds: Ints,
     choices: ModelChoices,
     whole: Learnt,
@@ -73,7 +68,7 @@ def cross_validate(
     risks = np.empty(len(folds))
     unstable = 0
     count = int(folds.max()) + 1
-    for fold in range(count):
+    for fold, rows in enumerate(rows_in_folds):
         progress(fold / count)
         held_out = folds == fold
         learnt = learn(rows.take(~held_out), choices, whole)

@@ -9,7 +9,7 @@ from roc_app.core.project_file import Keep
 from roc_app.data.words import count_of, quoted
 from roc_app.gui.dialogs.base import Dialog
 from roc_app.gui.widgets import Text, button, column
-from roc_app.storage.keeping import bare_names
+from roc_app.storage.keeping import bare_names, repeats_a_pick
 
 
 def ask_columns(parent: QWidget, project: Project, go_on: Callable[[Keep], object]) -> None:
@@ -53,8 +53,12 @@ def _about_columns_in_use(project: Project) -> str:
     in_use = project.columns_needed()
     names = set(bare_names(project).values())
     dropped = [held.table.name for name, held in project.file.further.items() if name not in names]
-    dropped += sorted(project.file.columns.difference(in_use))
-    text = f"{quoted(in_use)}. To add another column later, you need the data file."
+    kept = quoted(in_use)
+    if repeats_a_pick(project):
+        kept += ", and every numeric column that is no id, since markers were picked among those"
+    else:
+        dropped += sorted(project.file.columns.difference(in_use))
+    text = f"{kept}. To add another column later, you need the data file."
     return f"{text} This leaves out {quoted(dropped)}, which it holds now." if dropped else text
 
 

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from roc_app.core.screening import SCREENED
 from roc_app.errors import InputError
 from roc_app.features import FEATURES
-from roc_app.features.ranking import SCREENED
 from roc_app.gui.dialogs.base import Dialog
 from roc_app.gui.saving import Saving
 from roc_app.gui.widgets import Text

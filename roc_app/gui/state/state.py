@@ -12,11 +12,13 @@ from roc_app.core.analysis import Analysis
 from roc_app.core.charts.scene import Scene
 from roc_app.core.figure_spec import FigureSpec
 from roc_app.core.findings import Findings
+from roc_app.core.model_spec import ModelSpec, free_model_name
 from roc_app.core.project import Project
+from roc_app.core.screening import SCREENED
 from roc_app.core.spec import Spec
 from roc_app.errors import Answer, InputError
 from roc_app.features.bands import BANDS
-from roc_app.features.ranking import MARKERS_TAB, SCREENED, best_column
+from roc_app.features.ranking import MARKERS_TAB, best_column
 from roc_app.gui.background import Background
 from roc_app.gui.state.calculation import Calculation
 from roc_app.gui.state.calculator import Calculator
@@ -209,6 +211,16 @@ class State(QObject):
         if used:
             self.document.select_score(name)
         self.change(spec.with_option(SCREENED, is_screened))
+
+    def combine_best(self, count: int) -> None:
+        """A model of the best so many columns, in place of any earlier one."""
+        if self.project is None:
+            return
+        earlier = next((model for model in self.spec.models if not model.predictors), None)
+        taken = [*self.project.table.names, *(model.name for model in self.spec.models)]
+        model = earlier or ModelSpec(free_model_name(taken, "Best markers"), ())
+        self.document.select_score(model.name)
+        self.change(self.spec.with_model(replace(model, select=count)))
 
     def use_best_marker(self) -> None:
         """Ranks every column, and draws the one that separates the classes best."""

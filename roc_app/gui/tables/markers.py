@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton
 
 from roc_app.arrays import Ints
 from roc_app.core.charts.scene import Scene
@@ -23,6 +23,7 @@ from roc_app.output.pasting import pasted_cell
 WORD_COLUMNS = 2
 # A first click sorts these columns, the name and the p-values, from the smallest up.
 RISING_COLUMNS = (0, 7, 8)
+PANEL_SIZES = range(2, 11)
 STOPPED = "The ranking has stopped. “Resume the calculations”, below, starts it again."
 
 
@@ -62,6 +63,16 @@ def score_ticks(state: State, name: str, *, ranked: bool = False) -> LongTableVi
     return view
 
 
+def _combine_button(state: State) -> QPushButton:
+    combine = QPushButton("Combine the best")
+    combine.setToolTip(tip("In a logistic model, whose cross-validation repeats the pick"))
+    sizes = QMenu(combine)
+    for size in PANEL_SIZES:
+        sizes.addAction(f"{size} markers", partial(state.combine_best, size))
+    combine.setMenu(sizes)
+    return combine
+
+
 class Markers(SceneView):
     def __init__(self, state: State) -> None:
         super().__init__(state)
@@ -76,7 +87,9 @@ class Markers(SceneView):
         self.search.textChanged.connect(self._fill)
         copy = button("Copy table", lambda: self.copy([range(self.view.cells.length)]), "link")
         self.tools = boxed(row(self.search, copy, margin=3, spacing=10))
-        self.setLayout(column(self.view, column(self.note, margin=3), spacing=0))
+        footer = row(self.note, _combine_button(state), margin=3, spacing=8)
+        footer.setStretch(0, 1)
+        self.setLayout(column(self.view, footer, spacing=0))
         self.view.allow_sorting()
         self.view.clicked.connect(self._activate)
         self.view.sort_requested.connect(self.sort_by)

@@ -1,0 +1,99 @@
+"""Predictors that were picked by their AUC, which each cross-validation fold picks again."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from roc_app.arrays import Bools, Floats, Ints
+from roc_app.core.cache import Cache
+from roc_app.core.cohort import Cohort
+from roc_app.core.fitting.choices import refusal
+from roc_app.core.fitting.predictors import Predictor
+from roc_app.core.fitting.recipe import ModelRows
+from roc_app.core.model_spec import ModelSpec
+from roc_app.core.screening import (
+    SCREENED,
+    Candidates,
+    design_columns,
+    every_candidate,
+    read_candidates,
+    why_no_repeats,
+)
+from roc_app.core.spec import Spec
+from roc_app.data.words import count_of
+from roc_app.stats.ranking import best_first
+
+
+@dataclass(frozen=True)
+class Pick:
+    candidates: Candidates
+    # The model's predictors, and those of them that were picked. The rest enter in every fold.
+    predictors: tuple[str, ...]
+    picked: tuple[str, ...]
+
+    @property
+    def places(self) -> list[int]:
+        """In the ranking, from 1."""
+        return sorted(map(self.candidates.place_of, self.picked))
+
+    def in_folds(self, fitted: Bools, folds: Ints) -> list[tuple[str, ...]]:
+        """The columns that take the same places without each fold of the fitted rows."""
+        # A row that the fit lacks still ranks markers, unless its cluster is held out.
+        clusters = self.candidates.pool.outcomes.clusters
+        fold_of_cluster = np.full(clusters.max() + 1, -1)
+        fold_of_cluster[clusters[fitted]] = folds
+        training = fold_of_cluster[clusters] != np.arange(folds.max() + 1)[:, None]
+        orders = map(best_first, self.candidates.pool.leads(training))
+        names, places = self.candidates.names, self.places
+        return [tuple(names[order[place - 1]] for place in places) for order in orders]
+
+    def rows_in_folds(
+        self, everyone: ModelRows, cohort: Cohort, fitted: Bools, folds: Ints
+    ) -> Iterator[ModelRows]:
+        """The fitted rows, with each fold's pick in place of the model's."""
+        for fold, names in enumerate(self.in_folds(fitted, folds)):
+            columns = {
+                predictor: values
+                for predictor, values in everyone.columns.items()
+                if predictor.column in names or predictor.column not in self.picked
+            }
+            for predictor in (Predictor(name) for name in names if name not in self.picked):
+                values = cohort.pick(predictor.values(cohort.table))[fitted]
+                columns[predictor] = _filled(values, folds != fold)
+            yield ModelRows(columns, everyone.outcomes)
+
+
+def _filled(values: Floats, training: Bools) -> Floats:
+    """Every fitted row needs a risk, even where a fold's pick has no number for it."""
+    known = values[training & np.isfinite(values)]
+    if not len(known):
+        return np.zeros(len(values))
+    return np.nan_to_num(values, nan=np.median(known), neginf=known.min(), posinf=known.max())
+
+
+def pick_for(model: ModelSpec, spec: Spec, cohort: Cohort, cache: Cache) -> Pick | None:
+    """None where nothing was picked, or where that cannot be repeated."""
+    obstacle = why_no_repeats(cohort)
+    if not model.predictors and (obstacle or not model.select):
+        raise refusal(f"It names no predictors, and {obstacle or 'has no number to select'}.")
+    if not model.predictors or (spec.get(SCREENED) and not obstacle):
+        candidates = cache.now(every_candidate, cohort, design_columns(spec), watched=True)
+    elif model.select:
+        unranked = (cohort.outcome, *spec.modelling.categorical)
+        numbers = tuple(dict.fromkeys(name for name in model.predictors if name not in unranked))
+        candidates = cache.now(read_candidates, cohort, numbers, watched=True)
+    else:
+        return None
+    offered = set(model.predictors or candidates.names)
+    ranked = [candidates.names[index] for index in candidates.pool.order]
+    eligible = [name for name in ranked if name in offered]
+    if model.select and model.select > len(eligible):
+        raise refusal(
+            f"There is no best {model.select} of {count_of(len(eligible), 'numeric column')}. "
+            "Select fewer."
+        )
+    picked = tuple(eligible[: model.select])
+    dropped = set(eligible).difference(picked)
+    predictors = tuple(name for name in model.predictors if name not in dropped) or picked
+    return Pick(candidates, predictors, picked) if picked else None

@@ -1,0 +1,77 @@
+"""The corrected figures of a score that was picked from the ranking."""
+
+from collections.abc import Sequence
+
+from roc_app.core import formats
+from roc_app.core.findings import Findings
+from roc_app.core.marker import Marker
+from roc_app.core.screening import Candidates, design_columns, every_candidate, why_no_repeats
+from roc_app.progress import Progress, unwatched
+from roc_app.stats.estimate import Estimate, Status
+from roc_app.stats.picked import corrected_auc
+from roc_app.stats.screening import RepeatedPick, repeat_picks
+from roc_app.stats.settings import Settings
+
+_NOT_RUN = {
+    Status.OFF: "resampling is off",
+    Status.ON_REQUEST: "the data are large, so the correction runs on request",
+}
+
+
+class PickedMarker:
+    """Each method gives None while its result has not arrived, or where there is none."""
+
+    def __init__(self, findings: Findings, marker: Marker) -> None:
+        self.findings = findings.in_development
+        self.analysis = self.findings.analysis
+        self.settings = self.analysis.spec.settings
+        self.marker = marker
+
+    def refusal(self) -> str:
+        """Why the pick cannot be repeated, or waits to be asked for."""
+        if self.analysis.spec.design.reader:
+            return "a pick cannot be repeated in a reader study"
+        not_run = _NOT_RUN.get(self.findings.status(self.marker), "")
+        return why_no_repeats(self.analysis.cohort) or not_run
+
+    def candidates(self) -> Candidates | None:
+        if self.refusal():
+            return None
+        inputs = (self.analysis.original.cohort, design_columns(self.analysis.spec))
+        return self.findings.resampled([self.marker], every_candidate, *inputs)
+
+    def repeated(self) -> RepeatedPick | None:
+        if (candidates := self.candidates()) is None:
+            return None
+        scores = self.analysis.spec.scores
+        picked = tuple((s.column, s.lower) for s in scores if s.column in self.analysis.picked)
+        picks = self.findings.resampled([self.marker], _repeat, candidates, picked, self.settings)
+        return picks[self.marker.column.name] if picks else None
+
+    def auc(self) -> Estimate:
+        """It has no value until it is corrected, so that the apparent one never stands for it."""
+        if pick := self.repeated():
+            inputs = (pick, self.marker.curve, self.settings)
+            if auc := self.findings.resampled([self.marker], corrected_auc, *inputs):
+                return auc
+        status = self.findings.status(self.marker)
+        return Estimate(None, reason=self.refusal() or formats.STATUS_WORDS[status])
+
+
+def leading_auc(findings: Findings, marker: Marker) -> Estimate:
+    """The one to quote."""
+    if findings.analysis.is_picked(marker):
+        return PickedMarker(findings, marker).auc()
+    return marker.result.auc
+
+
+def _repeat(
+    candidates: Candidates,
+    picked: Sequence[tuple[str, bool]],
+    settings: Settings,
+    progress: Progress = unwatched,
+) -> dict[str, RepeatedPick]:
+    """`picked` are names, each with whether lower means positive."""
+    lower_by_marker = {candidates.names.index(name): lower for name, lower in picked}
+    picks = repeat_picks(candidates.pool, lower_by_marker, settings, progress)
+    return {candidates.names[marker]: pick for marker, pick in picks.items()}

@@ -1,0 +1,128 @@
+"""The columns that markers are ranked among, and picked from."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from roc_app.arrays import Floats
+from roc_app.core.cohort import Cohort
+from roc_app.core.identifiers import holds_identifiers
+from roc_app.core.kinds import Switch
+from roc_app.core.options import Option
+from roc_app.core.spec import Spec
+from roc_app.data.cells.doubts import CellQuestion
+from roc_app.data.scores import read_score
+from roc_app.data.table import Column, Table
+from roc_app.errors import InputError
+from roc_app.progress import Progress, unwatched
+from roc_app.stats.design import Independent
+from roc_app.stats.regression import Outcomes
+from roc_app.stats.screening import Pool
+
+SCREENED = Option[bool](
+    "screened",
+    Switch(),
+    "the scores and predictors were picked from the ranking, so corrections repeat that pick",
+)
+# People times columns. Past the first, a pick is repeated only on request; past the second, never.
+AUTOMATIC_CELLS = 20_000_000
+MAX_CELLS = 200_000_000
+NEEDS_DATA_FILE = "the correction needs the data file, as the project holds only some columns"
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    # One for each of the pool's markers.
+    names: list[str]
+    pool: Pool
+
+    def place_of(self, name: str) -> int:
+        """In the ranking. The best has place 1."""
+        return self.pool.place_of(self.names.index(name)) + 1
+
+
+def picks_from_every_column(spec: Spec) -> bool:
+    return spec.get(SCREENED) or any(not model.predictors for model in spec.models)
+
+
+def design_columns(spec: Spec) -> tuple[str, ...]:
+    """They say how the rows came about, and are no markers."""
+    design = spec.design
+    roles = (design.cluster, design.strata, design.sampling_weight, design.time)
+    return tuple(name for name in (spec.weight, *roles) if name)
+
+
+def marker_values(table: Table, column: Column) -> Floats | None:
+    """None for text or identifiers."""
+    try:
+        values = read_score(table, column).values
+    except CellQuestion as question:
+        raise question.for_many_columns() from None
+    except InputError:
+        return None
+    return None if holds_identifiers(column.name, values) else values
+
+
+def may_be_ranked(table: Table, name: str) -> bool:
+    """Also true of a column whose cells are still in question."""
+    try:
+        return marker_values(table, table.column(name)) is not None
+    except InputError:
+        return True
+
+
+def other_columns(cohort: Cohort, taken: Collection[str]) -> list[str]:
+    """All but the outcome and those taken."""
+    left_out = {cohort.outcome, *(cohort.table.column(name).name for name in taken)}
+    return [name for name in cohort.table.names if name not in left_out]
+
+
+def read_markers(
+    cohort: Cohort, offered: Collection[str], progress: Progress
+) -> Iterator[tuple[str, Floats]]:
+    """One at a time, so that a wide table is never held twice."""
+    table = cohort.table
+    for position, name in enumerate(offered):
+        progress(position / len(offered))
+        if (values := marker_values(table, table.column(name))) is not None:
+            yield name, cohort.pick(values)
+
+
+def cell_count(cohort: Cohort) -> int:
+    return sum(cohort.sizes) * len(cohort.table.columns)
+
+
+def why_no_repeats(cohort: Cohort) -> str:
+    """Where a pick from every column cannot be repeated."""
+    if not cohort.table.has_all_numeric:
+        return NEEDS_DATA_FILE
+    if cell_count(cohort) > MAX_CELLS:
+        return f"a pick is repeated in at most {MAX_CELLS:,} rows × columns"
+    return ""
+
+
+def read_candidates(
+    cohort: Cohort, offered: Collection[str], progress: Progress = unwatched
+) -> Candidates:
+    design = cohort.design
+    rows = np.arange(len(cohort.positive))
+    if isinstance(design, Independent) and design.counts is not None:
+        # A fold holds out people, so a count becomes that many rows.
+        rows = rows.repeat(design.counts)
+        design = Independent()
+    names = []
+
+    def markers() -> Iterator[Floats]:
+        for name, values in read_markers(cohort, offered, progress):
+            names.append(name)
+            yield values[rows]
+
+    pool = Pool.of(markers(), Outcomes(cohort.positive[rows], design))
+    return Candidates(names, pool)
+
+
+def every_candidate(
+    cohort: Cohort, taken: Collection[str], progress: Progress = unwatched
+) -> Candidates:
+    return read_candidates(cohort, other_columns(cohort, taken), progress)

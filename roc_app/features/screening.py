@@ -1,0 +1,137 @@
+"""What was picked from many columns, and how the results allow for that."""
+
+from collections import Counter
+from itertools import chain
+
+from roc_app.core.feature import Cite, Data, Feature, Result, Samples, Topic, as_data
+from roc_app.core.fitting.pick import Pick
+from roc_app.core.formats import percent
+from roc_app.core.picked import PickedMarker
+from roc_app.core.screening import SCREENED
+from roc_app.core.tables import Cells, ResultTable, count
+from roc_app.data.words import count_of
+from roc_app.features.model import FEATURE as MODEL_FEATURE
+from roc_app.stats.screening import FOLDS, repeat_count
+
+AMBROISE = "Ambroise C, McLachlan GJ. Proc Natl Acad Sci USA 2002;99:6562-6."
+
+
+class PickedScores(Result):
+    def applies(self) -> bool:
+        return bool(self.analysis.picked)
+
+    def _picked(self, index: int) -> PickedMarker | None:
+        marker = self.analysis.markers[index]
+        return PickedMarker(self.findings, marker) if self.analysis.is_picked(marker) else None
+
+    def score_data(self, index: int) -> Data:
+        if (picked := self._picked(index)) is None:
+            return {}
+        data: Data = {"corrected_auc": as_data(picked.auc())}
+        if (candidates := picked.candidates()) and (pick := picked.repeated()):
+            data["pick"] = {
+                "place": candidates.place_of(picked.marker.column.name),
+                "candidates": len(candidates.names),
+                "picked_again": pick.share_picked_again,
+            }
+        return data
+
+    def score_sentences(self, index: int) -> list[str]:
+        picked = self._picked(index)
+        if not (picked and (candidates := picked.candidates()) and (pick := picked.repeated())):
+            return []
+        return [
+            f"It was number {candidates.place_of(picked.marker.column.name):,} of "
+            f"{len(candidates.names):,} ranked columns, and took that place in "
+            f"{percent(pick.share_picked_again, 0)} of the folds."
+        ]
+
+    def methods(self, cite: Cite) -> list[str]:
+        markers = [m for m in self.analysis.markers if self.analysis.is_picked(m)]
+        picked = PickedMarker(self.findings, markers[0])
+        opening = "Scores were picked after ranking every numeric column of these data by AUC"
+        if (candidates := picked.candidates()) is None:
+            return [f"{opening}. No result allows for that, as {picked.refusal()}."]
+        repeats = repeat_count(candidates.pool.ranks.shape[1], self.settings)
+        clusters = ""
+        if self.analysis.cohort.design.clusters is not None:
+            clusters = f", keeping each {self.spec.design.cluster} whole"
+        return [
+            f"{opening}, so the pick was repeated {cite(AMBROISE)} in {repeats:,} rounds of "
+            f"stratified {FOLDS}-fold cross-validation (seed {self.settings.seed}){clusters}: the "
+            "column that took the same place among the other folds, with the direction and the "
+            "cutoff chosen there, was judged on the fold held out.",
+            "That gave the corrected AUC and the corrected measures at a chosen cutoff, whose CIs "
+            "span those with no correction and with up to twice the correction. The curves, their "
+            "other summaries and the tests of these scores do not allow for the pick.",
+        ]
+
+
+class PickedPredictors(Result):
+    def applies(self) -> bool:
+        return bool(self._picks)
+
+    @property
+    def _picks(self) -> dict[str, Pick]:
+        return {name: model.pick for name, model in self.analysis.models.items() if model.pick}
+
+    def _times_picked(self, name: str) -> dict[str, int]:
+        """The model's own predictors come first, even one that no fold picked."""
+        times = Counter(chain.from_iterable(self.analysis.models[name].picks_in_folds))
+        in_model = {column: times[column] for column in self._picks[name].picked}
+        return in_model | dict(times.most_common())
+
+    def tables(self) -> list[ResultTable]:
+        tables = []
+        for name, pick in self._picks.items():
+            rows: list[Cells] = [
+                {
+                    "Column": column,
+                    "Place in the ranking": count(pick.candidates.place_of(column)),
+                    "In the model": "yes" if column in pick.picked else "no",
+                    f"Folds that picked it, of {self.analysis.models[name].folds}": count(times),
+                }
+                for column, times in self._times_picked(name).items()
+            ]
+            note = f"Each fold picked {_which(pick)} from its own training {self.row_noun.many}."
+            tables.append(ResultTable.of_rows(f"Columns picked for {name}", rows, [note]))
+        return tables
+
+    def data(self) -> Data:
+        models: list[Data] = [{} for _ in self.analysis.models]
+        for data, (name, model) in zip(models, self.analysis.models.items(), strict=True):
+            if model.pick:
+                data["pick"] = {
+                    "picked": list(model.pick.picked),
+                    "candidates": len(model.pick.candidates.names),
+                    "times_picked": self._times_picked(name),
+                }
+        return {"model": models[0], "models": models}
+
+    def methods(self, cite: Cite) -> list[str]:
+        sentences = [
+            f"“{name}” holds {_which(pick)} by AUC, in either direction."
+            for name, pick in self._picks.items()
+        ]
+        if self.spec.modelling.cross_validate:
+            sentences.append(
+                f"That pick was repeated inside each fold {cite(AMBROISE)}; where a fold picked "
+                "another column, the training median stood in for its missing values."
+            )
+        return [*sentences, "The coefficients, their CIs and p values do not allow for the pick."]
+
+
+def _which(pick: Pick) -> str:
+    places = pick.places
+    columns = count_of(len(pick.candidates.names), "numeric column")
+    if places[-1] == len(places):
+        return f"the best {len(places)} of {columns}"
+    return f"those in place {', '.join(map(str, places))} among {columns}"
+
+
+IN_MODELS = Feature(
+    PickedPredictors, tab=MODEL_FEATURE.tab, topic=Topic.MODEL, samples=Samples.DEVELOPMENT
+)
+FEATURE = Feature(
+    PickedScores, options=(SCREENED,), topic=Topic.CURVES, samples=Samples.DEVELOPMENT
+)
