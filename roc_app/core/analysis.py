@@ -12,13 +12,13 @@ from roc_app.core.designs import with_design
 from roc_app.core.designs.follow_up import for_further_data
 from roc_app.core.designs.readers import SHOWN_MODALITY, in_modality
 from roc_app.core.designs.sampling import ask_about_split
-from roc_app.core.fitting import Model, ModelChoices, ask_about_limits, fit_model
-from roc_app.core.fitting.pick import pick_for
+from roc_app.core.fitting import Model, ask_about_limits
 from roc_app.core.formats import cutoff_text
 from roc_app.core.frequency_counts import one_row_each
 from roc_app.core.holdout import split_cohort
 from roc_app.core.kinds import ScoreName
 from roc_app.core.marker import Marker, build_marker
+from roc_app.core.models import fit_models, numeric_columns, on_shared_rows
 from roc_app.core.repeated_ids import ask_about_repeated_ids, find_repeated_ids, may_hide_clusters
 from roc_app.core.role_questions import which_score
 from roc_app.core.screening import SCREENED, design_columns, may_be_ranked, why_no_repeats
@@ -261,21 +261,11 @@ def analyze(
         if spec.design.cluster and isinstance(spec.validation, Holdout):
             cache.now(ask_about_split, cohort, held_out, spec.design.cluster, spec.validation)
     models = {}
-    if spec.models and spec.design.reader:
-        raise InputError(
-            "A model cannot be fitted in a reader study, whose rows share both readers and cases. "
-            "Drop it, or fit it to a file with one row for each case.",
-            choice="model",
-        )
     if spec.models:
         # A model is fitted to the rows that it will be judged on.
         measured = [score for score in spec.scores if not spec.is_model(score.column)]
         cohort = _Judge(spec, {}, cache).rows_for(cohort, measured)
-        for model in spec.models:
-            pick = pick_for(model, spec, cohort, cache)
-            fitted = replace(model, predictors=pick.predictors) if pick else model
-            choices = ModelChoices.of(spec, fitted)
-            models[model.name] = cache.now(fit_model, cohort, choices, pick, watched=True)
+        models = fit_models(cohort, spec, cache)
     judge = _Judge(spec, models, cache)
     development, validation = judge.sample(cohort), None
     with _in_validation_data():
@@ -375,16 +365,14 @@ class _Judge:
         return sample
 
     def _column(self, table: Table, score: Score) -> ScoreColumn:
-        if model := self.models.get(score.column):
-            inputs = (model, score.column, table, self.spec.modelling.cross_validate)
-            return self.cache.now(Model.as_score, *inputs)
+        if score.column in self.models:
+            cross_validate = self.spec.modelling.cross_validate
+            risks = {
+                name: self.cache.now(Model.as_score, model, name, table, cross_validate)
+                for name, model in self.models.items()
+            }
+            return self.cache.now(on_shared_rows, risks.pop(score.column), tuple(risks.values()))
         return self.cache.now(_read_score, table, score.column, score.order, score.risk)
-
-
-def numeric_columns(models: Mapping[str, Model]) -> list[ScoreColumn]:
-    """The predictors that are numbers, each once."""
-    columns = (column for model in models.values() for column in model.numeric_columns)
-    return list({column.name: column for column in columns}.values())
 
 
 def _check_scores(table: Table, cohort: Cohort, spec: Spec) -> None:

@@ -19,12 +19,14 @@ from roc_app.stats.settings import Settings
 
 _RISK, _PERCENT = re.compile("(?i)risk|prob|pred|chance"), re.compile("(?i)%|pct|percent")
 _CONCENTRATION = re.compile(r"(?i)(g|mol|u|eq)[/_][mdµu]?l\b")
+OTHER_MODEL_LACKS = "a missing predictor of another model"
 _GAP_REASONS = {
     Gap.EMPTY: "empty cell",
     Gap.MISSING: "marked as missing",
     Gap.ERROR: "spreadsheet error",
     Gap.NOT_A_NUMBER: "not a number",
     Gap.NO_PREDICTOR: "a missing predictor or a new category",
+    Gap.OTHER_MODEL: OTHER_MODEL_LACKS,
 }
 
 

@@ -58,6 +58,7 @@ class Gap(IntEnum):
     ERROR = 2
     NOT_A_NUMBER = 3
     NO_PREDICTOR = 4
+    OTHER_MODEL = 5
 
 
 @dataclass(frozen=True, eq=False)

@@ -55,6 +55,7 @@ FEATURES = (
     concordance.FEATURE,
     model.FEATURE,
     screening.IN_MODELS,
+    model.COEFFICIENTS,
     cutoff.FEATURE,
     costs.FEATURE,
     zones.FEATURE,

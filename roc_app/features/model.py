@@ -1,13 +1,22 @@
 """The logistic models that combine columns into scores, and how they were judged."""
 
 from roc_app.core import wording
-from roc_app.core.analysis import Analysis, numeric_columns
+from roc_app.core.analysis import Analysis
 from roc_app.core.feature import Cite, Data, Feature, Result, Samples, Tab, Topic, as_data
+from roc_app.core.formats import elide
+from roc_app.core.marker import OTHER_MODEL_LACKS
+from roc_app.core.model_spec import ModelSpec
+from roc_app.core.models import numeric_columns
 from roc_app.core.notices import Notice
 from roc_app.core.screening import why_no_repeats
 from roc_app.core.tables import Cells, Number, ResultTable, count
+from roc_app.data.words import in_a_row, quoted
 from roc_app.features.coefficients import Coefficients
 from roc_app.stats.estimate import Estimate
+
+MODELS_TAB = Tab("model", "Model", announces=True)
+# Characters of a list of predictors that fit a column.
+WIDEST_LIST = 34
 
 
 class FittedModels(Result):
@@ -18,19 +27,32 @@ class FittedModels(Result):
     def _fits(self) -> list[Coefficients]:
         return [Coefficients(self.analysis, asked) for asked in self.spec.models]
 
+    @property
+    def _are_several(self) -> bool:
+        return len(self.spec.models) > 1
+
     def notices(self) -> list[Notice]:
         models = self.analysis.models
-        of_fits = (text for model in models.values() for text in model.notices)
+        of_fits = (
+            f"“{name}”: {text}" if self._are_several else text
+            for name, model in models.items()
+            for text in model.notices
+        )
         of_cells = (text for column in numeric_columns(models) for text in column.notices)
         return [*map(Notice, of_fits), *(Notice(text, private=True) for text in of_cells)]
 
     def tables(self) -> list[ResultTable]:
-        return [self._areas(), *(fit.table() for fit in self._fits)]
+        return [self._areas()]
 
     def _areas(self) -> ResultTable:
         columns: list[tuple[str, Cells]] = []
         for name, model in self.analysis.models.items():
-            cells: Cells = {
+            cells: Cells = {}
+            if self._are_several:
+                predictors = ", ".join(predictor.column for predictor in model.predictors)
+                cells["Predictors"] = elide(predictors, WIDEST_LIST)
+                cells["Coefficients"] = count(len(model.coefficients))
+            cells |= {
                 self.row_noun.title: count(model.observations),
                 f"AUC in {model.folds}-fold cross-validation": Number(
                     _cross_validated_auc(self.analysis, name), undefined=None
@@ -38,12 +60,15 @@ class FittedModels(Result):
                 "Apparent AUC": Number(model.apparent_auc),
             }
             columns.append((name, cells))
-        others = (
-            "Its other development results" if self.analysis.validation else "All other results"
-        )
+        others = "All other results"
+        if self.analysis.validation:
+            others = f"{'Their' if self._are_several else 'Its'} other development results"
         judged = "cross-validated" if self.spec.modelling.cross_validate else "apparent"
-        title = f"Logistic model of {wording.positive_class(self.analysis.cohort)}"
+        kind = "Logistic models" if self._are_several else "Logistic model"
+        title = f"{kind} of {wording.positive_class(self.analysis.cohort)}"
         notes = [f"{others} use the {judged} risks."]
+        if self._are_several:
+            notes.insert(0, self._sharing())
         if unknown := len(model.rows) - model.observations:
             notes.append(
                 f"Another {unknown:,}, in neither class at the horizon, served only for the "
@@ -51,10 +76,23 @@ class FittedModels(Result):
             )
         if (cohort := self.analysis.cohort).timing and len(self.spec.design.horizons) > 1:
             notes.append(
-                f"It was fitted to “{cohort.positive_name}”. At the other horizons its risks only "
+                f"The fit is to “{cohort.positive_name}”. At the other horizons its risks only "
                 "rank."
             )
         return ResultTable.of_columns(title, columns, notes)
+
+    def _sharing(self) -> str:
+        """That the models have the same rows and folds, and what that costs each."""
+        rows = self.row_noun.counted(self._fits[0].model.observations)
+        text = f"All were fitted to the same {rows}, and cross-validated on the same folds."
+        costs = [
+            f"“{marker.name}” {self.row_noun.counted(lost)}"
+            for marker in self.analysis.markers
+            if (lost := sum(len(g.rows) for g in marker.left_out if g.reason == OTHER_MODEL_LACKS))
+        ]
+        if costs:
+            text += f" That cost {in_a_row(costs)}, for lack of another model’s predictor."
+        return text
 
     def data(self) -> Data:
         models = {fit.asked.name: _model_data(fit) for fit in self._fits}
@@ -66,11 +104,15 @@ class FittedModels(Result):
     def methods(self, cite: Cite) -> list[str]:
         of_each = [sentence for fit in self._fits for sentence in fit.methods(cite)]
         shared = [sentence for fit in self._fits for sentence in fit.shared_methods(cite)]
+        if self._are_several:
+            of_each.append(self._sharing())
         return [*of_each, *dict.fromkeys(shared), *self._judging()]
 
     def _judging(self) -> list[str]:
         models, noun = list(self.analysis.models.values()), self.row_noun
-        subject = "In the development data, the model" if self.analysis.validation else "The model"
+        subject = "Each model" if self._are_several else "The model"
+        if self.analysis.validation:
+            subject = f"In the development data, {subject.lower()}"
         if not self.spec.modelling.cross_validate:
             judged = f"on the {noun.many} that it was fitted to, which is optimistic"
             return [f"{subject} was judged {judged}."]
@@ -81,9 +123,12 @@ class FittedModels(Result):
             f"{subject} was judged on predictions from stratified {models[0].folds}-fold "
             f"cross-validation (seed {self.settings.seed}){clusters}."
         ]
-        if any(model.snapped for model in models):
+        if snapped := [name for name, model in self.analysis.models.items() if model.snapped]:
+            subject = "it gives"
+            if self._are_several:
+                subject = f"{quoted(snapped)} {'gives' if len(snapped) == 1 else 'give'}"
             sentences.append(
-                "As it gives few different risks, each cross-validated one was moved to the "
+                f"As {subject} few different risks, each cross-validated one was moved to the "
                 "nearest of those."
             )
         return sentences
@@ -96,6 +141,27 @@ def _cross_validated_auc(analysis: Analysis, name: str) -> Estimate:
     return analysis.models[name].cross_validated_auc
 
 
+class CoefficientTables(Result):
+    """Of several models, the window shows those of the selected one."""
+
+    def applies(self) -> bool:
+        return bool(self.analysis.models)
+
+    def _follows_selection(self, model: ModelSpec) -> bool:
+        scores = (score.column for score in self.spec.scores)
+        return len(self.spec.models) > 1 and model.name in scores
+
+    def tables(self) -> list[ResultTable]:
+        models = (model for model in self.spec.models if not self._follows_selection(model))
+        return [Coefficients(self.analysis, model).table() for model in models]
+
+    def score_tables(self, index: int) -> list[ResultTable]:
+        model = self.spec.model_named(self.spec.scores[index].column)
+        if model is None or not self._follows_selection(model):
+            return []
+        return [Coefficients(self.analysis, model).table()]
+
+
 def _model_data(fit: Coefficients) -> Data:
     return {
         "rows": fit.model.observations,
@@ -106,9 +172,5 @@ def _model_data(fit: Coefficients) -> Data:
     }
 
 
-FEATURE = Feature(
-    FittedModels,
-    tab=Tab("model", "Model", announces=True),
-    topic=Topic.MODEL,
-    samples=Samples.DEVELOPMENT,
-)
+FEATURE = Feature(FittedModels, tab=MODELS_TAB, topic=Topic.MODEL, samples=Samples.DEVELOPMENT)
+COEFFICIENTS = Feature(CoefficientTables, tab=MODELS_TAB, samples=Samples.DEVELOPMENT)

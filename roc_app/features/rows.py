@@ -2,8 +2,8 @@
 
 from roc_app import __version__
 from roc_app.core import wording
-from roc_app.core.analysis import numeric_columns
 from roc_app.core.feature import Cite, Feature, Result, Samples, Topic
+from roc_app.core.models import numeric_columns
 from roc_app.core.tables import Cell, ResultTable, count
 from roc_app.data.cells.meanings import STAND_INS, Meaning
 from roc_app.data.scores import ScoreColumn

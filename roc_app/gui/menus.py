@@ -16,7 +16,7 @@ from roc_app.gui.dialogs.classes import ask_classes, has_classes
 from roc_app.gui.dialogs.costs import CostsDialog
 from roc_app.gui.dialogs.figure import FigureDialog
 from roc_app.gui.dialogs.help import Help
-from roc_app.gui.dialogs.predictors import ask_model
+from roc_app.gui.dialogs.model import ask_model
 from roc_app.gui.dialogs.reading import choose_data, show_preview
 from roc_app.gui.dialogs.settings import ask_settings
 from roc_app.gui.dialogs.tables import ask_tables

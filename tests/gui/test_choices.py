@@ -150,7 +150,7 @@ def test_large_data_are_resampled_on_request(app, monkeypatch):
 def test_from_raw_predictors_to_a_model_and_a_cutoff(pad):
     pad.press("Combine columns in a model")
     for name in ("age", "smoking", "diabetes", "systolic_bp", "egfr"):
-        pad.dialog.list.setCurrentItem(pad.dialog.items[name])
+        pad.dialog.list.setCurrentItem(pad.dialog.list.items[name])
         pad.key(pad.dialog.list, Qt.Key.Key_Space)
     pad.press("Fit the model", pad.dialog)
     assert pad.inspector.score.value == MODEL

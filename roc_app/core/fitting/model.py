@@ -10,7 +10,7 @@ from roc_app.core.cohort import Cohort
 from roc_app.core.fitting import limits
 from roc_app.core.fitting.choices import ModelChoices
 from roc_app.core.fitting.pick import Pick
-from roc_app.core.fitting.predictors import Predictor, usable_predictors
+from roc_app.core.fitting.predictors import Predictor, SharedRows, usable_predictors
 from roc_app.core.fitting.recipe import ModelRows, cross_validate, learn
 from roc_app.data.cells.scale import Scale
 from roc_app.data.scores import Gap, ScoreColumn, read_score
@@ -63,10 +63,14 @@ class Model:
 
 
 def fit_model(
-    cohort: Cohort, choices: ModelChoices, pick: Pick | None = None, progress: Progress = unwatched
+    cohort: Cohort,
+    choices: ModelChoices,
+    pick: Pick | None = None,
+    shared: SharedRows | None = None,
+    progress: Progress = unwatched,
 ) -> Model:
     table, settings = cohort.table, choices.settings
-    columns, complete = usable_predictors(cohort, choices)
+    columns, complete = usable_predictors(cohort, choices, shared)
     positive, rows = cohort.positive[complete], cohort.table_rows(complete)
     design = cohort.design.take(complete)
     outcomes = Outcomes(positive, design)

@@ -52,8 +52,15 @@ class Predictor:
         ]
 
 
+@dataclass(frozen=True, eq=False)
+class SharedRows:
+    """Which of a cohort's rows all of several models can take."""
+
+    chosen: Bools
+
+
 def usable_predictors(
-    cohort: Cohort, choices: ModelChoices
+    cohort: Cohort, choices: ModelChoices, shared: SharedRows | None = None
 ) -> tuple[dict[Predictor, Floats], Bools]:
     """Which of the cohort's rows have every predictor, and each one's values in those rows."""
     table, orders = cohort.table, dict(choices.orders)
@@ -67,6 +74,8 @@ def usable_predictors(
         predictors = [_with_extremes(predictor, cohort) for predictor in predictors]
     columns = {predictor: cohort.pick(predictor.values(table)) for predictor in predictors}
     complete = np.asarray(np.isfinite(list(columns.values())).all(axis=0))
+    if shared:
+        complete &= shared.chosen
     for predictor, values in columns.items():
         if choices.beyond_limit is None:
             ask_about_limits(predictor.column, values, cohort.row_noun)

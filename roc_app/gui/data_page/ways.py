@@ -9,7 +9,7 @@ from roc_app.core.formats import elide
 from roc_app.errors import Answer, InputError, Question
 from roc_app.gui.data_page.banner import Way, ways_of
 from roc_app.gui.dialogs.classes import ask_classes, has_classes
-from roc_app.gui.dialogs.predictors import ask_model
+from roc_app.gui.dialogs.model import ask_model
 from roc_app.gui.dialogs.reading import READING_CHOICES, show_preview
 from roc_app.gui.dialogs.word_order import ask_order
 from roc_app.gui.state import State
@@ -38,7 +38,7 @@ def answers_to(problem: InputError, state: State, parent: QWidget) -> list[Way]:
     if problem.choice == "order" and problem.column:
         return [Way("Put the words in order…", partial(ask_order, parent, state, problem.column))]
     if problem.choice == "model":
-        return [Way("Change the model…", partial(ask_model, parent, state))]
+        return [Way("Change the model…", partial(ask_model, parent, state, problem.column))]
     if problem.choice == "validation":
         without = replace(state.spec, validation=None)
         return [Way("Drop the validation", partial(state.change, without))]

@@ -1,102 +1,119 @@
-"""Choosing the columns of a logistic model."""
+"""The list of columns to tick as a model's predictors, with the form in which each enters."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QHeaderView,
-    QLineEdit,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
-from roc_app.core.model_spec import ModelSpec, free_model_name
+from roc_app.core.model_spec import Modelling
 from roc_app.data.words import fold
-from roc_app.errors import InputError
-from roc_app.gui.dialogs.base import Dialog
-from roc_app.gui.state import State
-from roc_app.gui.widgets import Text, button, named, tip
+from roc_app.gui.widgets import tip
+
+NAME, FORM = 0, 1
+# The fields of Modelling that list a column, and what the form is called where those do.
+_FIELDS = ("categorical", "log", "spline")
+_FORMS = {
+    (): "as it is",
+    ("categorical",): "categories",
+    ("log",): "log",
+    ("spline",): "spline",
+    ("log", "spline"): "spline of the log",
+}
 
 
-def _tick(on: bool) -> Qt.CheckState:
-    return Qt.CheckState.Checked if on else Qt.CheckState.Unchecked
+class PredictorList(QTreeWidget):
+    ticks_changed = Signal()
 
-
-class ModelDialog(Dialog):
-    def __init__(self, parent: QWidget, state: State) -> None:
-        super().__init__(parent, "Combine columns in a model")
-        assert state.project is not None
-        self.state = state
-        spec = state.spec
-        self.list = named(QTreeWidget(), "Predictors")
-        self.list.setRootIsDecorated(False)
-        self.list.setUniformRowHeights(True)
-        self.list.setHeaderLabels(["Predictor", "Numbers are codes"])
-        self.list.headerItem().setToolTip(
-            1, tip("Tick this where numbers stand for categories. Words always do.")
-        )
-        self.list.header().setStretchLastSection(False)
-        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.list.setColumnWidth(1, self.fontMetrics().horizontalAdvance("Numbers are codes") + 24)
-        self.items = {}
-        new_model = ModelSpec(free_model_name(state.project.table.names), ())
-        self.model = next(iter(spec.models), new_model)
-        start = self.model.predictors
-        if not start and len(spec.scores) > 1:
-            start = tuple(score.column for score in spec.scores)
-        for name in state.project.table.names:
-            if name not in (spec.outcome, spec.weight):
-                item = self.items[name] = QTreeWidgetItem([name])
-                item.setCheckState(0, _tick(name in start))
-                item.setCheckState(1, _tick(name in spec.modelling.categorical))
-        self.list.addTopLevelItems(list(self.items.values()))
-        search = named(QLineEdit(placeholderText="Find a column"), "Find a column")
-        search.textChanged.connect(self._filter)
-        self.cross_validate = QCheckBox("Judge it on cross-validated predictions (recommended)")
-        self.cross_validate.setChecked(spec.modelling.cross_validate)
-        self.resize(480, 460)
-        self.lay_out(
-            Text(
-                "Tick the columns to combine. A logistic regression turns them into a "
-                "probability, which becomes a score like any other."
+    def __init__(self, names: Iterable[str], ticked: Collection[str], modelling: Modelling) -> None:
+        super().__init__()
+        self.setAccessibleName("Predictors")
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
+        self.setHeaderLabels(["Predictor", "Enters"])
+        self.headerItem().setToolTip(
+            FORM,
+            tip(
+                "Categories, where numbers are codes; log, for a skewed marker; spline, where the "
+                "effect may bend. Words are always categories. A column has one form in all models."
             ),
-            search,
-            self.list,
-            self.cross_validate,
-            action="Fit the model",
-            apply=self._apply,
-            others=(button("Remove the model", self._remove),) if spec.predictors else (),
         )
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        widest = max(map(self.fontMetrics().horizontalAdvance, _FORMS.values()))
+        self.setColumnWidth(FORM, widest + 36)
+        self.items = {name: QTreeWidgetItem([name]) for name in names}
+        self._forms = {
+            name: tuple(field for field in _FIELDS if name in getattr(modelling, field))
+            for name in self.items
+        }
+        for name, item in self.items.items():
+            self._tick(item, name in ticked)
+        self.addTopLevelItems(list(self.items.values()))
+        self.itemChanged.connect(self._on_change)
+        self.itemClicked.connect(self._on_click)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(lambda: self._offer_forms(self.currentItem()))
 
-    def _filter(self, text: str) -> None:
+    @property
+    def ticked(self) -> tuple[str, ...]:
+        return tuple(name for name, item in self.items.items() if _is_ticked(item))
+
+    def with_forms(self, modelling: Modelling, in_use: Iterable[str]) -> Modelling:
+        """Only the columns in use keep a form."""
+        forms = {name: self._forms.get(name, ()) for name in in_use}
+        categorical, log, spline = (
+            tuple(name for name, form in forms.items() if field in form) for field in _FIELDS
+        )
+        return replace(modelling, categorical=categorical, log=log, spline=spline)
+
+    def show_matching(self, text: str) -> None:
         for name, item in self.items.items():
             item.setHidden(fold(text) not in fold(name))
 
-    def _ticked(self, column: int) -> tuple[str, ...]:
-        return tuple(
-            name
-            for name, item in self.items.items()
-            if item.checkState(column) == Qt.CheckState.Checked
-        )
+    def tick_all_or_none(self) -> None:
+        """Of those on show."""
+        shown = [item for item in self.items.values() if not item.isHidden()]
+        is_ticked = not all(map(_is_ticked, shown))
+        with QSignalBlocker(self):
+            for item in shown:
+                self._tick(item, is_ticked)
+        self.ticks_changed.emit()
 
-    def _apply(self) -> None:
-        spec = self.state.spec
-        predictors = self._ticked(0)
-        if not predictors:
-            raise InputError("Tick at least one column.")
-        spec = spec.with_model(replace(self.model, predictors=predictors)).with_modelling(
-            categorical=tuple(name for name in self._ticked(1) if name in predictors),
-            cross_validate=self.cross_validate.isChecked(),
-        )
-        self.state.activate(self.model.name)
-        self.state.change(spec)
+    def _tick(self, item: QTreeWidgetItem, is_ticked: bool) -> None:
+        item.setCheckState(NAME, Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
+        self._show_form(item)
 
-    def _remove(self) -> None:
-        self.state.use_score(self.model.name, False)
-        self.accept()
+    def _show_form(self, item: QTreeWidgetItem) -> None:
+        form = self._forms[item.text(NAME)]
+        item.setText(FORM, f"{_FORMS.get(form, ', '.join(form))} ▾" if _is_ticked(item) else "")
+
+    def _on_change(self, item: QTreeWidgetItem, column: int) -> None:
+        if column == NAME:
+            self._show_form(item)
+            self.ticks_changed.emit()
+
+    def _on_click(self, item: QTreeWidgetItem, column: int) -> None:
+        if column == FORM:
+            self._offer_forms(item)
+
+    def _offer_forms(self, item: QTreeWidgetItem | None) -> None:
+        if item is None or not _is_ticked(item):
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for form, text in _FORMS.items():
+            action = menu.addAction(text, partial(self._set_form, item, form))
+            action.setCheckable(True)
+            action.setChecked(form == self._forms[item.text(NAME)])
+        cell = self.visualRect(self.indexFromItem(item, FORM))
+        menu.popup(self.viewport().mapToGlobal(cell.bottomLeft()))
+
+    def _set_form(self, item: QTreeWidgetItem, form: tuple[str, ...]) -> None:
+        self._forms[item.text(NAME)] = form
+        self._show_form(item)
 
 
-def ask_model(parent: QWidget, state: State) -> None:
-    ModelDialog(parent, state)
+def _is_ticked(item: QTreeWidgetItem) -> bool:
+    return item.checkState(NAME) == Qt.CheckState.Checked

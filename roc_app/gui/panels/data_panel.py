@@ -12,7 +12,7 @@ from roc_app.core.project import Project
 from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.data.words import ROW, count_of
 from roc_app.features.subgroups import GROUP
-from roc_app.gui.dialogs.predictors import ask_model
+from roc_app.gui.dialogs.model import ask_model
 from roc_app.gui.dialogs.reading import show_preview
 from roc_app.gui.panels.analyses import AnalysisChooser
 from roc_app.gui.panels.data_files import DataFiles
@@ -118,9 +118,8 @@ class DataPanel(QWidget):
         self.complete.setChecked(project.spec.complete_rows)
         self.complete.setVisible(project.spec.complete_rows or latest.scores_lack_different_rows)
         self.split.setVisible(state.is_current and is_measurement(table, project.spec.get(GROUP)))
-        self.model.setText(
-            "Change the model…" if project.spec.models else "Combine columns in a model…"
-        )
+        labels = ("Combine columns in a model…", "Change the model…", "Change the selected model…")
+        self.model.setText(labels[min(len(project.spec.models), 2)])
         scene = state.scene() if state.is_current else None
         marker = scene.marker if scene else None
         data_name = scene.analysis.data_name if scene else ""

@@ -1,0 +1,41 @@
+"""The tab of the models: their tables, under the buttons that add and change them."""
+
+from PySide6.QtWidgets import QBoxLayout
+
+from roc_app.core.charts.scene import Scene
+from roc_app.features.model import MODELS_TAB
+from roc_app.gui.dialogs.model import ask_added_marker, ask_model, ask_new_model
+from roc_app.gui.flow import FlowLayout
+from roc_app.gui.state import State
+from roc_app.gui.tables.result_view import ResultView
+from roc_app.gui.widgets import Choice, boxed, button
+
+
+class Models(ResultView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, MODELS_TAB)
+        self.chooser = Choice("Model", characters=20)
+        self.chooser.setPlaceholderText("Coefficients of…")
+        self.chooser.chosen.connect(state.activate)
+        buttons = (
+            button("Change or rename…", lambda: ask_model(self, state), "link"),
+            button(
+                "Add a marker to this model…",
+                lambda: ask_added_marker(self, state),
+                "link",
+                "Fit a second model with more columns, and test what they add",
+            ),
+            button("Add another model…", lambda: ask_new_model(self, state), "link"),
+        )
+        layout = self.layout()
+        assert isinstance(layout, QBoxLayout)
+        layout.insertWidget(0, boxed(FlowLayout([self.chooser, *buttons], margin=4)))
+
+    def refresh(self, scene: Scene) -> None:
+        names = [model.name for model in self.state.spec.models]
+        self.chooser.offer_names(names)
+        # While another score is selected, no model's coefficients are on show.
+        self.chooser.put(scene.marker.column.name)
+        self.chooser.setVisible(len(names) > 1)
+        self.options.setVisible(len(names) > 1)
+        super().refresh(scene)
