@@ -7,7 +7,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
 from roc_app.core.marker import Marker
 from roc_app.stats.curve import Curve
-from roc_app.stats.estimate import Estimate, Status
+from roc_app.stats.estimate import EXACTLY_KNOWN, Estimate, Status
 from roc_app.stats.measures import Measure
 from roc_app.stats.optimum import round_to
 from roc_app.stats.resampling import NO_RESAMPLES
@@ -118,7 +118,9 @@ def interval_of(estimate: Estimate, form: Format = fixed) -> str:
 
 
 def with_interval(estimate: Estimate, form: Format = fixed) -> str:
-    interval = interval_of(estimate, form)
+    """What is known exactly, such as the cost of flagging all, shows no interval."""
+    is_exact = estimate.method == EXACTLY_KNOWN
+    interval = "" if is_exact else interval_of(estimate, form)
     return value_of(estimate, form) + (f" ({interval})" if interval else "")
 
 

@@ -61,6 +61,18 @@ class Whole(Kind):
         return int(text)
 
 
+@dataclass(frozen=True, kw_only=True)
+class WholeBetween(Whole):
+    low: int
+    high: int
+    # What the window's control starts at.
+    start: int
+
+    def check(self, value: int) -> None:
+        if not self.low <= value <= self.high:
+            raise InputError(f"Give a whole number from {self.low} to {self.high}, not {value}.")
+
+
 @dataclass(frozen=True)
 class Real(Kind):
     placeholder: str = "X"
@@ -108,6 +120,28 @@ class ShareRange(Kind):
             raise InputError("A range lies within 0 to 1, with its lower end first, as in 0.9,1.")
 
     def write(self, value: tuple[float, float]) -> str:
+        return ",".join(map(number_text, value))
+
+
+@dataclass(frozen=True)
+class Thresholds(Kind):
+    """A few risks, each of which may be typed in percent."""
+
+    placeholder: str = "P[,P…]"
+    start: tuple[float, ...] = (0.05, 0.1, 0.2)
+    most: int = 20
+    saved_as = tuple[float, ...]
+
+    def read(self, text: str, table: Table | None) -> tuple[float, ...]:
+        return tuple(sorted(set(map(parse_number, from_list(text) or [text]))))
+
+    def check(self, value: tuple[float, ...]) -> None:
+        if not all(0 < risk < 1 for risk in value):
+            raise InputError("A threshold risk lies between 0 and 1. For 10%, give 0.1 or 10%.")
+        if len(value) > self.most:
+            raise InputError(f"Give at most {self.most} thresholds. The decision curve has all.")
+
+    def write(self, value: tuple[float, ...]) -> str:
         return ",".join(map(number_text, value))
 
 

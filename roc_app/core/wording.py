@@ -134,6 +134,12 @@ def what_if(marker: Marker) -> str:
     )
 
 
+def assuming_prevalence(subject: str, settings: Settings) -> str:
+    if settings.prevalence is None:
+        return ""
+    return f"{subject} assume a prevalence of {short_percent(settings.prevalence)}."
+
+
 def in_data(analysis: Analysis) -> str:
     """Ends a title where there are two sets of data."""
     return f", in the {analysis.data_name} data" if analysis.data_name else ""

@@ -1,13 +1,27 @@
 """Whether the scores that are predicted risks match what happened."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from roc_app.arrays import Floats
 from roc_app.core import formats, wording
 from roc_app.core.charts.along_score import bars, cutoff_line, risk_axis
 from roc_app.core.charts.curves import reference_line
-from roc_app.core.charts.description import Area, Axis, Chart, Dots, Layer, LegendEntry, Line, Note
+from roc_app.core.charts.description import (
+    Area,
+    Axis,
+    Chart,
+    Dots,
+    Ink,
+    Layer,
+    LegendEntry,
+    Line,
+    Note,
+)
+from roc_app.core.charts.palette import dash_of
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
+from roc_app.core.charts.score_axis import ScoreAxis
 from roc_app.core.feature import Cite, Data, Feature, Result, Tab, as_data
 from roc_app.core.marker import Marker
 from roc_app.core.tables import Cells, Number, ResultTable
@@ -40,6 +54,11 @@ class OfRisks(Result):
 
     def applies(self) -> bool:
         return bool(self.risks)
+
+    def predicts_this_horizon(self, marker: Marker) -> bool:
+        """A predicted risk is for one horizon. At any other it only ranks."""
+        design = marker.cohort.design
+        return not isinstance(design, Censoring) or design.horizon == self.spec.design.horizons[0]
 
 
 class Calibrations(OfRisks):
@@ -76,9 +95,7 @@ class Calibrations(OfRisks):
         return [calibration_table(columns, *notes)]
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
-        design = marker.cohort.design
-        if isinstance(design, Censoring) and design.horizon != self.spec.design.horizons[0]:
-            # A predicted risk is for one horizon. At any other it only ranks.
+        if not self.predicts_this_horizon(marker):
             return {}
         if marker.risk_maximum and not self.is_available:
             return {"calibration": {"reason": WITHOUT_COMPETING}}
@@ -120,24 +137,39 @@ def _cells(result: Calibration) -> Cells:
     }
 
 
+def _risk_axis(scene: Scene) -> ScoreAxis:
+    """In the selected score's units, and long enough for every risk."""
+    in_shares = [
+        risk_axis(replace(scene, active=index)).high / marker.risk_maximum
+        for index, marker in enumerate(scene.analysis.markers)
+        if marker.risk_maximum
+    ]
+    return replace(risk_axis(scene), high=max(in_shares) * (scene.marker.risk_maximum or 1))
+
+
 def _chart(scene: Scene) -> Chart:
-    axis, marker = risk_axis(scene), scene.marker
-    risk_maximum, result = marker.risk_maximum or 1, Calibrations(scene.findings).of(marker)
-    top = axis.high
+    axis, marker, calibrations = _risk_axis(scene), scene.marker, Calibrations(scene.findings)
+    risk_maximum, is_alone = marker.risk_maximum or 1, len(calibrations.risks) == 1
+    found = enumerate(map(calibrations.of, scene.analysis.markers))
+    results = {index: result for index, result in found if result}
+    top = max([axis.high, *(risk_maximum * _highest_share(each) for each in results.values())])
     layers: list[Layer] = [reference_line([0, axis.high], [0, axis.high])]
-    if result is None:
+    if len(results) < len(calibrations.risks):
         layers.append(Note(0, top, "calculating…", "muted"))
+    elif is_alone:
+        layers += _one_score(results[scene.active], risk_maximum, top, scene.active)
     else:
-        top = max(top, risk_maximum * _highest_share(result))
-        layers += _smooth_curve(result, risk_maximum, top, scene.active)
-        layers += _groups(result, risk_maximum)
+        layers += _several_scores(scene, results, top)
     unit = " (%)" if risk_maximum == 100 else ""
+    whose = f": {scene.name(marker)}" if is_alone else f" (histogram: {marker.name})"
+    # The classes' colours are also those of the first two scores.
+    inks: tuple[Ink, Ink] = ("positive", "negative") if is_alone else ("text", "muted")
     observed = "Observed risk" if marker.cohort.timing else "Observed share"
     ticks = tuple((float(tick), f"{tick:.3g}") for tick in _round_ticks(top))
     return Chart(
-        x=Axis(f"Predicted risk{unit}: {scene.name(marker)}", 0, axis.high),
+        x=Axis(f"Predicted risk{unit}{whose}", 0, axis.high),
         y=Axis(f"{observed}{unit}", -STRIP * top, top, ticks),
-        layers=layers + _histogram(marker, axis.high, top),
+        layers=layers + _histogram(marker, axis.high, top, inks),
         tracks=[axis],
         square=True,
     )
@@ -149,27 +181,52 @@ def _highest_share(result: Calibration) -> float:
     return float(np.nanmax(np.concatenate(drawn)))
 
 
-def _smooth_curve(result: Calibration, risk_maximum: float, top: float, ink: int) -> list[Layer]:
-    if (smooth := result.smooth) is None:
+def _one_score(result: Calibration, risk_maximum: float, top: float, ink: int) -> list[Layer]:
+    layers = _band(result, risk_maximum, top, ink)
+    if smooth := result.smooth:
+        label = LegendEntry("Smoothed", "slope", result.slope)
+        layers.append(
+            Line(smooth.risk * risk_maximum, smooth.share * risk_maximum, ink, label=label)
+        )
+    dots = _group_dots(result, risk_maximum, "text")
+    labelled = replace(dots, label=LegendEntry("Groups of equal size"))
+    return [*layers, *_group_intervals(result, risk_maximum, "text"), labelled]
+
+
+def _several_scores(scene: Scene, results: dict[int, Calibration], top: float) -> list[Layer]:
+    """Only the selected score has its intervals, which would otherwise hide the curves."""
+    risk_maximum, selected = scene.marker.risk_maximum or 1, results[scene.active]
+    layers = _band(selected, risk_maximum, top, scene.active)
+    layers += _group_intervals(selected, risk_maximum, scene.active)
+    for ink, result in results.items():
+        label = LegendEntry(scene.name(scene.analysis.markers[ink]), "slope", result.slope)
+        dots = replace(_group_dots(result, risk_maximum, ink), shape="osd"[ink % 3], size=4)
+        if smooth := result.smooth:
+            x, y = smooth.risk * risk_maximum, smooth.share * risk_maximum
+            layers += [Line(x, y, ink, dash_of(ink), label=label), dots]
+        else:
+            layers.append(replace(dots, label=label))
+    return layers
+
+
+def _band(result: Calibration, risk_maximum: float, top: float, ink: int) -> list[Layer]:
+    smooth = result.smooth
+    if smooth is None or np.isnan(smooth.low).all():
         return []
-    x = smooth.risk * risk_maximum
-    label = LegendEntry("Smoothed", "slope", result.slope)
-    line = Line(x, smooth.share * risk_maximum, ink, label=label)
-    if np.isnan(smooth.low).all():
-        return [line]
     high = (smooth.high * risk_maximum).clip(max=top)
-    return [Area(x, smooth.low * risk_maximum, high, ink), line]
+    return [Area(smooth.risk * risk_maximum, smooth.low * risk_maximum, high, ink)]
 
 
-def _groups(result: Calibration, risk_maximum: float) -> list[Layer]:
+def _group_intervals(result: Calibration, risk_maximum: float, ink: Ink) -> list[Layer]:
     groups = result.groups
-    x = groups.risk * risk_maximum
-    intervals = [
-        Line([at, at], [low * risk_maximum, high * risk_maximum], "text", width=0.7)
-        for at, low, high in zip(x, groups.low, groups.high, strict=True)
+    return [
+        Line([at, at], [low * risk_maximum, high * risk_maximum], ink, width=0.7)
+        for at, low, high in zip(groups.risk * risk_maximum, groups.low, groups.high, strict=True)
     ]
-    label = LegendEntry("Groups of equal size")
-    return [*intervals, Dots(x, groups.share * risk_maximum, "text", size=5, label=label)]
+
+
+def _group_dots(result: Calibration, risk_maximum: float, ink: Ink) -> Dots:
+    return Dots(result.groups.risk * risk_maximum, result.groups.share * risk_maximum, ink, size=5)
 
 
 def _round_ticks(top: float) -> Floats:
@@ -178,7 +235,7 @@ def _round_ticks(top: float) -> Floats:
     return np.arange(0, top * 1.001, step)
 
 
-def _histogram(marker: Marker, right: float, top: float) -> list[Layer]:
+def _histogram(marker: Marker, right: float, top: float, inks: tuple[Ink, Ink]) -> list[Layer]:
     """Positives above a line and negatives below it, under the plot."""
     curve, edges = marker.curve, np.linspace(right, 0, 61)
     rows = np.append(0, curve.rows_at(edges[1:]))
@@ -191,15 +248,15 @@ def _histogram(marker: Marker, right: float, top: float) -> list[Layer]:
     above = formats.elide(marker.cohort.positive_name, longest)
     below = formats.elide(marker.cohort.negative_name, longest)
     return [
-        bars(edges[1:], edges[:-1], middle, positives * scale, "positive"),
-        bars(edges[1:], edges[:-1], middle, -negatives * scale, "negative"),
-        Note(right, middle, above, "positive", (-1, 1), keeps_height=True),
-        Note(right, middle, below, "negative", (-1, -1), keeps_height=True),
+        bars(edges[1:], edges[:-1], middle, positives * scale, inks[0]),
+        bars(edges[1:], edges[:-1], middle, -negatives * scale, inks[1]),
+        Note(right, middle, above, inks[0], (-1, 1), keeps_height=True),
+        Note(right, middle, below, inks[1], (-1, -1), keeps_height=True),
     ]
 
 
 def _marks(scene: Scene) -> list[Layer]:
-    axis = risk_axis(scene)
+    axis = _risk_axis(scene)
     return cutoff_line(scene, axis, -STRIP * axis.high, 0)
 
 

@@ -3,14 +3,19 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QSizePolicy, QToolBar, QWidget
 
 from roc_app import __version__
 from roc_app.core.examples import EXAMPLES
+from roc_app.core.kinds import Thresholds
+from roc_app.core.options import Option
 from roc_app.core.project import Project
 from roc_app.features.bands import BANDS
+from roc_app.features.deciles import DECILES
+from roc_app.features.thresholds import THRESHOLDS
 from roc_app.gui.dialogs.analysis_name import ask_analysis_name
 from roc_app.gui.dialogs.classes import ask_classes, has_classes
 from roc_app.gui.dialogs.costs import CostsDialog
@@ -218,9 +223,22 @@ class Menus:
         add("&Lock and validate…", self._dialog(ask_validation), when=lambda: not state.is_locked)
         menu.addSeparator()
         add("Costs and &benefits…", self._dialog(CostsDialog), when=self._has_scores)
+        self._add_switch(menu, "Deciles, lift and &Gini", DECILES, True)
+        self._add_switch(menu, "Net benefit at &thresholds", THRESHOLDS, Thresholds().start)
         menu.addSeparator()
         add("&Intervals and resampling…", self._dialog(ask_settings), when=self._has_data)
         add("&Stop calculating", state.tasks.cancel_all, "Ctrl+.", lambda: state.tasks.running)
+
+    def _add_switch(self, menu: QMenu, text: str, option: Option[Any], when_on: object) -> None:
+        state = self.state
+
+        def is_on() -> bool:
+            return not option.is_off(state.spec.get(option))
+
+        def toggle() -> None:
+            state.change(option.set_in(state.spec, option.off if is_on() else when_on))
+
+        self._add(menu, text, toggle, when=self._has_scores, checked=is_on)
 
     def _switch_by(self, places: int) -> None:
         def switched(project: Project) -> Project:

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,17 @@ import numpy as np
 from roc_app.arrays import Bools, Floats
 from roc_app.stats import intervals, sandwich, shares
 from roc_app.stats.counts import Counts, as_typed
+from roc_app.stats.curve import Curve
 from roc_app.stats.design import Design, SampledCounts
-from roc_app.stats.estimate import Estimate
+from roc_app.stats.estimate import EXACTLY_KNOWN, Estimate
 from roc_app.stats.inference import Bounds, critical_value, two_sided_p
 from roc_app.stats.intervals import Effect, Formula
 from roc_app.stats.paired import NO_SHARED_CLASS, Paired
 from roc_app.stats.settings import Settings
 
+# The sensitivity and specificity of the two policies that need no score.
+FLAG_ALL = (Estimate(1, 1, 1), Estimate(0, 0, 0))
+FLAG_NONE = (Estimate(0, 0, 0), Estimate(1, 1, 1))
 NO_THRESHOLD = "it needs a threshold from 0 to under 1"
 
 
@@ -81,12 +86,42 @@ def per_person_at_rates(
         *intervals.effects_of_prevalence(assumed, value, table, settings),
     ]
     low, high = intervals.add_effects(value, effects, counts)
-    return Estimate.of(value, low, high, reason=counts.design.why_no_interval)
+    method = EXACTLY_KNOWN if low == high else ""
+    return Estimate.of(value, low, high, reason=counts.design.why_no_interval, method=method)
 
 
 def as_score(threshold: float, risk_maximum: float) -> float:
     """In a score's own units. In floats, 0.07 × 100 would lie above a risk of 7%."""
     return float(as_typed(threshold) * as_typed(risk_maximum))
+
+
+@dataclass(frozen=True)
+class AtThreshold:
+    """Treating those whose risk is at least the threshold. Each result is per person."""
+
+    threshold: float
+    net_benefit: Estimate
+    treat_all: Estimate
+    interventions_avoided: Estimate
+
+    @property
+    def over_treat_all(self) -> Estimate:
+        """Each intervention that is avoided is worth the threshold's odds."""
+        return self.interventions_avoided.times(self.threshold / (1 - self.threshold))
+
+
+def at_threshold(
+    threshold: float, curve: Curve, risk_maximum: float, settings: Settings
+) -> AtThreshold:
+    counts = curve.counts(curve.row_at(as_score(threshold, risk_maximum)))
+    benefit = partial(net_benefits, threshold=threshold, prevalence=None)
+    avoided = partial(interventions_avoided, threshold=threshold, prevalence=None)
+    return AtThreshold(
+        threshold,
+        per_person(benefit, counts, settings),
+        per_person_at_rates(benefit, counts, *FLAG_ALL, settings),
+        per_person(avoided, counts, settings),
+    )
 
 
 def net_benefit_difference(

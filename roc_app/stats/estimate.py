@@ -6,6 +6,8 @@ from enum import Enum
 from typing import Self, SupportsFloat
 
 CLASS_OF_ONE = "a class has only one row"
+# The method of a value that rests on assumptions alone, and so has an interval of no width.
+EXACTLY_KNOWN = "known"
 
 
 class Status(Enum):

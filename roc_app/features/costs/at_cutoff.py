@@ -25,14 +25,6 @@ class Payoff:
     # A sensitivity and a specificity that stand in for the row's own.
     rates: tuple[Estimate, Estimate] | None = None
 
-    @classmethod
-    def of_plain_policy(cls, marker: Marker, costs: Costs, *, flags_all: bool) -> "Payoff":
-        """Flagging all or none, whose rates are known exactly."""
-        never, always = Estimate(0, 0, 0), Estimate(1, 1, 1)
-        if flags_all:
-            return cls(marker, len(marker.curve) - 1, costs, (always, never))
-        return cls(marker, 0, costs, (never, always))
-
     def of(self, formula: Formula) -> Estimate:
         counts, settings = self.marker.curve.counts(self.row), self.marker.result.settings
         if self.rates is None:

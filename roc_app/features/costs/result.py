@@ -4,11 +4,11 @@ from roc_app.core import formats, wording
 from roc_app.core.amounts import Amounts
 from roc_app.core.feature import Cite, Data, Result, as_data
 from roc_app.core.marker import Marker
-from roc_app.core.tables import Cells, Number, ResultTable, number, total
+from roc_app.core.tables import Cells, Number, ResultTable, total
 from roc_app.features.costs.at_cutoff import CutoffCost, Payoff
 from roc_app.stats.costs import Costs
 from roc_app.stats.cutoff import Cutoff
-from roc_app.stats.estimate import Estimate
+from roc_app.stats.decision import FLAG_ALL, FLAG_NONE
 
 OPTIMISTIC = (
     "An apparent figure flatters a cutoff that was chosen from the same data. The expected one, "
@@ -30,39 +30,36 @@ class CostsAtCutoffs(Result):
         return groups
 
     def tables(self) -> list[ResultTable]:
-        return [self._table(scores) for scores in self.by_costs.values()]
+        return [table for scores in self.by_costs.values() for table in self._tables(scores)]
 
-    def _table(self, scores: list[CutoffCost]) -> ResultTable:
-        amounts, payoffs = scores[0].amounts, []
-        for score in scores:
-            name = wording.condition(score.marker, score.choice.cutoff.value)
-            if score.corrected:
-                payoffs.append((f"{name}, expected", score.corrected))
-            payoffs.append((f"{name}, apparent" if score.is_optimistic else name, score.apparent))
-        # Scores with gaps are judged on different people, and so are the two plain policies.
-        by_people = {(s.marker.curve.positives, s.marker.curve.negatives): s.marker for s in scores}
-        for marker in by_people.values():
-            whose = f" (of those with {marker.name})" if len(by_people) > 1 else ""
-            for name, flags_all in (("Flag none", False), ("Flag all", True)):
-                policy = Payoff.of_plain_policy(marker, amounts.costs, flags_all=flags_all)
-                payoffs.append((name + whose, policy))
-        notes = [
-            f"Here {amounts.given}. Advantages are per {amounts.noun.one}.",
-            OPTIMISTIC if any(score.is_optimistic for score in scores) else "",
-            wording.interval_note(self.analysis.cohort, self.settings),
-            self._at_prevalence(),
-        ]
-        rows = [_cells(name, payoff, amounts) for name, payoff in payoffs]
-        return ResultTable.of_rows(amounts.heading(f"{amounts.name} at the cutoff"), rows, notes)
+    def _tables(self, scores: list[CutoffCost]) -> list[ResultTable]:
+        amounts, at_cutoffs = scores[0].amounts, _at_cutoffs(scores)
+        brackets = wording.interval_note(self.analysis.cohort, self.settings)
+        results = ResultTable.of_rows(
+            amounts.heading(f"{amounts.name} at the cutoff"),
+            [_result_cells(*named, amounts) for named in at_cutoffs + _plain_policies(scores)],
+            [
+                f"Here {amounts.given}.",
+                OPTIMISTIC if any(score.is_optimistic for score in scores) else "",
+                brackets,
+                self._at_prevalence(),
+            ],
+        )
+        advantages = ResultTable.of_rows(
+            amounts.heading(f"Advantage per {amounts.noun.one}"),
+            [_advantage_cells(*named, amounts) for named in at_cutoffs],
+            ["Above zero, the score does better.", brackets, self._at_prevalence()],
+        )
+        return [results, advantages]
 
     def _at_prevalence(self) -> str:
-        if (prevalence := self.settings.prevalence) is None:
-            return ""
-        return f"These amounts assume a prevalence of {formats.short_percent(prevalence)}."
+        return wording.assuming_prevalence("These amounts", self.settings)
 
     def data(self) -> Data:
         costs = self.spec.costs
-        return {"costs": costs and costs.by_cell | {"unit": costs.unit or None}}
+        if costs is None or self.analysis.on_validation:
+            return {}
+        return {"costs": costs.by_cell | {"unit": costs.unit or None}}
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
         costs = self.spec.costs_for(self.analysis.index_of(marker.column.name))
@@ -107,24 +104,43 @@ class CostsAtCutoffs(Result):
         return [" ".join(sentences)] if sentences else []
 
 
-def _cells(name: str, payoff: Payoff, amounts: Amounts) -> Cells:
+def _at_cutoffs(scores: list[CutoffCost]) -> list[tuple[str, Payoff]]:
+    named = []
+    for score in scores:
+        name = wording.condition(score.marker, score.choice.cutoff.value)
+        if score.corrected:
+            named.append((f"{name}, expected", score.corrected))
+        named.append((f"{name}, apparent" if score.is_optimistic else name, score.apparent))
+    return named
+
+
+def _plain_policies(scores: list[CutoffCost]) -> list[tuple[str, Payoff]]:
+    """Scores with gaps are judged on different people, and so are flagging none and all."""
+    by_people = {(s.marker.curve.positives, s.marker.curve.negatives): s.marker for s in scores}
+    named, costs = [], scores[0].costs
+    for marker in by_people.values():
+        whose = f" (of those with {marker.name})" if len(by_people) > 1 else ""
+        named.append((f"Flag none{whose}", Payoff(marker, 0, costs, FLAG_NONE)))
+        named.append((f"Flag all{whose}", Payoff(marker, len(marker.curve) - 1, costs, FLAG_ALL)))
+    return named
+
+
+def _result_cells(name: str, payoff: Payoff, amounts: Amounts) -> Cells:
     marker = payoff.marker
-    cells: Cells = {
+    return {
         "Decision": name,
-        f"Per {amounts.noun.one}": _amount(payoff.result, amounts.form),
+        f"Per {amounts.noun.one}": Number(payoff.result, amounts.form),
         wording.weighted(marker, amounts.noun.title): total(payoff.cases, marker.curve),
-        "In total": _amount(payoff.total, formats.ratio),
+        "In total": Number(payoff.total, formats.ratio),
     }
-    if 0 < payoff.row < len(marker.curve) - 1:
-        cells["Advantage over flagging none"] = Number(payoff.over_none, amounts.form)
-        cells["Advantage over flagging all"] = Number(payoff.over_all, amounts.form)
-    return cells
 
 
-def _amount(estimate: Estimate, form: formats.Format) -> Number:
-    """What is known exactly needs no interval."""
-    is_exact = estimate.low is not None and estimate.low == estimate.high
-    return number(estimate.value, form) if is_exact else Number(estimate, form)
+def _advantage_cells(name: str, payoff: Payoff, amounts: Amounts) -> Cells:
+    return {
+        "Decision": name,
+        "Over flagging none": Number(payoff.over_none, amounts.form),
+        "Over flagging all": Number(payoff.over_all, amounts.form),
+    }
 
 
 def _as_data(payoff: Payoff) -> Data:

@@ -3,17 +3,28 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Tab
-from roc_app.core.kinds import ModalityName, Real, ScoreName, Share, ShareRange, Switch
+from roc_app.core.formats import short_percent
+from roc_app.core.kinds import (
+    ModalityName,
+    Real,
+    ScoreName,
+    Share,
+    ShareRange,
+    Switch,
+    Thresholds,
+    WholeBetween,
+)
 from roc_app.core.options import Option
+from roc_app.errors import InputError
 from roc_app.features import FEATURES
 from roc_app.gui.flow import FlowLayout
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
-from roc_app.gui.widgets import Choice, Number, boxed, check, row
+from roc_app.gui.widgets import Choice, Number, boxed, check, named, problem_text, row
 
 
 class Control(QWidget):
@@ -94,6 +105,52 @@ class _RangeControl(Control):
         self.high.put(value[1])
 
 
+class _WholeControl(Control):
+    def __init__(self, state: State, option: Option[Any]) -> None:
+        assert isinstance(option.kind, WholeBetween)
+        box = Number(option.label, option.kind.low, option.kind.high, decimals=0)
+        box.put(option.kind.start)
+        super().__init__(state, option, box)
+        self.box = box
+        box.edited.connect(self.apply)
+
+    def value(self) -> int:
+        return int(self.box.number)
+
+    def put(self, value: int) -> None:
+        self.box.put(value)
+
+
+class _ThresholdsControl(Control):
+    def __init__(self, state: State, option: Option[Any]) -> None:
+        assert isinstance(option.kind, Thresholds)
+        field = named(QLineEdit(), option.label)
+        field.setMinimumWidth(200)
+        error = problem_text()
+        error.setWordWrap(False)
+        super().__init__(state, option, field, error)
+        self.field = field
+        self.error = error
+        self.put(option.kind.start)
+        field.editingFinished.connect(lambda: self.apply(None))
+
+    def value(self) -> Any:
+        return self.option.kind.read(self.field.text(), None)
+
+    def apply(self, edited: object) -> None:
+        try:
+            super().apply(edited)
+        except (InputError, ValueError):
+            self.error.show_text("Give up to 20 risks under 100%, as in 5%, 12.5%.")
+        else:
+            self.field.setModified(False)
+            self.error.hide()
+
+    def put(self, value: tuple[float, ...]) -> None:
+        if not self.field.isModified():
+            self.field.setText(", ".join(map(short_percent, value)))
+
+
 class _ScoreControl(Control):
     def __init__(self, state: State, option: Option[Any]) -> None:
         choice = Choice(option.label, characters=18)
@@ -129,6 +186,8 @@ _CONTROLS: dict[type, type[Control]] = {
     Real: _NumberControl,
     Share: _NumberControl,
     ShareRange: _RangeControl,
+    WholeBetween: _WholeControl,
+    Thresholds: _ThresholdsControl,
     ModalityName: _ModalityControl,
     ScoreName: _ScoreControl,
 }
