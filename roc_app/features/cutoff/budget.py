@@ -31,22 +31,22 @@ class BudgetUse:
 
     @property
     def is_over(self) -> bool:
-        return self.budget.is_exceeded(self.marker.curve, self.row, self._prevalence)
-
-    @property
-    def _prevalence(self) -> float | None:
-        return None if self.budget.is_count else self.marker.result.settings.prevalence
+        return self.budget.is_exceeded(
+            self.marker.curve, self.row, self.marker.result.settings.prevalence
+        )
 
     def in_words(self) -> str:
         curve, noun = self.marker.curve, self.marker.cohort.person_noun
         write = formats.of_totals(curve)
         counts = curve.counts(self.row)
         flagged = float(counts.tp + counts.fp)
-        everyone = wording.weighted(self.marker, f"{write(float(counts.total))} {noun.many}")
+        everyone = f"{write(float(counts.total))} {noun.many}"
         share = formats.percent(flagged / float(counts.total))
-        if self._prevalence:
+        if curve.is_weighted:
+            share += ", weighted"
+        if self.marker.result.settings.prevalence:
             assumed = MEASURES["flagged"].values(counts, self.marker.result.settings)
-            share += f", or {formats.percent(float(assumed))} at the assumed prevalence"
+            share += f"; {formats.percent(float(assumed))} at the assumed prevalence"
         text = (
             f"The cutoff of “{self.marker.name}” flags {write(flagged)} of {everyone} "
             f"({share}){self.in_data}"

@@ -22,9 +22,13 @@ def about_costs(cutoff, miss, people, prevalence):
     return {
         **{key: square_and_add(formula, *apparent) for key, formula in formulas.items()},
         "corrected": {key: _between(formula, corrected) for key, formula in formulas.items()},
-        "none": {"per_case": of_none, "total": people * of_none},
-        "all": {"per_case": of_all, "total": people * of_all},
+        "none": {"per_case": _exact(of_none), "total": _exact(people * of_none)},
+        "all": {"per_case": _exact(of_all), "total": _exact(people * of_all)},
     }
+
+
+def _exact(value):
+    return estimate(value, value, value)
 
 
 def _between(formula, rates):
