@@ -11,6 +11,7 @@ from roc_app.calculators.table import TABLE
 from roc_app.core import wording
 from roc_app.core.analysis import Analysis
 from roc_app.core.findings import Findings
+from roc_app.core.picked import leading_auc
 from roc_app.errors import InputError
 from roc_app.features.cutoff.choice import CutoffChoice
 from roc_app.stats.sample_size import correlation_within
@@ -35,8 +36,11 @@ def filling(calculator: Calculator, findings: Findings, index: int) -> Filling:
         texts, source = _pair(analysis, index)
     else:
         marker = analysis.markers[index]
+        auc = leading_auc(findings, marker)
+        if auc.value is None:
+            raise InputError(f"“{marker.name}” was picked from a ranking, and {auc.reason}.")
         texts = {
-            "auc": [_rounded(float(marker.result.auc))],
+            "auc": [_rounded(auc.value)],
             "ratio": _ratio(marker.curve.prevalence),
         }
         source = f"“{marker.name}”"

@@ -153,7 +153,9 @@ def build_marker(
 ) -> Marker:
     values = cohort.pick(column.values)
     try:
-        result = evaluate_clean(cohort.positive, values, cohort.design, lower, settings)
+        result = evaluate_clean(
+            cohort.positive, values, cohort.design, lower, settings, column.variance_factor
+        )
     except InputError:
         has_positive = (cohort.positive & ~np.isnan(values)).any()
         side, name = (

@@ -40,6 +40,8 @@ class ProjectFile:
     # By their bare names. They likewise stay when nothing uses them any more.
     further: Mapping[SecondFile, HeldTable] = field(default_factory=dict)
     has_steps: bool = False
+    # Whether it holds every column that markers were picked among.
+    kept_all_numeric: bool = False
 
     def keeping(self, keep: Keep) -> Self:
         """With the user's answer. Only this lets go of columns that are no longer in use."""
@@ -54,6 +56,8 @@ class ProjectFile:
     def contents(self) -> str:
         """A sentence for the user who has just saved it."""
         columns = "every column" if self.keep == "all" else "the columns in use, now or earlier"
+        if self.kept_all_numeric and self.keep != "all":
+            columns += ", and of every ranked column"
         return f"It holds the data of {columns}: share it as you would the data."
 
 

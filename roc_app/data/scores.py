@@ -76,6 +76,8 @@ class ScoreColumn:
     former_names: tuple[str, ...] = ()
     # The cells that the user has placed below, or above, every measured value.
     placed: Meanings = field(default_factory=dict)
+    # How many times the usual variance its AUC has, where the rows' scores depend on each other.
+    variance_factor: float = 1
 
 
 @dataclass(eq=False)

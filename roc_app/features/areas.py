@@ -30,15 +30,6 @@ def areas_table(columns: list[tuple[str, Cells]], *notes: str) -> ResultTable:
     return ResultTable.of_columns("Areas", columns, notes, key="areas")
 
 
-def auc_cells(findings: Findings, marker: Marker, name: str = "AUC") -> Cells:
-    if not findings.analysis.is_picked(marker):
-        return {name: Number(marker.result.auc)}
-    return {
-        "AUC, corrected for the pick": Number(leading_auc(findings, marker), undefined=None),
-        "Apparent AUC": Number(marker.result.auc),
-    }
-
-
 def average_precision(findings: Findings, marker: Marker) -> Estimate:
     plain = marker.result.average_precision
     if plain.value is None:
@@ -119,13 +110,20 @@ class Areas(Result):
             note += " For a score picked from the ranking, only the corrected AUC allows for that."
         return [areas_table(columns, note, wording.what_if(markers[0]))]
 
+    def _auc_cells(self, marker: Marker) -> Cells:
+        if not any(map(self.analysis.is_picked, self.analysis.markers)):
+            return {"Pooled AUC" if self._is_pooled else "AUC": Number(marker.result.auc)}
+        leading = Number(leading_auc(self.findings, marker), undefined=None)
+        apparent = Number(marker.result.auc) if self.analysis.is_picked(marker) else ""
+        return {"AUC, corrected for the pick": leading, "Apparent AUC": apparent}
+
     def _cells(self, marker: Marker) -> Cells:
         auc = marker.result.auc
         is_picked = self.analysis.is_picked(marker)
         is_assumed = self.settings.prevalence is not None
         prevalence = "Prevalence" if is_assumed else wording.weighted(marker, "Prevalence")
         cells: Cells = {
-            **auc_cells(self.findings, marker, "Pooled AUC" if self._is_pooled else "AUC"),
+            **self._auc_cells(marker),
             "Average precision": Number(average_precision(self.findings, marker)),
             "p, against an AUC of 0.5": "see the ranking" if is_picked else p_cell(auc.p),
             "Standard error of the AUC": number(auc.se, formats.precise),

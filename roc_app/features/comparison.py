@@ -136,6 +136,7 @@ class Comparisons(Result):
         notes = [
             self._overall_in_words(),
             f"{tests} {wording.brackets_note(self.settings)}{holm_note(pairs)}",
+            self._pick_in_words(),
         ]
         if margin is not None:
             for row, pair in zip(rows, pairs, strict=True):
@@ -235,7 +236,13 @@ class Comparisons(Result):
             table = AUC_TABLE + wording.in_data(self.analysis)
             return [f"{self._overall_in_words()} The table “{table}” compares each pair."]
         is_adjusted = _count_tests(pairs) > 1
-        return [" ".join(self._pair_in_words(pair, is_adjusted) for pair in pairs)]
+        sentences = [self._pair_in_words(pair, is_adjusted) for pair in pairs]
+        return [" ".join([*sentences, self._pick_in_words()]).strip()]
+
+    def _pick_in_words(self) -> str:
+        if not any(map(self.analysis.is_picked, self.analysis.markers)):
+            return ""
+        return "This compares apparent AUCs, which favour a score picked from the ranking."
 
     def _pair_in_words(self, pair: Comparison, is_adjusted: bool) -> str:
         a, b = self.analysis.markers[pair.a], self.analysis.markers[pair.b]

@@ -59,7 +59,9 @@ class Sampling(Result):
     def _design_effect(self, marker: Marker) -> float | None:
         if self.spec.design.time or not isinstance(marker.curve.design, InUnits):
             return None
-        return self.findings.cache.now(design_effect, marker.curve, marker.result.auc.se)
+        se = marker.result.auc.se
+        se_by_design = se and se / marker.result.variance_factor**0.5
+        return self.findings.cache.now(design_effect, marker.curve, se_by_design)
 
     @property
     def _noun(self) -> Noun:

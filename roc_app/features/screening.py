@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import chain
 
 from roc_app.core.feature import Cite, Data, Feature, Result, Samples, Topic, as_data
-from roc_app.core.fitting.pick import Pick
+from roc_app.core.fitting.pick import Pick, variance_factor
 from roc_app.core.formats import percent
 from roc_app.core.picked import PickedMarker
 from roc_app.core.screening import SCREENED
@@ -118,6 +118,12 @@ class PickedPredictors(Result):
                 f"That pick was repeated inside each fold {cite(AMBROISE)}; where a fold picked "
                 "another column, the training median stood in for its missing values."
             )
+            models = self.analysis.models.values()
+            if (factor := max(variance_factor(model.picks_in_folds) for model in models)) > 1:
+                sentences.append(
+                    "Where the folds picked different columns, the variance of the cross-validated "
+                    f"AUC was multiplied by {factor}; its other CIs and tests are as usual."
+                )
         return [*sentences, "The coefficients, their CIs and p values do not allow for the pick."]
 
 

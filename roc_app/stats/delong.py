@@ -36,6 +36,12 @@ def auc_estimate(curve: Curve, settings: Settings) -> Estimate:
     return auc_with_interval(auc, _spread_by_design(curve, auc), settings, reason)
 
 
+def auc_at(auc: float, se: float, curve: Curve, settings: Settings) -> Estimate:
+    """For another AUC or standard error than the curve's own, from the same people."""
+    spread = Spread(se, *effective_sizes(curve), curve.design.degrees_of_freedom)
+    return auc_with_interval(auc, spread, settings, curve.design.why_no_interval)
+
+
 @np.errstate(divide="ignore", invalid="ignore")
 def independent_aucs(tp: Ints, fp: Ints, settings: Settings) -> Aucs:
     """For one curve of independent people, or for a whole block of such curves at once."""

@@ -15,7 +15,7 @@ from roc_app.stats.counts import is_fractional, short_total
 from roc_app.stats.curve import Curve, as_keys, build_curve
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.decision import net_benefit
-from roc_app.stats.delong import auc_estimate
+from roc_app.stats.delong import auc_at, auc_estimate
 from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.measures import MEASURES
@@ -38,6 +38,8 @@ class Evaluation:
     settings: Settings
     # Rows left out for a missing outcome or score.
     excluded: int = 0
+    # Multiplies the variance of the AUC.
+    variance_factor: float = 1
     _optima: dict[Goal, Optimum] = field(default_factory=dict, init=False)
 
     @property
@@ -74,7 +76,12 @@ class Evaluation:
     @cached_property
     def auc(self) -> Estimate:
         """In a reader study it is the readers' mean, and not the area under the pooled curve."""
-        return self.panel.mean_auc if self.panel else auc_estimate(self.curve, self.settings)
+        if self.panel:
+            return self.panel.mean_auc
+        auc = auc_estimate(self.curve, self.settings)
+        if self.variance_factor == 1 or auc.se is None:
+            return auc
+        return auc_at(float(auc), auc.se * self.variance_factor**0.5, self.curve, self.settings)
 
     @cached_property
     def panel(self) -> Panel | None:
@@ -168,7 +175,12 @@ class Evaluation:
 
 
 def evaluate_clean(
-    positive: Bools, scores: Floats, design: Design, lower: bool, settings: Settings
+    positive: Bools,
+    scores: Floats,
+    design: Design,
+    lower: bool,
+    settings: Settings,
+    variance_factor: float = 1,
 ) -> Evaluation:
     """Leave out the missing scores, and judge the rest."""
     missing = np.isnan(scores)
@@ -177,4 +189,6 @@ def evaluate_clean(
         positive = positive[~missing]
         scores = scores[~missing]
         design = design.take(~missing)
-    return Evaluation(build_curve(positive, scores, design, lower=lower), settings, excluded)
+    return Evaluation(
+        build_curve(positive, scores, design, lower=lower), settings, excluded, variance_factor
+    )

@@ -9,10 +9,9 @@ import numpy as np
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.progress import Progress, unwatched
 from roc_app.stats.areas import roc_area
-from roc_app.stats.auc_interval import Spread, auc_with_interval
 from roc_app.stats.counts import cumulative
 from roc_app.stats.curve import Curve, as_keys
-from roc_app.stats.delong import auc_estimate, effective_sizes
+from roc_app.stats.delong import auc_at, auc_estimate
 from roc_app.stats.design import Draw, SampledCounts
 from roc_app.stats.design.redrawing import sum_in_each
 from roc_app.stats.estimate import Estimate
@@ -43,9 +42,8 @@ def corrected_auc(
         return Estimate(None, reason=TOO_FEW)
     apparent, optimism = auc_estimate(curve, settings), float(np.nanmean(leads))
     # The sample's own standard error is of a flattered curve, so the interval rests on its sizes.
-    spread = Spread(0.0, *effective_sizes(curve), curve.design.degrees_of_freedom)
     corrected, furthest = (
-        auc_with_interval(np.clip(float(apparent) - times * optimism, 0, 1), spread, settings)
+        auc_at(float(np.clip(float(apparent) - times * optimism, 0, 1)), 0.0, curve, settings)
         for times in (1, _most_times(float(apparent) - 0.5, optimism))
     )
     return _spanning(corrected, [apparent, furthest] if optimism else [apparent], apparent)

@@ -107,6 +107,7 @@ def _record(
         columns=frozenset(column.name for column in data.columns),
         further=further,
         has_steps=bool(manifest.choices.steps),
+        kept_all_numeric=data.kept_all_numeric,
     )
 
 

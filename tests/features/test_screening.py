@@ -125,6 +125,17 @@ def test_a_panel_of_noise_reads_as_chance():
     assert np.mean(held_out) == pytest.approx(0.5, abs=0.07)
 
 
+def test_a_panel_has_a_wider_interval_only_where_its_folds_disagree():
+    def standard_errors(frame):
+        study = analyze(frame, select=2)
+        risks = study._findings.analysis.markers[0].values
+        usual = roc_app.evaluate(frame["y"] == "yes", risks).auc.se
+        return first_score(study)["auc"]["se"] / usual
+
+    assert standard_errors(screen(0, each=60)) == pytest.approx(3**0.5)
+    assert standard_errors(screen(0, each=60, shifts=[1.5, 1.5])) == pytest.approx(1)
+
+
 def test_screened_predictors_are_judged_as_the_best_so_many():
     frame = screen(9, each=40, shifts=[1.5])
     frame = frame.mask(np.random.default_rng(0).random(frame.shape) < [0.04] * 100 + [0, 0])

@@ -9,7 +9,7 @@ from roc_app.arrays import Floats, Ints
 from roc_app.core.cohort import Cohort
 from roc_app.core.fitting import limits
 from roc_app.core.fitting.choices import ModelChoices
-from roc_app.core.fitting.pick import Pick
+from roc_app.core.fitting.pick import Pick, variance_factor
 from roc_app.core.fitting.predictors import Predictor, SharedRows, usable_predictors
 from roc_app.core.fitting.recipe import ModelRows, cross_validate, learn
 from roc_app.data.cells.scale import Scale
@@ -56,10 +56,12 @@ class Model:
 
     def as_score(self, name: str, table: Table, cross_validated: bool) -> ScoreColumn:
         risks = self.predict(table)
+        factor = 1
         if cross_validated and table is self.table:
             risks[self.rows] = self.held_out_risks
+            factor = variance_factor(self.picks_in_folds)
         gaps = np.full(np.count_nonzero(np.isnan(risks)), Gap.NO_PREDICTOR, dtype=np.uint8)
-        return ScoreColumn(name, risks, Scale(), gaps)
+        return ScoreColumn(name, risks, Scale(), gaps, variance_factor=factor)
 
 
 def fit_model(
@@ -97,6 +99,8 @@ def fit_model(
     numeric = tuple(
         read_score(table, table.column(p.column)) for p in predictors if not p.categories
     )
+    picks_in_folds = pick.in_folds(complete, folds) if pick else []
+    factor = variance_factor(picks_in_folds)
     return Model(
         predictors=predictors,
         intercept=intercept,
@@ -108,11 +112,11 @@ def fit_model(
         snapped=snapped,
         folds=int(folds.max()) + 1,
         apparent_auc=evaluate_clean(positive, risks, design, False, settings).auc,
-        cross_validated_auc=evaluate_clean(positive, held_out, design, False, settings).auc,
+        cross_validated_auc=evaluate_clean(positive, held_out, design, False, settings, factor).auc,
         notices=limits.notices(regression, numeric, unstable),
         numeric_columns=numeric,
         pick=pick,
-        picks_in_folds=pick.in_folds(complete, folds) if pick else [],
+        picks_in_folds=picks_in_folds,
     )
 
 
