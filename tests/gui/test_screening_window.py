@@ -20,7 +20,7 @@ def test_the_legend_gives_the_corrected_auc(ranked):
     corrected = leading_auc(scene.findings, scene.marker)
     assert corrected.low < 0.5 < scene.marker.result.auc.low
     chart = scene.chart_kinds["roc"].describe(scene)
-    (label,) = [layer.label for layer in chart.layers if layer.label]
+    (label,) = [layer.label for layer in chart.layers if getattr(layer, "label", None)]
     assert f"corrected AUC {corrected:.3f}" in label.text
 
 
