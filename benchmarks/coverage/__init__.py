@@ -13,6 +13,7 @@ from benchmarks.measuring import heading, line
 MODULES = [
     "auc",
     "screening",
+    "decisions",
 ]
 
 
