@@ -156,7 +156,7 @@ class AtThresholds(OfRisks):
             return []
         thresholds = ", ".join(map(short_percent, self.thresholds))
         paired = " Differences between scores were paired." if len(self.risks) > 1 else ""
-        return [f"It was tabulated at these threshold risks: {thresholds}.{paired}"]
+        return [f"Net benefit was tabulated at these threshold risks: {thresholds}.{paired}"]
 
     def score_sentences(self, index: int) -> list[str]:
         return [

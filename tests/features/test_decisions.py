@@ -82,7 +82,12 @@ def test_a_chosen_cutoff_leads_with_the_corrected_profit():
 
 @pytest.mark.parametrize(
     ("choice", "is_apparent"),
-    [({"picked": 0.2}, True), ({"resampling": "never"}, True), ({"cutoff": 0.2}, False)],
+    [
+        ({"picked": 0.2}, True),
+        ({"resampling": "never"}, True),
+        ({"cutoff": 0.2}, False),
+        ({"score": None, "predictor": ["risk", "w"], "apparent": True}, True),
+    ],
 )
 def test_an_uncorrected_choice_is_called_apparent(choice, is_apparent):
     paper = study(costs=5, cost_unit="hours", **choice).paper()

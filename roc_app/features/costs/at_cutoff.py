@@ -61,7 +61,8 @@ class CutoffCost:
         self.amounts = Amounts(costs, choice.marker.cohort.person_noun)
         self.apparent = Payoff(choice.marker, choice.cutoff.row, costs)
         self.corrected: Payoff | None = None
-        if found := choice.corrected():
+        # The correction repeats the choice of a cutoff, and not the fit of a model.
+        if not self.is_fitted_here and (found := choice.corrected()):
             self.corrected = replace(self.apparent, rates=(found.sensitivity, found.specificity))
 
     @classmethod
@@ -70,12 +71,19 @@ class CutoffCost:
         return cls(findings, index, costs) if costs else None
 
     @property
+    def is_fitted_here(self) -> bool:
+        """Whether the score is a model that is judged on the rows that it was fitted to."""
+        analysis = self.choice.analysis
+        is_held_out = analysis.on_validation or analysis.is_cross_validated(self.marker)
+        return analysis.spec.is_model(self.marker.column.name) and not is_held_out
+
+    @property
     def is_optimistic(self) -> bool:
-        """Whether the cutoff was chosen by looking at the data on which it is judged."""
+        """Whether the cutoff or the model comes from the data on which it is judged."""
         analysis, index = self.choice.analysis, self.choice.index
         given = analysis.spec.scores[index].cutoff
         is_picked = isinstance(given, Fixed) and given.by_hand and not analysis.on_validation
-        return is_picked or analysis.is_chosen(index)
+        return is_picked or analysis.is_chosen(index) or self.is_fitted_here
 
     @property
     def leading(self) -> Payoff:
@@ -98,6 +106,8 @@ class CutoffCost:
                 "These figures are corrected for optimism; the apparent "
                 f"{self.amounts.per_case} is {apparent}."
             )
+        if self.is_fitted_here:
+            return "These figures are optimistic, as the model was fitted to the same data."
         if self.is_optimistic:
             return "These figures are optimistic, as the cutoff was chosen from the same data."
         return ""

@@ -18,8 +18,8 @@ from roc_app.stats.costs import Costs
 from roc_app.stats.curve import Curve
 from roc_app.stats.settings import Settings
 
-# Room above and below the curves, as a share of their range.
-MARGIN = 0.08
+# Room above and below the curves for the cutoff's label, as a share of their range.
+MARGIN = 0.15
 
 
 def _amounts(scene: Scene) -> Amounts:
@@ -51,7 +51,8 @@ def _amount_axis(scene: Scene) -> Axis:
     ends = [cache.now(_range, m.curve, costs, m.result.settings) for m in scene.analysis.markers]
     low, high = float(np.min(ends)), float(np.max(ends))
     room = MARGIN * (high - low)
-    label = _amounts(scene).heading()
+    amounts = _amounts(scene)
+    label = amounts.heading("" if scene.analysis.on_validation else f"apparent {amounts.per_case}")
     if prevalence := scene.analysis.spec.settings.prevalence:
         label += f" at {formats.short_percent(prevalence)} prevalence"
     return Axis(label, low - room, high + room)

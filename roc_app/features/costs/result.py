@@ -11,7 +11,7 @@ from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.decision import FLAG_ALL, FLAG_NONE
 
 OPTIMISTIC = (
-    "An apparent figure flatters a cutoff that was chosen from the same data. The expected one, "
+    "An apparent figure flatters a cutoff or a model from the same data. The expected one, "
     "given where a rule’s choice was resampled, is from the corrected sensitivity and specificity."
 )
 
@@ -87,6 +87,8 @@ class CostsAtCutoffs(Result):
             f"The CIs of the resulting amounts combine those of {uncertain}, and take the costs "
             "as known."
         )
+        if any(score.corrected for scores in groups for score in scores):
+            sentences.append("Expected amounts are from the corrected sensitivity and specificity.")
         return sentences
 
     def score_sentences(self, index: int) -> list[str]:
