@@ -12,3 +12,8 @@ class Cancelled(Exception):
 
 def unwatched(_done: float) -> None:
     """The progress callback of work that nobody watches."""
+
+
+def part_of(progress: Progress, index: int, parts: int) -> Progress:
+    """For one of several equal parts of the work."""
+    return lambda done: progress((index + done) / parts)

@@ -70,7 +70,8 @@ _PER_MODEL: tuple[Option[Any], ...] = (
     Option(
         "penalty",
         _ForModel(f"[NAME=]{'|'.join(PENALTIES)}", of_value=OneOf.words(*PENALTIES)),
-        "Firth's fit, for separation or few events; or ridge, for many predictors",
+        "Firth's fit, for separation or few events; flic, the same with a corrected intercept; "
+        "or ridge, for many predictors",
         repeats=True,
     ),
     SELECT,

@@ -12,7 +12,7 @@ from roc_app.core.designs import with_design
 from roc_app.core.designs.follow_up import for_further_data
 from roc_app.core.designs.readers import SHOWN_MODALITY, in_modality
 from roc_app.core.designs.sampling import ask_about_split
-from roc_app.core.fitting import Model, ask_about_limits
+from roc_app.core.fitting import Model, ask_about_limits, check_logarithm
 from roc_app.core.formats import cutoff_text
 from roc_app.core.frequency_counts import one_row_each
 from roc_app.core.holdout import split_cohort
@@ -359,9 +359,11 @@ class _Judge:
         for first_column in numeric_columns(self.models):
             second_column = self._column(cohort.table, Score(first_column.name))
             same_scale.check_columns(first_column, second_column)
+            values = cohort.pick(second_column.values)
             if self.spec.modelling.beyond_limit is None:
-                values = cohort.pick(second_column.values)
                 ask_about_limits(second_column.name, values, cohort.row_noun)
+            if first_column.name in self.spec.modelling.log:
+                check_logarithm(second_column.name, values, cohort.row_noun)
         return sample
 
     def _column(self, table: Table, score: Score) -> ScoreColumn:

@@ -80,6 +80,11 @@ def ratio(value: float) -> str:
     return fixed(value, max(0, 2 - math.floor(math.log10(abs(value)))), math.inf)
 
 
+def many_digits(value: float) -> str:
+    """For a number that a reader will calculate with."""
+    return f"{value:.8g}".replace("-", "−")
+
+
 def p_value(p: float | None) -> str:
     if p is None:
         return "no test"

@@ -11,7 +11,11 @@ from roc_app.errors import InputError
 # What a model is called, unless the user names it or a column has that name.
 MODEL = "Logistic model"
 BEYOND_LIMIT = ("extreme", "omit")
-PENALTIES = ("firth", "ridge")
+FIRTH = "firth"
+# Firth's fit with its intercept fitted again, so that the mean risk is the observed one.
+FLIC = "flic"
+RIDGE = "ridge"
+PENALTIES = (FIRTH, FLIC, RIDGE)
 
 
 @dataclass(frozen=True)

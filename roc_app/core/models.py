@@ -13,7 +13,7 @@ from roc_app.core.fitting.pick import pick_for
 from roc_app.core.fitting.predictors import SharedRows, usable_predictors
 from roc_app.core.spec import Spec
 from roc_app.data.scores import Gap, ScoreColumn
-from roc_app.errors import InputError
+from roc_app.errors import Answer, InputError, Question
 
 MAX_MODELS = 20
 
@@ -63,7 +63,15 @@ def _naming(name: str, spec: Spec) -> Iterator[None]:
         if error.choice == "model" and len(spec.models) > 1:
             error.args = (f"“{name}”: {error}",)
             error.column = name
+            if isinstance(error, Question):
+                error.answers = tuple(_aimed(answer, name) for answer in error.answers)
         raise
+
+
+def _aimed(answer: Answer, name: str) -> Answer:
+    """So that it changes the model of this name alone."""
+    options = tuple((option, f"{name}={text}") for option, text in answer.options)
+    return replace(answer, options=options)
 
 
 def on_shared_rows(risks: ScoreColumn, others: tuple[ScoreColumn, ...]) -> ScoreColumn:

@@ -1,22 +1,26 @@
-"""How one model was fitted: its coefficients, and its sentences in Methods."""
+"""One model's coefficients and odds ratios, and all that a reader needs to apply it."""
 
 import math
-from dataclasses import dataclass
+import shlex
+from dataclasses import dataclass, replace
+from decimal import Decimal
 
-import numpy as np
-
-from roc_app.core import wording
+from roc_app.core import formats, wording
 from roc_app.core.analysis import Analysis
-from roc_app.core.feature import Cite, Data, as_data
+from roc_app.core.feature import Data, as_data
 from roc_app.core.fitting import Model
-from roc_app.core.formats import ratio
-from roc_app.core.model_spec import ModelSpec
-from roc_app.core.tables import Cells, Number, ResultTable, p_cell
-from roc_app.data.words import ROW
+from roc_app.core.fitting.effects import SplineEffect
+from roc_app.core.fitting.predictors import Predictor
+from roc_app.core.model_spec import FIRTH, FLIC, RIDGE, ModelSpec
+from roc_app.core.notices import Notice, Offer
+from roc_app.core.tables import Cells, Number, ResultTable, number, p_cell
 from roc_app.stats.estimate import Estimate
+from roc_app.stats.regression import JointTest
 
 # Past this, e to the power of a coefficient is no longer a float.
 LARGEST_EXPONENT = 700
+# Firth's fit gets a notice once it raises the rarer class's mean risk by this share.
+NOTICEABLE_PULL = 0.05
 _PLURAL_UNITS = (
     "years",
     "months",
@@ -28,13 +32,16 @@ _PLURAL_UNITS = (
     "points",
     "units",
 )
-BINDER = "Binder DA. Int Stat Rev 1983;51:279-92."
-MANCL = "Mancl LA, DeRouen TA. Biometrics 2001;57:126-34."
-SCHEIKE = "Scheike TH, Zhang MJ, Gerds TA. Biometrika 2008;95:205-20."
-_BEYOND_LIMIT = {
-    "extreme": "A result beyond a limit with no number entered as the most extreme measured value.",
-    "omit": "{rows} with a result beyond a limit with no number were left out of the model.",
+_FIT_NAMES = {
+    None: "Unpenalized",
+    FIRTH: "Firth’s fit",
+    FLIC: "Firth’s fit, with a corrected intercept",
+    RIDGE: "Ridge regression",
 }
+_SPLINE_FORMULA = (
+    "With knots k₁ to kₙ, the term with j primes is [c(kⱼ) − c(kₙ₋₁) × (kₙ − kⱼ) / (kₙ − kₙ₋₁) + "
+    "c(kₙ) × (kₙ₋₁ − kⱼ) / (kₙ − kₙ₋₁)] / (kₙ − k₁)², where c(k) is (x − k)³ above k and 0 below."
+)
 
 
 @dataclass(frozen=True)
@@ -46,83 +53,181 @@ class Coefficients:
     def model(self) -> Model:
         return self.analysis.models[self.asked.name]
 
-    @property
-    def _is_alone(self) -> bool:
-        return len(self.analysis.models) == 1
+    def _titled(self, title: str) -> str:
+        return title if len(self.analysis.models) == 1 else f"{title} of {self.asked.name}"
 
-    def table(self) -> ResultTable:
+    @property
+    def _p_heading(self) -> str:
+        return "p, ignoring the pick" if self.model.pick else "p"
+
+    def notices(self) -> list[Notice]:
         model = self.model
-        per_unit = {
-            column.name: f"{column.name}, per {_one(column.scale.shown_unit)}"
-            for column in model.numeric_columns
-            if column.scale.shown_unit
+        rarer_share = min(model.prevalence, 1 - model.prevalence)
+        pull = abs(model.mean_risk - model.prevalence) / rarer_share
+        if self.asked.penalty != FIRTH or pull < NOTICEABLE_PULL:
+            return []
+        corrected = replace(self.asked, penalty=FLIC)
+        aim = f"{self.asked.name}=" if len(self.analysis.models) > 1 else ""
+        offer = Offer.of_spec(
+            "Correct the intercept",
+            lambda spec: spec.with_model(corrected),
+            f"--penalty {shlex.quote(aim + FLIC)}",
+        )
+        text = (
+            f"Firth’s fit pulls risks towards a half: those of “{self.asked.name}” average "
+            f"{formats.percent(model.mean_risk)}, and {formats.percent(model.prevalence)} were "
+            "positive."
+        )
+        return [Notice(text, (offer,))]
+
+    def tables(self) -> list[ResultTable]:
+        if self.model.splines:
+            return [self._coefficients(), self._equation()]
+        return [self._coefficients()]
+
+    def _coefficients(self) -> ResultTable:
+        model = self.model
+        rows = [self._row("(Intercept)", model.intercept) | {"Odds ratio": ""}]
+        for predictor in model.predictors:
+            if predictor.spline:
+                rows += self._spline_rows(predictor)
+            else:
+                names = predictor.terms if predictor.categories else [self._per_step(predictor)]
+                slopes = map(self._slope_per_step, predictor.terms)
+                rows += map(self._row, names, slopes)
+        return ResultTable.of_rows(self._titled("Coefficients"), rows, [self._note()])
+
+    def _row(self, name: str, slope: Estimate) -> Cells:
+        odds_ratio = _odds_ratio(slope)
+        if self.model.why_no_intervals and odds_ratio.value is not None:
+            # The note gives the reason once.
+            slope, odds_ratio = Estimate(slope.value), Estimate(odds_ratio.value)
+        row: Cells = {
+            "Term": name,
+            "Coefficient": Number(slope, formats.ratio),
+            "Odds ratio": Number(odds_ratio, _telling_format(odds_ratio)),
         }
+        return row if self.model.why_no_intervals else row | {self._p_heading: p_cell(slope.p)}
+
+    def _spline_rows(self, predictor: Predictor) -> list[Cells]:
+        name = predictor.column
+        spline = self.model.splines[name]
+        lower, upper = map(_short, spline.quartiles)
+        quartiles = f"{name}, {upper} against {self._with_unit(name, lower)}"
+        rows = [self._row(quartiles, spline.log_odds_ratio) | {"Coefficient": ""}]
+        if spline.overall and spline.non_linearity:
+            # The test of two points would pass for that of the whole curve.
+            rows[0][self._p_heading] = ""
+            tests = {"any effect": spline.overall, "non-linearity": spline.non_linearity}
+            rows += [
+                {"Term": f"{name}, {what} ({test.df} df)", self._p_heading: p_cell(test.p)}
+                for what, test in tests.items()
+            ]
+        return rows
+
+    def _unit(self, name: str) -> str:
+        return next(c.scale.shown_unit for c in self.model.numeric_columns if c.name == name)
+
+    def _with_unit(self, name: str, amount: str) -> str:
+        unit = self._unit(name)
+        return amount + unit if unit in ("", "%") else f"{amount} {unit}"
+
+    def _per_step(self, predictor: Predictor) -> str:
+        """As in "age, per 10 years", "CRP, per mg/L" and "LVEF, per 10 percentage points"."""
+        name = predictor.column
+        if predictor.log:
+            return f"{name}, per doubling"
+        step, unit = self.model.steps[name], self._unit(name)
+        if step != 1:
+            many = "percentage points" if unit == "%" else unit
+            return f"{name}, per {_short(step)} {many}".strip()
+        return f"{name}, per {_one(unit)}" if unit else name
+
+    def _slope_per_step(self, term: str) -> Estimate:
+        slope, step = self.model.coefficients[term], self.model.steps.get(term, 1)
+        value, low, high = (
+            None if end is None else end * step for end in (slope.value, slope.low, slope.high)
+        )
+        return Estimate(value, low, high, p=slope.p, reason=slope.reason)
+
+    def _note(self) -> str:
+        model, penalty = self.model, self.asked.penalty
+        sentences = [f"{_FIT_NAMES[penalty]}."]
+        if model.why_no_intervals:
+            sentences.append(
+                f"The coefficients have no intervals or p, as {model.why_no_intervals}."
+            )
+        else:
+            interval = wording.interval_name(self.analysis.spec.settings)
+            method = "profile penalized likelihood" if penalty else "Wald"
+            sentences.append(f"In brackets: {interval} ({method}).")
+            sentences.append(wording.allowance(self.analysis.cohort))
+        if any(step != 1 for step in model.steps.values()):
+            sentences.append(
+                "A coefficient and its odds ratio are per the step that its term names."
+            )
+        if any(predictor.log and not predictor.spline for predictor in model.predictors):
+            sentences.append("A coefficient per doubling is that of the logarithm to base 2.")
+        if model.splines:
+            sentences.append("A spline’s odds ratio is of the upper quartile against the lower.")
+        references = [f"{p.column}: {p.categories[0]}" for p in model.predictors if p.categories]
+        if references:
+            sentences.append(f"Reference categories: {'; '.join(references)}.")
+        return " ".join(filter(None, sentences))
+
+    def _equation(self) -> ResultTable:
+        model = self.model
+        knots = {p.terms[0]: "; ".join(map(formats.many_digits, p.knots)) for p in model.predictors}
         rows: list[Cells] = [
             {
-                "Term": per_unit.get(term, term),
-                "Coefficient": Number(slope, ratio),
-                "Odds ratio": "" if slope is model.intercept else Number(_odds_ratio(slope), ratio),
-                "p, ignoring the pick" if model.pick else "p": p_cell(slope.p),
+                "Term": term,
+                "Per unit": number(slope.value, formats.many_digits),
+                "Knots": knots.get(term, ""),
             }
             for term, slope in (("(Intercept)", model.intercept), *model.coefficients.items())
         ]
-        interval = wording.interval_name(self.analysis.spec.settings)
-        note = f"Unpenalized. In brackets: {interval} (Wald)."
-        if allowance := wording.allowance(self.analysis.cohort):
-            note += f" {allowance}"
-        references = [f"{p.column}: {p.categories[0]}" for p in model.predictors if p.categories]
-        if references:
-            note += f" Reference categories: {'; '.join(references)}."
-        title = "Coefficients" if self._is_alone else f"Coefficients of {self.asked.name}"
-        return ResultTable.of_rows(title, rows, [note])
+        notes = [f"Risk = 1 / (1 + exp(−(intercept + Σ coefficient × term))). {_SPLINE_FORMULA}"]
+        if any(predictor.log and predictor.spline for predictor in model.predictors):
+            notes.append("For a spline of a logarithm, take log2 of both x and the knots.")
+        return ResultTable.of_rows(self._titled("Equation"), rows, notes)
 
     def data(self) -> Data:
         model, slopes = self.model, self.model.coefficients.items()
+        of_splines = {term for p in model.predictors if p.spline for term in p.terms}
         return {
+            "penalty": self.asked.penalty,
+            "ridge_penalty": model.ridge_penalty,
             "intercept": as_data(model.intercept, "se", "p"),
             "coefficients": {term: as_data(slope, "se", "p") for term, slope in slopes},
-            "odds_ratios": {term: as_data(_odds_ratio(slope)) for term, slope in slopes},
+            "odds_ratios": {
+                term: as_data(_odds_ratio(slope))
+                for term, slope in slopes
+                if term not in of_splines
+            },
             "units": {c.name: c.scale.shown_unit or None for c in model.numeric_columns},
+            "odds_ratios_per_step": {
+                name: {"step": step, **as_data(_odds_ratio(self._slope_per_step(name)))}
+                for name, step in model.steps.items()
+            },
+            "splines": {
+                p.column: _spline_data(p, model.splines[p.column])
+                for p in model.predictors
+                if p.spline
+            },
         }
 
-    def methods(self, cite: Cite) -> list[str]:
-        """What is this model’s own."""
-        names = ", ".join(predictor.column for predictor in self.model.predictors)
-        noun = self.analysis.cohort.row_noun
-        complete = "complete rows" if noun == ROW else f"{noun.many} with complete data"
-        cohort = self.analysis.cohort
-        intervals = "Wald intervals"
-        if cohort.allows_for:
-            intervals += (
-                f" from sandwich variances {cite(BINDER)}, corrected for leverage {cite(MANCL)}, "
-                f"that allow for {cohort.allows_for}"
-            )
-        of_model = "" if self._is_alone else f" of “{self.asked.name}”"
-        return [
-            f"The predictors{of_model} ({names}) were combined by unpenalized logistic regression "
-            f"on the {complete}, with {intervals}."
-        ]
 
-    def shared_methods(self, cite: Cite) -> list[str]:
-        """What may hold of other models too, and is then said once."""
-        sentences = self._weighting(cite)
-        has_limits = any(np.isinf(column.values).any() for column in self.model.numeric_columns)
-        if has_limits and (choice := self.analysis.spec.modelling.beyond_limit):
-            sentences.append(_BEYOND_LIMIT[choice].format(rows=self.analysis.cohort.row_noun.title))
-        return sentences
+def _spline_data(predictor: Predictor, spline: SplineEffect) -> Data:
+    def test_data(test: JointTest | None) -> Data | None:
+        return test._asdict() if test else None
 
-    def _weighting(self, cite: Cite) -> list[str]:
-        cohort = self.analysis.cohort
-        if cohort.timing:
-            return [
-                f"Its outcome was “{cohort.positive_name}”, with inverse probability of censoring "
-                f"weights {cite(SCHEIKE)}."
-            ]
-        return (
-            ["The fit used the sampling weights."]
-            if self.analysis.spec.design.sampling_weight
-            else []
-        )
+    return {
+        "knots": list(predictor.knots),
+        "quartiles": list(spline.quartiles),
+        "odds_ratio": as_data(_odds_ratio(spline.log_odds_ratio)),
+        "overall": test_data(spline.overall),
+        "non_linearity": test_data(spline.non_linearity),
+    }
 
 
 def _one(unit: str) -> str:
@@ -132,6 +237,19 @@ def _one(unit: str) -> str:
     return unit.removesuffix("s") if unit in _PLURAL_UNITS else unit
 
 
+def _short(value: float) -> str:
+    """Six digits at most, and never an exponent."""
+    return f"{Decimal(f'{value:.6g}'):,f}".replace("-", "−")
+
+
+def _telling_format(ratio: Estimate) -> formats.Format:
+    """With more digits where the usual three would not tell an interval's ends apart."""
+    if ratio.low is None or ratio.high is None:
+        return formats.ratio
+    is_narrow = ratio.high - ratio.low < 0.02 and ratio.high > 0.5
+    return formats.precise if is_narrow else formats.ratio
+
+
 def _odds_ratio(coefficient: Estimate) -> Estimate:
     def odds(log_odds: float | None) -> float:
         if log_odds is None:
@@ -139,4 +257,6 @@ def _odds_ratio(coefficient: Estimate) -> Estimate:
         return math.exp(log_odds) if log_odds < LARGEST_EXPONENT else math.inf
 
     ends = (coefficient.value, coefficient.low, coefficient.high)
-    return Estimate.of(*map(odds, ends), reason="too large: use a smaller unit")
+    return Estimate.of(
+        *map(odds, ends), reason=coefficient.reason or "too large: use a smaller unit"
+    )

@@ -12,6 +12,7 @@ from roc_app.core.screening import why_no_repeats
 from roc_app.core.tables import Cells, Number, ResultTable, count
 from roc_app.data.words import in_a_row, quoted
 from roc_app.features.coefficients import Coefficients
+from roc_app.features.model_methods import fit_sentences, shared_sentences
 from roc_app.stats.estimate import Estimate
 
 MODELS_TAB = Tab("model", "Model", announces=True)
@@ -39,7 +40,11 @@ class FittedModels(Result):
             for text in model.notices
         )
         of_cells = (text for column in numeric_columns(models) for text in column.notices)
-        return [*map(Notice, of_fits), *(Notice(text, private=True) for text in of_cells)]
+        return [
+            *map(Notice, of_fits),
+            *(notice for fit in self._fits for notice in fit.notices()),
+            *(Notice(text, private=True) for text in of_cells),
+        ]
 
     def tables(self) -> list[ResultTable]:
         return [self._areas()]
@@ -102,8 +107,11 @@ class FittedModels(Result):
         }
 
     def methods(self, cite: Cite) -> list[str]:
-        of_each = [sentence for fit in self._fits for sentence in fit.methods(cite)]
-        shared = [sentence for fit in self._fits for sentence in fit.shared_methods(cite)]
+        analysis, of_each, shared = self.analysis, [], []
+        for asked in self.spec.models:
+            of_each += fit_sentences(analysis, asked, cite)
+        for model in analysis.models.values():
+            shared += shared_sentences(analysis, model, cite)
         if self._are_several:
             of_each.append(self._sharing())
         return [*of_each, *dict.fromkeys(shared), *self._judging()]
@@ -153,13 +161,14 @@ class CoefficientTables(Result):
 
     def tables(self) -> list[ResultTable]:
         models = (model for model in self.spec.models if not self._follows_selection(model))
-        return [Coefficients(self.analysis, model).table() for model in models]
+        fits = (Coefficients(self.analysis, model) for model in models)
+        return [table for fit in fits for table in fit.tables()]
 
     def score_tables(self, index: int) -> list[ResultTable]:
         model = self.spec.model_named(self.spec.scores[index].column)
         if model is None or not self._follows_selection(model):
             return []
-        return [Coefficients(self.analysis, model).table()]
+        return Coefficients(self.analysis, model).tables()
 
 
 def _model_data(fit: Coefficients) -> Data:

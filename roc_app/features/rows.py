@@ -40,15 +40,18 @@ class Rows(Result):
             sentences.append(f"Each row stood for the number of {people} in “{self.spec.weight}”.")
         noun = self.row_noun
         has_lost = any(marker.has_gaps for marker in self.analysis.all_markers)
+        imputes = bool(self.analysis.models) and self.spec.modelling.impute
+        no_imputation = "" if imputes else ", with no imputation"
         if has_lost and self.spec.complete_rows:
+            complete_case = "" if imputes else " (a complete-case analysis)"
             sentences.append(
                 f"{noun.title} with a missing or indeterminate outcome, or any such score, were "
-                "left out for every score (a complete-case analysis), with no imputation."
+                f"left out for every score{complete_case}{no_imputation}."
             )
         elif has_lost:
             sentences.append(
                 f"{noun.title} with a missing or indeterminate outcome or score were left out for "
-                "that score, with no imputation."
+                f"that score{no_imputation}."
             )
         elif self.analysis.table.removed:
             sentences.append(

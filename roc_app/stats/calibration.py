@@ -14,6 +14,7 @@ from roc_app.stats.estimate import Estimate
 from roc_app.stats.inference import critical_value, logit_interval
 from roc_app.stats.logistic import Fit, expit, fit_logistic, logit
 from roc_app.stats.settings import Settings
+from roc_app.stats.splines import knot_quantiles, spline_terms
 
 GROUPS = 10
 # The smooth curve is only drawn, so past this many distinct risks it is fitted to narrow groups.
@@ -241,9 +242,9 @@ def _smooth(risks: _Risks, settings: Settings) -> Observed | None:
         risk, events, people = _pool(risk, events, people, starts)
         observed = np.add.reduceat(observed, starts)
     log_odds = logit(risk)
-    quantiles = np.array([0.05, 0.35, 0.65, 0.95] if rarer_class >= 100 else [0.1, 0.5, 0.9])
+    quantiles = knot_quantiles(rarer_class)
     knots = np.unique(log_odds[observed.cumsum().searchsorted(quantiles * observed.sum())])
-    matrix = spline_basis(log_odds, knots)
+    matrix = _spline_basis(log_odds, knots)
     fit = fit_logistic(matrix, events, people)
     if not fit.converged:
         return None
@@ -252,20 +253,12 @@ def _smooth(risks: _Risks, settings: Settings) -> Observed | None:
         covariance = fit.covariance
     else:
         covariance = risks.covariances(fit, matrix.repeat(risks_per_group, axis=0)).corrected
-    basis = spline_basis(logit(grid), knots)
+    basis = _spline_basis(logit(grid), knots)
     centre = basis @ fit.coefficients
     se = np.sqrt(np.einsum("ij,jk,ik->i", basis, covariance, basis))
     reach = critical_value(settings, design.degrees_of_freedom) * se
     return Observed(grid, expit(centre), expit(centre - reach), expit(centre + reach))
 
 
-def spline_basis(x: Floats, knots: Floats) -> Floats:
-    """Cubic between the knots and straight beyond them."""
-
-    def bend(knot: float) -> Floats:
-        return np.asarray(
-            ((x - knot).clip(0) ** 3 - (x - knots[-1]).clip(0) ** 3) / (knots[-1] - knot)
-        )
-
-    curved = [(bend(knot) - bend(knots[-2])) / (knots[-1] - knots[0]) for knot in knots[:-2]]
-    return np.column_stack([np.ones(len(x)), x, *curved])
+def _spline_basis(x: Floats, knots: Floats) -> Floats:
+    return np.column_stack([np.ones(len(x)), *spline_terms(x, knots)])

@@ -4,7 +4,10 @@ statsmodels would add more than a second to the first fit, and scikit-learn give
 errors. The tests hold this to R's `glm`.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,6 +31,15 @@ class Fit:
         return not self.diverging.any()
 
 
+class Point(NamedTuple):
+    """Some coefficients, with the log-likelihood there and its derivatives."""
+
+    coefficients: Floats
+    likelihood: float
+    gradient: Floats
+    information: Floats
+
+
 def expit(log_odds: Floats) -> Floats:
     return np.asarray(1 / (1 + np.exp(-np.clip(log_odds, -700, 700))))
 
@@ -44,25 +56,26 @@ def fit_logistic(
     start: Floats | None = None,
 ) -> Fit:
     """`events` of `people` at each row of the matrix, whose columns should be of like size."""
-    offset = np.zeros(len(matrix)) if offset is None else offset
-    coefficients = np.zeros(matrix.shape[1]) if start is None else start
-    likelihood, gradient, information = _derivatives(matrix, events, people, offset, coefficients)
+    at = partial(derivatives, matrix, events, people, offset=offset)
+    point = at(np.zeros(matrix.shape[1]) if start is None else start)
     for _ in range(MAX_STEPS):
-        step = np.linalg.lstsq(information, gradient, rcond=1e-15)[0]
+        step = np.asarray(np.linalg.lstsq(point.information, point.gradient, rcond=1e-15)[0], float)
         if np.abs(step).max() < 1e-8:
             # Where the information has run out, a vanishing step is no sign of a maximum.
-            covariance = np.asarray(np.linalg.pinv(information), float)
-            return Fit(coefficients + step, covariance, _uninformed(information))
-        # A full step can overshoot, so halve it until the likelihood does not fall.
-        for halvings in range(40):
-            trial = coefficients + step / 2**halvings
-            reached, gradient, information = _derivatives(matrix, events, people, offset, trial)
-            if reached >= likelihood - 1e-10 * abs(likelihood):
-                break
-        coefficients = trial
-        likelihood = reached
-    unknown = np.full(information.shape, np.nan)
-    return Fit(coefficients, unknown, np.abs(step) >= 0.1 * np.abs(step).max())
+            covariance = np.asarray(np.linalg.pinv(point.information), float)
+            return Fit(point.coefficients + step, covariance, _uninformed(point.information))
+        point = uphill(at, point, step)
+    unknown = np.full(point.information.shape, np.nan)
+    return Fit(point.coefficients, unknown, np.abs(step) >= 0.1 * np.abs(step).max())
+
+
+def uphill(at: Callable[[Floats], Point], point: Point, step: Floats) -> Point:
+    """A full step can overshoot, so it is halved until the likelihood does not fall."""
+    for halvings in range(40):
+        reached = at(point.coefficients + step / 2**halvings)
+        if reached.likelihood >= point.likelihood - 1e-10 * abs(point.likelihood):
+            break
+    return reached
 
 
 def _uninformed(information: Floats) -> Bools:
@@ -72,17 +85,23 @@ def _uninformed(information: Floats) -> Bools:
     return np.asarray(np.abs(flat_directions).sum(axis=1) > 0.05)
 
 
-def _derivatives(
-    matrix: Floats, events: Floats, people: Floats, offset: Floats, coefficients: Floats
-) -> tuple[float, Floats, Floats]:
-    """The log-likelihood, its gradient and the information, in blocks that fit the cache."""
+def derivatives(
+    matrix: Floats,
+    events: Floats,
+    people: Floats,
+    coefficients: Floats,
+    offset: Floats | None = None,
+) -> Point:
+    """Worked in blocks that fit the cache."""
     likelihood = 0.0
     gradient = np.zeros(len(coefficients))
     information = np.zeros((len(coefficients), len(coefficients)))
     for start in range(0, len(matrix), BLOCK_ROWS):
         rows = slice(start, start + BLOCK_ROWS)
         x, hits, total = matrix[rows], events[rows], people[rows]
-        log_odds = x @ coefficients + offset[rows]
+        log_odds = x @ coefficients
+        if offset is not None:
+            log_odds += offset[rows]
         # Worked from the rarer side, so that a risk near 1 keeps its precision.
         rarer_odds = np.exp(-np.abs(log_odds))
         rarer_risk = rarer_odds / (1 + rarer_odds)
@@ -92,16 +111,20 @@ def _derivatives(
         likelihood -= float(total @ np.log1p(rarer_odds) + rarer_outcomes @ np.abs(log_odds))
         gradient += (sign * (rarer_outcomes - total * rarer_risk)) @ x
         information += (x.T * (total * rarer_risk * (1 - rarer_risk))) @ x
-    return likelihood, gradient, information
+    return Point(coefficients, likelihood, gradient, information)
 
 
-def first_redundant(matrix: Floats) -> int | None:
-    """The first column that the ones before it already determine."""
+def redundant_columns(matrix: Floats, weights: Floats) -> list[int]:
+    """Those that the ones before them already determine, in the rows that have weight."""
+    if not weights.all():
+        matrix = matrix[weights > 0]
     gram = matrix.T @ matrix
     # Elimination leaves on the diagonal what the earlier columns do not explain.
     rest = gram.copy()
+    found = []
     for index in range(len(gram)):
         if rest[index, index] <= 1e-9 * gram[index, index]:
-            return index
-        rest -= np.outer(rest[index], rest[index]) / rest[index, index]
-    return None
+            found.append(index)
+        else:
+            rest -= np.outer(rest[index], rest[index]) / rest[index, index]
+    return found

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from roc_app.arrays import Bools, Floats, Ints
+from roc_app.progress import Progress, unwatched
 from roc_app.stats import sandwich
 from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.inference import critical_value, two_sided_p
+from roc_app.stats.inference import critical_value, two_sided_p, wald_p
 from roc_app.stats.logistic import Fit, expit, fit_logistic
 from roc_app.stats.settings import Settings
 
@@ -32,6 +34,11 @@ class Outcomes:
         if weights is None:
             return np.ones(len(self.positive))
         return np.asarray(weights * (np.count_nonzero(weights) / weights.sum()))
+
+    @cached_property
+    def hits(self) -> Floats:
+        """The weight of each positive row, and 0 for the others."""
+        return self.weights * self.positive
 
     @cached_property
     def clusters(self) -> Ints:
@@ -106,6 +113,14 @@ def standardized(terms: Sequence[Floats], weights: Floats) -> tuple[Floats, Scal
     return scaling.matrix(terms), scaling
 
 
+class JointTest(NamedTuple):
+    """That several contrasts are all 0."""
+
+    chi_square: float | None
+    df: int
+    p: float | None
+
+
 @dataclass(frozen=True, eq=False)
 class Regression:
     """The matrix starts with a column of ones."""
@@ -117,8 +132,7 @@ class Regression:
 
     @cached_property
     def fit(self) -> Fit:
-        weights = self.outcomes.weights
-        events = weights * self.outcomes.positive
+        events, weights = self.outcomes.hits, self.outcomes.weights
         fit = fit_logistic(self.matrix, events, weights, start=self.start)
         if fit.converged or self.start is None:
             return fit
@@ -150,17 +164,31 @@ class Regression:
         by_class = np.bincount(outcomes.positive, outcomes.weights)
         return round(float(np.fmin(outcomes.events, by_class.min() / ratios.diagonal().mean())))
 
-    def estimates(self, to_users_units: Floats, settings: Settings) -> list[Estimate]:
-        """Each coefficient, with Wald's interval and test."""
-        values = to_users_units @ self.fit.coefficients
+    @property
+    def degrees_of_freedom(self) -> float:
+        return self.outcomes.degrees_of_freedom(self.matrix.shape[1] - 1)
+
+    def estimates(
+        self, contrasts: Floats, settings: Settings, progress: Progress = unwatched
+    ) -> list[Estimate]:
+        """Each row of `contrasts` times the coefficients, with Wald's interval and test."""
+        values = contrasts @ self.fit.coefficients
         plain, corrected = (
-            np.sqrt(np.diag(to_users_units @ covariance @ to_users_units.T))
+            np.sqrt(np.diag(contrasts @ covariance @ contrasts.T))
             for covariance in self.covariances
         )
-        df = self.outcomes.degrees_of_freedom(len(values) - 1)
-        reach = critical_value(settings, df) * corrected
-        p = two_sided_p(values / corrected, df)
+        reach = critical_value(settings, self.degrees_of_freedom) * corrected
+        p = two_sided_p(values / corrected, self.degrees_of_freedom)
         return [
             Estimate.of(*parts, reason=self.outcomes.design.why_no_interval)
             for parts in zip(values, values - reach, values + reach, plain, p, strict=True)
         ]
+
+    def joint_test(self, contrasts: Floats) -> JointTest:
+        """Wald's."""
+        values, df = contrasts @ self.fit.coefficients, len(contrasts)
+        covariance = contrasts @ self.covariances.corrected @ contrasts.T
+        if np.isnan(covariance).any():
+            return JointTest(None, df, None)
+        chi_square = float(values @ np.linalg.solve(covariance, values))
+        return JointTest(chi_square, df, wald_p(chi_square, df, self.degrees_of_freedom))

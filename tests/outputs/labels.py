@@ -213,6 +213,7 @@ PHRASES = [
     r"at {at_specificity.specificity} specificity",
     r"at {at_sensitivity.sensitivity} sensitivity",
     r"{model.folds}-fold",
+    r", per {step}$",
     # Figures
     r"best J = {best_youden}",
     r"^(Assumed p|P)revalence {prevalence}$",

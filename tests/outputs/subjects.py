@@ -68,14 +68,14 @@ class Subject:
             return [row | {"p": row["auc"]["p"]} for row in self.expected["ranking"]]
         if kind == "terms":
             model = self.expected["model"]
-            ratios = model["odds_ratios"]
-            return [
-                {"name": name, "coefficient": term, "p": term["p"], "odds_ratio": ratios.get(name)}
-                for name, term in {
-                    "(Intercept)": model["intercept"],
-                    **model["coefficients"],
-                }.items()
-            ]
+            ratios = model["odds_ratios"] | model["odds_ratios_per_step"]
+            rows = []
+            for name, term in {"(Intercept)": model["intercept"], **model["coefficients"]}.items():
+                step = ratios.get(name, {}).get("step", 1)
+                per_step = {end: step * term[end] for end in ("value", "low", "high")}
+                row = {"name": name, "step": step, "coefficient": per_step, "p": term["p"]}
+                rows.append(row | {"odds_ratio": ratios.get(name)})
+            return rows
         return self._results.get(kind, [])
 
     @property

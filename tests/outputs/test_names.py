@@ -45,7 +45,7 @@ def test_the_search_finds_what_is_not_renamed(words):
 def test_printed_text(words):
     text = "".join(cases.run("analyze", *words, "--rank"))
     assert leftovers(text) == []
-    for phrase in ("Of 1,000 biopsies tested", f"{SCORE}, per {UNIT}", "Age, per year"):
+    for phrase in ("Of 1,000 biopsies tested", f"{SCORE}, per 10 {UNIT}", "Age, per 10 years"):
         assert phrase in text
     assert f"Rule in: ≥ 20 {UNIT}" in text
 

@@ -9,30 +9,43 @@ from roc_app.arrays import Floats, Ints
 from roc_app.core.cohort import Cohort
 from roc_app.core.fitting import limits
 from roc_app.core.fitting.choices import ModelChoices
+from roc_app.core.fitting.effects import SplineEffect, effects_of
 from roc_app.core.fitting.pick import Pick, variance_factor
 from roc_app.core.fitting.predictors import Predictor, SharedRows, usable_predictors
 from roc_app.core.fitting.recipe import ModelRows, cross_validate, learn
 from roc_app.data.cells.scale import Scale
 from roc_app.data.scores import Gap, ScoreColumn, read_score
 from roc_app.data.table import Table
-from roc_app.progress import Progress, unwatched
+from roc_app.progress import Progress, part_of, unwatched
 from roc_app.stats import logistic
 from roc_app.stats.cross_validation import stratified_folds
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.evaluation import evaluate_clean
 from roc_app.stats.regression import Outcomes
+from roc_app.stats.ridge import RidgeRegression
 
 # A model has few risks where it has no more than this many, and this many rows for each.
 FEW_RISKS = 100
 ROWS_PER_RISK = 10
+# For the progress bar: the fit, its cross-validation and its intervals.
+STAGES = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     predictors: tuple[Predictor, ...]
     intercept: Estimate
-    # By term, on the scale of the log odds.
+    # By term, on the scale of the log odds, and per one unit.
     coefficients: dict[str, Estimate]
+    # By column: a round step for each that enters as it is, and what each spline shows.
+    steps: dict[str, float]
+    splines: dict[str, SplineEffect]
+    # Empty where the coefficients have intervals and tests.
+    why_no_intervals: str
+    ridge_penalty: float | None
+    # Of the fitted model's risks, and of the outcome, in the rows that it was fitted to.
+    mean_risk: float
+    prevalence: float
     # The table and the rows that it was fitted to, and those rows' cross-validated risks.
     table: Table
     rows: Ints
@@ -76,19 +89,23 @@ def fit_model(
     positive, rows = cohort.positive[complete], cohort.table_rows(complete)
     design = cohort.design.take(complete)
     outcomes = Outcomes(positive, design)
-    limits.check_size(sum(len(p.terms) for p in columns), outcomes, cohort.row_noun)
+    limits.check_size(columns, choices.penalty, outcomes, cohort.row_noun)
 
     everyone = ModelRows(columns, outcomes)
-    whole = learn(everyone, choices)
+    whole = learn(everyone, choices, progress=part_of(progress, 0, STAGES))
     predictors, regression = whole.predictors, whole.regression
-    limits.check_fit(regression, whole.terms, cohort.row_noun)
+    limits.check_fit(regression, whole.terms, choices.penalty, cohort.row_noun)
     folds = stratified_folds(outcomes, settings.seed)
     rows_in_folds: Iterable[ModelRows] = [everyone] * (int(folds.max()) + 1)
     if pick:
         rows_in_folds = pick.rows_in_folds(everyone, cohort, complete, folds)
-    held_out, unstable = cross_validate(rows_in_folds, folds, choices, whole, progress)
-    intercept, *slopes = regression.estimates(whole.scaling.to_users_units, settings)
-    coefficients = dict(zip(whole.terms, slopes, strict=True))
+    held_out, unstable = cross_validate(
+        rows_in_folds, folds, choices, whole, part_of(progress, 1, STAGES)
+    )
+    why_no_intervals = limits.why_no_intervals(choices.penalty, outcomes)
+    intercept, coefficients, steps, splines = effects_of(
+        whole, everyone, why_no_intervals, settings, part_of(progress, 2, STAGES)
+    )
     risks = _predict(table, predictors, intercept, coefficients)[rows]
     # Few different risks would be split by each fold's noise, and a cutoff chosen among those
     # would part people whom the model cannot tell apart.
@@ -105,6 +122,12 @@ def fit_model(
         predictors=predictors,
         intercept=intercept,
         coefficients=coefficients,
+        steps=steps,
+        splines=splines,
+        why_no_intervals=why_no_intervals,
+        ridge_penalty=regression.penalty if isinstance(regression, RidgeRegression) else None,
+        mean_risk=float(np.average(risks, weights=outcomes.weights)),
+        prevalence=float(outcomes.hits.sum() / outcomes.weights.sum()),
         table=table,
         rows=rows,
         observations=int(outcomes.by_class.sum()),
@@ -113,7 +136,7 @@ def fit_model(
         folds=int(folds.max()) + 1,
         apparent_auc=evaluate_clean(positive, risks, design, False, settings).auc,
         cross_validated_auc=evaluate_clean(positive, held_out, design, False, settings, factor).auc,
-        notices=limits.notices(regression, numeric, unstable),
+        notices=limits.notices(regression, choices.penalty, numeric, unstable),
         numeric_columns=numeric,
         pick=pick,
         picks_in_folds=picks_in_folds,
@@ -129,7 +152,7 @@ def _predict(
     log_odds, slopes = np.full(len(table), intercept.value), iter(coefficients.values())
     for predictor in predictors:
         values = predictor.values(table)
-        log_odds[~np.isfinite(values)] = np.nan
+        log_odds[np.isnan(values)] = np.nan
         for term in predictor.expand(values):
             log_odds += term * (next(slopes).value or 0)
     return logistic.expit(log_odds)

@@ -63,7 +63,7 @@ class Pick:
                 if predictor.column in names or predictor.column not in self.picked
             }
             for predictor in (Predictor(name) for name in names if name not in self.picked):
-                values = cohort.pick(predictor.values(cohort.table))[fitted]
+                values = cohort.pick(predictor.cells(cohort.table))[fitted]
                 columns[predictor] = _filled(values, folds != fold)
             yield ModelRows(columns, everyone.outcomes)
 

@@ -8,9 +8,14 @@ import numpy as np
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.core.fitting.choices import ModelChoices
 from roc_app.core.fitting.predictors import Predictor
-from roc_app.progress import Progress, unwatched
+from roc_app.core.model_spec import FIRTH, FLIC, RIDGE
+from roc_app.progress import Progress, part_of, unwatched
+from roc_app.stats import ridge
+from roc_app.stats.cross_validation import stratified_folds
+from roc_app.stats.firth import FirthRegression
 from roc_app.stats.logistic import expit
 from roc_app.stats.regression import Outcomes, Regression, Scaling, standardized
+from roc_app.stats.splines import place_knots
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +31,13 @@ class ModelRows:
         columns = {predictor: values.take(rows) for predictor, values in self.columns.items()}
         return ModelRows(columns, self.outcomes.take(rows))
 
+    @property
+    def by_name(self) -> dict[str, Floats]:
+        return {predictor.column: cells for predictor, cells in self.columns.items()}
+
     def terms(self, predictors: Sequence[Predictor]) -> list[Floats]:
-        by_name = {predictor.column: values for predictor, values in self.columns.items()}
-        return [term for p in predictors for term in p.expand(by_name[p.column])]
+        cells = self.by_name
+        return [term for p in predictors for term in p.expand(p.filled(cells[p.column]))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,22 +48,81 @@ class Learnt:
 
     @property
     def terms(self) -> list[str]:
-        return [term for predictor in self.predictors for term in predictor.terms]
+        return terms_of(self.predictors)
 
     def risks(self, rows: ModelRows) -> Floats:
         matrix = self.scaling.matrix(rows.terms(self.predictors))
         return expit(matrix @ self.regression.fit.coefficients)
 
 
-def learn(training: ModelRows, choices: ModelChoices, whole: Learnt | None = None) -> Learnt:
+def learn(
+    training: ModelRows,
+    choices: ModelChoices,
+    whole: Learnt | None = None,
+    progress: Progress = unwatched,
+) -> Learnt:
     """`whole` only shortens the search for a maximum that does not depend on it."""
-    predictors = tuple(training.columns)
+    predictors, matrix, scaling = _learn_terms(training, choices)
+    outcomes = training.outcomes
+    regression: Regression
+    if choices.penalty == RIDGE:
+        penalty = _tuned_penalty(training, choices, progress)
+        regression = ridge.RidgeRegression(matrix, outcomes, penalty=penalty)
+    elif choices.penalty in (FIRTH, FLIC):
+        regression = FirthRegression(matrix, outcomes, refits_intercept=choices.penalty == FLIC)
+    elif whole and whole.terms == terms_of(predictors):
+        start = scaling.converted(whole.regression.fit.coefficients, whole.scaling)
+        regression = Regression(matrix, outcomes, start)
+    else:
+        regression = Regression(matrix, outcomes)
+    return Learnt(predictors, scaling, regression)
+
+
+def _learn_terms(
+    training: ModelRows, choices: ModelChoices
+) -> tuple[tuple[Predictor, ...], Floats, Scaling]:
+    """The predictors with their imputed values and knots, the matrix to fit, and its scaling."""
+    predictors = []
+    for predictor, cells in training.columns.items():
+        fill = _typical(measured(cells), predictor) if choices.impute else None
+        knots = place_knots(measured(cells), training.outcomes.events) if predictor.spline else ()
+        predictors.append(replace(predictor, fill=fill, knots=knots))
     matrix, scaling = standardized(training.terms(predictors), training.outcomes.weights)
-    learnt = Learnt(predictors, scaling, Regression(matrix, training.outcomes))
-    if whole is None or whole.terms != learnt.terms:
-        return learnt
-    start = scaling.converted(whole.regression.fit.coefficients, whole.scaling)
-    return replace(learnt, regression=replace(learnt.regression, start=start))
+    return tuple(predictors), matrix, scaling
+
+
+def terms_of(predictors: Sequence[Predictor]) -> list[str]:
+    return [term for predictor in predictors for term in predictor.terms]
+
+
+def measured(cells: Floats) -> Floats:
+    """A fold that has none gets any one value, which then has no effect."""
+    values = cells[~np.isnan(cells)]
+    return values if len(values) else np.ones(1)
+
+
+def _typical(values: Floats, predictor: Predictor) -> float:
+    """The commonest category, or the median."""
+    if predictor.categories:
+        return float(np.bincount(values.astype(int)).argmax())
+    return float(np.median(values))
+
+
+def _tuned_penalty(training: ModelRows, choices: ModelChoices, progress: Progress) -> float:
+    """The ridge penalty with the least deviance in a cross-validation of the training rows."""
+    outcomes = training.outcomes
+    folds = stratified_folds(outcomes, choices.settings.seed, ridge.INNER_FOLDS)
+    count = int(folds.max()) + 1
+    losses = np.zeros(len(ridge.PENALTIES))
+    for fold in range(count):
+        held_out = folds == fold
+        inner = training.take(~held_out)
+        predictors, matrix, scaling = _learn_terms(inner, choices)
+        path = ridge.tuning_path(matrix, inner.outcomes, part_of(progress, fold, count))
+        log_odds = scaling.matrix(training.take(held_out).terms(predictors)) @ path
+        losses += outcomes.weights[held_out] @ np.logaddexp(0, log_odds)
+        losses -= outcomes.hits[held_out] @ log_odds
+    return ridge.PENALTIES[losses.argmin()]
 
 
 def cross_validate(
@@ -71,7 +139,7 @@ def cross_validate(
     for fold, rows in enumerate(rows_in_folds):
         progress(fold / count)
         held_out = folds == fold
-        learnt = learn(rows.take(~held_out), choices, whole)
+        learnt = learn(rows.take(~held_out), choices, whole, part_of(progress, fold, count))
         risks[held_out] = learnt.risks(rows.take(held_out))
         if not learnt.regression.fit.converged:
             unstable += 1

@@ -16,6 +16,7 @@ from roc_app.gui.widgets import Choice, Number, Text, boxed, button, named, row
 _PENALTIES = {
     None: "None",
     "firth": "Firth’s, for few events or separation",
+    "flic": "Firth’s, with a corrected intercept",
     "ridge": "Ridge, for many predictors",
 }
 # A name lists up to this many of the columns that were added.

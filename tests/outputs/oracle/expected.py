@@ -128,10 +128,14 @@ def model():
         "intercept": coefficients[0],
         "coefficients": terms,
         "odds_ratios": {term: transformed(slope, math.exp) for term, slope in terms.items()},
+        "odds_ratios_per_step": {
+            term: {"step": 10, **transformed(terms[term], lambda slope: math.exp(10 * slope))}
+            for term in ("age", "egfr")
+        },
         "cross_validated_auc": marker["auc"],
         "apparent_auc": curves.auc(Sample(ill[fitted], apparent[fitted]), DEFAULTS),
     }
-    return {"markers": [marker], "model": fit, "apparent_risks": apparent}
+    return {"markers": [marker], "model": fit, "models": [fit], "apparent_risks": apparent}
 
 
 def validation():

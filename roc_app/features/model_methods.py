@@ -1,0 +1,101 @@
+"""The sentences of Methods that say how one model was fitted."""
+
+import numpy as np
+
+from roc_app.core import formats
+from roc_app.core.analysis import Analysis
+from roc_app.core.feature import Cite
+from roc_app.core.fitting import Model
+from roc_app.core.model_spec import FIRTH, FLIC, ModelSpec
+from roc_app.data.words import ROW
+from roc_app.stats.ridge import INNER_FOLDS
+
+BINDER = "Binder DA. Int Stat Rev 1983;51:279-92."
+FIRTH_1993 = "Firth D. Biometrika 1993;80:27-38."
+HARRELL = "Harrell FE. Regression Modeling Strategies. 2nd ed. Springer; 2015."
+HEINZE = "Heinze G, Schemper M. Stat Med 2002;21:2409-19."
+LE_CESSIE = "le Cessie S, van Houwelingen JC. Appl Stat 1992;41:191-201."
+MANCL = "Mancl LA, DeRouen TA. Biometrics 2001;57:126-34."
+PUHR = "Puhr R, Heinze G, Nold M, et al. Stat Med 2017;36:2302-17."
+SCHEIKE = "Scheike TH, Zhang MJ, Gerds TA. Biometrika 2008;95:205-20."
+_BEYOND_LIMIT = {
+    "extreme": "A result beyond a limit with no number entered as the most extreme measured value.",
+    "omit": "{rows} with a result beyond a limit with no number were left out of the model.",
+}
+
+
+def fit_sentences(analysis: Analysis, asked: ModelSpec, cite: Cite) -> list[str]:
+    model, noun = analysis.models[asked.name], analysis.cohort.row_noun
+    names = ", ".join(predictor.column for predictor in model.predictors)
+    of_model = "" if len(analysis.models) == 1 else f" of “{asked.name}”"
+    complete = "complete rows" if noun == ROW else f"{noun.many} with complete data"
+    on_rows = "" if analysis.spec.modelling.impute else f" on the {complete}"
+    sentences = [
+        f"The predictors{of_model} ({names}) were combined by {_regression(model, asked, cite)}"
+        f"{on_rows}, with {_intervals(analysis, asked, cite)}."
+    ]
+    if asked.penalty == FIRTH:
+        sentences.append("That fit pulls risks towards a half, which was not corrected.")
+    if asked.penalty == FLIC:
+        sentences.append(
+            "The intercept was then fitted again without the penalty, so that the mean risk "
+            f"equals the observed one {cite(PUHR)}."
+        )
+    if model.ridge_penalty is not None:
+        again = (
+            ", chosen again in each outer fold," if analysis.spec.modelling.cross_validate else ""
+        )
+        sentences.append(
+            f"The penalty{again} had the least deviance in an inner {INNER_FOLDS}-fold "
+            f"cross-validation. In the final model it was {formats.ratio(model.ridge_penalty)} × "
+            "half the sum of the squared coefficients of the standardized terms."
+        )
+    return sentences
+
+
+def _regression(model: Model, asked: ModelSpec, cite: Cite) -> str:
+    if model.ridge_penalty is not None:
+        return f"ridge logistic regression {cite(LE_CESSIE)}"
+    if asked.penalty:
+        return f"Firth’s penalized logistic regression {cite(FIRTH_1993)}"
+    return "unpenalized logistic regression"
+
+
+def _intervals(analysis: Analysis, asked: ModelSpec, cite: Cite) -> str:
+    if why := analysis.models[asked.name].why_no_intervals:
+        return f"no intervals or tests for the coefficients, as {why}"
+    if asked.penalty:
+        return f"intervals and tests from the profile penalized likelihood {cite(HEINZE)}"
+    if allows_for := analysis.cohort.allows_for:
+        return (
+            f"Wald intervals from sandwich variances {cite(BINDER)}, corrected for leverage "
+            f"{cite(MANCL)}, that allow for {allows_for}"
+        )
+    return "Wald intervals"
+
+
+def shared_sentences(analysis: Analysis, model: Model, cite: Cite) -> list[str]:
+    """What may hold of other models too, and is then said once."""
+    cohort, spec = analysis.cohort, analysis.spec
+    sentences = []
+    for predictor in model.predictors:
+        form = "its logarithm to base 2" if predictor.log else ""
+        if predictor.spline:
+            of_log = f" of {form}" if form else ""
+            form = (
+                f"a restricted cubic spline{of_log}, with {len(predictor.knots)} knots at "
+                f"quantiles {cite(HARRELL)}"
+            )
+        if form:
+            sentences.append(f"“{predictor.column}” entered as {form}.")
+    if cohort.timing:
+        sentences.append(
+            f"Its outcome was “{cohort.positive_name}”, with inverse probability of censoring "
+            f"weights {cite(SCHEIKE)}."
+        )
+    elif spec.design.sampling_weight:
+        sentences.append("The fit used the sampling weights.")
+    has_limits = any(np.isinf(column.values).any() for column in model.numeric_columns)
+    if has_limits and (choice := spec.modelling.beyond_limit):
+        sentences.append(_BEYOND_LIMIT[choice].format(rows=cohort.row_noun.title))
+    return sentences
