@@ -37,9 +37,7 @@ class Payoff:
 
     @property
     def cases(self) -> float:
-        """A case that several readers read is decided once."""
-        curve, panel = self.marker.curve, self.marker.result.panel
-        return sum(panel.case_counts) if panel else curve.positives + curve.negatives
+        return self.marker.curve.positives + self.marker.curve.negatives
 
     @property
     def total(self) -> Estimate:
