@@ -12,6 +12,7 @@ from benchmarks.measuring import heading, line
 # The modules of this package that have SIMULATIONS, in the table's order.
 MODULES = [
     "auc",
+    "added_value",
     "screening",
     "decisions",
 ]

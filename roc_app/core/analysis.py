@@ -19,6 +19,7 @@ from roc_app.core.holdout import split_cohort
 from roc_app.core.kinds import ScoreName
 from roc_app.core.marker import Marker, build_marker
 from roc_app.core.models import fit_models, numeric_columns, on_shared_rows
+from roc_app.core.nesting import nested_pairs
 from roc_app.core.repeated_ids import ask_about_repeated_ids, find_repeated_ids, may_hide_clusters
 from roc_app.core.role_questions import which_score
 from roc_app.core.screening import SCREENED, design_columns, may_be_ranked, why_no_repeats
@@ -65,6 +66,8 @@ class Analysis:
     models: Mapping[str, Model]
     # The scores that were picked from the ranking, and whose figures flatter until corrected.
     picked: frozenset[str] = frozenset()
+    # The names of each model and of one that it is nested in.
+    nested: frozenset[tuple[str, str]]
     # The same under the table's own names, where this one was renamed.
     unrenamed: "Analysis | None" = None
 
@@ -151,6 +154,10 @@ class Analysis:
     def is_cross_validated(self, marker: Marker) -> bool:
         is_model = self.spec.is_model(marker.column.name)
         return is_model and self.spec.modelling.cross_validate and not self.on_validation
+
+    def is_nested(self, small: int, large: int) -> bool:
+        """Whether both scores are models, and the large one can express all that the small can."""
+        return (self.spec.scores[small].column, self.spec.scores[large].column) in self.nested
 
     def zone_edges(self, index: int) -> list[float]:
         scale = self.development.markers[index].scale
@@ -281,6 +288,7 @@ def analyze(
         development=development,
         validation=validation,
         models=models,
+        nested=nested_pairs(spec, models, cache),
         picked=_picked(cohort, spec, cache),
     )
     for option, value in spec.options.pairs:

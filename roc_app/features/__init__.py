@@ -3,6 +3,7 @@
 from roc_app.core.screening import picks_from_every_column
 from roc_app.core.spec import Spec
 from roc_app.features import (
+    added_value,
     adjusted,
     against_readers,
     areas,
@@ -57,6 +58,7 @@ FEATURES = (
     horizons.FEATURE,
     concordance.FEATURE,
     model.FEATURE,
+    added_value.FEATURE,
     screening.IN_MODELS,
     model.COEFFICIENTS,
     imputation.FEATURE,

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import asdict, replace
+from itertools import combinations
 
 from roc_app.core import formats, wording
 from roc_app.core.feature import Cite, Data, Feature, Result, Tab, Topic, as_data
@@ -14,12 +15,14 @@ from roc_app.data.words import count_of
 from roc_app.features.method_names import method_names
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.mcnemar import AtCutoffs, compare_at_cutoffs
-from roc_app.stats.paired import YES_NO_AGAINST_GRADED, Comparison, OverallTest, Paired
+from roc_app.stats.paired import YES_NO_AGAINST_GRADED, Comparison, OverallTest, Paired, with_holm
 from roc_app.stats.settings import check_margin
 
 HOLM = "Holm S. Scand J Stat 1979;6:65-70."
 NOT_TESTED = "The AUC of a yes/no call was not tested against that of a graded score."
 FOLD_NOISE = "no test: the folds’ noise could pass for a loss"
+ADDED_VALUE_TABLE = "Added value"
+NESTED = f"nested models: see “{ADDED_VALUE_TABLE}”"
 # Past this many pairs, a paper's text points to the table.
 MOST_PAIRS_IN_TEXT = 4
 AUC_TABLE = "Comparison of AUCs"
@@ -61,7 +64,14 @@ class Comparisons(Result):
         return self.without_fold_noise(pairs)
 
     def without_fold_noise(self, pairs: list[Comparison]) -> list[Comparison]:
-        return [_untested(pair) if self._is_fold_noise(pair) else pair for pair in pairs]
+        pairs = [_untested(p, NESTED) if self._are_nested(p.a, p.b) else p for p in pairs]
+        return [_untested(p, FOLD_NOISE) if self._is_fold_noise(p) else p for p in with_holm(pairs)]
+
+    def _are_nested(self, a: int, b: int) -> bool:
+        """No paired test is valid for nested models, on the data that they were fitted to."""
+        analysis = self.analysis
+        is_nested = analysis.is_nested(a, b) or analysis.is_nested(b, a)
+        return is_nested and not analysis.on_validation
 
     def _is_fold_noise(self, pair: Comparison) -> bool:
         """Whether a cross-validated model does worse than one of its own predictors.
@@ -79,7 +89,9 @@ class Comparisons(Result):
         if len(self.analysis.markers) < 3 or not self.applies():
             return None
         test = self.findings.later("Comparing", Paired.overall, self.analysis.paired)
-        if test and any(map(self._is_fold_noise, self.pairs())):
+        every_pair = combinations(range(len(self.analysis.markers)), 2)
+        has_nested = any(self._are_nested(*pair) for pair in every_pair)
+        if test and (has_nested or any(map(self._is_fold_noise, self.pairs()))):
             return replace(test, chi_square=None, p=None)
         return test
 
@@ -90,6 +102,8 @@ class Comparisons(Result):
         both = [self.analysis.markers[pair.a], self.analysis.markers[pair.b]]
         paired = self.analysis.paired
         found = self.findings.resampled(both, difference, paired, pair.a, pair.b, *inputs)
+        if found and self._are_nested(pair.a, pair.b):
+            return Estimate(found.value, reason=NESTED)
         if found and self._is_fold_noise(pair):
             return Estimate(found.value, reason=FOLD_NOISE)
         return found or self.findings.without_interval(Estimate(None), *both)
@@ -100,7 +114,14 @@ class Comparisons(Result):
     def at_cutoffs(self, pair: Comparison) -> AtCutoffs | None:
         cutoffs = (self.analysis.cutoffs[pair.a].value, self.analysis.cutoffs[pair.b].value)
         inputs = (self.analysis.paired, pair.a, pair.b, cutoffs)
-        return self.findings.later("Comparing", compare_at_cutoffs, *inputs, changing=1)
+        calls = self.findings.later("Comparing", compare_at_cutoffs, *inputs, changing=1)
+        if calls and self._are_nested(pair.a, pair.b):
+            return replace(
+                calls,
+                sensitivity=replace(calls.sensitivity, p=None),
+                specificity=replace(calls.specificity, p=None),
+            )
+        return calls
 
     def tables(self) -> list[ResultTable]:
         if not (pairs := self.pairs()):
@@ -216,6 +237,8 @@ class Comparisons(Result):
     def methods(self, cite: Cite) -> list[str]:
         if not self.analysis.cohort.design.independent and self._has_no_test():
             return []
+        if not self._not_nested(self.pairs()) and not self.analysis.validation:
+            return []
         holm = ""
         if (pairs := _count_tests(self.pairs())) > 1:
             holm = f", with Holm’s adjustment for {count_of(pairs, 'comparison')} {cite(HOLM)}"
@@ -227,11 +250,14 @@ class Comparisons(Result):
             sentences.append(f"The non-inferiority margin was {margin:g} in AUC.")
         return sentences
 
+    def _not_nested(self, pairs: list[Comparison]) -> list[Comparison]:
+        return [pair for pair in pairs if not self._are_nested(pair.a, pair.b)]
+
     def _has_no_test(self) -> bool:
         return all(pair.difference.low is None for pair in self.pairs())
 
     def paragraphs(self) -> list[str]:
-        pairs = self.pairs()
+        pairs = self._not_nested(self.pairs())
         if len(pairs) > MOST_PAIRS_IN_TEXT:
             table = AUC_TABLE + wording.in_data(self.analysis)
             return [f"{self._overall_in_words()} The table “{table}” compares each pair."]
@@ -323,8 +349,8 @@ def _label(pair: Comparison, names: Sequence[str]) -> str:
     return f"{names[pair.a]} − {names[pair.b]}"
 
 
-def _untested(pair: Comparison) -> Comparison:
-    gap = Estimate(pair.difference.value, reason=FOLD_NOISE)
+def _untested(pair: Comparison, reason: str) -> Comparison:
+    gap = Estimate(pair.difference.value, reason=reason)
     return Comparison(pair.a, pair.b, pair.rows, pair.auc_a, pair.auc_b, gap)
 
 

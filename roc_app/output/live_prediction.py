@@ -100,7 +100,8 @@ class LivePrediction:
         self._add_formula(score_position + 1, f'IF(ISNUMBER({score}),{choice},"")')
 
     def _add_risk(self, model: Model, prediction: Prediction, position: int) -> None:
-        log_odds = self._add_log_odds(model)
+        are_several = len(self._analysis.models) > 1
+        log_odds = self._add_log_odds(model, f" ({prediction.name})" if are_several else "")
         risk = f"1/(1+EXP(-MAX(-700,{log_odds})))"
         on_the_edge = _risks_on_the_edge(prediction)
 
@@ -116,11 +117,11 @@ class LivePrediction:
 
         self.formulas[position] = formula
 
-    def _add_log_odds(self, model: Model) -> str:
+    def _add_log_odds(self, model: Model, of_model: str) -> str:
         """Adds a column for each term, and one for their sum. Returns the reference to that."""
         table = self._analysis.table
         note = "Risk = 1 / (1 + exp(−(intercept + Σ coefficient × term)))"
-        summands = [self._add_input("Intercept", model.intercept.value, note)]
+        summands = [self._add_input(f"Intercept{of_model}", model.intercept.value, note)]
         log_odds = np.full(len(table), model.intercept.value)
         coefficients = iter(model.coefficients.items())
         terms = []
@@ -129,14 +130,14 @@ class LivePrediction:
             for expanded in predictor.expand(values):
                 name, coefficient = next(coefficients)
                 numbers = np.where(np.isfinite(values), expanded, np.nan)
-                term = self._add_column(f"Term: {name}", numbers)
-                factor = self._add_input(f"Coefficient: {name}", coefficient.value)
+                term = self._add_column(f"Term: {name}{of_model}", numbers)
+                factor = self._add_input(f"Coefficient: {name}{of_model}", coefficient.value)
                 terms.append(term)
                 summands.append(f"{term}*{factor}")
                 log_odds += numbers * (coefficient.value or 0)
         is_complete = f"COUNT({terms[0]}:{terms[-1]})={len(terms)}"
         self._add_formula(len(self._headings), f'IF({is_complete},{"+".join(summands)},"")')
-        return self._add_column("Log odds", log_odds)
+        return self._add_column(f"Log odds{of_model}", log_odds)
 
 
 def _reference(position: int) -> str:

@@ -149,7 +149,7 @@ def net_benefit_difference(
     else:
         groups = classes
         worth *= np.where(positive, settings.prevalence, 1 - settings.prevalence)
-    gap, variance = _sum_of_means(worth * treated_by_a - worth * treated_by_b, groups, design)
+    gap, variance = sum_of_means(worth * treated_by_a - worth * treated_by_b, groups, design)
     # A small sample often has nobody on whom the two disagree. As in Agresti and Min (2005),
     # the variance counts one more such person in each class.
     for members, group in zip(classes, (groups[0], groups[-1]), strict=True):
@@ -161,7 +161,7 @@ def net_benefit_difference(
     return Estimate.of(gap, gap - reach, gap + reach, se, two_sided_p(gap / se, df))
 
 
-def _sum_of_means(values: Floats, groups: list[Bools], design: Design) -> tuple[float, float]:
+def sum_of_means(values: Floats, groups: list[Bools], design: Design) -> tuple[float, float]:
     """The groups' means added up, and the variance of that."""
     cells = [design.cells(members) for members in groups]
     total, deviations = 0.0, []

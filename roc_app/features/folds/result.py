@@ -132,7 +132,8 @@ class Folds(DerivedCurve[InFolds]):
             base = self.analysis.index_of(reference)
             pairs = tuple((index, base) for index in range(len(markers)) if index != base)
         inputs = (markers, tuple(map(self.found, markers)), self.assignment, pairs)
-        return self.findings.later("Comparing", _compare, *inputs) or []
+        found = self.findings.later("Comparing", _compare, *inputs) or []
+        return comparison.Comparisons(self.findings).without_fold_noise(found)
 
     @property
     def _names(self) -> list[str]:

@@ -5,7 +5,15 @@ from itertools import count
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from roc_app.core.model_spec import MODEL, ModelSpec, check_model_name, free_model_name
+from roc_app.core.model_spec import (
+    FIRTH,
+    FLIC,
+    MODEL,
+    RIDGE,
+    ModelSpec,
+    check_model_name,
+    free_model_name,
+)
 from roc_app.data.words import fold
 from roc_app.errors import InputError
 from roc_app.gui.dialogs.base import Dialog, form
@@ -15,9 +23,10 @@ from roc_app.gui.widgets import Choice, Number, Text, boxed, button, named, row
 
 _PENALTIES = {
     None: "None",
-    "firth": "Firth’s, for few events or separation",
+    FIRTH: "Firth’s, for few events or separation",
     "flic": "Firth’s, with a corrected intercept",
-    "ridge": "Ridge, for many predictors",
+    FLIC: "Firth’s, with the mean risk as observed (FLIC)",
+    RIDGE: "Ridge, for many predictors",
 }
 # A name lists up to this many of the columns that were added.
 MOST_IN_NAME = 3

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QBoxLayout
 
 from roc_app.core.charts.scene import Scene
 from roc_app.features.model import MODELS_TAB
+from roc_app.features.thresholds import THRESHOLDS
 from roc_app.gui.dialogs.model import ask_added_marker, ask_model, ask_new_model
 from roc_app.gui.flow import FlowLayout
 from roc_app.gui.state import State
@@ -13,7 +14,7 @@ from roc_app.gui.widgets import Choice, boxed, button
 
 class Models(ResultView):
     def __init__(self, state: State) -> None:
-        super().__init__(state, MODELS_TAB)
+        super().__init__(state, MODELS_TAB, more_options=[THRESHOLDS])
         self.chooser = Choice("Model", characters=20)
         self.chooser.setPlaceholderText("Coefficients of…")
         self.chooser.chosen.connect(state.activate)
@@ -26,6 +27,10 @@ class Models(ResultView):
                 "Fit a second model with more columns, and test what they add",
             ),
             button("Add another model…", lambda: ask_new_model(self, state), "link"),
+        )
+        # The tab of net benefit would otherwise come to the front.
+        self.options.controls[THRESHOLDS.name].tick.clicked.connect(
+            lambda: state.selection.show_after_result(MODELS_TAB.key)
         )
         layout = self.layout()
         assert isinstance(layout, QBoxLayout)

@@ -1,6 +1,7 @@
 """Small tables of results."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QTextCursor, QTextDocument, QTextTable
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QTextEdit
 
 from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Tab
+from roc_app.core.options import Option
 from roc_app.core.tables import ResultTable
 from roc_app.gui import theme
 from roc_app.gui.scene_view import SceneView
@@ -108,7 +110,7 @@ class TablesPage(QTextEdit):
 class ResultView(SceneView):
     """The tables of the features on a tab, under the controls of their options."""
 
-    def __init__(self, state: State, tab: Tab) -> None:
+    def __init__(self, state: State, tab: Tab, more_options: Sequence[Option[Any]] = ()) -> None:
         super().__init__(state)
         self.tab = tab
         self.page = TablesPage()
@@ -125,7 +127,7 @@ class ResultView(SceneView):
         self.tools = boxed(
             row(self.request, button("Copy table", self.copy, "link"), margin=4, spacing=12)
         )
-        self.options = OptionBar(state, options_on(tab))
+        self.options = OptionBar(state, [*options_on(tab), *more_options])
         # The page is short, so what a tick adds to it would often lie out of sight.
         self._shows_addition = False
         for control in self.options.controls.values():

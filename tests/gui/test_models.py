@@ -1,0 +1,77 @@
+"""Models are added, compared, renamed and removed in the window."""
+
+from PySide6.QtCore import Qt
+
+import roc_app
+from roc_app.command.copying import as_arguments
+from roc_app.core.model_spec import ModelSpec
+from roc_app.gui.dialogs.predictors import FORM
+from tests.gui.test_choices import sheet
+from tests.support import PAD
+
+
+def tick(app, *names):
+    for name in names:
+        app.dialog.list.setCurrentItem(app.dialog.list.items[name])
+        app.key(app.dialog.list, Qt.Key.Key_Space)
+
+
+def clinical_model(app):
+    app.press("Combine columns in a model")
+    tick(app, "age", "smoking")
+    app.type(app.dialog.name, "clinical")
+
+
+def test_the_added_value_of_a_marker(pad):
+    clinical_model(pad)
+    assert not pad.table("model").options.isVisible()
+    pad.press("Add a marker to this model")
+    tick(pad, "egfr")
+    predictors = pad.dialog.list
+    pad.click_cell(predictors, list(predictors.items).index("egfr"), FORM)
+    pad.pick_from_menu("log")
+    pad.press("Fit the model", pad.dialog)
+    pad.press("Risk categories")
+    pad.press("Threshold risks")
+
+    models = {"clinical": ["age", "smoking"], "clinical + egfr": ["age", "smoking", "egfr"]}
+    expected = roc_app.analyze(PAD, outcome="PAD", model=models, log="egfr", resampling="never")
+    (gain,) = expected.to_dict()["model_comparisons"]
+    assert pad.space.tables.tabText(pad.space.tables.currentIndex()) == "Models"
+    text = sheet(pad, "model")
+    for words in (
+        f"{gain['chi_square']:.2f}",
+        "clinical + egfr over clinical: NRI at 10% and 30%",
+        "clinical + egfr over clinical: at 20%",
+        "Coefficients of clinical + egfr",
+    ):
+        assert words in text
+    pad.choose(pad.table("model").chooser, "clinical")
+    assert "Coefficients of clinical\n" in sheet(pad, "model")
+    command = " ".join(as_arguments(pad.state.project))
+    assert (
+        "--model clinical=age,smoking --model clinical + egfr=age,smoking,egfr --log egfr"
+        in command
+    )
+
+
+def test_a_model_is_renamed_with_its_cutoff_and_removed(pad):
+    clinical_model(pad)
+    pad.choose(pad.inspector.chooser.wish, "sensitivity")
+    pad.press("Add another model")
+    tick(pad, "egfr")
+    pad.type(pad.dialog.name, "Clinical")
+    assert "Two models are named" in pad.texts(pad.dialog)
+    pad.type(pad.dialog.name, "kidney")
+
+    pad.choose(pad.table("model").chooser, "clinical")
+    before = pad.cutoff.value
+    pad.press("Change or rename")
+    pad.type(pad.dialog.name, "history")
+    assert [score.column for score in pad.state.spec.scores][-2:] == ["history", "kidney"]
+    assert (pad.inspector.score.value, pad.cutoff.value) == ("history", before)
+
+    pad.press("Change or rename")
+    pad.press("Remove the model", pad.dialog)
+    assert pad.state.spec.models == (ModelSpec("kidney", ("egfr",)),)
+    assert "Added value" not in sheet(pad, "model")
