@@ -15,6 +15,7 @@ MODULES = [
     "added_value",
     "screening",
     "decisions",
+    "classes",
 ]
 
 

@@ -142,6 +142,8 @@ class Study:
         return Scene(self._findings, active, work.figure.look, names=work.names)
 
     def __repr__(self) -> str:
+        if headline := self._findings.leading.headline:
+            return f"Study({headline.title}. {headline.summary})"
         analysis = self._findings.analysis.leading
         aucs = [
             f"{marker.name}: AUC {formats.value_of(leading_auc(self._findings, marker))}"

@@ -35,6 +35,18 @@ class RowLabels:
     chosen: Ints
 
 
+@dataclass(frozen=True)
+class Headline:
+    """An overall result, which the outputs give before that of any one score."""
+
+    # Of a report.
+    title: str
+    # The result in a sentence or two.
+    summary: str
+    # The keys of the charts that make its figure.
+    panels: tuple[str, ...]
+
+
 class Result:
     """What one feature has to say about one set of people.
 
@@ -57,6 +69,10 @@ class Result:
     def prepare(self) -> None:
         """Runs the quick jobs off the GUI thread, and raises InputError for a bad choice."""
 
+    def headline(self) -> Headline | None:
+        """With one, its tables, sentences and figure come first, and the first page is its own."""
+        return None
+
     def notices(self) -> list[Notice]:
         return []
 
@@ -69,6 +85,10 @@ class Result:
 
     def details(self) -> list[ResultTable]:
         """For the workbook: numbers that the other outputs give in sentences, or not at all."""
+        return []
+
+    def sheets(self) -> list[ResultTable]:
+        """For the workbook: tables that keep their shape, each on a sheet that its title names."""
         return []
 
     def row_labels(self) -> list[RowLabels]:
@@ -115,6 +135,7 @@ class Result:
 class Topic(Enum):
     """The paragraphs of Methods, in their order."""
 
+    OVERALL = auto()
     DATA = auto()
     MODEL = auto()
     CURVES = auto()

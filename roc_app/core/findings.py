@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from roc_app.core import wording
 from roc_app.core.analysis import Analysis, analyze
 from roc_app.core.cache import Cache, Job, Pace
-from roc_app.core.feature import Data, Feature, Result, Samples, Tab, merged
+from roc_app.core.feature import Data, Feature, Headline, Result, Samples, Tab, merged
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
 from roc_app.core.project import Project
@@ -137,7 +137,7 @@ class Findings:
         return result if result.applies() else None
 
     def results(self) -> Iterator[tuple[Feature, Result]]:
-        """Those that the outputs give for these people."""
+        """Those that the outputs give for these people. One with a headline comes first."""
         analysis = self.analysis
         given = {
             Samples.EACH: True,
@@ -151,10 +151,17 @@ class Findings:
         return self.in_development._asked_for(self.features)
 
     def _asked_for(self, features: Iterable[Feature]) -> Iterator[tuple[Feature, Result]]:
+        found = []
         for feature in features:
             is_wanted = feature.request is None or self.analysis.spec.get(feature.request)
             if is_wanted and (result := self.result(feature)):
-                yield feature, result
+                found.append((feature, result))
+        return iter(sorted(found, key=lambda pair: pair[1].headline() is None))
+
+    @property
+    def headline(self) -> Headline | None:
+        """The overall result of these people, if a feature has one."""
+        return next(filter(None, (result.headline() for _, result in self.results())), None)
 
     def json_results(self) -> list[Result]:
         given = dict(self.results())

@@ -10,6 +10,7 @@ from roc_app.core.charts import along_score
 from roc_app.core.charts.curves import (
     cutoff_marks,
     point,
+    pr_chart,
     pr_points,
     reference_line,
     roc_chart,
@@ -26,7 +27,6 @@ from roc_app.core.charts.description import (
     LegendEntry,
     Line,
     Note,
-    Plane,
     Points,
 )
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
@@ -89,15 +89,8 @@ def _pr(scene: Scene) -> Chart:
         area = average_precision(scene.findings, track.marker)
         label = LegendEntry(scene.name(track.marker), "AP", area)
         layers.append(series(scene, track, label, steps=True))
-    return Chart(
-        x=scene.share_axis("Recall" if scene.look.rates else "Sensitivity (recall)"),
-        y=scene.share_axis("Precision" if scene.look.rates else "PPV (precision)"),
-        layers=[*layers, *_cutoff_labels(scene, pr_points, ABOVE_RIGHT)],
-        tracks=[*tracks],
-        square=True,
-        plane=Plane.PR,
-        markers=scene.analysis.markers,
-    )
+    layers += _cutoff_labels(scene, pr_points, ABOVE_RIGHT)
+    return replace(pr_chart(scene, layers, scene.analysis.markers), tracks=[*tracks])
 
 
 def _cutoff_labels(scene: Scene, points: Points, side: tuple[int, int]) -> list[Layer]:

@@ -41,7 +41,7 @@ class LazyTabs(QTabWidget):
         self._build_current()
         state.changed.connect(self._update)
         state.moved.connect(self._update)
-        state.opened.connect(self._to_first)
+        state.opened.connect(self._to_leading)
         state.selection.show_requested.connect(self.open)
 
     @property
@@ -55,6 +55,11 @@ class LazyTabs(QTabWidget):
 
     def _to_first(self) -> None:
         self.setCurrentIndex(0)
+
+    def _to_leading(self) -> None:
+        self._to_first()
+        if (scene := self.state.scene()) and (headline := scene.findings.headline):
+            self.open(headline.panels[0])
 
     def _build_current(self) -> None:
         page = self.pages[self.currentIndex()]

@@ -86,6 +86,8 @@ def build_document(scene: Scene, figure: FigureSpec, progress: Progress) -> Docu
 
 
 def _title(scene: Scene) -> str:
+    if headline := scene.findings.headline:
+        return headline.title
     scores = formats.left_to_right(scene.marker.name)
     if others := len(scene.analysis.markers) - 1:
         scores += f" and {others} more"
@@ -94,7 +96,9 @@ def _title(scene: Scene) -> str:
 
 def _pictures(scene: Scene, grey: bool, progress: Progress) -> list[Picture]:
     figures: dict[str, list[ChartKind]] = {}
-    for kind in scene.chart_kinds.values():
+    results = scene.findings.results()
+    leading = [kind for feature, result in results if result.headline() for kind in feature.charts]
+    for kind in sorted(scene.chart_kinds.values(), key=lambda kind: kind not in leading):
         if kind.report_figure:
             figures.setdefault(kind.report_figure, []).append(kind)
     pictures = []
@@ -120,8 +124,12 @@ def _caption(scene: Scene, kinds: list[ChartKind], number: int) -> str:
         parts.append(f"({letter}) {kind.title}." if len(kinds) > 1 else f"{kind.title}.")
     if scene.analysis.on_validation and not any(kind.shows_both for kind in kinds):
         parts.append("Validation data.")
-    parts += [kind.caption(scene) for kind in kinds if kind.caption]
-    if number == 1:
+    captions = dict.fromkeys(kind.caption(scene) for kind in kinds if kind.caption)
+    parts += captions
+    if scene.findings.headline and not captions:
+        # The report's title does not say who is positive.
+        parts.append(f"Positive: {wording.positive_class(scene.analysis.cohort)}.")
+    if kinds[0].key in FigureSpec().panels:
         parts += [
             wording.interval_note(scene.analysis.cohort, scene.analysis.spec.settings),
             wording.what_if(scene.marker),
@@ -131,7 +139,9 @@ def _caption(scene: Scene, kinds: list[ChartKind], number: int) -> str:
 
 def _first_page(scene: Scene, picture: Picture) -> list[Block]:
     findings = scene.findings
-    said = [part for _, result in findings.results() for part in result.first_page(scene.active)]
+    results = [result for _, result in findings.results()]
+    speakers = [result for result in results if result.headline()] or results
+    said = [part for result in speakers for part in result.first_page(scene.active)]
     notices = [notice.text for notice in findings.notices() if not notice.private]
     return [
         *(Paragraph(part) for part in said if isinstance(part, str)),

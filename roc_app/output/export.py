@@ -1,12 +1,13 @@
 """Saving anything, by the file's extension."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Feature
-from roc_app.core.figure_spec import FIGURE_FORMATS
+from roc_app.core.figure_spec import FIGURE_FORMATS, FigureSpec
 from roc_app.core.findings import Findings
 from roc_app.core.project import Project
 from roc_app.errors import InputError
@@ -78,12 +79,21 @@ def export(
         elif extension in FIGURE_FORMATS and (as_figure or extension not in DOCUMENTS):
             from roc_app.output.figure import render_figure
 
-            file.write(render_figure(scene, project.figure, FIGURE_FORMATS[extension]))
+            figure = project.figure if as_figure else _leading_figure(scene, project.figure)
+            file.write(render_figure(scene, figure, FIGURE_FORMATS[extension]))
         else:
             from roc_app.output.document import build_document
 
             write_document(build_document(scene, project.figure, progress), extension, file)
         progress(1)
+
+
+def _leading_figure(scene: Scene, figure: FigureSpec) -> FigureSpec:
+    """Of the overall result, where there is one and no panels were chosen."""
+    headline = scene.findings.headline
+    if headline and figure.panels == FigureSpec().panels:
+        return replace(figure, panels=headline.panels)
+    return figure
 
 
 def write_document(document: "Document", extension: str, file: BinaryIO) -> None:
@@ -108,6 +118,8 @@ def _write_workbook(
     from roc_app.output.workbook import write_workbook
 
     tables, analysis = _result_tables(scene.whole, wanted), scene.analysis.in_development
+    for side in scene.whole.each_sample if "summary" in wanted else ():
+        tables += [unrounded(table) for _, result in side.results() for table in result.sheets()]
     for side in scene.whole.each_sample if "roc" in wanted else ():
         tables += [roc_table(side.analysis, index) for index in range(len(analysis.markers))]
     rows = users_rows(scene.findings) if "rows" in wanted else None

@@ -37,13 +37,15 @@ def text_for_a_paper(findings: Findings) -> str:
 
 
 def _results(findings: Findings) -> list[str]:
-    """A paragraph for each score, and then the features' own."""
+    """Any overall result, a paragraph for each score, and then the other features' own."""
     results = [result for _, result in findings.results()]
     paragraphs = [
         _joined(sentence for result in results for sentence in result.score_sentences(index))
         for index in range(len(findings.analysis.markers))
     ]
-    return paragraphs + [text for result in results for text in result.paragraphs()]
+    overall = [text for result in results if result.headline() for text in result.paragraphs()]
+    further = [text for result in results if not result.headline() for text in result.paragraphs()]
+    return overall + paragraphs + further
 
 
 def _joined(sentences: Iterable[str]) -> str:

@@ -32,8 +32,10 @@ def tab_separated(rows: Iterable[Sequence[str]]) -> str:
 
 def as_text(findings: Findings) -> str:
     cohort = findings.analysis.cohort
-    classes = f"Positive: {wording.positive_class(cohort)}; negative: {cohort.negative_name}."
-    heading = clean(f"{findings.analysis.table.name}. {classes}\n")
+    about = f"Positive: {wording.positive_class(cohort)}; negative: {cohort.negative_name}."
+    if headline := findings.leading.headline:
+        about = f"{headline.title}.\n\n{headline.summary}"
+    heading = clean(f"{findings.analysis.table.name}. {about}\n")
     return "\n".join([heading, *map(aligned, findings.tables())])
 
 

@@ -175,8 +175,8 @@ def test_three_classes(app, tmp_path):
     )
     app.press("I have a probability for each class")
     app.press("Draw the curves", app.dialog)
-    assert f"{r['hand_till']:.3f}" in sheet(app, "classes")
-    assert app.space.charts.key == "classes"
+    assert f"{r['hand_till']:.3f}" in sheet(app, "class-averages")
+    assert app.space.charts.key == "class-averages"
 
 
 def test_a_rule_holds_for_every_score_that_has_one(pad):

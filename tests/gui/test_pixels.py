@@ -42,7 +42,7 @@ def test_the_ink_is_where_the_numbers_say(app, tmp_path, chart):
     open_case(app, chart.case, tmp_path)
     page = next(page for title, page in each_tab(app, "Charts") if title == chart.tab)
     pictures = map(picture_of, page.findChildren(QGraphicsView))
-    (picture,) = filter(chart.has_axes_of, pictures)
+    picture = list(filter(chart.has_axes_of, pictures))[chart.place]
     chart.check(picture, expected(chart.case))
 
 

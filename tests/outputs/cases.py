@@ -58,7 +58,7 @@ CASES = {
     "classes": Case(
         "infections.csv --outcome cause --positive bacterial --negative * --score p_bacterial "
         "--class viral=p_viral --class bacterial=p_bacterial --class fungal=p_fungal",
-        panels="classes",
+        panels="class-averages classes class-pr-averages class-pr",
     ),
     "rare": Case(
         "screening.csv --outcome stroke --positive yes --score stenosis --not-risk stenosis "

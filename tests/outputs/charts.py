@@ -228,6 +228,8 @@ class Chart:
     # How the titles of the x and y axes start.
     axes: tuple
     check: Callable
+    # Among the charts on its tab that have those axes.
+    place: int = 0
 
     def __str__(self):
         return f"{self.case}-{self.panel}"
@@ -256,5 +258,5 @@ CHARTS = [
     Chart("risk", "subgroups", "Subgroups", ROC_AXES, subgroups),
     Chart("risk", "forest", "Subgroups", ("AUC", "site"), forest),
     Chart("validation", "validation", "Validation", ROC_AXES, validation),
-    Chart("classes", "classes", "Classes", ROC_AXES, classes),
+    Chart("classes", "classes", "Classes", ROC_AXES, classes, place=1),
 ]

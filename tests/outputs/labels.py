@@ -16,6 +16,7 @@ ROW_SUBJECTS = {
     "ward": "groups",
     "Zone": "zones",
     "Class": "classes",
+    "Actual \\ predicted": "classes",
     "Term": "terms",
     "Marker": "ranking",
     "A − B": "pairs",
@@ -26,13 +27,15 @@ ZONE_NAMES = ["Rule in", "Grey zone", "Rule out"]
 SUMMARY_SUBJECTS = {
     "Subgroups at": "groups",
     "Zones of": "zones",
-    "Classes of": "classes",
+    "Classes of|Each class in|Confusion matrix": "classes",
     "Coefficients": "terms",
     "Markers by AUC": "ranking",
     "Comparison|Non-inferiority|AUC of .* between": "pairs",
 }
 # Tables of checklist items and checksums, by their first heading.
 NO_RESULTS = {"Item"}
+
+CAUSES = ("viral", "bacterial", "fungal")
 
 # What a cell holds, by "row × column", else by its column's heading, else by its row's label.
 CELLS = {
@@ -69,8 +72,18 @@ CELLS = {
     r"Left out|Rows left out": "{excluded}",
     r"Positive / negative": "{positives} / {negatives}",
     r"Prevalence": "{prevalence}",
-    r"Macro average × AUC": "{multiclass.macro_auc}",
-    r"Hand and Till.* × AUC": "{multiclass.hand_till_auc}",
+    r"Macro average AUC": "{multiclass.macro_auc}",
+    r"Micro average AUC": "{multiclass.micro_auc}",
+    r"Hand and Till.*": "{multiclass.hand_till_auc}",
+    r"Macro average precision": "{multiclass.macro_average_precision}",
+    r"Micro average precision": "{multiclass.micro_average_precision}",
+    r"Accuracy × All classes": "{multiclass.accuracy}",
+    r"Balanced accuracy × All classes": "{multiclass.balanced_accuracy}",
+    r"Cohen’s kappa": "{multiclass.kappa}",
+    r"Baseline": "{baseline}",
+    **{rf"Total × (Predicted )?{name}": f"{{multiclass.predicted.{name}}}" for name in CAUSES},
+    **{rf"(Predicted )?{name}": f"{{predicted.{name}}}" for name in CAUSES},
+    rf"({'|'.join(CAUSES)}) × Total": "{rows}",
     r"AUC": "{auc}",
     r".* − .* × Average precision": (
         r"{average_precision_difference}(?:, p {average_precision_difference.p}| \(no test of .*)"
@@ -172,8 +185,8 @@ PHRASES = [
     r"{lost_share_of_negatives} of “absent”",
     r"^(Note: )?(Development data: )?“.* is missing for {development.lost_share_of_positives} of "
     r"“present” but {development.lost_share_of_negatives} of “absent”",
-    r"(The AUC was|The AUC of {score} is|: AUC) {auc}",
-    r"(average precision|: AP) {average_precision}",
+    r"(The AUC was|The AUC of {score} is|(?<!average): AUC) {auc}",
+    r"(average precision|(?<!average): AP) {average_precision}",
     r"(sensitivity was|\): sensitivity|: sens\.) {sensitivity}",
     r"(and specificity|%, specificity|, spec\.) {specificity}",
     r"PPV( was)? {ppv}",
@@ -203,6 +216,23 @@ PHRASES = [
     r"for {number_ranked} markers",
     r"and {number_of_further_scores} more as a test",
     r"(lies above −|margin was |margin \| ){margin}",
+    # Three or more classes
+    r"{multiclass.count} classes",
+    r"(were judged in |the rest \(){people} people",
+    r"[Mm]acro-averaged AUC( was| is)? {multiclass.macro_auc}",
+    r"micro-averaged AUC {multiclass.micro_auc}",
+    r"Till’s AUC {multiclass.hand_till_auc}",
+    r"ranged from {multiclass.lowest_auc} for \w+ to {multiclass.highest_auc}",
+    r"their average precisions was {multiclass.macro_average_precision}",
+    r"(and accuracy|an accuracy of|is right for) {multiclass.accuracy}",
+    r"balanced accuracy of {multiclass.balanced_accuracy}",
+    r"kappa of {multiclass.kappa}",
+    r"\({multiclass.tied} \w+ tied",
+    r"^Macro average: AUC {multiclass.macro_auc}",
+    r"^Micro average: AUC {multiclass.micro_auc}",
+    r"^Macro average: AP {multiclass.macro_average_precision}",
+    r"^Micro average: AP {multiclass.micro_average_precision}",
+    r"^Baseline {multiclass.baseline}",
     # What was asked for
     r"{settings.level} (CI|confidence)",
     r"{settings.replicates} stratified",

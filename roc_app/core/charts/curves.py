@@ -92,6 +92,17 @@ def roc_chart(scene: Scene, named: Named, *, can_pick: bool = False) -> Chart:
     )
 
 
+def pr_chart(scene: Scene, layers: list[Layer], markers: Sequence[Marker]) -> Chart:
+    return Chart(
+        x=scene.share_axis("Recall" if scene.look.rates else "Sensitivity (recall)"),
+        y=scene.share_axis("Precision" if scene.look.rates else "PPV (precision)"),
+        layers=layers,
+        square=True,
+        plane=Plane.PR,
+        markers=markers,
+    )
+
+
 def _roc_curve(scene: Scene, track: CurveTrack, name: str) -> list[Layer]:
     """In a reader study it is the average reader's. The cutoffs lie beside it, on a dotted line."""
     marker, ink = track.marker, track.index

@@ -15,7 +15,7 @@ from roc_app.gui.canvas.items import dot_style
 from roc_app.gui.canvas.lines import line_pen
 from roc_app.gui.canvas.surface import Surface
 
-MOST_ROWS = 7
+MOST_ROWS = 10
 # The shares of the plot's width that are tried in turn, until the legend covers nothing.
 WIDTHS = (1, 0.66, 0.5, 0.4)
 # A narrower legend says less, so it has to uncover about this many points of ink.

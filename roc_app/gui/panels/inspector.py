@@ -34,6 +34,8 @@ class Inspector(SceneView):
         self.score = Choice("Score whose cutoff is shown")
         self.score.chosen.connect(state.activate)
         self.data = DataSwitch(state)
+        self.overall_title = Text(bold=True, scale=1.1)
+        self.overall = Text()
         self.rule = Text(bold=True, scale=1.1)
         self.operator = Text(wrap=False)
         self.field = QLineEdit()
@@ -73,6 +75,8 @@ class Inspector(SceneView):
         self.setLayout(
             column(
                 self.data,
+                self.overall_title,
+                self.overall,
                 self.score,
                 self.rule,
                 self.editors,
@@ -104,6 +108,9 @@ class Inspector(SceneView):
 
     def refresh(self, scene: Scene) -> None:
         names = [marker.column.name for marker in scene.analysis.markers]
+        headline = scene.findings.headline
+        self.overall_title.show_text(headline.title if headline else "")
+        self.overall.show_text(headline.summary if headline else "")
         self.rule.setMinimumHeight(0)
         self.score.offer_names(names)
         self.score.put(scene.marker.column.name)

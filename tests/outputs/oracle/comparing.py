@@ -1,7 +1,6 @@
 """Differences between scores, between subgroups and between classes."""
 
 import math
-from itertools import permutations
 
 import numpy as np
 from scipy import special, stats
@@ -129,35 +128,3 @@ def ranking(samples, settings):
     adjusted = stats.false_discovery_control([row["auc"]["p"] for row in rows])
     rows = [row | {"p_fdr": p} for row, p in zip(rows, adjusted, strict=True)]
     return sorted(rows, key=lambda row: -abs(row["auc"]["value"] - 0.5))
-
-
-def multiclass(classes, scores, settings):
-    """`scores` has each class's probabilities. DeLong's variance is the jackknife's, by class."""
-
-    def area(kept, first, second):
-        values = scores[first]
-        gaps = values[kept & (classes == first), None] - values[kept & (classes == second)]
-        return np.mean((np.sign(gaps) + 1) / 2)
-
-    def macro(kept):
-        # Against the rest is against each other class, weighted by its size, which is fixed.
-        weights = [np.mean(classes[classes != first] == second) for first, second in pairs]
-        return np.average([area(kept, *pair) for pair in pairs], weights=weights)
-
-    def hand_till(kept):
-        return np.mean([area(kept, *pair) for pair in pairs])
-
-    pairs = list(permutations(scores, 2))
-    people = np.arange(len(classes))
-    return {
-        "macro_auc": _jackknifed(macro, classes, people, settings),
-        "hand_till_auc": _jackknifed(hand_till, classes, people, settings),
-    }
-
-
-def _jackknifed(statistic, classes, people, settings):
-    without = np.array([statistic(people != person) for person in people])
-    members = [without[classes == name] for name in set(classes)]
-    se = math.sqrt(sum((len(values) - 1) * np.var(values) for values in members))
-    value = statistic(people >= 0)
-    return estimate(value, *(curves.logit_limit(value, se, z) for z in (-settings.z, settings.z)))

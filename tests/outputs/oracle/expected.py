@@ -11,6 +11,7 @@ import pandas as pd
 
 from tests.outputs.oracle import comparing, curves, risks, scores
 from tests.outputs.oracle.choosing import Rule
+from tests.outputs.oracle.classes import one_class, overall
 from tests.outputs.oracle.costs import about_costs
 from tests.outputs.oracle.curves import Sample
 from tests.outputs.oracle.scores import Asked
@@ -161,6 +162,7 @@ def classes():
     causes = table.cause.to_numpy(dtype=str)
     columns = {n: table[f"p_{n}"].to_numpy(dtype=float) for n in ("viral", "bacterial", "fungal")}
     samples = {name: Sample(causes == name, values) for name, values in columns.items()}
+    areas = overall(causes, columns, DEFAULTS)
     each = [
         {
             "name": name,
@@ -169,12 +171,20 @@ def classes():
             "positives": sample.positives,
             "negatives": sample.negatives,
             "auc": curves.auc(sample, DEFAULTS),
+            "average_precision": curves.average_precision(sample, DEFAULTS),
+            "baseline": sample.ill.mean(),
+            **one_class(areas["confusion"], columns, index, DEFAULTS),
         }
-        for name, sample in samples.items()
+        for index, (name, sample) in enumerate(samples.items())
     ]
-    areas = comparing.multiclass(causes, columns, DEFAULTS)
+    ranked = sorted((one["auc"] for one in each), key=lambda auc: auc["value"])
+    areas |= {"lowest_auc": ranked[0], "highest_auc": ranked[-1], "baseline": 1 / len(each)}
     marker = scores.develop("p_bacterial", samples["bacterial"], Asked(is_risk=True), DEFAULTS)
-    return {"markers": [marker], "multiclass": {"classes": each, "excluded": 0, **areas}}
+    return {
+        "markers": [marker],
+        "multiclass": {"classes": each, "excluded": 0, **areas},
+        "people": len(causes),
+    }
 
 
 def rare():
