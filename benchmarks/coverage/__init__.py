@@ -16,6 +16,8 @@ MODULES = [
     "screening",
     "decisions",
     "classes",
+    "fixed_cutoffs",
+    "chosen_cutoffs",
 ]
 
 

@@ -6,9 +6,8 @@ from dataclasses import KW_ONLY, dataclass, replace
 from roc_app.core import formats
 from roc_app.core.formats import Format
 from roc_app.stats.curve import Curve
-from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate, Status
-from roc_app.stats.measures import HEADLINE, MEASURES
+from roc_app.stats.measures import HEADLINE, MEASURES, Measured
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ def p_cell(p: float | None, form: Format = formats.p_value) -> Number:
     return Number(Estimate(p), form, undefined="no test")
 
 
-def measure_cells(cutoff: Cutoff, keys: Iterable[str] = HEADLINE) -> Cells:
+def measure_cells(cutoff: Measured, keys: Iterable[str] = HEADLINE) -> Cells:
     return {
         MEASURES[key].name: Number(cutoff.estimate(key), formats.of_measure(MEASURES[key]))
         for key in keys

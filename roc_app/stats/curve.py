@@ -120,6 +120,11 @@ class Curve:
         """The positives and the negatives that were observed."""
         return int(self.unweighted.positives), int(self.unweighted.negatives)
 
+    def observations_at(self, row: int) -> int:
+        """How many were observed with the score that is this row's cutoff."""
+        step = self.unweighted.counts_between(row - 1, row)
+        return int(step.tp + step.fp)
+
     @property
     def is_weighted(self) -> bool:
         """Whether its counts are sums of weights, and not numbers of observations."""

@@ -9,14 +9,18 @@ from roc_app.arrays import Total
 from roc_app.stats.counts import CELLS, Counts, short_total
 from roc_app.stats.curve import Curve
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.measures import MEASURES
+from roc_app.stats.measures import MEASURES, Measured
+from roc_app.stats.near_cutoff import allowing_for_choice
 from roc_app.stats.optimism import Corrected, correct
 from roc_app.stats.optimum import Optimum
 from roc_app.stats.settings import Settings
 
+# J, and the same on another scale. Choosing a cutoff flatters both of its terms at once.
+SUMS_OF_RATES = ("youden", "balanced_accuracy")
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Cutoff:
+class Cutoff(Measured):
     """Each measure is an attribute: `cutoff.sensitivity.value`, `cutoff.ppv.low`."""
 
     curve: Curve
@@ -76,15 +80,10 @@ class Cutoff:
         return correct(self.curve, self.optimum, self.settings) if self.optimum else None
 
     def estimate(self, key: str) -> Estimate:
-        return MEASURES[key].estimate(self.curve.counts(self.row), self.settings)
-
-    def __getattr__(self, name: str) -> Estimate:
-        if name not in MEASURES:
-            raise AttributeError(f"A cutoff has no {name!r}. Its measures: {', '.join(MEASURES)}.")
-        return self.estimate(name)
-
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *MEASURES]
+        counts = self.curve.counts(self.row)
+        if key in SUMS_OF_RATES and self.optimum and self.curve.is_graded:
+            counts = allowing_for_choice(counts, self.settings)
+        return MEASURES[key].estimate(counts, self.settings)
 
     def __repr__(self) -> str:
         cells = ", ".join(f"{cell}={short_total(getattr(self, cell))}" for cell in CELLS)

@@ -79,8 +79,8 @@ def effects_of_prevalence(
 
 def add_effects(value: Any, effects: Sequence[Effect], counts: SampledCounts) -> Bounds:
     """Correlated shares add cross terms to the squares, after Zou and Donner (2008)."""
-    falls = [np.minimum(effect.at_low, effect.at_high) for effect in effects]
-    rises = [np.maximum(effect.at_low, effect.at_high) for effect in effects]
+    falls = [np.fmin(effect.at_low, effect.at_high) for effect in effects]
+    rises = [np.fmax(effect.at_low, effect.at_high) for effect in effects]
     below = sum(fall**2 for fall in falls)
     above = sum(rise**2 for rise in rises)
     if not counts.design.independent:
@@ -88,8 +88,9 @@ def add_effects(value: Any, effects: Sequence[Effect], counts: SampledCounts) ->
         for i, j in combinations(range(len(effects)), 2):
             correlation = counts.design.correlation(counts, effects[i].share, effects[j].share)
             together = correlation * directions[i] * directions[j]
-            below = below + 2 * together * falls[i] * falls[j]
-            above = above + 2 * together * rises[i] * rises[j]
+            # An end that has no limit keeps none.
+            below = below + np.where(np.isinf(below), 0, 2 * together * falls[i] * falls[j])
+            above = above + np.where(np.isinf(above), 0, 2 * together * rises[i] * rises[j])
     return value - np.sqrt(below), value + np.sqrt(above)
 
 

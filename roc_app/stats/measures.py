@@ -1,8 +1,10 @@
 """Every measure of a 2x2 table, defined once for the table, inspector, reports and JSON."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -46,12 +48,14 @@ class Measure:
 
     @np.errstate(divide="ignore", invalid="ignore")
     def bounds(self, counts: SampledCounts, settings: Settings) -> tuple[Floats, Floats]:
-        ends = self.interval(counts, settings)
+        formula = partial(self.values, settings=settings)
+        value, ends = formula(counts), self.interval(counts, settings)
         if ends is None:
-            ends = intervals.square_and_add(
-                lambda moved: self.values(moved, settings), counts, settings
-            )
-        known = np.isfinite(self.values(counts, settings))
+            effects = intervals.effects_of_rates(formula, value, counts, settings)
+            if self.follows_prevalence:
+                effects += intervals.effects_of_prevalence(formula, value, counts, settings)
+            ends = intervals.add_effects(value, effects, counts)
+        known = np.isfinite(value)
         low, high = (np.where(known, np.clip(end, *self.limits), np.nan) for end in ends)
         return low, high
 
@@ -250,3 +254,18 @@ _ALL = (
 )
 MEASURES = {measure.key: measure for measure in _ALL}
 HEADLINE = ("sensitivity", "specificity", "ppv", "npv", "accuracy", "youden")
+
+
+class Measured(ABC):
+    """Has each measure as an attribute, such as `sensitivity` or `ppv`."""
+
+    @abstractmethod
+    def estimate(self, key: str) -> Estimate: ...
+
+    def __getattr__(self, name: str) -> Estimate:
+        if name not in MEASURES:
+            raise AttributeError(f"A cutoff has no {name!r}. Its measures: {', '.join(MEASURES)}.")
+        return self.estimate(name)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *MEASURES]

@@ -1,26 +1,27 @@
 """How much a cutoff that was chosen from the data flatters itself."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 
 from roc_app.arrays import Floats, Ints
 from roc_app.progress import Progress, unwatched
-from roc_app.stats import intervals, shares
 from roc_app.stats.counts import cumulative
 from roc_app.stats.curve import Curve
+from roc_app.stats.cutoff_interval import plausible_rows
 from roc_app.stats.design import Design, Draw, SampledCounts
-from roc_app.stats.estimate import CLASS_OF_ONE, Estimate
+from roc_app.stats.estimate import CLASS_OF_ONE, Estimate, defined
+from roc_app.stats.measures import MEASURES, Measured
+from roc_app.stats.near_cutoff import AsAtCutoff, Spanning
 from roc_app.stats.optimum import Optimum, choose_in_each
 from roc_app.stats.resampling import NO_RESAMPLES, resample
 from roc_app.stats.rules import Goal
 from roc_app.stats.settings import Settings
-from roc_app.stats.shares import Share
 
 # The share of the rows that a replicate holds, which is Efron's (1983) weight.
 IN_BAG = 0.632
-NO_INTERVALS_IN_REPLICATES = "not available for a confident target under this study design"
 # The columns of a judgement: the chosen row, then three for each class.
 CHOSEN = 0
 POSITIVES = slice(1, 4)
@@ -28,23 +29,31 @@ NEGATIVES = slice(4, 7)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Corrected:
-    sensitivity: Estimate
-    specificity: Estimate
-    # The plain out-of-bag averages. They describe the rule, not the one cutoff that it chose.
-    out_of_bag_sensitivity: float | None
-    out_of_bag_specificity: float | None
-    # The row of the full curve that each replicate chose, and the interval of those rows.
-    chosen_rows: Ints
-    strictest_row: int | None
-    laxest_row: int | None
+class Corrected(Measured):
+    """Every measure of the 2x2 table to expect in new people: `corrected.ppv.low`."""
 
-    @property
-    def interval_rows(self) -> tuple[int, int] | None:
-        """None where the design gave no replicates. Each estimate then says why."""
-        if self.strictest_row is None or self.laxest_row is None:
-            return None
-        return self.strictest_row, self.laxest_row
+    settings: Settings
+    # The table as it was observed and as corrected. None where the design gave no replicates.
+    observed: SampledCounts | None = None
+    expected: SampledCounts | None = None
+    # The plain out-of-bag averages. They describe the rule, not the one cutoff that it chose.
+    out_of_bag_sensitivity: float | None = None
+    out_of_bag_specificity: float | None = None
+    # The row of the full curve that each replicate chose.
+    chosen_rows: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64))
+    # The cutoff's own interval, as `plausible_rows` gives it.
+    interval_rows: tuple[int, int] | None = None
+
+    def estimate(self, key: str) -> Estimate:
+        measure = MEASURES[key]
+        if self.observed is None or self.expected is None:
+            return Estimate(None, reason=NO_RESAMPLES)
+        if not math.isfinite(measure.values(self.observed, self.settings)):
+            return measure.estimate(self.observed, self.settings)
+        estimate = measure.estimate(self.expected, self.settings)
+        if estimate.value is None and math.isnan(self.expected.tp + self.expected.fp):
+            return Estimate(None, reason=CLASS_OF_ONE)
+        return estimate
 
     def __repr__(self) -> str:
         return f"Corrected(sensitivity={self.sensitivity!r}, specificity={self.specificity!r})"
@@ -55,17 +64,20 @@ def correct(
 ) -> Corrected:
     """Repeat the choice in each replicate, and judge it on the rows that were not drawn."""
     goal = optimum.goal
-    if goal.confident and not curve.design.independent:
-        # Each replicate would need the design's intervals, and its totals cannot give those.
-        return unavailable(NO_INTERVALS_IN_REPLICATES)
     rows = np.arange(len(curve)) if goal.rule.needs_every_row else curve.corner_rows
     candidates = curve if goal.rule.needs_every_row else curve.corners
-    judge = partial(judge_replicates, design=curve.design, goal=goal, settings=settings)
+    design = design_of_replicates(curve, optimum)
+    judge = partial(judge_replicates, design=design, goal=goal, settings=settings)
     judgements = resample(curve.design, candidates.classes(), judge, settings, progress)
     if judgements is None:
-        return unavailable(NO_RESAMPLES)
+        return Corrected(settings)
     chosen_rows = rows[judgements[:, CHOSEN].astype(np.int64)]
     return corrected_from(judgements, chosen_rows, curve, optimum, settings)
+
+
+def design_of_replicates(curve: Curve, optimum: Optimum) -> Design:
+    """A confident target needs intervals, which a replicate's totals alone cannot give."""
+    return curve.design if curve.design.independent else AsAtCutoff(curve.counts(optimum.row))
 
 
 def judge_replicates(
@@ -92,45 +104,40 @@ def corrected_from(
 
     The judgements may be of several scores' curves. `chosen_rows` are rows of this one.
     """
-    counts = curve.counts(optimum.row if optimum.rounded is None else curve.row_at(optimum.rounded))
-    tpr, out_of_bag_tpr = _corrected_rate(counts.tp / counts.positives, judgements[:, POSITIVES])
-    fpr, out_of_bag_fpr = _corrected_rate(counts.fp / counts.negatives, judgements[:, NEGATIVES])
-    tails = [settings.tail, 1 - settings.tail]
-    strictest, laxest = np.quantile(chosen_rows, tails, method="inverted_cdf")
+    row = optimum.row if optimum.rounded is None else curve.row_at(optimum.rounded)
+    observed = curve.counts(row)
+    tpr_optimism, out_of_bag_tpr = _optimism(judgements[:, POSITIVES])
+    fpr_optimism, out_of_bag_fpr = _optimism(judgements[:, NEGATIVES])
+    tp = observed.tp - tpr_optimism * observed.positives
+    fp = observed.fp - fpr_optimism * observed.negatives
+    # The correction is an average, and this sample may need none. So each interval keeps the
+    # observed table's too.
+    spanning = Spanning(observed, [(tp, fp), _with_half_on_the_cutoff(curve, row)])
     return Corrected(
-        sensitivity=_estimate(tpr, counts, shares.sensitivity, settings),
-        specificity=_estimate(_complement(fpr), counts, shares.specificity, settings),
-        out_of_bag_sensitivity=out_of_bag_tpr,
-        out_of_bag_specificity=_complement(out_of_bag_fpr),
+        settings,
+        observed,
+        expected=spanning.table(tp, fp),
+        out_of_bag_sensitivity=defined(out_of_bag_tpr),
+        out_of_bag_specificity=defined(1 - out_of_bag_fpr),
         chosen_rows=chosen_rows,
-        strictest_row=int(strictest),
-        laxest_row=int(laxest),
+        interval_rows=plausible_rows(curve, optimum, settings),
     )
 
 
-def unavailable(reason: str) -> Corrected:
-    missing = Estimate(None, reason=reason)
-    return Corrected(missing, missing, None, None, np.empty(0, dtype=np.int64), None, None)
+def _optimism(judgements: Floats) -> tuple[float, float]:
+    """Of a class's flagged share, with the out-of-bag share. NaN for a class of one."""
+    in_bag_rate, undrawn_flagged, undrawn = judgements.mean(axis=0)
+    out_of_bag_rate = undrawn_flagged / undrawn if undrawn else math.nan
+    return IN_BAG * (in_bag_rate - out_of_bag_rate), out_of_bag_rate
 
 
-def _corrected_rate(apparent: float, results: Floats) -> tuple[float | None, float | None]:
-    """The corrected share of a class that is flagged, and the plain out-of-bag one."""
-    in_bag_rate, undrawn_flagged, undrawn = results.mean(axis=0)
-    if not undrawn:
-        return None, None
-    out_of_bag_rate = float(undrawn_flagged / undrawn)
-    optimism = IN_BAG * (in_bag_rate - out_of_bag_rate)
-    return float(np.clip(apparent - optimism, 0, 1)), out_of_bag_rate
+def _with_half_on_the_cutoff(curve: Curve, row: int) -> tuple[float, float]:
+    """TP and FP, if one person whose score is the cutoff counts half.
 
-
-def _complement(rate: float | None) -> float | None:
-    return None if rate is None else 1 - rate
-
-
-def _estimate(
-    rate: float | None, counts: SampledCounts, share: Share, settings: Settings
-) -> Estimate:
-    if rate is None:
-        return Estimate(None, reason=CLASS_OF_ONE)
-    low, high = intervals.proportion_around(rate, counts, share, settings)
-    return Estimate.of(rate, low, high, reason=counts.design.why_no_interval)
+    That person is flagged only because the cutoff was put there.
+    """
+    if not row:
+        return 0, 0
+    flagged, on_cutoff = curve.counts(row), curve.counts_between(row - 1, row)
+    half_of_one = 0.5 / curve.observations_at(row)
+    return flagged.tp - half_of_one * on_cutoff.tp, flagged.fp - half_of_one * on_cutoff.fp

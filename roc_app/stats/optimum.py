@@ -65,7 +65,7 @@ def _search(curve: Curve, goal: Goal, settings: Settings) -> Optimum:
             allowed[close] = hits * target.denominator >= total * target.numerator
     met = bool(allowed.any())
     eligible = allowed if met else _is_best(reached, curve.design)
-    merit = np.where(eligible, _merit(counts, goal, settings), -np.inf)
+    merit = np.where(eligible, merit_of(counts, goal, settings), -np.inf)
     best_rows = _best_rows(curve, rows, merit, goal, settings)
     return Optimum(goal, best_rows, _most_sensitive(curve, best_rows), met)
 
@@ -94,7 +94,7 @@ def choose_in_each(tp: Totals, fp: Totals, design: Design, goal: Goal, settings:
     are_alike = not (np.ptp(found[:, -1]) or np.ptp(wrong[:, -1]))
     totals = np.s_[0, -1] if are_alike else np.s_[:, -1:]
     counts = SampledCounts(found, wrong, found[totals], wrong[totals], design)
-    merit = _merit(counts, goal, settings)
+    merit = merit_of(counts, goal, settings)
     if goal.rule.reached:
         allowed, reached = _meets_target(counts, goal, settings)
         flags_nobody = tp + fp == 0
@@ -112,7 +112,7 @@ def choose_in_each(tp: Totals, fp: Totals, design: Design, goal: Goal, settings:
 def nearly_as_good(curve: Curve, optimum: Optimum, settings: Settings) -> tuple[int, int]:
     """The first and last row of the unbroken run of nearly optimal rows around the optimum."""
     goal = optimum.goal
-    best, flag_nobody, flag_all = _merit(curve.counts([optimum.row, 0, -1]), goal, settings)
+    best, flag_nobody, flag_all = merit_of(curve.counts([optimum.row, 0, -1]), goal, settings)
     no_test = 0 if goal.rule.reached or goal.budget else max(flag_nobody, flag_all)
     needed_gain = NEARLY * (best - no_test) - _slack(curve.design)
 
@@ -122,7 +122,7 @@ def nearly_as_good(curve: Curve, optimum: Optimum, settings: Settings) -> tuple[
             block = rows[start : start + BLOCK_ROWS]
             counts = curve.counts(np.arange(block.start, block.stop, block.step))
             allowed, _ = _meets_target(counts, goal, settings)
-            good = allowed & (_merit(counts, goal, settings) - no_test >= needed_gain)
+            good = allowed & (merit_of(counts, goal, settings) - no_test >= needed_gain)
             if not good.all():
                 first_bad = block[int(good.argmin())]
                 return first_bad - block.step
@@ -161,7 +161,7 @@ def _exact_counts(curve: Curve, rows: Ints, goal: Goal, settings: Settings) -> C
     return _at_rule_prevalence(Counts(tp, fp, curve.positives, curve.negatives), goal, settings)
 
 
-def _merit(counts: SampledCounts, goal: Goal, settings: Settings) -> Floats:
+def merit_of(counts: SampledCounts, goal: Goal, settings: Settings) -> Floats:
     table: Counts = counts
     weights = counts.design.weights
     if weights is not None and is_fractional(weights):

@@ -25,7 +25,7 @@ def test_each_answer_to_what_matters_most_is_the_cores(pad):
         expected = core.cutoff(f"{key}={rule.default}" if rule.takes else key)
         assert pad.cutoff.value == expected.value
         assert (
-            pad.inspector.measures.corrected["sensitivity"].value.text()
+            pad.inspector.measures.lines["sensitivity"].corrected.text()
             == f"{expected.corrected.sensitivity.value:.1%}"
         )
         assert ("Target not met" in pad.texts()) == (key == "ppv")
@@ -36,7 +36,7 @@ def test_targets_costs_and_a_round_number(pad):
     pad.press("Round it to 0.07")
     assert pad.cutoff.value == 0.07
     assert "then rounded" in pad.texts()
-    assert "corrected" in pad.texts()
+    assert "Corrected" in pad.texts()
     pad.choose(chooser.wish, "sensitivity")
     pad.type(chooser.target, "80")
     pad.click(chooser.confident)
@@ -142,9 +142,9 @@ def test_large_data_are_resampled_on_request(app, monkeypatch):
     monkeypatch.setattr("roc_app.core.findings.AUTOMATIC_DRAWS", 1000)
     app.open(PAD)
     app.choose(app.space.data.outcome.column, "PAD")
-    assert "corrected" not in app.texts()
+    assert "Corrected" not in app.texts()
     app.press("Correct for optimism")
-    assert "corrected" in app.texts()
+    assert "Corrected" in app.texts()
 
 
 def test_from_raw_predictors_to_a_model_and_a_cutoff(pad):

@@ -21,7 +21,7 @@ def test_the_inspector_leads_with_the_validation_data(pad):
         assert getattr(pad.inspector.data, name).isChecked()
         assert pad.inspector.table.cells["tp"].text() == f"TP  {found.sum()}"
         assert pad.inspector.measures.lines["sensitivity"].value.text() == f"{found.mean():.1%}"
-        assert ("corrected" in pad.texts()) == (name == "development")
+        assert ("Corrected" in pad.texts()) == (name == "development")
         assert f"{(DATA.sex == sex).sum():,} rows used in {name}" in pad.texts()
         pad.click(pad.inspector.data.development)
 

@@ -1,5 +1,7 @@
 """Every word and number in the inspector and the tabs of tables."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -7,9 +9,12 @@ from tests.gui.screen import open_case, read_lines, read_window
 from tests.outputs import cases
 from tests.outputs.oracle.expected import expected
 from tests.outputs.proofreading import Proofreader
+from tests.outputs.reading import Table
 from tests.outputs.roc_table import read_roc_table
 from tests.outputs.snapshot import assert_snapshot, blocks_as_text
 from tests.outputs.subjects import Subject
+
+WITH_CORRECTION = re.compile(r"(?m)^([A-Z1][^|\n]+) \| ([\d.%]+) \| ([\d.%]+) \| (\S+ to \S+)$")
 
 
 @pytest.mark.parametrize("name", ["risk", "several", "model"])
@@ -29,8 +34,12 @@ def test_each_number_stands_under_its_right_label(app, tmp_path, name):
         tabs.pop("Markers", None)
     # The rows have their own test.
     tabs.pop("Rows")
-    # A corrected rate belongs to the line above it.
-    inspector = "\n".join(tabs.pop("Inspector")).replace("\ncorrected |", " | corrected |")
+    inspector = "\n".join(tabs.pop("Inspector"))
+    # Under the headings "Apparent" and "Corrected", a measure's line is a row of a table.
+    for name, apparent, *corrected in WITH_CORRECTION.findall(inspector):
+        cells = [name, apparent, " | ".join(corrected)]
+        reader.read([Table([["", "Apparent", "Corrected for optimism"], cells])])
+    inspector = WITH_CORRECTION.sub("", inspector)
     for blocks in ([inspector], *tabs.values()):
         reader.read(blocks)
     assert not reader.faults, "\n".join(reader.faults)

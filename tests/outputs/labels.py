@@ -8,7 +8,7 @@ has one, and names the oracle's value that it must be. `{name%}` is in percent w
 # Which people a sentence, a title or a heading speaks of. Unsaid, validation data lead.
 VALIDATION = r"(?i)in the validation data|^(Note: )?validation\b(?! of)|[(,] ?validation\b"
 DEVELOPMENT = r"(?i)in the development data|^development\b|[(,] ?development\b"
-CORRECTED = r"Corrected for optimism|To expect in new people"
+CORRECTED = r"[Cc]orrected for optimism|To expect in new people"
 
 # By a table's first heading: the list in which the oracle has the subject of each row.
 ROW_SUBJECTS = {
@@ -197,6 +197,8 @@ PHRASES = [
     r"At a prevalence of {development.prevalence}, that rule weighs a miss like "
     r"{development.miss_weight_of_youden} false",
     r"CI of the cutoff: {interval.low} to {interval.high}",
+    r"CI of the cutoff: {interval.low} or higher",
+    r"CI of the cutoff: {interval.high} or lower",
     r"of the best: {nearly_as_good.low} to {nearly_as_good.high}",
     r"(nearly as good:|Round it to) {nearly_as_good.round}",
     r"(specificity of at least|a miss costs as much as) {rule_number}",
@@ -253,8 +255,6 @@ PHRASES = [
     # The window
     r"^Flagged \| TP +{tp} \| FP +{fp}$",
     r"^Cleared \| FN +{fn} \| TN +{tn}$",
-    r"^Sensitivity \| {sensitivity} \| corrected \| {corrected.sensitivity}$",
-    r"^Specificity \| {specificity} \| corrected \| {corrected.specificity}$",
     r"^Rule in . {zone_edges.0}, rule out . {zone_edges.1}",
     r"^(Specificity at least|A miss =) \| {rule_number}",
     r"^At another prevalence \| {settings.prevalence}",

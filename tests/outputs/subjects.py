@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
+from roc_app.stats.measures import MEASURES
 from tests.outputs import labels
 from tests.outputs.oracle.values import AnyOf
 
@@ -106,7 +107,7 @@ class Subject:
             **results.get("cutoff", {}),
         }
         if self.corrected:
-            found |= {"sensitivity": None, "specificity": None} | found.get("corrected", {})
+            found |= dict.fromkeys(MEASURES) | found.get("corrected", {})
         for key in path.split("."):
             found = found[int(key)] if key.isdigit() else (found or {}).get(key)
         return found

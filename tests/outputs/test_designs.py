@@ -217,10 +217,10 @@ def test_what_a_design_refuses_is_missing_with_its_reason(study, analyze):
 
 
 @pytest.mark.parametrize("study", ["clusters"], indirect=True)
-def test_a_confident_target_says_why_it_is_not_corrected(study, analyze):
+def test_a_confident_target_is_corrected_under_a_design(study, analyze):
     findings = analyze("--rule low=sensitivity=0.7,confident")
-    assert "No 95% CI of the cutoff: not available for a confident target" in as_text(findings)
-    assert "repeated in each resample" not in text_for_a_paper(findings)
+    assert "No 95% CI of the cutoff" not in as_text(findings)
+    assert "corrected for optimism, sensitivity was" in text_for_a_paper(findings)
 
 
 def test_a_long_curve_is_drawn_in_full_though_its_weights_add_up_to_one():

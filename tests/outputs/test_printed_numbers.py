@@ -40,7 +40,7 @@ def test_figure(name):
     ("right", "wrong"),
     [
         ("Flagged  34                  15", "Flagged  34                  22"),
-        ("PPV (precision)    69.4%", "NPV                69.4%"),
+        ("PPV (precision)    ", "NPV                "),
         ("troponin − egfr  146", "egfr − troponin  146"),
         ("0.827, 0.767", "0.767, 0.827"),
         ("(47.6 to 72.4)", "(47.6 to 72.5)"),

@@ -10,7 +10,6 @@ from scipy.stats import norm, t
 
 from roc_app import InputError, compare, evaluate
 from roc_app.stats.design import Independent, SamplingWeights
-from roc_app.stats.optimism import NO_INTERVALS_IN_REPLICATES
 from roc_app.stats.optimum import nearly_as_good
 from roc_app.stats.rules import RULES
 from tests.stats.results import UNCERTAINTY, every_result, numbers, risks
@@ -193,9 +192,6 @@ def test_a_perfect_score_and_a_share_of_one_have_intervals_at_kishs_size():
 
 def test_what_has_no_weighted_form_is_refused(result):
     assert result.davis_goadrich_area is None
-    cutoff = result.cutoff("sensitivity=0.7,confident")
-    assert cutoff.sensitivity.low >= 0.7
-    assert cutoff.corrected.sensitivity.reason == NO_INTERVALS_IN_REPLICATES
     alone = evaluate([1, 0, 0], [2, 1, 3], sampling_weights=[50.5, 1, 1]).auc
     assert (alone.low, alone.reason) == (None, "a class has only one row")
 

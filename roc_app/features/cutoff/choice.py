@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from roc_app.core import formats, wording
+from roc_app.core import wording
 from roc_app.core.findings import Findings
 from roc_app.core.formats import cutoff_in_words, percent, short_percent
 from roc_app.features.cutoff.budget import BudgetUse
 from roc_app.stats.estimate import Status
 from roc_app.stats.measures import MEASURES
-from roc_app.stats.optimism import Corrected, correct, unavailable
+from roc_app.stats.optimism import Corrected, correct
 from roc_app.stats.optimum import NEARLY, nearly_as_good, round_cutoff
-from roc_app.stats.resampling import NO_RESAMPLES
 
 
 class CutoffChoice:
@@ -28,7 +27,7 @@ class CutoffChoice:
         if not self.analysis.is_chosen(self.index):
             return None
         if self.findings.status(self.marker) is Status.REFUSED:
-            return unavailable(NO_RESAMPLES)
+            return Corrected(self.settings)
         inputs = (self.marker.curve, self.cutoff.optimum, self.settings)
         return self.findings.resampled([self.marker], correct, *inputs)
 
@@ -36,10 +35,15 @@ class CutoffChoice:
         correction = self.correction()
         return correction if correction and correction.interval_rows else None
 
-    def interval_rows(self) -> tuple[int, int] | None:
-        """The strictest and the laxest row of the cutoff's own interval."""
-        corrected = self.corrected()
-        return corrected.interval_rows if corrected else None
+    def interval(self) -> tuple[float | None, float | None] | None:
+        """The low and the high end of the cutoff's own interval. None is an open end."""
+        corrected, curve = self.corrected(), self.marker.curve
+        if corrected is None or corrected.interval_rows is None:
+            return None
+        strictest, laxest = corrected.interval_rows
+        strict = curve.threshold(strictest)
+        lax = curve.threshold(laxest) if laxest < len(curve) - 1 else None
+        return (strict, lax) if curve.lower else (lax, strict)
 
     def why_not_corrected(self) -> str:
         """Where the study design does not let the choice be repeated in resamples."""
@@ -114,8 +118,18 @@ class CutoffChoice:
         name = f"{wording.interval_name(self.settings)} of the cutoff"
         if reason := self.why_not_corrected():
             return f"No {name}: {reason}."
-        rows = self.interval_rows()
-        return f"{name}: {self._range(*rows)}." if rows else ""
+        if (ends := self.interval()) is None:
+            return ""
+        low, high = ("" if end is None else cutoff_in_words(self.marker, end) for end in ends)
+        if low and high:
+            span = low if low == high else f"{low} to {high}"
+        elif low:
+            span = f"{low} or higher"
+        elif high:
+            span = f"{high} or lower"
+        else:
+            span = "these data set no limit"
+        return f"{name}: {span}."
 
     def nearly_as_good_in_words(self) -> str:
         rows = self.nearly_as_good()
@@ -127,12 +141,9 @@ class CutoffChoice:
     def _range(self, strict: int, lax: int, also: float | None = None) -> str:
         """`also` is a number that flags the same people as one of these rows."""
         curve = self.marker.curve
-        ends = [curve.threshold(strict), curve.threshold(lax)]
-        values = sorted(value for value in (*ends, also) if value is not None)
-        texts = [cutoff_in_words(self.marker, value) for value in (*values[:1], *values[-1:])]
-        if None in ends:
-            # Flagging nobody lies past the highest score, or under the lowest.
-            texts = [formats.NOBODY, *texts[-1:]] if curve.lower else [*texts[:1], formats.NOBODY]
+        ends = [curve.threshold(strict), curve.threshold(lax), also]
+        values = sorted(value for value in ends if value is not None)
+        texts = [cutoff_in_words(self.marker, value) for value in (values[0], values[-1])]
         return " to ".join(dict.fromkeys(texts))
 
 

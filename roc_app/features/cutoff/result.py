@@ -2,7 +2,7 @@
 
 from roc_app.core import wording
 from roc_app.core.feature import Cite, Data, Result, as_data
-from roc_app.core.formats import percent, short_percent
+from roc_app.core.formats import percent, short_percent, value_of
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
 from roc_app.core.spec import Fixed
@@ -22,13 +22,12 @@ from roc_app.features.cutoff.choice import CutoffChoice
 from roc_app.features.method_names import method_names
 from roc_app.stats.counts import CELLS
 from roc_app.stats.cutoff import Cutoff
-from roc_app.stats.measures import MEASURES
-from roc_app.stats.optimism import Corrected
+from roc_app.stats.cutoff_interval import sets_a_condition
+from roc_app.stats.measures import MEASURES, Measured
 from roc_app.stats.rules import Goal
 
 YOUDEN = "Youden WJ. Cancer 1950;3:32-5."
 EFRON = "Efron B. J Am Stat Assoc 1983;78:316-31."
-CORRECTED = ("sensitivity", "specificity")
 _PLAIN_MEANINGS = {
     "sensitivity": "of the positives are flagged",
     "specificity": "of the negatives are cleared",
@@ -65,10 +64,7 @@ class Cutoffs(Result):
         marker, cutoff = choice.marker, choice.cutoff
         columns = [(wording.data_heading(self.analysis), measure_cells(cutoff, MEASURES))]
         if corrected := choice.corrected():
-            cells: Cells = {
-                MEASURES[key].name: Number(getattr(corrected, key), percent) for key in CORRECTED
-            }
-            columns.append(("Corrected for optimism", cells))
+            columns.insert(0, ("Corrected for optimism", measure_cells(corrected, MEASURES)))
         notes = [
             wording.interval_note(marker.cohort, self.settings),
             choice.not_corrected_in_words(),
@@ -109,29 +105,27 @@ class Cutoffs(Result):
         data: Data = {"rule": str(given), "target_met": choice.cutoff.target_met, "corrected": None}
         if corrected := choice.correction():
             data["corrected"] = {
-                "sensitivity": as_data(corrected.sensitivity),
-                "specificity": as_data(corrected.specificity),
+                **{key: as_data(corrected.estimate(key)) for key in MEASURES},
                 "out_of_bag_sensitivity": corrected.out_of_bag_sensitivity,
                 "out_of_bag_specificity": corrected.out_of_bag_specificity,
             }
-        if rows := choice.interval_rows():
-            data["interval"] = _ends(choice.marker, *rows)
+        if interval := _interval_ends(choice):
+            data["interval"] = interval
         if near := choice.nearly_as_good():
             data["nearly_as_good"] = _ends(choice.marker, *near) | {"round": choice.round_cutoff()}
         return data
 
     def methods(self, cite: Cite) -> list[str]:
         sentences = self._origins(cite)
-        if any(choice.corrected() for choice in self.choices):
-            sentences.append(
-                "A cutoff chosen from the data is exploratory and optimistic, so the choice was "
-                "repeated in each resample. Sensitivity and specificity were corrected by 0.632 "
-                f"times the mean gap between the drawn and the left-out {self.row_noun.many}, a "
-                f"variant of Efron’s estimator {cite(EFRON)}."
-            )
         names = method_names(self.analysis.cohort, self.settings)
         if any(cutoff.estimate("youden").low is not None for cutoff in self.analysis.cutoffs):
             sentences.append(names.measure_intervals(cite))
+            if any(self.analysis.is_chosen(choice.index) for choice in self.choices):
+                sentences.append(
+                    "At a chosen cutoff, the CIs of the uncorrected J and balanced accuracy allow "
+                    "for one more error in each class."
+                )
+        sentences += self._correction_methods(cite)
         if prevalence := self.settings.prevalence:
             sentences.append(
                 "Predictive values, accuracy and the other measures that depend on it assume a "
@@ -139,6 +133,28 @@ class Cutoffs(Result):
                 f"{names.predictive_intervals(cite)}."
             )
         return sentences
+
+    def _correction_methods(self, cite: Cite) -> list[str]:
+        optima = [choice.cutoff.optimum for choice in self.choices if choice.corrected()]
+        if not optima:
+            return []
+        ruled_out_by = dict.fromkeys(
+            "an exact test of the rule’s condition"
+            if sets_a_condition(optimum.goal)
+            else "a score test against the chosen one"
+            for optimum in optima
+            if optimum
+        )
+        return [
+            "A cutoff chosen from the data is exploratory and optimistic, so the choice was "
+            "repeated in each resample. Sensitivity and specificity were corrected by 0.632 "
+            f"times the mean gap between the drawn and the left-out {self.row_noun.many}, a "
+            f"variant of Efron’s estimator {cite(EFRON)}, and the other measures follow from them. "
+            "A corrected proportion’s CI spans those of the corrected and the observed counts, "
+            "with a score on the cutoff counted whole or as half; other corrected measures have "
+            "square-and-add CIs from these. The cutoff’s CI holds the cutoffs not rejected by "
+            f"{' or '.join(ruled_out_by)}."
+        ]
 
     def _origins(self, cite: Cite) -> list[str]:
         by_origin: dict[str, list[str]] = {}
@@ -164,37 +180,43 @@ class Cutoffs(Result):
     def score_sentences(self, index: int) -> list[str]:
         choice = self.choice(index)
         marker, cutoff = choice.marker, choice.cutoff
-        ppv = in_text(cutoff.estimate("ppv"), self.settings, percent)
-        npv = in_text(cutoff.estimate("npv"), self.settings, percent)
-        sentences = [
-            "" if self.analysis.on_validation else choice.unmet_target(),
-            f"At {wording.condition(marker, cutoff.value)}, {self._rates(cutoff)}; the PPV was "
-            f"{ppv} and the NPV {npv}.",
-            choice.budget_use(),
-            wording.what_if(marker),
-        ]
+        at_cutoff = f"At {wording.condition(marker, cutoff.value)}"
+        sentences = ["" if self.analysis.on_validation else choice.unmet_target()]
+        if corrected := choice.corrected():
+            sentences += [
+                f"{at_cutoff}, corrected for optimism, {self._headline(corrected)}.",
+                f"Uncorrected, {self._headline(cutoff, with_intervals=False)}.",
+            ]
+        else:
+            sentences.append(f"{at_cutoff}, {self._headline(cutoff)}.")
+        sentences += [choice.budget_use(), wording.what_if(marker)]
         if reason := choice.why_not_corrected():
             sentences.append(f"These are optimistic, and could not be corrected ({reason}).")
-        elif corrected := choice.corrected():
-            sentences.append(f"Corrected for optimism, {self._rates(corrected)}.")
         return sentences
 
-    def _rates(self, source: Cutoff | Corrected) -> str:
-        sensitivity = in_text(source.sensitivity, self.settings, percent)
-        specificity = in_text(source.specificity, self.settings, percent)
-        return f"sensitivity was {sensitivity} and specificity {specificity}"
+    def _headline(self, source: Measured, *, with_intervals: bool = True) -> str:
+        def text(key: str) -> str:
+            estimate = source.estimate(key)
+            if with_intervals:
+                return in_text(estimate, self.settings, percent)
+            return value_of(estimate, percent)
+
+        return (
+            f"sensitivity was {text('sensitivity')} and specificity {text('specificity')}; the "
+            f"PPV was {text('ppv')} and the NPV {text('npv')}"
+        )
 
     def first_page(self, index: int) -> list[str | ResultTable]:
         choice, rows = self.choice(index), []
         marker, cutoff, corrected = choice.marker, choice.cutoff, choice.corrected()
         for key, meaning in _PLAIN_MEANINGS.items():
             row: Cells = {"Measure": MEASURES[key].name}
+            if corrected:
+                heading = f"To expect in new {marker.cohort.person_noun.many}"
+                row[heading] = Number(corrected.estimate(key), percent)
             for side in self.findings.each_sample:
                 estimate = side.analysis.cutoffs[index].estimate(key)
                 row[wording.data_heading(side.analysis)] = Number(estimate, percent)
-            if corrected and key in CORRECTED:
-                heading = f"To expect in new {marker.cohort.person_noun.many}"
-                row[heading] = Number(getattr(corrected, key), percent)
             rows.append(row | {"Meaning": f"… {meaning}"})
         rule = wording.rule_in_words(marker, cutoff.value)
         notes = [
@@ -234,11 +256,17 @@ def _ends(marker: Marker, strict_row: int, lax_row: int) -> Data:
     return {"low": strict, "high": lax} if marker.curve.lower else {"low": lax, "high": strict}
 
 
+def _interval_ends(choice: CutoffChoice) -> Data:
+    if (ends := choice.interval()) is None:
+        return {}
+    low, high = map(choice.marker.scale.json, ends)
+    return {"low": low, "high": high}
+
+
 def _detail_cells(choice: CutoffChoice) -> Cells:
     values = {"Cutoff": choice.marker.scale.json(choice.cutoff.value)}
-    if rows := choice.interval_rows():
-        ends = _ends(choice.marker, *rows)
-        values |= {f"Interval of the cutoff, {end}": value for end, value in ends.items()}
+    for end, value in _interval_ends(choice).items():
+        values[f"Interval of the cutoff, {end}"] = "no limit" if value is None else value
     if corrected := choice.corrected():
         values["Out-of-bag sensitivity"] = corrected.out_of_bag_sensitivity
         values["Out-of-bag specificity"] = corrected.out_of_bag_specificity

@@ -3,22 +3,23 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from roc_app.core import formats, wording
 from roc_app.core.charts.scene import Scene
 from roc_app.core.formats import elide
 from roc_app.features.cutoff.choice import CutoffChoice
-from roc_app.features.cutoff.result import CORRECTED
 from roc_app.gui.state import State
 from roc_app.gui.widgets import RIGHT, Text, button, column, row, tip
 from roc_app.stats.estimate import Estimate, Status
-from roc_app.stats.measures import HEADLINE, MEASURES
+from roc_app.stats.measures import HEADLINE, MEASURES, Measure
 
 _CORRECTED_HELP = (
     "A cutoff chosen from the data flatters itself. This is what to expect in new people, from "
     "repeating the choice in each bootstrap resample."
 )
+_APPARENT_HELP = "As counted in the same data that chose the cutoff."
 
 
 class TwoByTwo(QWidget):
@@ -68,27 +69,42 @@ def _lacks_interval(estimate: Estimate) -> bool:
 
 
 class _Line:
-    def __init__(self, grid: QGridLayout, name: str, help: str, *, quiet: bool = False) -> None:
-        self.value = Text(bold=not quiet, wrap=False)
-        self.interval = Text(muted=True, scale=0.92, wrap=False)
-        self.parts = (Text(name, muted=quiet, wrap=False), self.value, self.interval)
+    """A measure. The interval belongs to the figure in bold."""
+
+    def __init__(self, grid: QGridLayout, measure: Measure) -> None:
+        self.form = formats.of_measure(measure)
+        self.value = Text(bold=True, wrap=False)
+        self.corrected = Text(bold=True, wrap=False)
+        self.interval = Text(muted=True, scale=0.92)
+        name = Text(measure.name if len(measure.name) < 15 else measure.heading, wrap=False)
+        self.parts = (name, self.value, self.corrected, self.interval)
         line = grid.rowCount()
         for position, part in enumerate(self.parts):
-            part.setToolTip(tip(help))
+            part.setToolTip(tip(measure.help))
             part.setMinimumWidth(10)
             grid.addWidget(part, line, position)
-        self.value.setAlignment(RIGHT)
-        self.interval.setAlignment(RIGHT)
+        for part in (self.value, self.corrected, self.interval):
+            part.setAlignment(RIGHT)
 
-    def set_visible(self, visible: bool) -> None:
+    def arrange(self, *, visible: bool, corrects: bool) -> None:
         for part in self.parts:
-            part.setVisible(visible)
+            part.setVisible(visible and (corrects or part is not self.corrected))
+        font = self.value.font()
+        font.setBold(not corrects)
+        self.value.setFont(font)
+        roles = QPalette.ColorRole
+        self.value.setForegroundRole(roles.PlaceholderText if corrects else roles.WindowText)
 
-    def put(self, estimate: Estimate, form: formats.Format) -> None:
-        self.value.put(formats.value_of(estimate, form))
-        self.interval.put(
-            "no CI" if _lacks_interval(estimate) else formats.interval_of(estimate, form)
-        )
+    def put_interval(self, estimate: Estimate) -> None:
+        lacks_interval = _lacks_interval(estimate)
+        self.interval.put("no CI" if lacks_interval else formats.interval_of(estimate, self.form))
+
+
+def _heading(text: str, help: str) -> Text:
+    heading = Text(text, muted=True, scale=0.85, wrap=False)
+    heading.setToolTip(tip(help))
+    heading.setAlignment(RIGHT)
+    return heading
 
 
 class Measures(QWidget):
@@ -99,16 +115,18 @@ class Measures(QWidget):
         grid = QGridLayout()
         grid.setVerticalSpacing(2)
         grid.setHorizontalSpacing(6)
-        grid.setColumnStretch(2, 1)
-        self.lines: dict[str, _Line] = {}
-        self.corrected: dict[str, _Line] = {}
-        for key, measure in MEASURES.items():
-            name = measure.name if len(measure.name) < 16 else measure.heading
-            self.lines[key] = _Line(grid, name, measure.help)
-            if key not in HEADLINE:
-                self.lines[key].set_visible(False)
-            if key in CORRECTED:
-                self.corrected[key] = _Line(grid, "   corrected", _CORRECTED_HELP, quiet=True)
+        grid.setColumnStretch(3, 1)
+        self.headings = [
+            _heading("Apparent", _APPARENT_HELP),
+            _heading("Corrected", _CORRECTED_HELP),
+        ]
+        # The first reaches over the names, so that it does not widen its column.
+        grid.addWidget(self.headings[0], 0, 0, 1, 2)
+        grid.addWidget(self.headings[1], 0, 2)
+        self.lines = {key: _Line(grid, measure) for key, measure in MEASURES.items()}
+        # Whether the corrected figures lead.
+        self.corrects = False
+        self._arrange()
         self.more = button("More measures", self._toggle, "link")
         self.request = button(
             "Correct for optimism",
@@ -126,34 +144,41 @@ class Measures(QWidget):
     def _toggle(self) -> None:
         self.expanded = not self.expanded
         self.more.setText("Fewer measures" if self.expanded else "More measures")
-        for key, line in self.lines.items():
-            line.set_visible(self.expanded or key in HEADLINE)
+        self._arrange()
         if scene := self.state.scene():
             self.show_scene(scene)
 
+    def _arrange(self) -> None:
+        for heading in self.headings:
+            heading.setVisible(self.corrects)
+        for key, line in self.lines.items():
+            line.arrange(visible=self.expanded or key in HEADLINE, corrects=self.corrects)
+
     def show_scene(self, scene: Scene) -> None:
         findings = scene.findings
-        cutoff = scene.analysis.cutoffs[scene.active]
-        notes = []
-        for key in MEASURES if self.expanded else HEADLINE:
-            estimate = cutoff.estimate(key)
-            self.lines[key].put(estimate, formats.of_measure(MEASURES[key]))
-            if _lacks_interval(estimate):
-                notes.append(f"{estimate.reason.capitalize()}.")
-            elif estimate.low is not None:
-                notes.append(wording.allowance(scene.analysis.cohort))
-        self.level.put(f"with {wording.interval_name(scene.analysis.spec.settings)}")
         choice = CutoffChoice(findings, scene.active)
         corrected = choice.corrected()
         refusal = choice.not_corrected_in_words()
-        self.note.show_text(" ".join(filter(None, dict.fromkeys([*notes, refusal]))))
         is_chosen = scene.analysis.is_chosen(scene.active)
         status = findings.status(scene.marker)
+        corrects = is_chosen and findings.will_resample(scene.marker) and not refusal
+        if corrects != self.corrects:
+            self.corrects = corrects
+            self._arrange()
+        notes = []
+        for key in MEASURES if self.expanded else HEADLINE:
+            line = self.lines[key]
+            leading = choice.cutoff.estimate(key)
+            line.value.put(formats.value_of(leading, line.form))
+            if corrects:
+                leading = corrected.estimate(key) if corrected else Estimate(None, status=status)
+                line.corrected.put(formats.value_of(leading, line.form) if corrected else "")
+            line.put_interval(leading)
+            if _lacks_interval(leading):
+                notes.append(f"{leading.reason.capitalize()}.")
+            elif leading.low is not None:
+                notes.append(wording.allowance(scene.analysis.cohort))
+        notes.append(refusal)
+        self.note.show_text(" ".join(filter(None, dict.fromkeys(notes))))
+        self.level.put(f"with {wording.interval_name(scene.analysis.spec.settings)}")
         self.request.setVisible(is_chosen and status is Status.ON_REQUEST)
-        for key, line in self.corrected.items():
-            line.set_visible(is_chosen and findings.will_resample(scene.marker) and not refusal)
-            if corrected:
-                line.put(getattr(corrected, key), formats.percent)
-            else:
-                line.value.put("")
-                line.interval.put(formats.STATUS_WORDS[status])

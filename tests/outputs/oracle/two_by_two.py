@@ -17,7 +17,7 @@ def proportion(hits, total, settings):
     else:
         # Wilson's limits solve (p − share)² = z² p (1 − p) / total.
         k = settings.z**2 / total
-        low, high = sorted(np.roots([1 + k, -2 * share - k, share**2]))
+        low, high = np.sort(np.roots([1 + k, -2 * share - k, share**2])).clip(0, 1)
     return estimate(share, low, high)
 
 
@@ -105,12 +105,20 @@ def measures(tp, fp, fn, tn, settings):
         results["accuracy"] = proportion(tp + tn, ill + well, settings)
         results["flagged"] = proportion(tp + fp, ill + well, settings)
         jaccard = proportion(tp, tp + fp + fn, settings)
+        results["mcc"] = mcc_in_sample(sensitivity, specificity, ill, well, settings)
         results["f1"] = transformed(jaccard, lambda share: 2 * share / (1 + share))
     for key in {"youden", "balanced_accuracy", "mcc", "accuracy", "flagged", "f1"} - set(results):
         results[key] = square_and_add(
             lambda *rates, key=key: point_values(*rates, prevalence)[key], sensitivity, specificity
         )
     return {"tp": tp, "fp": fp, "fn": fn, "tn": tn, **results}
+
+
+def mcc_in_sample(sensitivity, specificity, ill, well, settings):
+    prevalence = proportion(ill, ill + well, settings)
+    return square_and_add(
+        lambda *shares: point_values(*shares)["mcc"], sensitivity, specificity, prevalence
+    )
 
 
 def _odds_ratio(tp, fp, fn, tn, settings):
