@@ -1,6 +1,6 @@
 """Three or more classes in the window, from a file with no options."""
 
-from tests.features.test_classes import DATA
+from tests.features.test_classes import COLUMNS, DATA
 from tests.outputs.reading import read_word
 
 
@@ -21,3 +21,21 @@ def test_the_window_and_its_report_lead_with_the_overall_result(app, answer, tmp
     app.act("Save project")
     app.open(project)
     assert (app.space.charts.key, app.space.tables.key) == ("class-averages", "class-averages")
+
+
+def test_logits_get_their_matrix_once_the_user_says_that_they_share_a_scale(app, tmp_path):
+    logits = DATA[COLUMNS].add(DATA.weight, axis=0).assign(diagnosis=DATA.diagnosis)
+    logits.to_csv(tmp_path / "logits.csv", index=False)
+    app.open(tmp_path / "logits.csv")
+    app.press("Each of the 4")
+
+    def has_matrix():
+        return "Confusion matrix" in app.table("class-averages").page.labels()
+
+    assert not has_matrix()
+    app.press("They share a scale")
+    assert has_matrix()
+    app.act("Three or more classes")
+    app.press("They are no probabilities", app.dialog)
+    app.press("Draw the curves", app.dialog)
+    assert not has_matrix()
