@@ -18,6 +18,7 @@ MODULES = [
     "classes",
     "fixed_cutoffs",
     "chosen_cutoffs",
+    "subgroups",
 ]
 
 

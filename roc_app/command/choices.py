@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from roc_app import features
-from roc_app.command import columns, design, models, per_score, reading, settings, steps
+from roc_app.command import columns, design, models, per_score, reading, settings, steps, subgroups
 from roc_app.command.given import Given, Use, uses_of, with_given
 from roc_app.command.projects import choose_for_project
 from roc_app.core.assumptions import Assumptions
@@ -29,7 +29,7 @@ GROUPS = {
     "study design": design.OPTIONS,
     "reading the file": reading.OPTIONS,
     "preparing the table": steps.OPTIONS,
-    "cutoff": (*per_score.CUTOFF_OPTIONS, *columns.VALIDATION_OPTIONS),
+    "cutoff": (*per_score.CUTOFF_OPTIONS, *subgroups.OPTIONS, *columns.VALIDATION_OPTIONS),
     "intervals": settings.OPTIONS,
     "models": models.OPTIONS,
     "further results": tuple(features.OPTIONS.values()),
@@ -97,7 +97,7 @@ def _with_choices(
     spec = with_roles_and_settings(Spec() if reading.FRESH in given else project.spec, given, table)
     needs_score = not features.asks_about_every_column(spec)
     spec, assumed = guess(table, spec, project.steps, score=needs_score)
-    spec = per_score.apply(spec, given, table)
+    spec = subgroups.apply(per_score.apply(spec, given, table), given, table)
     return project.with_analysis(spec=spec, fits_data=True).prepared(progress), assumed
 
 
@@ -123,6 +123,7 @@ def uses(choices: Choices) -> Iterator[Use]:
     for step in choices.steps:
         yield from step.as_options()
     yield from per_score.uses(choices.spec)
+    yield from subgroups.uses(choices.spec)
     yield from uses_of(_PLAIN_OPTIONS, choices.spec, Spec())
 
 

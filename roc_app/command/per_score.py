@@ -63,7 +63,7 @@ def apply(spec: Spec, given: Given, table: Table) -> Spec:
     for text in given.get(ORDER, ()):
         name, words = column_and_rest(ORDER, text, table)
         spec = spec.with_score(_known_position(name, spec, table), order=from_list(words))
-    for aim in _aims(ZONES, given, spec, table):
+    for aim in aims(ZONES, given, spec, table):
         spec = spec.with_score(aim.index, zones=from_list(aim.value))
     return _with_costs(_with_cutoffs(spec, given, table), given)
 
@@ -99,7 +99,7 @@ class _Aim:
     is_named: bool
 
 
-def _aims(option: Option[Any], given: Given, spec: Spec, table: Table) -> Iterator[_Aim]:
+def aims(option: Option[Any], given: Given, spec: Spec, table: Table) -> Iterator[_Aim]:
     for text in given.get(option, ()):
         if aim := _named_aim(option, text, spec, table):
             yield aim
@@ -128,7 +128,7 @@ def _named_aim(option: Option[Any], text: str, spec: Spec, table: Table) -> _Aim
 def _with_cutoffs(spec: Spec, given: Given, table: Table) -> Spec:
     choices: dict[tuple[bool, int], Goal | Fixed] = {}
     for option in (RULE, CUTOFF, PICKED):
-        for aim in _aims(option, given, spec, table):
+        for aim in aims(option, given, spec, table):
             if (aim.is_named, aim.index) in choices:
                 raise InputError(
                     f"“{spec.scores[aim.index].column}” has more than one cutoff or rule. Aim each "

@@ -226,6 +226,8 @@ def _checked(analysis: Analysis) -> Analysis:
     _ = analysis.cutoffs
     for index in range(len(analysis.markers)):
         analysis.zone_edges(index)
+        for _, cutoff in analysis.spec.scores[index].group_cutoffs:
+            _rule_or_value(analysis.development.markers[index], cutoff)
     return analysis
 
 

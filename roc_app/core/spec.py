@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from roc_app.core.kinds import LevelAndColumn, ModalityName, Rename, ScoreName
+from roc_app.core.kinds import ColumnName, LevelAndColumn, ModalityName, Rename, ScoreName, Switch
 from roc_app.core.model_spec import Modelling, ModelSpec
 from roc_app.core.options import Option, OptionValues
 from roc_app.core.study_design import StudyDesign
@@ -21,6 +21,13 @@ OTHERS = "*"
 # The path of a SecondFile that is another sheet of the data's own workbook.
 OWN_WORKBOOK = ""
 RESAMPLING = ("auto", "always", "never")
+GROUP = Option[str | None]("group", ColumnName(), "subgroups")
+RULE_PER_GROUP = Option[bool](
+    "rule_per_group",
+    Switch(),
+    "let the rule choose a cutoff within each subgroup",
+    label="The rule chooses a cutoff in each subgroup",
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,8 @@ class Score:
     cutoff: Goal | Fixed = field(default_factory=Goal)
     # The cutoffs between bands. Two of them make a rule-out, a grey and a rule-in zone.
     zones: tuple[str, ...] = ()
+    # The subgroups that were given a cutoff of their own, in the order of their names.
+    group_cutoffs: tuple[tuple[str, Fixed], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -116,7 +125,20 @@ class Spec:
         return value
 
     def with_option(self, option: Option[T], value: T) -> Self:
-        return replace(self, options=self.options.with_value(option, value))
+        spec = replace(self, options=self.options.with_value(option, value))
+        return spec if spec.get(GROUP) == self.get(GROUP) else spec._for_other_subgroups()
+
+    def _for_other_subgroups(self) -> Self:
+        """The cutoffs of the last ones mean nothing for them."""
+        scores = tuple(replace(score, group_cutoffs=()) for score in self.scores)
+        options = (
+            self.options if self.get(GROUP) else self.options.with_value(RULE_PER_GROUP, False)
+        )
+        return replace(self, scores=scores, options=options)
+
+    def with_group_cutoff(self, index: int, level: str, cutoff: Fixed) -> Self:
+        cutoffs = dict(self.scores[index].group_cutoffs) | {level: cutoff}
+        return self.with_score(index, group_cutoffs=tuple(sorted(cutoffs.items())))
 
     def with_score(self, index: int, **changes: Any) -> Self:
         scores = list(self.scores)
@@ -215,7 +237,7 @@ class Spec:
         for index in indexes:
             score = self.scores[index]
             cutoff = score.cutoff if isinstance(score.cutoff, Goal) else Goal()
-            spec = spec.with_score(index, lower=not score.lower, cutoff=cutoff)
+            spec = spec.with_score(index, lower=not score.lower, cutoff=cutoff, group_cutoffs=())
         return spec
 
     def with_settings(self, **changes: Any) -> Self:
@@ -228,7 +250,9 @@ class Spec:
         return replace(self, design=design, options=options)
 
     def without_cutoffs(self) -> Self:
-        scores = tuple(replace(score, cutoff=Goal(), zones=()) for score in self.scores)
+        scores = tuple(
+            replace(score, cutoff=Goal(), zones=(), group_cutoffs=()) for score in self.scores
+        )
         return replace(self, scores=scores)
 
     def with_columns(self, rename: Rename) -> Self:
@@ -250,7 +274,7 @@ class Spec:
         if isinstance(validation, Holdout):
             column = rename(validation.column)
             validation = replace(validation, column=column) if column else None
-        return replace(
+        spec = replace(
             self,
             outcome=outcome,
             scores=tuple(replace(score, column=name) for name, score in scores.items()),
@@ -261,6 +285,7 @@ class Spec:
             validation=validation,
             options=self.options.with_columns(renamed),
         )
+        return spec if spec.get(GROUP) else spec._for_other_subgroups()
 
     @property
     def measured(self) -> tuple[str, ...]:

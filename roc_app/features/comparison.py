@@ -161,7 +161,7 @@ class Comparisons(Result):
         ]
         if margin is not None:
             for row, pair in zip(rows, pairs, strict=True):
-                row["A non-inferior"] = _verdict(pair)
+                row["A non-inferior"] = verdict(pair)
             notes.append(
                 f"Non-inferior: the interval lies above −{margin:g} (one-sided p, not adjusted)."
             )
@@ -178,7 +178,7 @@ class Comparisons(Result):
             {
                 "A − B": _label(pair, names),
                 "n": count(pair.rows),
-                name: _difference_cell(difference(pair), form),
+                name: difference_cell(difference(pair), form),
             }
             for pair in pairs
         ]
@@ -198,8 +198,8 @@ class Comparisons(Result):
         for pair in pairs:
             rows.append({"A − B": _label(pair, rules), "n": count(pair.rows)})
             if calls := self.at_cutoffs(pair):
-                rows[-1]["Sensitivity, points"] = _difference_cell(calls.sensitivity, points)
-                rows[-1]["Specificity, points"] = _difference_cell(calls.specificity, points)
+                rows[-1]["Sensitivity, points"] = difference_cell(calls.sensitivity, points)
+                rows[-1]["Specificity, points"] = difference_cell(calls.specificity, points)
         note = self._tests_note(
             f"Tango’s interval and McNemar’s exact test, on {self._those} have both scores. "
             "The test is the more cautious, and may not reject where the interval excludes zero."
@@ -354,7 +354,7 @@ def _untested(pair: Comparison, reason: str) -> Comparison:
     return Comparison(pair.a, pair.b, pair.rows, pair.auc_a, pair.auc_b, gap)
 
 
-def _verdict(pair: Comparison) -> str:
+def verdict(pair: Comparison) -> str:
     if pair.noninferior is None:
         return "no test"
     return f"{'yes' if pair.noninferior else 'not shown'}, {p_phrase(pair.p_noninferior)}"
@@ -364,7 +364,7 @@ def _unadjusted(pairs: Sequence[Comparison]) -> str:
     return " Not adjusted for several comparisons." if len(pairs) > 1 else ""
 
 
-def _difference_cell(difference: Estimate, form: formats.Format) -> Number:
+def difference_cell(difference: Estimate, form: formats.Format) -> Number:
     return Number(difference, form, shows_p=True, undefined=None)
 
 

@@ -9,7 +9,7 @@ from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
 from roc_app.core.feature import Cite, Feature, Result, RowLabels, Samples, Tab, Topic
 from roc_app.core.holdout import drawn_rows
 from roc_app.core.notices import Notice
-from roc_app.core.spec import RandomHoldout
+from roc_app.core.spec import GROUP, RandomHoldout
 from roc_app.core.tables import (
     Cells,
     Number,
@@ -21,11 +21,13 @@ from roc_app.core.tables import (
     total,
 )
 from roc_app.data.words import ROW, Noun
+from roc_app.features.subgroups.strategy import Strategy
 from roc_app.stats.counts import CELLS
 from roc_app.stats.measures import HEADLINE
 
 # With fewer, a sensitivity near 80% is not known to within 11 points.
 FEW_HELD_OUT = 50
+_MEASURES = (*HEADLINE, "lr_positive", "lr_negative")
 
 
 class Validation(Result):
@@ -33,6 +35,20 @@ class Validation(Result):
         return self.analysis.validation is not None
 
     def notices(self) -> list[Notice]:
+        return self._without_subgroups() + self._few_held_out()
+
+    def _without_subgroups(self) -> list[Notice]:
+        column = self.spec.get(GROUP)
+        if column is None or self.analysis.leading.cohort.table.has([column]):
+            return []
+        return [
+            Notice(
+                f"There is no column “{column}”, so subgroups, and any cutoffs of their own, are "
+                "of the development data only."
+            )
+        ]
+
+    def _few_held_out(self) -> list[Notice]:
         if not isinstance(self.spec.validation, RandomHoldout):
             return []
         cohort = self.analysis.leading.cohort
@@ -66,7 +82,21 @@ class Validation(Result):
             wording.what_if(marker),
         ]
         title = f"Validation of {wording.condition(marker, cutoff.value)}"
-        return [ResultTable.of_columns(title, columns, notes)]
+        return [ResultTable.of_columns(title, columns, notes), *self._own_cutoffs(index)]
+
+    def _own_cutoffs(self, index: int) -> list[ResultTable]:
+        """The same for the subgroups together, where they have cutoffs of their own."""
+        sides = [Strategy(side) for side in self.findings.each_sample]
+        if not all(side.applies() and side.has_own_cutoffs(index) for side in sides):
+            return []
+        columns = [
+            (wording.data_heading(side.analysis), measure_cells(together, _MEASURES))
+            for side in sides
+            if (together := side.together(index))
+        ]
+        title = f"Validation of {sides[-1].in_words(index)}"
+        note = wording.interval_note(self.analysis.cohort, self.settings)
+        return [ResultTable.of_columns(title, columns, [note])] if columns else []
 
     def methods(self, cite: Cite) -> list[str]:
         subject = "The model and each cutoff were" if self.spec.models else "The cutoff was"
@@ -88,7 +118,7 @@ def _cells(analysis: Analysis, index: int) -> Cells:
         **size_cell(*marker.curve.sizes),
         "AUC": Number(marker.result.auc),
         wording.weighted(marker, " / ".join(counts)): Numbers(counts),
-        **measure_cells(cutoff, (*HEADLINE, "lr_positive", "lr_negative")),
+        **measure_cells(cutoff, _MEASURES),
         f"{_left_out_noun(analysis).title} left out": count(marker.excluded),
     }
 

@@ -126,6 +126,8 @@ def _caption(scene: Scene, kinds: list[ChartKind], number: int) -> str:
         parts.append("Validation data.")
     captions = dict.fromkeys(kind.caption(scene) for kind in kinds if kind.caption)
     parts += captions
+    if scene.look.mark_cutoff:
+        parts += filter(None, (kind.about_marks(scene) for kind in kinds))
     if scene.findings.headline and not captions:
         # The report's title does not say who is positive.
         parts.append(f"Positive: {wording.positive_class(scene.analysis.cohort)}.")

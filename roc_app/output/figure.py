@@ -136,8 +136,10 @@ def _whole_caption(scene: Scene, kinds: list[ChartKind], charts: list[Chart]) ->
     if len(of_kinds) == len(kinds):
         lines = [wording.which_data(scene.analysis)]
     else:
-        has_marks = any(kind.marks(scene) for kind in kinds)
+        has_marks = any(kind.marks(scene) and not kind.about_marks(scene) for kind in kinds)
         lines = caption(scene, charts, has_marks and scene.look.mark_cutoff)
+    if scene.look.mark_cutoff:
+        lines += [kind.about_marks(scene) for kind in kinds]
     return [line for line in dict.fromkeys(lines + of_kinds) if line]
 
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from roc_app.arrays import Bools, Floats, Ints
-from roc_app.stats.areas import TINY
+from roc_app.stats.areas import TINY, roc_area
 from roc_app.stats.counts import ROUNDING
+from roc_app.stats.curve import Curve
 from roc_app.stats.delong import placements
 from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate
@@ -21,46 +22,80 @@ NOT_APART = "no test available: under this study design the groups may not be in
 
 
 class Dependence(NamedTuple):
-    """How the errors of several AUCs go together."""
+    """How the errors of several statistics go together."""
 
     # NaN for a pair where it is unknown.
     correlations: Floats
     # Of the sample that they all came from. No test between them has more.
     degrees_of_freedom: float = math.inf
 
+    def chi_square(self, values: Floats, ses: Floats) -> float | None:
+        """Wald's statistic, that the values are all equal. None where it cannot be formed."""
+        if np.isnan(self.correlations).any():
+            return None
+        contrasts = np.diff(np.eye(len(values)), axis=0)
+        covariance = contrasts @ (self.correlations * np.outer(ses, ses)) @ contrasts.T
+        rank = np.linalg.matrix_rank(covariance, ROUNDING * np.max(ses) ** 2, hermitian=True)
+        if rank < len(contrasts):
+            return None
+        gaps = contrasts @ values
+        return float(gaps @ np.linalg.solve(covariance, gaps))
 
-@np.errstate(divide="ignore", invalid="ignore")
+
 def within_one_sample(
     results: Sequence[Evaluation], rows: Iterable[Ints], positive: Bools, design: Design
 ) -> Dependence:
     """For subgroups, which may share clusters or strata. `rows` has each one's, in the design."""
     correlations = _of_separate_samples(results).correlations
-    if np.isnan(correlations).any():
-        covariance = _joint_covariance(results, rows, positive, design)
-        se = np.sqrt(covariance.diagonal())
-        correlations = covariance / np.outer(se, se)
+    if not np.isnan(correlations).any():
+        return Dependence(correlations, design.degrees_of_freedom)
+    effects = [auc_effects(result.curve) for result in results]
+    return joint_dependence(effects, list(rows), (positive, ~positive), design)
+
+
+def auc_effects(curve: Curve) -> Floats:
+    """What each of a study design's rows adds to the error of the AUC."""
+    assert curve.ranked is not None
+    effects = np.zeros(len(curve.ranked.positive))
+    auc = roc_area(curve.tp, curve.fp)
+    other_class_sizes = (curve.negatives, curve.positives)
+    by_step = placements(curve.tp, curve.fp)
+    for side, members in enumerate(curve.classes()):
+        placed = by_step[side][members.cell_of] / (2 * other_class_sizes[side])
+        # A subgroup may weigh its rows afresh, as it does for censoring.
+        weights = 1 if curve.design.weights is None else curve.design.weights[members.rows]
+        effects[members.rows] = (placed - auc) * weights / members.totals.sum()
+    return effects
+
+
+def joint_dependence(
+    effects: Sequence[Floats], rows: Sequence[Ints], classes: Sequence[Bools], design: Design
+) -> Dependence:
+    """Each subgroup's statistic, written as a mean over all the sample's rows in these classes.
+
+    For each subgroup, `effects` has what each of its `rows` adds to the statistic's error.
+    """
+    groups = [design.cells(members) for members in classes]
+    deviations = []
+    for members, group in zip(classes, groups, strict=True):
+        shares = np.maximum(group.totals / group.totals.sum(), TINY)
+        values = np.zeros((len(effects), len(group.rows)))
+        for index, subgroup in enumerate(rows):
+            is_member = members[subgroup]
+            cells = group.rows.searchsorted(subgroup[is_member])
+            values[index, cells] = effects[index][is_member] / shares[cells]
+        deviations.append(values)
+    covariance = design.covariance(groups, deviations)
+    # A statistic that shows no variance, or only rounding errors, goes with no other.
+    se = np.sqrt(covariance.diagonal().clip(min=ROUNDING))
+    correlations = covariance / np.outer(se, se)
+    np.fill_diagonal(correlations, 1)
     return Dependence(correlations, design.degrees_of_freedom)
 
 
-def _joint_covariance(
-    results: Sequence[Evaluation], rows: Iterable[Ints], positive: Bools, design: Design
-) -> Floats:
-    """Each subgroup's AUC, written as a mean over all the sample's rows."""
-    classes = [design.cells(members) for members in (positive, ~positive)]
-    deviations = [np.zeros((len(results), len(group.rows))) for group in classes]
-    for index, (result, subgroup) in enumerate(zip(results, rows, strict=True)):
-        curve = result.curve
-        other_class_sizes = (curve.negatives, curve.positives)
-        by_step = placements(curve.tp, curve.fp)
-        for side, members in enumerate(curve.classes()):
-            placed = by_step[side][members.cell_of] / (2 * other_class_sizes[side])
-            # A subgroup may weigh its rows afresh, as it does for censoring.
-            weights = 1 if curve.design.weights is None else curve.design.weights[members.rows]
-            effects = (placed - float(result.auc)) * weights / members.totals.sum()
-            cells = classes[side].rows.searchsorted(subgroup[members.rows])
-            shares = classes[side].totals[cells] / classes[side].totals.sum()
-            deviations[side][index, cells] = effects / np.maximum(shares, TINY)
-    return design.covariance(classes, deviations)
+def spread_of(first: float, second: float, correlation: float) -> float:
+    """Of the difference of two statistics with these spreads."""
+    return math.sqrt(max(first**2 + second**2 - 2 * correlation * first * second, 0))
 
 
 def compare_unpaired(
@@ -83,23 +118,20 @@ def heterogeneity(
 
     It is formed on the logit scale, where its rate of false alarms stays as stated.
     """
-    correlations, most_df = dependence or _of_separate_samples(results)
+    dependence = dependence or _of_separate_samples(results)
     rows = sum(map(_observations, results))
     df = len(results) - 1
     untested = OverallTest(rows, None, df, None)
-    if np.isnan(correlations).any() or not all(result.auc.se for result in results):
+    if not all(result.auc.se for result in results):
         return untested
     aucs = np.array([result.auc.value for result in results], dtype=float)
     logits = np.log(aucs / (1 - aucs))
     logit_ses = np.array([result.auc.se for result in results], dtype=float) / (aucs * (1 - aucs))
-    contrasts = np.diff(np.eye(len(results)), axis=0)
-    covariance = contrasts @ (correlations * np.outer(logit_ses, logit_ses)) @ contrasts.T
-    if np.linalg.matrix_rank(covariance, hermitian=True, rtol=ROUNDING) < df:
+    statistic = dependence.chi_square(logits, logit_ses)
+    if statistic is None:
         return untested
-    gaps = contrasts @ logits
-    statistic = float(gaps @ np.linalg.solve(covariance, gaps))
-    design_df = min(most_df, *(_design_df(result.curve.design) for result in results))
-    p = wald_p(statistic, df, design_df)
+    of_each = (result.curve.design.degrees_of_freedom for result in results)
+    p = wald_p(statistic, df, min(dependence.degrees_of_freedom, *of_each))
     return untested if p is None else OverallTest(rows, statistic, df, p)
 
 
@@ -118,15 +150,7 @@ def _observations(result: Evaluation) -> int:
 
 
 def _degrees_of_freedom(result: Evaluation) -> float:
-    return min(_observations(result) - 1, _design_df(result.curve.design))
-
-
-def _design_df(design: Design) -> float:
-    """A survey's subgroup keeps the whole sample's, though it may lie in a few of its clusters."""
-    if design.clusters is None:
-        return design.degrees_of_freedom
-    clusters = int(np.count_nonzero(np.bincount(design.clusters)))
-    return min(design.degrees_of_freedom, clusters - 1)
+    return min(_observations(result) - 1, result.curve.design.degrees_of_freedom)
 
 
 def _difference(

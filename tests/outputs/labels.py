@@ -9,6 +9,11 @@ has one, and names the oracle's value that it must be. `{name%}` is in percent w
 VALIDATION = r"(?i)in the validation data|^(Note: )?validation\b(?! of)|[(,] ?validation\b"
 DEVELOPMENT = r"(?i)in the development data|^development\b|[(,] ?development\b"
 CORRECTED = r"[Cc]orrected for optimism|To expect in new people"
+CORRECTED = r"Corrected for optimism|To expect in new people"
+# Titles under which a pair, or a subgroup, has other results than elsewhere.
+GAPS = r"Gaps in (sensitivity|specificity)"
+WITHIN = r" − .* in each subgroup"
+INTERACTION = r"Tests that a difference in AUC"
 
 # By a table's first heading: the list in which the oracle has the subject of each row.
 ROW_SUBJECTS = {
@@ -25,12 +30,12 @@ ROW_SUBJECTS = {
 ZONE_NAMES = ["Rule in", "Grey zone", "Rule out"]
 # The same for the workbook's summary, by the start of the table's title.
 SUMMARY_SUBJECTS = {
-    "Subgroups at": "groups",
+    "Subgroups at|.* in each subgroup": "groups",
     "Zones of": "zones",
     "Classes of|Each class in|Confusion matrix": "classes",
     "Coefficients": "terms",
     "Markers by AUC": "ranking",
-    "Comparison|Non-inferiority|AUC of .* between": "pairs",
+    "Comparison|Non-inferiority|Gaps in|Tests that a difference|AUC of .* between": "pairs",
 }
 # Tables of checklist items and checksums, by their first heading.
 NO_RESULTS = {"Item"}
@@ -125,6 +130,10 @@ CELLS = {
     r"A non-inferior": "(yes|not shown), p {p_noninferior}",
     r"Sensitivity, points": "{sensitivity_difference%}, p {sensitivity_difference.p}",
     r"Specificity, points": "{specificity_difference%}, p {specificity_difference.p}",
+    r"Gap in \w+, points": "{difference%}",
+    r"Subgroups tested": "{tested}",
+    r"Difference in .* less that in .*": "{difference}",
+    r"Cutoffs of A, B": "≥ {first_cutoff}, ≥ {second_cutoff}",
     # Risks and models
     r"Calibration intercept.*": "{calibration.intercept}",
     r"Calibration slope.*": "{calibration.slope}",
@@ -215,6 +224,9 @@ PHRASES = [
     r"The smaller class has only {positives}",
     r"χ² = {overall.chi_square} on {overall.df} df, p {overall.p}, n = {overall.rows}",
     r"for {number_of_pairs} comparisons",
+    r"the same in all subgroups\? p {gaps.p}",
+    r"minus that of \w+ was {within.0.difference} for .*, {within.1.difference} for .*; for a "
+    r"difference between these, p {interaction.p}",
     r"for {number_ranked} markers",
     r"and {number_of_further_scores} more as a test",
     r"(lies above −|margin was |margin \| ){margin}",

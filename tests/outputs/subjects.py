@@ -17,6 +17,8 @@ class Subject:
     corrected: bool = False
     # The subgroup, zone, class, term, ranked column or pair that is spoken of.
     row: dict = field(default_factory=dict)
+    # Where a title says so: the rows that stand in place of the usual pairs or subgroups.
+    titled_rows: dict = field(default_factory=dict)
 
     def after_reading(self, text):
         changes = {}
@@ -34,7 +36,24 @@ class Subject:
             # As in a legend.
             if text.startswith(f"{row['name']}: "):
                 subject = replace(subject, row=row)
-        return replace(subject, score=names[0]) if names else subject
+        subject = replace(subject, score=names[0]) if names else subject
+        return subject._under_title(text)
+
+    def _under_title(self, text):
+        if match := re.search(labels.GAPS, text):
+            gaps = self._results["group_gaps"][match[1]]
+            return replace(self, titled_rows={"pairs": gaps["pairs"], "gaps": gaps})
+        if re.search(labels.WITHIN, text):
+            return replace(self, titled_rows={"groups": self._by_group["groups"]})
+        if re.search(labels.INTERACTION, text):
+            return replace(
+                self, titled_rows={"pairs": [self._by_group | self._by_group["interaction"]]}
+            )
+        return self
+
+    @property
+    def _by_group(self):
+        return self.expected.get("comparisons_by_group", [{}])[0]
 
     def of_row(self, kind, label):
         if kind is None:
@@ -61,6 +80,8 @@ class Subject:
         return self._marker if self.development else self._marker.get("validation", self._marker)
 
     def _rows(self, kind):
+        if kind in self.titled_rows:
+            return self.titled_rows[kind]
         if kind == "pairs":
             return self._pairs_of_scores + self._results.get("group_comparisons", [])
         if kind == "classes":
@@ -91,6 +112,11 @@ class Subject:
         found = {
             **self.expected,
             "development": self._marker,
+            "gaps": self.titled_rows.get("gaps"),
+            "within": self._by_group.get("groups"),
+            "interaction": self._by_group.get("interaction"),
+            "first_cutoff": self.expected["markers"][0]["cutoff"]["value"],
+            "second_cutoff": self.expected["markers"][-1]["cutoff"]["value"],
             "overall": self.expected.get("overall") or results.get("group_overall"),
             "number_of_pairs": sum(
                 pair["p"] is not None for pair in self._pairs_of_scores or self._rows("pairs")

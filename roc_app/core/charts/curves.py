@@ -71,7 +71,7 @@ def series(
 
 
 def roc_chart(scene: Scene, named: Named, *, can_pick: bool = False) -> Chart:
-    """With `can_pick`, the markers are the scores, and a click on one moves its cutoff."""
+    """With `can_pick`, a click on a curve moves its cutoff."""
     tracks = [
         CurveTrack.of(index, marker, roc_points, scene.zoom)
         for index, (_, marker) in enumerate(named)

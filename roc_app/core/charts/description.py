@@ -159,6 +159,8 @@ class Chart:
     y: Axis
     layers: list[Layer]
     tracks: list[Track] = field(default_factory=list)
+    # Where the tracks are not the scores but `markers`: a spec with one's cutoff at a row.
+    with_cutoff: Callable[[Spec, int, int], Spec] | None = None
     # A chart has tracks or a handle, not both.
     handle: Handle | None = None
     square: bool = False

@@ -11,6 +11,7 @@ from roc_app.core.figure_spec import Look
 from roc_app.core.findings import Findings
 from roc_app.core.formats import left_to_right
 from roc_app.core.marker import Marker
+from roc_app.core.wording import in_data
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,8 @@ class ChartKind:
     # What stays when the cutoff moves, and what moves with it.
     describe: Callable[[Scene], Chart]
     marks: Callable[[Scene], list[Layer]] = lambda scene: []
+    # What a caption says of its marks, where they are not the selected cutoff.
+    about_marks: Callable[[Scene], str] = lambda scene: ""
     applies: Callable[[Scene], bool] = lambda scene: True
     # For a chart that is not of positives and negatives: what a caption says in their place.
     caption: Callable[[Scene], str] | None = None
@@ -94,10 +97,16 @@ class ChartKind:
     report_figure: str = ""
     # It shows the validation and the development data together.
     shows_both: bool = False
+    # Its own labels do not say which of the two it shows, so its x axis is made to.
+    adds_data_name: bool = False
 
     def build(self, scene: Scene) -> Chart:
         """With what other features add to it."""
         chart = self.describe(scene)
+        if self.adds_data_name:
+            chart = replace(
+                chart, x=replace(chart.x, label=chart.x.label + in_data(scene.analysis))
+            )
         results = (result for _, result in scene.findings.results())
         added = [layer for result in results for layer in result.layers(chart, scene)]
         return replace(chart, layers=chart.layers + added)

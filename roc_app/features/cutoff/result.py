@@ -58,7 +58,8 @@ class Cutoffs(Result):
             choice.interval_in_words(),
             near.strip(),
         ]
-        return [_two_by_two(choice.marker, choice.cutoff, notes), self._measures(choice)]
+        title = wording.rule_in_words(choice.marker, choice.cutoff.value)
+        return [two_by_two(title, choice.marker, choice.cutoff, notes), self._measures(choice)]
 
     def _measures(self, choice: CutoffChoice) -> ResultTable:
         marker, cutoff = choice.marker, choice.cutoff
@@ -226,12 +227,14 @@ class Cutoffs(Result):
         ]
         return [
             f"{rule}. {in_people.per_thousand(marker, cutoff)}",
-            _two_by_two(marker, cutoff, [choice.how_chosen()], wording.in_data(self.analysis)),
+            two_by_two(
+                rule + wording.in_data(self.analysis), marker, cutoff, [choice.how_chosen()]
+            ),
             ResultTable.of_rows("At this cutoff", rows, notes),
         ]
 
 
-def _two_by_two(marker: Marker, cutoff: Cutoff, notes: list[str], ending: str = "") -> ResultTable:
+def two_by_two(title: str, marker: Marker, cutoff: Cutoff, notes: list[str]) -> ResultTable:
     cohort = marker.cohort
     classes = [f"{cohort.positive_name} (positive)", f"{cohort.negative_name} (negative)"]
     rows: list[list[Cell]] = [
@@ -245,7 +248,6 @@ def _two_by_two(marker: Marker, cutoff: Cutoff, notes: list[str], ending: str = 
             ("Total", marker.curve.positives, marker.curve.negatives),
         )
     ]
-    title = wording.rule_in_words(marker, cutoff.value) + ending
     headings = ["", *classes, wording.weighted(marker, "Total")]
     notes = [wording.observed_cells(cutoff), *notes]
     return ResultTable(title, headings, rows, notes, by_columns=True)

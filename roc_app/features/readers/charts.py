@@ -58,6 +58,7 @@ def _aucs(scene: Scene) -> Chart:
 
 CURVES = ChartKind(
     key="readers",
+    adds_data_name=True,
     title="ROC curves of each reader (thin) and of the average reader",
     describe=_curves,
     applies=lambda scene: ReaderArms(scene.findings).applies(),
@@ -65,6 +66,7 @@ CURVES = ChartKind(
 )
 AUCS = ChartKind(
     key="reader-aucs",
+    adds_data_name=True,
     title="Each reader’s AUC",
     describe=_aucs,
     applies=CURVES.applies,

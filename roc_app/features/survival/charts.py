@@ -192,6 +192,7 @@ def _has_zones(scene: Scene) -> bool:
 
 BY_SIDE = ChartKind(
     key="survival",
+    adds_data_name=True,
     title="Time to event on each side of the cutoff",
     describe=partial(_describe, by_zone=False),
     caption=partial(_caption, by_zone=False),
@@ -201,6 +202,7 @@ BY_SIDE = ChartKind(
 )
 BY_ZONE = ChartKind(
     key="survival-zones",
+    adds_data_name=True,
     title="Time to event in each zone",
     describe=partial(_describe, by_zone=True),
     caption=partial(_caption, by_zone=True),

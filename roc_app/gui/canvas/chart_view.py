@@ -32,6 +32,8 @@ class _Drag:
 
     # The zone edge that is held, or None for the cutoff itself.
     edge: int | None
+    # The curve whose cutoff is held, where that is not a score's but a subgroup's, say.
+    track: Track | None = None
 
 
 class ChartView(SceneView):
@@ -159,6 +161,10 @@ class ChartView(SceneView):
 
     def _start_drag(self, scene: Scene, pointer: QPointF) -> None:
         self.plot.setFocus()
+        if self.plot.chart and self.plot.chart.with_cutoff:
+            self._drag = _Drag(None, picking.nearest_on_any_track(self.plot, scene, pointer).track)
+            self._continue_drag(self._drag, scene, pointer)
+            return
         self._drag = _Drag(picking.zone_edge_at(self.plot, scene, pointer))
         if self._drag.edge is None:
             hit = picking.nearest_on_any_track(self.plot, scene, pointer)
@@ -166,6 +172,11 @@ class ChartView(SceneView):
             self.state.pick(hit.row, self._drag)
 
     def _continue_drag(self, drag: _Drag, scene: Scene, pointer: QPointF) -> None:
+        chart = self.plot.chart
+        if drag.track and chart and chart.with_cutoff:
+            row = picking.nearest_row(self.plot, drag.track, pointer)
+            self.state.change(chart.with_cutoff(self.state.spec, drag.track.index, row), drag)
+            return
         track = picking.active_track(self.plot, scene)
         if track is None:
             return

@@ -32,6 +32,9 @@ def tracks_of(plot: Plot) -> list[Track]:
 
 
 def active_track(plot: Plot, scene: Scene) -> Track | None:
+    """None where the tracks are not the scores."""
+    if plot.chart and plot.chart.with_cutoff:
+        return None
     return next((track for track in tracks_of(plot) if track.index == scene.active), None)
 
 
@@ -72,7 +75,10 @@ def hover_marks(plot: Plot, scene: Scene, pointer: QPointF) -> list[Layer]:
     hit = nearest_on_any_track(plot, scene, pointer)
     if hit.distance > HOVER_REACH:
         return []
-    text = _describe(scene.analysis.markers[hit.track.index], hit.row)
+    markers = (
+        plot.chart.markers if plot.chart and plot.chart.with_cutoff else scene.analysis.markers
+    )
+    text = _describe(markers[hit.track.index], hit.row)
     x, y = hit.track.locate(hit.row)
     if y is None:
         _, (bottom, top) = plot.box.viewRange()

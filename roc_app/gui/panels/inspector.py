@@ -16,6 +16,7 @@ from roc_app.gui.panels.cost_summary import CostSummary
 from roc_app.gui.panels.data_switch import DataSwitch
 from roc_app.gui.panels.results import Measures, TwoByTwo
 from roc_app.gui.panels.rule_chooser import RuleChooser
+from roc_app.gui.panels.subgroup_cutoffs import SubgroupCutoffs
 from roc_app.gui.panels.what_if import WhatIf
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
@@ -69,6 +70,7 @@ class Inspector(SceneView):
         self.table = TwoByTwo(state)
         self.measures = Measures(state)
         self.cost = CostSummary(state)
+        self.subgroups = SubgroupCutoffs(state)
         self.what_if = WhatIf(state)
         self.sentence = Text()
         self.advice = Text(muted=True, scale=0.92)
@@ -86,6 +88,7 @@ class Inspector(SceneView):
                 self.cost,
                 self.sentence,
                 self.advice,
+                self.subgroups,
                 column(self.origin, self.round, spacing=1),
                 None,
                 self.what_if,
@@ -139,7 +142,7 @@ class Inspector(SceneView):
             self.field.setText(formats.cutoff_text(marker, cutoff.value))
             self.error.hide()
         self.chooser.show_choice(analysis.spec.cutoff_for(index), marker)
-        for part in (self.table, self.cost, self.measures, self.what_if):
+        for part in (self.table, self.cost, self.measures, self.subgroups, self.what_if):
             part.show_scene(scene)
         self.sentence.put(in_people.per_thousand(marker, cutoff))
         advice = (

@@ -60,6 +60,7 @@ class RocTable(SceneView):
         super().__init__(state)
         self.view = LongTableView("ROC table")
         self.marker: Marker | None = None
+        self._data_name = ""
         self.costs: Costs | None = None
         self.columns: list[RocColumn] = []
         self.order = _Order.by_cutoff(0, strictest_first=True)
@@ -104,6 +105,7 @@ class RocTable(SceneView):
         costs = scene.analysis.spec.costs_for(scene.active)
         if scene.marker is not self.marker or costs != self.costs:
             self.marker = scene.marker
+            self._data_name = scene.analysis.data_name
             self.costs = costs
             self.order = _Order.by_cutoff(len(scene.marker.curve), strictest_first=True)
             self._fill()
@@ -155,10 +157,14 @@ class RocTable(SceneView):
             ((i, descending) for i, c in enumerate(columns) if c.key == key), None
         )
         self.view.cells.fill(
-            [c.title(marker) for c in columns], len(marker.curve), cells, [c.help for c in columns]
+            self._titles(marker), len(marker.curve), cells, [c.help for c in columns]
         )
         if (scene := self.state.scene()) and scene.marker is marker:
             self.follow_cutoff(scene)
+
+    def _titles(self, marker: Marker) -> list[str]:
+        first, *others = (column.title(marker) for column in self.columns)
+        return [f"{self._data_name.capitalize()}: {first}" if self._data_name else first, *others]
 
     def sort_by(self, index: int) -> None:
         key = self.columns[index].key
@@ -208,4 +214,4 @@ class RocTable(SceneView):
                 return ["*" if star else "" for star in starred(marker, rows)]
             return columns[index].plain_texts(marker, rows, decimal_mark)
 
-        copy_rows(self.state, [*(c.title(marker) for c in columns), "Highest J"], cells, ranges)
+        copy_rows(self.state, [*self._titles(marker), "Highest J"], cells, ranges)

@@ -42,6 +42,7 @@ class Rows(SceneView):
             return
         listed = marker.cohort.row_noun.counted(len(rows))
         caption = f"{listed} at {wording.condition(marker, cutoff.value)}"
+        caption += wording.in_data(scene.analysis)
         if marker.curve.is_weighted:
             total = formats.of_totals(marker.curve)(getattr(cutoff, which))
             caption += f", with a weighted total of {total}"

@@ -93,7 +93,7 @@ class Censoring(SamplingWeights):
         uncensored = self.follow_up.uncensored[self.times_passed]
         return np.divide(1, uncensored, out=weights, where=self.counted)
 
-    @property
+    @cached_property
     def usual_degrees_of_freedom(self) -> float:
         return math.inf if self.clusters is None else self._unit_count - 1
 

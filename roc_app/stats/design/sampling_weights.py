@@ -50,9 +50,12 @@ class SamplingWeights(InUnits):
         weights = None if self.weights is None else self.weights[rows]
         return SamplingWeights(weights, self.units.take(rows))
 
-    @property
+    @cached_property
     def usual_degrees_of_freedom(self) -> float:
-        return self.units.degrees_of_freedom
+        """A subgroup's variance is known only from the clusters that it has rows in."""
+        if not self.units.are_clusters:
+            return self.units.degrees_of_freedom
+        return min(self.units.degrees_of_freedom, max(self.units.count() - 1, 1))
 
     @cached_property
     def effective_units(self) -> float:
@@ -124,7 +127,7 @@ class SamplingWeights(InUnits):
         if len(self.units.stratum_sizes) == 1:
             # The influences sum to zero, so there is no mean to take off.
             products = self._products(counts)
-            factor = len(self.units) / self.usual_degrees_of_freedom
+            factor = len(self.units) / self.units.degrees_of_freedom
         else:
             products = at_cutoffs(counts, "products within strata", self._products_within_strata)
             factor = 1

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tests.outputs.oracle import comparing, curves, risks, scores
+from tests.outputs.oracle import comparing, curves, risks, scores, subgroups
 from tests.outputs.oracle.choosing import Rule
 from tests.outputs.oracle.classes import one_class, overall
 from tests.outputs.oracle.costs import about_costs
@@ -60,8 +60,12 @@ def _subgroups(marker, column, asked, settings):
         {"a": a, "b": b, **comparing.unpaired(whole[a], whole[b], settings)}
         for a, b in combinations(whole, 2)
     ]
+    samples = {
+        name: marker["sample"].only(column.to_numpy() == name) for name in sorted(set(column))
+    }
     return {
         "groups": groups,
+        "group_gaps": subgroups.gaps(samples, cutoff, settings),
         "group_comparisons": comparing.with_holm(pairs),
         "group_overall": comparing.all_unpaired(list(whole.values())) if len(whole) > 2 else None,
     }
@@ -195,7 +199,12 @@ def rare():
         marker = scores.develop(name, sample, asked, settings)
         markers.append(marker | _subgroups(marker, table.ward, asked, settings))
     pairs = comparing.with_holm([_paired(*markers, settings)])
-    return {"settings": asdict(settings), "markers": markers, "comparisons": pairs}
+    return {
+        "settings": asdict(settings),
+        "markers": markers,
+        "comparisons": pairs,
+        "comparisons_by_group": [subgroups.scores_within(*markers, table.ward, settings)],
+    }
 
 
 ANALYSES = {

@@ -11,10 +11,10 @@ from typing import Any
 from roc_app.core.kinds import LevelAndColumn, splits
 from roc_app.core.model_spec import free_model_name
 from roc_app.core.options import Option, OptionValues
-from roc_app.core.spec import Fixed, Holdout, Score, Spec
+from roc_app.core.spec import GROUP, Fixed, Holdout, Score, Spec
 from roc_app.core.steps.naming.columns import Rename, Unit
 from roc_app.core.steps.naming.levels import RenameLevels
-from roc_app.core.steps.reshaping.stack import GROUP, Stack
+from roc_app.core.steps.reshaping import stack
 from roc_app.core.steps.step import Step
 from roc_app.data.cells.meanings import Meaning, in_column
 from roc_app.data.cells.numbers import looks_like_number
@@ -61,7 +61,7 @@ class Change:
             elif column in step.makes:
                 start = _position_after_making(column, self.new)
                 forward = self.new[start:]
-                if isinstance(step, Stack) and column == GROUP:
+                if isinstance(step, stack.Stack) and column == stack.GROUP:
                     # Its levels are the names of the columns that were stacked.
                     levels = list(map(Change(self.old[:position], self.new[:start]).column, levels))
                 break
@@ -76,7 +76,8 @@ class Change:
         validation = spec.validation
         if isinstance(validation, Holdout):
             validation = replace(validation, level=self.level(validation.column, validation.level))
-        spec = replace(spec, scores=tuple(map(self._score, spec.scores)), validation=validation)
+        scores = tuple(self._score(score, spec.get(GROUP)) for score in spec.scores)
+        spec = replace(spec, scores=scores, validation=validation)
         if spec.outcome is not None:
             spec = self._with_outcome_levels(spec, spec.outcome)
         return self._with_free_model_names(spec).with_columns(self.column)
@@ -136,7 +137,7 @@ class Change:
             options=OptionValues(pairs),
         )
 
-    def _score(self, score: Score) -> Score:
+    def _score(self, score: Score, group: str | None) -> Score:
         old_unit = _unit_after(self.old, score.column)
         keeps_unit = old_unit == _unit_after(self.new, self.column(score.column))
 
@@ -148,13 +149,22 @@ class Change:
             # The cutoff of a score made of numbers is a number, whatever its codes are called.
             return text if looks_like_number(text) else self.level(score.column, text)
 
-        cutoff = score.cutoff
-        if isinstance(cutoff, Fixed) and cutoff.text is not None:
-            cutoff = replace(cutoff, text=followed(cutoff.text))
+        def followed_cutoff(cutoff: Fixed) -> Fixed:
+            return cutoff if cutoff.text is None else replace(cutoff, text=followed(cutoff.text))
+
+        by_level: dict[str, set[Fixed]] = {}
+        for level, given in score.group_cutoffs:
+            for name in self.levels(str(group), [level]):
+                by_level.setdefault(name, set()).add(followed_cutoff(given))
+        # Subgroups that are merged keep a cutoff only if they agree on it.
+        agreed = ((name, cutoffs.pop()) for name, cutoffs in by_level.items() if len(cutoffs) == 1)
         return replace(
             score,
             order=tuple(dict.fromkeys(map(followed, score.order))),
-            cutoff=cutoff,
+            cutoff=followed_cutoff(score.cutoff)
+            if isinstance(score.cutoff, Fixed)
+            else score.cutoff,
+            group_cutoffs=tuple(sorted(agreed)),
             zones=tuple(map(followed, score.zones)),
         )
 

@@ -1,0 +1,39 @@
+"""Each score in each subgroup: its cutoff, its gaps, its calibration, and its rivals."""
+
+from roc_app.core.charts.scene import ChartTab
+from roc_app.core.feature import Feature, Tab, Topic
+from roc_app.core.spec import GROUP, RULE_PER_GROUP
+from roc_app.features.calibration import CALIBRATION_TAB
+from roc_app.features.subgroups import charts, forests, risks
+from roc_app.features.subgroups.gaps import SubgroupGaps
+from roc_app.features.subgroups.result import Subgroups
+from roc_app.features.subgroups.scores import ScoresInSubgroups
+from roc_app.features.subgroups.strategy import Strategy
+
+__all__ = ["CALIBRATION", "FEATURE", "GAPS", "GROUP", "SCORES", "STRATEGY", "Subgroups"]
+
+_TAB = Tab("subgroups", "Subgroups", announces=True)
+FEATURE = Feature(
+    Subgroups,
+    options=(GROUP, RULE_PER_GROUP),
+    tab=_TAB,
+    charts=(charts.CURVES, forests.FOREST),
+    chart_tabs=(ChartTab("Subgroups", (charts.CURVES, forests.FOREST), announces=True),),
+    topic=Topic.COMPARISONS,
+    always_in_json=True,
+)
+STRATEGY = Feature(Strategy, tab=_TAB, topic=Topic.COMPARISONS)
+GAPS = Feature(SubgroupGaps, tab=Tab("gaps", "Gaps"), topic=Topic.COMPARISONS)
+SCORES = Feature(
+    ScoresInSubgroups,
+    tab=Tab(forests.SCORES.key, "Scores by group"),
+    charts=(forests.SCORES, forests.DIFFERENCES),
+    chart_tabs=(ChartTab("Scores by group", (forests.SCORES, forests.DIFFERENCES)),),
+    topic=Topic.COMPARISONS,
+)
+CALIBRATION = Feature(
+    risks.RisksInSubgroups,
+    tab=CALIBRATION_TAB,
+    charts=(risks.CHART,),
+    chart_tabs=(ChartTab("Risks by group", (risks.CHART,)),),
+)

@@ -1,0 +1,79 @@
+"""The subgroups' ROC curves, on which each one's cutoff can be dragged."""
+
+from dataclasses import replace
+
+from roc_app.core import formats
+from roc_app.core.charts.curves import Named, common_cutoff_marks, point, roc_chart, roc_points
+from roc_app.core.charts.description import Chart, Dots, Layer, Note
+from roc_app.core.charts.scene import ChartKind, Scene
+from roc_app.core.spec import Fixed, Spec
+from roc_app.features.subgroups.result import Subgroups
+from roc_app.features.subgroups.strategy import MOST_IN_TEXT, Strategy
+
+
+def curves_of(scene: Scene) -> Named:
+    subgroups = Subgroups(scene.findings)
+    return subgroups.curves(scene.active) if subgroups.applies() else []
+
+
+def _chart(scene: Scene) -> Chart:
+    curves = curves_of(scene)
+    if scene.analysis.has_no_cutoff(scene.active):
+        return _naming_its_data(roc_chart(scene, curves), scene)
+
+    def with_cutoff(spec: Spec, position: int, row: int) -> Spec:
+        name, marker = curves[position]
+        scores = [score.column for score in spec.scores]
+        if scene.marker.column.name not in scores:
+            return spec
+        value = marker.curve.threshold(row)
+        text = None if value is None else formats.cutoff_text(scene.marker, value)
+        index = scores.index(scene.marker.column.name)
+        return spec.with_group_cutoff(index, name, Fixed(text, by_hand=True))
+
+    chart = replace(roc_chart(scene, curves, can_pick=True), with_cutoff=with_cutoff)
+    return _naming_its_data(chart, scene)
+
+
+def _naming_its_data(chart: Chart, scene: Scene) -> Chart:
+    """Its legend names the subgroups, and so not the score or the data."""
+    if len(scene.analysis.markers) == 1 and not scene.analysis.data_name:
+        return chart
+    return replace(chart, x=replace(chart.x, label=f"{chart.x.label}: {scene.name(scene.marker)}"))
+
+
+def _marks(scene: Scene) -> list[Layer]:
+    subgroups = Subgroups(scene.findings)
+    if not subgroups.has_own_cutoffs(scene.active):
+        return common_cutoff_marks(scene, curves_of(scene))
+    drawn = [
+        (one.group.marker, one.cutoff)
+        for one in subgroups.cutoffs(scene.active)
+        if one.group.marker
+    ]
+    marks: list[Layer] = []
+    for ink, (marker, cutoff) in enumerate(drawn):
+        x, y = point(roc_points, marker, cutoff.row)
+        marks.append(Dots([x], [y], ink, size=7))
+        if len(drawn) <= MOST_IN_TEXT:
+            text = formats.signed_cutoff(scene.marker, cutoff.value)
+            marks.append(Note(x, y, text, ink, strong=True))
+    return marks
+
+
+def _about_marks(scene: Scene) -> str:
+    strategy = Strategy(scene.findings)
+    if not strategy.has_own_cutoffs(scene.active):
+        return ""
+    return f"Dots: each subgroup’s own cutoff ({strategy.in_words(scene.active)})."
+
+
+CURVES = ChartKind(
+    key="subgroups",
+    title="ROC curves of subgroups",
+    describe=_chart,
+    marks=_marks,
+    about_marks=_about_marks,
+    applies=lambda scene: bool(curves_of(scene)),
+    report_figure="subgroups",
+)

@@ -1,0 +1,179 @@
+"""Whether sensitivity and specificity differ between the subgroups."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from roc_app.core import wording
+from roc_app.core.feature import Cite, Data, as_data
+from roc_app.core.formats import p_phrase, points
+from roc_app.core.marker import Marker
+from roc_app.core.tables import Cells, Number, ResultTable, p_cell
+from roc_app.features.subgroups.groups import Group, OfSubgroups, Split, every_pair
+from roc_app.stats import shares
+from roc_app.stats.gaps import CHOSEN_IN_EACH, Gaps, Rate, compare_rates, share_effects
+from roc_app.stats.unpaired import joint_dependence
+
+NEWCOMBE = "Newcombe RG. Stat Med 1998;17:873-90."
+_SHARES = {"sensitivity": shares.sensitivity, "specificity": shares.specificity}
+# For each subgroup: its cutoff's row on its curve, and whether it was chosen in these data.
+Choices = tuple[tuple[int, bool], ...]
+
+
+@dataclass(frozen=True)
+class NamedGaps:
+    measure: str
+    # Of the subgroups that have the measure's class.
+    names: list[str]
+    gaps: Gaps
+
+    @property
+    def rows(self) -> list[Cells]:
+        rows = []
+        for pair in self.gaps.pairs:
+            row: Cells = {
+                "A − B": f"{self.names[pair.a]} − {self.names[pair.b]}",
+                f"Gap in {self.measure}, points": Number(pair.difference, points),
+                "p": p_cell(pair.difference.p),
+            }
+            if len(self.gaps.pairs) > 1:
+                row["p (Holm)"] = p_cell(pair.p_holm)
+            rows.append(row)
+        return rows
+
+
+class SubgroupGaps(OfSubgroups):
+    def applies(self) -> bool:
+        if not super().applies():
+            return False
+        sizes = np.array([part.sizes for part in self.split.parts])
+        return bool(np.count_nonzero(sizes, axis=0).max() > 1)
+
+    def found(self, index: int) -> list[NamedGaps]:
+        """Empty until they have arrived."""
+        choices = tuple(
+            (chosen.cutoff.row, chosen.is_from_own_data and not self.analysis.on_validation)
+            for chosen in self.cutoffs(index)
+        )
+        inputs = (self.analysis.original.markers[index], self.split, self.groups(index), choices)
+        return self.findings.later("Comparing subgroups", _compare, *inputs, changing=1) or []
+
+    def _title(self, index: int, named: NamedGaps) -> str:
+        marker = self.analysis.markers[index]
+        if self.has_own_cutoffs(index):
+            return f"Gaps in {named.measure} of {marker.name}, at the subgroups’ own cutoffs"
+        at = wording.condition(marker, self.analysis.cutoffs[index].value)
+        return f"Gaps in {named.measure} between subgroups, at {at}"
+
+    def score_tables(self, index: int) -> list[ResultTable]:
+        return [
+            self.table_of_pairs(
+                self._title(index, named),
+                named.rows,
+                [pair.p_holm for pair in named.gaps.pairs],
+                self._notes(named),
+            )
+            for named in self.found(index)
+        ]
+
+    def _notes(self, named: NamedGaps) -> list[str]:
+        gaps, notes = named.gaps, []
+        if len(gaps.pairs) > 1:
+            answer = "No test is available" if gaps.p is None else p_phrase(gaps.p)
+            notes.append(f"Is {named.measure} the same in all subgroups? {answer}.")
+        if any(pair.difference.reason == CHOSEN_IN_EACH for pair in gaps.pairs):
+            notes.append(
+                "A cutoff that is chosen within a subgroup sets that subgroup’s rates, so no test "
+                "of their gaps is valid in the same data. Validation data can test them."
+            )
+        if any(pair.p_holm is not None for pair in gaps.pairs):
+            tests = wording.method_note(
+                self.analysis.cohort,
+                "Newcombe’s interval and Fisher’s exact test. The test is the more cautious, and "
+                "may not reject where the interval excludes zero.",
+            )
+            notes.append(f"{wording.brackets_note(self.settings)} {tests}")
+        return notes
+
+    def details(self) -> list[ResultTable]:
+        return [
+            table
+            for index in self.indexes
+            for named in self.found(index)
+            for table in every_pair(self._title(index, named), named.rows)
+        ]
+
+    def score_data(self, index: int) -> Data:
+        return {"group_gaps": {named.measure: _data(named) for named in self.found(index)}}
+
+    def methods(self, cite: Cite) -> list[str]:
+        sides = (SubgroupGaps(side) for side in self.findings.each_sample)
+        found = [
+            named
+            for side in sides
+            if side.applies()
+            for i in self.indexes
+            for named in side.found(i)
+        ]
+        pairs = [pair for named in found for pair in named.gaps.pairs]
+        sentences = []
+        if any(pair.p_holm is not None for pair in pairs):
+            if self.analysis.cohort.design.independent:
+                tests = "Fisher’s exact test"
+                overall = "Pearson’s χ², with a Monte Carlo p in small subgroups"
+            else:
+                tests = "score tests, at the effective sizes and correlations of the study design"
+                overall = "the same test"
+            text = (
+                "Gaps in sensitivity and specificity between subgroups have Newcombe’s CIs "
+                f"{cite(NEWCOMBE)} and {tests}"
+            )
+            if any(len(named.names) > 2 for named in found):
+                text += f" (in pairs with Holm’s adjustment, and overall by {overall})"
+            sentences.append(f"{text}.")
+        if any(pair.difference.reason == CHOSEN_IN_EACH for pair in pairs):
+            sentences.append(
+                "Gaps at cutoffs chosen within subgroups were not tested in the same data."
+            )
+        return sentences
+
+
+def _data(named: NamedGaps) -> Data:
+    pairs = [
+        {
+            "a": named.names[pair.a],
+            "b": named.names[pair.b],
+            "difference": as_data(pair.difference),
+            "p": pair.difference.p,
+            "p_holm": pair.p_holm,
+        }
+        for pair in named.gaps.pairs
+    ]
+    return {"p": named.gaps.p, "reason": named.gaps.reason or None, "pairs": pairs}
+
+
+def _compare(
+    whole: Marker, split: Split, groups: tuple[Group, ...], choices: Choices
+) -> list[NamedGaps]:
+    cohort, settings, found = whole.cohort, whole.result.settings, []
+    for measure, share in _SHARES.items():
+        positions = [at for at, group in enumerate(groups) if measure in group.measures]
+        if len(positions) < 2:
+            continue
+        members = [(groups[at].curve, *choices[at]) for at in positions]
+        rates = [
+            Rate.of(curve, row, share, settings, is_chosen=is_chosen)
+            for curve, row, is_chosen in members
+        ]
+        dependence = None
+        if not cohort.design.independent:
+            of_positives = share is shares.sensitivity
+            effects = [
+                share_effects(curve, row, of_positives=of_positives) for curve, row, _ in members
+            ]
+            rows = [split.rows(at, whole) for at in positions]
+            classes = [cohort.positive == of_positives]
+            dependence = joint_dependence(effects, rows, classes, cohort.design)
+        names = [groups[at].name for at in positions]
+        found.append(NamedGaps(measure, names, compare_rates(rates, dependence, settings)))
+    return found

@@ -1,0 +1,208 @@
+"""The subgroups, and each score's curve and cutoff in each of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from roc_app.arrays import Ints
+from roc_app.core.cohort import Cohort
+from roc_app.core.feature import Result
+from roc_app.core.formats import cutoff_text
+from roc_app.core.marker import Marker, build_marker
+from roc_app.core.spec import GROUP, RULE_PER_GROUP, Fixed
+from roc_app.core.tables import Cells, ResultTable
+from roc_app.data.levels import Levels, read_levels
+from roc_app.errors import InputError
+from roc_app.stats.curve import Curve, rank_scores
+from roc_app.stats.cutoff import Cutoff
+
+MAX_GROUPS = 40
+# As many as ten subgroups make. A longer table of pairs is for the workbook.
+MOST_PAIRS = 45
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    cohort: Cohort
+    levels: Levels
+    # One for each named level.
+    parts: tuple[Cohort, ...]
+
+    def rows(self, position: int, marker: Marker | None = None) -> Ints:
+        """A subgroup's positions in the cohort. With a marker, those that have its score."""
+        is_member = self.cohort.pick(self.levels.codes) == position
+        return np.flatnonzero(is_member if marker is None else is_member & ~np.isnan(marker.values))
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    name: str
+    curve: Curve
+    # None where the subgroup lacks a class.
+    marker: Marker | None
+
+    @property
+    def measures(self) -> list[str]:
+        """The keys of those that it has."""
+        if self.marker:
+            return ["sensitivity", "specificity", "ppv", "npv"]
+        positives, negatives = self.curve.positives, self.curve.negatives
+        people = {"sensitivity": positives, "specificity": negatives}
+        return [key for key, size in people.items() if size]
+
+
+class Origin(Enum):
+    """Where a subgroup's cutoff came from. The values are those of the JSON."""
+
+    COMMON = "common"
+    RULE = "rule"
+    BY_HAND = "by hand"
+    FIXED = "fixed"
+
+
+@dataclass(frozen=True, eq=False)
+class GroupCutoff:
+    group: Group
+    cutoff: Cutoff
+    origin: Origin
+
+    @property
+    def is_from_own_data(self) -> bool:
+        """Whether it was chosen by looking at this subgroup's development data."""
+        return self.origin in (Origin.RULE, Origin.BY_HAND)
+
+
+class OfSubgroups(Result):
+    """The base of results about subgroups. `index` is always a score's position."""
+
+    def applies(self) -> bool:
+        if (column := self.spec.get(GROUP)) is None:
+            return False
+        # A validation file need not have the column.
+        return not self.analysis.on_validation or self.analysis.cohort.table.has([column])
+
+    @property
+    def column(self) -> str:
+        return str(self.spec.get(GROUP))
+
+    @property
+    def indexes(self) -> range:
+        return range(len(self.analysis.markers))
+
+    @property
+    def split(self) -> Split:
+        return self.findings.cache.now(_split, self.analysis.original.cohort, self.column)
+
+    def groups(self, index: int) -> tuple[Group, ...]:
+        marker = self.analysis.original.markers[index]
+        return self.findings.cache.now(_judge_each, marker, self.split)
+
+    def has_own_cutoffs(self, index: int) -> bool:
+        return bool(self.spec.scores[index].group_cutoffs) or self.follows_rule_in_each(index)
+
+    def follows_rule_in_each(self, index: int) -> bool:
+        return self.spec.get(RULE_PER_GROUP) and self.analysis.in_development.is_chosen(index)
+
+    def cutoffs(self, index: int) -> list[GroupCutoff]:
+        """One for each subgroup. Without a cutoff of its own, it has the common one."""
+        common = self.analysis.cutoffs[index].value
+        if not self.has_own_cutoffs(index):
+            return [self._at(group, common, Origin.COMMON) for group in self.groups(index)]
+        if self.analysis.on_validation:
+            return self._applied(index)
+        given, scale = self.given_cutoffs(index), self.analysis.markers[index].scale
+        optimum = self.analysis.cutoffs[index].optimum
+        found = []
+        for group in self.groups(index):
+            if fixed := given.get(group.name):
+                value = None if fixed.text is None else scale.parse(fixed.text)
+                found.append(
+                    self._at(group, value, Origin.BY_HAND if fixed.by_hand else Origin.FIXED)
+                )
+            elif self.follows_rule_in_each(index) and optimum and group.marker:
+                chosen = group.marker.result.cutoff(optimum.goal)
+                found.append(GroupCutoff(group, chosen, Origin.RULE))
+            else:
+                found.append(self._at(group, common, Origin.COMMON))
+        return found
+
+    def given_cutoffs(self, index: int) -> dict[str, Fixed]:
+        """Those that were typed or dragged, by the present name of their subgroup."""
+        levels, given = self.split.levels, self.spec.scores[index].group_cutoffs
+        return {level.name: cutoff for name, cutoff in given if (level := levels.find(name))}
+
+    def printed_value(self, index: int, value: float | None) -> float | None:
+        """A cutoff of the development data as it is printed, which is what others would apply."""
+        marker = self.analysis.in_development.markers[index]
+        return None if value is None else marker.scale.parse(cutoff_text(marker, value))
+
+    def _applied(self, index: int) -> list[GroupCutoff]:
+        developed = OfSubgroups(self.findings.in_development)
+        by_name = {chosen.group.name: chosen for chosen in developed.cutoffs(index)}
+        found = []
+        for group in self.groups(index):
+            level = developed.split.levels.find(group.name)
+            if level and (chosen := by_name.get(level.name)):
+                value = self.printed_value(index, chosen.cutoff.value)
+                found.append(self._at(group, value, chosen.origin))
+            else:
+                found.append(self._at(group, self.analysis.cutoffs[index].value, Origin.COMMON))
+        return found
+
+    def _at(self, group: Group, value: float | None, origin: Origin) -> GroupCutoff:
+        return GroupCutoff(group, Cutoff(group.curve, self.settings, value), origin)
+
+    def table_of_groups(self, title: str, rows: list[Cells], notes: Sequence[str]) -> ResultTable:
+        """Each row has its subgroup's name under the heading ""."""
+        table = ResultTable.of_rows(title, rows, notes)
+        # Named only now, as the user's column may share its name with another heading.
+        table.headings[0] = self.column
+        return table
+
+    def table_of_pairs(
+        self, title: str, rows: list[Cells], adjusted: Sequence[float | None], notes: Sequence[str]
+    ) -> ResultTable:
+        """Of many pairs, it keeps those with the lowest of these adjusted p values."""
+        if len(rows) > MOST_PAIRS:
+            lowest_first = np.argsort(np.array(adjusted, dtype=float), kind="stable")
+            note = (
+                f"Of {len(rows):,} pairs, these are the {MOST_PAIRS} with the lowest adjusted p. "
+                "The workbook has them all."
+            )
+            rows, notes = [rows[at] for at in lowest_first[:MOST_PAIRS]], [*notes, note]
+        return ResultTable.of_rows(title, rows, notes)
+
+
+def every_pair(title: str, rows: list[Cells]) -> list[ResultTable]:
+    """For the workbook, where `table_of_pairs` leaves some out."""
+    return [ResultTable.of_rows(f"{title}: every pair", rows)] if len(rows) > MOST_PAIRS else []
+
+
+def _split(cohort: Cohort, column: str) -> Split:
+    levels = read_levels(cohort.table, cohort.table.column(column))
+    if not 0 < len(levels.named) <= MAX_GROUPS:
+        raise InputError(
+            f"“{levels.column}” has {len(levels.named):,} different values. Subgroups need a "
+            f"column with 1 to {MAX_GROUPS}.",
+            choice="group",
+        )
+    parts = tuple(cohort.where(levels.codes == code) for code in range(len(levels.named)))
+    return Split(cohort, levels, parts)
+
+
+def _judge_each(whole: Marker, split: Split) -> tuple[Group, ...]:
+    groups, lower = [], whole.curve.lower
+    for name, part in zip(split.levels.names, split.parts, strict=True):
+        values = part.pick(whole.column.values)
+        scored = ~np.isnan(values)
+        design = part.design.take(scored)
+        positive = part.positive[scored]
+        if design.observations(positive) and design.observations(~positive):
+            marker = build_marker(part, whole.column, lower, whole.result.settings)
+            groups.append(Group(name, marker.curve, marker))
+        else:
+            curve, _ = rank_scores(positive, values[scored], design, lower=lower)
+            groups.append(Group(name, curve, None))
+    return tuple(groups)

@@ -1,0 +1,174 @@
+"""Each score's curve and measures in each subgroup, and the tests of their AUCs."""
+
+from dataclasses import asdict
+
+from roc_app.core import formats, wording
+from roc_app.core.charts.curves import Named
+from roc_app.core.feature import Cite, Data, as_data
+from roc_app.core.marker import Marker
+from roc_app.core.notices import Notice
+from roc_app.core.tables import Cells, Number, ResultTable, measure_cells, size_cell
+from roc_app.features import comparison
+from roc_app.features.subgroups.groups import Group, OfSubgroups, Split, every_pair
+from roc_app.stats.counts import CELLS
+from roc_app.stats.curve import Curve
+from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.estimate import Estimate
+from roc_app.stats.paired import Comparison, OverallTest
+from roc_app.stats.unpaired import compare_unpaired, heterogeneity, within_one_sample
+
+NO_AREA = Estimate(None, reason="it lacks a class")
+
+
+class Subgroups(OfSubgroups):
+    def curves(self, index: int) -> Named:
+        return [(group.name, group.marker) for group in self.groups(index) if group.marker]
+
+    def tests(self, index: int) -> tuple[list[str], list[Comparison], OverallTest | None]:
+        """The subgroups that have a curve, their tests in pairs, and the overall test."""
+        names = [name for name, _ in self.curves(index)]
+        marker = self.analysis.original.markers[index]
+        return names, *self.findings.cache.now(_test, marker, self.split, self.groups(index))
+
+    def prepare(self) -> None:
+        for index in self.indexes:
+            self.tests(index)
+            self.cutoffs(index)
+
+    def notices(self) -> list[Notice]:
+        column, found = self.column, []
+        for index, marker in enumerate(self.analysis.markers):
+            grouped = sum(_people(group.curve) for group in self.groups(index))
+            if rest := _people(marker.curve) - grouped:
+                who = "who" if self.person_noun.is_human else "which"
+                found.append(
+                    Notice(f"“{column}” is missing for {rest:,}, {who} are in no subgroup.")
+                )
+        return found
+
+    def _measures(self, index: int) -> ResultTable:
+        marker, rows = self.analysis.markers[index], []
+        has_own_cutoffs = self.has_own_cutoffs(index)
+        for chosen in self.cutoffs(index):
+            group = chosen.group
+            row: Cells = {
+                "": group.name,
+                **size_cell(*group.curve.sizes),
+                "AUC": Number(group.marker.result.auc if group.marker else NO_AREA),
+            }
+            if has_own_cutoffs:
+                row["Cutoff"] = formats.signed_cutoff(marker, chosen.cutoff.value)
+            rows.append(row | measure_cells(chosen.cutoff, group.measures))
+        notes = [wording.brackets_note(self.settings), wording.what_if(marker)]
+        if has_own_cutoffs:
+            title = f"Subgroups at their own cutoffs of {marker.name}"
+        else:
+            title = f"Subgroups at {wording.condition(marker, self.analysis.cutoffs[index].value)}"
+        return self.table_of_groups(title, rows, notes)
+
+    def _flagged(self, index: int) -> ResultTable:
+        marker = self.analysis.markers[index]
+        rows: list[Cells] = [
+            {"": chosen.group.name, **measure_cells(chosen.cutoff, ["flagged"])}
+            for chosen in self.cutoffs(index)
+            if chosen.group.marker
+        ]
+        title = f"Share flagged by {marker.name} in each subgroup"
+        return self.table_of_groups(title, rows, [wording.what_if(marker)])
+
+    def score_tables(self, index: int) -> list[ResultTable]:
+        marker = self.analysis.markers[index]
+        names, pairs, overall = self.tests(index)
+        tables = [self._measures(index)]
+        if names:
+            tables.append(self._flagged(index))
+        if not pairs:
+            return tables
+        cohort = marker.cohort
+        note = wording.method_note(cohort, "Pairs: unpaired DeLong tests.")
+        note += comparison.holm_note(pairs)
+        if overall and cohort.design.independent:
+            note = f"That is Cochran’s Q on the logit scale. {note}"
+        elif overall and overall.p is not None:
+            note = f"That is Wald’s test on the logit scale. {note}"
+        notes = [comparison.overall_in_words(overall)]
+        if self._names_tests(pairs):
+            notes.append(note)
+        rows, adjusted = comparison.auc_rows(pairs, names), [pair.p_holm for pair in pairs]
+        return [*tables, self.table_of_pairs(_pairs_title(marker), rows, adjusted, notes)]
+
+    def _names_tests(self, pairs: list[Comparison]) -> bool:
+        """Not where the study design allowed none."""
+        return self.analysis.cohort.design.independent or any(pair.p is not None for pair in pairs)
+
+    def details(self) -> list[ResultTable]:
+        tables = []
+        for index, marker in enumerate(self.analysis.markers):
+            title = f"Test that the AUCs of {marker.name} are equal in all subgroups"
+            names, pairs, overall = self.tests(index)
+            tables += comparison.overall_table(title, overall)
+            tables += every_pair(_pairs_title(marker), comparison.auc_rows(pairs, names))
+        return tables
+
+    def score_data(self, index: int) -> Data:
+        if not self.applies():
+            return {"groups": []}
+        names, pairs, overall = self.tests(index)
+        return {
+            "groups": [self._group_data(one.group, one.cutoff) for one in self.cutoffs(index)],
+            "group_comparisons": [comparison.pair_data(pair, names) for pair in pairs],
+            "group_overall": asdict(overall) if overall else None,
+        }
+
+    def _group_data(self, group: Group, cutoff: Cutoff) -> Data:
+        if group.marker:
+            return self.findings.marker_data(group.marker, cutoff) | {"name": group.name}
+        rates = {key: as_data(cutoff.estimate(key)) for key in group.measures}
+        positives, negatives = group.curve.sizes
+        return {
+            "name": group.name,
+            "positives": positives,
+            "negatives": negatives,
+            "auc": as_data(NO_AREA, "se", "p"),
+            "average_precision": as_data(NO_AREA),
+            "cutoff": {cell: getattr(cutoff, cell) for cell in CELLS} | rates,
+        }
+
+    def methods(self, cite: Cite) -> list[str]:
+        has_own_cutoffs = any(map(self.has_own_cutoffs, self.indexes))
+        at = "their own cutoffs" if has_own_cutoffs else "the common cutoff"
+        described = f"Subgroups by {self.column} were described at {at}"
+        if not self._names_tests([pair for index in self.indexes for pair in self.tests(index)[1]]):
+            return [f"{described}. Under the study design, their AUCs could not be compared."]
+        if self.analysis.cohort.design.independent:
+            pairs, overall = "unpaired DeLong tests", "Cochran’s Q"
+        else:
+            pairs = "t tests on their joint covariance under the study design"
+            overall = "Wald’s test"
+        return [
+            f"{described}, and their AUCs compared by {pairs} (for three or more, with Holm’s "
+            f"adjustment, and overall by {overall} on the logit scale)."
+        ]
+
+
+def _pairs_title(marker: Marker) -> str:
+    return f"AUC of {marker.name} between subgroups"
+
+
+def _people(curve: Curve) -> int:
+    """With those in neither class, who need not be the same in a subgroup as in the whole."""
+    counted = curve.design.counted
+    return sum(curve.sizes) if counted is None else len(counted)
+
+
+def _test(
+    whole: Marker, split: Split, groups: tuple[Group, ...]
+) -> tuple[list[Comparison], OverallTest | None]:
+    markers = {position: group.marker for position, group in enumerate(groups) if group.marker}
+    if len(markers) < 2:
+        return [], None
+    results = [marker.result for marker in markers.values()]
+    rows = (split.rows(position, whole) for position in markers)
+    dependence = within_one_sample(results, rows, whole.cohort.positive, whole.cohort.design)
+    overall = heterogeneity(results, dependence) if len(results) > 2 else None
+    return compare_unpaired(results, dependence), overall

@@ -1,0 +1,268 @@
+"""The scores set against each other within each subgroup."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from roc_app.core import wording
+from roc_app.core.feature import Cite, Data, as_data
+from roc_app.core.formats import p_phrase, points, signed_cutoff
+from roc_app.core.tables import Cells, Number, ResultTable, count, p_cell
+from roc_app.features import comparison
+from roc_app.features.comparison import Comparisons
+from roc_app.features.subgroups.groups import MOST_PAIRS, OfSubgroups, Split
+from roc_app.features.subgroups.strategy import MOST_IN_TEXT
+from roc_app.progress import Progress
+from roc_app.stats.estimate import defined
+from roc_app.stats.inference import holm
+from roc_app.stats.interaction import Interaction, Subgroup, interaction
+from roc_app.stats.mcnemar import AtCutoffs, compare_at_cutoffs
+from roc_app.stats.paired import Comparison, Paired
+
+WELCH = "Welch BL. Biometrika 1951;38:330-6."
+# Subgroups times pairs of scores. With more, only the workbook and the JSON list each one.
+MOST_LISTED = 2 * MOST_PAIRS
+
+
+@dataclass(frozen=True)
+class Contest:
+    """One pair of scores."""
+
+    a: int
+    b: int
+    # In each subgroup.
+    comparisons: list[Comparison]
+    interaction: Interaction
+
+
+class ScoresInSubgroups(OfSubgroups):
+    def applies(self) -> bool:
+        return super().applies() and Comparisons(self.findings).applies()
+
+    def contests(self) -> list[Contest]:
+        """Empty until they have arrived."""
+        whole = Comparisons(self.findings)
+        inputs = (
+            self.analysis.paired,
+            self.split,
+            whole.reference,
+            self.spec.get(comparison.MARGIN),
+        )
+        found = self.findings.later("Comparing in subgroups", _compare, *inputs, watched=True)
+        return [self._without_fold_noise(contest) for contest in found or []]
+
+    def _without_fold_noise(self, contest: Contest) -> Contest:
+        """Such noise is no difference within a subgroup, and so none between them."""
+        tested = Comparisons(self.findings).without_fold_noise(contest.comparisons)
+        if tested == contest.comparisons:
+            return contest
+        return Contest(contest.a, contest.b, tested, Interaction(()))
+
+    def _is_short(self, contests: list[Contest]) -> bool:
+        return len(contests) * len(self.split.parts) <= MOST_LISTED
+
+    def at_cutoffs(self, contests: list[Contest]) -> list[list[AtCutoffs]]:
+        """For each contest and subgroup. Empty until they have arrived, and for a long list."""
+        if not contests or not self._is_short(contests):
+            return []
+        pairs = tuple((contest.a, contest.b) for contest in contests)
+        values = tuple(tuple(one.cutoff.value for one in self.cutoffs(i)) for i in self.indexes)
+        inputs = (self.analysis.paired, self.split, pairs, values)
+        return self.findings.later("Comparing in subgroups", _at_cutoffs, *inputs, changing=1) or []
+
+    def label(self, contest: Contest) -> str:
+        return f"{self.analysis.markers[contest.a].name} − {self.analysis.markers[contest.b].name}"
+
+    def tables(self) -> list[ResultTable]:
+        if not (contests := self.contests()):
+            return []
+        if not self._is_short(contests):
+            note = (
+                "The workbook has each pair in each subgroup. To list fewer pairs, compare only "
+                "with one score."
+            )
+            return [self._interactions(contests, note)]
+        tables = [*map(self._aucs, contests), self._interactions(contests)]
+        for contest, calls in zip(contests, self.at_cutoffs(contests), strict=False):
+            tables.append(self._calls(contest, calls))
+        return tables
+
+    def details(self) -> list[ResultTable]:
+        contests = self.contests()
+        return [] if self._is_short(contests) else list(map(self._aucs, contests))
+
+    def _aucs(self, contest: Contest) -> ResultTable:
+        names = [marker.name for marker in self.analysis.markers]
+        has_several = len(self.analysis.markers) > 2
+        rows = []
+        for name, pair in zip(self.split.levels.names, contest.comparisons, strict=True):
+            (row,) = comparison.auc_rows([pair], names)
+            del row["A − B"]
+            if has_several:
+                row["p (Holm)"] = p_cell(pair.p_holm)
+            if self.spec.get(comparison.MARGIN) is not None:
+                row["A non-inferior"] = comparison.verdict(pair)
+            rows.append({"": name, **row})
+        tests = wording.method_note(self.analysis.cohort, "Paired DeLong tests.")
+        notes = [
+            f"A is {names[contest.a]} and B is {names[contest.b]}, in the {self.person_noun.many} "
+            f"{self.person_noun.who} have both. {tests} {wording.brackets_note(self.settings)}"
+        ]
+        if has_several:
+            notes.append("Holm’s method adjusts for the pairs of scores within each subgroup.")
+        return self.table_of_groups(f"AUC of {self.label(contest)} in each subgroup", rows, notes)
+
+    def _interactions(self, contests: list[Contest], *notes: str) -> ResultTable:
+        names, rows = self.split.levels.names, []
+        for contest, adjusted in zip(contests, _adjusted(contests), strict=True):
+            test = contest.interaction
+            row: Cells = {
+                "A − B": self.label(contest),
+                "Subgroups tested": count(len(test.subgroups)),
+            }
+            if len(names) == 2:
+                contrast = Number(test.contrast) if test.contrast else ""
+                row[f"Difference in {names[0]} less that in {names[1]}"] = contrast
+            row["p"] = p_cell(test.p)
+            if len(contests) > 1:
+                row["p (Holm)"] = p_cell(adjusted)
+            rows.append(row)
+        note = (
+            "Welch’s test, among the subgroups that have a test of their own. A difference that is "
+            "significant in one subgroup alone does not show that the subgroups differ."
+        )
+        title = "Tests that a difference in AUC is the same in all subgroups"
+        return ResultTable.of_rows(
+            title, rows, [note, wording.allowance(self.analysis.cohort), *notes]
+        )
+
+    def _calls(self, contest: Contest, calls: list[AtCutoffs]) -> ResultTable:
+        markers, rows = self.analysis.markers, list[Cells]()
+        firsts, seconds = self.cutoffs(contest.a), self.cutoffs(contest.b)
+        for first, second, found in zip(firsts, seconds, calls, strict=True):
+            cutoff_a = signed_cutoff(markers[contest.a], first.cutoff.value)
+            cutoff_b = signed_cutoff(markers[contest.b], second.cutoff.value)
+            rows.append(
+                {
+                    "": first.group.name,
+                    "Cutoffs of A, B": f"{cutoff_a}, {cutoff_b}",
+                    "Sensitivity, points": comparison.difference_cell(found.sensitivity, points),
+                    "Specificity, points": comparison.difference_cell(found.specificity, points),
+                }
+            )
+        note = wording.method_note(
+            self.analysis.cohort, "Tango’s interval and McNemar’s exact test."
+        )
+        note += " Not adjusted for several comparisons."
+        is_chosen = any(map(self.analysis.is_chosen, (contest.a, contest.b)))
+        is_picked = any(chosen.is_from_own_data for chosen in firsts + seconds)
+        if not self.analysis.on_validation and (is_chosen or is_picked):
+            note += " A cutoff chosen from these data favours its score."
+        title = f"{self.label(contest)} at their cutoffs in each subgroup"
+        return self.table_of_groups(title, rows, [note])
+
+    def data(self) -> Data:
+        contests, found = self.contests(), []
+        names = [marker.name for marker in self.analysis.markers]
+        calls, adjusted = self.at_cutoffs(contests), _adjusted(contests)
+        for position, contest in enumerate(contests):
+            groups = [
+                {"name": name, **comparison.pair_data(pair, names)}
+                for name, pair in zip(self.split.levels.names, contest.comparisons, strict=True)
+            ]
+            for group, at_cutoffs in zip(groups, calls[position] if calls else [], strict=False):
+                group["sensitivity_difference"] = as_data(at_cutoffs.sensitivity, "p")
+                group["specificity_difference"] = as_data(at_cutoffs.specificity, "p")
+            test = contest.interaction
+            between = {
+                "groups": [self.split.levels.names[at] for at in test.subgroups],
+                "difference": as_data(test.contrast, "se") if test.contrast else None,
+                "p": test.p,
+                "p_holm": adjusted[position],
+            }
+            pair = {"a": names[contest.a], "b": names[contest.b]}
+            found.append(pair | {"groups": groups, "interaction": between})
+        return {"comparisons_by_group": found}
+
+    def methods(self, cite: Cite) -> list[str]:
+        return [
+            "Scores were compared in the same way within each subgroup, and Welch’s test "
+            f"{cite(WELCH)} asked whether a difference in AUC differed between subgroups."
+        ]
+
+    def paragraphs(self) -> list[str]:
+        """Only for a few pairs of scores in a few subgroups. The tables have the rest."""
+        contests = self.contests()
+        if len(contests) > comparison.MOST_PAIRS_IN_TEXT or len(self.split.parts) > MOST_IN_TEXT:
+            return []
+        ending = " (Holm-adjusted)" if len(contests) > 1 else ""
+        sentences = []
+        for contest, p in zip(contests, _adjusted(contests), strict=True):
+            if text := self._in_words(contest):
+                test = (
+                    "" if p is None else f"; for a difference between these, {p_phrase(p)}{ending}"
+                )
+                sentences.append(f"{text}{test}.")
+        return [" ".join(sentences)]
+
+    def _in_words(self, contest: Contest) -> str:
+        parts = [
+            f"{wording.in_text(pair.difference, self.settings)} for {name}"
+            for name, pair in zip(self.split.levels.names, contest.comparisons, strict=True)
+            if pair.difference.value is not None
+        ]
+        if not parts:
+            return ""
+        a, b = (self.analysis.markers[index].name for index in (contest.a, contest.b))
+        return (
+            f"By {self.column}{wording.in_data(self.analysis)}, the AUC of {a} minus that of {b} "
+            f"was {', '.join(parts)}"
+        )
+
+
+def _adjusted(contests: list[Contest]) -> list[float | None]:
+    p = np.array([contest.interaction.p for contest in contests], dtype=float)
+    return list(map(defined, holm(p)))
+
+
+def _subgroups(whole: Paired, split: Split) -> list[Subgroup]:
+    subgroups = []
+    for position, part in enumerate(split.parts):
+        rows = split.rows(position)
+        scores = [values[rows] for values in whole.scores]
+        paired = Paired(part.positive, scores, whole.lower, part.design, whole.settings)
+        subgroups.append(Subgroup(paired, rows))
+    return subgroups
+
+
+def _compare(
+    whole: Paired, split: Split, reference: int | None, margin: float | None, progress: Progress
+) -> list[Contest]:
+    subgroups = _subgroups(whole, split)
+    by_subgroup: list[list[Comparison]] = []
+    for subgroup in subgroups:
+        progress(0.5 * len(by_subgroup) / len(subgroups))
+        by_subgroup.append(subgroup.paired.pairs(reference, margin))
+    contests: list[Contest] = []
+    for pairs in zip(*by_subgroup, strict=True):
+        progress(0.5 + 0.5 * len(contests) / len(by_subgroup[0]))
+        test = interaction(whole, subgroups, pairs)
+        contests.append(Contest(pairs[0].a, pairs[0].b, list(pairs), test))
+    return contests
+
+
+def _at_cutoffs(
+    whole: Paired,
+    split: Split,
+    pairs: tuple[tuple[int, int], ...],
+    cutoffs: tuple[tuple[float | None, ...], ...],
+) -> list[list[AtCutoffs]]:
+    """`cutoffs` are by score, and then by subgroup."""
+    subgroups = _subgroups(whole, split)
+    return [
+        [
+            compare_at_cutoffs(subgroup.paired, a, b, (cutoffs[a][at], cutoffs[b][at]))
+            for at, subgroup in enumerate(subgroups)
+        ]
+        for a, b in pairs
+    ]

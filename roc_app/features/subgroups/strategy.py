@@ -1,0 +1,266 @@
+"""A score with a cutoff for each subgroup, judged as one test."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from roc_app.arrays import Floats
+from roc_app.core import formats, wording
+from roc_app.core.feature import Cite, Data, RowLabels, as_data
+from roc_app.core.formats import percent
+from roc_app.core.marker import Marker
+from roc_app.core.tables import Cells, Number, ResultTable, measure_cells
+from roc_app.data.words import quoted
+from roc_app.features.cutoff.result import two_by_two
+from roc_app.features.subgroups.groups import GroupCutoff, OfSubgroups, Origin, Split
+from roc_app.progress import Progress
+from roc_app.stats.combined import CALLED, RATES, Rates, corrected_together, of_calls, pooled
+from roc_app.stats.counts import CELLS
+from roc_app.stats.curve import Curve
+from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.estimate import Estimate
+from roc_app.stats.evaluation import Evaluation
+from roc_app.stats.mcnemar import flags
+from roc_app.stats.measures import MEASURES
+from roc_app.stats.optimism import correct
+from roc_app.stats.optimum import Optimum
+from roc_app.stats.settings import Settings
+
+# Past this many subgroups, a sentence points to the table.
+MOST_IN_TEXT = 6
+_MEASURES = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative", "flagged")
+_ORIGINS = {
+    Origin.COMMON: "the common cutoff",
+    Origin.RULE: "chosen by the rule within it",
+    Origin.BY_HAND: "picked by hand",
+    Origin.FIXED: "fixed beforehand",
+}
+
+
+class Strategy(OfSubgroups):
+    def applies(self) -> bool:
+        return super().applies() and any(map(self.has_own_cutoffs, self.indexes))
+
+    def together(self, index: int) -> Cutoff | None:
+        """The 2x2 table of all the subgroups, each at its cutoff. None until it has arrived."""
+        cutoffs = [chosen.cutoff for chosen in self.cutoffs(index)]
+        if self.analysis.cohort.design.independent:
+            return pooled(cutoffs)
+        values = tuple(cutoff.value for cutoff in cutoffs)
+        inputs = (self.analysis.original.markers[index], self.split, values)
+        return self.findings.later("Combining subgroups", _by_design, *inputs, changing=1)
+
+    def corrections(self, index: int) -> dict[str, Rates]:
+        """By name, for the subgroups whose cutoff a rule chose in these data."""
+        if self.analysis.on_validation or not self.follows_rule_in_each(index):
+            return {}
+        optimum = self.analysis.cutoffs[index].optimum
+        assert optimum is not None
+        marker = self.analysis.markers[index]
+        # Of every subgroup, so that dragging one's cutoff does not resample the others again.
+        markers = {group.name: group.marker for group in self.groups(index) if group.marker}
+        choices = tuple((m.curve, m.result.optimum(optimum.goal)) for m in markers.values())
+        found = self.findings.resampled([marker], _correct_each, choices, self.settings)
+        if found is None:
+            waiting = self.findings.without_interval(Estimate(None), marker)
+            found = [Rates(waiting, waiting)] * len(markers)
+        by_name = dict(zip(markers, found, strict=True))
+        names = (one.group.name for one in self.cutoffs(index) if one.origin is Origin.RULE)
+        return {name: by_name[name] for name in names}
+
+    def corrected(self, index: int, together: Cutoff) -> Rates | None:
+        """None where no rule chose a cutoff, or where some were picked by hand."""
+        corrections, cutoffs = self.corrections(index), self.cutoffs(index)
+        if not corrections or any(chosen.origin is Origin.BY_HAND for chosen in cutoffs):
+            return None
+        parts = [(one.cutoff, corrections.get(one.group.name)) for one in cutoffs]
+        return corrected_together(together, parts)
+
+    def in_words(self, index: int) -> str:
+        """The cutoffs, to follow "when" or "At"."""
+        marker = self.analysis.markers[index]
+        cutoffs = [one for one in self.cutoffs(index) if sum(one.group.curve.sizes)]
+        if len(cutoffs) > MOST_IN_TEXT:
+            return f"{marker.name} {formats.operator(marker)} the cutoff of each {self.column}"
+        parts = (
+            f"{formats.signed_cutoff(marker, one.cutoff.value)} for {one.group.name}"
+            for one in cutoffs
+        )
+        return f"{formats.left_to_right(marker.name)} {', '.join(parts)}"
+
+    def score_tables(self, index: int) -> list[ResultTable]:
+        if not self.has_own_cutoffs(index):
+            return []
+        tables = [self._origins_table(index)]
+        if together := self.together(index):
+            tables += [self._two_by_two(index, together), self._measures(index, together)]
+        return tables
+
+    def _origins_table(self, index: int) -> ResultTable:
+        marker, corrections = self.analysis.markers[index], self.corrections(index)
+        rows = []
+        for chosen in self.cutoffs(index):
+            row: Cells = {
+                "": chosen.group.name,
+                "Cutoff": formats.signed_cutoff(marker, chosen.cutoff.value),
+                "How it came about": self._origin_in_words(chosen),
+            }
+            if rates := corrections.get(chosen.group.name):
+                row["Corrected sensitivity"] = Number(rates.sensitivity, percent)
+                row["Corrected specificity"] = Number(rates.specificity, percent)
+            rows.append(row)
+        notes = []
+        if corrections:
+            notes.append("Corrected for optimism, by repeating the choice within each subgroup.")
+        levels = OfSubgroups(self.findings.in_development).split.levels
+        given = self.spec.scores[index].group_cutoffs
+        if unknown := [name for name, _ in given if levels.find(name) is None]:
+            notes.append(
+                f"Not used, as there is no such subgroup: the cutoff of {quoted(unknown)}."
+            )
+        return self.table_of_groups(f"Each subgroup’s cutoff of {marker.name}", rows, notes)
+
+    def _origin_in_words(self, chosen: GroupCutoff) -> str:
+        text = _ORIGINS[chosen.origin]
+        if self.analysis.on_validation and chosen.is_from_own_data:
+            return f"{text}, in the development data"
+        return f"{text}; target not met" if chosen.cutoff.target_met is False else text
+
+    def _two_by_two(self, index: int, together: Cutoff) -> ResultTable:
+        marker = self.analysis.markers[index]
+        as_one_test = replace(marker, result=Evaluation(together.curve, self.settings))
+        title = f"{wording.positive_class(marker.cohort)} when {self.in_words(index)}"
+        notes = []
+        if together.curve.sizes != marker.curve.sizes:
+            notes.append(f"The {self.person_noun.many} in no subgroup are left out.")
+        return two_by_two(title, as_one_test, together, notes)
+
+    def _measures(self, index: int, together: Cutoff) -> ResultTable:
+        marker = self.analysis.markers[index]
+        columns = [("At their own cutoffs", measure_cells(together, _MEASURES))]
+        if corrected := self.corrected(index, together):
+            cells: Cells = {
+                MEASURES[key].name: Number(getattr(corrected, key), percent) for key in RATES
+            }
+            columns.append(("Corrected for optimism", cells))
+        notes = [
+            wording.interval_note(marker.cohort, self.settings),
+            self._if_by_hand(index),
+            wording.what_if(marker),
+        ]
+        return ResultTable.of_columns(f"{marker.name} in all subgroups together", columns, notes)
+
+    def _if_by_hand(self, index: int) -> str:
+        is_by_hand = any(chosen.origin is Origin.BY_HAND for chosen in self.cutoffs(index))
+        if is_by_hand and not self.analysis.on_validation:
+            return "These are optimistic, as a cutoff that was picked by hand cannot be corrected."
+        return ""
+
+    def score_data(self, index: int) -> Data:
+        if not self.has_own_cutoffs(index) or (together := self.together(index)) is None:
+            return {}
+        corrections = self.corrections(index)
+        groups = [
+            {
+                "cutoff": {
+                    "value": self.analysis.markers[index].scale.json(chosen.cutoff.value),
+                    "origin": chosen.origin.value,
+                    "target_met": chosen.cutoff.target_met,
+                    "corrected": _rates_data(corrections.get(chosen.group.name)),
+                }
+            }
+            for chosen in self.cutoffs(index)
+        ]
+        combined = {
+            **{cell: getattr(together, cell) for cell in CELLS},
+            **{key: as_data(together.estimate(key)) for key in MEASURES},
+            "corrected": _rates_data(self.corrected(index, together)),
+        }
+        return {"groups": groups, "groups_combined": combined}
+
+    def row_labels(self) -> list[RowLabels]:
+        cohort, labels = self.analysis.cohort, []
+        for index in filter(self.has_own_cutoffs, self.indexes):
+            marker = self.analysis.markers[index]
+            values = [self.printed_value(index, one.cutoff.value) for one in self.cutoffs(index)]
+            calls = np.nan_to_num(_calls(marker, self.split, values), nan=-1).astype(np.int64)
+            name = marker.name_in(modality="")
+            heading = f"{name}, at the subgroup’s cutoff: predicted {cohort.outcome}"
+            labels.append(RowLabels(heading, [cohort.negative_name, cohort.positive_name], calls))
+        return labels
+
+    def methods(self, cite: Cite) -> list[str]:
+        sentences = []
+        for index in filter(self.has_own_cutoffs, self.indexes):
+            by_origin: dict[Origin, list[str]] = {}
+            for chosen in self.cutoffs(index):
+                by_origin.setdefault(chosen.origin, []).append(chosen.group.name)
+            parts = [
+                _ORIGINS[origin] + (f" ({', '.join(names)})" if len(by_origin) > 1 else "")
+                for origin, names in by_origin.items()
+            ]
+            name = self.analysis.markers[index].name
+            sentences.append(f"For {name}, each subgroup’s cutoff was {', or '.join(parts)}.")
+        corrections = (rates for i in self.indexes for rates in self.corrections(i).values())
+        if any(rates.sensitivity.value is not None for rates in corrections):
+            sentences.append(
+                "The correction for optimism was made within each subgroup, and weighted by their "
+                "class sizes for all subgroups together."
+            )
+        return sentences
+
+    def score_sentences(self, index: int) -> list[str]:
+        if not self.has_own_cutoffs(index) or (together := self.together(index)) is None:
+            return []
+        sentences = [
+            f"With a cutoff for each subgroup ({self.in_words(index)}), {self._rates(together)}.",
+            self._if_by_hand(index),
+        ]
+        if corrected := self.corrected(index, together):
+            if corrected.sensitivity.value is None or corrected.specificity.value is None:
+                sentences.append("These are optimistic, and were not corrected.")
+            else:
+                sentences.append(f"Corrected for optimism, {self._rates(corrected)}.")
+        return sentences
+
+    def _rates(self, source: Cutoff | Rates) -> str:
+        sensitivity = wording.in_text(source.sensitivity, self.settings, percent)
+        specificity = wording.in_text(source.specificity, self.settings, percent)
+        return f"sensitivity was {sensitivity} and specificity {specificity}"
+
+    def first_page(self, index: int) -> list[str | ResultTable]:
+        text = " ".join(filter(None, self.score_sentences(index)))
+        return [text] if text else []
+
+
+def _rates_data(rates: Rates | None) -> Data | None:
+    return {key: as_data(getattr(rates, key)) for key in RATES} if rates else None
+
+
+def _correct_each(
+    choices: tuple[tuple[Curve, Optimum], ...], settings: Settings, progress: Progress
+) -> list[Rates]:
+    found: list[Rates] = []
+    for curve, optimum in choices:
+        corrected = correct(
+            curve, optimum, settings, lambda done: progress((len(found) + done) / len(choices))
+        )
+        found.append(Rates(corrected.sensitivity, corrected.specificity))
+    return found
+
+
+def _calls(marker: Marker, split: Split, cutoffs: Sequence[float | None]) -> Floats:
+    """For each of the table's rows: CALLED or 0, or NaN without a score or a subgroup."""
+    scores = marker.column.values
+    calls = np.full(len(scores), np.nan)
+    for position, cutoff in enumerate(cutoffs):
+        rows = np.flatnonzero((split.levels.codes == position) & ~np.isnan(scores))
+        calls[rows] = np.where(flags(scores[rows], cutoff, marker.curve.lower), CALLED, 0)
+    return calls
+
+
+def _by_design(marker: Marker, split: Split, cutoffs: tuple[float | None, ...]) -> Cutoff:
+    cohort = marker.cohort
+    calls = cohort.pick(_calls(marker, split, cutoffs))
+    return of_calls(cohort.positive, calls, cohort.design, marker.result.settings)
