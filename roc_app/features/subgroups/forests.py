@@ -84,7 +84,7 @@ def _forest_of_series(scene: Scene, series: list[Series], x: Axis, reference: fl
         drawn = [(-row - drop, e) for row, e in enumerate(one.estimates) if e.value is not None]
         for height, estimate in drawn if estimates <= MOST_INTERVALS else ():
             layers += _interval(estimate, height, one.ink)
-            if estimates <= MOST_LABELLED:
+            if len(series) == 1 and estimates <= MOST_LABELLED:
                 layers.append(_figures(estimate, height, x))
         values, heights = [float(e) for _, e in drawn], [height for height, _ in drawn]
         label = LegendEntry(one.name) if len(series) > 1 else None

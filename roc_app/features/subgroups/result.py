@@ -18,6 +18,8 @@ from roc_app.stats.paired import Comparison, OverallTest
 from roc_app.stats.unpaired import compare_unpaired, heterogeneity, within_one_sample
 
 NO_AREA = Estimate(None, reason="it lacks a class")
+# A page has no room for these beside a column of cutoffs, so they then join the share flagged.
+_PREDICTIVE = ("ppv", "npv")
 
 
 class Subgroups(OfSubgroups):
@@ -56,9 +58,11 @@ class Subgroups(OfSubgroups):
                 **size_cell(*group.curve.sizes),
                 "AUC": Number(group.marker.result.auc if group.marker else NO_AREA),
             }
+            keys = group.measures
             if has_own_cutoffs:
                 row["Cutoff"] = formats.signed_cutoff(marker, chosen.cutoff.value)
-            rows.append(row | measure_cells(chosen.cutoff, group.measures))
+                keys = [key for key in keys if key not in _PREDICTIVE]
+            rows.append(row | measure_cells(chosen.cutoff, keys))
         notes = [wording.brackets_note(self.settings), wording.what_if(marker)]
         if has_own_cutoffs:
             title = f"Subgroups at their own cutoffs of {marker.name}"
@@ -68,8 +72,9 @@ class Subgroups(OfSubgroups):
 
     def _flagged(self, index: int) -> ResultTable:
         marker = self.analysis.markers[index]
+        keys = ["flagged", *_PREDICTIVE] if self.has_own_cutoffs(index) else ["flagged"]
         rows: list[Cells] = [
-            {"": chosen.group.name, **measure_cells(chosen.cutoff, ["flagged"])}
+            {"": chosen.group.name, **measure_cells(chosen.cutoff, keys)}
             for chosen in self.cutoffs(index)
             if chosen.group.marker
         ]
