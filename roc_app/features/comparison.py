@@ -115,7 +115,10 @@ class Comparisons(Result):
         cutoffs = (self.analysis.cutoffs[pair.a].value, self.analysis.cutoffs[pair.b].value)
         inputs = (self.analysis.paired, pair.a, pair.b, cutoffs)
         calls = self.findings.later("Comparing", compare_at_cutoffs, *inputs, changing=1)
-        if calls and self._are_nested(pair.a, pair.b):
+        return self.untested_if_nested(calls, pair.a, pair.b) if calls else None
+
+    def untested_if_nested(self, calls: AtCutoffs, a: int, b: int) -> AtCutoffs:
+        if self._are_nested(a, b):
             return replace(
                 calls,
                 sensitivity=replace(calls.sensitivity, p=None),

@@ -177,7 +177,21 @@ def test_scores_within_subgroups_equal_r():
         known = R["paired"][group["name"]]
         gap = group["difference"]
         assert (gap["value"], gap["se"]) == pytest.approx((known["gap"], known["se"]))
+        assert group["p_holm"] == group["p"]
     assert found["interaction"]["p"] == pytest.approx(R["interaction"])
+
+
+def test_nested_models_are_tested_within_subgroups_only_in_validation_data():
+    models = {"score": None, "model": {"small": "first", "large": "first,second"}}
+    found = study(validate_share=0.5, **models).to_dict()
+    for key, is_tested in (
+        ("comparisons_by_group", False),
+        ("validation_comparisons_by_group", True),
+    ):
+        (pair,) = found[key]
+        p = [pair["interaction"]["p"], *(group["p"] for group in pair["groups"])]
+        p += [group["sensitivity_difference"]["p"] for group in pair["groups"]]
+        assert {value is not None for value in p} == {is_tested}
 
 
 def test_calibration_in_subgroups_equals_r():

@@ -55,7 +55,7 @@ def test_typed_cutoffs_are_locked_with_a_random_hold_out(by_sex):
     assert by_sex.state.spec.scores[0].group_cutoffs == typed
     for side in ("validation", "development"):
         by_sex.press(f"{side.capitalize()} data", by_sex.inspector)
-        for tab in ("subgroups", "gaps", "calibration"):
+        for tab in ("subgroups", "gaps", "subgroup-calibration"):
             titles = [table.title for table in by_sex.table(tab).page.tables]
             assert titles
             assert all(title.endswith(f"in the {side} data") for title in titles)

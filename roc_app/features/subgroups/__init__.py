@@ -3,7 +3,6 @@
 from roc_app.core.charts.scene import ChartTab
 from roc_app.core.feature import Feature, Tab, Topic
 from roc_app.core.spec import GROUP, RULE_PER_GROUP
-from roc_app.features.calibration import CALIBRATION_TAB
 from roc_app.features.subgroups import charts, forests, risks
 from roc_app.features.subgroups.gaps import SubgroupGaps
 from roc_app.features.subgroups.result import Subgroups
@@ -33,7 +32,7 @@ SCORES = Feature(
 )
 CALIBRATION = Feature(
     risks.RisksInSubgroups,
-    tab=CALIBRATION_TAB,
+    tab=Tab(risks.CHART.key, "Risks by group", when_empty="Only a risk is calibrated."),
     charts=(risks.CHART,),
     chart_tabs=(ChartTab("Risks by group", (risks.CHART,)),),
 )

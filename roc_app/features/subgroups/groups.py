@@ -154,6 +154,12 @@ class OfSubgroups(Result):
     def _at(self, group: Group, value: float | None, origin: Origin) -> GroupCutoff:
         return GroupCutoff(group, Cutoff(group.curve, self.settings, value), origin)
 
+    def if_picked(self, index: int) -> str:
+        marker = self.analysis.markers[index]
+        if not self.analysis.is_picked(marker):
+            return ""
+        return f"No figure of subgroups allows for {marker.name} being picked from a ranking."
+
     def table_of_groups(self, title: str, rows: list[Cells], notes: Sequence[str]) -> ResultTable:
         """Each row has its subgroup's name under the heading ""."""
         table = ResultTable.of_rows(title, rows, notes)

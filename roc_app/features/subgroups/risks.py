@@ -28,8 +28,11 @@ class RisksInSubgroups(OfSubgroups):
         return self.findings.later("Calibrating subgroups", _calibrate_each, *inputs, watched=True)
 
     def score_tables(self, index: int) -> list[ResultTable]:
-        if not self.is_risk(index) or not (found := self.found(index)):
+        if not self.is_risk(index):
             return []
+        title = f"Calibration of {self.analysis.markers[index].name} in each subgroup"
+        if not (found := self.found(index)):
+            return [ResultTable(title, [self.column], [])]
         rows: list[Cells] = [
             {
                 "": group.name,
@@ -44,7 +47,7 @@ class RisksInSubgroups(OfSubgroups):
         notes = [wording.interval_note(marker.cohort, self.settings)]
         if len(found) < len(self.groups(index)):
             notes.append("A subgroup that lacks a class is left out.")
-        return [self.table_of_groups(f"Calibration of {marker.name} in each subgroup", rows, notes)]
+        return [self.table_of_groups(title, rows, notes)]
 
     def methods(self, cite: Cite) -> list[str]:
         return [f"Calibration was also assessed within each subgroup by {self.column}."]

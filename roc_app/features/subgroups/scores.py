@@ -49,14 +49,19 @@ class ScoresInSubgroups(OfSubgroups):
             self.spec.get(comparison.MARGIN),
         )
         found = self.findings.later("Comparing in subgroups", _compare, *inputs, watched=True)
-        return [self._without_fold_noise(contest) for contest in found or []]
+        return self._with_valid_tests(found) if found and self.spec.models else found or []
 
-    def _without_fold_noise(self, contest: Contest) -> Contest:
-        """Such noise is no difference within a subgroup, and so none between them."""
-        tested = Comparisons(self.findings).without_fold_noise(contest.comparisons)
-        if tested == contest.comparisons:
-            return contest
-        return Contest(contest.a, contest.b, tested, Interaction(()))
+    def _with_valid_tests(self, contests: list[Contest]) -> list[Contest]:
+        """A pair that a model leaves untested in a subgroup has no test between subgroups."""
+        whole = Comparisons(self.findings)
+        in_each = zip(*(contest.comparisons for contest in contests), strict=True)
+        by_subgroup = [whole.without_fold_noise(list(pairs)) for pairs in in_each]
+        checked = []
+        for contest, pairs in zip(contests, zip(*by_subgroup, strict=True), strict=True):
+            is_valid = all(pairs[at].p is not None for at in contest.interaction.subgroups)
+            test = contest.interaction if is_valid else Interaction(())
+            checked.append(Contest(contest.a, contest.b, list(pairs), test))
+        return checked
 
     def _is_short(self, contests: list[Contest]) -> bool:
         return len(contests) * len(self.split.parts) <= MOST_LISTED
@@ -68,7 +73,12 @@ class ScoresInSubgroups(OfSubgroups):
         pairs = tuple((contest.a, contest.b) for contest in contests)
         values = tuple(tuple(one.cutoff.value for one in self.cutoffs(i)) for i in self.indexes)
         inputs = (self.analysis.paired, self.split, pairs, values)
-        return self.findings.later("Comparing in subgroups", _at_cutoffs, *inputs, changing=1) or []
+        found = self.findings.later("Comparing in subgroups", _at_cutoffs, *inputs, changing=1)
+        whole = Comparisons(self.findings)
+        return [
+            [whole.untested_if_nested(calls, a, b) for calls in in_each]
+            for (a, b), in_each in zip(pairs, found or [], strict=False)
+        ]
 
     def label(self, contest: Contest) -> str:
         return f"{self.analysis.markers[contest.a].name} − {self.analysis.markers[contest.b].name}"
@@ -108,6 +118,7 @@ class ScoresInSubgroups(OfSubgroups):
             f"A is {names[contest.a]} and B is {names[contest.b]}, in the {self.person_noun.many} "
             f"{self.person_noun.who} have both. {tests} {wording.brackets_note(self.settings)}"
         ]
+        notes += [self.if_picked(contest.a), self.if_picked(contest.b)]
         if has_several:
             notes.append("Holm’s method adjusts for the pairs of scores within each subgroup.")
         return self.table_of_groups(f"AUC of {self.label(contest)} in each subgroup", rows, notes)

@@ -147,6 +147,7 @@ class Strategy(OfSubgroups):
         notes = [
             wording.interval_note(marker.cohort, self.settings),
             self._if_by_hand(index),
+            self.if_picked(index),
             wording.what_if(marker),
         ]
         return ResultTable.of_columns(f"{marker.name} in all subgroups together", columns, notes)
@@ -222,7 +223,7 @@ class Strategy(OfSubgroups):
                 sentences.append("These are optimistic, and were not corrected.")
             else:
                 sentences.append(f"Corrected for optimism, {self._rates(corrected)}.")
-        return sentences
+        return [*sentences, self.if_picked(index)]
 
     def _rates(self, source: Cutoff | Rates) -> str:
         sensitivity = wording.in_text(source.sensitivity, self.settings, percent)
