@@ -9,7 +9,6 @@ has one, and names the oracle's value that it must be. `{name%}` is in percent w
 VALIDATION = r"(?i)in the validation data|^(Note: )?validation\b(?! of)|[(,] ?validation\b"
 DEVELOPMENT = r"(?i)in the development data|^development\b|[(,] ?development\b"
 CORRECTED = r"[Cc]orrected for optimism|To expect in new people"
-CORRECTED = r"Corrected for optimism|To expect in new people"
 # Titles under which a pair, or a subgroup, has other results than elsewhere.
 GAPS = r"Gaps in (sensitivity|specificity)"
 WITHIN = r" − .* in each subgroup"

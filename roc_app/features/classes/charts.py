@@ -126,6 +126,7 @@ def _kind(key: str, title: str, describe: Callable[[Scene], Chart], *, is_pr: bo
         applies=lambda scene: Classes(scene.findings).applies(),
         caption=_pr_caption if is_pr else _roc_caption,
         report_figure="class-pr" if is_pr else "classes",
+        adds_data_name=True,
     )
 
 
