@@ -25,7 +25,7 @@ from roc_app.stats.settings import Settings
 
 BASE_TERMS = 2
 THRESHOLD = 0.25
-NEW_PEOPLE = 20_000
+NEW_PEOPLE = 10_000
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ SIMULATIONS = [
         coverage,
         100,
         400,
-        [Study(rows, added, effect) for rows, added in SIZES for effect in (0, 0.3, 1)],
+        [*(Study(*size, effect) for size in SIZES for effect in (0, 0.3)), Study(100, 1, 1)],
     ),
     Simulation(
         size,

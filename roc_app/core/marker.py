@@ -19,7 +19,7 @@ from roc_app.stats.settings import Settings
 
 _RISK, _PERCENT = re.compile("(?i)risk|prob|pred|chance"), re.compile("(?i)%|pct|percent")
 _CONCENTRATION = re.compile(r"(?i)(g|mol|u|eq)[/_][mdµu]?l\b")
-OTHER_MODEL_LACKS = "a missing predictor of another model"
+OTHER_MODEL_LACKS = "another model lacks a predictor, so no risk"
 _GAP_REASONS = {
     Gap.EMPTY: "empty cell",
     Gap.MISSING: "marked as missing",

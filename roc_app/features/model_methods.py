@@ -90,7 +90,7 @@ def shared_sentences(analysis: Analysis, model: Model, cite: Cite) -> list[str]:
             sentences.append(f"“{predictor.column}” entered as {form}.")
     if cohort.timing:
         sentences.append(
-            f"Its outcome was “{cohort.positive_name}”, with inverse probability of censoring "
+            f"The outcome was “{cohort.positive_name}”, with inverse probability of censoring "
             f"weights {cite(SCHEIKE)}."
         )
     elif spec.design.sampling_weight:

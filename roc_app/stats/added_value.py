@@ -25,8 +25,8 @@ class Risks(NamedTuple):
     """`pair` holds two risks that every row has: the first, and the second."""
 
     pair: Paired
-    # Where those are cross-validated risks of nested models: the same models' apparent risks,
-    # and the number of terms that the second adds.
+    # Where those are cross-validated risks of nested or picked models: the same models' apparent
+    # risks, and the number of terms that the second adds.
     apparent: Paired | None = None
     added_terms: int = 1
 
@@ -50,6 +50,8 @@ class Changes(NamedTuple):
     category_nri: ByClass | None
     # By threshold.
     net_benefit: dict[float, Estimate]
+    # Whether a variance was increased, to allow for fitting the added terms.
+    allows_for_fit: bool
 
 
 def changes(
@@ -64,6 +66,7 @@ def changes(
         continuous_nri=nri(risks),
         category_nri=nri(risks, edges) if edges else None,
         net_benefit={threshold: net_benefit_change(risks, threshold) for threshold in thresholds},
+        allows_for_fit=for_auc.apparent is not None,
     )
 
 

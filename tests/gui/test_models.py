@@ -5,9 +5,10 @@ from PySide6.QtCore import Qt
 import roc_app
 from roc_app.command.copying import as_arguments
 from roc_app.core.model_spec import ModelSpec
+from roc_app.core.spec import Score, Spec
 from roc_app.gui.dialogs.predictors import FORM
 from tests.gui.test_choices import sheet
-from tests.support import PAD
+from tests.support import PAD, write
 
 
 def tick(app, *names):
@@ -31,6 +32,8 @@ def test_the_added_value_of_a_marker(pad):
     pad.click_cell(predictors, list(predictors.items).index("egfr"), FORM)
     pad.pick_from_menu("log")
     pad.press("Fit the model", pad.dialog)
+    page = pad.table("model").page
+    assert page.verticalScrollBar().value() > 0
     pad.press("Risk categories")
     pad.press("Threshold risks")
 
@@ -75,3 +78,15 @@ def test_a_model_is_renamed_with_its_cutoff_and_removed(pad):
     pad.press("Remove the model", pad.dialog)
     assert pad.state.spec.models == (ModelSpec("kidney", ("egfr",)),)
     assert "Added value" not in sheet(pad, "model")
+
+
+def test_a_refusal_leads_to_the_model_that_it_is_about(app, tmp_path):
+    lines = (f"{row % 2},{row % 7 + row % 2},{row % 7 + row % 2}" for row in range(60))
+    models = (ModelSpec("good", ("a",)), ModelSpec("bad", ("a", "copy")))
+    spec = Spec(outcome="y", positive=("1",), scores=(Score("good"), Score("bad")), models=models)
+    app.open(write(tmp_path, "\n".join(["y,a,copy", *lines])), spec)
+    assert "“bad”: The model cannot be fitted" in app.texts()
+    app.press("Change the model")
+    assert app.dialog.name.text() == "bad"
+    app.press("Remove the model", app.dialog)
+    assert list(app.state.analysis.models) == ["good"]

@@ -134,6 +134,7 @@ def test_libreoffice_classes_hard_cases_as_the_app_does(report, tmp_path):
         model = [word for name in predictors for word in ("--predictor", name)]
         add(["--outcome", "y", *model])
         add(["--outcome", "y", *model, "--cutoff", "0.5"])
+    add(["--outcome", "y", "--model", "small=arm", "--model", "large=arm,change"])
 
     folder = convert(tmp_path, expected, "xlsx")
     for name, classes in expected.items():

@@ -17,6 +17,7 @@ from roc_app.core.options import Option
 from roc_app.core.screening import why_no_repeats
 from roc_app.core.spec import Spec
 from roc_app.features.comparison import REFERENCE
+from roc_app.features.model_methods import HEINZE
 from roc_app.features.thresholds import THRESHOLDS
 from roc_app.stats.added_value import Changes, Risks, changes
 from roc_app.stats.estimate import Estimate, defined
@@ -44,11 +45,7 @@ class Test:
 
 
 LIKELIHOOD_RATIO = Test("likelihood_ratio", "likelihood-ratio test")
-PENALIZED = Test(
-    "penalized_likelihood_ratio",
-    "penalized likelihood-ratio test",
-    "Heinze G, Schemper M. Stat Med 2002;21:2409-19.",
-)
+PENALIZED = Test("penalized_likelihood_ratio", "penalized likelihood-ratio test", HEINZE)
 WALD = Test("wald", "design-based Wald test", "Korn EL, Graubard BI. Am Stat 1990;44:270-6.")
 
 NOT_NESTED = "neither model is nested in the other"
@@ -180,7 +177,7 @@ class _Compared:
         other = self._paired([cohort.pick(column.values) for column in columns])
         held_out, apparent = (judged, other) if cross_validate else (other, judged)
         honest = Risks(held_out)
-        if self.is_nested:
+        if self.is_nested or any(model.pick for model in self.models):
             added = len(self.models[1].coefficients) - len(self.models[0].coefficients)
             honest = Risks(held_out, apparent, max(added, 1))
         described = honest if cross_validate else Risks(apparent)

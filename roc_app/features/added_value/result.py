@@ -71,9 +71,9 @@ class AddedValue(Result):
             if gain.result:
                 row["χ²"] = number(gain.result.chi_square, _two_places)
                 row["df"] = count(gain.result.df)
-            if tests or gain.is_nested:
+            if gain.is_nested:
                 row["p"] = p_cell(gain.result.p if gain.result else None)
-            if tests > 1:
+            if gain.is_nested and tests > 1:
                 row["p (Holm)"] = p_cell(gain.p_holm)
             rows.append(row)
         notes = [self._test_note(gain, is_alone=len(found) == 1) for gain in found]
@@ -83,15 +83,15 @@ class AddedValue(Result):
         # The fullest row sets the order of the columns.
         headings = max(rows, key=len)
         rows = [{heading: row.get(heading, "") for heading in headings} for row in rows]
-        return ResultTable.of_rows(ADDED_VALUE_TABLE, rows, notes)
+        return ResultTable.of_rows(ADDED_VALUE_TABLE, rows, notes, key=ADDED_VALUE_TABLE)
 
     def _test_note(self, gain: Gain, is_alone: bool) -> str:
         if gain.test:
             return f"p is from the {gain.test.name} of the added terms."
         if gain.why_no_test == NOT_FITTED_HERE:
-            return f"“{AUC_TABLE}” tests the change."
+            return f"“{AUC_TABLE}” has the test."
         if gain.why_no_test == NOT_NESTED:
-            return f"Where {NOT_NESTED}, “{AUC_TABLE}” tests the change."
+            return f"Where {NOT_NESTED}, “{AUC_TABLE}” has the test."
         subject = "There is no test" if is_alone else f"{self._label(gain)} has no test"
         return f"{subject}, as {gain.why_no_test}."
 
@@ -177,12 +177,6 @@ class AddedValue(Result):
                 f"{where} models were compared by {' or '.join(names)} of the added terms{holm}, "
                 f"as a test of their AUCs is not valid {cite(DEMLER)}."
             )
-        if any(gain.is_nested for gain in found):
-            sentences.append(
-                "For a cross-validated change between nested models, the variance was increased "
-                "by the square of its optimism (apparent less cross-validated) over the number of "
-                "added terms, to allow for fitting them."
-            )
         categories = ""
         if self.spec.get(RISK_CATEGORIES):
             categories = f" and with risk categories split at {self._edges}"
@@ -191,6 +185,12 @@ class AddedValue(Result):
             f"reclassification improvement (NRI), continuous {cite(PENCINA_2011)}{categories}, are "
             "given as descriptions, with no test."
         )
+        if any(gain.changes.allows_for_fit for gain in found):
+            sentences.append(
+                "To allow for fitting the added terms, the variance of a cross-validated change in "
+                "AUC, IDI or NRI was increased by the square of its optimism (apparent "
+                "less cross-validated) over their number."
+            )
         return sentences
 
     def paragraphs(self) -> list[str]:
@@ -201,29 +201,43 @@ class AddedValue(Result):
         is_adjusted = _count_tests(found) > 1
         return [" ".join(self._sentences(gain, is_adjusted)) for gain in found]
 
+    def first_page(self, index: int) -> list[str | ResultTable]:
+        """Where there is one comparison, it is likely what the analysis is for."""
+        found = gains(self.findings)
+        if len(found) != 1 or not self.analysis.is_nested(found[0].a, found[0].b):
+            return []
+        return [self._headline(found[0], is_adjusted=False)]
+
+    def _headline(self, gain: Gain, is_adjusted: bool) -> str:
+        a, b = self._names(gain)
+        before, after = gain.changes.aucs
+        sentences = []
+        if before is not None and after is not None:
+            sentences.append(
+                f"From {a} to {b}{wording.in_data(self.analysis)}, the {self._auc_name} went from "
+                f"{fixed(before)} to {fixed(after)}, a change of {self._text(gain.changes.auc)}."
+            )
+        if gain.is_nested:
+            sentences.append(_test_in_words(gain, is_adjusted))
+        return " ".join(sentences)
+
     def _sentences(self, gain: Gain, is_adjusted: bool) -> list[str]:
         a, b = self._names(gain)
-        changes, where = gain.changes, wording.in_data(self.analysis)
+        changes = gain.changes
         described = [
             f"the IDI was {self._text(changes.idi.whole)}",
             f"the continuous NRI {self._text(changes.continuous_nri.whole)}",
         ]
         if changes.category_nri:
             described.append(f"the NRI at {self._edges} {self._text(changes.category_nri.whole)}")
-        sentences = [f"For {b} over {a}{where}, {in_a_row(described)}."]
-        before, after = changes.aucs
-        # The comparison of AUCs speaks of every other pair.
-        if gain.is_nested and before is not None and after is not None:
-            opening = (
-                f"From {a} to {b}{where}, the {self._auc_name} went from {fixed(before)} to "
-                f"{fixed(after)}, a change of {self._text(changes.auc)}."
-            )
+        risks = ""
+        if not self.analysis.on_validation:
             judged = "cross-validated" if self.spec.modelling.cross_validate else "apparent"
-            sentences = [
-                opening,
-                _test_in_words(gain, is_adjusted),
-                f"On {judged} risks, {in_a_row(described)}.",
-            ]
+            risks = f", on {judged} risks"
+        # The comparison of AUCs speaks of every pair that is not nested.
+        sentences = [self._headline(gain, is_adjusted)] if gain.is_nested else []
+        where = "" if sentences else wording.in_data(self.analysis)
+        sentences.append(f"For {b} over {a}{where}{risks}, {in_a_row(described)}.")
         if benefits := [
             f"{wording.in_text(change, self.settings, precise)} at a threshold of "
             f"{short_percent(threshold)}"
@@ -238,7 +252,7 @@ class AddedValue(Result):
 
 def _test_in_words(gain: Gain, is_adjusted: bool) -> str:
     if not (gain.test and gain.result and gain.result.chi_square is not None):
-        return f"It was not tested, as {gain.why_no_test}."
+        return f"The added terms were not tested, as {gain.why_no_test}."
     statistic = f"χ² = {_two_places(gain.result.chi_square)} on {gain.result.df} df"
     adjusted = " (Holm-adjusted)" if is_adjusted else ""
     return (

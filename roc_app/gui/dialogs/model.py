@@ -48,7 +48,7 @@ class ModelDialog(Dialog):
         self.column_names = state.project.table.names
         other_roles = {spec.outcome, spec.weight} | (spec.design.roles.keys() - model.predictors)
         names = [name for name in self.column_names if name not in other_roles]
-        self.list = PredictorList(names, model.predictors, spec.modelling)
+        self.list = PredictorList(names, set(model.predictors), spec.modelling)
         search = named(QLineEdit(placeholderText="Find a column"), "Find a column")
         search.textChanged.connect(self.list.show_matching)
 
@@ -103,7 +103,8 @@ class ModelDialog(Dialog):
         """Until the user types one."""
         if self.name.isModified():
             return
-        added = [name for name in self.list.ticked if name not in self.model.predictors]
+        had = set(self.model.predictors)
+        added = [name for name in self.list.ticked if name not in had]
         if len(added) > MOST_IN_NAME:
             added = [f"{len(added)} more"]
         name = " + ".join([self.model.name, *(added or ["…"])])
@@ -114,7 +115,8 @@ class ModelDialog(Dialog):
         if not ticked and not self.picks.isChecked():
             raise InputError("Tick at least one column.")
         # Those that it had keep their order.
-        kept = [name for name in self.model.predictors if name in ticked]
+        still_ticked = set(ticked)
+        kept = [name for name in self.model.predictors if name in still_ticked]
         model = ModelSpec(
             name=" ".join(self.name.text().split()),
             predictors=tuple(dict.fromkeys([*kept, *ticked])),

@@ -36,7 +36,7 @@ class PredictorList(QTreeWidget):
             FORM,
             tip(
                 "Categories, where numbers are codes; log, for a skewed marker; spline, where the "
-                "effect may bend. Words are always categories. A column has one form in all models."
+                "effect may bend. Words are always categories. Click here, or press the menu key."
             ),
         )
         self.header().setStretchLastSection(False)

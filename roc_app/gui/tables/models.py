@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QBoxLayout
 
 from roc_app.core.charts.scene import Scene
+from roc_app.features.comparison import ADDED_VALUE_TABLE
 from roc_app.features.model import MODELS_TAB
 from roc_app.features.thresholds import THRESHOLDS
 from roc_app.gui.dialogs.model import ask_added_marker, ask_model, ask_new_model
@@ -17,7 +18,9 @@ class Models(ResultView):
         super().__init__(state, MODELS_TAB, more_options=[THRESHOLDS])
         self.chooser = Choice("Model", characters=20)
         self.chooser.setPlaceholderText("Coefficients of…")
-        self.chooser.chosen.connect(state.activate)
+        self.chooser.chosen.connect(self._show_coefficients)
+        # The page is short, so it scrolls to a comparison that has just been asked for.
+        self._awaits_comparison = False
         buttons = (
             button("Change or rename…", lambda: ask_model(self, state), "link"),
             button(
@@ -36,11 +39,22 @@ class Models(ResultView):
         assert isinstance(layout, QBoxLayout)
         layout.insertWidget(0, boxed(FlowLayout([self.chooser, *buttons], margin=4)))
 
+    def _show_coefficients(self, name: str) -> None:
+        self.state.activate(name)
+        if self.page.tables:
+            self.page.scroll_to(self.page.tables[-1].title)
+
     def refresh(self, scene: Scene) -> None:
-        names = [model.name for model in self.state.spec.models]
+        names = list(scene.analysis.models)
+        if len(names) > max(len(self.chooser.values), 1):
+            self._awaits_comparison = True
         self.chooser.offer_names(names)
         # While another score is selected, no model's coefficients are on show.
         self.chooser.put(scene.marker.column.name)
         self.chooser.setVisible(len(names) > 1)
         self.options.setVisible(len(names) > 1)
         super().refresh(scene)
+        comparisons = [table for table in self.page.tables if table.key == ADDED_VALUE_TABLE]
+        if self._awaits_comparison and comparisons:
+            self._awaits_comparison = False
+            self.page.scroll_to(comparisons[0].title)

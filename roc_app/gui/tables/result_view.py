@@ -129,16 +129,15 @@ class ResultView(SceneView):
         )
         self.options = OptionBar(state, [*options_on(tab), *more_options])
         # The page is short, so what a tick adds to it would often lie out of sight.
-        self._shows_addition = False
+        self._labels_before_tick: set[str] = set()
         for control in self.options.controls.values():
             control.tick.clicked.connect(self._on_tick)
         self.setLayout(column(self.options, self.page, spacing=0))
 
     def _on_tick(self, is_on: bool) -> None:
-        self._shows_addition = is_on
+        self._labels_before_tick = set(self.page.labels()) if is_on else set()
 
     def refresh(self, scene: Scene) -> None:
-        earlier = set(self.page.labels()) if self._shows_addition else None
         tables = self.page.tables = scene.findings.tables_on_tab(self.tab, scene.active)
         self.request.setVisible(any(table.waits_for_request for table in tables))
         muted = theme.colours().muted
@@ -150,8 +149,9 @@ class ResultView(SceneView):
             position = bar.value()
             self.page.setHtml(text)
             bar.setValue(position)
+        earlier = self._labels_before_tick
         if earlier and (added := [label for label in self.page.labels() if label not in earlier]):
-            self._shows_addition = False
+            self._labels_before_tick = set()
             self.page.scroll_to(added[0])
 
     def copy(self) -> None:
