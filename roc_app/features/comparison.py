@@ -61,9 +61,9 @@ class Comparisons(Result):
             return []
         inputs = (paired, self.reference, self.spec.get(MARGIN))
         pairs = self.findings.later("Comparing", Paired.pairs, *inputs, watched=True) or []
-        return self.without_fold_noise(pairs)
+        return self.without_invalid_tests(pairs)
 
-    def without_fold_noise(self, pairs: list[Comparison]) -> list[Comparison]:
+    def without_invalid_tests(self, pairs: list[Comparison]) -> list[Comparison]:
         pairs = [_untested(p, NESTED) if self._are_nested(p.a, p.b) else p for p in pairs]
         return [_untested(p, FOLD_NOISE) if self._is_fold_noise(p) else p for p in with_holm(pairs)]
 

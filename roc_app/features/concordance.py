@@ -54,7 +54,7 @@ class Concordance(Result):
 
     def comparisons(self, key: str) -> list[Comparison]:
         found = self.found(key)
-        return Comparisons(self.findings).without_fold_noise(found.comparisons) if found else []
+        return Comparisons(self.findings).without_invalid_tests(found.comparisons) if found else []
 
     def name(self, key: str) -> str:
         timing = self.analysis.cohort.timing

@@ -133,7 +133,7 @@ class Folds(DerivedCurve[InFolds]):
             pairs = tuple((index, base) for index in range(len(markers)) if index != base)
         inputs = (markers, tuple(map(self.found, markers)), self.assignment, pairs)
         found = self.findings.later("Comparing", _compare, *inputs) or []
-        return comparison.Comparisons(self.findings).without_fold_noise(found)
+        return comparison.Comparisons(self.findings).without_invalid_tests(found)
 
     @property
     def _names(self) -> list[str]:

@@ -55,7 +55,7 @@ class ScoresInSubgroups(OfSubgroups):
         """A pair that a model leaves untested in a subgroup has no test between subgroups."""
         whole = Comparisons(self.findings)
         in_each = zip(*(contest.comparisons for contest in contests), strict=True)
-        by_subgroup = [whole.without_fold_noise(list(pairs)) for pairs in in_each]
+        by_subgroup = [whole.without_invalid_tests(list(pairs)) for pairs in in_each]
         checked = []
         for contest, pairs in zip(contests, zip(*by_subgroup, strict=True), strict=True):
             is_valid = all(pairs[at].p is not None for at in contest.interaction.subgroups)
