@@ -34,6 +34,10 @@ def fit_models(cohort: Cohort, spec: Spec, cache: Cache) -> dict[str, Model]:
             pick = picks[model.name] = pick_for(model, spec, cohort, cache)
         fitted = replace(model, predictors=pick.predictors) if pick else model
         choices[model.name] = ModelChoices.of(spec, fitted)
+        if pick:
+            # A fold may pick other columns, which keep their forms too.
+            log, spline = spec.modelling.log, spec.modelling.spline
+            choices[model.name] = replace(choices[model.name], log=log, spline=spline)
     shared = None
     if len(choices) > 1:
         for name, of_model in choices.items():

@@ -111,8 +111,9 @@ def read_score(table: Table, column: Column, order: tuple[str, ...] = ()) -> Sco
         _ask(table, column, cells, meanings, scale)
     if words := cells.words:
         notices.append(
-            f"“{column.name}”: {(table.row_noun or ROW).counted(words.total())} left out for text "
-            f"that is not a number ({quoted((word for word, _ in words.most_common()), 3)})."
+            f"“{column.name}”: {(table.row_noun or ROW).counted(words.total())} taken as missing "
+            "for text that is not a number ("
+            f"{quoted((word for word, _ in words.most_common()), 3)})."
         )
     scale = replace(scale, labels={**scale.labels, **cells.labels})
     return ScoreColumn(

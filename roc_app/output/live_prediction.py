@@ -18,6 +18,8 @@ from roc_app.stats.mcnemar import flags
 INPUT_SHEET = "Prediction"
 # The most by which rounding makes a spreadsheet's risk differ from the app's, as a share of it.
 RISK_ROUNDING = 1e-9
+# A longer sum would pass the 8,192 characters that a formula may have.
+MOST_SUMMANDS = 200
 # A column's formula, given the row's position in the table and its number in the sheet.
 FormulaOfRow = Callable[[int, int], str]
 
@@ -124,7 +126,7 @@ class LivePrediction:
         summands = [self._add_input(f"Intercept{of_model}", model.intercept.value, note)]
         log_odds = np.full(len(table), model.intercept.value)
         coefficients = iter(model.coefficients.items())
-        terms = []
+        terms, factors = [], []
         for predictor in model.predictors:
             values = predictor.values(table)
             for expanded in predictor.expand(values):
@@ -133,9 +135,13 @@ class LivePrediction:
                 term = self._add_column(f"Term: {name}{of_model}", numbers)
                 factor = self._add_input(f"Coefficient: {name}{of_model}", coefficient.value)
                 terms.append(term)
+                factors.append(factor)
                 summands.append(f"{term}*{factor}")
                 log_odds += numbers * (coefficient.value or 0)
         is_complete = f"COUNT({terms[0]}:{terms[-1]})={len(terms)}"
+        if len(terms) > MOST_SUMMANDS:
+            products = f"MMULT({terms[0]}:{terms[-1]},{factors[0]}:{factors[-1].partition('!')[2]})"
+            summands = [summands[0], f"SUMPRODUCT({products})"]
         self._add_formula(len(self._headings), f'IF({is_complete},{"+".join(summands)},"")')
         return self._add_column(f"Log odds{of_model}", log_odds)
 

@@ -33,7 +33,7 @@ class Outcomes:
         weights = self.design.weights
         if weights is None:
             return np.ones(len(self.positive))
-        return np.asarray(weights * (np.count_nonzero(weights) / weights.sum()))
+        return np.asarray(weights * (np.count_nonzero(weights) / (weights.sum() or 1)))
 
     @cached_property
     def hits(self) -> Floats:

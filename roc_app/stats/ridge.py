@@ -4,6 +4,7 @@ It maximizes the log-likelihood less penalty / 2 × the sum of the squared slope
 is the penalty divided by the number of rows.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -16,8 +17,6 @@ from roc_app.stats.logistic import MAX_STEPS, Fit, Point, derivatives, uphill
 from roc_app.stats.regression import Outcomes, Regression
 
 INNER_FOLDS = 5
-# Those that tuning tries, strongest first: four to each power of ten.
-PENALTIES = tuple(10 ** (quarter / 4) for quarter in range(16, -9, -1))
 # A search takes its last step without a check, and is then off by about that step's square.
 TUNING_STEP = 1e-2
 FINAL_STEP = 1e-6
@@ -30,7 +29,7 @@ class RidgeRegression(Regression):
     @cached_property
     def fit(self) -> Fit:
         """It has no covariance, since its coefficients are biased on purpose."""
-        coefficients = _path(self.matrix, self.outcomes, [self.penalty], FINAL_STEP)[:, 0]
+        coefficients = path(self.matrix, self.outcomes, [self.penalty], FINAL_STEP)[:, 0]
         return Fit(coefficients, np.empty((0, 0)), ~np.isfinite(coefficients))
 
     @property
@@ -38,25 +37,30 @@ class RidgeRegression(Regression):
         return self.outcomes.events
 
 
-def tuning_path(matrix: Floats, outcomes: Outcomes, progress: Progress) -> Floats:
-    """A column of coefficients for each of PENALTIES."""
-    return _path(matrix, outcomes, PENALTIES, TUNING_STEP, progress)
+def penalties_to_try(events: int, predictors: int) -> list[float]:
+    """Four to each power of ten, from the strongest down to 0.01.
+
+    A still stronger one predicts no better. It leaves the risks so alike that the folds' different
+    intercepts decide their order, which pulls the cross-validated AUC down.
+    """
+    strongest = min(2 * max(events, predictors), 10_000)
+    return [10 ** (quarter / 4) for quarter in range(int(4 * math.log10(strongest)), -9, -1)]
 
 
-def _path(
+def path(
     matrix: Floats,
     outcomes: Outcomes,
     penalties: Sequence[float],
-    last_step: float,
+    last_step: float = TUNING_STEP,
     progress: Progress = unwatched,
 ) -> Floats:
-    """Each search starts where the last one ended."""
+    """A column of coefficients for each penalty. Each search starts where the last one ended."""
     if matrix.shape[1] > len(matrix) + 1:
         # The slopes lie in the span of the rows, and turning the axes keeps their penalty.
         axes, turned = np.linalg.qr(matrix[:, 1:].T)
         narrower = np.column_stack([matrix[:, 0], turned.T])
-        path = _path(narrower, outcomes, penalties, last_step, progress)
-        return np.vstack([path[0], axes @ path[1:]])
+        fits = path(narrower, outcomes, penalties, last_step, progress)
+        return np.vstack([fits[0], axes @ fits[1:]])
 
     def at(penalty: float, coefficients: Floats) -> Point:
         plain = derivatives(matrix, outcomes.hits, outcomes.weights, coefficients)

@@ -186,16 +186,17 @@ def test_ridge_equals_glmnet(key):
     design = SamplingWeights(DATA.w.to_numpy()) if key == "ridge_weighted" else Independent()
     outcomes = Outcomes(DATA.y.to_numpy()[: len(raw)] == 1, design)
     matrix, scaling = standardized(list(raw.T), outcomes.weights)
-    path = ridge.tuning_path(matrix, outcomes, lambda _: None)
+    tried = ridge.penalties_to_try(events=100, predictors=4)
+    path = ridge.path(matrix, outcomes, tried)
     for penalty, expected in zip(R[key]["penalties"], R[key]["coefficients"], strict=True):
         fit = ridge.RidgeRegression(matrix, outcomes, penalty=penalty).fit
         assert scaling.to_users_units @ fit.coefficients == pytest.approx(expected, rel=1e-5)
-        assert path[:, ridge.PENALTIES.index(penalty)] == pytest.approx(fit.coefficients, abs=1e-3)
+        assert path[:, tried.index(penalty)] == pytest.approx(fit.coefficients, abs=1e-3)
 
 
 def test_the_ridge_penalty_has_the_least_inner_deviance():
     names = ["age", "marker", "bmi"]
-    raw, positive = SMALL[names].to_numpy(), SMALL.y.to_numpy() == 1
+    raw, positive = DATA[names].to_numpy(), DATA.y.to_numpy() == 1
     folds = stratified_folds(Outcomes(positive, Independent()), 1, 5)
 
     def loss(penalty, fold):
@@ -209,8 +210,10 @@ def test_the_ridge_penalty_has_the_least_inner_deviance():
         best = optimize.minimize(lambda b: of(seen, b) + penalty / 2 * b[1:] @ b[1:], np.zeros(4))
         return of(~seen, best.x)
 
-    best = min(ridge.PENALTIES, key=lambda penalty: sum(loss(penalty, f) for f in range(5)))
-    assert model(SMALL, predictor=names, penalty="ridge")["ridge_penalty"] == best
+    tried = ridge.penalties_to_try(min(positive.sum(), (~positive).sum()), 3)
+    best = min(tried, key=lambda penalty: sum(loss(penalty, f) for f in range(5)))
+    assert model(predictor=names, penalty="ridge")["ridge_penalty"] == best
+    assert best in tried[1:-1]
 
 
 def test_ridge_takes_more_predictors_than_rows_and_gives_no_intervals():
@@ -283,6 +286,19 @@ def test_nothing_of_a_held_out_fold_reaches_its_model(penalty, forms):
     )
     assert after[watched] == pytest.approx(before[watched], abs=1e-10)
     assert np.abs(after - before)[folds != 0].max() > 0.01
+
+
+def test_each_folds_pick_enters_in_its_form():
+    noise = pd.DataFrame(np.random.default_rng(1).normal(size=(80, 12))).add_prefix("m")
+    options = {"predictor": list(noise), "select": 2}
+    of_logs = model(np.exp2(noise).assign(y=SMALL.y), log=list(noise), **options)
+    plain = model(noise.assign(y=SMALL.y), **options)
+    assert of_logs["cross_validated_auc"] == plain["cross_validated_auc"]
+
+
+def test_among_several_models_firths_fit_is_offered_for_the_one_that_separates():
+    with pytest.raises(InputError, match="penalty='Full=firth'"):
+        study(model=["Base=age", "Full=age,sign"])
 
 
 @pytest.mark.parametrize("penalty", ["firth", "ridge"])

@@ -98,7 +98,7 @@ def fit_model(
     folds = stratified_folds(outcomes, settings.seed)
     rows_in_folds: Iterable[ModelRows] = [everyone] * (int(folds.max()) + 1)
     if pick:
-        rows_in_folds = pick.rows_in_folds(everyone, cohort, complete, folds)
+        rows_in_folds = pick.rows_in_folds(everyone, cohort, choices, complete, folds)
     held_out, unstable = cross_validate(
         rows_in_folds, folds, choices, whole, part_of(progress, 1, STAGES)
     )

@@ -8,8 +8,8 @@ import numpy as np
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.core.cache import Cache
 from roc_app.core.cohort import Cohort
-from roc_app.core.fitting.choices import refusal
-from roc_app.core.fitting.predictors import Predictor
+from roc_app.core.fitting.choices import ModelChoices, refusal
+from roc_app.core.fitting.predictors import Predictor, check_logarithm
 from roc_app.core.fitting.recipe import ModelRows
 from roc_app.core.model_spec import ModelSpec
 from roc_app.core.screening import (
@@ -53,7 +53,7 @@ class Pick:
         return [tuple(names[order[place - 1]] for place in places) for order in orders]
 
     def rows_in_folds(
-        self, everyone: ModelRows, cohort: Cohort, fitted: Bools, folds: Ints
+        self, everyone: ModelRows, cohort: Cohort, choices: ModelChoices, fitted: Bools, folds: Ints
     ) -> Iterator[ModelRows]:
         """The fitted rows, with each fold's pick in place of the model's."""
         for fold, names in enumerate(self.in_folds(fitted, folds)):
@@ -62,9 +62,12 @@ class Pick:
                 for predictor, values in everyone.columns.items()
                 if predictor.column in names or predictor.column not in self.picked
             }
-            for predictor in (Predictor(name) for name in names if name not in self.picked):
-                values = cohort.pick(predictor.cells(cohort.table))[fitted]
-                columns[predictor] = _filled(values, folds != fold)
+            for name in (name for name in names if name not in self.picked):
+                cells = cohort.pick(Predictor(name).cells(cohort.table))[fitted]
+                predictor = Predictor(name, log=name in choices.log, spline=name in choices.spline)
+                if predictor.log:
+                    check_logarithm(name, cells, cohort.row_noun)
+                columns[predictor] = _filled(cells, folds != fold)
             yield ModelRows(columns, everyone.outcomes)
 
 
@@ -78,7 +81,7 @@ def _filled(values: Floats, training: Bools) -> Floats:
     """Every fitted row needs a risk, even where a fold's pick has no number for it."""
     known = values[training & np.isfinite(values)]
     if not len(known):
-        return np.zeros(len(values))
+        return np.ones(len(values))
     return np.nan_to_num(values, nan=np.median(known), neginf=known.min(), posinf=known.max())
 
 

@@ -113,16 +113,19 @@ def _tuned_penalty(training: ModelRows, choices: ModelChoices, progress: Progres
     outcomes = training.outcomes
     folds = stratified_folds(outcomes, choices.settings.seed, ridge.INNER_FOLDS)
     count = int(folds.max()) + 1
-    losses = np.zeros(len(ridge.PENALTIES))
+    penalties = ridge.penalties_to_try(outcomes.events, len(training.columns))
+    losses = np.zeros(len(penalties))
     for fold in range(count):
         held_out = folds == fold
         inner = training.take(~held_out)
         predictors, matrix, scaling = _learn_terms(inner, choices)
-        path = ridge.tuning_path(matrix, inner.outcomes, part_of(progress, fold, count))
+        path = ridge.path(
+            matrix, inner.outcomes, penalties, progress=part_of(progress, fold, count)
+        )
         log_odds = scaling.matrix(training.take(held_out).terms(predictors)) @ path
         losses += outcomes.weights[held_out] @ np.logaddexp(0, log_odds)
         losses -= outcomes.hits[held_out] @ log_odds
-    return ridge.PENALTIES[losses.argmin()]
+    return penalties[losses.argmin()]
 
 
 def cross_validate(
