@@ -7,10 +7,14 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
+from scipy.special import ndtr
 
+import roc_app
 from benchmarks.coverage.shapes import Setting, Shape
 from benchmarks.coverage.table import Simulation, Tally
 from benchmarks.measuring import heading, line
+from roc_app.arrays import Floats
 from roc_app.stats import picked
 from roc_app.stats.counts import Counts
 from roc_app.stats.design import Independent
@@ -24,6 +28,8 @@ from roc_app.stats.settings import Settings
 
 NOISE = Shape("noise", 0.5)
 SETTINGS = Settings(replicates=100)
+# Corrected, apparent and true.
+Figure = tuple[Estimate, float, float]
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,11 @@ class Screen:
     real: int = 1
     # Of the picked marker in the ranking, from 0.
     place: int = 0
+
+    def draw(self, random: np.random.Generator) -> Floats:
+        scores = random.normal(size=(self.columns, len(self.setting.ill)))
+        scores[: self.real] = self.setting.draw(random, self.real)
+        return scores
 
     def __str__(self) -> str:
         return f"{self.real} of {self.columns:,} real ({self.setting}), no. {self.place + 1} picked"
@@ -59,13 +70,16 @@ SCREENS = (
     _screen((50, 50), 300, 0.75, real=10, place=6),
     Screen(Setting(Shape("mixture", 0.85, hidden_share=0.27), 20, 80), 300),
 )
+PANELS = (
+    Screen(Setting(NOISE, 20, 20), 20, real=0, place=1),
+    Screen(Setting(NOISE, 50, 50), 300, real=0, place=4),
+    _screen((50, 50), 300, 0.7, real=5, place=4),
+)
 
 
-def _study(screen: Screen, random: np.random.Generator) -> dict[str, tuple[Estimate, float, float]]:
-    """Each figure: corrected, apparent and true."""
+def _study(screen: Screen, random: np.random.Generator) -> dict[str, Figure]:
     setting, design = screen.setting, Independent()
-    scores = random.normal(size=(screen.columns, len(setting.ill)))
-    scores[: screen.real] = setting.draw(random, screen.real)
+    scores = screen.draw(random)
     pool = Pool.of(scores, Outcomes(setting.ill, design))
     marker = int(pool.order[screen.place])
     lower = bool(pool.overall_leads[marker] < 0)
@@ -80,19 +94,18 @@ def _study(screen: Screen, random: np.random.Generator) -> dict[str, tuple[Estim
     auc, tpr, fpr = 1 - truth if lower else truth
     table = Counts(tpr * setting.positives, fpr * setting.negatives, *result.curve.sizes)
     found = {"AUC": (picked.corrected_auc(pick, result.curve, SETTINGS), float(result.auc), auc)}
-    measures = picked.corrected_measures(pick, result.curve, cutoff.row, Goal(), SETTINGS)
-    for key, corrected in measures.items():
+    optimum = result.optimum(Goal())
+    measures = picked.corrected_measures(pick, result.curve, cutoff.row, optimum, SETTINGS)
+    for key in ("sensitivity", "specificity", "youden", "ppv", "npv"):
         apparent, true = (
             MEASURES[key].values(each, SETTINGS)
             for each in (result.curve.counts(cutoff.row), table)
         )
-        found[MEASURES[key].heading] = (corrected, float(apparent), float(true))
+        found[MEASURES[key].heading] = (measures.estimate(key), float(apparent), float(true))
     return found
 
 
-def _studies(
-    screen: Screen, random: np.random.Generator, samples: int
-) -> dict[str, list[tuple[Estimate, float, float]]]:
+def _studies(screen: Screen, random: np.random.Generator, samples: int) -> dict[str, list[Figure]]:
     by_figure = defaultdict(list)
     for _ in range(samples):
         for name, found in _study(screen, random).items():
@@ -102,11 +115,42 @@ def _studies(
 
 def measure(screen: Screen, random: np.random.Generator, samples: int) -> dict[str, Tally]:
     return {
-        f"{name} of a picked marker, corrected": Tally.of(
-            (corrected for corrected, _, _ in found), [true for _, _, true in found]
-        )
+        f"{name} of a picked marker, corrected": _tally(found)
         for name, found in _studies(screen, random, samples).items()
     }
+
+
+def _panels(screen: Screen, random: np.random.Generator, samples: int) -> list[Figure]:
+    """The AUC of a model of the best few, as far down as the screen's place."""
+    setting, found = screen.setting, []
+    names = [f"g{index}" for index in range(screen.columns)]
+    real = names[: screen.real]
+    for _ in range(samples):
+        frame = pd.DataFrame(screen.draw(random).T, columns=names).assign(ill=setting.ill)
+        # Firth's fit, so that no sample is lost to separation.
+        options = {"select": screen.place + 1, "penalty": "firth", "resampling": "never"}
+        model = roc_app.analyze(frame, outcome="ill", **options).to_dict()["model"]
+        slopes = {name: slope["value"] for name, slope in model["coefficients"].items()}
+        shift = setting.shape.shift * sum(slopes.get(name, 0) for name in real)
+        true = ndtr(shift / (2**0.5 * np.linalg.norm(list(slopes.values()))))
+        held_out = Estimate(
+            *(model["cross_validated_auc"][key] for key in ("value", "low", "high"))
+        )
+        found.append((held_out, model["apparent_auc"]["value"], float(true)))
+    return found
+
+
+def measure_panels(screen: Screen, random: np.random.Generator, samples: int) -> dict[str, Tally]:
+    return {"AUC of a picked panel, cross-validated": _tally(_panels(screen, random, samples))}
+
+
+def _tally(found: list[Figure]) -> Tally:
+    return Tally.of((corrected for corrected, _, _ in found), [true for _, _, true in found])
+
+
+def _means(found: list[Figure]) -> str:
+    values = [(true, apparent, corrected.value) for corrected, apparent, true in found]
+    return ", ".join(f"{mean:.3f}" for mean in np.nanmean(np.array(values, dtype=float), axis=0))
 
 
 def print_bias(samples: int = 300) -> None:
@@ -114,17 +158,26 @@ def print_bias(samples: int = 300) -> None:
     heading("A marker picked from many", columns)
     for seed, screen in enumerate(SCREENS):
         studies = _studies(screen, np.random.default_rng(seed), samples)
-        means, coverages = [], []
-        for found in studies.values():
-            corrected, apparent, true = zip(*found, strict=True)
-            values = np.array([true, apparent, [each.value for each in corrected]], dtype=float)
-            means.append(", ".join(f"{mean:.3f}" for mean in np.nanmean(values, axis=1)))
-            coverages.append(Tally.of(corrected, true).coverage)
-        youden = means[list(studies).index(MEASURES["youden"].heading)]
-        line(str(screen), means[0], youden, f"{coverages[0]:.1%}, {min(coverages):.1%}")
+        worst = min(_tally(found).coverage for found in studies.values())
+        coverage = f"{_tally(studies['AUC']).coverage:.1%}, {worst:.1%}"
+        line(
+            str(screen),
+            _means(studies["AUC"]),
+            _means(studies[MEASURES["youden"].heading]),
+            coverage,
+        )
+    heading(
+        "A panel of the best few", ("screen", "AUC: true, apparent, cross-validated", "coverage")
+    )
+    for seed, screen in enumerate(PANELS):
+        found = _panels(screen, np.random.default_rng(seed), samples)
+        line(str(screen), _means(found), f"{_tally(found).coverage:.1%}")
 
 
-SIMULATIONS = (Simulation(measure, screening_samples=100, samples=600, settings=SCREENS),)
+SIMULATIONS = (
+    Simulation(measure, screening_samples=100, samples=600, settings=SCREENS),
+    Simulation(measure_panels, screening_samples=60, samples=400, settings=PANELS),
+)
 
 if __name__ == "__main__":
     print_bias()

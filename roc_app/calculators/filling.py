@@ -89,6 +89,8 @@ def _rates(findings: Findings, index: int) -> tuple[dict[str, list[str]], str]:
     spec = replace(findings.analysis.spec, resampling="always")
     choice = CutoffChoice(replace(findings, analysis=replace(findings.analysis, spec=spec)), index)
     corrected = choice.corrected()
+    if findings.analysis.is_picked(choice.marker) and not corrected:
+        raise InputError(f"There is nothing to plan with: {choice.why_not_corrected()}.")
     rates = corrected or choice.cutoff
     texts = {"prevalence": [_rounded(choice.marker.result.prevalence)]}
     for name, rate in (("sensitivity", rates.sensitivity), ("specificity", rates.specificity)):

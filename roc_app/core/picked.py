@@ -8,12 +8,17 @@ from roc_app.core.marker import Marker
 from roc_app.core.screening import Candidates, design_columns, every_candidate, why_no_repeats
 from roc_app.progress import Progress, unwatched
 from roc_app.stats.estimate import Estimate, Status
-from roc_app.stats.picked import corrected_auc
+from roc_app.stats.optimism import Corrected
+from roc_app.stats.picked import corrected_auc, corrected_measures
+from roc_app.stats.resampling import NO_RESAMPLES
+from roc_app.stats.rules import Goal
 from roc_app.stats.screening import RepeatedPick, repeat_picks
 from roc_app.stats.settings import Settings
 
+NO_RULE = "the score was picked from the ranking, and no rule can repeat its cutoff"
 _NOT_RUN = {
     Status.OFF: "resampling is off",
+    Status.REFUSED: NO_RESAMPLES,
     Status.ON_REQUEST: "the data are large, so the correction runs on request",
 }
 
@@ -56,6 +61,22 @@ class PickedMarker:
                 return auc
         status = self.findings.status(self.marker)
         return Estimate(None, reason=self.refusal() or formats.STATUS_WORDS[status])
+
+    def measures(self, index: int) -> Corrected | None:
+        """At the cutoff of the score at `index`. A refusal holds only its reason."""
+        cutoff = self.analysis.cutoffs[index]
+        optimum = cutoff.optimum
+        if self.analysis.has_no_cutoff(index):
+            # The stand-ins of a yes/no test may be graded, and then need a rule.
+            optimum = self.marker.result.optimum(Goal())
+        if optimum is None:
+            return Corrected(self.settings, reason=NO_RULE)
+        if reason := self.refusal():
+            return Corrected(self.settings, reason=reason)
+        if (pick := self.repeated()) is None:
+            return None
+        inputs = (pick, self.marker.curve, cutoff.row, optimum, self.settings)
+        return self.findings.resampled([self.marker], corrected_measures, *inputs)
 
 
 def leading_auc(findings: Findings, marker: Marker) -> Estimate:

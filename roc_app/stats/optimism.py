@@ -43,11 +43,13 @@ class Corrected(Measured):
     chosen_rows: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64))
     # The cutoff's own interval, as `plausible_rows` gives it.
     interval_rows: tuple[int, int] | None = None
+    # Why there is no corrected table, where there is none.
+    reason: str = NO_RESAMPLES
 
     def estimate(self, key: str) -> Estimate:
         measure = MEASURES[key]
         if self.observed is None or self.expected is None:
-            return Estimate(None, reason=NO_RESAMPLES)
+            return Estimate(None, reason=self.reason)
         if not math.isfinite(measure.values(self.observed, self.settings)):
             return measure.estimate(self.observed, self.settings)
         estimate = measure.estimate(self.expected, self.settings)

@@ -1,6 +1,6 @@
 """What to expect of a marker that was picked from many, from the rows that each fold held out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -12,18 +12,23 @@ from roc_app.stats.areas import roc_area
 from roc_app.stats.counts import cumulative
 from roc_app.stats.curve import Curve, as_keys
 from roc_app.stats.delong import auc_at, auc_estimate
-from roc_app.stats.design import Draw, SampledCounts
+from roc_app.stats.design import Draw
 from roc_app.stats.design.redrawing import sum_in_each
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.measures import MEASURES
-from roc_app.stats.optimism import NEGATIVES, POSITIVES, judge_replicates
+from roc_app.stats.near_cutoff import Spanning
+from roc_app.stats.optimism import (
+    NEGATIVES,
+    POSITIVES,
+    Corrected,
+    design_of_replicates,
+    judge_replicates,
+)
+from roc_app.stats.optimum import Optimum
 from roc_app.stats.resampling import BATCH_CELLS
-from roc_app.stats.rules import Goal
 from roc_app.stats.screening import RepeatedPick
 from roc_app.stats.settings import Settings
 
 TOO_FEW = "a class is too small to repeat the pick"
-KEYS = ("sensitivity", "specificity", "youden", "ppv", "npv")
 
 
 def corrected_auc(
@@ -37,16 +42,19 @@ def corrected_auc(
     itself = replace(
         pick, stand_ins=np.full(folds, pick.marker), stand_in_is_lower=np.full(folds, pick.lower)
     )
-    leads = _held_out_aucs(itself, unwatched) - _held_out_aucs(pick, progress)
-    if np.isnan(leads).all():
+    optimism = _held_out_auc(itself, unwatched) - _held_out_auc(pick, progress)
+    if np.isnan(optimism):
         return Estimate(None, reason=TOO_FEW)
-    apparent, optimism = auc_estimate(curve, settings), float(np.nanmean(leads))
+    apparent = auc_estimate(curve, settings)
     # The sample's own standard error is of a flattered curve, so the interval rests on its sizes.
     corrected, furthest = (
         auc_at(float(np.clip(float(apparent) - times * optimism, 0, 1)), 0.0, curve, settings)
         for times in (1, _most_times(float(apparent) - 0.5, optimism))
     )
-    return _spanning(corrected, [apparent, furthest] if optimism else [apparent], apparent)
+    if apparent.low is None or not optimism:
+        return replace(apparent, value=corrected.value, se=None, p=None)
+    ends = np.array([(each.low, each.high) for each in (apparent, corrected, furthest)], float)
+    return Estimate.of(float(corrected), np.nanmin(ends), np.nanmax(ends))
 
 
 @np.errstate(divide="ignore", invalid="ignore")
@@ -54,42 +62,42 @@ def corrected_measures(
     pick: RepeatedPick,
     curve: Curve,
     row: int,
-    goal: Goal,
+    optimum: Optimum,
     settings: Settings,
     progress: Progress = unwatched,
-) -> dict[str, Estimate]:
-    """At the curve's `row`, which the goal chose. Each fold chooses a cutoff for its stand-in."""
+) -> Corrected:
+    """At a row of the curve. Each fold chooses its stand-in's cutoff as `optimum` was chosen."""
+    design, goal = design_of_replicates(curve, optimum), optimum.goal
+    if goal.is_count:
+        # A fold has fewer people, so a budget of so many shrinks with it.
+        goal = replace(goal, number=max(1, round(goal.number * np.mean(~pick.held_out))))
     judgements = [
-        judge_replicates(positives, negatives, curve.design, goal, settings)
+        judge_replicates(positives, negatives, design, goal, settings)
         for _, positives, negatives in _fold_curves(pick, progress)
     ]
     if not judgements:
-        return dict.fromkeys(KEYS, Estimate(None, reason=TOO_FEW))
+        return Corrected(settings, reason=TOO_FEW)
     means = np.concatenate(judgements).mean(axis=0)
-    # Each of these is the share flagged of the positives, and that of the negatives.
-    in_training, flagged, held_out = np.array([means[POSITIVES], means[NEGATIVES]]).T
-    counts = curve.counts(row)
-    class_sizes = np.array([counts.positives, counts.negatives])
-    apparent = np.array([counts.tp, counts.fp]) / class_sizes
+    # From here on, each array has an entry for the positives and one for the negatives.
+    training_rates, flagged, held_out = np.array([means[POSITIVES], means[NEGATIVES]]).T
+    held_out_rates = flagged / held_out
+    if np.isnan(held_out_rates).any():
+        return Corrected(settings, reason=TOO_FEW)
+    observed = curve.counts(row)
+    sizes = np.array([observed.positives, observed.negatives])
+    apparent = np.array([observed.tp, observed.fp]) / sizes
     # This cutoff may flag more people than the folds' do. Moving both rates by that keeps their J.
-    laxer_by = np.average(apparent - in_training, weights=class_sizes)
-    optimism = apparent - (flagged / held_out + laxer_by)
-    if np.isnan(optimism).any():
-        return dict.fromkeys(KEYS, Estimate(None, reason=TOO_FEW))
-
-    def corrected_counts(times: float) -> SampledCounts:
-        tp, fp = np.clip(apparent - times * optimism, 0, 1) * class_sizes
-        return replace(counts, tp=np.asarray(tp), fp=np.asarray(fp))
-
+    laxer_by = np.average(apparent - training_rates, weights=sizes)
+    optimism = apparent - (held_out_rates + laxer_by)
     most = _most_times(apparent[0] - apparent[1], optimism[0] - optimism[1])
-    estimates = {}
-    for key in KEYS:
-        plain, corrected, furthest = (
-            MEASURES[key].estimate(table, settings)
-            for table in (counts, corrected_counts(1), corrected_counts(most))
-        )
-        estimates[key] = _spanning(corrected, [plain, furthest], plain)
-    return estimates
+    corrected, furthest = (tuple((apparent - times * optimism) * sizes) for times in (1, most))
+    return Corrected(
+        settings,
+        observed,
+        expected=Spanning(observed, [corrected, furthest]).table(*corrected),
+        out_of_bag_sensitivity=float(held_out_rates[0]),
+        out_of_bag_specificity=float(1 - held_out_rates[1]),
+    )
 
 
 def _most_times(lead_over_chance: float, optimism: float) -> float:
@@ -97,22 +105,13 @@ def _most_times(lead_over_chance: float, optimism: float) -> float:
     return float(np.clip(lead_over_chance / optimism, 1, 2)) if optimism else 1
 
 
-def _spanning(corrected: Estimate, others: Sequence[Estimate], apparent: Estimate) -> Estimate:
-    """With an interval that holds all of theirs, provided that the design gives any."""
-    if corrected.value is None:
-        return corrected
-    if apparent.low is None:
-        return Estimate(corrected.value, reason=apparent.reason)
-    ends = np.array([(each.low, each.high) for each in (corrected, *others)], dtype=float)
-    return Estimate.of(corrected.value, np.nanmin(ends), np.nanmax(ends))
-
-
 @np.errstate(divide="ignore", invalid="ignore")
-def _held_out_aucs(pick: RepeatedPick, progress: Progress) -> Floats:
+def _held_out_auc(pick: RepeatedPick, progress: Progress) -> float:
+    """The mean over the folds that hold out a score of each class. NaN if none does."""
     aucs = np.full(len(pick.held_out), np.nan)
     for folds, positives, negatives in _fold_curves(pick, progress):
         aucs[folds] = roc_area(cumulative(positives.undrawn()), cumulative(negatives.undrawn()))
-    return aucs
+    return float(np.nansum(aucs) / np.count_nonzero(~np.isnan(aucs)))
 
 
 def _fold_curves(pick: RepeatedPick, progress: Progress) -> Iterator[tuple[Ints, Draw, Draw]]:

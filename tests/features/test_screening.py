@@ -47,6 +47,23 @@ def test_the_best_of_noise_reads_as_chance():
     corrected = [score["corrected_auc"] for score in scores]
     assert np.mean([auc["value"] for auc in corrected]) == pytest.approx(0.5, abs=0.07)
     assert sum(auc["low"] < 0.5 < auc["high"] for auc in corrected) >= 11
+    assert np.mean([score["cutoff"]["youden"]["value"] for score in scores]) > 0.38
+    for key, chance in (("youden", 0), ("ppv", 0.5), ("npv", 0.5)):
+        estimates = [score["cutoff"]["corrected"][key] for score in scores]
+        assert np.mean([each["value"] for each in estimates]) == pytest.approx(chance, abs=0.1)
+        assert sum(each["low"] < chance < each["high"] for each in estimates) >= 11
+
+
+def test_a_picked_yes_no_test_is_corrected_too():
+    frame = screen(0)
+    genes = frame.columns[:-2]
+    frame[genes] = (frame[genes] > 0).astype(int)
+    cutoff = first_score(picked(frame))["cutoff"]
+    assert cutoff["corrected"]["youden"]["low"] < 0 < cutoff["youden"]["low"]
+
+
+def test_a_given_cutoff_of_a_picked_marker_is_called_optimistic():
+    assert "optimistic, and could not be corrected" in picked(screen(0), cutoff=0.5).paper()
 
 
 def test_a_marker_that_every_fold_picks_keeps_its_auc():
@@ -114,7 +131,7 @@ def test_large_data_wait_to_be_asked(monkeypatch):
     waiting = first_score(picked(frame))
     assert waiting["corrected_auc"]["value"] is None
     assert "on request" in waiting["corrected_auc"]["reason"]
-    assert waiting["cutoff"]["corrected"] is None
+    assert waiting["cutoff"]["corrected"]["youden"]["value"] is None
     assert first_score(picked(frame, resampling="always"))["corrected_auc"]["value"] is not None
 
 

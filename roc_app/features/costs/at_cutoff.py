@@ -81,7 +81,7 @@ class CutoffCost:
         analysis, index = self.choice.analysis, self.choice.index
         given = analysis.spec.scores[index].cutoff
         is_picked = isinstance(given, Fixed) and given.by_hand and not analysis.on_validation
-        return is_picked or analysis.is_chosen(index) or self.is_fitted_here
+        return is_picked or self.choice.is_from_these_data or self.is_fitted_here
 
     @property
     def leading(self) -> Payoff:

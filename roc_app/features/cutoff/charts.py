@@ -63,7 +63,7 @@ def _stability(scene: Scene) -> Chart:
     if near := choice.nearly_as_good():
         label = LegendEntry("Nearly as good")
         layers.append(Area(axis.of_rows(np.array(near)), [0, 0], [1, 1], "muted", 0.2, label))
-    corrected = choice.corrected()
+    corrected = choice.resampled_choice()
     if corrected and corrected.interval_rows:
         left, right, rows = along_score.bins(scene, axis)
         counts = np.diff(np.sort(corrected.chosen_rows).searchsorted(rows, "right"))
@@ -74,7 +74,7 @@ def _stability(scene: Scene) -> Chart:
         layers.append(Line(ends, [0.85, 0.85], scene.active, width=2.5, label=label))
     elif scene.analysis.is_chosen(scene.active):
         status = scene.findings.status(scene.marker)
-        why = choice.why_not_corrected() or formats.STATUS_WORDS[status] or "off"
+        why = choice.why_not_resampled() or formats.STATUS_WORDS[status] or "off"
         layers.append(Note(axis.low, 0.5, f"Resampling: {why}", "muted"))
     else:
         layers.append(Note(axis.low, 0.5, "Shown when a rule chooses the cutoff", "muted"))

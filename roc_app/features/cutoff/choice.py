@@ -5,6 +5,7 @@ import numpy as np
 from roc_app.core import wording
 from roc_app.core.findings import Findings
 from roc_app.core.formats import cutoff_in_words, percent, short_percent
+from roc_app.core.picked import PickedMarker
 from roc_app.features.cutoff.budget import BudgetUse
 from roc_app.stats.estimate import Status
 from roc_app.stats.measures import MEASURES
@@ -22,8 +23,13 @@ class CutoffChoice:
         self.marker = findings.analysis.markers[index]
         self.cutoff = findings.analysis.cutoffs[index]
 
-    def correction(self) -> Corrected | None:
-        """Even one that the study design has refused, which holds only the reason."""
+    @property
+    def is_from_these_data(self) -> bool:
+        """Whether a rule chose the cutoff, or the score was picked from the ranking."""
+        return self.analysis.is_chosen(self.index) or self.analysis.is_picked(self.marker)
+
+    def resampled_choice(self) -> Corrected | None:
+        """The choice of this score's cutoff, repeated as if the score itself were a given."""
         if not self.analysis.is_chosen(self.index):
             return None
         if self.findings.status(self.marker) is Status.REFUSED:
@@ -31,13 +37,19 @@ class CutoffChoice:
         inputs = (self.marker.curve, self.cutoff.optimum, self.settings)
         return self.findings.resampled([self.marker], correct, *inputs)
 
+    def correction(self) -> Corrected | None:
+        """Even one that was refused, which holds only the reason."""
+        if self.analysis.is_picked(self.marker):
+            return PickedMarker(self.findings, self.marker).measures(self.index)
+        return self.resampled_choice()
+
     def corrected(self) -> Corrected | None:
         correction = self.correction()
-        return correction if correction and correction.interval_rows else None
+        return correction if correction and correction.expected else None
 
     def interval(self) -> tuple[float | None, float | None] | None:
         """The low and the high end of the cutoff's own interval. None is an open end."""
-        corrected, curve = self.corrected(), self.marker.curve
+        corrected, curve = self.resampled_choice(), self.marker.curve
         if corrected is None or corrected.interval_rows is None:
             return None
         strictest, laxest = corrected.interval_rows
@@ -46,9 +58,13 @@ class CutoffChoice:
         return (strict, lax) if curve.lower else (lax, strict)
 
     def why_not_corrected(self) -> str:
-        """Where the study design does not let the choice be repeated in resamples."""
+        """Where a choice cannot be repeated."""
         correction = self.correction()
-        return correction.sensitivity.reason if correction and not correction.interval_rows else ""
+        return correction.reason if correction and not correction.expected else ""
+
+    def why_not_resampled(self) -> str:
+        resampled = self.resampled_choice()
+        return resampled.reason if resampled and not resampled.expected else ""
 
     def not_corrected_in_words(self) -> str:
         reason = self.why_not_corrected()
@@ -116,7 +132,7 @@ class CutoffChoice:
 
     def interval_in_words(self) -> str:
         name = f"{wording.interval_name(self.settings)} of the cutoff"
-        if reason := self.why_not_corrected():
+        if reason := self.why_not_resampled():
             return f"No {name}: {reason}."
         if (ends := self.interval()) is None:
             return ""

@@ -100,16 +100,14 @@ class Cutoffs(Result):
     def _origin_data(self, choice: CutoffChoice) -> Data:
         given = self.spec.cutoff_for(choice.index)
         if self.analysis.has_no_cutoff(choice.index):
-            return {"rule": "yes/no test", "target_met": None, "corrected": None}
+            return {"rule": "yes/no test", "target_met": None, "corrected": _corrected_data(choice)}
         if isinstance(given, Fixed):
             return {"rule": "by hand" if given.by_hand else "fixed", "corrected": None}
-        data: Data = {"rule": str(given), "target_met": choice.cutoff.target_met, "corrected": None}
-        if corrected := choice.correction():
-            data["corrected"] = {
-                **{key: as_data(corrected.estimate(key)) for key in MEASURES},
-                "out_of_bag_sensitivity": corrected.out_of_bag_sensitivity,
-                "out_of_bag_specificity": corrected.out_of_bag_specificity,
-            }
+        data: Data = {
+            "rule": str(given),
+            "target_met": choice.cutoff.target_met,
+            "corrected": _corrected_data(choice),
+        }
         if interval := _interval_ends(choice):
             data["interval"] = interval
         if near := choice.nearly_as_good():
@@ -136,7 +134,8 @@ class Cutoffs(Result):
         return sentences
 
     def _correction_methods(self, cite: Cite) -> list[str]:
-        optima = [choice.cutoff.optimum for choice in self.choices if choice.corrected()]
+        resampled = [choice for choice in self.choices if choice.interval()]
+        optima = [choice.cutoff.optimum for choice in resampled]
         if not optima:
             return []
         ruled_out_by = dict.fromkeys(
@@ -146,6 +145,11 @@ class Cutoffs(Result):
             for optimum in optima
             if optimum
         )
+        of_cutoff = (
+            f"The cutoff’s CI holds the cutoffs not rejected by {' or '.join(ruled_out_by)}."
+        )
+        if all(self.analysis.is_picked(choice.marker) for choice in resampled):
+            return [of_cutoff]
         return [
             "A cutoff chosen from the data is exploratory and optimistic, so the choice was "
             "repeated in each resample. Sensitivity and specificity were corrected by 0.632 "
@@ -153,8 +157,8 @@ class Cutoffs(Result):
             f"variant of Efron’s estimator {cite(EFRON)}, and the other measures follow from them. "
             "A corrected proportion’s CI spans those of the corrected and the observed counts, "
             "with a score on the cutoff counted whole or as half; other corrected measures have "
-            "square-and-add CIs from these. The cutoff’s CI holds the cutoffs not rejected by "
-            f"{' or '.join(ruled_out_by)}."
+            "square-and-add CIs from these.",
+            of_cutoff,
         ]
 
     def _origins(self, cite: Cite) -> list[str]:
@@ -256,6 +260,16 @@ def two_by_two(title: str, marker: Marker, cutoff: Cutoff, notes: list[str]) -> 
 def _ends(marker: Marker, strict_row: int, lax_row: int) -> Data:
     strict, lax = (marker.scale.json(marker.curve.threshold(row)) for row in (strict_row, lax_row))
     return {"low": strict, "high": lax} if marker.curve.lower else {"low": lax, "high": strict}
+
+
+def _corrected_data(choice: CutoffChoice) -> Data | None:
+    if (corrected := choice.correction()) is None:
+        return None
+    return {
+        **{key: as_data(corrected.estimate(key)) for key in MEASURES},
+        "out_of_bag_sensitivity": corrected.out_of_bag_sensitivity,
+        "out_of_bag_specificity": corrected.out_of_bag_specificity,
+    }
 
 
 def _interval_ends(choice: CutoffChoice) -> Data:

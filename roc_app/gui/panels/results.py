@@ -159,9 +159,10 @@ class Measures(QWidget):
         choice = CutoffChoice(findings, scene.active)
         corrected = choice.corrected()
         refusal = choice.not_corrected_in_words()
-        is_chosen = scene.analysis.is_chosen(scene.active)
         status = findings.status(scene.marker)
-        corrects = is_chosen and findings.will_resample(scene.marker) and not refusal
+        corrects = (
+            choice.is_from_these_data and findings.will_resample(scene.marker) and not refusal
+        )
         if corrects != self.corrects:
             self.corrects = corrects
             self._arrange()
@@ -181,4 +182,4 @@ class Measures(QWidget):
         notes.append(refusal)
         self.note.show_text(" ".join(filter(None, dict.fromkeys(notes))))
         self.level.put(f"with {wording.interval_name(scene.analysis.spec.settings)}")
-        self.request.setVisible(is_chosen and status is Status.ON_REQUEST)
+        self.request.setVisible(choice.is_from_these_data and status is Status.ON_REQUEST)
