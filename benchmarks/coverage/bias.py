@@ -5,7 +5,6 @@ from scipy.special import ndtr, ndtri
 
 import roc_app
 from benchmarks.measuring import heading, line
-from roc_app.stats.estimate import Estimate
 
 
 def _samples(
@@ -17,12 +16,6 @@ def _samples(
     return ill, random.normal(size=(count, len(ill))) + shift * ill, shift
 
 
-def _covered(estimates: list[Estimate], truths: object) -> str:
-    """An estimate with no interval counts as a miss."""
-    low, high = np.array([(e.low, e.high) for e in estimates], dtype=float).T
-    return f"{np.mean((low <= np.array(truths)) & (np.array(truths) <= high)):.1%}"
-
-
 def run() -> None:
     columns = (
         "rows",
@@ -31,7 +24,6 @@ def run() -> None:
         "corrected",
         "out-of-bag",
         "error of sensitivity: apparent, corrected, out-of-bag",
-        "corrected sensitivity's interval covers",
     )
     heading("Bias of J at the Youden cutoff", columns)
     for positives, negatives, auc in (
@@ -45,14 +37,13 @@ def run() -> None:
 
 def _optimism(positives: int, negatives: int, auc: float) -> None:
     ill, samples, shift = _samples(positives, negatives, auc, 2000)
-    estimates, truths, intervals = [], [], []
+    estimates, truths = [], []
     for scores in samples:
         cutoff = roc_app.evaluate(ill, scores, replicates=500).cutoff("youden")
         honest = cutoff.corrected
         assert honest is not None
         assert cutoff.value is not None
         truths.append((ndtr(shift - cutoff.value), ndtr(cutoff.value)))
-        intervals.append(honest.sensitivity)
         estimates.append(
             [
                 (cutoff.sensitivity.value, cutoff.specificity.value),
@@ -63,10 +54,4 @@ def _optimism(positives: int, negatives: int, auc: float) -> None:
     errors = np.array(estimates, dtype=float) - np.array(truths)[:, None]
     biases = (f"{bias:+.3f}" for bias in errors.sum(axis=2).mean(axis=0))
     spread = ", ".join(f"{error:.3f}" for error in np.sqrt((errors[:, :, 0] ** 2).mean(axis=0)))
-    line(
-        f"{positives} + {negatives}",
-        str(auc),
-        *biases,
-        spread,
-        _covered(intervals, np.array(truths)[:, 0]),
-    )
+    line(f"{positives} + {negatives}", str(auc), *biases, spread)

@@ -17,8 +17,7 @@ from roc_app.stats.settings import Settings
 
 REPLICATES = 100
 MAIN_MEASURES = ("sensitivity", "specificity", "youden", "ppv", "npv")
-RULES = (
-    "youden",
+OTHER_RULES = (
     "closest",
     "equal",
     "sensitivity=0.9",
@@ -101,7 +100,8 @@ def measure(
     return tallies
 
 
-SIMULATIONS = tuple(
-    Simulation(partial(measure, rule, prevalence), screening_samples=75, samples=1000)
-    for rule, prevalence in (*((rule, None) for rule in RULES), ("youden", 0.05), ("cost=5", 0.05))
+OTHERS = (*((rule, None) for rule in OTHER_RULES), ("youden", 0.05), ("cost=5", 0.05))
+SIMULATIONS = (
+    Simulation(partial(measure, "youden", None), screening_samples=150, samples=1500),
+    *(Simulation(partial(measure, *other), screening_samples=75, samples=1000) for other in OTHERS),
 )

@@ -7,6 +7,7 @@ from roc_app.core.findings import Findings
 from roc_app.core.formats import cutoff_in_words, percent, short_percent
 from roc_app.core.picked import PickedMarker
 from roc_app.features.cutoff.budget import BudgetUse
+from roc_app.stats.counts import Counts
 from roc_app.stats.estimate import Status
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.optimism import Corrected, correct
@@ -46,6 +47,13 @@ class CutoffChoice:
     def corrected(self) -> Corrected | None:
         correction = self.correction()
         return correction if correction and correction.expected else None
+
+    def counts_to_expect(self) -> Counts:
+        """The corrected 2x2 table. Failing that, as with a class of one, the observed table."""
+        corrected = self.corrected()
+        if corrected and corrected.expected and corrected.youden.value is not None:
+            return corrected.expected
+        return self.marker.curve.counts(self.cutoff.row)
 
     def interval(self) -> tuple[float | None, float | None] | None:
         """The low and the high end of the cutoff's own interval. None is an open end."""

@@ -6,6 +6,7 @@ from roc_app.core.formats import cutoff_in_words, percent
 from roc_app.core.marker import Marker
 from roc_app.core.wording import positive_class
 from roc_app.data.words import Noun, count_of
+from roc_app.features.cutoff.choice import CutoffChoice
 from roc_app.stats.counts import Counts
 from roc_app.stats.cutoff import Cutoff
 
@@ -29,8 +30,9 @@ def _crowd(counts: Counts, prevalence: float) -> _Crowd:
     return _Crowd(people, ill, found, round((people - ill) * counts.fp / counts.negatives))
 
 
-def per_thousand(marker: Marker, cutoff: Cutoff) -> str:
-    counts, cohort = marker.curve.counts(cutoff.row), marker.cohort
+def per_thousand(choice: CutoffChoice) -> str:
+    marker, counts = choice.marker, choice.counts_to_expect()
+    cohort = marker.cohort
     return of_those_tested(
         counts, marker.result.prevalence, cohort.person_noun, positive_class(cohort)
     )
@@ -57,8 +59,9 @@ def habitual_cutoff(marker: Marker, cutoff: Cutoff) -> str:
     )
 
 
-def rare_outcome(marker: Marker, cutoff: Cutoff) -> str:
-    prevalence, ppv = marker.result.prevalence, cutoff.estimate("ppv").value
+def rare_outcome(choice: CutoffChoice) -> str:
+    prevalence = choice.marker.result.prevalence
+    ppv = (choice.corrected() or choice.cutoff).estimate("ppv").value
     if prevalence >= RARE or ppv is None:
         return ""
     return (

@@ -70,9 +70,9 @@ class Cutoffs(Result):
             wording.interval_note(marker.cohort, self.settings),
             choice.not_corrected_in_words(),
             wording.what_if(marker),
-            in_people.per_thousand(marker, cutoff),
+            in_people.per_thousand(choice),
             in_people.habitual_cutoff(marker, cutoff),
-            in_people.rare_outcome(marker, cutoff),
+            in_people.rare_outcome(choice),
         ]
         title = f"Measures at {wording.condition(marker, cutoff.value)}"
         return ResultTable.of_columns(title, columns, notes)
@@ -230,7 +230,7 @@ class Cutoffs(Result):
             wording.what_if(marker),
         ]
         return [
-            f"{rule}. {in_people.per_thousand(marker, cutoff)}",
+            f"{rule}. {in_people.per_thousand(choice)}",
             two_by_two(
                 rule + wording.in_data(self.analysis), marker, cutoff, [choice.how_chosen()]
             ),

@@ -144,10 +144,10 @@ class Inspector(SceneView):
         self.chooser.show_choice(analysis.spec.cutoff_for(index), marker)
         for part in (self.table, self.cost, self.measures, self.subgroups, self.what_if):
             part.show_scene(scene)
-        self.sentence.put(in_people.per_thousand(marker, cutoff))
+        self.sentence.put(in_people.per_thousand(choice))
         advice = (
             in_people.habitual_cutoff(marker, cutoff),
-            in_people.rare_outcome(marker, cutoff),
+            in_people.rare_outcome(choice),
             wording.what_if(marker),
         )
         self.advice.show_text(" ".join(filter(None, advice)))

@@ -36,6 +36,7 @@ def develop(name, sample, asked, settings):
     results = apply(name, sample, chosen_cutoff(sample, asked, settings), asked, settings)
     if isinstance(asked.cutoff, Rule):
         results["cutoff"] |= about_the_choice(sample, asked.cutoff, settings)
+        results["cutoff"] |= _corrected_crowd(results["cutoff"])
     return results
 
 
@@ -119,6 +120,15 @@ def _in_a_crowd(sample, cutoff, settings):
     found = round(ill * tp / sample.positives)
     alarms = round((1000 - ill) * fp / sample.negatives)
     return {"ill": ill, "found": found, "missed": ill - found, "false_alarms": alarms}
+
+
+def _corrected_crowd(cutoff):
+    """The crowd of 1,000, at the corrected rates."""
+    corrected, ill = cutoff["corrected"], cutoff["crowd"]["ill"]
+    found = corrected["sensitivity"]["value"].map(lambda rate: ill * rate)
+    alarms = corrected["false_positive_rate"]["value"].map(lambda rate: (1000 - ill) * rate)
+    missed = found.map(lambda count: ill - count)
+    return {"crowd": {"ill": ill, "found": found, "missed": missed, "false_alarms": alarms}}
 
 
 def _zones(sample, edges, settings):
