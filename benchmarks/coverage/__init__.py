@@ -12,6 +12,9 @@ from benchmarks.measuring import heading, line
 # The modules of this package that have SIMULATIONS, in the table's order.
 MODULES = [
     "auc",
+    "summaries",
+    "differences",
+    "fitted",
     "added_value",
     "screening",
     "decisions",

@@ -152,9 +152,12 @@ def build_marker(
     development_scale: Scale | None = None,
 ) -> Marker:
     values = cohort.pick(column.values)
+    # Held-out rows share the model's column, but their risks come from one fit that never saw them.
+    is_cross_validated = column.is_cross_validated and development_scale is None
+    factor = column.variance_factor if is_cross_validated else 1
     try:
         result = evaluate_clean(
-            cohort.positive, values, cohort.design, lower, settings, column.variance_factor
+            cohort.positive, values, cohort.design, lower, settings, factor, is_cross_validated
         )
     except InputError:
         has_positive = (cohort.positive & ~np.isnan(values)).any()

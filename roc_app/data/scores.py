@@ -78,6 +78,7 @@ class ScoreColumn:
     placed: Meanings = field(default_factory=dict)
     # How many times the usual variance its AUC has, where the rows' scores depend on each other.
     variance_factor: float = 1
+    is_cross_validated: bool = False
 
 
 @dataclass(eq=False)

@@ -19,9 +19,19 @@ from roc_app.features.folds import FOLD
 from roc_app.features.method_names import method_names
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
+from roc_app.stats.evaluation import Evaluation
 from roc_app.stats.summaries import bootstrap_average_precision
 
 NEWCOMBE = "Newcombe RG. Stat Med 2006;25:559-73."
+_GUARDED_BOOTSTRAP = (
+    "percentiles after adding to each class one member of random weight (gamma, mean one "
+    "half), ranked worst for the lower limit and best for the upper; an area’s lower limit is "
+    "reduced by any upward bias of the resamples, and a height’s CI is at least the binomial one"
+)
+_PLAIN_BOOTSTRAP = (
+    "the standard error on the logit scale for average precision, and percentiles otherwise (for "
+    "heights of the ROC curve, widened to the binomial CI)"
+)
 AREAS_TAB = Tab("areas", "Areas")
 
 
@@ -37,6 +47,17 @@ def average_precision(findings: Findings, marker: Marker) -> Estimate:
     inputs = (marker.curve, marker.result.settings)
     resampled = findings.resampled([marker], bootstrap_average_precision, *inputs)
     return resampled or findings.without_interval(plain, marker)
+
+
+def auc_by(findings: Findings, marker: Marker, method: str) -> Estimate | None:
+    """With another interval than the one chosen. None until it has arrived."""
+    if method == marker.result.settings.auc_interval:
+        return marker.result.auc
+    return findings.later("AUC", _auc_by, marker.result, method)
+
+
+def _auc_by(result: Evaluation, method: str) -> Estimate:
+    return replace(result, settings=replace(result.settings, auc_interval=method)).auc
 
 
 def davis_goadrich_area(marker: Marker) -> Estimate:
@@ -136,11 +157,15 @@ class Areas(Result):
         return cells | {"Positive when": marker.direction}
 
     def details(self) -> list[ResultTable]:
-        columns: list[tuple[str, Cells]] = [
-            (marker.name, {"Davis-Goadrich PR area": Number(davis_goadrich_area(marker))})
-            for marker in self.analysis.markers
-        ]
-        return [areas_table(columns)]
+        markers = self.analysis.markers
+        return [areas_table([(marker.name, self._detail_cells(marker)) for marker in markers])]
+
+    def _detail_cells(self, marker: Marker) -> Cells:
+        cells: Cells = {"Davis-Goadrich PR area": Number(davis_goadrich_area(marker))}
+        if plain := auc_by(self.findings, marker, "wald"):
+            names = method_names(self.analysis.cohort, self.settings)
+            cells[f"AUC with {names.plain_interval}"] = Number(plain)
+        return cells
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
         curve = marker.curve
@@ -155,6 +180,8 @@ class Areas(Result):
             "davis_goadrich_area": marker.result.davis_goadrich_area,
             "ks": marker.result.ks,
         }
+        if plain := auc_by(self.findings, marker, "wald"):
+            data["plain_auc"] = as_data(plain, "p")
         if curve.is_weighted:
             data["weighted"] = {"positives": curve.positives, "negatives": curve.negatives}
         return data
@@ -174,11 +201,10 @@ class Areas(Result):
         if not all(marker.result.lacks_negatives for marker in markers):
             sentences.append("The precision-recall curve is summarized by average precision.")
         if self.findings.will_resample(*self.analysis.markers):
+            how = _GUARDED_BOOTSTRAP if settings.is_guarded else _PLAIN_BOOTSTRAP
             sentences.append(
                 f"Other summaries of the curves have CIs from {settings.replicates:,} "
-                f"{names.bootstrap} (seed {settings.seed}): the standard error on the logit "
-                "scale for average precision, and percentiles otherwise (for heights of the ROC "
-                "curve, widened to the binomial CI)."
+                f"{names.bootstrap} (seed {settings.seed}): {how}."
             )
         return sentences
 
@@ -206,7 +232,18 @@ class Areas(Result):
             f"{opening} score {marker.name} was available for "
             f"{people.counted(everyone)}, of {people.whom} {cases}{lost}.",
             f"{areas}.",
+            *self._plain_interval_in_words(marker),
         ]
+
+    def _plain_interval_in_words(self, marker: Marker) -> list[str]:
+        if self.settings.auc_interval == "wald":
+            return []
+        plain = auc_by(self.findings, marker, "wald")
+        # With no variance, the plain interval gives way to a score interval.
+        if plain is None or plain.method != "wald":
+            return []
+        name = method_names(self.analysis.cohort, self.settings).plain_interval
+        return [f"With {name}, the {self._auc_name} was {in_text(plain, self.settings)}."]
 
     def _picked_auc(self, marker: Marker, verb: str) -> str:
         auc = leading_auc(self.findings, marker)

@@ -12,14 +12,19 @@ from roc_app.core.kinds import ScoreName, Share
 from roc_app.core.options import Option
 from roc_app.core.tables import Cells, Number, Numbers, ResultTable, count, number, p_cell
 from roc_app.data.words import count_of
-from roc_app.features.method_names import method_names
+from roc_app.features.method_names import ZOU, method_names
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.mcnemar import AtCutoffs, compare_at_cutoffs
 from roc_app.stats.paired import YES_NO_AGAINST_GRADED, Comparison, OverallTest, Paired, with_holm
+from roc_app.stats.paired_guard import GUARDED
 from roc_app.stats.settings import check_margin
 
 HOLM = "Holm S. Scand J Stat 1979;6:65-70."
 NOT_TESTED = "The AUC of a yes/no call was not tested against that of a graded score."
+WIDENED = (
+    "Where a score was nearly perfect, the CI and p of a difference were widened so that its AUC "
+    "counted for no more than the lower limit of a perfect score’s guarded CI."
+)
 FOLD_NOISE = "no test: the folds’ noise could pass for a loss"
 ADDED_VALUE_TABLE = "Added value"
 NESTED = f"nested models: see “{ADDED_VALUE_TABLE}”"
@@ -162,6 +167,8 @@ class Comparisons(Result):
             f"{tests} {wording.brackets_note(self.settings)}{holm_note(pairs)}",
             self._pick_in_words(),
         ]
+        if _is_any_widened(pairs):
+            notes.append(WIDENED)
         if margin is not None:
             for row, pair in zip(rows, pairs, strict=True):
                 row["A non-inferior"] = verdict(pair)
@@ -247,6 +254,13 @@ class Comparisons(Result):
             holm = f", with Holm’s adjustment for {count_of(pairs, 'comparison')} {cite(HOLM)}"
         names = method_names(self.analysis.cohort, self.settings)
         sentences = [names.paired_tests(f"{self._those} had both scores{holm}", cite)]
+        if _is_any_widened(self.pairs()):
+            sentences.append(WIDENED)
+        if self.settings.is_guarded and self.findings.will_resample(*self.analysis.markers):
+            sentences.append(
+                "Differences in other areas have CIs that combine the two areas’ own with their "
+                f"bootstrap correlation {cite(ZOU)}."
+            )
         if any(pair.difference.reason == YES_NO_AGAINST_GRADED for pair in self.pairs()):
             sentences.append(NOT_TESTED)
         if margin := self.spec.get(MARGIN):
@@ -319,6 +333,10 @@ def pair_data(pair: Comparison, names: Sequence[str]) -> Data:
 def holm_note(pairs: Sequence[Comparison]) -> str:
     tests = _count_tests(pairs)
     return f" Holm’s method adjusts for {tests} comparisons." if tests > 1 else ""
+
+
+def _is_any_widened(pairs: Sequence[Comparison]) -> bool:
+    return any(pair.difference.method == GUARDED for pair in pairs)
 
 
 def _count_tests(pairs: Sequence[Comparison]) -> int:

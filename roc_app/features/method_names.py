@@ -44,6 +44,7 @@ class MethodNames:
     bootstrap = "bootstrap resamples"
     # The programs that give the plain interval of the AUC.
     tools_with_wald = ""
+    plain_interval = "the plain (Wald) interval"
 
     def __init__(self, cohort: Cohort, settings: Settings) -> None:
         self.cohort = cohort
@@ -80,6 +81,7 @@ class _ForIndependentRows(MethodNames):
     resamples = "stratified resamples"
     bootstrap = "stratified bootstrap resamples"
     tools_with_wald = "pROC, Stata"
+    plain_interval = "DeLong’s usual interval"
 
     def auc_interval(self, cite: Cite) -> str:
         scale = {

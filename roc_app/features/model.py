@@ -19,6 +19,12 @@ MODELS_TAB = Tab("model", "Model", announces=True)
 # Characters of a list of predictors that fit a column.
 WIDEST_LIST = 34
 
+_CROSS_VALIDATED_INTERVAL = (
+    "As the folds share their training data, the CI of a cross-validated AUC takes up to twice the "
+    "variance (the more, the nearer it lies to chance), and its upper limit is at least that of "
+    "chance and is raised by the weight of half a member of the smaller class."
+)
+
 
 class FittedModels(Result):
     def applies(self) -> bool:
@@ -131,6 +137,8 @@ class FittedModels(Result):
             f"{subject} was judged on predictions from stratified {models[0].folds}-fold "
             f"cross-validation (seed {self.settings.seed}){clusters}."
         ]
+        if self.settings.is_guarded:
+            sentences.append(_CROSS_VALIDATED_INTERVAL)
         if snapped := [name for name, model in self.analysis.models.items() if model.snapped]:
             subject = "it gives"
             if self._are_several:

@@ -1,6 +1,5 @@
 """The same results as MedCalc, SPSS, pROC and others would write them."""
 
-from dataclasses import replace
 from decimal import Decimal
 
 from roc_app.core import formats
@@ -10,10 +9,9 @@ from roc_app.core.marker import Marker
 from roc_app.core.options import Option
 from roc_app.core.tables import Cell, Number, ResultTable, number
 from roc_app.data.words import number_text
-from roc_app.features.areas import davis_goadrich_area
+from roc_app.features.areas import auc_by, davis_goadrich_area
 from roc_app.features.method_names import method_names
 from roc_app.stats.cutoff import Cutoff
-from roc_app.stats.estimate import Estimate
 
 OTHER_TOOLS = Option[bool]("other_tools", Switch(), "add the conventions of MedCalc, SPSS and pROC")
 
@@ -24,7 +22,7 @@ class OtherTools(Result):
         rows = _cutoff_rows(marker, self.analysis.cutoffs[index])
         names = method_names(marker.cohort, self.settings)
         for method, tools in (("guarded", "this app, by default"), ("wald", names.tools_with_wald)):
-            auc = findings.later("AUC", _auc_by, marker, method)
+            auc = auc_by(findings, marker, method)
             cell = Number(auc, shows_p=True) if auc else ""
             rows.append([f"AUC: {names.auc_intervals[method]}", cell, tools])
         steps = number(marker.result.average_precision.value)
@@ -61,11 +59,6 @@ def _cutoff_rows(marker: Marker, cutoff: Cutoff) -> list[list[Cell]]:
         cell = number(middle, lambda value: marker.scale.with_unit(number_text(value)))
         rows.append(["The same cutoff, as a midpoint", cell, "SPSS, pROC, Prism"])
     return rows
-
-
-def _auc_by(marker: Marker, method: str) -> Estimate:
-    settings = replace(marker.result.settings, auc_interval=method)
-    return replace(marker.result, settings=settings).auc
 
 
 def _next_score(cutoff: Cutoff) -> float | None:

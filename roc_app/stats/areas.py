@@ -134,6 +134,18 @@ def pr_height(tp: Totals, fp: Totals, recalls: Floats, prevalence: float | None 
     return height.reshape(*tp.shape[:-1], -1)
 
 
+def precision_from_roc(
+    tp: Totals, fp: Totals, recalls: Floats, prevalence: float | None = None
+) -> Floats:
+    """Precision at exactly these recalls, which are above zero."""
+    positives, negatives = tp[..., -1:], fp[..., -1:]
+    found = recalls * positives
+    wrong = (1 - roc_height(tp, fp, "sensitivity", recalls)) * negatives
+    fp_weight = false_alarm_weight(positives, negatives, prevalence)
+    precision: Floats = found / (found + fp_weight * wrong)
+    return precision
+
+
 def last_rows_within(curves: Totals, shares: Floats) -> Ints:
     """For each curve of cumulative counts, the last row that flags at most each share."""
     if is_fractional(curves):

@@ -12,6 +12,7 @@ from roc_app.stats import areas, summaries
 from roc_app.stats.areas import Span
 from roc_app.stats.calibration import Calibration, calibrate
 from roc_app.stats.counts import is_fractional, short_total
+from roc_app.stats.cross_validated_auc import allow_for_folds
 from roc_app.stats.curve import Curve, as_keys, build_curve
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.decision import net_benefit
@@ -40,6 +41,7 @@ class Evaluation:
     excluded: int = 0
     # Multiplies the variance of the AUC.
     variance_factor: float = 1
+    is_cross_validated: bool = False
     _optima: dict[Goal, Optimum] = field(default_factory=dict, init=False)
 
     @property
@@ -79,9 +81,13 @@ class Evaluation:
         if self.panel:
             return self.panel.mean_auc
         auc = auc_estimate(self.curve, self.settings)
-        if self.variance_factor == 1 or auc.se is None:
+        if (se := auc.se) is None:
             return auc
-        return auc_at(float(auc), auc.se * self.variance_factor**0.5, self.curve, self.settings)
+        if self.variance_factor != 1:
+            auc = auc_at(float(auc), se * self.variance_factor**0.5, self.curve, self.settings)
+        if self.is_cross_validated and self.settings.is_guarded:
+            auc = allow_for_folds(auc, se, self.curve, self.settings)
+        return auc
 
     @cached_property
     def panel(self) -> Panel | None:
@@ -181,6 +187,7 @@ def evaluate_clean(
     lower: bool,
     settings: Settings,
     variance_factor: float = 1,
+    is_cross_validated: bool = False,
 ) -> Evaluation:
     """Leave out the missing scores, and judge the rest."""
     missing = np.isnan(scores)
@@ -189,6 +196,5 @@ def evaluate_clean(
         positive = positive[~missing]
         scores = scores[~missing]
         design = design.take(~missing)
-    return Evaluation(
-        build_curve(positive, scores, design, lower=lower), settings, excluded, variance_factor
-    )
+    curve = build_curve(positive, scores, design, lower=lower)
+    return Evaluation(curve, settings, excluded, variance_factor, is_cross_validated)

@@ -1,7 +1,7 @@
 """Scores measured on the same people: DeLong's tests and bootstrap differences."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import combinations
@@ -11,13 +11,15 @@ import numpy as np
 from roc_app.arrays import Bools, Floats, Ints, Totals
 from roc_app.progress import Progress, unwatched
 from roc_app.stats import areas
-from roc_app.stats.counts import ROUNDING, cumulative, is_fractional
+from roc_app.stats.counts import ROUNDING, is_fractional
 from roc_app.stats.curve import Curve, has_both_classes, rank_scores
-from roc_app.stats.delong import placements
-from roc_app.stats.design import Design, Draw
+from roc_app.stats.delong import effective_sizes, placements
+from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate, defined
-from roc_app.stats.inference import difference_estimate, holm, two_sided_p, upper_tail, wald_p
-from roc_app.stats.resampling import CurveStatistic, percentile_estimate, resample
+from roc_app.stats.inference import difference_estimate, holm, upper_tail, wald_p
+from roc_app.stats.paired_areas import PairOfCurves
+from roc_app.stats.paired_guard import PairGuard
+from roc_app.stats.resampling import CurveStatistic
 from roc_app.stats.settings import Settings, check_margin
 from roc_app.stats.summaries import TOO_FEW_NEGATIVES, lacks_negatives
 
@@ -25,6 +27,7 @@ NO_TEST = "no test available: the difference has no variance"
 # The area of a yes/no call has one corner, so it would lose even to the score that it was cut from.
 YES_NO_AGAINST_GRADED = "no test of a yes/no call’s area against a graded score’s"
 NO_SHARED_CLASS = "the rows that have both scores lack a class"
+_ALIKE = Estimate(0.0, p=1.0, reason="the two rank everyone alike")
 
 
 @dataclass(frozen=True)
@@ -199,14 +202,20 @@ class Paired:
             return Comparison(a, b, rows, None, None, Estimate(None, reason=NO_SHARED_CLASS))
         first, second = self._rank(a, shared), self._rank(b, shared)
         if first.ranks_like(second):
-            difference = Estimate(0.0, p=1.0, reason="the two rank everyone alike")
+            difference = _ALIKE
         elif not first.is_of_a_kind_with(second):
             difference = Estimate(first.auc - second.auc, reason=YES_NO_AGAINST_GRADED)
         else:
             variance = self._covariance_of_gaps(second, [first], shared)[0, 0]
             gap = first.auc - second.auc
             difference = paired_estimate(gap, variance, self.design, self.settings)
+            if self.settings.is_guarded:
+                difference = self._guard(first, second).widen(difference, self.settings)
         return Comparison(a, b, rows, first.auc, second.auc, difference, difference.p)
+
+    def _guard(self, first: _RankedScore, second: _RankedScore) -> PairGuard:
+        size = float(np.min(effective_sizes(first.curve)))
+        return PairGuard(first.auc, second.auc, size, self.design.degrees_of_freedom)
 
     def _covariance_of_gaps(
         self, base: _RankedScore, others: list[_RankedScore], shared: Bools
@@ -232,6 +241,11 @@ class Paired:
         if margin is None or gap.value is None or gap.se is None or gap.low is None:
             return comparison
         p = float(upper_tail((gap.value + margin) / gap.se, self.design.degrees_of_freedom))
+        if self.settings.is_guarded:
+            pair = (comparison.a, comparison.b)
+            shared = self.shared_rows(pair)
+            guard = self._guard(*(self._rank(index, shared) for index in pair))
+            p = max(p, guard.p_of_exceeding(-margin))
         return replace(comparison, p_noninferior=p, noninferior=gap.low > -margin)
 
     def _bootstrap_difference(
@@ -243,36 +257,17 @@ class Paired:
         progress: Progress,
     ) -> Estimate:
         """A statistic of the first curve less the same of the second, resampling people."""
-        design = first.curve.design
-        first_steps = len(first.curve.corners.keys)
-        second_steps = len(second.curve.corners.keys)
-        classes, on_first, on_second = [], [], []
-        for side, members in enumerate(self._classes(shared)):
-            # A cell holds the people of one class who share their step on both curves.
-            step_pairs = first.curve.corner_steps(first.steps[side]) * second_steps
-            step_pairs += second.curve.corner_steps(second.steps[side])
-            cells, cell_of = np.unique(step_pairs, return_inverse=True)
-            classes.append(design.cells(members, cell_of))
-            on_first.append(_accumulator(cells // second_steps, first_steps))
-            on_second.append(_accumulator(cells % second_steps, second_steps))
-
-        def difference(positives: Totals, negatives: Totals) -> Floats:
-            of_first = statistic(on_first[0](positives), on_first[1](negatives))
-            of_second = statistic(on_second[0](positives), on_second[1](negatives))
-            return of_first - of_second
-
-        def of_draws(positives: Draw, negatives: Draw) -> Floats:
-            return difference(positives.totals, negatives.totals)
-
-        value = float(difference(classes[0].totals[None], classes[1].totals[None])[0])
+        pair = PairOfCurves(
+            (first.curve, second.curve), (first.steps, second.steps), self._classes(shared)
+        )
+        if first.ranks_like(second):
+            return _ALIKE
         if not first.is_of_a_kind_with(second):
-            return Estimate(value, reason=YES_NO_AGAINST_GRADED)
-        replicates = resample(design, classes, of_draws, self.settings, progress)
-        estimate = percentile_estimate(value, replicates, self.settings, design.degrees_of_freedom)
-        if estimate.se is None:
-            return replace(estimate, p=1.0 if first.ranks_like(second) else None)
-        p = two_sided_p(value / estimate.se, self.design.degrees_of_freedom)
-        return replace(estimate, p=float(p))
+            of_first, of_second = pair.areas(statistic)
+            return Estimate(of_first - of_second, reason=YES_NO_AGAINST_GRADED)
+        if self.settings.is_guarded:
+            return pair.guarded_difference(statistic, self.settings, progress)
+        return pair.percentile_difference(statistic, self.settings, progress)
 
 
 def wanted_pairs(scores: int, reference: int | None) -> list[tuple[int, int]]:
@@ -296,10 +291,3 @@ def with_holm(comparisons: list[Comparison]) -> list[Comparison]:
         replace(comparison, p_holm=defined(p))
         for comparison, p in zip(comparisons, adjusted, strict=True)
     ]
-
-
-def _accumulator(step_of_cell: Ints, step_count: int) -> Callable[[Totals], Totals]:
-    """A function from totals by cell to a curve's cumulative counts, for each replicate."""
-    order = np.argsort(step_of_cell, kind="stable")
-    cells_flagged = step_of_cell[order].searchsorted(np.arange(step_count + 1))
-    return lambda totals: cumulative(totals.take(order, axis=1)).take(cells_flagged, axis=1)

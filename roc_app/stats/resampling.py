@@ -36,27 +36,40 @@ def resample(
 ) -> Floats | None:
     """The statistic of each replicate along the first axis, or None if the design has none.
 
-    The statistic gets one Draw for each group. Each batch has a separate random stream, so the
-    result does not depend on the number of threads.
+    The statistic gets one Draw for each group.
     """
-    from concurrent.futures import ThreadPoolExecutor
-
     resampler = design.resampler(groups)
     if resampler is None:
         return None
-    batch_size = max(1, BATCH_CELLS // resampler.cost)
-    starts = range(0, settings.replicates, batch_size)
 
-    def run_batch(start: int) -> Floats:
-        random = np.random.default_rng([settings.seed, start])
-        replicates = min(batch_size, settings.replicates - start)
+    def run_batch(random: np.random.Generator, replicates: int) -> Floats:
         return statistic(*resampler.draw(random, replicates))
 
-    workers = threads or max(1, min(os.cpu_count() or 1, CELLS_IN_FLIGHT // resampler.cost))
+    return in_batches(run_batch, resampler.cost, settings, progress, threads)
+
+
+def in_batches(
+    run_batch: Callable[[np.random.Generator, int], Floats],
+    cost: int,
+    settings: Settings,
+    progress: Progress,
+    threads: int | None = None,
+) -> Floats:
+    """Each batch has a separate random stream, so the number of threads changes no result."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    batch_size = max(1, BATCH_CELLS // cost)
+    starts = range(0, settings.replicates, batch_size)
+
+    def run_from(start: int) -> Floats:
+        random = np.random.default_rng([settings.seed, start])
+        return run_batch(random, min(batch_size, settings.replicates - start))
+
+    workers = threads or max(1, min(os.cpu_count() or 1, CELLS_IN_FLIGHT // cost))
     pool = ThreadPoolExecutor(workers)
     try:
         batches = []
-        for result in pool.map(run_batch, starts):
+        for result in pool.map(run_from, starts):
             batches.append(result)
             progress(len(batches) / len(starts))
         return np.concatenate(batches)

@@ -5,21 +5,29 @@ from functools import partial
 
 import numpy as np
 
-from roc_app.arrays import Floats
+from roc_app.arrays import Floats, Totals
 from roc_app.progress import Progress, unwatched
 from roc_app.stats import areas, intervals, shares
 from roc_app.stats.areas import Span
 from roc_app.stats.curve import Curve
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.inference import critical_value, logit_interval
+from roc_app.stats.inference import Bounds, critical_value, logit_interval
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.resampling import (
     NO_RESAMPLES,
+    CurveStatistic,
     percentile_estimate,
     percentiles,
     resample_curve,
 )
 from roc_app.stats.settings import Settings, check_target
+from roc_app.stats.unseen import (
+    guarded_area,
+    guarded_limits,
+    resample_three_ways,
+    three_ways_of,
+    three_ways_of_area,
+)
 
 TOO_FEW_NEGATIVES = "too few negatives for this prevalence"
 BAND_GRID = np.linspace(0, 1, 101)
@@ -81,11 +89,13 @@ def bootstrap_auc(curve: Curve, settings: Settings, progress: Progress = unwatch
 def bootstrap_average_precision(
     curve: Curve, settings: Settings, progress: Progress = unwatched
 ) -> Estimate:
-    """The bootstrap standard error on the logit scale, which covers better than percentiles."""
+    """Unguarded, it has the bootstrap standard error on the logit scale."""
     point = average_precision(curve, settings)
     if point.value is None:
         return point
     statistic = partial(areas.average_precision, prevalence=settings.prevalence)
+    if settings.is_guarded:
+        return _guarded_area(curve.corners, statistic, settings, progress)
     replicates = resample_curve(curve.corners, statistic, settings, progress)
     plain = percentile_estimate(point.value, replicates, settings)
     if plain.se is None:
@@ -93,6 +103,16 @@ def bootstrap_average_precision(
     critical = critical_value(settings, curve.design.degrees_of_freedom)
     half_width = critical * plain.se / (point.value * (1 - point.value))
     return Estimate.of(point.value, *logit_interval(point.value, half_width), plain.se)
+
+
+def _guarded_area(
+    curve: Curve, area: CurveStatistic, settings: Settings, progress: Progress
+) -> Estimate:
+    value = float(area(curve.tp, curve.fp))
+    three_ways = resample_three_ways(curve, three_ways_of_area(area, curve), settings, progress)
+    if three_ways is None:
+        return Estimate(value, reason=NO_RESAMPLES)
+    return guarded_area(value, three_ways, settings, curve.design.degrees_of_freedom)
 
 
 def partial_auc(curve: Curve, span: Span) -> PartialAuc:
@@ -105,6 +125,8 @@ def bootstrap_partial_auc(
 ) -> PartialAuc:
     curve = curve.corners
     statistic = partial(areas.partial_area, span=span)
+    if settings.is_guarded:
+        return PartialAuc.from_raw(_guarded_area(curve, statistic, settings, progress), span)
     replicates = resample_curve(curve, statistic, settings, progress)
     value = float(statistic(curve.tp, curve.fp))
     raw = percentile_estimate(value, replicates, settings, curve.design.degrees_of_freedom)
@@ -140,17 +162,52 @@ def roc_band(curve: Curve, settings: Settings, progress: Progress = unwatched) -
 
 def pr_band(curve: Curve, settings: Settings, progress: Progress = unwatched) -> Band:
     curve = curve.corners
-    statistic = partial(areas.pr_height, recalls=BAND_GRID, prevalence=settings.prevalence)
-    replicates = resample_curve(curve, statistic, settings, progress)
-    if replicates is None:
+    heights = partial(areas.pr_height, recalls=BAND_GRID, prevalence=settings.prevalence)
+    if settings.is_guarded:
+        limits = _guarded_precisions(curve, heights, settings, progress)
+    else:
+        limits = _limits(curve, heights, settings, progress)
+    if limits is None:
         return Band.refused(NO_RESAMPLES)
-    low, high = percentiles(replicates, settings, curve.design.degrees_of_freedom)
+    low, high = limits
     # Where no false positive has turned up yet, no replicate can hold one. The interval of the
     # precision at that cutoff still says how few people that rests on.
     rows = areas.first_rows_reaching(curve.tp[None], BAND_GRID)[0]
     plain_low, _ = MEASURES["ppv"].bounds(curve.counts(rows), settings)
     low = np.where(curve.fp[rows] == 0, np.minimum(low, plain_low), low)
     return _whole_band(curve, BAND_GRID, low, high)
+
+
+def _guarded_precisions(
+    curve: Curve, on_steps: CurveStatistic, settings: Settings, progress: Progress
+) -> Bounds | None:
+    """A step overshoots its recall, which flatters the precision. So the ROC curve is read too."""
+    recalls = BAND_GRID.clip(min=BAND_GRID[1])
+
+    def both_readings(tp: Totals, fp: Totals) -> Floats:
+        between_steps = areas.precision_from_roc(tp, fp, recalls, settings.prevalence)
+        return np.stack([on_steps(tp, fp), between_steps], axis=-2)
+
+    limits = _limits(curve, both_readings, settings, progress)
+    if limits is None:
+        return None
+    low, high = limits
+    return low.min(axis=0), high[0]
+
+
+def _limits(
+    curve: Curve, heights: CurveStatistic, settings: Settings, progress: Progress
+) -> Bounds | None:
+    df = curve.design.degrees_of_freedom
+    if not settings.is_guarded:
+        replicates = resample_curve(curve, heights, settings, progress)
+        return None if replicates is None else tuple(percentiles(replicates, settings, df))
+    three_ways = resample_three_ways(curve, three_ways_of(heights), settings, progress)
+    if three_ways is None:
+        return None
+    low, high = guarded_limits(three_ways, settings, df)
+    observed = heights(curve.tp, curve.fp)
+    return np.minimum(low, observed), np.maximum(high, observed)
 
 
 def _whole_band(curve: Curve, x: Floats, low: Floats, high: Floats) -> Band:
@@ -163,12 +220,12 @@ def _whole_band(curve: Curve, x: Floats, low: Floats, high: Floats) -> Band:
 def _height_band(
     curve: Curve, axis: str, targets: Floats, settings: Settings, progress: Progress
 ) -> Band:
-    """Percentiles, widened to the binomial interval: alone they shrink to nothing at 0 and 1."""
+    """Never narrower than the binomial interval: percentiles can shrink to nothing at 0 and 1."""
     statistic = partial(areas.roc_height, axis=axis, targets=targets)
-    replicates = resample_curve(curve.corners, statistic, settings, progress)
-    if replicates is None:
+    limits = _limits(curve.corners, statistic, settings, progress)
+    if limits is None:
         return Band.refused(NO_RESAMPLES)
-    low, high = percentiles(replicates, settings, curve.design.degrees_of_freedom)
+    low, high = limits
     heights = statistic(curve.corners.tp, curve.corners.fp)
     if axis == "specificity":
         share = shares.sensitivity

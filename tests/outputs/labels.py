@@ -158,6 +158,7 @@ CELLS = {
     r"All × df": "{overall.df}",
     r"All × p": "{overall.p}",
     r"All × n": "{overall.rows}",
+    r"AUC with DeLong’s usual interval": "{plain_auc}",
     r"Davis-Goadrich PR area": "{davis_goadrich_area}",
     r".* × Cutoff": "{cutoff.value}",
     r"Interval of the cutoff, low": "{interval.low}",
@@ -176,7 +177,7 @@ CELLS = {
     r"The same cutoff, with [<>]": ".* [<>] {exclusive}",
     r"The same cutoff, as a midpoint": "{midpoint}",
     r"AUC: DeLong, guarded.*": "{guarded_auc}, p {guarded_auc.p}",
-    r"AUC: DeLong, plain.*": "{wald_auc}, p {wald_auc.p}",
+    r"AUC: DeLong, plain.*": "{plain_auc}, p {plain_auc.p}",
     r"PR area: Davis-Goadrich": "{davis_goadrich_area}",
 }
 
@@ -193,6 +194,7 @@ PHRASES = [
     r"{lost_share_of_negatives} of “absent”",
     r"^(Note: )?(Development data: )?“.* is missing for {development.lost_share_of_positives} of "
     r"“present” but {development.lost_share_of_negatives} of “absent”",
+    r"usual interval, the AUC was {plain_auc}",
     r"(The AUC was|The AUC of {score} is|(?<!average): AUC) {auc}",
     r"(average precision|(?<!average): AP) {average_precision}",
     r"(sensitivity was|\): sensitivity|: sens\.) {sensitivity}",

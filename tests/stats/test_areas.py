@@ -33,7 +33,7 @@ def test_the_davis_goadrich_area_equals_prroc(r):
 
 @pytest.mark.parametrize("r", SAMPLES)
 def test_bootstrap_intervals_agree_with_proc(r):
-    result = of(r, replicates=10_000)
+    result = of(r, replicates=10_000, auc_interval="wald")
     auc, partial = result.bootstrap("auc"), result.partial_auc("specificity", 0.8).raw
     assert [auc.low, auc.high] == pytest.approx(r["bootstrap_auc"], abs=0.005)
     assert [partial.low, partial.high] == pytest.approx(r["bootstrap_partial"], abs=0.002)
@@ -54,7 +54,7 @@ def test_average_precision_and_its_band_agree_with_resampling_rows():
         tp, fp = (ill >= cutoffs).sum(axis=1), (well >= cutoffs).sum(axis=1)
         areas.append(np.mean(tp / (tp + fp)))
         halfway.append((tp / (tp + fp))[19])
-    result = evaluate(y, score)
+    result = evaluate(y, score, auc_interval="logit")
     estimate, band = result.bootstrap("average_precision"), result.pr_band()
     assert estimate.se == pytest.approx(np.std(areas), rel=0.08)
     assert estimate.high - estimate.low == pytest.approx(3.92 * np.std(areas), rel=0.08)
@@ -72,7 +72,7 @@ def test_an_outside_prevalence_equals_a_sample_with_that_prevalence():
 
 def test_perfect_separation_is_not_shown_as_certainty():
     result = evaluate(*sample([4, 5, 6], [1, 2, 3]))
-    assert result.bootstrap("average_precision").low is None
+    assert result.bootstrap("average_precision").low < 0.7
     assert result.sensitivity_at(0.9).low < 0.5
     assert result.roc_band().low[10] < 0.5
     assert result.pr_band().low[50] < 0.5

@@ -70,11 +70,14 @@ class Model:
     def as_score(self, name: str, table: Table, cross_validated: bool) -> ScoreColumn:
         risks = self.predict(table)
         factor = 1
-        if cross_validated and table is self.table:
+        is_held_out = cross_validated and table is self.table
+        if is_held_out:
             risks[self.rows] = self.held_out_risks
             factor = variance_factor(self.picks_in_folds)
         gaps = np.full(np.count_nonzero(np.isnan(risks)), Gap.NO_PREDICTOR, dtype=np.uint8)
-        return ScoreColumn(name, risks, Scale(), gaps, variance_factor=factor)
+        return ScoreColumn(
+            name, risks, Scale(), gaps, variance_factor=factor, is_cross_validated=is_held_out
+        )
 
 
 def fit_model(
@@ -135,7 +138,9 @@ def fit_model(
         snapped=snapped,
         folds=int(folds.max()) + 1,
         apparent_auc=evaluate_clean(positive, risks, design, False, settings).auc,
-        cross_validated_auc=evaluate_clean(positive, held_out, design, False, settings, factor).auc,
+        cross_validated_auc=evaluate_clean(
+            positive, held_out, design, False, settings, factor, is_cross_validated=True
+        ).auc,
         notices=limits.notices(regression, choices.penalty, numeric, unstable),
         numeric_columns=numeric,
         pick=pick,

@@ -1,13 +1,14 @@
 """Differences between scores, between subgroups and between classes."""
 
 import math
+from itertools import product
 
 import numpy as np
 from scipy import special, stats
 
 from tests.outputs.oracle import curves
 from tests.outputs.oracle.two_by_two import paired_proportions
-from tests.outputs.oracle.values import estimate, percentile_estimate, standard_error
+from tests.outputs.oracle.values import Between, estimate, percentile_estimate, standard_error
 
 
 def on_shared_rows(samples):
@@ -52,7 +53,30 @@ def _mixes_calls_and_grades(samples):
     return len({len(sample.tp) > 3 for sample in samples}) > 1
 
 
+def _guarded_gap(a, b, area, settings):
+    """Zou and Donner's limits, over all that Monte Carlo error leaves open."""
+    first, second = (curves.guarded_area(sample, area, settings) for sample in (a, b))
+    gap = first["value"] - second["value"]
+    found = np.corrcoef(area(*a.replicates), area(*b.replicates))[0, 1]
+    correlations = np.tanh(np.arctanh(found) + np.array([-0.1, 0.1]))
+
+    def reach(end_of_first, end_of_second):
+        moves = (
+            abs(np.linspace(each[end].low, each[end].high, 9) - each["value"])
+            for each, end in ((first, end_of_first), (second, end_of_second))
+        )
+        sums = [x**2 + y**2 - 2 * r * x * y for x, y, r in product(*moves, correlations)]
+        return Between(math.sqrt(min(sums)), math.sqrt(max(sums)))
+
+    below, above = reach("low", "high"), reach("high", "low")
+    to_zero = below if gap > 0 else above
+    p = to_zero.map(lambda far: 2 * stats.norm.sf(abs(gap) * settings.z / far))
+    return estimate(gap, below.map(lambda far: gap - far), above.map(lambda far: gap + far), p=p)
+
+
 def _resampled_gap(a, b, area, settings):
+    if settings.auc_interval == "guarded":
+        return _guarded_gap(a, b, area, settings)
     gap, gaps = area(a.tp, a.fp) - area(b.tp, b.fp), area(*a.replicates) - area(*b.replicates)
     p = standard_error(gaps).map(lambda se: 2 * stats.norm.sf(abs(gap) / se))
     return percentile_estimate(gap, gaps, settings) | {"p": p}

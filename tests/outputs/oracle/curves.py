@@ -14,6 +14,7 @@ from tests.outputs.oracle.values import (
     Between,
     Cutoff,
     estimate,
+    percentile,
     percentile_estimate,
     standard_error,
 )
@@ -74,6 +75,33 @@ class Sample:
         """TP and FP of each replicate at each cutoff."""
         return [self.draws[:, side] @ self.flags[:, side].T for side in (self.ill, ~self.ill)]
 
+    @cached_property
+    def with_unseen(self):
+        """The replicates with one more person in each class, ranked worst and ranked best."""
+        weights = np.random.default_rng(3141).chisquare(1, (2, REPLICATES, 1)) / 2
+
+        def added(flagged, weight, first):
+            ends = (weight, 0 * weight) if first else (0 * weight, weight)
+            return np.hstack([0 * weight, ends[0], np.diff(flagged), ends[1]]).cumsum(axis=1)
+
+        tp, fp = self.replicates
+        return [
+            (added(tp, weights[0], first=best), added(fp, weights[1], first=not best))
+            for best in (False, True)
+        ]
+
+
+def guarded_percentiles(sample, statistic, settings, bias=0):
+    value = statistic(sample.tp, sample.fp)
+    worst, best = (statistic(*curves) for curves in sample.with_unseen)
+    low = percentile(worst - bias, settings.tail).map(lambda end: np.clip(end, 0, value))
+    return estimate(value, low, percentile(best, 1 - settings.tail).map(lambda e: max(e, value)))
+
+
+def guarded_area(sample, area, settings):
+    bias = area(*sample.replicates).mean() - area(sample.tp, sample.fp)
+    return guarded_percentiles(sample, area, settings, max(bias, 0))
+
 
 def delong_covariance(*samples):
     of_positives = np.cov([sample.wins.mean(axis=1) for sample in samples])
@@ -113,6 +141,18 @@ def auc(sample, settings):
     return estimate(value, low, high, se=se, p=2 * stats.norm.sf(abs(statistic)))
 
 
+def cross_validated_auc(sample, settings):
+    """For an AUC above chance."""
+    value, se, z = sample.wins.mean(), math.sqrt(delong_covariance(sample)), settings.z
+    size = min(sample.positives, sample.negatives)
+    from_chance = (value - 0.5) * math.sqrt(12 * size)
+    wider = se * math.sqrt(1 + 9 / (9 + from_chance**2))
+    low = min(logit_limit(value, wider, -z), guarded_limit(value, wider, size, z))
+    statistic = min(special.logit(value) * value * (1 - value) / wider, from_chance)
+    high = logit_limit(value, wider, z) + 1 / (2 * size)
+    return estimate(value, low, high, se=se, p=2 * stats.norm.sf(statistic))
+
+
 def precisions(tp, fp, settings):
     """0 where nobody is flagged."""
     if settings.prevalence:
@@ -126,6 +166,8 @@ def step_sum(tp, fp, settings):
 
 
 def average_precision(sample, settings):
+    if settings.auc_interval == "guarded":
+        return guarded_area(sample, lambda tp, fp: step_sum(tp, fp, settings), settings)
     value = step_sum(sample.tp, sample.fp, settings)
     se = standard_error(step_sum(*sample.replicates, settings))
     low = se.map(lambda se: logit_limit(value, se, -settings.z))
@@ -173,6 +215,10 @@ def partial_auc(sample, axis, low, settings):
         chance, perfect = (1 - low) ** 2 / 2, 1 - low
         return (1 + (area - chance) / (perfect - chance)) / 2
 
+    if settings.auc_interval == "guarded":
+        raw = guarded_area(sample, lambda tp, fp: partial_area(tp, fp, axis, low), settings)
+        ends = (raw[end].map(mcclish) for end in ("low", "high"))
+        return {"raw": raw, "standardized": estimate(mcclish(raw["value"]), *ends)}
     area = partial_area(sample.tp, sample.fp, axis, low)
     areas = partial_area(*sample.replicates, axis, low)
     return {
@@ -181,31 +227,55 @@ def partial_auc(sample, axis, low, settings):
     }
 
 
+def _read_off(tp, fp, axis, target):
+    x, y = _turned(tp, fp, axis)
+    at = 1 - target + 1e-12
+    return np.where(x[..., :-1] <= at, _along_segments(x, y, at), 0).max(-1)
+
+
 def height(sample, axis, target, settings):
     """Percentiles, but never narrower than the binomial interval."""
 
     def read_off(tp, fp):
-        x, y = _turned(tp, fp, axis)
-        at = 1 - target + 1e-12
-        return np.where(x[..., :-1] <= at, _along_segments(x, y, at), 0).max(-1)
+        return _read_off(tp, fp, axis, target)
 
     value = round(read_off(sample.tp, sample.fp), 9)
     people = sample.positives if axis == "specificity" else sample.negatives
     binomial = proportion(value * people, people, settings)
     drawn = percentile_estimate(value, read_off(*sample.replicates), settings)
+    if settings.auc_interval == "guarded":
+        drawn = guarded_percentiles(sample, read_off, settings)
     low = drawn["low"].map(lambda end: min(end, binomial["low"]))
     return estimate(value, low, drawn["high"].map(lambda end: max(end, binomial["high"])))
+
+
+def _precision_at(sample, recall, settings):
+    def on_steps(tp, fp):
+        rows = np.argmax((tp > 0) & (tp >= recall * tp[..., -1:] - 1e-9), axis=-1)
+        return np.take_along_axis(precisions(tp, fp, settings), rows[..., None], -1)[..., 0]
+
+    def between_steps(tp, fp):
+        exactly = max(recall, 0.01)
+        false_rate = 1 - _read_off(tp, fp, "sensitivity", exactly)
+        prevalence = settings.prevalence or tp[..., -1] / (tp[..., -1] + fp[..., -1])
+        return prevalence * exactly / (prevalence * exactly + (1 - prevalence) * false_rate)
+
+    if settings.auc_interval != "guarded":
+        return percentile_estimate(None, on_steps(*sample.replicates), settings)
+    steps, between = (guarded_percentiles(sample, f, settings) for f in (on_steps, between_steps))
+    lows = [steps["low"], between["low"]]
+    row = np.argmax((sample.tp > 0) & (sample.tp >= recall * sample.positives - 1e-9))
+    if sample.fp[row] == 0:
+        of_ppv = proportion(sample.tp[row], sample.tp[row], settings)["low"]
+        lows.append(Between(of_ppv, of_ppv))
+    return steps | {"low": Between(min(end.low for end in lows), min(end.high for end in lows))}
 
 
 def bands(sample, settings):
     grid = np.linspace(0, 1, 101)
     roc = [height(sample, "specificity", 1 - x, settings) for x in grid]
     roc[-1]["low"] = Between(1, 1)
-    tp, fp = sample.replicates
-    precision, pr = precisions(tp, fp, settings), []
-    for recall in grid:
-        rows = np.argmax((tp > 0) & (tp >= recall * sample.positives - 1e-9), axis=1)
-        pr.append(percentile_estimate(None, precision[np.arange(REPLICATES), rows], settings))
+    pr = [_precision_at(sample, recall, settings) for recall in grid]
     return {
         name: {"x": list(grid), **{end: [point[end] for point in band] for end in ("low", "high")}}
         for name, band in (("roc_band", roc), ("pr_band", pr))

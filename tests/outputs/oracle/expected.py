@@ -123,6 +123,7 @@ def model():
     everyone = Sample(ill, risk)
     development = everyone.only(~held_out)
     marker = scores.develop(name, development, asked, DEFAULTS)
+    marker["auc"] = marker["guarded_auc"] = curves.cross_validated_auc(development, DEFAULTS)
     # Validation data get the cutoff as it is printed, which here takes four digits.
     printed = math.floor(scores.chosen_cutoff(development, asked, DEFAULTS) * 1e4) / 1e4
     marker["validation"] = scores.apply(name, everyone.only(held_out), printed, asked, DEFAULTS)

@@ -59,7 +59,7 @@ def apply(name, sample, cutoff, asked, settings):
         "prevalence": settings.prevalence or sample.ill.mean(),
         "auc": curves.auc(sample, settings),
         "guarded_auc": curves.auc(sample, replace(settings, auc_interval="guarded")),
-        "wald_auc": curves.auc(sample, replace(settings, auc_interval="wald")),
+        "plain_auc": curves.auc(sample, replace(settings, auc_interval="wald")),
         "average_precision": curves.average_precision(sample, settings),
         "davis_goadrich_area": curves.davis_goadrich(sample, settings),
         "ks": abs(youden).max(),
