@@ -6,7 +6,8 @@ from functools import reduce
 from typing import Any, TypeVar
 
 from roc_app.core import wording
-from roc_app.core.analysis import Analysis, analyze
+from roc_app.core.analysis import Analysis
+from roc_app.core.analyzing import analyze
 from roc_app.core.cache import Cache, Job, Pace
 from roc_app.core.feature import Data, Feature, Headline, Result, Samples, Tab, merged
 from roc_app.core.marker import Marker

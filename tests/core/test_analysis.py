@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from roc_app import InputError
 from roc_app.core import formats, wording
-from roc_app.core.analysis import analyze
+from roc_app.core.analyzing import analyze
 from roc_app.core.cache import Cache
 from roc_app.core.examples import EXAMPLES
 from roc_app.core.fates import Fates

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from roc_app import InputError
-from roc_app.core.analysis import analyze
+from roc_app.core.analyzing import analyze
 from roc_app.core.model_spec import MODEL, Modelling, ModelSpec
 from roc_app.core.spec import Holdout, Score, SecondFile, Spec
 from roc_app.data.options import Pasted

@@ -7,7 +7,7 @@ import pytest
 from roc_app.cli.parser import parse
 from roc_app.command.choices import OPTIONS, open_with_choices
 from roc_app.command.copying import as_words
-from roc_app.core.analysis import analyze
+from roc_app.core.analyzing import analyze
 from roc_app.core.examples import EXAMPLES
 from roc_app.core.findings import Findings
 from roc_app.core.guess import carry_over

@@ -11,7 +11,7 @@ import pyreadstat
 import pytest
 
 from roc_app import InputError
-from roc_app.core.analysis import analyze
+from roc_app.core.analyzing import analyze
 from roc_app.core.project import Project
 from roc_app.core.spec import Score, Spec
 from roc_app.data.formats.labelled import _before_truncation
