@@ -58,8 +58,8 @@ class Cohort:
     sizes_with_incomplete: tuple[int, int] | None = None
     # Ends "Intervals and tests allow for …". Empty for independent rows.
     allows_for: str = ""
-    # Whether the user named a column of ids that several rows may share.
-    has_clusters: bool = False
+    # The column of ids that several rows may share, if the user named one.
+    cluster_column: str | None = None
     # For a time to event. The classes' names then stand alone, as "death by 5 years" does.
     timing: Timing | None = None
     # In a reader study: the names of the modalities; and, where it was cut down to one of them,
@@ -71,7 +71,7 @@ class Cohort:
     @property
     def person_noun(self) -> Noun:
         """What the study counts. One of a cluster's rows may be an eye, so it is no "person"."""
-        return self.row_noun if self.has_clusters else self.table.row_noun or PERSON
+        return self.row_noun if self.cluster_column else self.table.row_noun or PERSON
 
     @property
     def row_noun(self) -> Noun:

@@ -12,6 +12,7 @@ from roc_app.data.cells.scale import Scale
 from roc_app.data.scores import Gap, ScoreColumn
 from roc_app.errors import InputError
 from roc_app.stats.curve import Curve
+from roc_app.stats.design_effect import UnitCounts, count_units
 from roc_app.stats.evaluation import Evaluation, evaluate_clean
 from roc_app.stats.mcnemar import flags
 from roc_app.stats.rules import Goal
@@ -114,6 +115,11 @@ class Marker:
     def case_counts(self) -> tuple[int, int]:
         """Positives and negatives, where a case that several readers read counts once."""
         return self.result.panel.case_counts if self.result.panel else self.curve.sizes
+
+    @cached_property
+    def unit_counts(self) -> UnitCounts:
+        """Only for a design that has units."""
+        return count_units(self.curve)
 
     @property
     def has_gaps(self) -> bool:

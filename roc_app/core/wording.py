@@ -6,15 +6,18 @@ from roc_app.core import formats
 from roc_app.core.analysis import Analysis
 from roc_app.core.cohort import CASE, NEGATIVE, NEITHER, POSITIVE, Cohort
 from roc_app.core.formats import left_to_right, percent, short_percent
+from roc_app.core.identifiers import spaced
 from roc_app.core.marker import Marker
 from roc_app.core.spec import Fixed, Holdout, RandomHoldout
+from roc_app.core.steps.naming.row_noun import plural_of
 from roc_app.data.origin import Origin
-from roc_app.data.words import ROW, count_of
+from roc_app.data.words import ROW, Noun, count_of
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.rules import Goal
 from roc_app.stats.settings import Settings
 
+CLUSTER = Noun("cluster", "clusters")
 CELL_NAMES = {
     "tp": "True positives",
     "fp": "False positives",
@@ -61,7 +64,7 @@ def class_counts(marker: Marker) -> str:
 
     def size(rows: int) -> str:
         # Among clusters, a bare n would pass for a number of patients.
-        return f"n = {noun.counted(rows)}" if cohort.has_clusters else f"n = {rows:,}"
+        return f"n = {noun.counted(rows)}" if cohort.cluster_column else f"n = {rows:,}"
 
     text = (
         f"Positive: {positive_class(cohort)} ({size(positives)}); "
@@ -71,7 +74,36 @@ def class_counts(marker: Marker) -> str:
         text += f"; {count_of(len(panel.readers), 'reader')}"
     if others := in_neither_class(marker):
         text += f"; follow-up ended earlier ({size(others)})"
+    if cohort.design.clusters is not None:
+        text += f"; {rows_in_clusters(marker)} in all"
     return text
+
+
+def cluster_noun(cohort: Cohort) -> Noun:
+    """A column such as "patient_id" says what a cluster is."""
+    word = spaced(cohort.cluster_column or "").removesuffix("id").partition(" ")[0]
+    noun = Noun(word, plural_of(word))
+    # Where the user calls a row a patient too, "40 patients of 20 patients" would puzzle.
+    return noun if noun.is_human and noun != cohort.row_noun else CLUSTER
+
+
+def cluster_link(cohort: Cohort) -> str:
+    """Eyes are "of" patients, and pupils "in" clusters."""
+    return "in" if cluster_noun(cohort) == CLUSTER else "of"
+
+
+def rows_in_clusters(marker: Marker) -> str:
+    cohort = marker.cohort
+    clusters = cluster_noun(cohort).counted(marker.unit_counts.units)
+    return f"{cohort.row_noun.counted(marker.used)} {cluster_link(cohort)} {clusters}"
+
+
+def rows_used(marker: Marker) -> str:
+    cohort = marker.cohort
+    if cohort.design.clusters is not None:
+        return f"{rows_in_clusters(marker)} used"
+    used = f"{cohort.row_noun.counted(marker.used)} used"
+    return f"{cohort.modality}: {used}" if cohort.modality else used
 
 
 def in_neither_class(marker: Marker) -> int:

@@ -72,7 +72,7 @@ class Areas(Result):
         return self.spec.get(FOLD) is not None and not self.analysis.on_validation
 
     @property
-    def _auc_name(self) -> str:
+    def auc_name(self) -> str:
         return "pooled AUC" if self._is_pooled else "AUC"
 
     def prepare(self) -> None:
@@ -223,7 +223,7 @@ class Areas(Result):
         lost = (
             f", with {self.row_noun.counted(marker.lost, 'more')} left out" if marker.lost else ""
         )
-        areas = f"The {self._auc_name} was {in_text(marker.result.auc, self.settings)}"
+        areas = f"The {self.auc_name} was {in_text(marker.result.auc, self.settings)}"
         if self.analysis.is_picked(marker):
             areas = self._picked_auc(marker, "was")
         elif (precision := average_precision(self.findings, marker)).value is not None:
@@ -264,7 +264,7 @@ class Areas(Result):
             auc = f"{self._picked_auc(marker, 'is')}. The AUC"
         else:
             value = in_text(marker.result.auc, self.settings)
-            auc = f"The {self._auc_name} of {marker.name} is {value}: that"
+            auc = f"The {self.auc_name} of {marker.name} is {value}: that"
         text = (
             f"{wording.which_data(self.analysis)} {wording.class_counts(marker)}. {auc} is how "
             "often it ranks a positive above a negative, where 0.5 is chance and 1 is perfect."

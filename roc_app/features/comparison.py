@@ -278,8 +278,7 @@ class Comparisons(Result):
         if len(pairs) > MOST_PAIRS_IN_TEXT:
             table = AUC_TABLE + wording.in_data(self.analysis)
             return [f"{self._overall_in_words()} The table “{table}” compares each pair."]
-        is_adjusted = _count_tests(pairs) > 1
-        sentences = [self._pair_in_words(pair, is_adjusted) for pair in pairs]
+        sentences = [self._pair_in_words(pair, pairs) for pair in pairs]
         return [" ".join([*sentences, self._pick_in_words()]).strip()]
 
     def _pick_in_words(self) -> str:
@@ -287,12 +286,17 @@ class Comparisons(Result):
             return ""
         return "This compares apparent AUCs, which favour a score picked from the ranking."
 
-    def _pair_in_words(self, pair: Comparison, is_adjusted: bool) -> str:
-        a, b = self.analysis.markers[pair.a], self.analysis.markers[pair.b]
+    def difference_in_words(self, pair: Comparison, pairs: Sequence[Comparison]) -> str:
+        """`pairs` are all that were tested with it."""
         difference = wording.in_text(pair.difference, self.settings)
         if pair.p_holm is not None:
             difference += f", {p_phrase(pair.p_holm)}"
-            difference += " (Holm-adjusted)" if is_adjusted else ""
+            difference += " (Holm-adjusted)" if _count_tests(pairs) > 1 else ""
+        return difference
+
+    def _pair_in_words(self, pair: Comparison, pairs: Sequence[Comparison]) -> str:
+        a, b = self.analysis.markers[pair.a], self.analysis.markers[pair.b]
+        difference = self.difference_in_words(pair, pairs)
         has_everyone = all(sum(m.curve.sizes) == pair.rows for m in (a, b))
         where = wording.in_data(self.analysis)
         if has_everyone or pair.auc_a is None or pair.auc_b is None:

@@ -33,7 +33,7 @@ from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
 from roc_app.core.charts.score_axis import ScoreAxis
 from roc_app.core.charts.thinning import CurveTrack
 from roc_app.core.feature import Feature, Result
-from roc_app.features.areas import average_precision
+from roc_app.features.areas import Areas, average_precision
 from roc_app.stats.rules import Goal
 
 CUTOFF_LABELS = 9
@@ -46,7 +46,7 @@ BELOW_RIGHT, ABOVE_RIGHT = (1, -1), (1, 1)
 
 def _roc(scene: Scene) -> Chart:
     named = [(scene.legend_name(marker), marker) for marker in scene.analysis.markers]
-    chart = roc_chart(scene, named, can_pick=True)
+    chart = roc_chart(scene, named, can_pick=True, auc_name=Areas(scene.findings).auc_name)
     added = [*_best_youden(scene), *_cutoff_labels(scene, roc_points, BELOW_RIGHT)]
     return replace(chart, layers=chart.layers + added)
 

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 
-from roc_app.core import formats
+from roc_app.core import formats, wording
 from roc_app.core.designs.sampling import clusters_in_both
 from roc_app.core.feature import Cite, Data, Feature, Result
-from roc_app.core.identifiers import spaced
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice, Offer
 from roc_app.core.repeated_ids import RepeatedIds, find_repeated_ids, may_hide_clusters
 from roc_app.core.spec import Holdout
-from roc_app.core.steps.naming.row_noun import plural_of
 from roc_app.core.tables import Cells, Numbers, ResultTable, count, number, total
 from roc_app.data.words import Noun
 from roc_app.features.areas import AREAS_TAB, areas_table
@@ -18,7 +16,7 @@ from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.design import Clustered, InUnits
 from roc_app.stats.design.in_units import FEW_UNITS
 from roc_app.stats.design.sampling_weights import SMALL_SAMPLE
-from roc_app.stats.design_effect import UnitCounts, count_units, design_effect
+from roc_app.stats.design_effect import design_effect
 from roc_app.stats.measures import HEADLINE
 
 OBUCHOWSKI = "Obuchowski NA. Biometrics 1997;53:567-78."
@@ -26,15 +24,7 @@ RAO_SCOTT = "Rao JNK, Scott AJ. Biometrics 1992;48:577-85."
 BINDER = "Binder DA. Int Stat Rev 1983;51:279-92."
 KORN_GRAUBARD = "Korn EL, Graubard BI. Surv Methodol 1998;24:193-201."
 RAO_WU = "Rao JNK, Wu CFJ. J Am Stat Assoc 1988;83:231-41."
-CLUSTER = Noun("cluster", "clusters")
 FEW_CLUSTERS_IN_A_CLASS = 10
-
-
-def cluster_noun(column: str) -> Noun:
-    """A column such as "patient_id" says what a cluster is."""
-    word = spaced(column).removesuffix("id").partition(" ")[0]
-    noun = Noun(word, plural_of(word))
-    return noun if noun.is_human else CLUSTER
 
 
 class Sampling(Result):
@@ -46,15 +36,12 @@ class Sampling(Result):
 
     def prepare(self) -> None:
         for marker in self.analysis.markers:
-            self._counts(marker)
+            _ = marker.unit_counts
             self._design_effect(marker)
         # A curve's first interval sorts its rows by cluster. Every later one is a lookup.
         for cutoff in self.analysis.cutoffs:
             for key in HEADLINE:
                 cutoff.estimate(key)
-
-    def _counts(self, marker: Marker) -> UnitCounts:
-        return self.findings.cache.now(count_units, marker.curve)
 
     def _design_effect(self, marker: Marker) -> float | None:
         if self.spec.design.time or not isinstance(marker.curve.design, InUnits):
@@ -65,9 +52,7 @@ class Sampling(Result):
 
     @property
     def _noun(self) -> Noun:
-        noun = cluster_noun(self.spec.design.cluster or "")
-        # Where the user calls a row a patient too, "40 patients of 20 patients" would puzzle.
-        return CLUSTER if noun == self.row_noun else noun
+        return wording.cluster_noun(self.analysis.cohort)
 
     def notices(self) -> list[Notice]:
         if not self.spec.design.cluster:
@@ -75,7 +60,7 @@ class Sampling(Result):
         return [notice for marker in self.analysis.markers for notice in self._few(marker)]
 
     def _few(self, marker: Marker) -> Iterator[Notice]:
-        counts, cohort, noun = self._counts(marker), marker.cohort, self._noun
+        counts, cohort, noun = marker.unit_counts, marker.cohort, self._noun
         for clusters, name in (
             (counts.with_positives, cohort.positive_name),
             (counts.with_negatives, cohort.negative_name),
@@ -103,7 +88,7 @@ class Sampling(Result):
         return [areas_table([(marker.name, self._cells(marker)) for marker in markers], *notes)]
 
     def _cells(self, marker: Marker) -> Cells:
-        counts, choices, curve = self._counts(marker), self.spec.design, marker.curve
+        counts, choices, curve = marker.unit_counts, self.spec.design, marker.curve
         cells: Cells = {}
         if choices.cluster:
             title = self._noun.title
@@ -123,7 +108,7 @@ class Sampling(Result):
         return cells
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
-        counts, choices, curve = self._counts(marker), self.spec.design, marker.curve
+        counts, choices, curve = marker.unit_counts, self.spec.design, marker.curve
         data: Data = {"rows": marker.used}
         if choices.cluster:
             data["clusters"] = counts.units
@@ -149,11 +134,11 @@ class Sampling(Result):
         return [self._sample_sentence(self.analysis.markers[index])]
 
     def _sample_sentence(self, marker: Marker) -> str:
-        counts, choices, curve = self._counts(marker), self.spec.design, marker.curve
+        counts, choices, curve = marker.unit_counts, self.spec.design, marker.curve
         rows, noun = self.row_noun, self._noun
         text = f"There were {rows.counted(marker.used)}"
         if choices.cluster:
-            link = "in" if noun == CLUSTER else "of"
+            link = wording.cluster_link(marker.cohort)
             positives, negatives = curve.sizes
             text += (
                 f" {link} {noun.counted(counts.units)} ({rows.counted(positives, 'positive')} "

@@ -185,14 +185,16 @@ def _about_the_marks(scene: Scene, layers: list[Layer]) -> str:
         formats.value_of(cutoff.estimate(key), formats.percent)
         for key in ("sensitivity", "specificity", "ppv")
     )
+    timing, horizons = marker.cohort.timing, scene.analysis.spec.design.horizons
+    when = f", at {timing.text(horizons[0])}" if timing else ""
     sentences = [
         f"At {wording.condition(marker, cutoff.value)} "
-        f"({wording.origin(scene.analysis, scene.active)}): sensitivity {sensitivity}, "
+        f"({wording.origin(scene.analysis, scene.active)}){when}: sensitivity {sensitivity}, "
         f"specificity {specificity}, PPV {ppv}."
     ]
-    if len(scene.analysis.markers) > 1:
-        sentences.append("Open circles: the other scores’ cutoffs.")
     shapes = {layer.shape for layer in layers if isinstance(layer, Dots) and layer.hollow}
+    if "o" in shapes and len(scene.analysis.markers) > 1:
+        sentences.append("Open circles: the other scores’ cutoffs.")
     if "d" in shapes and cutoff.row != marker.result.optimum(Goal()).row:
         sentences.append("Diamond: the best Youden’s J.")
     if "s" in shapes:

@@ -128,6 +128,9 @@ def why_apart(table: Table) -> str:
     """What became of a project's file that `reconnect` could not use. Otherwise nothing."""
     if table.origin.expected_at is None:
         return ""
-    fate = "has changed since the project was saved" if table.origin.changed_at else "was not found"
+    # Of a file that is far away, a project keeps only the name.
+    fate = "was not found near the project"
+    if table.origin.changed_at:
+        fate = "has changed since the project was saved"
     copy = "its own copy" if table.has_all_columns else "the columns that it holds"
     return f"“{table.name}” {fate}. The project uses {copy}."

@@ -169,3 +169,11 @@ def test_resizing_loses_no_note_dot_or_axis(plot, square):
         origin = plot.to_widget(-0.02, -0.02).toPoint()
         assert is_dark[: origin.y(), origin.x() - 25 : origin.x() - 5].sum() > 40, step
         assert is_dark[origin.y() + 6 : origin.y() + 20, origin.x() :].sum() > 40, step
+
+
+def test_a_legend_is_not_shortened_to_uncover_a_reference_line(plot):
+    entry = LegendEntry("Adjusted for age and for the site at which the sample was drawn")
+    references = [Line([x, x], [0, 1], "muted") for x in np.linspace(0, 1, 40)]
+    show(plot, Line([], [], 0, label=entry), *references)
+    ((_, label),) = plot._backdrop._legend._item.items
+    assert label.item.toPlainText() == entry.name

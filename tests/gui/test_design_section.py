@@ -4,11 +4,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 import roc_app
+from roc_app.core.charts.placement import legend_entries
 from roc_app.core.cohort import NEGATIVE, POSITIVE
+from roc_app.core.figure_spec import FigureSpec
+from roc_app.core.formats import fixed
 from roc_app.core.spec import Score, Spec
+from roc_app.core.study_design import NO_CLUSTERS, StudyDesign
 from roc_app.gui.panels.outcome import COMPETES
+from roc_app.output.figure import render_figure
+from tests.outputs.reading import read_figure
 
 ROWS = 120
 
@@ -141,3 +148,66 @@ def test_a_competing_level_follows_its_new_name(study):
     before.save(project := study.with_suffix(".rocproj"))
     after = roc_app.analyze(project, rename_level="ending:died=dead")
     assert after.to_dict()["markers"][0]["auc"] == before.to_dict()["markers"][0]["auc"]
+
+
+def test_the_rest_are_not_taken_for_censored_unasked(app, study):
+    choices = open_section(app, study, outcome="ending")
+    app.press("relapse, against the rest")
+    fill_in(app, choices.follow_up, "years")
+    for label in ("alive", "A competing event", "By 3"):
+        app.press(label)
+    options = {"outcome": "ending", "positive": "relapse", "negative": "alive"}
+    assert shown_auc(app) == auc_by_python(
+        study, **options, competing="died", time="years", horizon=3
+    )
+    assert app.space.data.outcome.summary.text().startswith("By 3 years: ")
+
+
+def test_a_survey_has_its_clusters_beside_its_weights(app, study):
+    choices = open_section(app, study)
+    fill_in(app, choices.survey, "share", None, "clinic")
+    assert shown_auc(app) == auc_by_python(study, cluster="clinic", sampling_weight="share")
+    assert app.space.data.used.text() == "120 rows in 15 clusters used"
+    app.click(choices.survey.tick)
+    assert shown_auc(app) == auc_by_python(study, cluster="clinic")
+
+
+def test_weights_leave_the_answer_that_rows_are_independent(app, study):
+    choices = open_section(app, study)
+    app.state.change(app.state.spec.with_design(cluster=NO_CLUSTERS))
+    app.settle()
+    fill_in(app, choices.survey, "share")
+    assert app.state.spec.design.cluster == NO_CLUSTERS
+
+
+def test_ticked_fields_come_into_sight_under_the_notices(app, study):
+    app.window.resize(1366, 600)
+    choices = open_section(app, study)
+    for kind in (choices.follow_up, choices.readers, choices.covariate):
+        app.click(kind.tick)
+        assert kind.body.visibleRegion().boundingRect() == kind.body.rect()
+    assert app.space.data.used.y() < app.space.data.design.y()
+
+
+def test_the_main_legend_calls_the_auc_of_all_folds_pooled(app, study):
+    fill_in(app, open_section(app, study).folds, "part")
+    scene = app.state.scene()
+    ((_, entry),) = legend_entries(scene.chart_kinds["roc"].build(scene).layers)
+    assert entry.text.startswith("marker: pooled AUC 0.")
+
+
+def test_the_figure_and_the_paragraph_of_several_horizons(app, study):
+    design = StudyDesign(time="years", horizons=(1, 3), cluster="clinic")
+    app.open(study, Spec(outcome="ill", scores=(Score("marker"), Score("ann")), design=design))
+    figure = FigureSpec(panels=("horizons",), caption=True)
+    caption = read_figure(render_figure(app.state.scene(), figure, "svg"))[-1]
+    assert "120 rows in 15 clusters in all" in caption
+    assert "at 1 year: sensitivity" in caption
+    assert "Open circles" not in caption
+
+    options = {"outcome": "ill", "score": ["marker", "ann"], "time": "years", "cluster": "clinic"}
+    (pair,) = roc_app.analyze(study, **options, horizon=3).to_dict()["comparisons"]
+    app.act("Copy text for a paper")
+    difference = fixed(pair["difference"]["value"])
+    sentence = f"At 3 years, the AUC of marker minus that of ann was {difference} ("
+    assert sentence in QApplication.clipboard().text()

@@ -64,7 +64,10 @@ def test_the_first_save_asks_and_the_answer_is_kept(work, new_window, project, d
     data.unlink()
     again = new_window()
     again.open(project)
-    assert "“study.csv” was not found. The project uses its own copy." in again.texts()
+    assert (
+        "“study.csv” was not found near the project. The project uses its own copy."
+        in again.texts()
+    )
     again.tick_score("b")
     again.act("Save project")
     assert (asks(again), again.state.is_unsaved) == (False, False)

@@ -43,6 +43,11 @@ def test_the_window_under_a_design(app, study):
     cleared = app.state.scene().marker.rows_in_cell("tn", CUTOFF)
     assert len(cleared) == study.cells(observed=True)["tn"]
 
+    roc_table = app.table("table")
+    roc_table.intervals.setChecked(True)
+    assert ("no interval for this study design" in app.texts(roc_table)) == study.refuses
+    assert app.space.data.outcome.summary.text().startswith("Cases: ") == study.has_readers
+
     app.choose(app.inspector.score, "low")
     assert (NO_RESAMPLES in app.texts(app.inspector)) != study.resamples
     zones = next(page for title, page in each_tab(app, "Tables") if title == "Zones")

@@ -70,15 +70,17 @@ def series(
     return Line(xs[known], ys[known], ink, dash_of(ink), label=label)
 
 
-def roc_chart(scene: Scene, named: Named, *, can_pick: bool = False) -> Chart:
+def roc_chart(
+    scene: Scene, named: Named, *, can_pick: bool = False, auc_name: str = "AUC"
+) -> Chart:
     """With `can_pick`, a click on a curve moves its cutoff."""
     tracks = [
         CurveTrack.of(index, marker, roc_points, scene.zoom)
         for index, (_, marker) in enumerate(named)
     ]
-    curves = [
-        layer for track in tracks for layer in _roc_curve(scene, track, named[track.index][0])
-    ]
+    curves: list[Layer] = []
+    for track, (name, marker) in zip(tracks, named, strict=True):
+        curves += _roc_curve(scene, track, _roc_label(scene, name, marker, auc_name))
     false_rate = "100 − specificity" if scene.look.percent else "1 − specificity"
     return Chart(
         x=scene.share_axis("False positive rate" if scene.look.rates else false_rate),
@@ -103,10 +105,9 @@ def pr_chart(scene: Scene, layers: list[Layer], markers: Sequence[Marker]) -> Ch
     )
 
 
-def _roc_curve(scene: Scene, track: CurveTrack, name: str) -> list[Layer]:
+def _roc_curve(scene: Scene, track: CurveTrack, label: LegendEntry) -> list[Layer]:
     """In a reader study it is the average reader's. The cutoffs lie beside it, on a dotted line."""
     marker, ink = track.marker, track.index
-    label = _roc_label(scene, name, marker)
     through_cutoffs = series(scene, track, label)
     panel = marker.result.panel
     if not (panel and panel.readers and isinstance(through_cutoffs, Line)):
@@ -118,7 +119,7 @@ def _roc_curve(scene: Scene, track: CurveTrack, name: str) -> list[Layer]:
     return [average, replace(through_cutoffs, dash=DOTTED, width=0.8, label=common)]
 
 
-def _roc_label(scene: Scene, name: str, marker: Marker) -> LegendEntry:
+def _roc_label(scene: Scene, name: str, marker: Marker, auc_name: str) -> LegendEntry:
     if scene.analysis.is_picked(marker):
         auc = PickedMarker(scene.whole, marker).auc()
         if auc.value is None:
@@ -127,7 +128,7 @@ def _roc_label(scene: Scene, name: str, marker: Marker) -> LegendEntry:
     if marker.is_yes_no:
         x, y = point(roc_points, marker, 1)
         return LegendEntry(name, remark=f"sens. {percent(y, 0)}, spec. {percent(1 - x, 0)}")
-    return LegendEntry(name, "AUC", marker.result.auc)
+    return LegendEntry(name, auc_name, marker.result.auc)
 
 
 def common_cutoff_marks(scene: Scene, named: Named) -> list[Layer]:

@@ -13,7 +13,7 @@ def with_design(cohort: Cohort, choices: StudyDesign) -> Cohort:
     """`cohort` has independent rows. Those that the design cannot place are left out."""
     if choices.is_plain:
         return cohort
-    cohort = replace(cohort, has_clusters=bool(choices.cluster))
+    cohort = replace(cohort, cluster_column=choices.cluster)
     if choices.reader or choices.modality:
         return with_readers(cohort, choices)
     if choices.time:

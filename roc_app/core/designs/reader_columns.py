@@ -86,9 +86,7 @@ def _other_roles(
 
 
 def _answer(case: str, reader: str, modality: str | None) -> Answer:
-    label = f"A reader study: each “{reader}” read each “{case}”"
+    label = f"A reader study: “{reader}” read “{case}”"
     if modality is None:
         return Answer.of(label, reader=reader, cluster=case)
-    return Answer.of(
-        f"{label} in each “{modality}”", reader=reader, cluster=case, modality=modality
-    )
+    return Answer.of(f"{label} in “{modality}”", reader=reader, cluster=case, modality=modality)

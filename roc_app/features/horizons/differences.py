@@ -3,9 +3,11 @@
 from roc_app.core import wording
 from roc_app.core.feature import Data, Result
 from roc_app.core.tables import Cells, ResultTable
-from roc_app.features.comparison import Comparisons, auc_rows, pair_data
+from roc_app.features.comparison import MOST_PAIRS_IN_TEXT, Comparisons, auc_rows, pair_data
 from roc_app.features.horizons.result import Horizons
 from roc_app.stats.paired import Comparison
+
+TITLE = "Comparison of AUCs at each horizon"
 
 
 class Differences(Result):
@@ -35,7 +37,24 @@ class Differences(Result):
             "Not adjusted for the number of horizons.",
             wording.interval_note(self.analysis.cohort, self.settings),
         ]
-        return [ResultTable.of_rows("Comparison of AUCs at each horizon", rows, notes)]
+        return [ResultTable.of_rows(TITLE, rows, notes)]
+
+    def paragraphs(self) -> list[str]:
+        """The first horizon's differences are in the paragraph before."""
+        timing, comparisons = Horizons(self.findings).timing, Comparisons(self.findings)
+        sentences = [
+            f"At {timing.text(time)}{wording.in_data(self.analysis)}, the AUC of "
+            f"{self.names[pair.a]} minus that of {self.names[pair.b]} was "
+            f"{comparisons.difference_in_words(pair, pairs)}."
+            for time, pairs in self.pairs_by_time().items()
+            if time != self.spec.design.horizons[0]
+            for pair in pairs
+        ]
+        if len(sentences) > MOST_PAIRS_IN_TEXT:
+            return [f"The table “{TITLE}” has the differences at the other times."]
+        if not sentences:
+            return []
+        return [" ".join([*sentences, "These tests are not adjusted for the number of horizons."])]
 
     def data(self) -> Data:
         comparisons = [

@@ -27,6 +27,9 @@ def _curves(scene: Scene) -> Chart:
         else:
             of_readers += drawing.reader_points(result.each_call(arm), ink)
         averages += result.average(arm, f"Average, {result.name(arm)}")
+    if of_readers and not result.key_to_bars():
+        # A line with no points, for its entry in the legend.
+        averages.append(Line([], [], "muted", width=drawing.THIN, label=LegendEntry("Each reader")))
     layers = [*chart.layers, *of_readers, *averages, *result.key_to_bars()]
     return replace(chart, layers=layers, plane=None)
 

@@ -69,13 +69,16 @@ def _best_fit(
     layers: Sequence[Layer], surface: Surface, ink: Floats
 ) -> tuple[list[_Row], placement.Box]:
     metrics = QFontMetricsF(surface.font)
+    # To uncover a reference line, such as the diagonal, is not worth a name or an interval.
+    of_data = [layer for layer in layers if layer.ink != "muted"]
+    data_ink = placement.ink_points(of_data, surface.x, surface.y)
     tried = []
     for share in WIDTHS:
         rows = _rows(layers, surface, room=share * surface.width - BESIDE_TEXT - 10)
         width = BESIDE_TEXT + max(metrics.horizontalAdvance(row.text) for row in rows)
         height = metrics.height() * len(rows) + 2 * TOP_MARGIN
         box = placement.legend_box((width / surface.width, height / surface.height), ink)
-        covered = placement.covered(box, ink) // INK_STEP
+        covered = placement.covered(box, data_ink) // INK_STEP
         tried.append((covered, rows, box))
         if covered == 0:
             break
@@ -99,7 +102,8 @@ def _rows(layers: Sequence[Layer], surface: Surface, room: float) -> list[_Row]:
 
 def _shortened(entry: LegendEntry, room: float, metrics: QFontMetricsF, alone: bool) -> str:
     figures = entry.figures()
-    if metrics.horizontalAdvance(f"{entry.name[:10]}: {figures}") > room:
+    least_name = entry.name[:10] if alone else entry.name[:20]
+    if metrics.horizontalAdvance(f"{least_name}: {figures}") > room:
         # Only among several is the name worth more than the interval.
         if alone and entry.has_interval:
             return figures

@@ -90,9 +90,9 @@ class DataPanel(QWidget):
             self.model,
             subgroups,
             self.split,
-            self.design,
             column(row(self.used, self.left_out), self.reasons, spacing=2),
             self.notices,
+            self.design,
             margin=10,
             spacing=8,
         )
@@ -125,7 +125,7 @@ class DataPanel(QWidget):
         data_name = scene.analysis.data_name if scene else ""
         used = (table.row_noun or ROW).counted(len(table))
         if marker:
-            used = f"{marker.cohort.row_noun.counted(marker.used)} used"
+            used = wording.rows_used(marker)
         self.used.put(f"{used} in {data_name}" if data_name else used)
         self.left_out.setVisible(bool(marker and marker.excluded))
         self.left_out.setText(f"{marker.excluded:,} left out ›" if marker else "")

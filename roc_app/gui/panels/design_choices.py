@@ -15,9 +15,16 @@ from roc_app.features.adjusted import ADJUST_FOR
 from roc_app.features.against_readers import READER_SCORE
 from roc_app.features.binormal import SMOOTH
 from roc_app.features.folds import FOLD
-from roc_app.gui.panels.design_fields import ColumnField, ColumnsField, Field, TickField, TimesField
+from roc_app.gui.panels.design_fields import (
+    ColumnField,
+    ColumnsField,
+    Field,
+    FollowUpField,
+    TickField,
+    TimesField,
+)
 from roc_app.gui.state import State
-from roc_app.gui.widgets import boxed, check, column
+from roc_app.gui.widgets import boxed, check, column, scroll_to
 
 # In pixels: the fields line up with their tick's text.
 INDENT = 18
@@ -33,11 +40,14 @@ class StudyKind(QWidget):
         help: str,
         fields: Sequence[Field],
         also_ends: Sequence[Option[Any]] = (),
+        keeps: Option[Any] | None = None,
     ) -> None:
+        """Unticking ends its fields' options and `also_ends`, but not `keeps`."""
         super().__init__()
         self.state = state
         self.fields = fields
-        self._options = [*(field.option for field in fields), *also_ends]
+        self._options = [field.option for field in fields if field.option is not keeps]
+        self._options += also_ends
         self._was_in_force = False
         self._table: Table | None = None
         self.tick = check(label, self._toggle, help)
@@ -52,6 +62,7 @@ class StudyKind(QWidget):
         self.body.setVisible(is_ticked)
         if is_ticked:
             self.tick.focusNextChild()
+            scroll_to(self)
         elif self._was_in_force:
             spec = self.state.spec
             for option in self._options:
@@ -105,7 +116,7 @@ class DesignChoices(QWidget):
             "Time to an event",
             "People were followed for different lengths of time. The outcome says whether each "
             "had the event, was censored, or had a competing event.",
-            [ColumnField(design.TIME, "Time"), horizons, self.controls],
+            [FollowUpField(design.TIME, "Time"), horizons, self.controls],
             also_ends=[design.COMPETING],
         )
         self.readings = StudyKind(
@@ -138,7 +149,9 @@ class DesignChoices(QWidget):
             [
                 ColumnField(design.SAMPLING_WEIGHT, "Weight"),
                 ColumnField(design.STRATA, "Strata", optional=True),
+                ColumnField(design.CLUSTER, "Clusters", optional=True),
             ],
+            keeps=design.CLUSTER,
         )
         self.counts = StudyKind(
             state,

@@ -1,12 +1,13 @@
 """The controls of the Study design section. Each shows one option, and reads it back."""
 
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from roc_app.core.options import Option
-from roc_app.core.spec import Spec
+from roc_app.core.spec import OTHERS, Spec
 from roc_app.core.steps.editing.values import Texts
 from roc_app.data.table import Table
 from roc_app.data.words import number_text
@@ -60,6 +61,9 @@ class ColumnField(Field):
 
     def applied(self, spec: Spec) -> Spec:
         name = self.choice.value
+        if name is None and not self.option.value_in(spec):
+            # The answer that there are no clusters stands.
+            return spec
         if name is not None and not self._may_be_score:
             # It may have been guessed for a score.
             spec = spec.without(name)
@@ -70,6 +74,15 @@ class ColumnField(Field):
         self.choice.set_searchable(len(table.columns) > SEARCH_FROM)
         none = "none" if self._is_optional else ""
         self.choice.offer_columns(table, self.option.value_in(spec) or None, none)
+
+
+class FollowUpField(ColumnField):
+    def applied(self, spec: Spec) -> Spec:
+        has_several_negatives = len(spec.negative) > 1 or OTHERS in spec.negative
+        if spec.design.time is None and has_several_negatives:
+            # One of them may be a competing event, so the user is asked which mean censored.
+            spec = replace(spec, negative=())
+        return super().applied(spec)
 
 
 class ColumnsField(Field):

@@ -65,13 +65,19 @@ class OutcomeChooser(QWidget):
         scene = self.state.scene()
         if scene is None or not self.state.is_current:
             return ""
-        positives, negatives = scene.marker.curve.sizes
+        positives, negatives = scene.marker.case_counts
         share = wording.weighted(scene.marker, percent(scene.marker.curve.prevalence))
         prevalence = f"Prevalence {share}{wording.in_data(scene.analysis)}"
+        counts = f"{positives:,} positive, {negatives:,} negative"
+        if timing := scene.analysis.cohort.timing:
+            horizon = timing.text(scene.analysis.spec.design.horizons[0])
+            return f"By {horizon}: {counts}. {prevalence}"
+        if scene.marker.result.panel:
+            return f"Cases: {counts}. {prevalence}"
         # The counts are repeated only where they differ from those beside the levels.
         if sorted(level.rows for level in self.sides) == sorted((positives, negatives)):
             return prevalence
-        return f"{positives:,} positive, {negatives:,} negative. {prevalence}"
+        return f"{counts}. {prevalence}"
 
     def focus_on_question(self) -> None:
         unanswered = (

@@ -25,9 +25,10 @@ from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.tables.copying import copy_rows
 from roc_app.gui.tables.long_table import LongTableView
-from roc_app.gui.widgets import boxed, button, column, row
+from roc_app.gui.widgets import Text, boxed, button, column, row
 from roc_app.progress import Progress
 from roc_app.stats.costs import Costs
+from roc_app.stats.cutoff import Cutoff
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +54,14 @@ class _Order:
         positions = np.empty(len(rows), dtype=np.int32)
         positions[rows] = np.arange(len(rows), dtype=np.int32)
         return cls(rows.take, lambda row: int(positions[row]))
+
+
+def _refusal(cutoff: Cutoff) -> str:
+    """Sensitivity and specificity lack an interval only where the design refuses it."""
+    for key in ("sensitivity", "specificity"):
+        if (estimate := cutoff.estimate(key)).low is None:
+            return f"Some intervals are undefined: {estimate.reason}."
+    return ""
 
 
 class RocTable(SceneView):
@@ -89,7 +98,8 @@ class RocTable(SceneView):
             "Ctrl+C copies the selected rows",
         )
         self.tools = boxed(row(chooser, copy, margin=4, spacing=12))
-        self.setLayout(column(self.view, spacing=0))
+        self.why_no_interval = Text(muted=True, scale=0.92)
+        self.setLayout(column(self.view, self.why_no_interval, spacing=0))
         self.view.allow_sorting()
         self.view.sort_requested.connect(self.sort_by)
         self.view.selectionModel().selectionChanged.connect(self._on_selection)
@@ -113,7 +123,9 @@ class RocTable(SceneView):
         self.follow_cutoff(scene)
 
     def follow_cutoff(self, scene: Scene) -> None:
-        position = self.order.position(scene.analysis.cutoffs[scene.active].row)
+        cutoff = scene.analysis.cutoffs[scene.active]
+        self.why_no_interval.show_text(_refusal(cutoff) if self.intervals.isChecked() else "")
+        position = self.order.position(cutoff.row)
         current = self.view.currentIndex()
         if current.row() != position:
             self._following = True
