@@ -64,7 +64,7 @@ def of_bands(setting: Setting, random: np.random.Generator, samples: int) -> dic
     results = _evaluate(setting, random, samples)
     truth = true_curve(setting)
     roc = areas.roc_height(*truth, "specificity", 1 - BAND_GRID[POINTS])
-    pr = areas.precision_from_roc(*truth, BAND_GRID[POINTS])
+    pr = areas.precision_from_roc(*truth, BAND_GRID[POINTS], setting.prevalence)
     return {
         "ROC band, at its worst point": _worst_point([each.roc_band() for each in results], roc),
         "PR band, at its worst point": _worst_point([each.pr_band() for each in results], pr),

@@ -134,16 +134,11 @@ def pr_height(tp: Totals, fp: Totals, recalls: Floats, prevalence: float | None 
     return height.reshape(*tp.shape[:-1], -1)
 
 
-def precision_from_roc(
-    tp: Totals, fp: Totals, recalls: Floats, prevalence: float | None = None
-) -> Floats:
+def precision_from_roc(tp: Totals, fp: Totals, recalls: Floats, prevalence: float) -> Floats:
     """Precision at exactly these recalls, which are above zero."""
-    positives, negatives = tp[..., -1:], fp[..., -1:]
-    found = recalls * positives
-    wrong = (1 - roc_height(tp, fp, "sensitivity", recalls)) * negatives
-    fp_weight = false_alarm_weight(positives, negatives, prevalence)
-    precision: Floats = found / (found + fp_weight * wrong)
-    return precision
+    found = prevalence * recalls
+    wrong = (1 - prevalence) * (1 - roc_height(tp, fp, "sensitivity", recalls))
+    return found / (found + wrong)
 
 
 def last_rows_within(curves: Totals, shares: Floats) -> Ints:

@@ -183,9 +183,11 @@ def _guarded_precisions(
 ) -> Bounds | None:
     """A step overshoots its recall, which flatters the precision. So the ROC curve is read too."""
     recalls = BAND_GRID.clip(min=BAND_GRID[1])
+    # An unseen positive must not raise the precision by raising the prevalence.
+    prevalence = settings.prevalence or curve.prevalence
 
     def both_readings(tp: Totals, fp: Totals) -> Floats:
-        between_steps = areas.precision_from_roc(tp, fp, recalls, settings.prevalence)
+        between_steps = areas.precision_from_roc(tp, fp, recalls, prevalence)
         return np.stack([on_steps(tp, fp), between_steps], axis=-2)
 
     limits = _limits(curve, both_readings, settings, progress)

@@ -32,12 +32,21 @@ def test_the_guarded_limits_are_the_oracles(axis):
     assert agree(curves.height(people, axis, 0.9, settings), height)
 
 
-def test_the_guarded_bands_are_the_oracles():
+@pytest.mark.parametrize("point", [0, 8, 50, 90, 99])
+def test_the_guarded_bands_are_the_oracles(point):
     y, score = binormal(12, 20)
-    result, expected = evaluate(y, score), curves.bands(curves.Sample(y, score), values.Settings())
-    for name, band in (("roc_band", result.roc_band()), ("pr_band", result.pr_band())):
-        for end in ("low", "high"):
-            assert all(map(values.agrees, expected[name][end], getattr(band, end)))
+    result, people, settings = evaluate(y, score), curves.Sample(y, score), values.Settings()
+    for band, expected in (
+        (result.roc_band(), curves.height(people, "specificity", 1 - point / 100, settings)),
+        (result.pr_band(), curves.precision_at(people, point / 100, settings)),
+    ):
+        assert values.agrees(expected["low"], band.low[point])
+        assert values.agrees(expected["high"], band.high[point])
+
+
+def test_the_pr_band_reaches_under_the_prevalence_where_the_last_positive_may_come_last():
+    band = evaluate(*binormal(30, 300)).pr_band()
+    assert band.low[99] == pytest.approx(0.99 * 30 / (0.99 * 30 + 300))
 
 
 def test_where_only_a_few_positives_can_be_wrong_the_limit_is_near_jeffreyss():

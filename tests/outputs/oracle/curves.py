@@ -249,7 +249,7 @@ def height(sample, axis, target, settings):
     return estimate(value, low, drawn["high"].map(lambda end: max(end, binomial["high"])))
 
 
-def _precision_at(sample, recall, settings):
+def precision_at(sample, recall, settings):
     def on_steps(tp, fp):
         rows = np.argmax((tp > 0) & (tp >= recall * tp[..., -1:] - 1e-9), axis=-1)
         return np.take_along_axis(precisions(tp, fp, settings), rows[..., None], -1)[..., 0]
@@ -257,7 +257,7 @@ def _precision_at(sample, recall, settings):
     def between_steps(tp, fp):
         exactly = max(recall, 0.01)
         false_rate = 1 - _read_off(tp, fp, "sensitivity", exactly)
-        prevalence = settings.prevalence or tp[..., -1] / (tp[..., -1] + fp[..., -1])
+        prevalence = settings.prevalence or sample.ill.mean()
         return prevalence * exactly / (prevalence * exactly + (1 - prevalence) * false_rate)
 
     if settings.auc_interval != "guarded":
@@ -275,7 +275,7 @@ def bands(sample, settings):
     grid = np.linspace(0, 1, 101)
     roc = [height(sample, "specificity", 1 - x, settings) for x in grid]
     roc[-1]["low"] = Between(1, 1)
-    pr = [_precision_at(sample, recall, settings) for recall in grid]
+    pr = [precision_at(sample, recall, settings) for recall in grid]
     return {
         name: {"x": list(grid), **{end: [point[end] for point in band] for end in ("low", "high")}}
         for name, band in (("roc_band", roc), ("pr_band", pr))
