@@ -243,7 +243,7 @@ class Areas(Result):
         if plain is None or plain.method != "wald":
             return []
         name = method_names(self.analysis.cohort, self.settings).plain_interval
-        return [f"With {name}, the {self._auc_name} was {in_text(plain, self.settings)}."]
+        return [f"With {name}, the {self.auc_name} was {in_text(plain, self.settings)}."]
 
     def _picked_auc(self, marker: Marker, verb: str) -> str:
         auc = leading_auc(self.findings, marker)
