@@ -175,8 +175,8 @@ FEW_CLUSTERS = [
     for is_survey in (False, True)
 ]
 SIMULATIONS = [
-    Simulation(measure_tests, 200, 1000, INDEPENDENT),
-    Simulation(measure_tests, 100, 500, CLUSTERED),
-    Simulation(measure_own_cutoffs, 50, 300, [Study((15, 15)), Study((50, 50)), Study((15,) * 8)]),
+    Simulation(measure_tests, 100, 1000, INDEPENDENT),
+    Simulation(measure_tests, 60, 500, CLUSTERED),
+    Simulation(measure_own_cutoffs, 30, 150, [Study((15, 15)), Study((50, 50)), Study((15,) * 8)]),
     Simulation(measure_few_clusters, 200, 1000, FEW_CLUSTERS),
 ]

@@ -1,4 +1,5 @@
 import shlex
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -6,7 +7,14 @@ import pytest
 
 import roc_app
 from roc_app.command.copying import as_command
+from roc_app.core.charts.scene import Scene
+from roc_app.core.examples import EXAMPLES
+from roc_app.core.findings import Findings
+from roc_app.core.project import Project
+from roc_app.core.spec import RandomHoldout
+from roc_app.data.reading import read_table
 from roc_app.errors import InputError
+from roc_app.features import FEATURES
 from roc_app.stats.holdout import draw_held_out
 from roc_app.storage.project import open_project
 
@@ -109,3 +117,14 @@ def test_every_unit_has_the_same_chance():
 def test_refusals(options, message):
     with pytest.raises(InputError, match=message):
         study(people(), **options)
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.path.stem)
+def test_every_chart_says_which_data_it_shows(example):
+    spec = replace(example.spec, validation=RandomHoldout(0.5, 1), resampling="never")
+    scene = Scene(Findings.of(Project.of(read_table(example.path), spec), FEATURES))
+    for key, kind in scene.chart_kinds.items():
+        chart = kind.build(scene)
+        legend = [layer.label.name for layer in chart.layers if getattr(layer, "label", None)]
+        text = " ".join([chart.x.label, chart.y.label, *legend]).lower()
+        assert "validation" in text or "development" in text, key

@@ -65,7 +65,7 @@ def _about_marks(scene: Scene) -> str:
     strategy = Strategy(scene.findings)
     if not strategy.has_own_cutoffs(scene.active):
         return ""
-    return f"Dots: each subgroup’s own cutoff ({strategy.in_words(scene.active)})."
+    return f"Dots: {strategy.in_words(scene.active)}."
 
 
 CURVES = ChartKind(

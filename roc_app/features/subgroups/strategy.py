@@ -82,7 +82,7 @@ class Strategy(OfSubgroups):
         marker = self.analysis.markers[index]
         cutoffs = [one for one in self.cutoffs(index) if sum(one.group.curve.sizes)]
         if len(cutoffs) > MOST_IN_TEXT:
-            return f"{marker.name} {formats.operator(marker)} the cutoff of each {self.column}"
+            return f"{marker.name} {formats.operator(marker)} each subgroup’s cutoff"
         parts = (
             f"{formats.signed_cutoff(marker, one.cutoff.value)} for {one.group.name}"
             for one in cutoffs
