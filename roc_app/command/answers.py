@@ -34,7 +34,6 @@ _OPTION_FOR = {
     "beyond_limit": "--beyond-limit extreme or --beyond-limit omit",
     "on": "--on COL, or --on COL=COL where two files name it differently",
     "time_from_dates": '--derive "days=END-START" --time days',
-    "no_time": "--time COL",
     "horizon": "--horizon T",
     "stacked": "--cases COL and --controls COL",
 }

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from roc_app import features
 from roc_app.command import columns, design, models, per_score, reading, settings, steps, subgroups
@@ -11,6 +12,7 @@ from roc_app.command.projects import choose_for_project
 from roc_app.core.assumptions import Assumptions
 from roc_app.core.choices import Choices
 from roc_app.core.guess import guess
+from roc_app.core.options import Option
 from roc_app.core.project import Project
 from roc_app.core.shape_questions import ask_about_transposing
 from roc_app.core.sources import DataSource
@@ -106,11 +108,17 @@ def with_roles_and_settings(spec: Spec, given: Given, table: Table) -> Spec:
     spec = with_widened_scores(columns.apply_outcome_and_scores(spec, given, table), table)
     ask_about_transposing(table, spec.columns, spec.outcome)
     spec = with_given(spec, _PLAIN_OPTIONS, given, table)
-    design.check_time_is_named(spec.design, given)
+    for option in given:
+        if _is_idle(option, spec):
+            raise InputError(f"{option.flag} needs {OPTIONS[option.needs].flag}.")
     spec = models.apply(spec, given, table)
     spec = columns.apply_validation(spec, given, table)
     # Each column as the table names it, not by position or in another case.
     return spec.with_columns(lambda name: table.column(name).name)
+
+
+def _is_idle(option: Option[Any], spec: Spec) -> bool:
+    return bool(option.needs) and not OPTIONS[option.needs].value_in(spec)
 
 
 def uses(choices: Choices) -> Iterator[Use]:
@@ -124,7 +132,9 @@ def uses(choices: Choices) -> Iterator[Use]:
         yield from step.as_options()
     yield from per_score.uses(choices.spec)
     yield from subgroups.uses(choices.spec)
-    yield from uses_of(_PLAIN_OPTIONS, choices.spec, Spec())
+    # The window keeps a horizon, say, while no time is chosen.
+    in_effect = [option for option in _PLAIN_OPTIONS if not _is_idle(option, choices.spec)]
+    yield from uses_of(in_effect, choices.spec, Spec())
 
 
 def with_every_column(project: Project, notify: Callable[[str], None]) -> Project:

@@ -1,12 +1,12 @@
 """The options that say how the rows came about."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from roc_app.command.given import FieldOption, Given
+from roc_app.command.given import FieldOption
 from roc_app.core.kinds import ColumnName, Kind, Real, Switch
-from roc_app.core.study_design import NO_CLUSTERS, StudyDesign
+from roc_app.core.study_design import NO_CLUSTERS
 from roc_app.data.table import Table
-from roc_app.errors import InputError
 
 _NONE = "none"
 
@@ -25,8 +25,8 @@ class _ColumnOrNone(ColumnName):
         return value.upper() if value == _NONE else value
 
 
-def _choice(name: str, kind: Kind, help: str, path: str = "", repeats: bool = False) -> FieldOption:
-    return FieldOption(name, kind, help, path=f"design.{path or name}", repeats=repeats)
+def _choice(name: str, kind: Kind, help: str, path: str = "", **more: Any) -> FieldOption:
+    return FieldOption(name, kind, help, path=f"design.{path or name}", **more)
 
 
 CLUSTER = _choice("cluster", _ColumnOrNone(), "the patient, where each has several rows")
@@ -35,10 +35,14 @@ SAMPLING_WEIGHT = _choice(
 )
 STRATA = _choice("strata", ColumnName(), "the strata within which the sample was drawn")
 TIME = _choice("time", ColumnName(), "follow-up time; positive is the event, negative is censored")
-HORIZON = _choice("horizon", Real("T"), "predict events up to this time", "horizons", repeats=True)
-COMPETING = _choice("competing", Kind("LEVEL"), "an outcome that rules the event out", repeats=True)
+HORIZON = _choice(
+    "horizon", Real("T"), "predict events up to this time", "horizons", repeats=True, needs="time"
+)
+COMPETING = _choice(
+    "competing", Kind("LEVEL"), "an outcome that rules the event out", repeats=True, needs="time"
+)
 EVENT_FREE_CONTROLS = _choice(
-    "event_free_controls", Switch(), "those with a competing event are no controls"
+    "event_free_controls", Switch(), "those with a competing event are no controls", needs="time"
 )
 READER = _choice("reader", ColumnName(), "who read the case, which --cluster names")
 MODALITY = _choice("modality", ColumnName(), "the way in which it was read")
@@ -53,12 +57,3 @@ OPTIONS = (
     READER,
     MODALITY,
 )
-
-
-def check_time_is_named(design: StudyDesign, given: Given) -> None:
-    """Without it, those who were censored would silently count as negatives."""
-    needs_time = (HORIZON, COMPETING, EVENT_FREE_CONTROLS)
-    if not design.time and any(option in given for option in needs_time):
-        raise InputError(
-            "A horizon or a competing event needs the column of follow-up times.", choice="no_time"
-        )

@@ -25,6 +25,8 @@ class Option(Generic[T]):
     label: str = ""
     # The names of the options that cannot be on together with it.
     excludes: tuple[str, ...] = ()
+    # The name of the option without which it would do nothing.
+    needs: str = ""
     # Further changes to the Spec, which follow from giving it.
     then: Callable[[Any], Any] = lambda spec: spec
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from roc_app.arrays import Ints
 from roc_app.core.cohort import Cohort
-from roc_app.core.designs.reader_columns import reader_study_answers
+from roc_app.core.designs.reader_columns import pooling_answer, reader_study_answers
 from roc_app.core.identifiers import is_id_of_people, is_identifier
 from roc_app.core.spec import Spec
 from roc_app.core.steps.reshaping.cells import TEXT, has_value
@@ -62,12 +62,14 @@ def ask_about_repeated_ids(
     if all(is_settled(table, role) for role in roles) or is_settled(table, table.column(name)):
         return
     question = f"{found} Do the rows of one id belong together, as a patient’s two eyes do?"
-    answers = []
+    answers: list[Answer] = []
     if other_file is not None and not other_file.has([name]):
         question += f" If so, give the other file a column “{name}” too."
     else:
-        answers += reader_study_answers(table, cohort.outcome, StudyDesign(), spec.measured)
-        answers.append(Answer.of(f"Yes, cluster by {name}", cluster=name))
+        if answers := reader_study_answers(table, cohort.outcome, StudyDesign(), spec.measured):
+            answers.append(pooling_answer(name))
+        else:
+            answers.append(Answer.of(f"Yes, cluster by {name}", cluster=name))
         if spec.weight is None:
             answers.append(Answer.of(f"One row for each {name}", one_row_per=f"{name}=first"))
     raise Question(question, [*answers, DIFFERENT_PEOPLE])

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from roc_app.arrays import Ints, has_fractions
+from roc_app.core.identifiers import spaced
 from roc_app.core.steps.reshaping.cells import NO_ROW
 from roc_app.core.steps.reshaping.ids import as_codes, first_rows, id_keys
 from roc_app.data.table import Column, Table
@@ -23,13 +24,17 @@ _MOST_ROWS_EACH = 20
 # As in P017 or KX-2231, and unlike a date, a range or a number with its unit.
 _CODE = re.compile(r"[^\W\d_]+[-_ /]?\d[\w/-]*|[0-9a-f-]{8,}(?<!\d-\d\d)")
 _WHOLE = re.compile(r"\d+")
+# Their values can behave as ids do: days come round evenly, and a postcode fixes the region.
+_NEVER_AN_ID = re.compile(r"\b(age|hour|day|week|month|year|zip|postcode|icd\d*|diagnosis)s?\b")
 
 
 def columns_like_ids(table: Table, in_use: Collection[str], outcome: str) -> Iterator[Column]:
     edges = table.columns[:_EDGE_COLUMNS] + table.columns[-_EDGE_COLUMNS:]
     columns = dict.fromkeys([*edges, table.column(outcome)])
     for column in columns:
-        if column.name in in_use or not _looks_like_labels(column):
+        if column.name in in_use or _NEVER_AN_ID.search(spaced(column.name)):
+            continue
+        if not _looks_like_labels(column):
             continue
         ids = _numbered(table, column)
         sizes = np.bincount(ids[ids != NO_ROW])

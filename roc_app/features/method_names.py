@@ -71,7 +71,8 @@ class MethodNames:
     def paired_tests(self, on_whom: str, cite: Cite) -> str:
         return (
             f"AUCs were compared by paired tests on {on_whom}; sensitivities and specificities by "
-            "paired tests too."
+            "paired tests too, which were no surer than exact tests with score CIs at the "
+            "effective sample size."
         )
 
 

@@ -17,6 +17,7 @@ from roc_app.stats.design import Clustered, InUnits
 from roc_app.stats.design.in_units import FEW_UNITS
 from roc_app.stats.design.sampling_weights import SMALL_SAMPLE
 from roc_app.stats.design_effect import design_effect
+from roc_app.stats.estimate import defined
 from roc_app.stats.measures import HEADLINE
 
 OBUCHOWSKI = "Obuchowski NA. Biometrics 1997;53:567-78."
@@ -119,7 +120,7 @@ class Sampling(Result):
         if choices.sampling_weight:
             data["sum_of_weights"] = curve.positives + curve.negatives
         if isinstance(curve.design, InUnits):
-            data["degrees_of_freedom"] = curve.design.degrees_of_freedom
+            data["degrees_of_freedom"] = defined(curve.design.degrees_of_freedom)
             data["design_effect"] = self._design_effect(marker)
         return {"sampling": data}
 
@@ -213,9 +214,10 @@ class Sampling(Result):
 
     def _shared_clusters(self) -> list[str]:
         validation = self.analysis.validation
-        if validation is None or not isinstance(self.spec.validation, Holdout):
+        cluster = self.spec.design.cluster
+        if validation is None or not cluster or not isinstance(self.spec.validation, Holdout):
             return []
-        shared = clusters_in_both(self.analysis.development.cohort, validation.cohort)
+        shared = clusters_in_both(self.analysis.development.cohort, validation.cohort, cluster)
         if not shared:
             return []
         return [

@@ -61,10 +61,23 @@ def _difference(
     deviations = shifted - np.average(shifted, weights=group.totals)
     plain, corrected = sandwich.of_means(design, [group], [deviations[None]])
     estimate = paired_estimate(gap, corrected[0, 0], design, settings)
-    return estimate if estimate.se is None else replace(estimate, se=float(plain[0, 0] ** 0.5))
+    if estimate.se is None:
+        return estimate
+    # Where the calls seldom disagree, that variance is often far too low. So the result is no
+    # surer than that from the independent people who would give the same variance.
+    spread = np.average(deviations**2, weights=group.totals)
+    people = min(float(spread / plain[0, 0]), len(leads))
+    wins, losses = (people * np.average(leads == lead, weights=group.totals) for lead in (1, -1))
+    least = _tango_and_mcnemar(wins, losses, people, settings)
+    return _wider_of(replace(estimate, se=float(plain[0, 0] ** 0.5)), least)
 
 
-def _tango_and_mcnemar(only_a: int, only_b: int, people: int, settings: Settings) -> Estimate:
+def _wider_of(first: Estimate, second: Estimate) -> Estimate:
+    lows, highs, ps = np.array([(each.low, each.high, each.p) for each in (first, second)]).T
+    return replace(first, low=float(lows.min()), high=float(highs.max()), p=float(ps.max()))
+
+
+def _tango_and_mcnemar(only_a: float, only_b: float, people: float, settings: Settings) -> Estimate:
     """Tango's (1998) interval and the exact test, from how many only one call gets right."""
     from scipy.special import betainc
 

@@ -155,7 +155,7 @@ def test_it_asks_for_a_horizon_and_about_a_level_that_is_not_named():
         ({"horizon": [5, max(R["time"])]}, "No follow-up goes past"),
         ({"time": "seen"}, "“seen” holds dates"),
         ({"time": "status"}, "both the outcome and the time"),
-        ({"time": None}, "needs the column of follow-up times"),
+        ({"time": None}, "needs --time"),
         ({"score": "os_years"}, "is the follow-up time"),
         ({"competing": "Relapse"}, "both the event and a competing event"),
         ({"sampling_weight": "b"}, "cannot be combined"),

@@ -128,7 +128,7 @@ def test_certain_risks_do_not_move_the_slopes_error():
     assert [slopes[0].se, slopes[0].low] == pytest.approx([slopes[1].se, slopes[1].low])
 
 
-def test_paired_calls_have_surveys_error_and_the_jackknifes_interval():
+def test_paired_calls_have_surveys_error_and_the_jackknifes_interval(monkeypatch):
     scores = [DATA.risk.to_numpy(), DATA.other.to_numpy()]
 
     def difference(design):
@@ -142,7 +142,11 @@ def test_paired_calls_have_surveys_error_and_the_jackknifes_interval():
     patients = DATA.patient[POSITIVE]
     moves = np.array([leads[patients != one].mean() - found.value for one in patients.unique()])
     se = np.sqrt(moves @ moves * len(moves) / (len(moves) - 1))
-    assert found.high == pytest.approx(found.value + stats.t.ppf(0.975, 39) * se)
+    jackknifes = found.value + stats.t.ppf(0.975, 39) * se
+    # These calls seldom disagree, so the score interval reaches further.
+    assert found.high > jackknifes
+    monkeypatch.setattr("roc_app.stats.mcnemar._wider_of", lambda by_variance, _: by_variance)
+    assert difference(CLUSTERS).high == pytest.approx(jackknifes)
 
 
 def test_the_observed_risk_at_a_horizon_is_kaplan_meiers():

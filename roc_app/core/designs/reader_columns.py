@@ -9,8 +9,9 @@ import numpy as np
 from roc_app.arrays import Ints
 from roc_app.core.designs.sampling import id_numbers
 from roc_app.core.study_design import StudyDesign
+from roc_app.data.cells.meanings import is_settled
 from roc_app.data.table import Table
-from roc_app.errors import Answer, InputError
+from roc_app.errors import Answer, InputError, Question
 from roc_app.stats.design.units import renumbered
 
 _READER = re.compile(r"(?i)reader|rater|observ|grader|examiner|assessor|doctor|expert|logist")
@@ -62,6 +63,23 @@ def reader_study_answers(
             if has_one_truth and not len(repeated_rows(*(codes[name] for name in crossed))):
                 return [_answer(case, reader, modality)]
     return []
+
+
+def ask_about_readers(table: Table, outcome: str, cluster: str) -> None:
+    """Clustering by case alone would pool the modalities, and take the readers as fixed."""
+    names_a_reader = any(_READER.search(column.name) for column in table.columns)
+    if not names_a_reader or is_settled(table, table.column(cluster)):
+        return
+    if answers := reader_study_answers(table, outcome, StudyDesign(cluster=cluster)):
+        raise Question(
+            f"Several readers seem to have read each “{cluster}”. Is this a reader study?",
+            [*answers, pooling_answer(cluster)],
+            choice="reader",
+        )
+
+
+def pooling_answer(cluster: str) -> Answer:
+    return Answer.of(f"Pool the readings, and cluster by {cluster}", cluster=cluster, as_is=cluster)
 
 
 def _coded(table: Table, names: Sequence[str]) -> Iterator[tuple[str, Ints]]:

@@ -24,6 +24,7 @@ SHOWN_MODALITY = Option[str | None](
     ModalityName(),
     "the modality that the cutoff and the ROC table are of; otherwise the first",
     label="Put the cutoff on",
+    needs="modality",
 )
 
 

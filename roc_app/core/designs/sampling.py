@@ -66,12 +66,14 @@ def with_sampling(cohort: Cohort, choices: StudyDesign) -> Cohort:
     return replace(cohort, design=design, allows_for=in_a_row(allowances))
 
 
-def clusters_in_both(development: Cohort, validation: Cohort) -> int:
+def clusters_in_both(development: Cohort, validation: Cohort, cluster: str) -> int:
     """Of two parts of one table."""
     first, second = development.design.units, validation.design.units
-    if first is None or second is None:
-        return 0
-    return int(np.count_nonzero(first.held_by() & second.held_by()))
+    if first is not None and second is not None:
+        # Units tell apart the clusters that have one number in two strata.
+        return int(np.count_nonzero(first.held_by() & second.held_by()))
+    ids = id_numbers(development.table, cluster)
+    return len(np.intersect1d(development.pick(ids), validation.pick(ids)))
 
 
 def ask_about_split(
@@ -80,7 +82,7 @@ def ask_about_split(
     """A patient on both sides is a leak. A hospital on both sides may be meant."""
     table = development.table
     column = table.column(holdout.column)
-    shared = clusters_in_both(development, validation)
+    shared = clusters_in_both(development, validation, cluster)
     if shared and not is_settled(table, column):
         raise Question(
             f"“{column.name}” puts rows of the same “{cluster}” in both the development and the "

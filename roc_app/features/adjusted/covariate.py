@@ -19,7 +19,10 @@ from roc_app.stats.adjusted import Adjusted, by_categories, by_number
 
 CATEGORIES, NUMBER = "categories", "number"
 ADJUST_AS = Option[str | None](
-    "adjust_as", OneOf.words(CATEGORIES, NUMBER), "how to read the covariate's numbers"
+    "adjust_as",
+    OneOf.words(CATEGORIES, NUMBER),
+    "how to read the covariate's numbers",
+    needs="adjust_for",
 )
 ADJUST_FOR = Option[str | None](
     "adjust_for",

@@ -22,12 +22,14 @@ READERS_LOWER = Option[bool](
     Switch(),
     "the readers’ lower values mean positive",
     label="Readers: lower is positive",
+    needs="reader_score",
 )
 READER_CUTOFF = Option[float | None](
     "reader_cutoff",
     Real(),
     "the rating from which a reader calls a case positive",
     label="Readers call positive at",
+    needs="reader_score",
 )
 MAX_READINGS = 20_000_000
 

@@ -17,7 +17,9 @@ from roc_app.data.levels import Levels, read_levels
 from roc_app.data.limits import MAX_LEVELS
 from roc_app.errors import Answer, InputError, Question
 
-REPEAT = Option[str | None]("repeat", ColumnName(), "with --fold, each row's repeat of the folds")
+REPEAT = Option[str | None](
+    "repeat", ColumnName(), "with --fold, each row's repeat of the folds", needs="fold"
+)
 FOLD = Option[str | None](
     "fold",
     ColumnName(),

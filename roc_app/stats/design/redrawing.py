@@ -22,21 +22,30 @@ def unit_resampler(units: Units, weights: Totals | None, groups: Sequence[Cells]
 class Redrawing:
     """Each stratum draws one unit fewer than it has. With all n, the variance would run low."""
 
-    def __init__(self, units: Units, weights: Totals | None, groups: Sequence[Cells]) -> None:
+    def __init__(
+        self,
+        units: Units,
+        weights: Totals | None,
+        groups: Sequence[Cells],
+        traits: Sequence[Ints] = (),
+    ) -> None:
+        """`traits` are whatever else of each row a replicate depends on."""
         self.groups = groups
         self.weights = [None if weights is None else weights[group.rows] for group in groups]
-        # Units are put in order by stratum and then by what they hold, so that the order of the
-        # input does not change the replicates.
+        # Strata, and the units of each, are put in order by what they hold, so that the order of
+        # the input does not change the replicates.
         contents = [
             np.bincount(units.of_row[group.rows], by_row, len(units))
             for group, group_weights in zip(groups, self.weights, strict=True)
             for by_row in (group_weights, group.cell_of, group.cell_of**2)
         ]
-        order = np.lexsort((*contents, units.strata))
+        contents += [np.bincount(units.of_row, trait, len(units)) for trait in traits]
+        strata_in_order = np.lexsort([np.bincount(units.strata, each) for each in contents])
+        order = np.lexsort((*contents, np.argsort(strata_in_order)[units.strata]))
         self.place_of_unit = np.argsort(order)
         self.places = [self.place_of_unit[units.of_row[group.rows]] for group in groups]
         self.unit_count = len(units)
-        sizes = units.stratum_sizes
+        sizes = units.stratum_sizes[strata_in_order]
         # For each draw of a replicate: its stratum's first place, and its number of places.
         self.firsts = np.repeat(np.cumsum(sizes) - sizes, sizes - 1)
         self.choices = np.repeat(sizes, sizes - 1)

@@ -100,14 +100,15 @@ class RedrawingWithG(Redrawing):
         times_passed: Ints,
         is_censored: Bools,
     ) -> None:
-        super().__init__(units, weights, groups)
-        self._place_of_row = self.place_of_unit[units.of_row]
         self._times_passed = times_passed
-        self._is_censored = is_censored
+        # One number for both when and how each row's follow-up ended.
+        self._ends = times_passed * 2 + is_censored
+        super().__init__(units, weights, groups, [self._ends])
+        self._place_of_row = self.place_of_unit[units.of_row]
 
     def weights_in(self, times: Ints) -> list[Floats]:
         drawn = times.take(self._place_of_row, axis=1)
-        cell_of = np.broadcast_to(self._times_passed * 2 + self._is_censored, drawn.shape)
+        cell_of = np.broadcast_to(self._ends, drawn.shape)
         ended = sum_in_each(cell_of, drawn.ravel(), 2 * int(self._times_passed.max() + 1))
         censored = ended[:, 1::2]
         ended_so_far = (ended[:, ::2] + censored).cumsum(axis=1)
