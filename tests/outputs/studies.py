@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from roc_app.core import analysis
+from roc_app.core import analyzing
 from roc_app.stats.design import Design
 
 ROWS, HORIZON, CUTOFF, ZONES = 180, 4.0, 0.45, (0.3, 0.6)
@@ -114,9 +114,9 @@ class Study:
     def install(self, monkeypatch):
         """No option gives the design that refuses everything, so it replaces the clusters."""
         if self.refuses:
-            with_design = analysis.with_design
+            with_design = analyzing.with_design
             monkeypatch.setattr(
-                analysis,
+                analyzing,
                 "with_design",
                 lambda *inputs: replace(with_design(*inputs), design=Design()),
             )
