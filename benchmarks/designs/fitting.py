@@ -18,7 +18,8 @@ from roc_app.stats.calibration import Calibration, calibrate
 from roc_app.stats.cross_validation import stratified_folds
 from roc_app.stats.curve import build_curve
 from roc_app.stats.design import Clustered, Design, Independent, SamplingWeights
-from roc_app.stats.design.censoring import CENSORED, EVENT, Censoring, FollowUp
+from roc_app.stats.design.censoring import Censoring
+from roc_app.stats.design.follow_up import CENSORED, EVENT, FollowUp
 from roc_app.stats.design.units import Units
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.evaluation import evaluate_clean

@@ -12,7 +12,8 @@ from benchmarks.measuring import COLUMNS, faster, heading, line, ms, process, se
 from roc_app.api.scores import Scores
 from roc_app.arrays import Floats, Ints
 from roc_app.errors import InputError
-from roc_app.stats.design.censoring import COMPETING, EVENT, Censoring, FollowUp
+from roc_app.stats.design.censoring import Censoring
+from roc_app.stats.design.follow_up import COMPETING, EVENT, FollowUp
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.horizons import TimedScore
 from roc_app.stats.settings import Settings

@@ -36,9 +36,7 @@ def draw(results: Sequence[tuple[str | None, Evaluation]], ax: Axes | None, kind
 
 
 def _draw_roc(ax: Axes, name: str | None, result: Evaluation) -> None:
-    corners = result.curve.corners
-    x = corners.fp / corners.negatives
-    y = corners.tp / corners.positives
+    x, y = result.curve.corners.roc_points()
     ax.plot(x, y, label=_label(f"AUC {result.auc:.3f}", name))
     _draw_chance(ax, 0, 1)
 

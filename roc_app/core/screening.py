@@ -48,9 +48,7 @@ def picks_from_every_column(spec: Spec) -> bool:
 
 def design_columns(spec: Spec) -> tuple[str, ...]:
     """They say how the rows came about, and are no markers."""
-    design = spec.design
-    roles = (design.cluster, design.strata, design.sampling_weight, design.time)
-    return tuple(name for name in (spec.weight, *roles) if name)
+    return tuple(name for name in (spec.weight, *spec.design.roles) if name)
 
 
 def marker_values(table: Table, column: Column) -> Floats | None:

@@ -25,6 +25,7 @@ from roc_app.core.charts.score_axis import ScoreAxis
 from roc_app.core.feature import Cite, Data, Feature, Result, Tab, as_data
 from roc_app.core.marker import Marker
 from roc_app.core.tables import Cells, Number, ResultTable
+from roc_app.data.words import in_a_row
 from roc_app.stats.calibration import Calibration, calibrate
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.design.censoring import Censoring
@@ -108,7 +109,7 @@ class Calibrations(OfRisks):
     def methods(self, cite: Cite) -> list[str]:
         if not self.is_available:
             return []
-        names = " and ".join(marker.name for marker, _ in self.risks)
+        names = in_a_row([marker.name for marker, _ in self.risks])
         verb = "were" if len(self.risks) > 1 else "was"
         sentences = [
             f"Taken as predicted risk, {names} {verb} assessed for calibration {cite(VAN_CALSTER)} "

@@ -19,6 +19,7 @@ KOOPMAN = "Koopman PAR. Biometrics 1984;40:513-7."
 NEWCOMBE = "Newcombe RG. Stat Med 1998;17:873-90."
 ZOU = "Zou GY, Donner A. Stat Med 2008;27:1693-702."
 MERCALDO = "Mercaldo ND, Lau KF, Zhou XH. Stat Med 2007;26:2170-83."
+BINDER = "Binder DA. Int Stat Rev 1983;51:279-92."
 TANGO = "Tango T. Stat Med 1998;17:891-908."
 _GUARD = (
     "extended towards chance to every AUC that a score test accepts if some of the smaller "

@@ -8,9 +8,9 @@ from roc_app.core.feature import Cite
 from roc_app.core.fitting import Model
 from roc_app.core.model_spec import FIRTH, FLIC, ModelSpec
 from roc_app.data.words import ROW
+from roc_app.features.method_names import BINDER
 from roc_app.stats.ridge import INNER_FOLDS
 
-BINDER = "Binder DA. Int Stat Rev 1983;51:279-92."
 FIRTH_1993 = "Firth D. Biometrika 1993;80:27-38."
 HARRELL = "Harrell FE. Regression Modeling Strategies. 2nd ed. Springer; 2015."
 HEINZE = "Heinze G, Schemper M. Stat Med 2002;21:2409-19."

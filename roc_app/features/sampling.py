@@ -12,6 +12,7 @@ from roc_app.core.spec import Holdout
 from roc_app.core.tables import Cells, Numbers, ResultTable, count, number, total
 from roc_app.data.words import Noun
 from roc_app.features.areas import AREAS_TAB, areas_table
+from roc_app.features.method_names import BINDER
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.design import Clustered, InUnits
 from roc_app.stats.design.in_units import FEW_UNITS
@@ -22,7 +23,6 @@ from roc_app.stats.measures import HEADLINE
 
 OBUCHOWSKI = "Obuchowski NA. Biometrics 1997;53:567-78."
 RAO_SCOTT = "Rao JNK, Scott AJ. Biometrics 1992;48:577-85."
-BINDER = "Binder DA. Int Stat Rev 1983;51:279-92."
 KORN_GRAUBARD = "Korn EL, Graubard BI. Surv Methodol 1998;24:193-201."
 RAO_WU = "Rao JNK, Wu CFJ. J Am Stat Assoc 1988;83:231-41."
 FEW_CLUSTERS_IN_A_CLASS = 10
@@ -48,7 +48,7 @@ class Sampling(Result):
         if self.spec.design.time or not isinstance(marker.curve.design, InUnits):
             return None
         se = marker.result.auc.se
-        se_by_design = se and se / marker.result.variance_factor**0.5
+        se_by_design = None if se is None else se / marker.result.variance_factor**0.5
         return self.findings.cache.now(design_effect, marker.curve, se_by_design)
 
     @property

@@ -16,6 +16,7 @@ from roc_app.progress import Progress, unwatched
 from roc_app.stats.auc_interval import Spread, auc_with_interval
 from roc_app.stats.design.follow_up import COMPETING, EVENT, FollowUp
 from roc_app.stats.design.rows import sum_by_cell
+from roc_app.stats.design.units import count_distinct
 from roc_app.stats.estimate import Estimate, defined
 from roc_app.stats.inference import difference_estimate
 from roc_app.stats.ordered_pairs import sum_pairs
@@ -138,7 +139,7 @@ class FollowedScores:
         # An event is compared with about this many rows, as a positive is with the negatives.
         others = min(found.pairs / events, len(found.influence))
         if self.clusters is not None:
-            events = _count_distinct(self.clusters[rows][found.has_event])
+            events = count_distinct(self.clusters[rows][found.has_event])
             others = min(others, df + 1)
         spread = Spread(se, events, others, df)
         return auc_with_interval(found.value, spread, self.settings, TOO_FEW)
@@ -162,10 +163,6 @@ class FollowedScores:
         if self.clusters is not None:
             clusters = self.clusters[rows]
             influence = sum_by_cell(clusters, influence)
-            events = _count_distinct(clusters[has_event])
-            df = _count_distinct(clusters) - 1
+            events = count_distinct(clusters[has_event])
+            df = count_distinct(clusters) - 1
         return (float(np.linalg.norm(influence)), df) if events > 1 else (math.nan, math.inf)
-
-
-def _count_distinct(clusters: Ints) -> int:
-    return int(np.count_nonzero(np.bincount(clusters)))

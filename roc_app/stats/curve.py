@@ -151,6 +151,10 @@ class Curve:
         keep[1] = True
         return np.flatnonzero(keep)
 
+    def roc_points(self, rows: Ints | slice = slice(None)) -> tuple[Floats, Floats]:
+        """The false and the true positive rates."""
+        return self.fp[rows] / self.negatives, self.tp[rows] / self.positives
+
     def corner_steps(self, steps: Ints) -> Ints:
         """The step of `corners` that holds each of these steps."""
         return self.corner_rows.searchsorted(steps, "right") - 1

@@ -7,6 +7,7 @@ import numpy as np
 from roc_app.stats.areas import roc_area
 from roc_app.stats.curve import Curve
 from roc_app.stats.delong import placement_deviations
+from roc_app.stats.design.units import count_distinct
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ def count_units(curve: Curve) -> UnitCounts:
         units=units.count(),
         with_positives=units.count(ranked.positive),
         with_negatives=units.count(design.counted_among(~ranked.positive)),
-        strata=int(np.count_nonzero(np.bincount(units.stratum_of_row))),
+        strata=count_distinct(units.stratum_of_row),
     )
 
 

@@ -63,11 +63,8 @@ class FoldCurves:
 
     def rates_at(self, cutoffs: Floats) -> tuple[Floats, Floats]:
         """False and true positive rates, as (folds, cutoffs) arrays."""
-        rows = [(curve, curve.rows_at(cutoffs)) for curve in self.curves]
-        return (
-            np.array([curve.fp[at] / curve.negatives for curve, at in rows]),
-            np.array([curve.tp[at] / curve.positives for curve, at in rows]),
-        )
+        points = [curve.roc_points(curve.rows_at(cutoffs)) for curve in self.curves]
+        return np.array([x for x, _ in points]), np.array([y for _, y in points])
 
 
 def heights_on_grid(curve: Curve) -> Floats:

@@ -13,6 +13,7 @@ import numpy as np
 from roc_app.arrays import Floats, Ints
 from roc_app.stats import binomial
 from roc_app.stats.design.follow_up import CENSORED, COMPETING, EVENT, FollowUp
+from roc_app.stats.design.units import count_distinct
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.inference import Bounds, critical_value, wald_p
 from roc_app.stats.settings import Settings
@@ -78,7 +79,7 @@ class Incidence:
             size = float(self._effective_size(np.array([last]))[0])
             thinning = float(self._thinning(np.array([last]))[0])
         if self.clusters is not None:
-            clusters = int(np.count_nonzero(np.bincount(self.clusters)))
+            clusters = count_distinct(self.clusters)
             if clusters < 2:
                 return Estimate.of(risk, reason=ONE_CLUSTER)
             variance = self._variance_by_cluster(self.clusters, last) if variance else 0.0

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.errors import InputError
 from roc_app.stats.design import Clustered, Design, Independent, SamplingWeights, Units
-from roc_app.stats.design.censoring import CENSORED, COMPETING, EVENT, Censoring, FollowUp
+from roc_app.stats.design.censoring import Censoring
+from roc_app.stats.design.follow_up import CENSORED, COMPETING, EVENT, FollowUp
 
 # Sums of counts stay exact in floats up to here.
 MAX_PEOPLE = 10**15

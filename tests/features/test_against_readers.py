@@ -48,6 +48,17 @@ def test_the_auc_difference_is_that_of_the_brute_force_jackknife():
     assert found["p"] == pytest.approx(2 * stats.t.sf(abs(gaps.mean()) / se, df))
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_one_reader_gives_the_plain_paired_difference(seed):
+    frame = cases(seed=seed)
+    study = roc_app.analyze(frame, outcome="truth", score="ai", reader_score="a")
+    found = study.to_dict()["markers"][0]["against_readers"]["difference"]
+    plain = roc_app.compare(frame.truth, frame[["ai", "a"]]).pairs()[0].difference
+    assert found["value"] == pytest.approx(plain.value)
+    # The jackknife's variance is close to DeLong's.
+    assert found["se"] == pytest.approx(plain.se, rel=0.02)
+
+
 def test_calls_are_met_at_their_own_specificity_and_not_by_their_auc():
     frame = cases()
     found = against(as_calls(frame))

@@ -74,6 +74,17 @@ def by_brute_force_aucs(data):
     return [wins(f.s[f.y == 1], f.s[f.y == 0]).mean() for _, f in data.groupby("fold")]
 
 
+@pytest.mark.parametrize("rows", [30, 77, 150])
+def test_folds_that_are_alike_give_the_plain_auc(rows):
+    one = DATA.head(rows).drop(columns="fold")
+    alike = pd.concat([one.assign(fold=fold) for fold in (1, 2, 3)], ignore_index=True)
+    plain = roc_app.evaluate(one.y, one.s).auc
+    found = folds_of(alike, cluster="none")["mean_auc"]
+    assert found["value"] == pytest.approx(plain.value)
+    # LeDell's variance divides by a class's size, and DeLong's by one less.
+    assert found["se"] == pytest.approx(plain.se / np.sqrt(3), rel=3 / rows)
+
+
 def test_one_row_in_each_cluster_is_the_plain_result():
     clustered = folds_of(DATA.assign(id=DATA.index), cluster="id")["mean_auc"]
     assert clustered["se"] == pytest.approx(folds_of(DATA)["mean_auc"]["se"])

@@ -6,7 +6,8 @@ from scipy import stats
 
 from roc_app import InputError
 from roc_app.stats.design import Clustered, SamplingWeights
-from roc_app.stats.design.censoring import Censoring, FollowUp
+from roc_app.stats.design.censoring import Censoring
+from roc_app.stats.design.follow_up import FollowUp
 from roc_app.stats.design.units import Units
 from roc_app.stats.evaluation import evaluate_clean
 from roc_app.stats.mcnemar import compare_at_cutoffs

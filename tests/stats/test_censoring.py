@@ -9,7 +9,8 @@ import pytest
 import roc_app
 from roc_app.stats import shares
 from roc_app.stats.design import Units, censoring
-from roc_app.stats.design.censoring import CENSORED, COMPETING, EVENT, Censoring, FollowUp
+from roc_app.stats.design.censoring import Censoring
+from roc_app.stats.design.follow_up import CENSORED, COMPETING, EVENT, FollowUp
 from roc_app.stats.design.through_g import RedrawingWithG
 from roc_app.stats.horizons import TimedScore, paired_at
 from roc_app.stats.settings import Settings

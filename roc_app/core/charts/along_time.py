@@ -8,7 +8,8 @@ from roc_app.core.designs.horizons import can_bear, round_times
 from roc_app.core.findings import Findings
 from roc_app.core.spec import Spec
 from roc_app.core.timing import Timing
-from roc_app.stats.design.censoring import Censoring, FollowUp
+from roc_app.stats.design.censoring import Censoring
+from roc_app.stats.design.follow_up import FollowUp
 
 
 def horizon_handle(scene: Scene, y: Axis) -> Handle | None:

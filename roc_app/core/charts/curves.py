@@ -30,8 +30,7 @@ Named = Sequence[tuple[str, Marker]]
 
 
 def roc_points(marker: Marker, rows: Ints) -> tuple[Floats, Floats]:
-    curve = marker.curve
-    return curve.fp[rows] / curve.negatives, curve.tp[rows] / curve.positives
+    return marker.curve.roc_points(rows)
 
 
 def pr_points(marker: Marker, rows: Ints) -> tuple[Floats, Floats]:

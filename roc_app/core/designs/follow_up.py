@@ -14,9 +14,10 @@ from roc_app.core.timing import Timing, unit_in
 from roc_app.data.levels import Level, Levels, read_levels
 from roc_app.data.scores import ScoreColumn, read_score
 from roc_app.data.table import Table
-from roc_app.data.words import level_key, quoted
+from roc_app.data.words import in_a_row, level_key, quoted
 from roc_app.errors import Answer, InputError, Question
-from roc_app.stats.design.censoring import CENSORED, COMPETING, EVENT, Censoring, FollowUp
+from roc_app.stats.design.censoring import Censoring
+from roc_app.stats.design.follow_up import CENSORED, COMPETING, EVENT, FollowUp
 
 _DATE = re.compile(r"\d{1,4}[-/. ](\d{1,2}|[A-Za-z]{3,9})[-/. ]\d{1,4}\b|\d\d[A-Za-z]{3}\d{4}")
 # Names of an outcome column that do not name its event.
@@ -58,7 +59,7 @@ def with_follow_up(cohort: Cohort, choices: StudyDesign) -> Cohort:
     if choices.cluster:
         cohort = with_sampling(cohort, choices)
         units = cohort.design.units
-        allows_for = " and ".join(filter(None, (allows_for, cohort.allows_for)))
+        allows_for = in_a_row([part for part in (allows_for, cohort.allows_for) if part])
     follow_up = FollowUp(_exact_times(cohort, column), cohort.pick(endings))
     timing = Timing(column.name, _unit(table, column), _event_name(cohort, levels))
     check_horizons(follow_up, choices.horizons, timing)

@@ -7,7 +7,7 @@ import numpy as np
 from roc_app.core.timing import Timing
 from roc_app.data.words import number_text
 from roc_app.errors import Answer, InputError, Question
-from roc_app.stats.design.censoring import EVENT, FollowUp
+from roc_app.stats.design.follow_up import EVENT, FollowUp
 
 MAX_HORIZONS = 12
 # With fewer events by a horizon, or fewer followed past it, the results there are weak.

@@ -5,6 +5,7 @@ from roc_app.core.amounts import Amounts
 from roc_app.core.feature import Cite, Data, Result, as_data
 from roc_app.core.marker import Marker
 from roc_app.core.tables import Cells, Number, ResultTable, total
+from roc_app.data.words import in_a_row
 from roc_app.features.costs.at_cutoff import CutoffCost, Payoff
 from roc_app.stats.costs import Costs
 from roc_app.stats.cutoff import Cutoff
@@ -77,7 +78,7 @@ class CostsAtCutoffs(Result):
         groups = list(self.by_costs.values())
         sentences = []
         for scores in groups:
-            names = ", ".join(score.marker.name for score in scores)
+            names = in_a_row([score.marker.name for score in scores])
             subject = f"For {names}, it" if len(groups) > 1 else "It"
             sentences.append(f"{subject} was assumed that {scores[0].amounts.given}.")
         uncertain = "sensitivity, specificity and prevalence"

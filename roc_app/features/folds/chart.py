@@ -41,12 +41,8 @@ def _mean_rates(folds: FoldCurves, marker: Marker, rows: Ints) -> tuple[Floats, 
 
 
 def _thin_curves(folds: FoldCurves, ink: int) -> list[Line]:
-    lines = []
-    for curve in folds.curves[:MOST_THIN_CURVES]:
-        rows = rows_to_draw(curve)
-        x, y = curve.fp[rows] / curve.negatives, curve.tp[rows] / curve.positives
-        lines.append(Line(x, y, ink, width=0.25))
-    return lines
+    drawn = folds.curves[:MOST_THIN_CURVES]
+    return [Line(*curve.roc_points(rows_to_draw(curve)), ink, width=0.25) for curve in drawn]
 
 
 def _describe(shown: Scene) -> Chart:

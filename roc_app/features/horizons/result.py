@@ -12,7 +12,7 @@ from roc_app.data.words import in_a_row
 from roc_app.features.horizons import judging
 from roc_app.features.horizons.judging import AtHorizon, censoring
 from roc_app.stats.cutoff import Cutoff
-from roc_app.stats.design.censoring import CENSORED, COMPETING, EVENT
+from roc_app.stats.design.follow_up import CENSORED, COMPETING, EVENT
 
 HEAGERTY = "Heagerty PJ, Lumley T, Pepe MS. Biometrics 2000;56:337-44."
 BLANCHE = "Blanche P, Dartigues JF, Jacqmin-Gadda H. Stat Med 2013;32:5381-97."

@@ -19,8 +19,7 @@ def reader_curves(panel: Panel, ink: Ink, dash: int = 0, name: str = "") -> list
         return []
     lines: list[Layer] = []
     for reader in panel.readers:
-        curve = reader.curve.corners
-        x, y = without_repeats(curve.fp / curve.negatives, curve.tp / curve.positives, 1)
+        x, y = without_repeats(*reader.curve.corners.roc_points())
         label = LegendEntry(name) if name and not lines else None
         lines.append(Line(x, y, ink, dash, THIN, label))
     return lines

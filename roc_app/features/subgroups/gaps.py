@@ -9,12 +9,12 @@ from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.formats import p_phrase, points
 from roc_app.core.marker import Marker
 from roc_app.core.tables import Cells, Number, ResultTable, p_cell
+from roc_app.features.method_names import NEWCOMBE
 from roc_app.features.subgroups.groups import Group, OfSubgroups, Split, every_pair
 from roc_app.stats import shares
 from roc_app.stats.gaps import CHOSEN_IN_EACH, Gaps, Rate, compare_rates, share_effects
 from roc_app.stats.unpaired import joint_dependence
 
-NEWCOMBE = "Newcombe RG. Stat Med 1998;17:873-90."
 _SHARES = {"sensitivity": shares.sensitivity, "specificity": shares.specificity}
 # For each subgroup: its cutoff's row on its curve, and whether it was chosen in these data.
 Choices = tuple[tuple[int, bool], ...]

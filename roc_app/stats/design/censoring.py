@@ -28,8 +28,6 @@ from roc_app.stats.design.units import Units
 from roc_app.stats.settings import Settings
 from roc_app.stats.shares import Share
 
-__all__ = ["CENSORED", "COMPETING", "EVENT", "Censoring", "FollowUp"]
-
 # In clusters, the influence through G takes a pass over the rows for each cutoff. With more rows
 # than this, the intervals of proportions hold G fixed.
 MOST_CLUSTERED_ROWS = 5_000
@@ -62,11 +60,6 @@ class Censoring(SamplingWeights):
         """G is estimated again, from these rows alone."""
         follow_up = self.follow_up.take(rows)
         return Censoring(follow_up, self.horizon, self.event_free_controls, self.units.take(rows))
-
-    @property
-    def clusters(self) -> Ints | None:
-        """Each row's, or None where each row is another person."""
-        return self.units.of_row if self.units.are_clusters else None
 
     @cached_property
     def positive(self) -> Bools:

@@ -19,7 +19,7 @@ from roc_app.stats.design.unit_tables import (
     running_products,
     sum_of_products,
 )
-from roc_app.stats.design.units import renumbered
+from roc_app.stats.design.units import count_distinct, renumbered
 from roc_app.stats.inference import Bounds
 from roc_app.stats.settings import Settings
 from roc_app.stats.shares import Share
@@ -59,7 +59,7 @@ class Readers(Design):
     @property
     def degrees_of_freedom(self) -> float:
         """The fewest that a result can have. Each AUC and share has its own."""
-        return self.reader_count - 1 or math.inf
+        return self.reader_count - 1 if self.reader_count > 1 else math.inf
 
     def effective_size(self, counts: SampledCounts, share: Share) -> Any:
         return self._size_and_df(counts, share)[0]
@@ -124,6 +124,4 @@ class Readers(Design):
 
 def count_cases(case: Ints, positive: Bools) -> tuple[int, int]:
     """The positive and the negative cases among some readings."""
-    positives = np.count_nonzero(np.bincount(case[positive]))
-    negatives = np.count_nonzero(np.bincount(case[~positive]))
-    return int(positives), int(negatives)
+    return count_distinct(case[positive]), count_distinct(case[~positive])

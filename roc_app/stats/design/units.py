@@ -72,6 +72,11 @@ class Units:
         return np.asarray((centred * (sizes / (sizes - 1))[self.strata]) @ centred.T)
 
 
+def count_distinct(codes: Ints) -> int:
+    """No code is negative."""
+    return int(np.count_nonzero(np.bincount(codes)))
+
+
 def renumbered(codes: Ints) -> Ints:
     """From 0 with no gaps, in the same order. No code is negative."""
     if codes.max(initial=0) > 8 * len(codes):

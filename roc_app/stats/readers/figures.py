@@ -9,6 +9,7 @@ import numpy as np
 
 from roc_app.arrays import Floats, Ints
 from roc_app.stats.counts import ROUNDING
+from roc_app.stats.design.units import count_distinct
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.inference import difference_estimate
 from roc_app.stats.paired import NO_TEST
@@ -79,7 +80,7 @@ class Figures:
 
     def parts(self) -> _Parts:
         readers = len(self.values)
-        jackknife = 1 - 1 / int(np.count_nonzero(np.bincount(self.case)))
+        jackknife = 1 - 1 / count_distinct(self.case)
         squares = jackknife * float(np.square(self.falls).sum())
         if readers == 1:
             return _Parts(0.0, squares, 0.0)

@@ -113,14 +113,12 @@ class Panel:
     @cached_property
     def average_curve(self) -> tuple[Floats, Floats]:
         """Averaged along the falling diagonals, which keeps the area (Chen and Samuelson 2014)."""
-        curves = [reader.curve.corners for reader in self.readers]
-        heights = [curve.tp / curve.positives for curve in curves]
-        sums = [y + curve.fp / curve.negatives for curve, y in zip(curves, heights, strict=True)]
-        along = np.unique(np.concatenate(sums))
+        points = [reader.curve.corners.roc_points() for reader in self.readers]
+        along = np.unique(np.concatenate([x + y for x, y in points]))
         if len(along) > MOST_CORNERS:
             along = np.linspace(0, 2, MOST_CORNERS)
-        y = np.mean([np.interp(along, *known) for known in zip(sums, heights, strict=True)], axis=0)
-        return along - y, y
+        heights = np.mean([np.interp(along, x + y, y) for x, y in points], axis=0)
+        return along - heights, heights
 
 
 @np.errstate(divide="ignore", invalid="ignore")
