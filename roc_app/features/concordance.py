@@ -6,7 +6,8 @@ from roc_app.core import formats, wording
 from roc_app.core.feature import Cite, Data, Feature, Result, as_data
 from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cell
 from roc_app.features.areas import AREAS_TAB
-from roc_app.features.comparison import MOST_PAIRS_IN_TEXT, Comparisons, holm_note
+from roc_app.features.comparison import MOST_PAIRS_IN_TEXT, Comparisons
+from roc_app.features.comparison.cells import holm_note
 from roc_app.stats.concordance import Concordances, FollowedScores
 from roc_app.stats.design.censoring import Censoring
 from roc_app.stats.estimate import Estimate, Status

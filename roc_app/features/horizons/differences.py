@@ -3,7 +3,8 @@
 from roc_app.core import wording
 from roc_app.core.feature import Data, Result
 from roc_app.core.tables import Cells, ResultTable
-from roc_app.features.comparison import MOST_PAIRS_IN_TEXT, Comparisons, auc_rows, pair_data
+from roc_app.features.comparison import MOST_PAIRS_IN_TEXT, Comparisons
+from roc_app.features.comparison.cells import auc_rows, pair_data
 from roc_app.features.horizons.result import Horizons
 from roc_app.stats.paired import Comparison
 

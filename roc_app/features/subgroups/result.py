@@ -8,7 +8,13 @@ from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
 from roc_app.core.tables import Cells, Number, ResultTable, measure_cells, size_cell
-from roc_app.features import comparison
+from roc_app.features.comparison.cells import (
+    auc_rows,
+    holm_note,
+    overall_in_words,
+    overall_table,
+    pair_data,
+)
 from roc_app.features.subgroups.groups import Group, OfSubgroups, Split, every_pair
 from roc_app.stats.counts import CELLS
 from roc_app.stats.curve import Curve
@@ -95,15 +101,15 @@ class Subgroups(OfSubgroups):
             return tables
         cohort = marker.cohort
         note = wording.method_note(cohort, "Pairs: unpaired DeLong tests.")
-        note += comparison.holm_note(pairs)
+        note += holm_note(pairs)
         if overall and cohort.design.independent:
             note = f"That is Cochran’s Q on the logit scale. {note}"
         elif overall and overall.p is not None:
             note = f"That is Wald’s test on the logit scale. {note}"
-        notes = [comparison.overall_in_words(overall)]
+        notes = [overall_in_words(overall)]
         if self._names_tests(pairs):
             notes.append(note)
-        rows, adjusted = comparison.auc_rows(pairs, names), [pair.p_holm for pair in pairs]
+        rows, adjusted = auc_rows(pairs, names), [pair.p_holm for pair in pairs]
         return [*tables, self.table_of_pairs(_pairs_title(marker), rows, adjusted, notes)]
 
     def _names_tests(self, pairs: list[Comparison]) -> bool:
@@ -115,8 +121,8 @@ class Subgroups(OfSubgroups):
         for index, marker in enumerate(self.analysis.markers):
             title = f"Test that the AUCs of {marker.name} are equal in all subgroups"
             names, pairs, overall = self.tests(index)
-            tables += comparison.overall_table(title, overall)
-            tables += every_pair(_pairs_title(marker), comparison.auc_rows(pairs, names))
+            tables += overall_table(title, overall)
+            tables += every_pair(_pairs_title(marker), auc_rows(pairs, names))
         return tables
 
     def score_data(self, index: int) -> Data:
@@ -125,7 +131,7 @@ class Subgroups(OfSubgroups):
         names, pairs, overall = self.tests(index)
         return {
             "groups": [self._group_data(one.group, one.cutoff) for one in self.cutoffs(index)],
-            "group_comparisons": [comparison.pair_data(pair, names) for pair in pairs],
+            "group_comparisons": [pair_data(pair, names) for pair in pairs],
             "group_overall": asdict(overall) if overall else None,
         }
 

@@ -8,8 +8,8 @@ from roc_app.core import wording
 from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.formats import p_phrase, points, signed_cutoff
 from roc_app.core.tables import Cells, Number, ResultTable, count, p_cell
-from roc_app.features import comparison
-from roc_app.features.comparison import Comparisons
+from roc_app.features.comparison import MARGIN, MOST_PAIRS_IN_TEXT, Comparisons
+from roc_app.features.comparison.cells import auc_rows, difference_cell, pair_data, verdict
 from roc_app.features.subgroups.groups import MOST_PAIRS, OfSubgroups, Split
 from roc_app.features.subgroups.strategy import MOST_IN_TEXT
 from roc_app.progress import Progress
@@ -46,7 +46,7 @@ class ScoresInSubgroups(OfSubgroups):
             self.analysis.paired,
             self.split,
             whole.reference,
-            self.spec.get(comparison.MARGIN),
+            self.spec.get(MARGIN),
         )
         found = self.findings.later("Comparing in subgroups", _compare, *inputs, watched=True)
         return self._with_valid_tests(found) if found and self.spec.models else found or []
@@ -106,12 +106,12 @@ class ScoresInSubgroups(OfSubgroups):
         has_several = len(self.analysis.markers) > 2
         rows = []
         for name, pair in zip(self.split.levels.names, contest.comparisons, strict=True):
-            (row,) = comparison.auc_rows([pair], names)
+            (row,) = auc_rows([pair], names)
             del row["A − B"]
             if has_several:
                 row["p (Holm)"] = p_cell(pair.p_holm)
-            if self.spec.get(comparison.MARGIN) is not None:
-                row["A non-inferior"] = comparison.verdict(pair)
+            if self.spec.get(MARGIN) is not None:
+                row["A non-inferior"] = verdict(pair)
             rows.append({"": name, **row})
         tests = wording.method_note(self.analysis.cohort, "Paired DeLong tests.")
         notes = [
@@ -157,8 +157,8 @@ class ScoresInSubgroups(OfSubgroups):
                 {
                     "": first.group.name,
                     "Cutoffs of A, B": f"{cutoff_a}, {cutoff_b}",
-                    "Sensitivity, points": comparison.difference_cell(found.sensitivity, points),
-                    "Specificity, points": comparison.difference_cell(found.specificity, points),
+                    "Sensitivity, points": difference_cell(found.sensitivity, points),
+                    "Specificity, points": difference_cell(found.specificity, points),
                 }
             )
         note = wording.method_note(
@@ -178,7 +178,7 @@ class ScoresInSubgroups(OfSubgroups):
         calls, adjusted = self.at_cutoffs(contests), _adjusted(contests)
         for position, contest in enumerate(contests):
             groups = [
-                {"name": name, **comparison.pair_data(pair, names)}
+                {"name": name, **pair_data(pair, names)}
                 for name, pair in zip(self.split.levels.names, contest.comparisons, strict=True)
             ]
             for group, at_cutoffs in zip(groups, calls[position] if calls else [], strict=False):
@@ -204,7 +204,7 @@ class ScoresInSubgroups(OfSubgroups):
     def paragraphs(self) -> list[str]:
         """Only for a few pairs of scores in a few subgroups. The tables have the rest."""
         contests = self.contests()
-        if len(contests) > comparison.MOST_PAIRS_IN_TEXT or len(self.split.parts) > MOST_IN_TEXT:
+        if len(contests) > MOST_PAIRS_IN_TEXT or len(self.split.parts) > MOST_IN_TEXT:
             return []
         ending = " (Holm-adjusted)" if len(contests) > 1 else ""
         sentences = []

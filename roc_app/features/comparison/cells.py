@@ -1,0 +1,83 @@
+"""The cells and notes of any table that compares pairs."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from roc_app.core import formats
+from roc_app.core.feature import Data, as_data
+from roc_app.core.formats import p_phrase
+from roc_app.core.tables import Cells, Number, Numbers, ResultTable, count, number, p_cell
+from roc_app.stats.estimate import Estimate
+from roc_app.stats.paired import Comparison, OverallTest
+
+
+def auc_rows(pairs: Sequence[Comparison], names: Sequence[str]) -> list[Cells]:
+    rows = []
+    for pair in pairs:
+        aucs = {"AUC of A": number(pair.auc_a), "AUC of B": number(pair.auc_b)}
+        row: Cells = {
+            "A − B": pair_label(pair, names),
+            "n": count(pair.rows),
+            "AUC of A, B": Numbers(aucs, ", "),
+            "Difference": Number(pair.difference),
+            "p": p_cell(pair.p),
+        }
+        if len(pairs) > 1:
+            row["p (Holm)"] = p_cell(pair.p_holm)
+        rows.append(row)
+    return rows
+
+
+def pair_data(pair: Comparison, names: Sequence[str]) -> Data:
+    named = {"a": names[pair.a], "b": names[pair.b]}
+    return asdict(pair) | named | {"difference": as_data(pair.difference, "se")}
+
+
+def holm_note(pairs: Sequence[Comparison]) -> str:
+    tests = count_tests(pairs)
+    return f" Holm’s method adjusts for {tests} comparisons." if tests > 1 else ""
+
+
+def count_tests(pairs: Sequence[Comparison]) -> int:
+    return sum(pair.p is not None for pair in pairs)
+
+
+def overall_in_words(test: OverallTest | None) -> str:
+    if test is None:
+        return ""
+    if test.chi_square is None:
+        return "Are all the AUCs equal? No test is available."
+    return (
+        f"Are all the AUCs equal? χ² = {test.chi_square:.4f} on {test.df} df, "
+        f"{p_phrase(test.p)}, n = {test.rows:,}."
+    )
+
+
+def overall_table(title: str, test: OverallTest | None) -> list[ResultTable]:
+    if test is None:
+        return []
+    cells: Cells = {
+        "χ²": number(test.chi_square),
+        "df": count(test.df),
+        "p": p_cell(test.p),
+        "n": count(test.rows),
+    }
+    return [ResultTable.of_columns(title, [("All", cells)])]
+
+
+def pair_label(pair: Comparison, names: Sequence[str]) -> str:
+    return f"{names[pair.a]} − {names[pair.b]}"
+
+
+def verdict(pair: Comparison) -> str:
+    if pair.noninferior is None:
+        return "no test"
+    return f"{'yes' if pair.noninferior else 'not shown'}, {p_phrase(pair.p_noninferior)}"
+
+
+def unadjusted_note(pairs: Sequence[Comparison]) -> str:
+    return " Not adjusted for several comparisons." if len(pairs) > 1 else ""
+
+
+def difference_cell(difference: Estimate, form: formats.Format) -> Number:
+    return Number(difference, form, shows_p=True, undefined=None)

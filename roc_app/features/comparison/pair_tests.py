@@ -1,0 +1,120 @@
+"""Which pairs of scores are tested, and which tests are withheld as not valid."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from itertools import combinations
+
+from roc_app.core.feature import Result
+from roc_app.core.kinds import ScoreName, Share
+from roc_app.core.options import Option
+from roc_app.stats.estimate import Estimate
+from roc_app.stats.mcnemar import AtCutoffs, compare_at_cutoffs
+from roc_app.stats.paired import Comparison, OverallTest, Paired, with_holm
+from roc_app.stats.settings import check_margin
+
+FOLD_NOISE = "no test: the folds’ noise could pass for a loss"
+ADDED_VALUE_TABLE = "Added value"
+NESTED = f"nested models: see “{ADDED_VALUE_TABLE}”"
+REFERENCE = Option[str | None](
+    "reference", ScoreName(), "compare each score with this one", label="Compare only with"
+)
+MARGIN = Option[float | None](
+    "margin",
+    Share("D", start=0.05, in_percent=False, checker=check_margin),
+    "test whether A’s AUC is less than this far under B’s",
+    label="Non-inferiority margin",
+)
+
+
+class PairTests(Result):
+    def applies(self) -> bool:
+        """A reader study makes its own comparisons."""
+        return len(self.analysis.markers) > 1 and not self.spec.design.reader
+
+    @property
+    def names(self) -> list[str]:
+        return [marker.name for marker in self.analysis.markers]
+
+    @property
+    def reference(self) -> int | None:
+        name = self.spec.get(REFERENCE)
+        return None if name is None else self.analysis.index_of(name)
+
+    def pairs(self) -> list[Comparison]:
+        """Empty until they have arrived."""
+        return self.pairs_of(self.analysis.paired)
+
+    def pairs_of(self, paired: Paired) -> list[Comparison]:
+        if not self.applies():
+            return []
+        inputs = (paired, self.reference, self.spec.get(MARGIN))
+        pairs = self.findings.later("Comparing", Paired.pairs, *inputs, watched=True) or []
+        return self.without_invalid_tests(pairs)
+
+    def without_invalid_tests(self, pairs: list[Comparison]) -> list[Comparison]:
+        pairs = [_untested(p, NESTED) if self._are_nested(p.a, p.b) else p for p in pairs]
+        return [_untested(p, FOLD_NOISE) if self._is_fold_noise(p) else p for p in with_holm(pairs)]
+
+    def _are_nested(self, a: int, b: int) -> bool:
+        """No paired test is valid for nested models, on the data that they were fitted to."""
+        analysis = self.analysis
+        is_nested = analysis.is_nested(a, b) or analysis.is_nested(b, a)
+        return is_nested and not analysis.on_validation
+
+    def _is_fold_noise(self, pair: Comparison) -> bool:
+        """Whether a cross-validated model does worse than one of its own predictors.
+
+        DeLong's test calls that loss significant in 4 of 10 samples where the others are noise.
+        """
+        if not (gap := pair.difference.value):
+            return False
+        worse, better = (pair.a, pair.b) if gap < 0 else (pair.b, pair.a)
+        model = self.spec.model_named(self.spec.scores[worse].column)
+        is_predictor = model is not None and self.spec.scores[better].column in model.predictors
+        return is_predictor and self.analysis.is_cross_validated(self.analysis.markers[worse])
+
+    def overall(self) -> OverallTest | None:
+        if len(self.analysis.markers) < 3 or not self.applies():
+            return None
+        test = self.findings.later("Comparing", Paired.overall, self.analysis.paired)
+        every_pair = combinations(range(len(self.analysis.markers)), 2)
+        has_nested = any(self._are_nested(*pair) for pair in every_pair)
+        if test and (has_nested or any(map(self._is_fold_noise, self.pairs()))):
+            return replace(test, chi_square=None, p=None)
+        return test
+
+    def resampled(
+        self, pair: Comparison, difference: Callable[..., Estimate], *inputs: Hashable
+    ) -> Estimate:
+        """`difference` is a method of Paired that takes the pair's two positions, then `inputs`."""
+        both = [self.analysis.markers[pair.a], self.analysis.markers[pair.b]]
+        paired = self.analysis.paired
+        found = self.findings.resampled(both, difference, paired, pair.a, pair.b, *inputs)
+        if found and self._are_nested(pair.a, pair.b):
+            return Estimate(found.value, reason=NESTED)
+        if found and self._is_fold_noise(pair):
+            return Estimate(found.value, reason=FOLD_NOISE)
+        return found or self.findings.without_interval(Estimate(None), *both)
+
+    def precision_difference(self, pair: Comparison) -> Estimate:
+        return self.resampled(pair, Paired.average_precision_difference)
+
+    def at_cutoffs(self, pair: Comparison) -> AtCutoffs | None:
+        cutoffs = (self.analysis.cutoffs[pair.a].value, self.analysis.cutoffs[pair.b].value)
+        inputs = (self.analysis.paired, pair.a, pair.b, cutoffs)
+        calls = self.findings.later("Comparing", compare_at_cutoffs, *inputs, changing=1)
+        return self.untested_if_nested(calls, pair.a, pair.b) if calls else None
+
+    def untested_if_nested(self, calls: AtCutoffs, a: int, b: int) -> AtCutoffs:
+        if self._are_nested(a, b):
+            return replace(
+                calls,
+                sensitivity=replace(calls.sensitivity, p=None),
+                specificity=replace(calls.specificity, p=None),
+            )
+        return calls
+
+
+def _untested(pair: Comparison, reason: str) -> Comparison:
+    gap = Estimate(pair.difference.value, reason=reason)
+    return Comparison(pair.a, pair.b, pair.rows, pair.auc_a, pair.auc_b, gap)
