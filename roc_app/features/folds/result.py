@@ -15,6 +15,7 @@ from roc_app.core.tables import Cells, Number, ResultTable, count, number, size_
 from roc_app.data.words import quoted
 from roc_app.errors import InputError
 from roc_app.features import comparison
+from roc_app.features.comparison.cells import auc_rows, holm_note, pair_data
 from roc_app.features.derived import DerivedCurve
 from roc_app.features.folds.assignment import FOLD, NO_FOLD, REPEAT, Assignment, assign_folds
 from roc_app.stats.cutoff import Cutoff
@@ -188,10 +189,8 @@ class Folds(DerivedCurve[InFolds]):
         ]
         tables = [ResultTable.of_columns(MEANS_TABLE, self.columns(_cells), notes)]
         if pairs := self.pairs():
-            rows = comparison.auc_rows(pairs, self._names)
-            note = (
-                f"Paired within folds, on the rows with both scores.{comparison.holm_note(pairs)}"
-            )
+            rows = auc_rows(pairs, self._names)
+            note = f"Paired within folds, on the rows with both scores.{holm_note(pairs)}"
             tables.append(ResultTable.of_rows(DIFFERENCES_TABLE, rows, [note]))
         return [*tables, self._each_fold()]
 
@@ -224,7 +223,7 @@ class Folds(DerivedCurve[InFolds]):
         return {"folds": data}
 
     def data(self) -> Data:
-        return {"fold_comparisons": [comparison.pair_data(p, self._names) for p in self.pairs()]}
+        return {"fold_comparisons": [pair_data(p, self._names) for p in self.pairs()]}
 
     def methods(self, cite: Cite) -> list[str]:
         text = (
