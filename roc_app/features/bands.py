@@ -23,6 +23,9 @@ class Bands(Result):
     def band(self, marker: Marker, plane: Plane) -> Band | None:
         if marker.is_yes_no:
             return None
+        if marker.result.panel:
+            # The resamples are of the common cutoffs, whose band can miss the curve that is drawn.
+            return Band.refused("there is none for the average reader’s curve")
         if self.findings.status(marker) is Status.REFUSED:
             return Band.refused(NO_RESAMPLES)
         return self.findings.resampled([marker], _BOOTSTRAPS[plane], marker.curve, self.settings)

@@ -65,7 +65,7 @@ class Study:
 
     @property
     def resamples(self):
-        return not (self.refuses or self.has_readers)
+        return not self.refuses
 
     def words(self, folder, more=""):
         TABLE.to_csv(folder / "study.csv", index=False)

@@ -230,6 +230,8 @@ class ReaderStudy(ReaderArms):
             "in a modality, at a cutoff common to the readers.",
             self._missing(),
         ]
+        if self.findings.will_resample(*self.analysis.markers):
+            sentences.append("The bootstrap redrew the readers, and the cases within each class.")
         if len(kinds) > 1:
             sentences.append(NOT_TESTED)
         if pairs > 1:

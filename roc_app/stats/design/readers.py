@@ -2,8 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,9 @@ import numpy as np
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.stats import binomial
 from roc_app.stats.counts import ROUNDING
-from roc_app.stats.design.base import Design, SampledCounts
+from roc_app.stats.design.base import Design, Resampler, SampledCounts
+from roc_app.stats.design.redrawing_readers import Readings, redraw
+from roc_app.stats.design.rows import Cells
 from roc_app.stats.design.unit_tables import (
     at_cutoffs,
     denominator,
@@ -71,6 +73,14 @@ class Readers(Design):
         size, df = self._size_and_df(counts, share)
         size = size * (settings.z / stdtrit(df, settings.tail)) ** 2
         return binomial.proportion(np.divide(*share(counts)) * size, size, settings)
+
+    def resampler(self, groups: Sequence[Cells]) -> Resampler | None:
+        classes = [Readings(group, self.reader, self.case, self.weights) for group in groups]
+        for readings in classes:
+            has_every_reader = np.bincount(readings.reader, minlength=self.reader_count).all()
+            if not has_every_reader or readings.case.max() == 0:
+                return None
+        return Resampler(partial(redraw, classes, self.reader_count), len(self.case))
 
     @np.errstate(divide="ignore", invalid="ignore")
     def correlation(self, counts: SampledCounts, first: Share, second: Share) -> Any:
