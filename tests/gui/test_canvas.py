@@ -14,6 +14,7 @@ from roc_app.core.charts.palette import DASHES
 from roc_app.gui.canvas.drawing import Backdrop
 from roc_app.gui.canvas.plot import Plot
 from roc_app.gui.canvas.surface import PIXELS_PER_POINT
+from roc_app.stats.estimate import Estimate
 
 UNIT = Chart(x=Axis("x"), y=Axis("y"), layers=[])
 
@@ -177,3 +178,15 @@ def test_a_legend_is_not_shortened_to_uncover_a_reference_line(plot):
     show(plot, Line([], [], 0, label=entry), *references)
     ((_, label),) = plot._backdrop._legend._item.items
     assert label.item.toPlainText() == entry.name
+
+
+def test_a_legend_gives_every_interval_or_none(plot):
+    auc = Estimate(0.8, 0.7, 0.9)
+    lines = [Line([], [], 0, label=LegendEntry(name, "AUC", auc)) for name in ("a", "W" * 16)]
+    counts = set()
+    for width in range(300, 700, 50):
+        plot.resize(width, 400)
+        show(plot, *lines)
+        texts = [label.item.toPlainText() for _, label in plot._backdrop._legend._item.items]
+        counts.add(sum("0.700 to 0.900" in text for text in texts))
+    assert counts == {0, 2}

@@ -25,6 +25,8 @@ SAMPLE = 20
 SIDE_MARGIN, TOP_MARGIN, SPACING = 4, 3, 5
 BESIDE_TEXT = SAMPLE + 2 * SIDE_MARGIN + SPACING + 1
 SHORTEST_NAME = 64
+# So many letters of a name come before an interval.
+NAME_LETTERS = 16
 
 
 @dataclass(frozen=True)
@@ -93,21 +95,29 @@ def _rows(layers: Sequence[Layer], surface: Surface, room: float) -> list[_Row]:
     most = int(min(MOST_ROWS, max(2, 0.4 * surface.height / metrics.height())))
     shown = entries if len(entries) <= most else entries[: most - 1]
     with_figures = [entry for _, entry in entries if entry.figures()]
+    # Every row has its interval, or none has.
+    intervals_fit = all(
+        metrics.horizontalAdvance(f"{entry.name[:NAME_LETTERS]}: {entry.figures()}") <= room
+        for _, entry in shown
+        if entry.has_interval
+    )
     alone = len(with_figures) == 1
-    rows = [_Row(layer, _shortened(entry, room, metrics, alone)) for layer, entry in shown]
+    rows = [
+        _Row(layer, _shortened(entry, room, metrics, alone, intervals_fit))
+        for layer, entry in shown
+    ]
     if len(shown) < len(entries):
         rows.append(_Row(None, f"and {len(entries) - len(shown)} more"))
     return rows
 
 
-def _shortened(entry: LegendEntry, room: float, metrics: QFontMetricsF, alone: bool) -> str:
-    figures = entry.figures()
-    least_name = entry.name[:10] if alone else entry.name[:20]
-    if metrics.horizontalAdvance(f"{least_name}: {figures}") > room:
-        # Only among several is the name worth more than the interval.
-        if alone and entry.has_interval:
-            return figures
-        figures = entry.figures(interval=False)
+def _shortened(
+    entry: LegendEntry, room: float, metrics: QFontMetricsF, alone: bool, intervals_fit: bool
+) -> str:
+    # Only among several is the name worth more than the interval.
+    if alone and entry.has_interval and not intervals_fit:
+        return entry.figures()
+    figures = entry.figures(interval=intervals_fit)
     ending = f": {figures}" if figures else ""
     room_for_name = max(room - metrics.horizontalAdvance(ending), SHORTEST_NAME)
     return metrics.elidedText(entry.name, Qt.TextElideMode.ElideMiddle, room_for_name) + ending
