@@ -1,4 +1,4 @@
-"""A bootstrap that redraws both the readers and the cases (Owen 2007)."""
+"""A bootstrap that redraws both the readers and the cases."""
 
 from collections.abc import Sequence
 from functools import partial
