@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from roc_app.arrays import Floats, Ints
+from roc_app.arrays import Floats, Ints, Totals
 from roc_app.progress import Progress, unwatched
 from roc_app.stats.counts import cumulative
 from roc_app.stats.curve import Curve
@@ -114,7 +114,9 @@ def corrected_from(
     fp = observed.fp - fpr_optimism * observed.negatives
     # The correction is an average, and this sample may need none. So each interval keeps the
     # observed table's too.
-    spanning = Spanning(observed, [(tp, fp), _with_half_on_the_cutoff(curve, row)])
+    spanning = Spanning(
+        observed, [(tp, fp), _with_half_on_the_cutoff(curve, row), _with_half_of_lone(curve, row)]
+    )
     return Corrected(
         settings,
         observed,
@@ -131,6 +133,19 @@ def _optimism(judgements: Floats) -> tuple[float, float]:
     in_bag_rate, undrawn_flagged, undrawn = judgements.mean(axis=0)
     out_of_bag_rate = undrawn_flagged / undrawn if undrawn else math.nan
     return IN_BAG * (in_bag_rate - out_of_bag_rate), out_of_bag_rate
+
+
+def _with_half_of_lone(curve: Curve, row: int) -> tuple[float, float]:
+    """TP and FP, if a person alone in a cell counts half: Wilson's limit for one is too near."""
+
+    def flagged(totals: Totals, people: Totals) -> float:
+        if people[row] == 1:
+            return float(totals[row] / 2)
+        if people[-1] - people[row] == 1:
+            return float((totals[row] + totals[-1]) / 2)
+        return float(totals[row])
+
+    return flagged(curve.tp, curve.unweighted.tp), flagged(curve.fp, curve.unweighted.fp)
 
 
 def _with_half_on_the_cutoff(curve: Curve, row: int) -> tuple[float, float]:

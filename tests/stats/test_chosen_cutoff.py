@@ -93,6 +93,13 @@ def test_many_people_on_a_short_scale_leave_one_cutoff(rule):
     assert ends(result.cutoff(rule)) == (3, 3)
 
 
+def test_one_false_alarm_does_not_rule_out_a_low_rate():
+    score = np.r_[10:50, 45.5, -19:0]
+    corrected = evaluate(np.arange(60) < 40, score).cutoff("top=20").corrected
+    # At this rate, one sample in ten has a false alarm among 20 negatives.
+    assert corrected.false_positive_rate.low < 1 - 0.9 ** (1 / 20)
+
+
 def test_small_samples_are_covered():
     shift, covered = norm.ppf(0.92) * 2**0.5, []
     for seed in range(250):

@@ -156,7 +156,8 @@ class Cutoffs(Result):
             f"times the mean gap between the drawn and the left-out {self.row_noun.many}, a "
             f"variant of Efron’s estimator {cite(EFRON)}, and the other measures follow from them. "
             "A corrected proportion’s CI spans those of the corrected and the observed counts, "
-            "with a score on the cutoff counted whole or as half; other corrected measures have "
+            "with a score on the cutoff, or alone in a cell, counted whole or as half; other "
+            "corrected measures have "
             "square-and-add CIs from these.",
             of_cutoff,
         ]

@@ -164,7 +164,8 @@ def _corrected_measures(sample, row, sensitivity, specificity, settings):
     observed = np.array([sample.tp[row], sample.fp[row]])
     on_cutoff = observed - [sample.tp[row - 1], sample.fp[row - 1]]
     corrected = (sensitivity * ill, (1 - specificity) * well)
-    tables = (corrected, observed, observed - on_cutoff / on_cutoff.sum() / 2)
+    lone_as_half = observed - (observed == 1) / 2 + ([ill, well] - observed == 1) / 2
+    tables = (corrected, observed, observed - on_cutoff / on_cutoff.sum() / 2, lone_as_half)
 
     def share(hits_and_total):
         each = [proportion(*hits_and_total(tp, fp), settings) for tp, fp in tables]
