@@ -121,7 +121,8 @@ def _difference(rates: Sequence[Rate], a: int, b: int, dependence: Dependence | 
     else:
         both = dependence.correlations[np.ix_([a, b], [a, b])]
         p = _score_p([first, second], dependence._replace(correlations=both))
-    if p is None:
+    # A rate from one cluster has no interval to build on.
+    if p is None or math.isnan(below + above):
         return Estimate(gap, reason=NO_TEST)
     return Estimate(gap, max(gap - below, -1), min(gap + above, 1), p=p)
 

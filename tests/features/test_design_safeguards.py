@@ -108,3 +108,12 @@ def test_a_reader_study_asks_about_cases_on_both_sides_of_a_split():
 )
 def test_days_and_codes_are_not_taken_for_ids(columns):
     assert results(people(150).assign(**columns))["markers"][0]["excluded"] == 0
+
+
+def test_a_subgroup_in_one_cluster_has_no_interval_for_its_gap():
+    data = people(30).assign(site=np.arange(30) % 2)
+    data["sex"] = np.where((data.site == 0) & (data.patient < 20), "F", "M")
+    found = results(data, time="years", horizon=4, cluster="site", group="sex", cutoff=0.5)
+    (pair,) = found["markers"][0]["group_gaps"]["specificity"]["pairs"]
+    assert pair["difference"]["low"] is None
+    json.dumps(found, allow_nan=False)
