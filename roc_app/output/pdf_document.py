@@ -111,17 +111,18 @@ def _table(pdf: _Pages, results: ResultTable) -> None:
     pdf.keep(min(18 + 5.7 * len(results.rows) + 4 * len(results.notes), 130))
     pdf.use(style.BODY, bold=True)
     pdf.write_block(results.title, 1)
-    pdf.use(style.TABLE)
+    layout = style.table_layout(results)
+    pdf.use(layout.type_size)
     pdf.set_draw_color(205)
     pdf.set_line_width(0.15)
     table = Table(
         pdf,
-        col_widths=style.column_shares(results),
+        col_widths=layout.shares,
         text_align="LEFT",
         v_align="TOP",
         borders_layout=TableBordersLayout.HORIZONTAL_LINES,
         headings_style=FontFace(emphasis="BOLD", fill_color=style.SHADE),
-        line_height=LINE * style.TABLE,
+        line_height=LINE * layout.type_size,
         padding=(0.8, 1.2),
     )
     for row in (results.headings, *results.texts):

@@ -64,7 +64,8 @@ def _table(word: Any, results: ResultTable) -> None:
     word.add_heading(clean(results.title), 3)
     table = word.add_table(0, len(results.headings), "Table Grid")
     table.autofit = False
-    for column, share in zip(table.columns, style.column_shares(results), strict=True):
+    layout = style.table_layout(results)
+    for column, share in zip(table.columns, layout.shares, strict=True):
         column.width = Mm(TEXT_WIDTH_MM * share)
     cell_style = word.styles["Cell"]
     for number, texts in enumerate((results.headings, *results.texts)):
@@ -80,7 +81,10 @@ def _table(word: Any, results: ResultTable) -> None:
             paragraph.paragraph_format.keep_with_next = len(results.rows) < 18 and (
                 number < len(results.rows) or bool(results.notes)
             )
-            paragraph.add_run(style.cell_text(text)).bold = number == 0
+            run = paragraph.add_run(style.cell_text(text))
+            run.bold = number == 0
+            if layout.type_size < style.TABLE:
+                run.font.size = Pt(layout.type_size)
             if number == 0:
                 shade = {qn("w:val"): "clear", qn("w:fill"): str(RGBColor(*style.SHADE))}
                 cell._tc.get_or_add_tcPr().append(OxmlElement("w:shd", shade))

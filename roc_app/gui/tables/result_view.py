@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from PySide6.QtCore import QMimeData
-from PySide6.QtGui import QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import QTextCursor, QTextDocument, QTextOption, QTextTable
 from PySide6.QtWidgets import QApplication, QFrame, QTextEdit
 
 from roc_app.core.charts.scene import Scene
@@ -27,6 +27,8 @@ ROOM_ABOVE = 24
 class TablesPage(QTextEdit):
     def __init__(self) -> None:
         super().__init__(readOnly=True, tabChangesFocus=True)
+        # A wide table then scrolls, where by default it would break a number in two.
+        self.setWordWrapMode(QTextOption.WrapMode.WordWrap)
         self.tables: list[ResultTable] = []
 
     def createMimeDataFromSelection(self) -> QMimeData:
