@@ -157,6 +157,12 @@ class Spec:
             return replace(choice, costs=self.costs)
         return choice
 
+    @property
+    def locked_goals(self) -> list[Goal]:
+        """The rules that chose a cutoff which is now being validated, and so must not move."""
+        choices = (score.cutoff for score in self.scores if self.validation)
+        return [choice for choice in choices if isinstance(choice, Goal)]
+
     def with_costs(self, costs: Costs | None) -> Self:
         """For every score. Without costs, a cost rule gives way to the default one."""
         spec = replace(self, costs=costs)

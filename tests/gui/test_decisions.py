@@ -94,3 +94,14 @@ def test_calibration_draws_each_risk_on_the_selected_ones_scale(loans):
     assert in_shares["old"].x.max() <= 1
     loans.choose(loans.inspector.score, "old")
     assert curves()["risk"].y == pytest.approx(100 * in_shares["risk"].y)
+
+
+@pytest.mark.parametrize(("rule", "is_free"), [("cost", False), ("closest", True)])
+def test_neither_costs_nor_a_prevalence_move_a_locked_cutoff(loans, rule, is_free):
+    loans.choose(loans.inspector.chooser.wish, rule)
+    loans.act("Lock and validate")
+    loans.press("Draw and validate", loans.dialog)
+    assert loans.inspector.what_if.assumes.isEnabled() == is_free
+    loans.act("Costs and benefits")
+    assert loans.dialog.amounts["fn"].size.isEnabled() == is_free
+    assert ("Unlock it to change them" in loans.texts(loans.dialog)) != is_free

@@ -46,17 +46,24 @@ class CostsDialog(Dialog):
             for cell, amount in self.amounts.items()
         ]
         cohort = scene.analysis.cohort
+        introduction = (
+            f"What does each result cost or gain, for one {cohort.person_noun.one}? A case is "
+            f"one with {positive_class(cohort)}."
+        )
+        is_fixed = any(goal.rule.takes == "costs" for goal in state.spec.locked_goals)
+        if is_fixed:
+            introduction = "These costs chose the locked cutoff. Unlock it to change them."
+        fields = boxed(form(*lines, ("Unit", self.unit)))
         self.lay_out(
-            Text(
-                f"What does each result cost or gain, for one {cohort.person_noun.one}? A case is "
-                f"one with {positive_class(cohort)}."
-            ),
-            form(*lines, ("Unit", self.unit)),
+            Text(introduction),
+            fields,
             self.chooses,
             action="Apply",
             apply=self._apply,
-            others=(button("Remove the costs", self._remove),) if given else (),
+            others=(button("Remove the costs", self._remove),) if given and not is_fixed else (),
         )
+        for control in (fields, self.primary):
+            control.setEnabled(not is_fixed)
         self.chooses.setVisible(not (follows_costs or state.is_locked))
 
     def _apply(self) -> None:

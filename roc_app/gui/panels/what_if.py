@@ -82,6 +82,10 @@ class WhatIf(QWidget):
             self.error.hide()
         for control in (self.has_zones, self.edges):
             control.setEnabled(spec.validation is None)
+        goals = spec.locked_goals
+        moves_cutoff = any(goal.rule.follows_prevalence and not goal.is_count for goal in goals)
+        for choice in (self.assumes, self.prevalence):
+            choice.setEnabled(not moves_cutoff)
         self.lock.setText("Unlock the cutoff" if spec.validation else "Lock and validate…")
         source = wording.validation_source(scene.analysis)
         self.locked.show_text(source and f"Locked, and applied to {source}.")
