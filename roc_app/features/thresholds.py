@@ -10,6 +10,7 @@ from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
 from roc_app.core.options import Option
 from roc_app.core.tables import Cells, Number, ResultTable, count
+from roc_app.data.words import in_a_row
 from roc_app.features.calibration import OfRisks
 from roc_app.features.comparison import REFERENCE
 from roc_app.progress import Progress
@@ -28,6 +29,7 @@ NO_RISK = (
     "Net benefit needs a predicted risk, and no score is one. Mark a score as a risk in percent, "
     "or combine columns in a model."
 )
+ADDED_BENEFIT_TABLE = "Added net benefit"
 Pair = tuple[int, int]
 
 
@@ -108,19 +110,23 @@ class AtThresholds(OfRisks):
             wording.assuming_prevalence("These figures", self.settings),
             wording.interval_note(self.analysis.cohort, self.settings),
         ]
+        if len(self.spec.models) > 1:
+            notes.append(f"“{ADDED_BENEFIT_TABLE}” compares the models.")
         table = ResultTable.of_rows("Net benefit at chosen thresholds", rows, notes)
         return [table, *self._difference_tables()]
 
     def _difference_tables(self) -> list[ResultTable]:
         names = [marker.name for marker in self.analysis.markers]
-        found = self.differences()
+        found = self.differences() or []
         rows: list[Cells] = [
             {
                 "A − B": f"{names[each.a]} − {names[each.b]} at {short_percent(each.threshold)}",
                 "n": count(each.people),
                 "Difference in net benefit": Number(each.estimate, formats.precise),
             }
-            for each in found or ()
+            for each in found
+            # Two models have a table of their own, which takes the smaller from the larger.
+            if not all(self.spec.is_model(self.spec.scores[at].column) for at in (each.a, each.b))
         ]
         notes = [
             f"Each pair is compared on the {self.row_noun.many} that have both scores.",
@@ -154,7 +160,7 @@ class AtThresholds(OfRisks):
     def methods(self, cite: Cite) -> list[str]:
         if not self.risks:
             return []
-        thresholds = ", ".join(map(short_percent, self.thresholds))
+        thresholds = in_a_row([short_percent(each) for each in self.thresholds])
         paired = " Differences between scores were paired." if len(self.risks) > 1 else ""
         return [f"Net benefit was tabulated at these threshold risks: {thresholds}.{paired}"]
 

@@ -62,10 +62,12 @@ class Estimate:
         return cls(defined(value), se=defined(se), p=defined(p), reason=reason)
 
     def times(self, factor: float, plus: float = 0) -> Self:
-        """On another scale. The factor is above zero."""
-        ends = (self.value, self.low, self.high)
+        """On another scale."""
+        ends = (
+            (self.value, self.low, self.high) if factor > 0 else (self.value, self.high, self.low)
+        )
         value, low, high = (None if end is None else end * factor + plus for end in ends)
-        se = None if self.se is None else self.se * factor
+        se = None if self.se is None else self.se * abs(factor)
         return replace(self, value=value, low=low, high=high, se=se)
 
     def __float__(self) -> float:

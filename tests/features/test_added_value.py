@@ -185,3 +185,14 @@ def test_with_a_useless_marker_the_test_keeps_its_size_and_the_interval_covers()
     for tally in simulated.size(useless, random, 200).values():
         assert 0.91 < tally.coverage < 0.99
     assert simulated.coverage(useless, random, 50)["Nested models: change in AUC"].coverage >= 0.92
+
+
+def test_the_added_value_has_one_sign():
+    options = PLAIN | {"net_benefit": [0.3], "validate_share": 0.4}
+    (tested,) = results(**options)["validation_model_comparisons"]
+    value, low, high = (f"{tested['auc_change'][end]:.3f}" for end in ("value", "low", "high"))
+    text = words(**options).replace("−", "-")
+    assert f"full minus that of base, in the validation data, was {value} " in text
+    assert f"was {value} (95% CI {low} to {high}), p" in text
+    assert "full over base: at 30%" in text
+    assert "base - full at 30%" not in text

@@ -14,7 +14,7 @@ from roc_app.features.added_value.measuring import (
     model_pairs,
 )
 from roc_app.features.comparison import ADDED_VALUE_TABLE, AUC_TABLE, HOLM, MOST_PAIRS_IN_TEXT
-from roc_app.features.thresholds import THRESHOLDS
+from roc_app.features.thresholds import ADDED_BENEFIT_TABLE, THRESHOLDS
 from roc_app.stats.added_value import ByClass
 from roc_app.stats.estimate import Estimate
 
@@ -133,7 +133,7 @@ class AddedValue(Result):
             wording.interval_note(self.analysis.cohort, self.settings),
             wording.what_if(self.analysis.markers[0]),
         ]
-        return ResultTable.of_rows("Added net benefit", rows, notes)
+        return ResultTable.of_rows(ADDED_BENEFIT_TABLE, rows, notes)
 
     def data(self) -> Data:
         return {"model_comparisons": [self._gain_data(gain) for gain in gains(self.findings)]}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from roc_app.core import formats, wording
 from roc_app.core.feature import Cite, Data, as_data
@@ -189,8 +189,17 @@ class Comparisons(PairTests):
         if len(pairs) > MOST_PAIRS_IN_TEXT:
             table = AUC_TABLE + wording.in_data(self.analysis)
             return [f"{self._overall_in_words()} The table “{table}” compares each pair."]
-        sentences = [self._pair_in_words(pair, pairs) for pair in pairs]
+        sentences = [self._pair_in_words(self._larger_first(pair), pairs) for pair in pairs]
         return [" ".join([*sentences, self._pick_in_words()]).strip()]
+
+    def _larger_first(self, pair: Comparison) -> Comparison:
+        """So that a marker's added value has the same sign throughout a paper's text."""
+        if not self.analysis.is_nested(pair.a, pair.b):
+            return pair
+        gain = pair.difference.times(-1)
+        return replace(
+            pair, a=pair.b, b=pair.a, auc_a=pair.auc_b, auc_b=pair.auc_a, difference=gain
+        )
 
     def _pick_in_words(self) -> str:
         if not any(map(self.analysis.is_picked, self.analysis.markers)):
