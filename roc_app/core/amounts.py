@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from roc_app.core import formats, wording
-from roc_app.data.words import Noun
+from roc_app.data.words import Noun, in_a_row
 from roc_app.stats.costs import Costs
 from roc_app.stats.decision import per_person_bounds
 from roc_app.stats.estimate import Estimate
@@ -64,13 +64,13 @@ class Amounts:
     @property
     def given(self) -> str:
         """What the user said, with no full stop."""
-        *others, last = (
+        results = [
             f"{RESULTS[cell]} {'costs' if cost > 0 else 'gains'} "
             + self.with_unit(f"{abs(cost):,.15g}")
             for cell, cost in self.costs.by_cell.items()
             if cost
-        )
-        return f"{', '.join(others)} and {last}"
+        ]
+        return in_a_row(results)
 
     @property
     def measure(self) -> Measure:

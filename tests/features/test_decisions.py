@@ -225,3 +225,16 @@ def test_net_benefit_at_thresholds_equals_dcurves(name, prevalence):
 
 def test_net_benefit_of_no_risk_says_why():
     assert any("needs a predicted risk" in text for text in study("w", net_benefit=0.1).notices)
+
+
+@pytest.mark.parametrize("as_share", [False, True])
+def test_ties_are_blamed_only_for_a_budget_that_is_not_spent(as_share):
+    frame = pd.DataFrame({"bad": [1, 0, 1, 0, 0] * 8, "risk": np.arange(40) // 4})
+
+    def paper(most):
+        rule = f"top={most / 40 if as_share else most}"
+        found = roc_app.analyze(frame, outcome="bad", score="risk", rule=rule, resampling="never")
+        return found.paper()
+
+    assert "share one score" not in paper(8)
+    assert "The next 4 share one score" in paper(10)

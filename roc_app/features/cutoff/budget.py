@@ -55,6 +55,7 @@ class BudgetUse:
             return f"{text}, which is over the budget."
         if self.is_chosen and self.row < len(curve) - 1:
             next_step = curve.unweighted.counts_between(self.row, self.row + 1)
-            if (tied := int(next_step.tp + next_step.fp)) > 1:
+            allowed = self.budget.amount * (1 if self.budget.is_count else counts.total)
+            if flagged != allowed and (tied := int(next_step.tp + next_step.fp)) > 1:
                 return f"{text}. The next {tied:,} share one score, and would not all fit."
         return f"{text}."

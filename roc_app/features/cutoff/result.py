@@ -17,6 +17,7 @@ from roc_app.core.tables import (
     total,
 )
 from roc_app.core.wording import in_text
+from roc_app.data.words import in_a_row
 from roc_app.features.cutoff import in_people
 from roc_app.features.cutoff.choice import CutoffChoice
 from roc_app.features.method_names import method_names
@@ -174,7 +175,7 @@ class Cutoffs(Result):
                 origin += f" {cite(YOUDEN)}"
             by_origin.setdefault(origin, []).append(choice.marker.name)
         sentences = [
-            f"For {', '.join(names)}, the cutoff was {origin}."
+            f"For {in_a_row(names)}, the cutoff was {origin}."
             for origin, names in by_origin.items()
         ]
         if yes_no:
