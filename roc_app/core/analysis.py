@@ -1,10 +1,10 @@
 """A Spec applied to a table: everything that is quick enough to be the first result."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from roc_app.core.cohort import Cohort
+from roc_app.core.cohort import Cohort, side_name
 from roc_app.core.fitting import Model
 from roc_app.core.formats import cutoff_text
 from roc_app.core.marker import Marker
@@ -51,6 +51,7 @@ class Analysis:
     nested: frozenset[tuple[str, str]]
     # The same under the table's own names, where this one was renamed.
     unrenamed: "Analysis | None" = None
+    shown_names: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def sample(self) -> Sample:
@@ -159,12 +160,17 @@ class Analysis:
     def renamed(self, names: Mapping[str, str]) -> "Analysis":
         """For a figure or a report: scores, the outcome and its classes under other names."""
 
+        def renamed_side(name: str, levels: tuple[str, ...]) -> str:
+            if name not in names and name == side_name(levels):
+                return side_name(names.get(level, level) for level in levels)
+            return names.get(name, name)
+
         def renamed_cohort(cohort: Cohort) -> Cohort:
             return replace(
                 cohort,
                 outcome=names.get(cohort.outcome, cohort.outcome),
-                positive_name=names.get(cohort.positive_name, cohort.positive_name),
-                negative_name=names.get(cohort.negative_name, cohort.negative_name),
+                positive_name=renamed_side(cohort.positive_name, cohort.positive_levels),
+                negative_name=renamed_side(cohort.negative_name, cohort.negative_levels),
             )
 
         def renamed_sample(sample: Sample) -> Sample:
@@ -180,7 +186,12 @@ class Analysis:
             development=renamed_sample(self.development),
             validation=self.validation and renamed_sample(self.validation),
             unrenamed=self,
+            shown_names=names,
         )
+
+    def shown(self, name: str) -> str:
+        """A column's, a model's or a class's name in a figure or a report."""
+        return self.shown_names.get(name, name)
 
     def moved(self, spec: Spec) -> "Analysis | None":
         """The analysis for a spec that only moves cutoffs to given values, which is a lookup."""

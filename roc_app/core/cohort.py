@@ -1,5 +1,6 @@
 """The rows that have an outcome, and the record of those that do not."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -194,6 +195,10 @@ def check_weighting(table: Table, spec: Spec) -> None:
             )
 
 
+def side_name(levels: Iterable[str]) -> str:
+    return " or ".join(levels)
+
+
 def build_cohort(table: Table, spec: Spec) -> Cohort:
     if spec.outcome is None:
         raise which_outcome(table, spec)
@@ -236,8 +241,8 @@ def build_cohort(table: Table, spec: Spec) -> Cohort:
     return Cohort(
         table=table,
         outcome=levels.column,
-        positive_name=" or ".join(names(POSITIVE)),
-        negative_name=" or ".join(names(NEGATIVE)),
+        positive_name=side_name(names(POSITIVE)),
+        negative_name=side_name(names(NEGATIVE)),
         positive_levels=names(POSITIVE),
         negative_levels=names(NEGATIVE),
         rows=rows,

@@ -53,8 +53,12 @@ class Coefficients:
     def model(self) -> Model:
         return self.analysis.models[self.asked.name]
 
+    @property
+    def _name(self) -> str:
+        return self.analysis.shown(self.asked.name)
+
     def _titled(self, title: str) -> str:
-        return title if len(self.analysis.models) == 1 else f"{title} of {self.asked.name}"
+        return title if len(self.analysis.models) == 1 else f"{title} of {self._name}"
 
     @property
     def _p_heading(self) -> str:
@@ -74,16 +78,14 @@ class Coefficients:
             f"--penalty {shlex.quote(aim + FLIC)}",
         )
         text = (
-            f"Firth’s fit pulls risks towards a half: those of “{self.asked.name}” average "
+            f"Firth’s fit pulls risks towards a half: those of “{self._name}” average "
             f"{formats.percent(model.mean_risk)}, and {formats.percent(model.prevalence)} were "
             "positive."
         )
         return [Notice(text, (offer,))]
 
     def tables(self) -> list[ResultTable]:
-        if self.model.splines:
-            return [self._coefficients(), self._equation()]
-        return [self._coefficients()]
+        return [self._coefficients(), self._equation()]
 
     def _coefficients(self) -> ResultTable:
         model = self.model
@@ -177,16 +179,17 @@ class Coefficients:
 
     def _equation(self) -> ResultTable:
         model = self.model
-        knots = {p.terms[0]: "; ".join(map(formats.many_digits, p.knots)) for p in model.predictors}
-        rows: list[Cells] = [
-            {
-                "Term": term,
-                "Per unit": number(slope.value, formats.many_digits),
-                "Knots": knots.get(term, ""),
-            }
-            for term, slope in (("(Intercept)", model.intercept), *model.coefficients.items())
-        ]
-        notes = [f"Risk = 1 / (1 + exp(−(intercept + Σ coefficient × term))). {_SPLINE_FORMULA}"]
+        knots = {predictor.terms[0]: predictor.knots for predictor in model.predictors}
+        rows: list[Cells] = []
+        for term, slope in (("(Intercept)", model.intercept), *model.coefficients.items()):
+            rows.append({"Term": term, "Per unit": number(slope.value, formats.many_digits)})
+            if model.splines:
+                rows[-1]["Knots"] = "; ".join(map(formats.many_digits, knots.get(term, ())))
+        notes = ["Risk = 1 / (1 + exp(−(intercept + Σ coefficient × term)))."]
+        if any(predictor.categories for predictor in model.predictors):
+            notes.append("A category’s term is 1 for its members, and 0 for all others.")
+        if model.splines:
+            notes.append(_SPLINE_FORMULA)
         if any(predictor.log and predictor.spline for predictor in model.predictors):
             notes.append("For a spline of a logarithm, take log2 of both x and the knots.")
         return ResultTable.of_rows(self._titled("Equation"), rows, notes)

@@ -41,7 +41,7 @@ class FittedModels(Result):
     def notices(self) -> list[Notice]:
         models = self.analysis.models
         of_fits = (
-            f"“{name}”: {text}" if self._are_several else text
+            f"“{self.analysis.shown(name)}”: {text}" if self._are_several else text
             for name, model in models.items()
             for text in model.notices
         )
@@ -70,7 +70,7 @@ class FittedModels(Result):
                 ),
                 "Apparent AUC": Number(model.apparent_auc),
             }
-            columns.append((name, cells))
+            columns.append((self.analysis.shown(name), cells))
         others = "All other results"
         if self.analysis.validation:
             others = f"{'Their' if self._are_several else 'Its'} other development results"
@@ -139,7 +139,8 @@ class FittedModels(Result):
         ]
         if self.settings.is_guarded:
             sentences.append(_CROSS_VALIDATED_INTERVAL)
-        if snapped := [name for name, model in self.analysis.models.items() if model.snapped]:
+        by_name = self.analysis.models.items()
+        if snapped := [self.analysis.shown(name) for name, model in by_name if model.snapped]:
             subject = "it gives"
             if self._are_several:
                 subject = f"{quoted(snapped)} {'gives' if len(snapped) == 1 else 'give'}"

@@ -27,7 +27,7 @@ _BEYOND_LIMIT = {
 def fit_sentences(analysis: Analysis, asked: ModelSpec, cite: Cite) -> list[str]:
     model, noun = analysis.models[asked.name], analysis.cohort.row_noun
     names = ", ".join(predictor.column for predictor in model.predictors)
-    of_model = "" if len(analysis.models) == 1 else f" of “{asked.name}”"
+    of_model = "" if len(analysis.models) == 1 else f" of “{analysis.shown(asked.name)}”"
     complete = "complete rows" if noun == ROW else f"{noun.many} with complete data"
     on_rows = "" if analysis.spec.modelling.impute else f" on the {complete}"
     sentences = [

@@ -315,3 +315,12 @@ def test_a_penalized_fit_shows_progress_and_can_be_cancelled(penalty):
         fit_model(cohort, choices, progress=cancel_near_the_end)
     assert len(shares) > 8
     assert np.diff(shares).min() >= 0
+
+
+def test_the_equation_of_a_plain_model_has_the_digits_that_a_large_intercept_needs():
+    born = DATA.assign(born=2020 - DATA.age)
+    found = study(born, predictor="born", apparent=True)
+    lines = found.summary().split("Equation\n")[1].replace("−", "-").splitlines()[1:3]
+    intercept, slope = (float(line.split()[1]) for line in lines)
+    risks = special.expit(intercept + slope * born.born.to_numpy())
+    assert risks == pytest.approx(found._findings.analysis.markers[0].values, rel=1e-4)

@@ -32,7 +32,7 @@ SUMMARY_SUBJECTS = {
     "Subgroups at|.* in each subgroup": "groups",
     "Zones of": "zones",
     "Classes of|Each class in|Confusion matrix": "classes",
-    "Coefficients": "terms",
+    "Coefficients|Equation": "terms",
     "Markers by AUC": "ranking",
     "Comparison|Non-inferiority|Gaps in|Tests that a difference|AUC of .* between": "pairs",
 }
@@ -79,8 +79,8 @@ CELLS = {
     r"Macro average AUC": "{multiclass.macro_auc}",
     r"Micro average AUC": "{multiclass.micro_auc}",
     r"Hand and Till.*": "{multiclass.hand_till_auc}",
-    r"Macro average precision": "{multiclass.macro_average_precision}",
-    r"Micro average precision": "{multiclass.micro_average_precision}",
+    r"Average precision, macro average": "{multiclass.macro_average_precision}",
+    r"Average precision, micro average": "{multiclass.micro_average_precision}",
     r"Accuracy × All classes": "{multiclass.accuracy}",
     r"Balanced accuracy × All classes": "{multiclass.balanced_accuracy}",
     r"Cohen’s kappa": "{multiclass.kappa}",
@@ -144,6 +144,7 @@ CELLS = {
     r"Apparent AUC": "{model.apparent_auc}",
     r"Rows": "{model.rows}",
     r"Coefficient": "{coefficient}",
+    r"Per unit": "{per_unit}",
     # The ranking
     r"Positives": "{positives}",
     r"Negatives": "{negatives}",
@@ -281,6 +282,7 @@ PHRASES = [
 CONSTANTS = [
     r"\[\d+\]|^Figure \d|STARD 2015|\d{4};\d+:[\w-]+|^\d+\.$",
     r"ROC Workbench [\d.]+\d|Header in row 1|score \d$",
+    r"Risk = 1 / \(1 \+ exp|1 for its members, and 0 for",
     r"F1|2x2|1 − specificity|1-Spec|\(ideal \d\)|slope fixed at 1|0\.632 times|Within 5%",
     r"(Of|same) 1,000|0\.5 is chance and 1 is perfect|(AUC of|cutoff of|from|under) 0\.5\b",
 ]

@@ -96,7 +96,7 @@ class Subject:
                 step = ratios.get(name, {}).get("step", 1)
                 per_step = {end: step * term[end] for end in ("value", "low", "high")}
                 row = {"name": name, "step": step, "coefficient": per_step, "p": term["p"]}
-                rows.append(row | {"odds_ratio": ratios.get(name)})
+                rows.append(row | {"odds_ratio": ratios.get(name), "per_unit": term["value"]})
             return rows
         return self._results.get(kind, [])
 

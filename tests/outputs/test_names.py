@@ -2,6 +2,8 @@
 
 import json
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import roc_app
@@ -123,3 +125,26 @@ def test_rows_are_not_yet_patients_before_they_are_merged(tmp_path):
     text = whole_text(read_word(path.read_bytes()))
     for phrase in ("The data had 24 rows", "(giving 12 patients)", "(1 patient left out;"):
         assert phrase in text
+
+
+def test_names_for_a_figure_reach_every_class_and_model(tmp_path):
+    rng = np.random.default_rng(1)
+    levels = ["zq_a", "zq_b", "zq_c"]
+    frame = pd.DataFrame(rng.dirichlet([1, 1, 1], 90), columns=[f"p_{each}" for each in levels])
+    frame.assign(dx=levels * 30).to_csv(tmp_path / "data.csv", index=False)
+
+    def report(*options):
+        given = (tmp_path / "data.csv", "--outcome=dx", "--resampling=never", *options)
+        cases.run("report", *given, "--out", tmp_path / "saved.docx")
+        return whole_text(read_word((tmp_path / "saved.docx").read_bytes()))
+
+    classes = [f"--class={each}=p_{each}" for each in levels]
+    names = [f"--name={p}{each}={p}{each[-1].upper()}" for each in levels for p in ("", "p_")]
+    text = report(*classes, *names)
+    assert "predicted | A | B | C" in text
+    assert "zq_" not in text
+
+    models = ("--model=m_one=p_zq_a", "--model=m_two=p_zq_a,p_zq_b", "--positive=zq_a")
+    text = report(*models, "--negative=*", "--name=m_one=Small", "--name=m_two=Large")
+    assert "Coefficients of Large" in text
+    assert "m_one" not in text

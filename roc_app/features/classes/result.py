@@ -1,5 +1,7 @@
 """What the outputs say of three or more classes."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from roc_app.core import formats, wording
@@ -7,6 +9,7 @@ from roc_app.core.feature import Cite, Data, Headline, Result, RowLabels, as_dat
 from roc_app.core.notices import Notice, Offer
 from roc_app.core.tables import Cells, Number, ResultTable, number, size_cell
 from roc_app.core.wording import in_text
+from roc_app.errors import InputError
 from roc_app.features.areas import average_precision
 from roc_app.features.classes import methods
 from roc_app.features.classes.judging import CLASSES, SAME_SCALE, JudgedClasses, judged_classes
@@ -32,7 +35,10 @@ class Classes(Result):
     def classes(self) -> JudgedClasses:
         judged = judged_classes(self.findings)
         assert not isinstance(judged, str)
-        return judged
+        markers = {self.analysis.shown(name): marker for name, marker in judged.markers.items()}
+        if len(markers) < len(judged.markers):
+            raise InputError("Two classes were given the same name. Give each its own.")
+        return replace(judged, markers=markers)
 
     def prepare(self) -> None:
         # Under a study design each takes a pass over the rows, which the window must not wait for.
@@ -89,7 +95,7 @@ class Classes(Result):
         }
         cells["Hand and Till’s AUC, over all pairs"] = Number(classes.hand_till)
         for name, average in classes.averages.items():
-            cells[f"{name} precision"] = Number(average.average_precision)
+            cells[f"Average precision, {name.lower()}"] = Number(average.average_precision)
         if confusion := classes.confusion:
             cells["Accuracy"] = Number(confusion.accuracy, formats.percent)
             cells["Balanced accuracy"] = Number(confusion.balanced_accuracy, formats.percent)
@@ -127,7 +133,7 @@ class Classes(Result):
         rows: list[Cells] = [
             {
                 "Class": name,
-                "Column": marker.name,
+                "Column": self.analysis.shown(marker.name),
                 **size_cell(*marker.curve.sizes),
                 "AUC": Number(marker.result.auc),
                 "Average precision": Number(average_precision(self.findings, marker)),

@@ -11,6 +11,7 @@ from roc_app.core.figure_spec import MM_PER_INCH, PRESETS, FigureSpec
 from roc_app.core.formats import elide
 from roc_app.errors import InputError
 from roc_app.features.bands import BANDS
+from roc_app.features.classes import CLASSES
 from roc_app.gui.dialogs.base import Dialog, form
 from roc_app.gui.saving import FIGURE_KINDS, Saving
 from roc_app.gui.widgets import (
@@ -67,11 +68,12 @@ class FigureDialog(Dialog):
         self.title = QLineEdit(figure.title, placeholderText="none")
         shown = dict(scene.names)
         cohort = scene.analysis.cohort
+        sides = (cohort.positive_name, cohort.negative_name)
+        levels = cohort.positive_levels + cohort.negative_levels
         names = (
             *(m.column.name for m in scene.analysis.markers),
             cohort.outcome,
-            cohort.positive_name,
-            cohort.negative_name,
+            *(levels if scene.analysis.spec.get(CLASSES) else sides),
         )
         self.names = {name: QLineEdit(shown.get(name, ""), placeholderText=name) for name in names}
         for field in (self.title, *self.names.values()):

@@ -24,7 +24,6 @@ from roc_app.gui.widgets import Choice, Number, Text, boxed, button, named, row
 _PENALTIES = {
     None: "None",
     FIRTH: "Firth’s, for few events or separation",
-    "flic": "Firth’s, with a corrected intercept",
     FLIC: "Firth’s, with the mean risk as observed (FLIC)",
     RIDGE: "Ridge, for many predictors",
 }
