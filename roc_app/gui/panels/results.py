@@ -126,7 +126,6 @@ class Measures(QWidget):
         self.lines = {key: _Line(grid, measure) for key, measure in MEASURES.items()}
         # Whether the corrected figures lead.
         self.corrects = False
-        self._arrange()
         self.more = button("More measures", self._toggle, "link")
         self.request = button(
             "Correct for optimism",
@@ -140,6 +139,7 @@ class Measures(QWidget):
         self.setLayout(
             column(grid, row(self.more, None, self.level), self.note, self.request, spacing=2)
         )
+        self._arrange()
 
     def _toggle(self) -> None:
         self.expanded = not self.expanded
