@@ -9,7 +9,7 @@ from roc_app.core import wording
 from roc_app.core.analysis import Analysis
 from roc_app.core.analyzing import analyze
 from roc_app.core.cache import Cache, Job, Pace
-from roc_app.core.feature import Data, Feature, Headline, Result, Samples, Tab, merged
+from roc_app.core.feature import Data, Feature, Headline, Result, Samples, Tab, Topic, merged
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
 from roc_app.core.project import Project
@@ -190,8 +190,7 @@ class Findings:
         for side in self.each_sample:
             scores, of_side = range(len(side.analysis.markers)), []
             for feature, result in side.results():
-                found = result.tables() + [t for i in scores for t in result.score_tables(i)]
-                of_side += _titled(found + (result.details() if details else []), feature, result)
+                of_side += _tables_of(feature, result, scores, details=details)
             tables += joined_by_key(of_side)
         return tables
 
@@ -203,7 +202,7 @@ class Findings:
         """`index` is the selected score."""
         tables = []
         for feature, result in self.on_tab(tab):
-            tables += _titled(result.tables() + result.score_tables(index), feature, result)
+            tables += _tables_of(feature, result, [index])
         return joined_by_key(tables)
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
@@ -219,7 +218,23 @@ def _draws_per_replicate(marker: Marker) -> int:
     return min(sum(curve.sizes), CROWDED * len(curve.corners))
 
 
-def _titled(tables: list[ResultTable], feature: Feature, result: Result) -> list[ResultTable]:
-    """Each title says which data the table is of."""
-    ending = "" if feature.samples is Samples.BOTH else wording.in_data(result.analysis)
-    return [replace(table, title=table.title + ending) for table in tables]
+def _tables_of(
+    feature: Feature, result: Result, scores: Iterable[int], *, details: bool = False
+) -> list[ResultTable]:
+    """Each says which data it is of, and whether a score in it was picked from a ranking."""
+    analysis = result.analysis
+    ending = "" if feature.samples is Samples.BOTH else wording.in_data(analysis)
+    judges_scores = feature.needs_score and feature.topic not in (Topic.DATA, Topic.MODEL)
+
+    def labelled(tables: list[ResultTable], markers: Sequence[Marker]) -> list[ResultTable]:
+        note = wording.if_picked(analysis, markers) if judges_scores else ""
+        return [
+            replace(table, title=table.title + ending, notes=[*table.notes, note])
+            for table in tables
+        ]
+
+    tables = labelled(result.tables(), analysis.markers)
+    for index in scores:
+        if of_score := result.score_tables(index):
+            tables += labelled(of_score, [analysis.markers[index]])
+    return tables + (labelled(result.details(), analysis.markers) if details else [])

@@ -1,5 +1,6 @@
 """Phrases that several features use, in the user's own column and level names."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from roc_app.core import formats
@@ -11,7 +12,7 @@ from roc_app.core.marker import Marker
 from roc_app.core.spec import Fixed, Holdout, RandomHoldout
 from roc_app.core.steps.naming.row_noun import plural_of
 from roc_app.data.origin import Origin
-from roc_app.data.words import ROW, Noun, count_of
+from roc_app.data.words import ROW, Noun, count_of, quoted
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.rules import Goal
@@ -175,6 +176,18 @@ def assuming_prevalence(subject: str, settings: Settings) -> str:
 def in_data(analysis: Analysis) -> str:
     """Ends a title where there are two sets of data."""
     return f", in the {analysis.data_name} data" if analysis.data_name else ""
+
+
+def if_picked(analysis: Analysis, markers: Iterable[Marker]) -> str:
+    """For a table or a caption about these scores, which may be published by itself."""
+    names = [marker.name for marker in markers if analysis.is_picked(marker)]
+    if not names:
+        return ""
+    where = "the development data" if analysis.validation else "these data"
+    return (
+        f"Picked from a ranking: {quoted(names)}. Results in {where} are apparent, and so "
+        "optimistic, unless they are called corrected."
+    )
 
 
 def data_heading(analysis: Analysis) -> str:

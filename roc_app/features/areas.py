@@ -127,8 +127,6 @@ class Areas(Result):
         if self.findings.will_resample(*markers):
             note += f" Others: {self.settings.replicates:,} {names.resamples}."
         columns = [(marker.name, self._cells(marker)) for marker in markers]
-        if any(map(self.analysis.is_picked, markers)):
-            note += " For a score picked from the ranking, only the corrected AUC allows for that."
         return [areas_table(columns, note, wording.what_if(markers[0]))]
 
     def _auc_cells(self, marker: Marker) -> Cells:
@@ -236,7 +234,9 @@ class Areas(Result):
         ]
 
     def _plain_interval_in_words(self, marker: Marker) -> list[str]:
-        if self.settings.auc_interval == "wald":
+        # The usual interval knows nothing of a pick, so a paper should not quote it for one.
+        is_picked = self.analysis.is_picked(marker) or marker.column.variance_factor > 1
+        if self.settings.auc_interval == "wald" or is_picked:
             return []
         plain = auc_by(self.findings, marker, "wald")
         # With no variance, the plain interval gives way to a score interval.

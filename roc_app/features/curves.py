@@ -57,10 +57,11 @@ def _best_youden(scene: Scene) -> list[Layer]:
     is_settled = scene.analysis.on_validation or scene.marker.is_yes_no
     if y <= x or is_settled or not scene.look.mark_cutoff:
         return []
+    name = "apparent J" if scene.analysis.is_picked(scene.marker) else "best J"
     return [
         Line([x, x], [x, y], "muted", 2, 1),
         Dots([x], [y], "text", "d", 5, hollow=True),
-        Note(x, x, f"best J = {formats.fixed(y - x)}", "muted"),
+        Note(x, x, f"{name} = {formats.fixed(y - x)}", "muted"),
     ]
 
 

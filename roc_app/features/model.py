@@ -191,4 +191,6 @@ def _model_data(fit: Coefficients) -> Data:
 
 
 FEATURE = Feature(FittedModels, tab=MODELS_TAB, topic=Topic.MODEL, samples=Samples.DEVELOPMENT)
-COEFFICIENTS = Feature(CoefficientTables, tab=MODELS_TAB, samples=Samples.DEVELOPMENT)
+COEFFICIENTS = Feature(
+    CoefficientTables, tab=MODELS_TAB, topic=Topic.MODEL, samples=Samples.DEVELOPMENT
+)

@@ -43,7 +43,8 @@ class PickedScores(Result):
         return [
             f"It was number {candidates.place_of(picked.marker.column.name):,} of "
             f"{len(candidates.names):,} ranked columns, and took that place in "
-            f"{percent(pick.share_picked_again, 0)} of the folds."
+            f"{percent(pick.share_picked_again, 0)} of the folds.",
+            "Its further results are apparent, unless they are called corrected.",
         ]
 
     def methods(self, cite: Cite) -> list[str]:
@@ -122,7 +123,7 @@ class PickedPredictors(Result):
             if (factor := max(variance_factor(model.picks_in_folds) for model in models)) > 1:
                 sentences.append(
                     "Where the folds picked different columns, the variance of the cross-validated "
-                    f"AUC was multiplied by {factor}; its other CIs and tests are as usual."
+                    f"AUC was multiplied by {factor}, and it was not tested against other scores."
                 )
         return [*sentences, "The coefficients, their CIs and p values do not allow for the pick."]
 

@@ -7,8 +7,10 @@ from roc_app.core.analysis import Analysis
 from roc_app.core.charts.curves import Named, common_cutoff_marks, roc_chart
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
 from roc_app.core.feature import Cite, Feature, Result, RowLabels, Samples, Tab, Topic
+from roc_app.core.findings import Findings
 from roc_app.core.holdout import drawn_rows
 from roc_app.core.notices import Notice
+from roc_app.core.picked import leading_auc
 from roc_app.core.spec import GROUP, RandomHoldout
 from roc_app.core.tables import (
     Cells,
@@ -74,8 +76,8 @@ class Validation(Result):
     def score_tables(self, index: int) -> list[ResultTable]:
         analysis = self.analysis
         marker, cutoff = analysis.markers[index], analysis.cutoffs[index]
-        sides = (analysis.leading, analysis)
-        columns = [(wording.data_heading(side), _cells(side, index)) for side in sides]
+        sides = self.findings.each_sample
+        columns = [(wording.data_heading(side.analysis), _cells(side, index)) for side in sides]
         source = f"The validation data are {wording.validation_source(analysis)}."
         notes = [
             f"{source} {wording.interval_note(marker.cohort, self.settings)}",
@@ -111,12 +113,23 @@ class Validation(Result):
         return sentences
 
 
-def _cells(analysis: Analysis, index: int) -> Cells:
+def _auc_cells(findings: Findings, index: int) -> Cells:
+    analysis = findings.analysis
+    marker = analysis.markers[index]
+    cells: Cells = {"AUC": Number(marker.result.auc)}
+    if marker.column.name in analysis.picked:
+        corrected = Number(leading_auc(findings, marker), undefined=None)
+        cells["AUC, corrected for the pick"] = corrected if analysis.is_picked(marker) else ""
+    return cells
+
+
+def _cells(findings: Findings, index: int) -> Cells:
+    analysis = findings.analysis
     marker, cutoff = analysis.markers[index], analysis.cutoffs[index]
     counts = {cell.upper(): total(getattr(cutoff, cell), marker.curve) for cell in CELLS}
     return {
         **size_cell(*marker.curve.sizes),
-        "AUC": Number(marker.result.auc),
+        **_auc_cells(findings, index),
         wording.weighted(marker, " / ".join(counts)): Numbers(counts),
         **measure_cells(cutoff, _MEASURES),
         f"{_left_out_noun(analysis).title} left out": count(marker.excluded),

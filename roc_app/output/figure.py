@@ -166,6 +166,7 @@ def _about_the_data(scene: Scene, layers: list[Layer]) -> str:
         sentences += _missing_intervals(entries)
     if any(map(analysis.is_cross_validated, analysis.markers)):
         sentences.append("CV: cross-validated.")
+    sentences.append(wording.if_picked(analysis, analysis.markers))
     return " ".join(filter(None, sentences))
 
 

@@ -201,3 +201,35 @@ def test_a_project_without_the_candidates_withholds_the_figures(saved, tmp_path)
     withheld = [score["corrected_auc"] for score in found["markers"]]
     for auc in (*withheld, found["model"]["cross_validated_auc"]):
         assert (auc["value"], auc["reason"]) == (None, NEEDS_DATA_FILE)
+
+
+def test_every_table_of_a_picked_marker_says_that_it_is_apparent():
+    frame = screen(0).assign(site=["a", "b"] * 25)
+    options = {"group": "site", "rule_per_group": True, "zones": "-1,1", "validate_share": 0.3}
+    study = picked(frame, **options)
+    tables = {table.title: " ".join(table.notes) for table in study._findings.tables()}
+    for title, notes in tables.items():
+        is_of_development = title.endswith("development data") or title.startswith("Validation")
+        assert ("are apparent" in notes) == is_of_development, title
+    assert "Corrected sensitivity" not in study.summary()
+    assert study.summary().count("AUC, corrected for the pick") == 2
+
+
+def test_the_text_quotes_no_apparent_figure_as_a_result():
+    study = picked(screen(0), cutoff=0.5)
+    assert "DeLong’s usual interval" not in study.paper()
+    assert "false alarms. That is apparent" in " ".join(study.summary().split())
+
+
+def test_a_pick_in_doubt_is_not_tested_against_another_score():
+    def comparison(study):
+        return study.to_dict()["comparisons"][0]
+
+    with_a_panel = comparison(picked(screen(0, each=40), select=3))
+    assert with_a_panel["difference"]["value"] is not None
+    assert with_a_panel["p"] is with_a_panel["sensitivity_difference"]["p"] is None
+    assert comparison(analyze(screen(0, each=40), score="g9", select=3))["p"] is None
+    sure = screen(0, each=60, shifts=[2.5, 1.5])
+    assert comparison(picked(sure, select=2))["p"] is not None
+    validated = picked(screen(0, each=40), select=3, validate_file=screen(1)).to_dict()
+    assert validated["validation_comparisons"][0]["p"] is not None

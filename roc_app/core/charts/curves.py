@@ -80,6 +80,9 @@ def roc_chart(
     curves: list[Layer] = []
     for track, (name, marker) in zip(tracks, named, strict=True):
         curves += _roc_curve(scene, track, _roc_label(scene, name, marker, auc_name))
+    if picked := [name for name, marker in named if scene.analysis.is_picked(marker)]:
+        remark = LegendEntry(", ".join(picked), remark="apparent curve")
+        curves.append(Dots([], [], "muted", size=0, label=remark))
     false_rate = "100 − specificity" if scene.look.percent else "1 − specificity"
     return Chart(
         x=scene.share_axis("False positive rate" if scene.look.rates else false_rate),

@@ -51,19 +51,23 @@ class Scene:
         """With its unit too, unless the name holds that already."""
         return self.name(marker, "" if marker.heading == marker.name else marker.scale.shown_unit)
 
-    def name(self, marker: Marker, unit: str = "") -> str:
-        """With the data that its curve is of, where that could be in doubt."""
+    def name(self, marker: Marker, unit: str = "", *, corrected: bool = False) -> str:
+        """With what its curve is of, where that could be in doubt. `corrected` figures follow."""
         remarks = [unit, self.analysis.data_name]
         if self.analysis.is_cross_validated(marker):
             remarks.append("CV")
+        if self.analysis.is_picked(marker) and not corrected:
+            remarks.append("apparent")
         remark = ", ".join(filter(None, remarks))
         return left_to_right(marker.name) + (f" ({remark})" if remark else "")
 
     def legend_name(self, marker: Marker) -> str:
-        """A legend has little room, so the modalities of a lone score go by their own names."""
+        """Before its AUC. A legend has little room, so a lone score's modalities go by theirs."""
         is_alone = len(self.analysis.markers) == 1 and not self.analysis.data_name
         modality = marker.cohort.modality
-        return left_to_right(modality) if modality and is_alone else self.name(marker)
+        if modality and is_alone:
+            return left_to_right(modality)
+        return self.name(marker, corrected=True)
 
     def renamed(self) -> "Scene":
         """For a figure or a report, under the names that the user gave."""

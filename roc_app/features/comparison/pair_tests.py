@@ -6,7 +6,9 @@ from itertools import combinations
 
 from roc_app.core.feature import Result
 from roc_app.core.kinds import ScoreName, Share
+from roc_app.core.marker import Marker
 from roc_app.core.options import Option
+from roc_app.core.picked import PickedMarker
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.mcnemar import AtCutoffs, compare_at_cutoffs
 from roc_app.stats.paired import Comparison, OverallTest, Paired, with_holm
@@ -15,6 +17,9 @@ from roc_app.stats.settings import check_margin
 FOLD_NOISE = "no test: the folds’ noise could pass for a loss"
 ADDED_VALUE_TABLE = "Added value"
 NESTED = f"nested models: see “{ADDED_VALUE_TABLE}”"
+PICK_IN_DOUBT = "no test: other samples would pick other columns"
+# The share of folds that must pick a marker again, for its pick to be beyond doubt.
+SURE_PICK = 0.95
 REFERENCE = Option[str | None](
     "reference", ScoreName(), "compare each score with this one", label="Compare only with"
 )
@@ -52,8 +57,24 @@ class PairTests(Result):
         return self.without_invalid_tests(pairs)
 
     def without_invalid_tests(self, pairs: list[Comparison]) -> list[Comparison]:
-        pairs = [_untested(p, NESTED) if self._are_nested(p.a, p.b) else p for p in pairs]
-        return [_untested(p, FOLD_NOISE) if self._is_fold_noise(p) else p for p in with_holm(pairs)]
+        pairs = with_holm([_untested(pair, self._why_no_test(pair.a, pair.b)) for pair in pairs])
+        return [_untested(p, FOLD_NOISE) if self._is_fold_noise(p) else p for p in pairs]
+
+    def _why_no_test(self, a: int, b: int) -> str:
+        if self._are_nested(a, b):
+            return NESTED
+        both = (self.analysis.markers[a], self.analysis.markers[b])
+        # Two markers from one ranking are flattered alike.
+        if all(map(self.analysis.is_picked, both)):
+            return ""
+        return PICK_IN_DOUBT if any(map(self._is_pick_in_doubt, both)) else ""
+
+    def _is_pick_in_doubt(self, marker: Marker) -> bool:
+        """Then a marker's AUC flatters, and a panel's varies more than a paired test allows for."""
+        if not self.analysis.is_picked(marker):
+            return marker.column.variance_factor > 1
+        pick = PickedMarker(self.findings, marker).repeated()
+        return pick is None or pick.share_picked_again < SURE_PICK
 
     def _are_nested(self, a: int, b: int) -> bool:
         """No paired test is valid for nested models, on the data that they were fitted to."""
@@ -78,8 +99,8 @@ class PairTests(Result):
             return None
         test = self.findings.later("Comparing", Paired.overall, self.analysis.paired)
         every_pair = combinations(range(len(self.analysis.markers)), 2)
-        has_nested = any(self._are_nested(*pair) for pair in every_pair)
-        if test and (has_nested or any(map(self._is_fold_noise, self.pairs()))):
+        has_untested = any(self._why_no_test(*pair) for pair in every_pair)
+        if test and (has_untested or any(map(self._is_fold_noise, self.pairs()))):
             return replace(test, chi_square=None, p=None)
         return test
 
@@ -90,8 +111,8 @@ class PairTests(Result):
         both = [self.analysis.markers[pair.a], self.analysis.markers[pair.b]]
         paired = self.analysis.paired
         found = self.findings.resampled(both, difference, paired, pair.a, pair.b, *inputs)
-        if found and self._are_nested(pair.a, pair.b):
-            return Estimate(found.value, reason=NESTED)
+        if found and (reason := self._why_no_test(pair.a, pair.b)):
+            return Estimate(found.value, reason=reason)
         if found and self._is_fold_noise(pair):
             return Estimate(found.value, reason=FOLD_NOISE)
         return found or self.findings.without_interval(Estimate(None), *both)
@@ -103,10 +124,10 @@ class PairTests(Result):
         cutoffs = (self.analysis.cutoffs[pair.a].value, self.analysis.cutoffs[pair.b].value)
         inputs = (self.analysis.paired, pair.a, pair.b, cutoffs)
         calls = self.findings.later("Comparing", compare_at_cutoffs, *inputs, changing=1)
-        return self.untested_if_nested(calls, pair.a, pair.b) if calls else None
+        return self.without_invalid_call_tests(calls, pair.a, pair.b) if calls else None
 
-    def untested_if_nested(self, calls: AtCutoffs, a: int, b: int) -> AtCutoffs:
-        if self._are_nested(a, b):
+    def without_invalid_call_tests(self, calls: AtCutoffs, a: int, b: int) -> AtCutoffs:
+        if self._why_no_test(a, b):
             return replace(
                 calls,
                 sensitivity=replace(calls.sensitivity, p=None),
@@ -116,5 +137,8 @@ class PairTests(Result):
 
 
 def _untested(pair: Comparison, reason: str) -> Comparison:
+    """With no reason, it keeps its test."""
+    if not reason:
+        return pair
     gap = Estimate(pair.difference.value, reason=reason)
     return Comparison(pair.a, pair.b, pair.rows, pair.auc_a, pair.auc_b, gap)

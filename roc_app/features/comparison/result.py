@@ -73,7 +73,6 @@ class Comparisons(PairTests):
         notes = [
             self._overall_in_words(),
             f"{tests} {wording.brackets_note(self.settings)}{holm_note(pairs)}",
-            self._pick_in_words(),
         ]
         if _is_any_widened(pairs):
             notes.append(WIDENED)
@@ -204,7 +203,7 @@ class Comparisons(PairTests):
     def _pick_in_words(self) -> str:
         if not any(map(self.analysis.is_picked, self.analysis.markers)):
             return ""
-        return "This compares apparent AUCs, which favour a score picked from the ranking."
+        return "That takes the apparent AUC of a score picked from the ranking, which favours it."
 
     def difference_in_words(self, pair: Comparison, pairs: Sequence[Comparison]) -> str:
         """`pairs` are all that were tested with it."""

@@ -33,9 +33,12 @@ def _crowd(counts: Counts, prevalence: float) -> _Crowd:
 def per_thousand(choice: CutoffChoice) -> str:
     marker, counts = choice.marker, choice.counts_to_expect()
     cohort = marker.cohort
-    return of_those_tested(
+    text = of_those_tested(
         counts, marker.result.prevalence, cohort.person_noun, positive_class(cohort)
     )
+    if choice.analysis.is_picked(marker) and not choice.corrected():
+        return f"{text} That is apparent, and so optimistic."
+    return text
 
 
 def of_those_tested(counts: Counts, prevalence: float, noun: Noun, condition: str) -> str:

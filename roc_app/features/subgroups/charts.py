@@ -37,7 +37,8 @@ def _chart(scene: Scene) -> Chart:
 
 def _naming_its_data(chart: Chart, scene: Scene) -> Chart:
     """Its legend names the subgroups, and so not the score or the data."""
-    if len(scene.analysis.markers) == 1 and not scene.analysis.data_name:
+    analysis = scene.analysis
+    if len(analysis.markers) == 1 and not (analysis.data_name or analysis.picked):
         return chart
     return replace(chart, x=replace(chart.x, label=f"{chart.x.label}: {scene.name(scene.marker)}"))
 

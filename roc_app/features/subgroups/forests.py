@@ -51,10 +51,9 @@ def _aucs_of_each_score(scene: Scene) -> Chart:
         aucs = [
             group.marker.result.auc if group.marker else NO_AREA for group in scores.groups(index)
         ]
-        series.append(Series(marker.name, index, [*aucs, marker.result.auc]))
+        series.append(Series(scene.name(marker), index, [*aucs, marker.result.auc]))
     aucs = [auc for one in series for auc in one.estimates]
-    x = _auc_axis(f"AUC{wording.in_data(scene.analysis)}", aucs)
-    return _forest_of_series(scene, series, x, 0.5)
+    return _forest_of_series(scene, series, _auc_axis("AUC", aucs), 0.5)
 
 
 def _differences(scene: Scene) -> Chart:
@@ -71,6 +70,8 @@ def _differences(scene: Scene) -> Chart:
     name = f"AUC of {series[0].name}" if len(series) == 1 else "Difference in AUC"
     if data_name := scene.analysis.data_name:
         name += f", {data_name}"
+    if any(map(scene.analysis.is_picked, scene.analysis.markers)):
+        name += ", apparent"
     x = Axis(name, -reach, reach)
     return replace(_forest_of_series(scene, series, x, 0), is_waiting=not series)
 
@@ -127,7 +128,11 @@ def _interval(estimate: Estimate, height: float, ink: Ink) -> list[Layer]:
 
 def _figures(estimate: Estimate, height: float, x: Axis) -> Note:
     across = (float(estimate) - x.low) / (x.high - x.low)
-    inwards = 1 if across < 0.25 else -1 if across > 0.75 else 0
+    inwards = 0
+    if across < 0.25:
+        inwards = 1
+    elif across > 0.75:
+        inwards = -1
     text = formats.with_interval(estimate)
     return Note(float(estimate), height, text, side=(inwards, 1), keeps_height=True)
 

@@ -154,11 +154,15 @@ class OfSubgroups(Result):
     def _at(self, group: Group, value: float | None, origin: Origin) -> GroupCutoff:
         return GroupCutoff(group, Cutoff(group.curve, self.settings, value), origin)
 
-    def if_picked(self, index: int) -> str:
-        marker = self.analysis.markers[index]
-        if not self.analysis.is_picked(marker):
-            return ""
-        return f"No figure of subgroups allows for {marker.name} being picked from a ranking."
+    def has_chosen_cutoff(self, index: int) -> bool:
+        """Whether any subgroup is judged at a cutoff that was chosen by looking at these data."""
+        if self.analysis.on_validation:
+            return False
+        common_is_chosen = self.analysis.is_chosen(index)
+        return any(
+            one.is_from_own_data or (one.origin is Origin.COMMON and common_is_chosen)
+            for one in self.cutoffs(index)
+        )
 
     def table_of_groups(self, title: str, rows: list[Cells], notes: Sequence[str]) -> ResultTable:
         """Each row has its subgroup's name under the heading ""."""

@@ -69,11 +69,7 @@ class Subgroups(OfSubgroups):
                 row["Cutoff"] = formats.signed_cutoff(marker, chosen.cutoff.value)
                 keys = [key for key in keys if key not in _PREDICTIVE]
             rows.append(row | measure_cells(chosen.cutoff, keys))
-        notes = [
-            wording.brackets_note(self.settings),
-            wording.what_if(marker),
-            self.if_picked(index),
-        ]
+        notes = [wording.brackets_note(self.settings), wording.what_if(marker)]
         if has_own_cutoffs:
             title = f"Subgroups at their own cutoffs of {marker.name}"
         else:

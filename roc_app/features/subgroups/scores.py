@@ -42,17 +42,14 @@ class ScoresInSubgroups(OfSubgroups):
     def contests(self) -> list[Contest]:
         """Empty until they have arrived."""
         whole = Comparisons(self.findings)
-        inputs = (
-            self.analysis.paired,
-            self.split,
-            whole.reference,
-            self.spec.get(MARGIN),
-        )
+        inputs = (self.analysis.paired, self.split, whole.reference, self.spec.get(MARGIN))
         found = self.findings.later("Comparing in subgroups", _compare, *inputs, watched=True)
-        return self._with_valid_tests(found) if found and self.spec.models else found or []
+        if found and (self.spec.models or self.analysis.picked):
+            return self._with_valid_tests(found)
+        return found or []
 
     def _with_valid_tests(self, contests: list[Contest]) -> list[Contest]:
-        """A pair that a model leaves untested in a subgroup has no test between subgroups."""
+        """A pair that is left untested in a subgroup has no test between subgroups."""
         whole = Comparisons(self.findings)
         in_each = zip(*(contest.comparisons for contest in contests), strict=True)
         by_subgroup = [whole.without_invalid_tests(list(pairs)) for pairs in in_each]
@@ -76,7 +73,7 @@ class ScoresInSubgroups(OfSubgroups):
         found = self.findings.later("Comparing in subgroups", _at_cutoffs, *inputs, changing=1)
         whole = Comparisons(self.findings)
         return [
-            [whole.untested_if_nested(calls, a, b) for calls in in_each]
+            [whole.without_invalid_call_tests(calls, a, b) for calls in in_each]
             for (a, b), in_each in zip(pairs, found or [], strict=False)
         ]
 
@@ -118,7 +115,6 @@ class ScoresInSubgroups(OfSubgroups):
             f"A is {names[contest.a]} and B is {names[contest.b]}, in the {self.person_noun.many} "
             f"{self.person_noun.who} have both. {tests} {wording.brackets_note(self.settings)}"
         ]
-        notes += [self.if_picked(contest.a), self.if_picked(contest.b)]
         if has_several:
             notes.append("Holm’s method adjusts for the pairs of scores within each subgroup.")
         return self.table_of_groups(f"AUC of {self.label(contest)} in each subgroup", rows, notes)
@@ -165,9 +161,7 @@ class ScoresInSubgroups(OfSubgroups):
             self.analysis.cohort, "Tango’s interval and McNemar’s exact test."
         )
         note += " Not adjusted for several comparisons."
-        is_chosen = any(map(self.analysis.is_chosen, (contest.a, contest.b)))
-        is_picked = any(chosen.is_from_own_data for chosen in firsts + seconds)
-        if not self.analysis.on_validation and (is_chosen or is_picked):
+        if self.has_chosen_cutoff(contest.a) or self.has_chosen_cutoff(contest.b):
             note += " A cutoff chosen from these data favours its score."
         title = f"{self.label(contest)} at their cutoffs in each subgroup"
         return self.table_of_groups(title, rows, [note])

@@ -55,9 +55,12 @@ class Strategy(OfSubgroups):
         """By name, for the subgroups whose cutoff a rule chose in these data."""
         if self.analysis.on_validation or not self.follows_rule_in_each(index):
             return {}
+        marker = self.analysis.markers[index]
+        # A correction for the cutoffs alone would pass for one that allows for the pick too.
+        if self.analysis.is_picked(marker):
+            return {}
         optimum = self.analysis.cutoffs[index].optimum
         assert optimum is not None
-        marker = self.analysis.markers[index]
         # Of every subgroup, so that dragging one's cutoff does not resample the others again.
         markers = {group.name: group.marker for group in self.groups(index) if group.marker}
         choices = tuple((m.curve, m.result.optimum(optimum.goal)) for m in markers.values())
@@ -147,7 +150,6 @@ class Strategy(OfSubgroups):
         notes = [
             wording.interval_note(marker.cohort, self.settings),
             self._if_by_hand(index),
-            self.if_picked(index),
             wording.what_if(marker),
         ]
         return ResultTable.of_columns(f"{marker.name} in all subgroups together", columns, notes)
@@ -223,7 +225,9 @@ class Strategy(OfSubgroups):
                 sentences.append("These are optimistic, and were not corrected.")
             else:
                 sentences.append(f"Corrected for optimism, {self._rates(corrected)}.")
-        return [*sentences, self.if_picked(index)]
+        if self.analysis.is_picked(self.analysis.markers[index]):
+            sentences.append("These are apparent, as the score was picked from a ranking.")
+        return sentences
 
     def _rates(self, source: Cutoff | Rates) -> str:
         sensitivity = wording.in_text(source.sensitivity, self.settings, percent)
