@@ -20,7 +20,7 @@ from roc_app.core.marker import build_marker
 from roc_app.core.models import fit_models, numeric_columns, on_shared_rows
 from roc_app.core.nesting import nested_pairs
 from roc_app.core.repeated_ids import ask_about_repeated_ids, find_repeated_ids, may_hide_clusters
-from roc_app.core.screening import SCREENED, design_columns, may_be_ranked, why_no_repeats
+from roc_app.core.screening import picked_or_fitted_to_picks, why_no_repeats
 from roc_app.core.shape_questions import ask_about_shape, ask_about_validation_shape
 from roc_app.core.spec import Holdout, RandomHoldout, Score, Spec
 from roc_app.data.cells.level_names import read_named_score
@@ -115,14 +115,10 @@ def _ask_about_ids(
 
 def _picked(cohort: Cohort, spec: Spec, cache: Cache) -> frozenset[str]:
     """A model is among them only if its cross-validation could not repeat the pick."""
-    if not spec.get(SCREENED):
-        return frozenset()
-    columns = {score.column for score in spec.scores if not spec.is_model(score.column)}
-    columns.difference_update(design_columns(spec))
-    picked = {name for name in columns if cache.now(may_be_ranked, cohort.table, name)}
+    picked = picked_or_fitted_to_picks(spec, cohort.table, cache)
     if why_no_repeats(cohort):
-        picked.update(model.name for model in spec.models)
-    return frozenset(picked)
+        return frozenset(picked)
+    return frozenset(name for name in picked if not spec.is_model(name))
 
 
 @contextmanager

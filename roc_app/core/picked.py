@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from roc_app.core import formats
 from roc_app.core.findings import Findings
 from roc_app.core.marker import Marker
-from roc_app.core.screening import Candidates, design_columns, every_candidate, why_no_repeats
+from roc_app.core.screening import Candidates, every_candidate, never_picked, why_no_repeats
 from roc_app.progress import Progress, unwatched
 from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.optimism import Corrected
@@ -42,7 +42,7 @@ class PickedMarker:
     def candidates(self) -> Candidates | None:
         if self.refusal():
             return None
-        inputs = (self.analysis.original.cohort, design_columns(self.analysis.spec))
+        inputs = (self.analysis.original.cohort, never_picked(self.analysis.spec))
         return self.findings.resampled([self.marker], every_candidate, *inputs)
 
     def repeated(self) -> RepeatedPick | None:

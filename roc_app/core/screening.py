@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from roc_app.arrays import Floats
+from roc_app.core.cache import Cache
 from roc_app.core.cohort import Cohort
 from roc_app.core.identifiers import holds_identifiers
-from roc_app.core.kinds import Switch
+from roc_app.core.kinds import ColumnName, Switch
 from roc_app.core.options import Option
 from roc_app.core.spec import Spec
 from roc_app.data.cells.doubts import CellQuestion
@@ -24,6 +25,13 @@ SCREENED = Option[bool](
     "screened",
     Switch(),
     "the scores and predictors were picked from the ranking, so corrections repeat that pick",
+)
+PRESPECIFIED = Option[tuple[str, ...]](
+    "prespecified",
+    ColumnName(),
+    "with --screened: this column was chosen beforehand, not from the ranking",
+    repeats=True,
+    needs=SCREENED.name,
 )
 # People times columns. Past the first, a pick is repeated only on request; past the second, never.
 AUTOMATIC_CELLS = 20_000_000
@@ -49,6 +57,39 @@ def picks_from_every_column(spec: Spec) -> bool:
 def design_columns(spec: Spec) -> tuple[str, ...]:
     """They say how the rows came about, and are no markers."""
     return tuple(name for name in (spec.weight, *spec.design.roles) if name)
+
+
+def never_picked(spec: Spec) -> tuple[str, ...]:
+    return (*design_columns(spec), *spec.get(PRESPECIFIED))
+
+
+def counts_as_picked(spec: Spec, column: str) -> bool:
+    """If it can be ranked at all."""
+    return spec.get(SCREENED) and column not in never_picked(spec)
+
+
+def with_pick(spec: Spec, column: str) -> Spec:
+    """What was in use before the first pick was chosen beforehand."""
+    beforehand = spec.get(PRESPECIFIED) if spec.get(SCREENED) else dict.fromkeys(spec.measured)
+    others = tuple(name for name in beforehand if name != column)
+    return spec.with_option(SCREENED, True).with_option(PRESPECIFIED, others)
+
+
+def without_ended_picks(spec: Spec) -> Spec:
+    in_use = tuple(name for name in spec.get(PRESPECIFIED) if name in spec.measured)
+    is_screened = spec.get(SCREENED) and bool(spec.scores)
+    return spec.with_option(SCREENED, is_screened).with_option(PRESPECIFIED, in_use)
+
+
+def picked_or_fitted_to_picks(spec: Spec, table: Table, cache: Cache) -> list[str]:
+    """The scores that rest on a look at the ranking. A model of the best few picks by itself."""
+
+    def is_picked(column: str) -> bool:
+        return counts_as_picked(spec, column) and cache.now(may_be_ranked, table, column)
+
+    models = {model.name: model.predictors for model in spec.models}
+    names = (score.column for score in spec.scores)
+    return [name for name in names if any(map(is_picked, models.get(name, [name])))]
 
 
 def marker_values(table: Table, column: Column) -> Floats | None:

@@ -20,7 +20,7 @@ from roc_app.errors import InputError
 from roc_app.progress import Progress, unwatched
 from roc_app.stats.curve import require_both_classes
 from roc_app.stats.estimate import Estimate, defined
-from roc_app.stats.ranking import Ranking, rank_markers
+from roc_app.stats.ranking import FEW_SCORES, Ranking, rank_markers
 from roc_app.stats.settings import Settings
 
 RANK = Option[bool]("rank", Switch(), "rank every numeric column by AUC")
@@ -94,6 +94,10 @@ class ColumnRanking(Result):
             "First come those farthest from 0.5. An AUC under 0.5 means that positives lie the "
             f"other way. p is {test}."
         ]
+        if ranked.ranking.is_sparse.any():
+            sentences.append(
+                f"Last come those that are mostly missing, with under {FEW_SCORES} in a class."
+            )
         if allowance := wording.allowance(cohort):
             sentences.append(allowance)
         if ranked.is_complete:

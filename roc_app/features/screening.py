@@ -7,9 +7,9 @@ from roc_app.core.feature import Cite, Data, Feature, Result, Samples, Topic, as
 from roc_app.core.fitting.pick import Pick, variance_factor
 from roc_app.core.formats import percent
 from roc_app.core.picked import PickedMarker
-from roc_app.core.screening import SCREENED
+from roc_app.core.screening import PRESPECIFIED, SCREENED
 from roc_app.core.tables import Cells, ResultTable, count
-from roc_app.data.words import count_of
+from roc_app.data.words import count_of, quoted
 from roc_app.features.model import FEATURE as MODEL_FEATURE
 from roc_app.stats.screening import FOLDS, repeat_count
 
@@ -50,7 +50,10 @@ class PickedScores(Result):
     def methods(self, cite: Cite) -> list[str]:
         markers = [m for m in self.analysis.markers if self.analysis.is_picked(m)]
         picked = PickedMarker(self.findings, markers[0])
-        opening = "Scores were picked after ranking every numeric column of these data by AUC"
+        data = "the development data" if self.analysis.validation else "these data"
+        names = quoted([marker.name for marker in markers])
+        verb = "was" if len(markers) == 1 else "were"
+        opening = f"{names} {verb} picked after ranking the numeric columns of {data} by AUC"
         if (candidates := picked.candidates()) is None:
             return [f"{opening}. No result allows for that, as {picked.refusal()}."]
         repeats = repeat_count(candidates.pool.ranks.shape[1], self.settings)
@@ -140,5 +143,5 @@ IN_MODELS = Feature(
     PickedPredictors, tab=MODEL_FEATURE.tab, topic=Topic.MODEL, samples=Samples.DEVELOPMENT
 )
 FEATURE = Feature(
-    PickedScores, options=(SCREENED,), topic=Topic.CURVES, samples=Samples.DEVELOPMENT
+    PickedScores, options=(SCREENED, PRESPECIFIED), topic=Topic.CURVES, samples=Samples.DEVELOPMENT
 )

@@ -18,6 +18,8 @@ from roc_app.stats.settings import Settings
 
 # Cells ranked together: enough to spread numpy's overhead, few enough to stay in the cache.
 BLOCK_CELLS = 1 << 16
+# With fewer scores in a class, noise often separates the classes perfectly.
+FEW_SCORES = 10
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,15 +42,33 @@ class Ranking:
     @property
     def order(self) -> Ints:
         """The markers that separate the classes best, in either direction, first."""
-        return best_first(self.auc - 0.5)
+        return best_first(self.auc - 0.5, self.is_sparse)
+
+    @property
+    def is_sparse(self) -> Bools:
+        return are_sparse(np.array([self.positives, self.negatives]))
 
     def __repr__(self) -> str:
         return f"Ranking({len(self.auc):,} markers)"
 
 
-def best_first(leads: Floats) -> Ints:
-    """From each AUC less 0.5. Equals keep their order, whatever their rounding errors."""
-    return np.argsort(-np.abs(leads).round(12), kind="stable")
+def are_sparse(sizes: Ints) -> Bools:
+    """Whether a marker has few scores in a class, and under half as many as the fullest has.
+
+    `sizes` has a row for each class, and a column for each marker.
+    """
+    fullest = sizes.max(axis=1, keepdims=True, initial=0)
+    return np.asarray((sizes < np.minimum(FEW_SCORES, fullest / 2)).any(axis=0))
+
+
+def merit(leads: Floats, is_sparse: Bools) -> Floats:
+    """From each AUC less 0.5. A sparse marker has less than any other."""
+    return np.asarray(np.abs(leads) - np.where(is_sparse, 1, 0))
+
+
+def best_first(leads: Floats, is_sparse: Bools) -> Ints:
+    """Equals keep their order, whatever their rounding errors."""
+    return np.argsort(-merit(leads, is_sparse).round(12), kind="stable")
 
 
 def rank_markers(

@@ -11,7 +11,7 @@ from roc_app.arrays import Bools, Floats, Ints
 from roc_app.progress import Progress, unwatched
 from roc_app.stats.cross_validation import stratified_folds
 from roc_app.stats.design import Cells
-from roc_app.stats.ranking import BLOCK_CELLS, best_first
+from roc_app.stats.ranking import BLOCK_CELLS, are_sparse, best_first, merit
 from roc_app.stats.ranking_by_design import weight_below
 from roc_app.stats.regression import Outcomes
 from roc_app.stats.settings import Settings
@@ -57,6 +57,12 @@ class Pool:
     def _with_gaps(self) -> Ints:
         return np.flatnonzero(~self.present.all(axis=1))
 
+    @cached_property
+    def is_sparse(self) -> Bools:
+        positive, counted = self.outcomes.positive, self.outcomes.weights > 0
+        classes = (counted & positive, counted & ~positive)
+        return are_sparse(np.array([self.present[:, rows].sum(axis=1) for rows in classes]))
+
     @np.errstate(divide="ignore", invalid="ignore")
     def leads(self, used: Bools) -> Floats:
         """Each marker's AUC less 0.5, in each set of rows. NaN where it lacks a class.
@@ -78,15 +84,11 @@ class Pool:
     @cached_property
     def order(self) -> Ints:
         """As the ranking has it."""
-        return best_first(self.overall_leads)
+        return best_first(self.overall_leads, self.is_sparse)
 
     def place_of(self, marker: int) -> int:
         """The best has place 0."""
         return int(np.flatnonzero(self.order == marker)[0])
-
-    def scores(self, marker: int) -> Floats:
-        """Its ranks, which give the same curve as its scores."""
-        return np.where(self.present[marker], self.ranks[marker], np.nan)
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +128,7 @@ def repeat_picks(
         progress(start / len(held_out))
         batch = slice(start, start + batch_size)
         leads = pool.leads(~held_out[batch])
-        stand_ins[batch] = np.argpartition(-np.abs(leads), places, axis=1)[:, places]
+        stand_ins[batch] = np.argpartition(-merit(leads, pool.is_sparse), places, axis=1)[:, places]
         runs_lower[batch] = np.take_along_axis(leads, stand_ins[batch], axis=1) < 0
     picks = {}
     for index, (marker, lower) in enumerate(lower_by_marker.items()):

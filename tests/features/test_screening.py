@@ -233,3 +233,24 @@ def test_a_pick_in_doubt_is_not_tested_against_another_score():
     assert comparison(picked(sure, select=2))["p"] is not None
     validated = picked(screen(0, each=40), select=3, validate_file=screen(1)).to_dict()
     assert validated["validation_comparisons"][0]["p"] is not None
+
+
+def test_a_column_with_a_few_lucky_scores_does_not_lead():
+    frame = screen(0, shifts=[1.5])
+    frame["g1"] = pd.Series({0: 4.0, 1: 3.0, 2: 5.0, 30: 1.0, 31: 2.0})
+    ranking = in_order(frame)
+    assert [ranking[0]["name"], ranking[-1]["name"]] == ["g0", "g1"]
+    assert ranking[-1]["auc"]["value"] == 1
+    assert first_score(picked(frame))["pick"]["place"] == 1
+    assert "g1" not in analyze(frame, select=2).to_dict()["model"]["pick"]["times_picked"]
+
+
+def test_a_column_chosen_beforehand_is_not_picked_again():
+    frame = screen(0, each=40, shifts=[0.5]).rename(columns={"g0": "age"})
+    models = {"score": "age", "model": ["clinical=age,g1", "both=age,g1,g7"]}
+    plain = analyze(frame, **models).to_dict()
+    found = analyze(frame, screened=True, prespecified=["age", "g1"], **models).to_dict()
+    assert found["markers"][0] == plain["markers"][0]
+    assert found["models"][0] == plain["models"][0]
+    pick = found["models"][1]["pick"]
+    assert (pick["picked"], pick["candidates"]) == (["g7"], 98)

@@ -13,10 +13,11 @@ from roc_app.core.fitting.predictors import Predictor, check_logarithm
 from roc_app.core.fitting.recipe import ModelRows
 from roc_app.core.model_spec import ModelSpec
 from roc_app.core.screening import (
-    SCREENED,
     Candidates,
+    counts_as_picked,
     design_columns,
     every_candidate,
+    never_picked,
     read_candidates,
     why_no_repeats,
 )
@@ -44,11 +45,12 @@ class Pick:
     def in_folds(self, fitted: Bools, folds: Ints) -> list[tuple[str, ...]]:
         """The columns that take the same places without each fold of the fitted rows."""
         # A row that the fit lacks still ranks markers, unless its cluster is held out.
-        clusters = self.candidates.pool.outcomes.clusters
+        pool = self.candidates.pool
+        clusters = pool.outcomes.clusters
         fold_of_cluster = np.full(clusters.max() + 1, -1)
         fold_of_cluster[clusters[fitted]] = folds
         training = fold_of_cluster[clusters] != np.arange(folds.max() + 1)[:, None]
-        orders = map(best_first, self.candidates.pool.leads(training))
+        orders = (best_first(leads, pool.is_sparse) for leads in pool.leads(training))
         names, places = self.candidates.names, self.places
         return [tuple(names[order[place - 1]] for place in places) for order in orders]
 
@@ -90,8 +92,11 @@ def pick_for(model: ModelSpec, spec: Spec, cohort: Cohort, cache: Cache) -> Pick
     obstacle = why_no_repeats(cohort)
     if not model.predictors and (obstacle or not model.select):
         raise refusal(f"It names no predictors, and {obstacle or 'has no number to select'}.")
-    if not model.predictors or (spec.get(SCREENED) and not obstacle):
-        candidates = cache.now(every_candidate, cohort, design_columns(spec), watched=True)
+    is_screened = not obstacle and any(counts_as_picked(spec, name) for name in model.predictors)
+    if not model.predictors or is_screened:
+        # A model that selects does so among all that it is offered.
+        taken = design_columns(spec) if model.select else never_picked(spec)
+        candidates = cache.now(every_candidate, cohort, taken, watched=True)
     elif model.select:
         unranked = (cohort.outcome, *spec.modelling.categorical)
         numbers = tuple(dict.fromkeys(name for name in model.predictors if name not in unranked))

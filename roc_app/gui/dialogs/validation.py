@@ -10,7 +10,7 @@ from roc_app.core.formats import elide
 from roc_app.core.spec import Holdout, RandomHoldout, SecondFile
 from roc_app.data.levels import read_levels
 from roc_app.data.options import ReadOptions
-from roc_app.data.words import PERSON, ROW
+from roc_app.data.words import PERSON, ROW, quoted
 from roc_app.errors import InputError
 from roc_app.gui.dialogs import files
 from roc_app.gui.dialogs.base import Dialog, form
@@ -64,16 +64,21 @@ class Validation(Dialog):
         self.finished.connect(lambda: state.tasks.drop("levels"))
         people = (self.table.row_noun or PERSON).many
         rows = (self.table.row_noun or ROW).many
+        about_holding_out = (
+            "It is held out: a rule chooses the cutoff, and a model is fitted, without it. "
+            "The same seed always draws the same share."
+        )
+        if picked := state.picked_scores():
+            about_holding_out += (
+                f" All the {rows} helped to pick {quoted(picked)}, so none can validate that. The "
+                "best marker of a new ranking, without those held out, takes its place."
+            )
         self.lay_out(
             Text(f"The cutoff stays fixed while it is tried on other {people}."),
             Text("In a second file with the same column names", bold=True),
             column(held, sources),
             Text("Or in a random share of this file", bold=True),
-            Text(
-                "It is held out: a rule chooses the cutoff, and a model is fitted, without it. "
-                "The same seed always draws the same share.",
-                muted=True,
-            ),
+            Text(about_holding_out, muted=True),
             row("Share", self.share, "Seed", self.seed, draw, None),
             Text(f"Or in marked {rows} of this file, held out likewise", bold=True),
             form(("Where the column", self.column), ("is", self.level)),
@@ -101,13 +106,10 @@ class Validation(Dialog):
     def _use_rows(self) -> None:
         if self.level.value is None:
             raise InputError("Choose the column and the level that mark the validation rows.")
-        self.state.change(
-            replace(self.state.spec, validation=Holdout(self.column.value, self.level.value))
-        )
+        self.state.hold_out(Holdout(self.column.value, self.level.value))
 
     def _use_share(self) -> None:
-        holdout = RandomHoldout(self.share.number, int(self.seed.number))
-        self.state.change(replace(self.state.spec, validation=holdout))
+        self.state.hold_out(RandomHoldout(self.share.number, int(self.seed.number)))
         self.accept()
 
     def _use_file(self) -> None:

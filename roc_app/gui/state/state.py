@@ -2,20 +2,21 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from roc_app.command.answers import answered
 from roc_app.core.analysis import Analysis
+from roc_app.core.cache import Cache
 from roc_app.core.charts.scene import Scene
 from roc_app.core.figure_spec import FigureSpec
 from roc_app.core.findings import Findings
 from roc_app.core.model_spec import ModelSpec, free_model_name
 from roc_app.core.project import Project
-from roc_app.core.screening import SCREENED
-from roc_app.core.spec import Spec
+from roc_app.core.screening import picked_or_fitted_to_picks, with_pick, without_ended_picks
+from roc_app.core.spec import Holdout, RandomHoldout, Spec
 from roc_app.errors import Answer, InputError
 from roc_app.features.bands import BANDS
 from roc_app.features.ranking import MARKERS_TAB, best_column
@@ -207,10 +208,25 @@ class State(QObject):
     def use_score(self, name: str, used: bool, *, screened: bool = False) -> None:
         """`screened` says that it was picked from a ranking, which holds while any score stays."""
         spec = self.spec.using(name) if used else self.spec.without(name)
-        is_screened = bool(spec.scores) and (spec.get(SCREENED) or (used and screened))
         if used:
             self.document.select_score(name)
-        self.change(spec.with_option(SCREENED, is_screened))
+        if used and screened:
+            spec = with_pick(spec, name)
+        self.change(without_ended_picks(spec))
+
+    def picked_scores(self) -> list[str]:
+        """Those that rest on a ranking of all the rows."""
+        if self.project is None or self.spec.holdout:
+            return []
+        return picked_or_fitted_to_picks(self.spec, self.project.table, Cache())
+
+    def hold_out(self, holdout: Holdout | RandomHoldout) -> None:
+        """Rows that helped to pick a marker cannot validate it, so the pick is made again."""
+        picked = self.picked_scores()
+        spec = reduce(Spec.without, picked, self.spec)
+        self.change(replace(spec, validation=holdout))
+        if picked:
+            self.use_best_marker()
 
     def combine_best(self, count: int) -> None:
         """A model of the best so many columns, in place of any earlier one."""

@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton
 
 from roc_app.arrays import Ints
 from roc_app.core.charts.scene import Scene
+from roc_app.core.screening import PRESPECIFIED, SCREENED
 from roc_app.data.words import fold
 from roc_app.features.ranking import HEADINGS, ColumnRanking, RankedColumns
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.tables.copying import copy_rows
 from roc_app.gui.tables.long_table import Index, LongTableView, PagedModel
-from roc_app.gui.widgets import Text, boxed, button, column, named, row, tip
+from roc_app.gui.widgets import Text, boxed, button, column, literal, named, row, tip
 from roc_app.output.pasting import pasted_cell
 
 # The marker's name and its direction come before the numbers.
@@ -73,6 +74,28 @@ def _combine_button(state: State) -> QPushButton:
     return combine
 
 
+def _beforehand_button(state: State) -> QPushButton:
+    beforehand = QPushButton("Chosen beforehand")
+    beforehand.setToolTip(tip("The columns in use that you did not pick from this ranking"))
+    menu = QMenu(beforehand)
+
+    def mark(name: str, is_marked: bool) -> None:
+        others = tuple(other for other in state.spec.get(PRESPECIFIED) if other != name)
+        state.change(state.spec.with_option(PRESPECIFIED, (*others, name) if is_marked else others))
+
+    def fill() -> None:
+        menu.clear()
+        for name in dict.fromkeys(state.spec.measured):
+            action = menu.addAction(literal(name))
+            action.setCheckable(True)
+            action.setChecked(name in state.spec.get(PRESPECIFIED))
+            action.toggled.connect(partial(mark, name))
+
+    menu.aboutToShow.connect(fill)
+    beforehand.setMenu(menu)
+    return beforehand
+
+
 class Markers(SceneView):
     def __init__(self, state: State) -> None:
         super().__init__(state)
@@ -87,7 +110,8 @@ class Markers(SceneView):
         self.search.textChanged.connect(self._fill)
         copy = button("Copy table", lambda: self.copy([range(self.view.cells.length)]), "link")
         self.tools = boxed(row(self.search, copy, margin=3, spacing=10))
-        footer = row(self.note, _combine_button(state), margin=3, spacing=8)
+        self.beforehand = _beforehand_button(state)
+        footer = row(self.note, self.beforehand, _combine_button(state), margin=3, spacing=8)
         footer.setStretch(0, 1)
         self.setLayout(column(self.view, footer, spacing=0))
         self.view.allow_sorting()
@@ -103,6 +127,9 @@ class Markers(SceneView):
     def refresh(self, scene: Scene) -> None:
         result = ColumnRanking(scene.findings.in_development)
         ranked = result.ranked()
+        spec = scene.analysis.spec
+        is_open = len(set(spec.measured)) > 1 or bool(spec.get(PRESPECIFIED))
+        self.beforehand.setVisible(spec.get(SCREENED) and is_open)
         waiting = STOPPED if scene.findings.stopped else "Ranking the columns…"
         self.note.put(result.note(ranked) if ranked else waiting)
         if ranked is not self.ranked:
