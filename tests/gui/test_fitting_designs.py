@@ -3,7 +3,8 @@
 import pytest
 
 import roc_app
-from roc_app.core.spec import MODEL, Score, Spec
+from roc_app.core.model_spec import MODEL, ModelSpec
+from roc_app.core.spec import Score, Spec
 from roc_app.core.study_design import StudyDesign
 from roc_app.features.subgroups import GROUP
 from tests.features.fitting_data import DATA, SURVEY, R, study
@@ -15,11 +16,11 @@ def test_the_window_fits_a_model_to_a_survey(app, tmp_path):
         outcome="y",
         positive=("1",),
         scores=(Score(MODEL),),
-        predictors=("x", "z", "site"),
+        models=(ModelSpec(MODEL, ("x", "z", "site")),),
         design=StudyDesign(**SURVEY),
     )
     app.open(tmp_path / "survey.csv", spec.with_option(GROUP, "site"))
-    slope = app.state.findings.analysis.model.coefficients["x"]
+    slope = app.state.findings.analysis.models[MODEL].coefficients["x"]
     assert [slope.value, slope.se] == pytest.approx(R["survey_model"][1])
 
 

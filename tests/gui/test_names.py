@@ -21,7 +21,7 @@ def test_the_window_uses_the_names(app, tmp_path):
     text = whole_text(block for title, blocks in parts.items() for block in (title, *blocks))
     assert leftovers(f"{text}\n{app.texts()}") == []
     assert "Biopsies" in parts
-    assert parts["ROC table"][-1].rows[0][0] == f"▾ Cutoff ({UNIT})"
+    assert parts["ROC table"][-1].rows[0][0] == f"▾ Validation: Cutoff ({UNIT})"
     assert any(line.startswith("Cutoff ≥") and line.endswith(UNIT) for line in parts["Inspector"])
     assert "biopsies used" in app.texts()
 

@@ -70,6 +70,10 @@ class Clustered(Design):
         self.count = len(self.names)
         self.membership = np.eye(self.count)[self.index]
 
+    @property
+    def clusters(self):
+        return self.index
+
     def take(self, rows):
         return Clustered(self.cluster[rows])
 

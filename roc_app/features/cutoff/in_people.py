@@ -64,10 +64,12 @@ def habitual_cutoff(marker: Marker, cutoff: Cutoff) -> str:
 
 def rare_outcome(choice: CutoffChoice) -> str:
     prevalence = choice.marker.result.prevalence
-    ppv = (choice.corrected() or choice.cutoff).estimate("ppv").value
+    corrected = choice.corrected()
+    ppv = (corrected or choice.cutoff).estimate("ppv").value
     if prevalence >= RARE or ppv is None:
         return ""
+    remark = ", corrected for optimism" if corrected else ""
     return (
         f"The outcome is rare ({percent(prevalence)}), so look at precision, not accuracy: "
-        f"{percent(ppv, 0)} of flags are right."
+        f"{percent(ppv, 0)} of flags are right{remark}."
     )

@@ -127,7 +127,7 @@ class Design:
         return Cells(totals, rows, np.arange(len(rows)) if cell_of is None else cell_of)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class SampledCounts(Counts):
     """A 2x2 table that knows how it was sampled. No other kind can give an interval."""
 
@@ -136,3 +136,6 @@ class SampledCounts(Counts):
     ranked: RankedRows | None = None
     start: Any = 0
     stop: Any = 0
+
+    def __repr__(self) -> str:
+        return f"SampledCounts(under {type(self.design).__name__})"
