@@ -147,10 +147,7 @@ class Coefficients:
 
     def _slope_per_step(self, term: str) -> Estimate:
         slope, step = self.model.coefficients[term], self.model.steps.get(term, 1)
-        value, low, high = (
-            None if end is None else end * step for end in (slope.value, slope.low, slope.high)
-        )
-        return Estimate(value, low, high, p=slope.p, reason=slope.reason)
+        return slope.times(step)
 
     def _note(self) -> str:
         model, penalty = self.model, self.asked.penalty
@@ -188,6 +185,13 @@ class Coefficients:
         notes = ["Risk = 1 / (1 + exp(−(intercept + Σ coefficient × term)))."]
         if any(predictor.categories for predictor in model.predictors):
             notes.append("A category’s term is 1 for its members, and 0 for all others.")
+        for predictor in model.predictors:
+            if predictor.extremes and predictor.column in model.with_open_limits:
+                lowest, highest = map(formats.many_digits, predictor.extremes)
+                notes.append(
+                    f"For “{predictor.column}”, a result below a limit with no number is {lowest}, "
+                    f"and one above is {highest}."
+                )
         if model.splines:
             notes.append(_SPLINE_FORMULA)
         if any(predictor.log and predictor.spline for predictor in model.predictors):

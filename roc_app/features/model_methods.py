@@ -1,7 +1,5 @@
 """The sentences of Methods that say how one model was fitted."""
 
-import numpy as np
-
 from roc_app.core import formats
 from roc_app.core.analysis import Analysis
 from roc_app.core.feature import Cite
@@ -95,7 +93,6 @@ def shared_sentences(analysis: Analysis, model: Model, cite: Cite) -> list[str]:
         )
     elif spec.design.sampling_weight:
         sentences.append("The fit used the sampling weights.")
-    has_limits = any(np.isinf(column.values).any() for column in model.numeric_columns)
-    if has_limits and (choice := spec.modelling.beyond_limit):
+    if model.with_open_limits and (choice := spec.modelling.beyond_limit):
         sentences.append(_BEYOND_LIMIT[choice].format(rows=cohort.row_noun.title))
     return sentences

@@ -25,7 +25,9 @@ def clean(text: str) -> str:
 def cell_text(text: str) -> str:
     """A table's cell, which does not break within an interval or after an operator."""
     return re.sub(
-        r"(?<=\d) to (?=[−>]?\d)|(?<=[≥≤<>=]) ", lambda m: m[0].replace(" ", "\u00a0"), clean(text)
+        r"(?<=\d) to (?=[−>]?\d)|(?<=[≥≤<>=]) |(?<=\bp) (?=[<=])",
+        lambda m: m[0].replace(" ", "\u00a0"),
+        clean(text),
     )
 
 

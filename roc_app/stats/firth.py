@@ -34,6 +34,8 @@ FIT_TOLERANCE = 1e-16
 PROFILE_TOLERANCE = 1e-9
 # In the direction that the data say least about, for standardized terms.
 AMPLE_INFORMATION = 2.0
+# With no more than this many, further peaks are both likelier and quick to look for.
+FEW_ROWS = 200
 CAPPED = "the profile search reached its cap"
 
 
@@ -133,7 +135,8 @@ class FirthRegression(Regression):
         top = self._top[0]
         if np.linalg.eigvalsh(top.information)[0] > AMPLE_INFORMATION:
             return []
-        starts = (self._at(top.coefficients * factor) for factor in (0, 2))
+        factors = (0, 2, 4, -1) if len(self.matrix) <= FEW_ROWS else (0, 2)
+        starts = (self._at(top.coefficients * factor) for factor in factors)
         return [start for start in starts if math.isfinite(start.likelihood)]
 
     def _slide(self, point: Point, contrasts: Floats, values: Floats) -> Point | None:

@@ -324,3 +324,31 @@ def test_the_equation_of_a_plain_model_has_the_digits_that_a_large_intercept_nee
     intercept, slope = (float(line.split()[1]) for line in lines)
     risks = special.expit(intercept + slope * born.born.to_numpy())
     assert risks == pytest.approx(found._findings.analysis.markers[0].values, rel=1e-4)
+
+
+def test_a_firth_limit_lies_on_the_highest_peak_of_the_profile():
+    a = [1.4, 0.6, 0.7, 0.8, 1.2, 0.8, 2.1, 0.4, 1.1, 1.1, 10.3, 0.9]
+    b = [-1.0, 1.4, 0.5, 0.1, 1.2, -0.5, -0.8, 0.6, 0.1, -0.1, 0.1, -0.8]
+    y = np.array([1, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1, 0])
+    fit = model(pd.DataFrame({"a": a, "b": b, "y": y}), predictor=["a", "b"], penalty="firth")
+    x = np.column_stack([np.ones(12), a, b])
+
+    def deviance(coefficients):
+        log_odds = x @ coefficients
+        variances = special.expit(log_odds) * special.expit(-log_odds)
+        penalty = np.linalg.slogdet(x.T * variances @ x)[1]
+        return 2 * np.sum(np.logaddexp(0, log_odds) - y * log_odds) - penalty
+
+    limit = fit["coefficients"]["b"]["high"]
+    peaks = [
+        optimize.minimize(lambda free: deviance([*free, limit]), [-slope, slope]).fun
+        for slope in (0, 2, 5, 10)
+    ]
+    assert min(peaks) - deviance(terms(fit)) == pytest.approx(3.84, abs=0.02)
+
+
+def test_the_equation_says_what_stands_in_for_a_limit():
+    frame = DATA.assign(marker=DATA.marker.astype(str).mask(DATA.marker < 200, "<LOD"))
+    text = " ".join(study(frame, predictor="marker", beyond_limit="extreme").summary().split())
+    lowest = DATA.marker[DATA.marker >= 200].min()
+    assert f"For “marker”, a result below a limit with no number is {lowest:g}," in text

@@ -222,7 +222,7 @@ PHRASES = [
     r"Among the {rows} people who had both scores.* was {auc_a} and that of .* {auc_b}, a "
     r"difference of {difference}(?:, p {p_holm}| \(no test of)",
     r"The AUC of .* minus that of .* was {difference}, p {p_holm}",
-    r"The outcome is rare \({prevalence}\).*: {ppv} of flags",
+    r"The outcome is rare \({prevalence}\).*: {crowd.ppv} of flags",
     r"The smaller class has only {positives}",
     r"χ² = {overall.chi_square} on {overall.df} df, p {overall.p}, n = {overall.rows}",
     r"for {number_of_pairs} comparisons",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -62,6 +63,11 @@ class Model:
     # Where predictors were picked by their AUC: that pick, and the one that each fold made.
     pick: Pick | None
     picks_in_folds: list[tuple[str, ...]]
+
+    @cached_property
+    def with_open_limits(self) -> list[str]:
+        """The predictors that have results beyond a limit with no number, such as <LOD."""
+        return [column.name for column in self.numeric_columns if np.isinf(column.values).any()]
 
     def predict(self, table: Table) -> Floats:
         """The fitted model's risk for each row, with NaN where a predictor is missing."""

@@ -119,7 +119,8 @@ def _in_a_crowd(sample, cutoff, settings):
     ill = round(1000 * (settings.prevalence or sample.ill.mean()))
     found = round(ill * tp / sample.positives)
     alarms = round((1000 - ill) * fp / sample.negatives)
-    return {"ill": ill, "found": found, "missed": ill - found, "false_alarms": alarms}
+    ppv = measures(*sample.cells(cutoff), settings)["ppv"]
+    return {"ill": ill, "found": found, "missed": ill - found, "false_alarms": alarms, "ppv": ppv}
 
 
 def _corrected_crowd(cutoff):
@@ -128,7 +129,8 @@ def _corrected_crowd(cutoff):
     found = corrected["sensitivity"]["value"].map(lambda rate: ill * rate)
     alarms = corrected["false_positive_rate"]["value"].map(lambda rate: (1000 - ill) * rate)
     missed = found.map(lambda count: ill - count)
-    return {"crowd": {"ill": ill, "found": found, "missed": missed, "false_alarms": alarms}}
+    crowd = {"ill": ill, "found": found, "missed": missed, "false_alarms": alarms}
+    return {"crowd": crowd | {"ppv": corrected["ppv"]}}
 
 
 def _zones(sample, edges, settings):
