@@ -115,10 +115,13 @@ class Analysis:
 
     def applied_cutoff(self, index: int) -> float | None:
         """The cutoff as printed, which is what a reader would apply to other people."""
-        marker, value = self.markers[index], self.cutoffs[index].value
-        if value is None or self.on_validation:
-            return value
-        return marker.scale.parse(cutoff_text(marker, value))
+        value = self.cutoffs[index].value
+        return value if self.on_validation else self.as_printed(index, value)
+
+    def as_printed(self, index: int, value: float | None) -> float | None:
+        """Any cutoff that was chosen in the development data."""
+        marker = self.development.markers[index]
+        return None if value is None else marker.scale.parse(cutoff_text(marker, value))
 
     def has_no_cutoff(self, index: int) -> bool:
         """A yes/no test has one operating point, which no rule chooses."""

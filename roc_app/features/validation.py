@@ -5,9 +5,11 @@ import numpy as np
 from roc_app.core import wording
 from roc_app.core.analysis import Analysis
 from roc_app.core.charts.curves import Named, common_cutoff_marks, roc_chart
+from roc_app.core.charts.description import Chart
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
 from roc_app.core.feature import Cite, Feature, Result, RowLabels, Samples, Tab, Topic
 from roc_app.core.findings import Findings
+from roc_app.core.formats import left_to_right
 from roc_app.core.holdout import drawn_rows
 from roc_app.core.notices import Notice
 from roc_app.core.picked import leading_auc
@@ -143,10 +145,17 @@ def _both(scene: Scene) -> Named:
     ]
 
 
+def _chart(scene: Scene) -> Chart:
+    chart = roc_chart(scene, _both(scene))
+    if len(scene.analysis.markers) == 1:
+        return chart
+    return chart.with_x_label(f"{chart.x.label}: {left_to_right(scene.marker.name)}")
+
+
 CHART = ChartKind(
     key="validation",
     title="Validation and development",
-    describe=lambda scene: roc_chart(scene, _both(scene)),
+    describe=_chart,
     marks=lambda scene: common_cutoff_marks(scene, _both(scene)),
     applies=lambda scene: scene.analysis.validation is not None,
     report_figure="validation",

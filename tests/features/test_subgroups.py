@@ -236,3 +236,23 @@ def test_a_long_list_of_pairs_is_cut_short_but_for_the_workbook():
         "Gaps in sensitivity between subgroups, at first ≥ 0.5",
     ):
         assert (lengths[title], lengths[f"{title}: every pair"]) == (45, 66)
+
+
+def test_the_text_gives_each_subgroups_auc():
+    found = study()
+    sentence = found.paper().split("By g, the AUC was ")[1].split("\n")[0]
+    for group in found.to_dict()["markers"][0]["groups"]:
+        auc = group["auc"]
+        interval = f"95% CI {auc['low']:.3f} to {auc['high']:.3f}"
+        assert f"{auc['value']:.3f} ({interval}) for {group['name']}" in sentence
+
+
+def test_only_cutoffs_from_the_data_are_said_to_flatter():
+    def text(**options):
+        return " ".join(study(score=["first", "second"], **options).summary().split())
+
+    typed = text(group_cutoff=[f"{level}={value}" for level, value in TYPED.items()])
+    chosen = text(rule_per_group=True)
+    for warning in ("comparisons. A cutoff chosen from these data", "these data are apparent"):
+        assert warning in chosen
+        assert warning not in typed

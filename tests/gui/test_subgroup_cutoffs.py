@@ -30,6 +30,7 @@ def test_a_drag_moves_one_subgroups_cutoff_and_is_one_step_of_undo(by_sex):
     cases = DATA[DATA.PAD == "Yes"]
     found = cases.risk >= cases.sex.map({"male": float(cutoff.text), "female": common})
     assert f"sensitivity {found.mean():.1%}" in by_sex.inspector.subgroups.summary.text()
+    assert "both apparent" in by_sex.inspector.subgroups.summary.text()
     by_sex.act("Undo")
     assert by_sex.state.spec.scores[0].group_cutoffs == ()
 
@@ -59,3 +60,11 @@ def test_typed_cutoffs_are_locked_with_a_random_hold_out(by_sex):
             titles = [table.title for table in by_sex.table(tab).page.tables]
             assert titles
             assert all(title.endswith(f"in the {side} data") for title in titles)
+
+
+def test_the_validation_chart_names_one_score_of_several(pad):
+    spec = replace(pad.state.spec.using("age"), validation=RandomHoldout(0.3, 1))
+    pad.state.change(replace(spec, resampling="never"))
+    pad.settle()
+    scene = pad.state.scene()
+    assert scene.chart_kinds["validation"].build(scene).x.label.endswith(f": {scene.marker.name}")

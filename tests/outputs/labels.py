@@ -229,6 +229,8 @@ PHRASES = [
     r"the same in all subgroups\? p {gaps.p}",
     r"minus that of \w+ was {within.0.difference} for .*, {within.1.difference} for .*; for a "
     r"difference between these, p {interaction.p}",
+    r"By \w+, the AUC was {groups.0.auc} for \w+ and {groups.1.auc}",
+    r"By \w+, the AUC was {groups.0.auc} for \w+, {groups.1.auc} for \w+ and {groups.2.auc}",
     r"for {number_ranked} markers",
     r"and {number_of_further_scores} more as a test",
     r"(lies above −|margin was |margin \| ){margin}",

@@ -1,7 +1,7 @@
 """What a chart is made of."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Literal, Protocol
 
@@ -172,6 +172,9 @@ class Chart:
     table: AxisTable | None = None
     # Its numbers are still being worked out. Until then, the window keeps the last picture.
     is_waiting: bool = False
+
+    def with_x_label(self, label: str) -> "Chart":
+        return replace(self, x=replace(self.x, label=label))
 
 
 Points = Callable[[Marker, Ints], tuple[Floats, Floats]]

@@ -108,9 +108,7 @@ class ChartKind:
         """With what other features add to it."""
         chart = self.describe(scene)
         if self.adds_data_name:
-            chart = replace(
-                chart, x=replace(chart.x, label=chart.x.label + in_data(scene.analysis))
-            )
+            chart = chart.with_x_label(chart.x.label + in_data(scene.analysis))
         results = (result for _, result in scene.findings.results())
         added = [layer for result in results for layer in result.layers(chart, scene)]
         return replace(chart, layers=chart.layers + added)

@@ -7,8 +7,9 @@ from roc_app.core.charts.curves import Named, common_cutoff_marks, point, roc_ch
 from roc_app.core.charts.description import Chart, Dots, Layer, Note
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.spec import Fixed, Spec
+from roc_app.features.subgroups.groups import MOST_IN_TEXT
 from roc_app.features.subgroups.result import Subgroups
-from roc_app.features.subgroups.strategy import MOST_IN_TEXT, Strategy
+from roc_app.features.subgroups.strategy import Strategy
 
 
 def curves_of(scene: Scene) -> Named:
@@ -40,7 +41,7 @@ def _naming_its_data(chart: Chart, scene: Scene) -> Chart:
     analysis = scene.analysis
     if len(analysis.markers) == 1 and not (analysis.data_name or analysis.picked):
         return chart
-    return replace(chart, x=replace(chart.x, label=f"{chart.x.label}: {scene.name(scene.marker)}"))
+    return chart.with_x_label(f"{chart.x.label}: {scene.name(scene.marker)}")
 
 
 def _marks(scene: Scene) -> list[Layer]:

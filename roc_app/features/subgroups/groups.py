@@ -9,7 +9,6 @@ import numpy as np
 from roc_app.arrays import Ints
 from roc_app.core.cohort import Cohort
 from roc_app.core.feature import Result
-from roc_app.core.formats import cutoff_text
 from roc_app.core.marker import Marker, build_marker
 from roc_app.core.spec import GROUP, RULE_PER_GROUP, Fixed
 from roc_app.core.tables import Cells, ResultTable
@@ -19,6 +18,8 @@ from roc_app.stats.curve import Curve, rank_scores
 from roc_app.stats.cutoff import Cutoff
 
 MAX_GROUPS = 40
+# Past this many subgroups, a sentence points to the table.
+MOST_IN_TEXT = 6
 # As many as ten subgroups make. A longer table of pairs is for the workbook.
 MOST_PAIRS = 45
 
@@ -133,11 +134,6 @@ class OfSubgroups(Result):
         levels, given = self.split.levels, self.spec.scores[index].group_cutoffs
         return {level.name: cutoff for name, cutoff in given if (level := levels.find(name))}
 
-    def printed_value(self, index: int, value: float | None) -> float | None:
-        """A cutoff of the development data as it is printed, which is what others would apply."""
-        marker = self.analysis.in_development.markers[index]
-        return None if value is None else marker.scale.parse(cutoff_text(marker, value))
-
     def _applied(self, index: int) -> list[GroupCutoff]:
         developed = OfSubgroups(self.findings.in_development)
         by_name = {chosen.group.name: chosen for chosen in developed.cutoffs(index)}
@@ -145,7 +141,7 @@ class OfSubgroups(Result):
         for group in self.groups(index):
             level = developed.split.levels.find(group.name)
             if level and (chosen := by_name.get(level.name)):
-                value = self.printed_value(index, chosen.cutoff.value)
+                value = self.analysis.as_printed(index, chosen.cutoff.value)
                 found.append(self._at(group, value, chosen.origin))
             else:
                 found.append(self._at(group, self.analysis.cutoffs[index].value, Origin.COMMON))

@@ -8,6 +8,7 @@ from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
 from roc_app.core.tables import Cells, Number, ResultTable, measure_cells, size_cell
+from roc_app.data.words import in_a_row
 from roc_app.features.comparison.cells import (
     auc_rows,
     holm_note,
@@ -15,7 +16,7 @@ from roc_app.features.comparison.cells import (
     overall_table,
     pair_data,
 )
-from roc_app.features.subgroups.groups import Group, OfSubgroups, Split, every_pair
+from roc_app.features.subgroups.groups import MOST_IN_TEXT, Group, OfSubgroups, Split, every_pair
 from roc_app.stats.counts import CELLS
 from roc_app.stats.curve import Curve
 from roc_app.stats.cutoff import Cutoff
@@ -70,6 +71,8 @@ class Subgroups(OfSubgroups):
                 keys = [key for key in keys if key not in _PREDICTIVE]
             rows.append(row | measure_cells(chosen.cutoff, keys))
         notes = [wording.brackets_note(self.settings), wording.what_if(marker)]
+        if has_own_cutoffs and self.has_chosen_cutoff(index):
+            notes.append("The rates at a cutoff that was chosen from these data are apparent.")
         if has_own_cutoffs:
             title = f"Subgroups at their own cutoffs of {marker.name}"
         else:
@@ -144,6 +147,17 @@ class Subgroups(OfSubgroups):
             "average_precision": as_data(NO_AREA),
             "cutoff": {cell: getattr(cutoff, cell) for cell in CELLS} | rates,
         }
+
+    def score_sentences(self, index: int) -> list[str]:
+        if len(self.groups(index)) > MOST_IN_TEXT:
+            return []
+        parts = [
+            f"{wording.in_text(marker.result.auc, self.settings)} for {name}"
+            for name, marker in self.curves(index)
+        ]
+        is_picked = self.analysis.is_picked(self.analysis.markers[index])
+        auc = "apparent AUC" if is_picked else "AUC"
+        return [f"By {self.column}, the {auc} was {in_a_row(parts)}."] if parts else []
 
     def methods(self, cite: Cite) -> list[str]:
         has_own_cutoffs = any(map(self.has_own_cutoffs, self.indexes))

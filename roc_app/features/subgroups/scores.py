@@ -10,8 +10,7 @@ from roc_app.core.formats import p_phrase, points, signed_cutoff
 from roc_app.core.tables import Cells, Number, ResultTable, count, p_cell
 from roc_app.features.comparison import MARGIN, MOST_PAIRS_IN_TEXT, Comparisons
 from roc_app.features.comparison.cells import auc_rows, difference_cell, pair_data, verdict
-from roc_app.features.subgroups.groups import MOST_PAIRS, OfSubgroups, Split
-from roc_app.features.subgroups.strategy import MOST_IN_TEXT
+from roc_app.features.subgroups.groups import MOST_IN_TEXT, MOST_PAIRS, OfSubgroups, Split
 from roc_app.progress import Progress
 from roc_app.stats.estimate import defined
 from roc_app.stats.inference import holm

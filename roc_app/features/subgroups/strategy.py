@@ -13,7 +13,7 @@ from roc_app.core.marker import Marker
 from roc_app.core.tables import Cells, Number, ResultTable, measure_cells
 from roc_app.data.words import quoted
 from roc_app.features.cutoff.result import two_by_two
-from roc_app.features.subgroups.groups import GroupCutoff, OfSubgroups, Origin, Split
+from roc_app.features.subgroups.groups import MOST_IN_TEXT, GroupCutoff, OfSubgroups, Origin, Split
 from roc_app.progress import Progress
 from roc_app.stats.combined import CALLED, RATES, Rates, corrected_together, of_calls, pooled
 from roc_app.stats.counts import CELLS
@@ -27,8 +27,6 @@ from roc_app.stats.optimism import correct
 from roc_app.stats.optimum import Optimum
 from roc_app.stats.settings import Settings
 
-# Past this many subgroups, a sentence points to the table.
-MOST_IN_TEXT = 6
 _MEASURES = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative", "flagged")
 _ORIGINS = {
     Origin.COMMON: "the common cutoff",
@@ -186,7 +184,9 @@ class Strategy(OfSubgroups):
         cohort, labels = self.analysis.cohort, []
         for index in filter(self.has_own_cutoffs, self.indexes):
             marker = self.analysis.markers[index]
-            values = [self.printed_value(index, one.cutoff.value) for one in self.cutoffs(index)]
+            values = [
+                self.analysis.as_printed(index, one.cutoff.value) for one in self.cutoffs(index)
+            ]
             calls = np.nan_to_num(_calls(marker, self.split, values), nan=-1).astype(np.int64)
             name = marker.name_in(modality="")
             heading = f"{name}, at the subgroup’s cutoff: predicted {cohort.outcome}"

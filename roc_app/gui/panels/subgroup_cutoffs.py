@@ -22,7 +22,7 @@ class SubgroupCutoffs(QWidget):
             "Type them, or let the rule choose within each. You can also drag them on the chart "
             "Subgroups.",
         )
-        self.setLayout(column(self.summary, self.edit, spacing=1))
+        self.setLayout(column(self.edit, self.summary, spacing=1))
         self.hide()
 
     def show_scene(self, scene: Scene) -> None:
@@ -43,14 +43,23 @@ class SubgroupCutoffs(QWidget):
 def _summary(strategy: Strategy, index: int) -> str:
     if not strategy.has_own_cutoffs(index):
         return ""
-    text = f"Above, everyone has one cutoff. With the subgroups’ own ({strategy.in_words(index)}):"
+    return (
+        f"At {strategy.in_words(index)}: {_rates(strategy, index)}. "
+        "The table below has one cutoff for everyone."
+    )
+
+
+def _rates(strategy: Strategy, index: int) -> str:
     if (together := strategy.together(index)) is None:
-        return f"{text} calculating…"
+        return "calculating"
     corrected = strategy.corrected(index, together)
     if corrected and None in (corrected.sensitivity.value, corrected.specificity.value):
         corrected = None
     rates = corrected or together
     sensitivity = formats.value_of(rates.sensitivity, formats.percent)
     specificity = formats.value_of(rates.specificity, formats.percent)
-    ending = ", corrected for optimism" if corrected else ""
-    return f"{text} sensitivity {sensitivity}, specificity {specificity}{ending}."
+    text = f"sensitivity {sensitivity}, specificity {specificity}"
+    if corrected:
+        return f"{text}, corrected for optimism"
+    is_picked = strategy.analysis.is_picked(strategy.analysis.markers[index])
+    return f"{text}, both apparent" if is_picked or strategy.has_chosen_cutoff(index) else text
