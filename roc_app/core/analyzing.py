@@ -36,32 +36,17 @@ def analyze(
 ) -> Analysis:
     """`second_table` is the validation file's, where the spec names one."""
     cache = cache or Cache()
-    check_weighting(table, spec)
-    if second_table is not None:
-        check_weighting(second_table, spec)
     # Only what the cohort depends on, so that other changes do not build it again.
     outcome = Spec(
         outcome=spec.outcome, positive=spec.positive, negative=spec.negative, weight=spec.weight
     ).with_design(time=spec.design.time)
-    design = replace(spec.design, horizons=())
-    roles = (replace(outcome, design=design), spec.measured, tuple(spec.columns))
-    cache.now(ask_about_shape, table, *roles)
-    if second_table is not None:
-        with _in_validation_data():
-            same_scale.check_other_people(table, second_table)
-            same_scale.check_names(second_table, spec.columns)
-            cache.now(ask_about_validation_shape, second_table, *roles)
-    # Once counts are expanded, every id repeats.
-    before_expanding = (table, second_table, outcome)
+    _ask_about_rows(table, second_table, outcome, spec, cache)
     is_drawn = isinstance(spec.validation, RandomHoldout)
     if spec.weight and (spec.models or is_drawn or not spec.design.is_plain):
         # A fold, a draw, a cluster or a follow-up time is one person's, so each needs a row.
         table = cache.now(one_row_each, table, spec.weight)
         second_table = second_table and cache.now(one_row_each, second_table, spec.weight)
         outcome = replace(outcome, weight=None)
-    if may_hide_clusters(spec):
-        _ask_about_ids(*before_expanding, spec, cache)
-
     cohort = cache.now(with_design, cache.now(build_cohort, table, outcome), spec.design)
     held_out = None
     _check_scores(table, cohort, spec)
@@ -99,18 +84,33 @@ def analyze(
     return analysis.checked()
 
 
-def _ask_about_ids(
+def _ask_about_rows(
     table: Table, second_table: Table | None, outcome: Spec, spec: Spec, cache: Cache
 ) -> None:
-    def ask(asked: Table, other: Table | None) -> None:
+    """Raises the first open question about what a row stands for, in either table."""
+    check_weighting(table, spec)
+    # The horizons are left out, so that dragging one asks nothing again.
+    design = replace(spec.design, horizons=())
+    roles = (replace(outcome, design=design), spec.measured, tuple(spec.columns))
+    cache.now(ask_about_shape, table, *roles)
+    if second_table is not None:
+        check_weighting(second_table, spec)
+        with _in_validation_data():
+            same_scale.check_other_people(table, second_table)
+            same_scale.check_names(second_table, spec.columns)
+            cache.now(ask_about_validation_shape, second_table, *roles)
+    if not may_hide_clusters(spec):
+        return
+
+    def ask_about_ids(asked: Table, other: Table | None) -> None:
         cohort = cache.now(build_cohort, asked, outcome)
         if found := cache.now(find_repeated_ids, cohort, spec.measured, tuple(spec.columns)):
             ask_about_repeated_ids(found, cohort, spec, other)
 
-    ask(table, second_table)
+    ask_about_ids(table, second_table)
     if second_table is not None:
         with _in_validation_data():
-            ask(second_table, table)
+            ask_about_ids(second_table, table)
 
 
 def _picked(cohort: Cohort, spec: Spec, cache: Cache) -> frozenset[str]:

@@ -199,9 +199,6 @@ class Spec:
             options=self.options.with_columns(rename),
         )
 
-    def with_modelling(self, **changes: Any) -> Self:
-        return replace(self, modelling=replace(self.modelling, **changes))
-
     def with_outcome(self, column: str) -> Self:
         if column == self.outcome:
             return self

@@ -56,7 +56,8 @@ def test_the_choices_are_those_that_its_options_make(name, monkeypatch):
     expected, _ = open_with_choices(*args)
     # Version 1 left a predictor's <LOD out without asking.
     answer = "omit" if expected.spec.predictors else None
-    assert study.spec == expected.spec.with_modelling(beyond_limit=answer)
+    modelling = replace(expected.spec.modelling, beyond_limit=answer)
+    assert study.spec == replace(expected.spec, modelling=modelling)
     assert (study.steps, replace(study.reading, as_is=())) == (expected.steps, expected.reading)
     assert all(map(study.reading.is_settled, study.spec.columns))
     assert [table.names for table in study.tables] == [table.names for table in expected.tables]
