@@ -19,7 +19,7 @@ def test_a_file_of_readings_is_offered_as_a_reader_study_and_its_cutoff_moves(ap
         app.press(answer)
     assert app.state.spec.design == EXAMPLE.spec.design
     page = app.table("readers")
-    app.press("Put the cutoff on", page)
+    app.press("Choose the cutoff’s modality", page)
     app.choose(page.findChild(Choice), "Unaided")
     frame = pd.read_csv(EXAMPLE.path).query("reading == 'Unaided'")
     flagged = (frame.rating >= 6).groupby(frame.cancer).mean()

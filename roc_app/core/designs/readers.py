@@ -23,7 +23,7 @@ SHOWN_MODALITY = Option[str | None](
     "shown_modality",
     ModalityName(),
     "the modality that the cutoff and the ROC table are of; otherwise the first",
-    label="Put the cutoff on",
+    label="Choose the cutoff’s modality",
     needs="modality",
 )
 
