@@ -17,6 +17,7 @@ MODULES = [
     "fitted",
     "added_value",
     "screening",
+    "risks",
     "decisions",
     "classes",
     "fixed_cutoffs",

@@ -8,10 +8,13 @@ import numpy as np
 from benchmarks.coverage.shapes import AUCS, SIZES, Setting, shapes_with
 from benchmarks.coverage.summaries import REPLICATES, true_curve
 from benchmarks.coverage.table import Simulation, Tally
+from roc_app import evaluate
 from roc_app.stats import areas
 from roc_app.stats.design import Independent
+from roc_app.stats.mcnemar import compare_at_cutoffs
 from roc_app.stats.paired import Paired
 from roc_app.stats.settings import Settings
+from roc_app.stats.unpaired import compare_unpaired
 
 # Of the two scores' noise.
 CORRELATION = 0.6
@@ -62,6 +65,29 @@ def of_aucs(pair: Pair, random: np.random.Generator, samples: int) -> dict[str, 
     return {"difference of AUCs 0.1 apart": Tally.of(differences, gap)}
 
 
+def at_cutoffs(pair: Pair, random: np.random.Generator, samples: int) -> dict[str, Tally]:
+    """Each score's cutoff lies halfway between its classes."""
+    first, second = pair.first.shape, pair.second.shape
+    cutoffs = (first.shift / 2, second.shift / 2)
+    found = [compare_at_cutoffs(paired, 0, 1, cutoffs) for paired in pair.draw(random, samples)]
+    gap = first.sensitivity(cutoffs[0]) - second.sensitivity(cutoffs[1])
+    return {"paired difference in sensitivity": Tally.of((each.sensitivity for each in found), gap)}
+
+
+def of_other_people(pair: Pair, random: np.random.Generator, samples: int) -> dict[str, Tally]:
+    first, second = pair.first, pair.second
+    differences = [
+        compare_unpaired([evaluate(first.ill, one), evaluate(second.ill, other)])[0].difference
+        for one, other in zip(
+            first.draw(random, samples), second.draw(random, samples), strict=True
+        )
+    ]
+    # An AUC with no variance gets no comparison, and the app says so.
+    given = [difference for difference in differences if difference.low is not None]
+    gap = first.shape.auc - second.shape.auc
+    return {"unpaired difference of AUCs 0.1 apart, where given": Tally.of(given, gap)}
+
+
 def of_other_areas(pair: Pair, random: np.random.Generator, samples: int) -> dict[str, Tally]:
     drawn = list(pair.draw(random, samples))
     first, second = true_curve(pair.first), true_curve(pair.second)
@@ -80,5 +106,7 @@ def of_other_areas(pair: Pair, random: np.random.Generator, samples: int) -> dic
 SIMULATIONS = (
     Simulation(of_test, screening_samples=300, samples=4000, settings=_pairs(0)),
     Simulation(of_aucs, screening_samples=300, samples=4000, settings=_pairs(0.1)),
+    Simulation(at_cutoffs, screening_samples=100, samples=2000, settings=_pairs(0.1)),
+    Simulation(of_other_people, screening_samples=300, samples=4000, settings=_pairs(0.1)),
     Simulation(of_other_areas, screening_samples=30, samples=600, settings=_pairs(0)),
 )

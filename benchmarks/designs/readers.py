@@ -1,6 +1,7 @@
 """Reader studies, simulated after Roe and Metz (Acad Radiol 1997;4:298-303)."""
 
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -104,14 +105,19 @@ def coverage() -> None:
 
 
 def speed() -> None:
-    heading("Readers: two modalities, from a data frame to the JSON", ("readings", "time"))
+    heading(
+        "Readers: two modalities, from a data frame to the JSON",
+        ("readings", "with no bootstrap", "with it"),
+    )
     for cases, rounds in ((500, 5), (100_000, 1)):
         ill, _, ratings = simulate(np.random.default_rng(0), 5, cases // 2, cases // 2)
         modality, reader, case = np.indices(ratings.shape).reshape(3, -1)
         roles = {"modality": modality, "reader": reader, "cluster": case, "outcome": ill[case]}
         frame = pd.DataFrame({**roles, "score": ratings.ravel()})
 
-        def run(frame: pd.DataFrame = frame) -> object:
-            return roc_app.analyze(frame, **{name: name for name in frame.columns}).to_dict()
+        def run(resampling: str, frame: pd.DataFrame = frame) -> object:
+            columns = {name: name for name in frame.columns}
+            return roc_app.analyze(frame, **columns, resampling=resampling).to_dict()
 
-        line(f"{len(frame):,}", ms(*seconds(run, rounds=rounds)))
+        times = seconds(partial(run, "never"), partial(run, "auto"), rounds=rounds)
+        line(f"{len(frame):,}", *map(ms, times))

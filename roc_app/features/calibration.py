@@ -115,6 +115,8 @@ class Calibrations(OfRisks):
             f"Taken as predicted risk, {names} {verb} assessed for calibration {cite(VAN_CALSTER)} "
             "(intercept with the slope fixed at 1, slope, and a restricted cubic spline)."
         ]
+        if self.settings.is_guarded:
+            sentences.append("Brier scores’ CIs allow for one wholly wrong prediction more.")
         cohort = self.analysis.cohort
         if cohort.allows_for and not self.spec.design.reader:
             sentences.append(

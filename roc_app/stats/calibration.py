@@ -193,12 +193,28 @@ def _brier(risks: _Risks, settings: Settings) -> tuple[Estimate, Estimate]:
     corrected_se, log_ratio_se = np.sqrt(corrected.diagonal())
     critical = critical_value(settings, design.degrees_of_freedom)
     factor = np.exp(critical * log_ratio_se)
-    low, high = logit_interval(brier, critical * corrected_se / (brier * (1 - brier)))
+    highest_ratio = ratio * factor
+    low, high = _brier_interval(brier, critical * corrected_se)
+    if settings.is_guarded:
+        # A small sample often holds none of the rare predictions that are confidently wrong, so
+        # the bad end of each interval is that of the sample with one such prediction more.
+        size = design.effective_size(risks.curve.counts(0), shares.prevalence)
+        losses = size * brier + 1
+        worse = losses / (size + 1)
+        worse_se = np.hypot(size * corrected_se, 1 - brier) / (size + 1)
+        high = np.maximum(high, _brier_interval(worse, critical * worse_se)[1])
+        worse_log_se = np.hypot(size * brier * log_ratio_se, 1) / losses
+        worse_ratio = worse / baseline * np.exp(critical * worse_log_se)
+        highest_ratio = np.maximum(highest_ratio, worse_ratio)
     reason = design.why_no_interval if np.isnan(se) else "every prediction is certain"
     return (
         Estimate.of(brier, low, high, se, reason=reason),
-        Estimate.of(1 - ratio, 1 - ratio * factor, 1 - ratio / factor, reason=reason),
+        Estimate.of(1 - ratio, 1 - highest_ratio, 1 - ratio / factor, reason=reason),
     )
+
+
+def _brier_interval(brier: Floats, reach: Floats) -> tuple[Floats, Floats]:
+    return logit_interval(brier, reach / (brier * (1 - brier)))
 
 
 def _group_starts(sizes: Floats, groups: int) -> Ints:

@@ -104,3 +104,15 @@ def test_multiclass_areas_equal_proc_and_their_errors_the_bootstrap():
         )
         areas.append([again.macro.value, again.hand_till.value])
     assert [result.macro.se, result.hand_till.se] == pytest.approx(np.std(areas, axis=0), rel=0.1)
+
+
+def test_the_brier_interval_covers_where_a_few_predictions_are_confidently_wrong():
+    random = np.random.default_rng(8)
+    covered = {"guarded": 0, "logit": 0}
+    for _ in range(300):
+        risk = random.choice([0.02, 0.04, 0.96, 0.98], 30)
+        y = random.random(30) < risk
+        for method in covered:
+            brier = evaluate(y, risk, auc_interval=method).calibration().brier
+            covered[method] += (brier.low <= (0.02 * 0.98 + 0.04 * 0.96) / 2 <= brier.high) / 300
+    assert covered["logit"] < 0.8 < 0.92 < covered["guarded"]

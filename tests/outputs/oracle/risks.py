@@ -53,13 +53,22 @@ def calibration(sample, settings):
     brier, brier_se = loss.mean(), stats.sem(loss)
     ratio = brier / loss_without_test.mean()
     factor = math.exp(z * stats.sem(loss / brier - loss_without_test / loss_without_test.mean()))
+    high, highest_ratio = logit_limit(brier, brier_se, z), ratio * factor
+    if settings.auc_interval == "guarded":
+        # With one more loss of 1, which brings its own square to the variance of the sum.
+        total = loss.sum() + 1
+        se = math.sqrt((people * brier_se) ** 2 + (1 - brier) ** 2) / (people + 1)
+        high = max(high, logit_limit(total / (people + 1), se, z))
+        log_reach = math.sqrt((loss.sum() * math.log(factor)) ** 2 + z**2) / total
+        worse_ratio = total / (people + 1) / loss_without_test.mean()
+        highest_ratio = max(highest_ratio, worse_ratio * math.exp(log_reach))
     observed = proportion(sample.positives, people, settings)
     return {
         "intercept": logistic(ones, ill, settings, offset=log_odds)[0],
         "slope": logistic(np.column_stack([ones, log_odds]), ill, settings)[1],
         "observed_expected": transformed(observed, lambda share: share / risk.mean()),
-        "brier": estimate(brier, logit_limit(brier, brier_se, -z), logit_limit(brier, brier_se, z)),
-        "scaled_brier": estimate(1 - ratio, 1 - ratio * factor, 1 - ratio / factor),
+        "brier": estimate(brier, logit_limit(brier, brier_se, -z), high),
+        "scaled_brier": estimate(1 - ratio, 1 - highest_ratio, 1 - ratio / factor),
         "certain": int(np.isin(risk, [0, 1]).sum()),
     }
 
