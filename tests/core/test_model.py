@@ -131,3 +131,15 @@ def test_the_lowest_word_is_the_reference():
     assert (
         fitted(DATA, ("site",), scores=scores).models[MODEL].predictors[0].categories[0] == "north"
     )
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_people_with_the_same_predictors_tie_within_a_fold(seed):
+    random = np.random.default_rng(seed)
+    kinds = random.normal(size=(120, 6)).round(2)
+    frame = pd.DataFrame(kinds[random.integers(120, size=2003)], columns=list("abcdef"))
+    frame["y"] = (frame.a + random.normal(size=len(frame)) > 0).astype(int)
+    analysis = fitted(frame, tuple("abcdef"))
+    frame["fold"] = stratified_folds(Outcomes(analysis.cohort.positive, analysis.cohort.design), 1)
+    frame["risk"] = analysis.markers[0].values
+    assert frame.groupby([*"abcdef", "fold"]).risk.nunique().max() == 1

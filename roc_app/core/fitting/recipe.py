@@ -52,7 +52,8 @@ class Learnt:
 
     def risks(self, rows: ModelRows) -> Floats:
         matrix = self.scaling.matrix(rows.terms(self.predictors))
-        return expit(matrix @ self.regression.fit.coefficients)
+        # Not a matrix product, whose rounding depends on a row's place and so would part ties.
+        return expit((matrix * self.regression.fit.coefficients).sum(axis=1))
 
 
 def learn(
