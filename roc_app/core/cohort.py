@@ -221,6 +221,9 @@ def build_cohort(table: Table, spec: Spec) -> Cohort:
     weights = None
     if spec.weight is not None:
         counts = read_score(table, table.column(spec.weight))
+        if counts.scale.words:
+            message = f"“{counts.name}” holds words, but each row needs a count of people."
+            raise InputError(message, choice="weight")
         uncounted = np.isnan(counts.values)
         for side in (POSITIVE, NEGATIVE):
             lacking = np.flatnonzero(uncounted & (side_of_row == side))
@@ -228,7 +231,7 @@ def build_cohort(table: Table, spec: Spec) -> Cohort:
         # A row that counts nobody is no loss.
         used &= ~uncounted & (counts.values != 0)
         try:
-            weights = as_counts(np.where(counts.scale.words, np.nan, counts.values[used]))
+            weights = as_counts(counts.values[used])
         except InputError as error:
             raise InputError(f"“{counts.name}”: {error}", choice="weight") from None
 

@@ -222,7 +222,7 @@ class Walker:
         assert (table.origin, table.options) == (state.project.table.origin, state.project.reading)
         assert state.analysis.spec == state.spec
         analysis = state.scene().analysis
-        marker, choice = analysis.markers[state.active], state.spec.scores[state.active].cutoff
+        marker, choice = analysis.markers[state.active], state.spec.cutoff_for(state.active)
         is_by_rule = analysis.cutoffs[state.active].optimum is not None
         cohort, lower = marker.cohort, state.spec.scores[state.active].lower
         if cohort.design.independent:
