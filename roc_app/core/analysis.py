@@ -66,6 +66,11 @@ class Analysis:
         return self.sample.markers
 
     @property
+    def score_names(self) -> list[str]:
+        """As they are shown, in the order of `markers`."""
+        return [marker.name for marker in self.markers]
+
+    @property
     def all_markers(self) -> tuple[Marker, ...]:
         """Of both the development and the validation data."""
         return self.development.markers + (self.validation.markers if self.validation else ())

@@ -116,7 +116,7 @@ class AtThresholds(OfRisks):
         return [table, *self._difference_tables()]
 
     def _difference_tables(self) -> list[ResultTable]:
-        names = [marker.name for marker in self.analysis.markers]
+        names = self.analysis.score_names
         found = self.differences() or []
         rows: list[Cells] = [
             {
@@ -143,7 +143,7 @@ class AtThresholds(OfRisks):
         return {"thresholds": results} if results else {}
 
     def data(self) -> Data:
-        names = [marker.name for marker in self.analysis.markers]
+        names = self.analysis.score_names
         return {
             "net_benefit_differences": [
                 {

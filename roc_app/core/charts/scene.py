@@ -38,6 +38,11 @@ class Scene:
         return analysis.in_development if self.look.development else analysis.leading
 
     @property
+    def in_development(self) -> "Scene":
+        """Of the development data, whichever data are on show."""
+        return replace(self, look=replace(self.look, development=True))
+
+    @property
     def marker(self) -> Marker:
         return self.analysis.markers[self.active]
 

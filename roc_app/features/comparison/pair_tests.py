@@ -37,10 +37,6 @@ class PairTests(Result):
         return len(self.analysis.markers) > 1 and not self.spec.design.reader
 
     @property
-    def names(self) -> list[str]:
-        return [marker.name for marker in self.analysis.markers]
-
-    @property
     def reference(self) -> int | None:
         name = self.spec.get(REFERENCE)
         return None if name is None else self.analysis.index_of(name)

@@ -68,7 +68,7 @@ class Comparisons(PairTests):
 
     def _aucs(self, pairs: list[Comparison]) -> ResultTable:
         margin = self.spec.get(MARGIN)
-        rows = auc_rows(pairs, self.names)
+        rows = auc_rows(pairs, self.analysis.score_names)
         tests = self._tests_note(f"Paired DeLong tests on {self._those} have both scores.")
         notes = [
             self._overall_in_words(),
@@ -88,7 +88,7 @@ class Comparisons(PairTests):
         self, name: str, difference: Callable[[Comparison], Estimate], form: formats.Format
     ) -> list[ResultTable]:
         """A column of resampled differences. Other features add theirs through this method."""
-        pairs, names = self.pairs(), self.names
+        pairs, names = self.pairs(), self.analysis.score_names
         if not pairs or self.spec.resampling == "never":
             return []
         rows: list[Cells] = [
@@ -131,7 +131,7 @@ class Comparisons(PairTests):
         if self.spec.get(MARGIN) is not None:
             rows: list[Cells] = [
                 {
-                    "A − B": pair_label(pair, self.names),
+                    "A − B": pair_label(pair, self.analysis.score_names),
                     "p (non-inferior)": p_cell(pair.p_noninferior),
                 }
                 for pair in self.pairs()
@@ -147,7 +147,7 @@ class Comparisons(PairTests):
         }
 
     def _pair_data(self, pair: Comparison) -> Data:
-        data = pair_data(pair, self.names)
+        data = pair_data(pair, self.analysis.score_names)
         data["average_precision_difference"] = as_data(self.precision_difference(pair), "p")
         if calls := self.at_cutoffs(pair):
             data["sensitivity_difference"] = as_data(calls.sensitivity, "p")

@@ -51,13 +51,9 @@ def _metrics(scene: Scene) -> Chart:
     return Chart(x=x_axis, y=replace(y_axis, high=HEADROOM), layers=layers, tracks=[axis])
 
 
-def _in_development(scene: Scene) -> Scene:
-    """The cutoff was chosen there, whichever data are on show."""
-    return replace(scene, look=replace(scene.look, development=True))
-
-
 def _stability(scene: Scene) -> Chart:
-    scene = _in_development(scene)
+    # The cutoff was chosen there, whichever data are on show.
+    scene = scene.in_development
     axis, choice = along_score.score_axis(scene), CutoffChoice(scene.findings, scene.active)
     layers: list[Layer] = []
     if near := choice.nearly_as_good():
@@ -83,7 +79,7 @@ def _stability(scene: Scene) -> Chart:
 
 
 def _stability_marks(scene: Scene) -> list[Layer]:
-    scene = _in_development(scene)
+    scene = scene.in_development
     return along_score.cutoff_line(scene, along_score.score_axis(scene), 0, 1)
 
 

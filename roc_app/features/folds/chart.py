@@ -21,11 +21,6 @@ from roc_app.stats.folds import RATE_GRID, FoldCurves
 MOST_THIN_CURVES = 30
 
 
-def _in_development(scene: Scene) -> Scene:
-    """Validation data have no folds."""
-    return replace(scene, look=replace(scene.look, development=True))
-
-
 def _judged(scene: Scene) -> Iterator[tuple[int, Marker, InFolds]]:
     result = Folds(scene.findings)
     for index, marker in enumerate(scene.analysis.markers):
@@ -46,7 +41,8 @@ def _thin_curves(folds: FoldCurves, ink: int) -> list[Line]:
 
 
 def _describe(shown: Scene) -> Chart:
-    scene = _in_development(shown)
+    # Validation data have no folds.
+    scene = shown.in_development
     scores = list(_judged(scene))
     fold_count = len(scores[0][2].folds.curves)
     has_room_for_all = fold_count * len(scores) <= MOST_THIN_CURVES
@@ -78,7 +74,7 @@ def _describe(shown: Scene) -> Chart:
 
 def _marks(shown: Scene) -> list[Layer]:
     """Each score's cutoff at the folds' mean sensitivity and specificity."""
-    scene = _in_development(shown)
+    scene = shown.in_development
     marks: list[Layer] = []
     for ink, marker, judged in _judged(scene):
         cutoff = scene.analysis.cutoffs[ink]

@@ -137,10 +137,6 @@ class Folds(DerivedCurve[InFolds]):
         return comparison.Comparisons(self.findings).without_invalid_tests(found)
 
     @property
-    def _names(self) -> list[str]:
-        return [marker.name for marker in self.analysis.markers]
-
-    @property
     def _folds_in_words(self) -> str:
         assignment = self.assignment
         text = f"{len(assignment.names):,} cross-validation folds"
@@ -189,7 +185,7 @@ class Folds(DerivedCurve[InFolds]):
         ]
         tables = [ResultTable.of_columns(MEANS_TABLE, self.columns(_cells), notes)]
         if pairs := self.pairs():
-            rows = auc_rows(pairs, self._names)
+            rows = auc_rows(pairs, self.analysis.score_names)
             note = f"Paired within folds, on the rows with both scores.{holm_note(pairs)}"
             tables.append(ResultTable.of_rows(DIFFERENCES_TABLE, rows, [note]))
         return [*tables, self._each_fold()]
@@ -223,7 +219,7 @@ class Folds(DerivedCurve[InFolds]):
         return {"folds": data}
 
     def data(self) -> Data:
-        return {"fold_comparisons": [pair_data(p, self._names) for p in self.pairs()]}
+        return {"fold_comparisons": [pair_data(p, self.analysis.score_names) for p in self.pairs()]}
 
     def methods(self, cite: Cite) -> list[str]:
         text = (
@@ -264,7 +260,7 @@ class Folds(DerivedCurve[InFolds]):
         return [f"{self._mean_in_words(index)} The rest of this page pools all folds.".strip()]
 
     def paragraphs(self) -> list[str]:
-        pairs, names = self.pairs(), self._names
+        pairs, names = self.pairs(), self.analysis.score_names
         if len(pairs) > comparison.MOST_PAIRS_IN_TEXT:
             return [f"The table “{DIFFERENCES_TABLE}” compares each pair of scores."]
         sentences = []

@@ -15,10 +15,6 @@ class Differences(Result):
     def applies(self) -> bool:
         return Horizons(self.findings).applies() and Comparisons(self.findings).applies()
 
-    @property
-    def names(self) -> list[str]:
-        return [marker.name for marker in self.analysis.markers]
-
     def pairs_by_time(self) -> dict[float, list[Comparison]]:
         comparisons = Comparisons(self.findings)
         horizons = Horizons(self.findings).by_time
@@ -29,7 +25,7 @@ class Differences(Result):
         rows: list[Cells] = [
             {"Horizon": timing.text(time), **row}
             for time, pairs in pairs_by_time.items()
-            for row in auc_rows(pairs, self.names)
+            for row in auc_rows(pairs, self.analysis.score_names)
         ]
         if len(pairs_by_time) < 2 or not rows:
             return []
@@ -43,9 +39,10 @@ class Differences(Result):
     def paragraphs(self) -> list[str]:
         """The first horizon's differences are in the paragraph before."""
         timing, comparisons = Horizons(self.findings).timing, Comparisons(self.findings)
+        names = self.analysis.score_names
         sentences = [
             f"At {timing.text(time)}{wording.in_data(self.analysis)}, the AUC of "
-            f"{self.names[pair.a]} minus that of {self.names[pair.b]} was "
+            f"{names[pair.a]} minus that of {names[pair.b]} was "
             f"{comparisons.difference_in_words(pair, pairs)}."
             for time, pairs in self.pairs_by_time().items()
             if time != self.spec.design.horizons[0]
@@ -59,7 +56,7 @@ class Differences(Result):
 
     def data(self) -> Data:
         comparisons = [
-            {"time": time, **pair_data(pair, self.names)}
+            {"time": time, **pair_data(pair, self.analysis.score_names)}
             for time, pairs in self.pairs_by_time().items()
             for pair in pairs
         ]

@@ -98,7 +98,7 @@ class ScoresInSubgroups(OfSubgroups):
         return [] if self._is_short(contests) else list(map(self._aucs, contests))
 
     def _aucs(self, contest: Contest) -> ResultTable:
-        names = [marker.name for marker in self.analysis.markers]
+        names = self.analysis.score_names
         has_several = len(self.analysis.markers) > 2
         rows = []
         for name, pair in zip(self.split.levels.names, contest.comparisons, strict=True):
@@ -167,7 +167,7 @@ class ScoresInSubgroups(OfSubgroups):
 
     def data(self) -> Data:
         contests, found = self.contests(), []
-        names = [marker.name for marker in self.analysis.markers]
+        names = self.analysis.score_names
         calls, adjusted = self.at_cutoffs(contests), _adjusted(contests)
         for position, contest in enumerate(contests):
             groups = [

@@ -24,6 +24,8 @@ from roc_app.gui.state.splitting import is_measurement
 from roc_app.gui.widgets import Choice, Text, boxed, button, check, clear, column, literal, row, tip
 
 MOST_NOTICES = 8
+# By the number of models.
+_MODEL_LINKS = {0: "Combine columns in a model…", 1: "Change the model…"}
 
 
 class DataPanel(QWidget):
@@ -118,8 +120,7 @@ class DataPanel(QWidget):
         self.complete.setChecked(project.spec.complete_rows)
         self.complete.setVisible(project.spec.complete_rows or latest.scores_lack_different_rows)
         self.split.setVisible(state.is_current and is_measurement(table, project.spec.get(GROUP)))
-        labels = ("Combine columns in a model…", "Change the model…", "Change the selected model…")
-        self.model.setText(labels[min(len(project.spec.models), 2)])
+        self.model.setText(_MODEL_LINKS.get(len(project.spec.models), "Change the selected model…"))
         scene = state.scene() if state.is_current else None
         marker = scene.marker if scene else None
         data_name = scene.analysis.data_name if scene else ""
