@@ -33,6 +33,14 @@ from PySide6.QtWidgets import (
 )
 
 W = TypeVar("W", bound=QWidget)
+# The type scale, as multiples of the system's font. Body text is 1.
+SMALL = 0.9
+TITLE = 1.15
+HEADLINE = 1.6
+# The spacing scale, in pixels: within a group, between groups, and around a panel or a page.
+CLOSE = 4
+APART = 8
+AROUND = 12
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 

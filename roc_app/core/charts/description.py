@@ -14,8 +14,28 @@ from roc_app.core.marker import Marker
 from roc_app.core.spec import Spec
 from roc_app.stats.estimate import Estimate
 
-# A series' number, or a role.
-Ink = int | Literal["text", "muted", "positive", "negative", "paper"]
+
+class Role(Enum):
+    """What a series stands for. Each role has colours of its own."""
+
+    SCORE = auto()
+    # Subgroups, and whatever else divides the rows or repeats a score: readers, folds, horizons.
+    GROUP = auto()
+    MEASURE = auto()
+
+
+@dataclass(frozen=True)
+class Series:
+    """One thing that is drawn in one colour, wherever it appears."""
+
+    role: Role
+    # Which of its role's colours it has.
+    number: int
+    # With its role, this identifies it from one analysis to the next.
+    name: str
+
+
+Ink = int | Series | Literal["text", "muted", "positive", "negative", "paper"]
 Range = tuple[float, float]
 
 

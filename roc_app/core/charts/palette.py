@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from roc_app.core.charts.description import Ink
+from roc_app.core.charts.description import Ink, Series
 
 # Lengths on and off, in line widths. The last is for reference lines.
 DASHES: tuple[tuple[float, ...], ...] = ((), (4, 1.6), (1, 1.4), (5, 1.5, 1, 1.5), (8, 2), (3, 3))
@@ -24,6 +24,8 @@ class Palette:
     paper: str
 
     def colour(self, ink: Ink) -> str:
+        if isinstance(ink, Series):
+            ink = ink.number
         return (
             self.series[ink % len(self.series)] if isinstance(ink, int) else str(getattr(self, ink))
         )

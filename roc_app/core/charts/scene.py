@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 import numpy as np
 
 from roc_app.core.analysis import Analysis
-from roc_app.core.charts.description import Axis, Chart, Layer, Range
+from roc_app.core.charts.description import Axis, Chart, Layer, Range, Role, Series
 from roc_app.core.figure_spec import Look
 from roc_app.core.findings import Findings
 from roc_app.core.formats import left_to_right
@@ -45,6 +45,9 @@ class Scene:
     @property
     def marker(self) -> Marker:
         return self.analysis.markers[self.active]
+
+    def score_ink(self, index: int) -> Series:
+        return Series(Role.SCORE, index, self.analysis.spec.scores[index].column)
 
     @property
     def chart_kinds(self) -> dict[str, "ChartKind"]:
