@@ -127,7 +127,8 @@ def main() -> None:
     else:
         python = environment(".venv", "requirements-dev.txt")
         if task == "test":
-            run(python, "-m", "pytest", *arguments, cwd=ROOT)
+            on_every_core = ("--numprocesses=auto", "--dist=worksteal")
+            run(python, "-m", "pytest", *on_every_core, *arguments, cwd=ROOT)
         else:
             for tool in ("ruff check", "ruff format --check", "mypy"):
                 run(python, "-m", *tool.split(), cwd=ROOT)
