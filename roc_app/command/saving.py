@@ -60,6 +60,7 @@ _FIGURE_FIELDS = (
     _look("axis_rates", "rates", "true and false positive rate, recall and precision as axes"),
     _look("axis_log", "log_axis", "a logarithmic axis for the score"),
     _look("label_cutoffs", "label_cutoffs", "label points along the curve"),
+    _look("shade_area", "shade_area", "shade the area under the selected score’s curve"),
     _look("no_cutoff_marks", "mark_cutoff", "leave the cutoff off the figure", sets=False),
     _look("development", "development", "show the development data, not the validation data"),
 )

@@ -29,6 +29,8 @@ class Look:
     """Choices of presentation, which change no number."""
 
     label_cutoffs: bool = False
+    # Under the selected score's ROC and precision-recall curves.
+    shade_area: bool = False
     mark_cutoff: bool = True
     # Where there are validation data, they are shown unless this is set.
     development: bool = False

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from roc_app.arrays import Ints
+from roc_app.arrays import Floats, Ints
 from roc_app.core import formats, wording
 from roc_app.core.charts import along_score
 from roc_app.core.charts.curves import (
@@ -19,6 +19,7 @@ from roc_app.core.charts.curves import (
     tracks_of,
 )
 from roc_app.core.charts.description import (
+    Area,
     Axis,
     Chart,
     Dots,
@@ -37,6 +38,8 @@ from roc_app.features.areas import Areas, average_precision
 from roc_app.stats.rules import Goal
 
 CUTOFF_LABELS = 9
+# Fainter than a confidence band, which may lie over it.
+SHADE_OPACITY = 0.1
 # People in the larger class, and at one score, up to which each is drawn as a dot.
 MOST_DOTS, MOST_STACKED = 150, 12
 # The top of the distribution's axis, which leaves room for the cutoff's label.
@@ -48,7 +51,33 @@ def _roc(scene: Scene) -> Chart:
     named = [(scene.legend_name(marker), marker) for marker in scene.analysis.markers]
     chart = roc_chart(scene, named, can_pick=True, auc_name=Areas(scene.findings).auc_name)
     added = [*_best_youden(scene), *_cutoff_labels(scene, roc_points, BELOW_RIGHT)]
-    return replace(chart, layers=chart.layers + added)
+    return replace(chart, layers=_under_roc(scene) + chart.layers + added)
+
+
+def _under_roc(scene: Scene) -> list[Layer]:
+    if not scene.look.shade_area:
+        return []
+    panel = scene.marker.result.panel
+    if panel and panel.readers:
+        return [_shade(scene, *panel.average_curve)]
+    return [_shade(scene, *_selected_curve(scene, roc_points))]
+
+
+def _under_pr(scene: Scene) -> list[Layer]:
+    """Each precision holds back to the recall before it, so the area is the average precision."""
+    if not scene.look.shade_area:
+        return []
+    recall, precision = _selected_curve(scene, pr_points)
+    return [_shade(scene, recall.repeat(2)[1:-1], np.nan_to_num(precision[1:]).repeat(2))]
+
+
+def _selected_curve(scene: Scene, points: Points) -> tuple[Floats, Floats]:
+    track = CurveTrack.of(scene.active, scene.marker, points, scene.zoom)
+    return points(scene.marker, track.rows)
+
+
+def _shade(scene: Scene, x: Floats, y: Floats) -> Area:
+    return Area(x, np.zeros(len(x)), y, scene.score_ink(scene.active), SHADE_OPACITY)
 
 
 def _best_youden(scene: Scene) -> list[Layer]:
@@ -85,7 +114,7 @@ def _pr(scene: Scene) -> Chart:
     if scene.analysis.spec.settings.prevalence:
         baseline = "Assumed prevalence"
     baseline += f" {formats.percent(prevalence)}"
-    layers: list[Layer] = [reference_line([0, 1], [prevalence, prevalence], baseline)]
+    layers = [*_under_pr(scene), reference_line([0, 1], [prevalence, prevalence], baseline)]
     for track in tracks:
         area = average_precision(scene.findings, track.marker)
         label = LegendEntry(scene.name(track.marker), "AP", area)

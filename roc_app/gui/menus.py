@@ -260,12 +260,19 @@ class Menus:
         def toggle_labels() -> None:
             state.change_look(label_cutoffs=not is_labelled())
 
+        def is_shaded() -> bool:
+            return state.project is not None and state.project.figure.look.shade_area
+
+        def toggle_shade() -> None:
+            state.change_look(shade_area=not is_shaded())
+
         def has_bands() -> bool:
             return state.spec.get(BANDS)
 
         self._add_pages(menu)
         menu.addSeparator()
         on_curves = partial(self._is_page, MainPage.CURVES)
+        add("Shade the &area", toggle_shade, when=on_curves, checked=is_shaded)
         add("&Label cutoffs", toggle_labels, "Ctrl+L", on_curves, is_labelled)
         add("Confidence &bands", state.toggle_bands, "Ctrl+B", on_curves, has_bands)
         self._fill_score_axes(menu.addMenu("&Score axis"))

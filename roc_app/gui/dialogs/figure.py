@@ -33,6 +33,7 @@ AUTOMATIC_HEIGHT = 39
 _LOOKS = {
     "mark_cutoff": "Mark the cutoff",
     "label_cutoffs": "Label cutoffs",
+    "shade_area": "Shade the area",
     "percent": "Axes in percent",
     "rates": "“True positive rate”",
 }
