@@ -25,7 +25,9 @@ UNUSED_FILES = re.compile(
     r"arrow_(python_)?(flight|azure|gcs|s3)|pyarrow/_(azure|gcs|s3)fs"
     r"|pyarrow/(include|src|tests)/|\.(pxd|pyx|pxi|pyi|h|lib)$"
     r"|Qt6?(Network|Qml|Quick|Pdf|VirtualKeyboard|EglF)|/translations/|opengl32sw"
-    r"|plugins/(tls|networkinformation|egldeviceintegrations|generic|imageformats|iconengines)/"
+    r"|plugins/(tls|networkinformation|egldeviceintegrations|generic)/"
+    # The icons are SVG.
+    r"|plugins/(imageformats|iconengines)/(?!(lib)?qsvg)"
     r"|platforms/libq(vnc|linuxfb|eglfs|minimal|vkkhr)|libqgtk3|virtualkeyboard"
     r"|mpl-data/(sample_data|images)/|make_examples"
 )

@@ -20,6 +20,7 @@ from roc_app.gui import theme
 from roc_app.gui.app import start
 from roc_app.gui.canvas.pages import ChartPage
 from roc_app.gui.dialogs.help import Help
+from roc_app.gui.icons import ICON_SIZE, icon
 from roc_app.gui.window import Window
 from roc_app.output.export import export
 from roc_app.progress import unwatched
@@ -97,6 +98,7 @@ def _calculator_checks(window: Window, folder: Path) -> Iterator[tuple[str, bool
 
 
 def _checks(window: Window, folder: Path) -> Iterator[tuple[str, bool]]:
+    yield "draw the icons", not icon("open").pixmap(ICON_SIZE).isNull()
     small = Spec(outcome="y", positive=("1",), scores=(Score("s"),))
     for extension in FORMATS.split():
         path = bundled("resources") / "formats" / f"small.{extension}"

@@ -6,14 +6,25 @@ from PySide6.QtWidgets import QApplication
 
 from roc_app.bundled import bundled
 from roc_app.core.charts.palette import DARK, LIGHT, Palette
+from roc_app.gui.control_style import CONTROLS
 
+ICONS = bundled("resources") / "icons"
+# Of every control's corners, in pixels.
+RADIUS = 5
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 _SURFACES = {
     LIGHT: {
+        "text": LIGHT.text,
+        "muted": "#5c6775",
+        "accent": "#006cab",
+        "ticked": "#006cab",
+        "paper": LIGHT.paper,
         "window": "#f4f6f8",
-        "button": "#fdfdfe",
-        "line": "#d3d9e0",
-        "box": "#9aa4b0",
+        "button": "#ffffff",
+        "hover": "#e6eaef",
+        "line": "#dbe0e6",
+        "edge": "#c3cbd4",
+        "box": "#838e9b",
         "stripe": "#f7f9fb",
         "note": "#fff6e0",
         "problem": "#fde9e7",
@@ -21,9 +32,16 @@ _SURFACES = {
         "left_out": "#eceff2",
     },
     DARK: {
+        "text": DARK.text,
+        "muted": "#a5afbc",
+        "accent": "#5fb9ec",
+        "ticked": "#1a7fc0",
+        "paper": DARK.paper,
         "window": "#252a32",
         "button": "#323944",
-        "line": "#414955",
+        "hover": "#353d48",
+        "line": "#3b434e",
+        "edge": "#505a68",
         "box": "#76808e",
         "stripe": "#21262d",
         "note": "#463b1e",
@@ -35,16 +53,16 @@ _SURFACES = {
 _STYLE = """
 QToolBar {{ border: 0; border-bottom: 1px solid {line}; padding: 2px 6px; spacing: 2px;
     background: {window}; }}
-QToolBar QToolButton {{ padding: 4px 9px; border: 0; border-radius: 4px; }}
+QToolBar QToolButton {{ padding: 4px 9px; border: 0; border-radius: {radius}; }}
 QToolBar QToolButton:hover, QToolBar QToolButton:focus {{ background: {line}; }}
 QToolBar QToolButton:checked {{ background: {tint}; color: {accent}; }}
-QToolBar QToolButton::menu-indicator {{ image: none; }}
 QToolBar #page {{ padding: 4px 20px; font-weight: bold; background: {paper};
     border: 1px solid {line}; }}
 QToolBar #page:hover, QToolBar #page:focus {{ border-color: {accent}; }}
 QToolBar #page:checked {{ background: {accent}; border-color: {accent}; color: {paper}; }}
 QToolBar #page:disabled {{ background: {window}; color: {box}; }}
-#segment {{ border: 1px solid transparent; border-radius: 4px; padding: 3px 9px; color: {muted}; }}
+#segment {{ border: 1px solid transparent; background: transparent; padding: 4px 9px;
+    color: {muted}; }}
 #segment:hover, #segment:focus {{ border-color: {box}; }}
 #segment:checked {{ background: {tint}; color: {accent}; border-color: {accent}; }}
 #tools {{ background: {window}; border-bottom: 1px solid {line}; }}
@@ -57,42 +75,28 @@ QToolBar #page:disabled {{ background: {window}; color: {box}; }}
 #data QTableCornerButton::section {{ border-bottom: 1px solid {line}; }}
 #asking {{ background: {note}; border-bottom: 1px solid {line}; }}
 #failing {{ background: {problem}; border-bottom: 1px solid {line}; }}
-#answer {{ background: {paper}; color: {accent}; border: 1px solid {accent}; border-radius: 5px;
-    padding: 4px 12px; }}
+#answer {{ background: {paper}; color: {accent}; border: 1px solid {accent}; padding: 4px 12px; }}
 #answer:hover, #answer:focus {{ background: {accent}; color: {paper}; }}
 #aside {{ border: 0; color: {accent}; padding: 4px 6px; background: transparent; }}
 #aside:hover, #aside:focus {{ text-decoration: underline; }}
-QTabWidget::pane {{ border: 0; border-top: 1px solid {line}; }}
-QTabBar::tab {{ padding: 5px 9px; border: 0; border-bottom: 2px solid transparent;
-    color: {muted}; }}
-QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
-QTabBar::tab:focus {{ background: {tint}; }}
-QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{ width: 12px; height: 12px;
-    border: 1px solid {box}; border-radius: 2px; background: {paper}; }}
-QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{ width: 12px; height: 12px;
-    border: 1px solid #0072b2; border-radius: 2px; background: #0072b2; image: url("{tick}"); }}
-QCheckBox::indicator:checked:focus {{ border-color: {text}; }}
-QCheckBox::indicator:unchecked:focus {{ border-color: {accent}; background: {tint}; }}
-#more {{ border: 0; border-radius: 4px; padding: 2px 5px; color: {accent}; font-weight: bold; }}
+#more {{ border: 0; padding: 2px 5px; color: {accent}; font-weight: bold; }}
 #more:hover, #more:focus {{ background: {tint}; }}
-#more::menu-indicator {{ image: none; }}
-QSplitter::handle {{ background: {line}; }}
-#note {{ background: {note}; border-radius: 5px; }}
-#problem {{ background: {problem}; border-radius: 5px; }}
-#question {{ background: {tint}; border-radius: 5px; }}
+#note {{ background: {note}; border-radius: {radius}; }}
+#problem {{ background: {problem}; border-radius: {radius}; }}
+#question {{ background: {tint}; border-radius: {radius}; }}
 #link {{ border: 0; color: {accent}; padding: 1px 0; text-align: left; background: transparent; }}
 #link:hover, #link:focus {{ text-decoration: underline; }}
 #section {{ border: 0; padding: 1px 0; font-weight: bold; background: transparent; }}
 #section:hover, #section:focus {{ color: {accent}; }}
 #link:disabled {{ color: {muted}; }}
-#cell, #card {{ background: {paper}; border: 1px solid {line}; border-radius: 5px; padding: 4px; }}
+#cell, #card {{ background: {paper}; border: 1px solid {line}; padding: 4px; }}
 #cell[right="true"] {{ background: {tint}; }}
 #cell:hover, #cell:focus, #card:hover, #card:focus {{ border-color: {accent}; }}
 #drop {{ border: 2px dashed {line}; border-radius: 10px; background: {paper}; }}
-#primary {{ background: {accent}; color: {paper}; border: 2px solid {accent};
-    border-radius: 5px; padding: 4px 16px; font-weight: bold; }}
+#primary {{ background: {accent}; color: {paper}; border: 2px solid {accent}; padding: 3px 16px;
+    font-weight: bold; }}
 #primary:focus {{ border-color: {text}; }}
-#primary:disabled {{ background: {line}; border-color: {line}; }}
+#primary:disabled {{ background: {hover}; border-color: {hover}; color: {muted}; }}
 """
 
 
@@ -108,29 +112,20 @@ def apply_theme(app: QApplication, theme: str) -> None:
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     ink = DARK if theme == "dark" or (theme == "system" and system_is_dark) else LIGHT
     surfaces = _SURFACES[ink]
-    accent = ink.colour(0)
     role = QPalette.ColorRole
     palette = QPalette(QColor(surfaces["button"]), QColor(surfaces["window"]))
     for roles, colour in (
         ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), ink.text),
         ((role.Base, role.ToolTipBase, role.HighlightedText), ink.paper),
-        ((role.Highlight, role.Link, role.Accent), accent),
-        ((role.PlaceholderText,), ink.muted),
+        ((role.Highlight, role.Link, role.Accent), surfaces["accent"]),
+        ((role.PlaceholderText,), surfaces["muted"]),
         ((role.AlternateBase,), surfaces["stripe"]),
     ):
         for part in roles:
             palette.setColor(part, QColor(colour))
     for part in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, part, QColor(ink.muted))
+        palette.setColor(QPalette.ColorGroup.Disabled, part, QColor(surfaces["muted"]))
     app.setStyle("Fusion")
     app.setPalette(palette)
-    app.setStyleSheet(
-        _STYLE.format(
-            tick=(bundled("resources") / "tick.png").as_posix(),
-            accent=accent,
-            text=ink.text,
-            muted=ink.muted,
-            paper=ink.paper,
-            **surfaces,
-        )
-    )
+    sheet = CONTROLS + _STYLE
+    app.setStyleSheet(sheet.format(icons=ICONS.as_posix(), radius=f"{RADIUS}px", **surfaces))

@@ -28,9 +28,12 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
+
+from roc_app.gui.icons import icon
 
 W = TypeVar("W", bound=QWidget)
 # The type scale, as multiples of the system's font. Body text is 1.
@@ -119,6 +122,15 @@ def button(text: str, action: Callable[[], object], kind: str = "", help: str = 
     return made
 
 
+def icon_button(icon_name: str, name: str, action: Callable[[], object]) -> QToolButton:
+    """`name` is its tooltip, and what a screen reader says."""
+    made = named(QToolButton(), name)
+    made.setIcon(icon(icon_name))
+    made.setToolTip(tip(name))
+    made.clicked.connect(lambda: action())
+    return made
+
+
 def check(text: str, action: Callable[[bool], object], help: str = "") -> QCheckBox:
     """The action runs when the user clicks, not when the state is shown."""
     made = QCheckBox(text)
@@ -141,7 +153,6 @@ class Choice(QComboBox):
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(characters)
         # A plain list with even rows opens at once, even with 100,000 columns.
-        self.setStyleSheet("QComboBox { combobox-popup: 0; }")
         self.setMaxVisibleItems(16)
         view = QListView()
         self._texts = QStringListModel(self)
