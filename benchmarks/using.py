@@ -101,7 +101,7 @@ class User:
         elif path.suffix in (".pdf", ".docx"):
             saving.save_report()
         else:
-            saving.save_figure(path.suffix, self.window)
+            saving.save_figure()
 
 
 def _peak_memory() -> int:

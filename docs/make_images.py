@@ -12,7 +12,6 @@ from roc_app.cli import main
 from roc_app.core.examples import EXAMPLES
 from roc_app.core.steps.formulas.steps import Where
 from roc_app.gui.app import start
-from roc_app.gui.dialogs.figure import FigureDialog
 from roc_app.gui.state.pages import MainPage
 
 IMAGES = Path(__file__).parent / "images"
@@ -48,10 +47,8 @@ if __name__ == "__main__":
         shoot(window.start.content, "start.png")
         window.state.open(pad.path, pad.spec)
         shoot(window, "main.png")
-        dialog = FigureDialog(window, window.saving)
-        dialog.resize(1080, 560)
-        shoot(dialog, "figure.png")
-        dialog.reject()
+        window.saving.open_figure()
+        shoot(window, "figure.png")
         window.state.edit(lambda project: project.with_steps([Where("age >= 45")]))
         window.state.pages.choose(MainPage.DATA)
         shoot(window, "data.png")

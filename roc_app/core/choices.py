@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from roc_app.core.figure_set import FigureSet
 from roc_app.core.figure_spec import FigureSpec
 from roc_app.core.spec import SecondFile, Spec
 from roc_app.core.steps.naming.columns import Rename
@@ -18,7 +19,7 @@ from roc_app.errors import InputError
 class NamedAnalysis:
     name: str = "Main"
     spec: Spec = field(default_factory=Spec)
-    figure: FigureSpec = field(default_factory=FigureSpec)
+    figures: FigureSet = field(default_factory=FigureSet)
     # The score whose cutoff is selected. If it names none of them, that is the first.
     selected: str = field(default="", compare=False)
     # False while the spec was made for other data, and may name what the table now lacks.
@@ -61,7 +62,7 @@ class Choices:
 
     @property
     def figure(self) -> FigureSpec:
-        return self.analysis.figure
+        return self.analysis.figures.current
 
     @property
     def active(self) -> int:
@@ -78,7 +79,7 @@ class Choices:
         return self.with_analysis(spec=spec)
 
     def with_figure(self, figure: FigureSpec) -> Self:
-        return self.with_analysis(figure=figure)
+        return self.with_analysis(figures=self.analysis.figures.with_current(figure))
 
     # Several analyses
 
@@ -136,7 +137,7 @@ class Choices:
         analyses = []
         for analysis in self.analyses:
             shown = by_name.get(analysis.name, analysis)
-            analyses.append(replace(analysis, figure=shown.figure, selected=shown.selected))
+            analyses.append(replace(analysis, figures=shown.figures, selected=shown.selected))
         return replace(self, names=other.names, analyses=tuple(analyses))
 
     # The data, which all analyses share

@@ -6,6 +6,7 @@ from roc_app.errors import InputError
 
 FIGURE_FORMATS = {".png": "png", ".tif": "tiff", ".tiff": "tiff", ".svg": "svg", ".pdf": "pdf"}
 MAX_PIXELS = 150_000_000
+LEAST_DPI = 20
 MM_PER_INCH = 25.4
 
 
@@ -44,6 +45,7 @@ class Look:
 
 @dataclass(frozen=True, kw_only=True)
 class FigureSpec:
+    name: str = "Figure 1"
     # The keys of kinds of chart. Two or more get letters.
     panels: tuple[str, ...] = ("roc", "pr")
     # None is a single column for one panel, and a double column for more.
@@ -64,7 +66,7 @@ class FigureSpec:
         for name, value, low, high in (
             ("width in mm", self.width_mm, 40, 1000),
             ("height in mm", self.height_mm, 40, 1000),
-            ("resolution in dpi", self.dpi, 20, 2400),
+            ("resolution in dpi", self.dpi, LEAST_DPI, 2400),
             ("font size in points", self.font_size, 4, 48),
         ):
             if value is not None and not low <= value <= high:

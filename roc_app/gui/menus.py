@@ -19,7 +19,6 @@ from roc_app.features.thresholds import THRESHOLDS
 from roc_app.gui.dialogs.analysis_name import ask_analysis_name
 from roc_app.gui.dialogs.classes import ask_classes, has_classes
 from roc_app.gui.dialogs.costs import CostsDialog
-from roc_app.gui.dialogs.figure import FigureDialog
 from roc_app.gui.dialogs.help import Help
 from roc_app.gui.dialogs.model import ask_model
 from roc_app.gui.dialogs.reading import choose_data, show_preview
@@ -175,7 +174,7 @@ class Menus:
         add("&Save project", saving.project.save, Keys.Save, self._can_save_project)
         add("Save project &as…", saving.project.save_as, "Ctrl+Shift+S", self._can_save_project)
         menu.addSeparator()
-        add("Save &figure…", partial(FigureDialog, window, saving), "Ctrl+E", self._has_results)
+        add("Save &figure…", saving.offer_figure, "Ctrl+E", self._has_results)
         add("Save re&port…", saving.save_report, "Ctrl+R", self._has_results)
         add("Save &tables…", partial(ask_tables, window, saving), "Ctrl+T", self._has_results)
         menu.addSeparator()

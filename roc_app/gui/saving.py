@@ -1,7 +1,7 @@
 """Asking where to save, and saving or copying off the GUI thread."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,7 +10,6 @@ from PySide6.QtGui import QImage, QImageReader
 from PySide6.QtWidgets import QApplication, QWidget
 
 from roc_app.command.copying import as_command
-from roc_app.core.cache import Pace
 from roc_app.core.charts.scene import Scene
 from roc_app.core.figure_spec import FigureSpec
 from roc_app.errors import InputError
@@ -18,6 +17,7 @@ from roc_app.gui.dialogs import files
 from roc_app.gui.preferences import Preferences
 from roc_app.gui.project_saving import ProjectSaving
 from roc_app.gui.state import State
+from roc_app.gui.state.pages import MainPage
 from roc_app.output.export import export
 from roc_app.output.paper import text_for_a_paper
 from roc_app.progress import Progress
@@ -58,46 +58,51 @@ class Saving:
         assert scene is not None
         return scene
 
-    def current_figure(self) -> FigureSpec:
-        """The saved figure, but with the charts on screen if it has none of those."""
-        scene = self._scene()
-        figure = self.state.shown_project().figure
-        on_screen = self.state.selection.charts_on_screen
-        panels = figure.panels if set(on_screen) & set(figure.panels) else on_screen
-        return replace(
-            figure,
-            panels=tuple(k for k in panels if k in scene.chart_kinds) or FigureSpec().panels,
+    def _charts_in_sight(self) -> tuple[str, ...]:
+        """Those of the current figure, unless it has none of the charts on the Curves page."""
+        panels = self.state.figures.shown.panels
+        kinds = self._scene().chart_kinds
+        on_screen = tuple(key for key in self.state.selection.charts_on_screen if key in kinds)
+        if self.state.pages.current is not MainPage.CURVES or set(on_screen) & set(panels):
+            return panels
+        return on_screen or panels
+
+    def _figure_of(self, charts: Sequence[str]) -> FigureSpec:
+        figures = self.state.figures
+        panels = tuple(charts) or self._charts_in_sight()
+        return (
+            figures.shown
+            if panels == figures.shown.panels
+            else figures.kept.showing(panels).current
         )
 
-    def render(
-        self,
-        slot: str,
-        figure: FigureSpec,
-        done: Callable[[QImage], object],
-        failed: Callable[[InputError], object] | None = None,
-        *,
-        hurried: bool = False,
-    ) -> None:
-        """A hurried figure does not wait for a long resampling."""
+    def open_figure(self, charts: Sequence[str] = ()) -> None:
+        """Goes to the Figure page, with these kinds of chart, or else with those in sight."""
+        self.state.figures.open(charts or self._charts_in_sight())
+
+    def offer_figure(self) -> None:
+        """Shows the figure first. Once it is in sight, asks where to save it."""
+        if self.state.pages.current is MainPage.FIGURE:
+            self.save_figure()
+        else:
+            self.open_figure()
+
+    def copy_figure(self, charts: Sequence[str] = ()) -> None:
+        """The figure of these kinds of chart, or else of those in sight."""
         scene = self._scene()
-        skips_resampling = hurried and self.state.spec.resampling == "always"
+        figure = self._figure_of(charts)
 
         def work(progress: Progress) -> QImage:
             from roc_app.output.figure import render_figure
 
             findings = scene.whole.for_worker(progress)
-            if skips_resampling:
-                findings = replace(findings, defer=lambda job: job.pace is Pace.RESAMPLING)
             return as_image(render_figure(replace(scene, whole=findings), figure, "png"))
 
-        self.state.tasks.start(slot, "Drawing the figure", work, done, failed)
-
-    def copy_figure(self, figure: FigureSpec | None = None) -> None:
         def done(image: QImage) -> None:
             QApplication.clipboard().setImage(image)
             self.state.reported.emit("Copied the figure.")
 
-        self.render("copy", figure or self.current_figure(), done)
+        self.state.tasks.start("copy", "Drawing the figure", work, done)
 
     def copy_text(self) -> None:
         scene = self._scene()
@@ -126,9 +131,16 @@ class Saving:
         advice = "" if file else " Put the data in a file, and name it in place of FILE."
         self.state.reported.emit(f"Copied the command.{advice}")
 
-    def save_figure(self, extension: str, parent: QWidget) -> bool:
-        self.figure_extension = extension
-        return self._save(parent, "Save figure", f"figure{extension}", FIGURE_KINDS, as_figure=True)
+    def save_figure(self, charts: Sequence[str] = ()) -> bool:
+        """The figure of these kinds of chart, or else of those in sight."""
+        figure = self._figure_of(charts)
+        words = (
+            re.findall(r"\w+", figure.name.lower())
+            if len(self.state.figures.kept.specs) > 1
+            else []
+        )
+        ending = (" ".join(words) or "figure") + self.figure_extension
+        return self._save(self.window, "Save figure", ending, FIGURE_KINDS, figure=figure)
 
     def save_report(self) -> bool:
         return self._save(self.window, "Save report", "report.pdf", REPORT_KINDS)
@@ -165,7 +177,7 @@ class Saving:
         ending: str,
         kinds: dict[str, str],
         *,
-        as_figure: bool = False,
+        figure: FigureSpec | None = None,
         tables: Sequence[str] = (),
     ) -> bool:
         state = self.state
@@ -177,10 +189,10 @@ class Saving:
 
         def work(progress: Progress) -> Path:
             export(
-                project,
+                project.with_figure(figure) if figure else project,
                 findings.for_worker(progress),
                 target,
-                as_figure=as_figure,
+                as_figure=figure is not None,
                 tables=tables,
                 progress=progress,
             )

@@ -10,7 +10,7 @@ from roc_app.gui.canvas.pages import CHART_PAGES, ChartPage
 from roc_app.gui.lazy_tabs import LazyTabs
 from roc_app.gui.panels.data_panel import DataPanel
 from roc_app.gui.panels.inspector import Inspector
-from roc_app.gui.state import State
+from roc_app.gui.saving import Saving
 from roc_app.gui.state.pages import MainPage
 from roc_app.gui.tables.pages import TABLE_PAGES
 from roc_app.gui.widgets import scrolled
@@ -20,9 +20,10 @@ if TYPE_CHECKING:
 
 
 class Workspace(QSplitter):
-    def __init__(self, state: State, analysis_actions: QMenu) -> None:
+    def __init__(self, saving: Saving, analysis_actions: QMenu) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
-        self.state = state
+        self.saving = saving
+        self.state = state = saving.state
         self.data = DataPanel(state, analysis_actions)
         self.inspector = Inspector(state)
         self.charts = LazyTabs(state, "Charts", CHART_PAGES)
@@ -56,7 +57,7 @@ class Workspace(QSplitter):
     def page(self, page: MainPage) -> QWidget:
         """Built on first use."""
         if page not in self._built:
-            self._built[page] = _BUILDERS[page](self.state)
+            self._built[page] = _BUILDERS[page](self.saving)
             self._stack.addWidget(self._built[page])
         return self._built[page]
 
@@ -92,11 +93,20 @@ class Workspace(QSplitter):
         self.tables.open(self.charts.key)
 
 
-def _data_page(state: State) -> QWidget:
+def _data_page(saving: Saving) -> QWidget:
     # Imported here, so that a tidy file's curves do not wait for it.
     from roc_app.gui.data_page.page import DataPage
 
-    return DataPage(state)
+    return DataPage(saving.state)
 
 
-_BUILDERS: dict[MainPage, Callable[[State], QWidget]] = {MainPage.DATA: _data_page}
+def _figure_page(saving: Saving) -> QWidget:
+    from roc_app.gui.figure_page.page import FigurePage
+
+    return FigurePage(saving)
+
+
+_BUILDERS: dict[MainPage, Callable[[Saving], QWidget]] = {
+    MainPage.DATA: _data_page,
+    MainPage.FIGURE: _figure_page,
+}

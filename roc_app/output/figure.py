@@ -6,18 +6,21 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from numpy.typing import NDArray
 
 from roc_app.core import formats, wording
 from roc_app.core.charts.description import Chart, Dots, Layer, LegendEntry, Note
 from roc_app.core.charts.palette import GREY, LIGHT
 from roc_app.core.charts.placement import legend_entries
 from roc_app.core.charts.scene import ChartKind, Scene
-from roc_app.core.figure_spec import MAX_PIXELS, FigureSpec
+from roc_app.core.figure_spec import LEAST_DPI, MAX_PIXELS, FigureSpec
 from roc_app.errors import InputError
 from roc_app.output.figure_layout import compose
 from roc_app.output.fonts import Typeface, fonts_for
@@ -48,13 +51,34 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
+@dataclass(frozen=True, eq=False)
+class Preview:
+    # In the shape (height, width, 4).
+    rgba: NDArray[np.uint8]
+
+
 def render_figure(scene: Scene, spec: FigureSpec, file_format: str) -> bytes:
     """`file_format` is png, tiff, svg or pdf."""
+    return render_charts(*_contents(scene, spec), spec, file_format)
+
+
+def preview_figure(scene: Scene, spec: FigureSpec, room: tuple[int, int]) -> Preview:
+    """The figure that `render_figure` saves, at the resolution that fits in so many pixels."""
+    charts, lines = _contents(scene, spec)
+    with _styled(charts, [spec.title, *lines], spec) as panels:
+        figure = compose(panels, lines, spec)
+        figure.set_dpi(max(min(room / figure.get_size_inches()), LEAST_DPI))
+        canvas: Any = FigureCanvasAgg(figure)
+        canvas.draw()
+        return Preview(np.array(canvas.buffer_rgba()))
+
+
+def _contents(scene: Scene, spec: FigureSpec) -> tuple[list[Chart], list[str]]:
+    """The charts, and the lines of the caption."""
     scene = _for_paper(scene, spec)
     charts = [_chart(scene, key) for key in spec.panels]
     kinds = [scene.chart_kinds[key] for key in spec.panels]
-    lines = _whole_caption(scene, kinds, charts) if spec.caption else []
-    return render_charts(charts, lines, spec, file_format)
+    return charts, _whole_caption(scene, kinds, charts) if spec.caption else []
 
 
 def render_charts(

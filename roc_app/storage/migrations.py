@@ -133,7 +133,9 @@ def _choices_1_to_2(old: Json) -> Json:
         "reading": _reading_1_to_2(reading),
         "steps": [_stack_step(stacked, spec.get("positive", []))] if stacked else [],
         "names": names,
-        "analyses": [{"name": "Main", "spec": spec, "figure": figure, "selected": selected}],
+        "analyses": [
+            {"name": "Main", "spec": spec, "figures": {"specs": [figure]}, "selected": selected}
+        ],
     }
 
 

@@ -48,13 +48,19 @@ def from_json(kind: type[T], text: bytes, migrate: Callable[[Any], Any]) -> T:
 
 def check_choices(choices: Choices) -> None:
     """Raises ValueError for what no annotation catches, such as a key that is unknown."""
-    names = set(map(fold, choices.analysis_names))
-    if len(names) < len(choices.analyses) or choices.current not in range(len(names)):
+    if not _are_told_apart(choices.analysis_names, choices.current):
         raise ValueError("The analyses cannot be told apart.")
     for analysis in choices.analyses:
-        has_known_panels = set(analysis.figure.panels) <= set(CHART_KEYS)
+        figures = analysis.figures
+        if not _are_told_apart(figures.names, figures.position):
+            raise ValueError("The figures cannot be told apart.")
+        has_known_panels = all(set(spec.panels) <= set(CHART_KEYS) for spec in figures.specs)
         if analysis.spec.resampling not in RESAMPLING or not has_known_panels:
             raise ValueError("A saved choice is unknown.")
+
+
+def _are_told_apart(names: list[str], current: int) -> bool:
+    return len(set(map(fold, names))) == len(names) and current in range(len(names))
 
 
 def _exactly(value: object, kind: type) -> object:

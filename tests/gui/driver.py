@@ -6,6 +6,8 @@ from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
+from roc_app.gui.state.pages import MainPage
+
 LEFT = Qt.MouseButton.LeftButton
 
 
@@ -42,6 +44,10 @@ class Driver:
     @property
     def data_view(self):
         return self.space.data_page.table.view
+
+    @property
+    def figure_page(self):
+        return self.space.page(MainPage.FIGURE)
 
     @property
     def cutoff(self):

@@ -122,16 +122,13 @@ def test_a_report_and_tables_are_saved(pad, answer, tmp_path):
 
 def test_the_figure_preview_is_live(pad):
     pad.act("Save figure")
-    dialog = pad.dialog
-    pad.wait_until(lambda: dialog.image is not None)
-    wide = dialog.image
-    assert wide.width() > wide.height()
-    pad.choose(dialog.preset, "single")
-    pad.wait_until(lambda: dialog.image is not wide)
-    assert dialog.image.width() < dialog.image.height()
-    dialog.numbers["font_size"].setValue(40)
-    pad.wait_until(dialog.error.isVisible)
-    assert not dialog.primary.isEnabled()
+    page = pad.figure_page
+    assert page.sheet.image.width() > page.sheet.image.height()
+    pad.choose(page.form.controls["Preset"], "single")
+    assert page.sheet.image.width() < page.sheet.image.height()
+    pad.type(page.form.controls["Font size"], "40")
+    assert "too small for its text" in pad.texts(page)
+    assert not page.bar.save.isEnabled()
 
 
 def test_an_unexpected_error_is_shown_and_logged_and_the_app_lives(pad, monkeypatch, tmp_path):
@@ -190,8 +187,8 @@ def test_the_figure_is_of_the_charts_on_screen(pad):
     for page, panels in (("decision", ("decision", "avoided")), ("roc", ("roc", "pr"))):
         pad.tab(pad.space.charts, page)
         pad.act("Save figure")
-        assert pad.dialog.figure.panels == panels
-        pad.press("Close", pad.dialog)
+        assert pad.state.figures.shown.panels == panels
+        pad.act("Curves")
 
 
 def test_a_figure_larger_than_qt_would_load_is_copied(pad):

@@ -59,11 +59,11 @@ def test_open_a_real_file_click_the_curve_and_save_each_format(app, answer, tmp_
     assert 1 - app.cutoff.specificity.value == pytest.approx(0.5, abs=0.03)
     assert_views_agree(app, data.diagnosis == "malignant", data["mean texture"])
     assert "exploratory" in app.texts(app.inspector)
+    app.act("Save figure")
     for extension in (".png", ".tiff", ".svg", ".pdf"):
         path = answer(tmp_path / f"figure{extension}")
-        app.act("Save figure")
-        app.choose(app.dialog.format, extension)
-        app.press("Save", app.dialog)
+        app.choose(app.figure_page.bar.format, extension)
+        app.press("Save", app.figure_page)
         assert f"Saved {path}" in app.window.statusBar().currentMessage()
     for name in ("figure.png", "figure.tiff"):
         with Image.open(tmp_path / name) as image:

@@ -104,7 +104,7 @@ def test_a_version_1_project_opens_whole(results):
         (lambda m: main(m)["spec"]["options"].update(bands="false"), "damaged"),
         (lambda m: main(m)["spec"].update(at_specificity=float("nan")), "damaged"),
         (lambda m: main(m)["spec"]["scores"][0]["cutoff"].update(kind="value"), "damaged"),
-        (lambda m: main(m)["figure"].update(panels=["pie"]), "damaged"),
+        (lambda m: main(m)["figures"]["specs"][0].update(panels=["pie"]), "damaged"),
         (lambda m: main(m)["spec"]["settings"].update(level=7), "confidence level"),
     ],
 )

@@ -89,6 +89,13 @@ class Document(QObject):
         if self.project is not None:
             self.project = self.project.with_analysis(selected=name)
 
+    def select_figure(self, name: str) -> None:
+        """Nor is this."""
+        if self.project is not None:
+            figures = self.project.analysis.figures.switched_to(name)
+            self.project = self.project.with_analysis(figures=figures)
+            self.restyled.emit()
+
     def adopt(self, project: Project) -> None:
         """Takes a worker's version, with the figures and names that were set meanwhile."""
         self.project = project.with_presentation_of(self.project or project)

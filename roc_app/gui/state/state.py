@@ -25,6 +25,7 @@ from roc_app.gui.state.calculation import Calculation
 from roc_app.gui.state.calculator import Calculator
 from roc_app.gui.state.cutoffs import CutoffGestures
 from roc_app.gui.state.document import Document
+from roc_app.gui.state.figures import Figures
 from roc_app.gui.state.opening import ANSWER_SLOT, DATA_SLOT, RANKING_SLOT, Opening
 from roc_app.gui.state.pages import Pages
 from roc_app.gui.state.selection import Selection
@@ -50,6 +51,7 @@ class State(QObject):
         self.selection = Selection(self.document, self.calculator)
         self.opening = Opening(self.document, self.calculator, self.tasks)
         self.pages = Pages(self.calculator, self.opening)
+        self.figures = Figures(self.document, self.pages, self.scene)
         self.cutoffs = CutoffGestures(self.document, self.calculator, self.selection)
         for signal in (self.document.restyled, self.calculator.changed, self.selection.changed):
             signal.connect(self.changed)

@@ -1,0 +1,1 @@
+"""The Figure page: the saved figure at its true proportions, edited in place."""

@@ -1,0 +1,46 @@
+"""Which of the analysis's figures is on show, and changes to the set of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from roc_app.core.charts.scene import Scene
+from roc_app.core.figure_set import FigureSet
+from roc_app.core.figure_spec import FigureSpec
+from roc_app.gui.state.document import Document
+from roc_app.gui.state.pages import MainPage, Pages
+
+
+class Figures:
+    def __init__(self, document: Document, pages: Pages, scene: Callable[[], Scene | None]) -> None:
+        self._document = document
+        self._pages = pages
+        self._scene = scene
+
+    @property
+    def kept(self) -> FigureSet:
+        project = self._document.project
+        return project.analysis.figures if project else FigureSet()
+
+    @property
+    def shown(self) -> FigureSpec:
+        """The current figure, less any panel that the analysis no longer has."""
+        figure = self.kept.current
+        scene = self._scene()
+        kinds = scene.chart_kinds if scene else {}
+        panels = tuple(key for key in figure.panels if key in kinds)
+        return replace(figure, panels=panels or FigureSpec().panels)
+
+    def open(self, charts: Sequence[str]) -> None:
+        """Goes to the Figure page, with a figure of these kinds of chart."""
+        if tuple(charts) != self.shown.panels:
+            self.change(self.kept.showing(tuple(charts)))
+        self._pages.choose(MainPage.FIGURE)
+
+    def change(self, figures: FigureSet) -> None:
+        project = self._document.project
+        if project is None:
+            return
+        if figures != self.kept:
+            self._document.restyle(project.with_analysis(figures=figures))
+        elif figures.position != self.kept.position:
+            self._document.select_figure(figures.current.name)
