@@ -7,7 +7,7 @@ The focus ring is a border of two pixels, which takes one pixel from the padding
 CONTROLS = """
 QPushButton, QComboBox, QLineEdit, QAbstractSpinBox {{ border: 1px solid {edge};
     border-radius: {radius}; background: {paper}; color: {text}; }}
-QPushButton {{ background: {button}; padding: 4px 12px; icon-size: 14px; }}
+QPushButton {{ background: {button}; padding: 4px 12px; icon-size: 18px 14px; }}
 QComboBox {{ padding: 3px 4px 3px 7px; combobox-popup: 0; qproperty-iconSize: 14px 14px; }}
 QLineEdit {{ padding: 3px 5px; placeholder-text-color: {muted}; }}
 QAbstractSpinBox {{ padding: 1px 5px 2px; }}

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from PySide6.QtCore import QRect, QSize
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPixmap
 
 from roc_app.gui import theme
@@ -32,9 +32,11 @@ class _Tinted(QIconEngine):
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         colour = {QIcon.Mode.Disabled: "box", QIcon.Mode.Selected: "paper"}.get(mode, self._colour)
-        pixmap = self._shape.pixmap(size, 1.0)
+        pixmap = QPixmap(size)
+        pixmap.fill(Qt.GlobalColor.transparent)
         if not pixmap.isNull():
             with QPainter(pixmap) as painter:
+                self._shape.paint(painter, pixmap.rect())
                 painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
                 painter.fillRect(pixmap.rect(), QColor(theme.surface(colour)))
         return pixmap

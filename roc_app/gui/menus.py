@@ -1,12 +1,12 @@
-"""The menus and the toolbar. Each action says when it is available."""
+"""The menus. Each action says when it is available."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QSizePolicy, QToolBar, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from roc_app import __version__
 from roc_app.core.examples import EXAMPLES
@@ -34,12 +34,6 @@ from roc_app.gui.widgets import literal
 
 Keys = QKeySequence.StandardKey
 Condition = Callable[[], object]
-# The pages stand between these two halves.
-_TOOLS_LEFT = (("Open",), ("Undo", "Redo"))
-_TOOLS_RIGHT = (
-    ("Label cutoffs", "Confidence bands"),
-    ("Save figure", "Copy figure", "Copy text for a paper", "Save report", "Save tables"),
-)
 _SCORE_AXES = {None: "By its skew", False: "Plain", True: "Logarithmic"}
 
 
@@ -83,7 +77,6 @@ class Menus:
         self._fill_calculators(bar.addMenu("&Calculators"))
         self._fill_view(bar.addMenu("&View"))
         self._fill_help(bar.addMenu("&Help"))
-        self._add_toolbar()
         state = self.state
         for signal in (state.changed, state.moved, state.tasks.changed, state.pages.changed):
             signal.connect(self.refresh)
@@ -110,6 +103,8 @@ class Menus:
         action.setShortcuts(
             QKeySequence.keyBindings(keys) if isinstance(keys, Keys) else [QKeySequence(keys)]
         )
+        native = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"{name} ({native})" if native else name)
         action.triggered.connect(lambda: run())
         if when:
             self._enabled[action] = when
@@ -117,24 +112,6 @@ class Menus:
             action.setCheckable(True)
             self._checked[action] = checked
         return action
-
-    def _add_toolbar(self) -> None:
-        bar = self.window.addToolBar("Tools")
-        bar.setMovable(False)
-        bar.toggleViewAction().setVisible(False)
-        self._add_tools(bar, _TOOLS_LEFT)
-        bar.addWidget(_stretch())
-        for page in MainPage:
-            bar.addAction(self.actions[page.value])
-            bar.widgetForAction(self.actions[page.value]).setObjectName("page")
-        bar.addWidget(_stretch())
-        self._add_tools(bar, _TOOLS_RIGHT)
-
-    def _add_tools(self, bar: QToolBar, groups: Sequence[Sequence[str]]) -> None:
-        for position, group in enumerate(groups):
-            if position > 0:
-                bar.addSeparator()
-            bar.addActions([self.actions[name] for name in group])
 
     def _has_data(self) -> bool:
         return self.state.project is not None
@@ -284,11 +261,7 @@ class Menus:
             choose = partial(pages.choose, page)
             is_available = partial(pages.is_available, page)
             is_shown = partial(self._is_page, page)
-            action = self._add(
-                menu, f"&{page.value}", choose, f"Ctrl+{number}", is_available, is_shown
-            )
-            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            action.setToolTip(f"{page.value} ({keys})")
+            self._add(menu, f"&{page.value}", choose, f"Ctrl+{number}", is_available, is_shown)
 
     def _is_page(self, page: MainPage) -> bool:
         return self.state.pages.current is page and self.state.pages.is_available(page)
@@ -321,9 +294,3 @@ class Menus:
         self._add(
             menu, "&About", lambda: QMessageBox.about(self.window, "About ROC Workbench", about)
         )
-
-
-def _stretch() -> QWidget:
-    space = QWidget()
-    space.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-    return space

@@ -98,7 +98,8 @@ def _calculator_checks(window: Window, folder: Path) -> Iterator[tuple[str, bool
 
 
 def _checks(window: Window, folder: Path) -> Iterator[tuple[str, bool]]:
-    yield "draw the icons", not icon("open").pixmap(ICON_SIZE).isNull()
+    plus = icon("add").pixmap(ICON_SIZE).toImage()
+    yield "draw the icons", plus.pixelColor(plus.rect().center()).alpha() > 0
     small = Spec(outcome="y", positive=("1",), scores=(Score("s"),))
     for extension in FORMATS.split():
         path = bundled("resources") / "formats" / f"small.{extension}"

@@ -51,16 +51,18 @@ _SURFACES = {
     },
 }
 _STYLE = """
-QToolBar {{ border: 0; border-bottom: 1px solid {line}; padding: 2px 6px; spacing: 2px;
+QToolBar {{ border: 0; border-bottom: 1px solid {line}; padding: 2px 6px 4px;
     background: {window}; }}
-QToolBar QToolButton {{ padding: 4px 9px; border: 0; border-radius: {radius}; }}
-QToolBar QToolButton:hover, QToolBar QToolButton:focus {{ background: {line}; }}
-QToolBar QToolButton:checked {{ background: {tint}; color: {accent}; }}
-QToolBar #page {{ padding: 4px 20px; font-weight: bold; background: {paper};
-    border: 1px solid {line}; }}
-QToolBar #page:hover, QToolBar #page:focus {{ border-color: {accent}; }}
-QToolBar #page:checked {{ background: {accent}; border-color: {accent}; color: {paper}; }}
-QToolBar #page:disabled {{ background: {window}; color: {box}; }}
+QToolBar QToolButton {{ padding: 2px 0; }}
+#export {{ padding-right: 10px; }}
+#export::menu-indicator {{ image: url("{icons}/chevron-down.svg"); width: 12px; height: 12px;
+    subcontrol-position: right center; right: 4px; }}
+#pages {{ background: {hover}; border: 2px solid {hover}; border-radius: 7px; }}
+#page {{ padding: 0 14px; font-weight: bold; }}
+#page:hover {{ color: {accent}; }}
+#page:checked {{ background: {accent}; color: {paper}; }}
+#page:checked:focus {{ border-color: {text}; }}
+#page:disabled {{ font-weight: normal; }}
 #segment {{ border: 1px solid transparent; background: transparent; padding: 4px 9px;
     color: {muted}; }}
 #segment:hover, #segment:focus {{ border-color: {box}; }}

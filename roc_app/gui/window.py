@@ -23,6 +23,7 @@ from roc_app.gui.start_screen import StartScreen
 from roc_app.gui.state import State
 from roc_app.gui.status import Activity, Banner
 from roc_app.gui.theme import apply_theme
+from roc_app.gui.toolbar import Toolbar
 from roc_app.gui.widgets import boxed, column
 
 if TYPE_CHECKING:
@@ -64,6 +65,10 @@ class Window(QMainWindow):
             show_plan_calculator=lambda: self.plan_calculator.present(),
         )
         self.menus = Menus(self, self.saving, self.preferences, commands)
+        self.toolbar = Toolbar(self.menus.actions)
+        self.addToolBar(self.toolbar)
+        self.pages.currentChanged.connect(self._show_toolbar)
+        self._show_toolbar()
         self.setAcceptDrops(True)
         self.setWindowTitle(TITLE)
         if not self.restoreGeometry(self.preferences.layout("window")):
@@ -164,6 +169,10 @@ class Window(QMainWindow):
         box.button(buttons.Discard).clicked.connect(lambda: go_on())
         box.button(buttons.Save).clicked.connect(lambda: self.saving.project.save(go_on))
         box.open()
+
+    def _show_toolbar(self) -> None:
+        """The start screen has its own Open, and no use for the other tools."""
+        self.toolbar.setVisible(self.pages.currentWidget() is not self.start)
 
     def _on_opened(self, source: Source) -> None:
         self.banner.hide()
