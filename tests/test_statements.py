@@ -162,9 +162,9 @@ def test_the_habitual_cutoff_is_counted_in_the_same_thousand(app):
 @pytest.mark.parametrize(
     ("positives", "trade"),
     [
-        (10, "a miss like 13 false alarms"),
+        (10, "a miss like 13 false positives"),
         (70, "a miss like a false"),
-        (112, "alarm like 4 misses"),
+        (112, "positive like 4 misses"),
     ],
 )
 def test_youdens_rule_states_its_trade(app, positives, trade):

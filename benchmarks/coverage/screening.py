@@ -25,6 +25,7 @@ from roc_app.stats.regression import Outcomes
 from roc_app.stats.rules import Goal
 from roc_app.stats.screening import Pool, repeat_picks
 from roc_app.stats.settings import Settings
+from roc_app.stats.terms import CLINICAL
 
 NOISE = Shape("noise", 0.5)
 SETTINGS = Settings(replicates=100)
@@ -101,7 +102,11 @@ def _study(screen: Screen, random: np.random.Generator) -> dict[str, Figure]:
             MEASURES[key].values(each, SETTINGS)
             for each in (result.curve.counts(cutoff.row), table)
         )
-        found[MEASURES[key].heading] = (measures.estimate(key), float(apparent), float(true))
+        found[CLINICAL.say(MEASURES[key].heading)] = (
+            measures.estimate(key),
+            float(apparent),
+            float(true),
+        )
     return found
 
 
@@ -163,7 +168,7 @@ def print_bias(samples: int = 300) -> None:
         line(
             str(screen),
             _means(studies["AUC"]),
-            _means(studies[MEASURES["youden"].heading]),
+            _means(studies[CLINICAL.say(MEASURES["youden"].heading)]),
             coverage,
         )
     heading(

@@ -11,6 +11,7 @@ from roc_app.stats.measures import MEASURES
 from roc_app.stats.paired import Comparison
 from roc_app.stats.ranking import Ranking
 from roc_app.stats.settings import Settings
+from roc_app.stats.terms import CLINICAL
 
 MAX_ROWS = 30
 
@@ -31,7 +32,7 @@ def cutoff(chosen: Cutoff) -> str:
     rows = []
     for key, measure in MEASURES.items():
         estimate = chosen.estimate(key)
-        rows.append([measure.name, _value(estimate), _interval(estimate)])
+        rows.append([CLINICAL.say(measure.name), _value(estimate), _interval(estimate)])
     if chosen.value is None:
         rule = "Nobody is flagged"
     else:

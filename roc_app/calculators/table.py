@@ -24,6 +24,7 @@ from roc_app.stats.design import Independent, SampledCounts
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.settings import PROPORTION_INTERVALS, Settings
+from roc_app.stats.terms import CLINICAL
 
 CELLS = tuple(
     Field(cell, Count(), f"the number of {name.lower()}", label=name, required=True)
@@ -137,7 +138,7 @@ class _Table:
             )
         ]
         measures: Cells = {
-            measure.name: Number(self.measures[key], formats.of_measure(measure))
+            CLINICAL.say(measure.name): Number(self.measures[key], formats.of_measure(measure))
             for key, measure in MEASURES.items()
         }
         after: Cells = {

@@ -6,7 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from roc_app import features
-from roc_app.command import columns, design, models, per_score, reading, settings, steps, subgroups
+from roc_app.command import (
+    columns,
+    design,
+    models,
+    per_score,
+    reading,
+    settings,
+    steps,
+    subgroups,
+    terms,
+)
 from roc_app.command.given import Given, Use, uses_of, with_given
 from roc_app.command.projects import choose_for_project
 from roc_app.core.assumptions import Assumptions
@@ -22,6 +32,7 @@ from roc_app.data.options import Source
 from roc_app.data.table import Table
 from roc_app.errors import InputError
 from roc_app.progress import Progress, unwatched
+from roc_app.stats.terms import CLINICAL
 from roc_app.storage.project import is_project, open_project
 from roc_app.storage.reconnecting import for_file, read_for, reconnect, why_apart
 
@@ -35,6 +46,7 @@ GROUPS = {
     "intervals": settings.OPTIONS,
     "models": models.OPTIONS,
     "further results": tuple(features.OPTIONS.values()),
+    "wording": (terms.OPTION,),
 }
 OPTIONS = {option.name: option for group in GROUPS.values() for option in group}
 _PLAIN_OPTIONS = (*design.OPTIONS, *settings.OPTIONS, *features.OPTIONS.values())
@@ -93,6 +105,7 @@ def _with_choices(
     project: Project, given: Given, progress: Progress
 ) -> tuple[Project, Assumptions]:
     """A choice that the data do not fit is an error here, and is not dropped."""
+    project = replace(project, terms=terms.given_or(project.terms, given))
     project = project.with_data_prepared(progress)
     steps.check_levels(project, given)
     table = project.table
@@ -135,6 +148,8 @@ def uses(choices: Choices) -> Iterator[Use]:
     # The window keeps a horizon, say, while no time is chosen.
     in_effect = [option for option in _PLAIN_OPTIONS if not _is_idle(option, choices.spec)]
     yield from uses_of(in_effect, choices.spec, Spec())
+    if choices.terms != CLINICAL:
+        yield terms.OPTION, choices.terms.key
 
 
 def with_every_column(project: Project, notify: Callable[[str], None]) -> Project:

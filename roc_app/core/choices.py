@@ -13,6 +13,7 @@ from roc_app.core.steps.step import Step
 from roc_app.data.options import ReadOptions
 from roc_app.data.words import fold, quoted
 from roc_app.errors import InputError
+from roc_app.stats.terms import CLINICAL, Terms
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +38,7 @@ class Choices:
     steps: tuple[Step, ...] = ()
     # Labels, for figures and reports only, of a score, the outcome or a class.
     names: tuple[tuple[str, str], ...] = ()
+    terms: Terms = CLINICAL
     analyses: tuple[NamedAnalysis, ...] = (NamedAnalysis(),)
     # The position of the analysis that is shown and exported.
     current: int = 0
@@ -48,6 +50,7 @@ class Choices:
             and self.reading == other.reading
             and self.steps == other.steps
             and self.names == other.names
+            and self.terms == other.terms
         )
 
     # The current analysis
@@ -132,13 +135,13 @@ class Choices:
         return fold(name) in map(fold, self.analysis_names)
 
     def with_presentation_of(self, other: "Choices") -> Self:
-        """With the other's names, figures and selected scores, none of which changes a number."""
+        """With the other's names, terms, figures and selected scores, which change no number."""
         by_name = {analysis.name: analysis for analysis in other.analyses}
         analyses = []
         for analysis in self.analyses:
             shown = by_name.get(analysis.name, analysis)
             analyses.append(replace(analysis, figures=shown.figures, selected=shown.selected))
-        return replace(self, names=other.names, analyses=tuple(analyses))
+        return replace(self, names=other.names, terms=other.terms, analyses=tuple(analyses))
 
     # The data, which all analyses share
 

@@ -59,6 +59,7 @@ class Result:
         self.analysis = findings.analysis
         self.spec = findings.analysis.spec
         self.settings = findings.analysis.spec.settings
+        self.terms = findings.terms
         # What its sentences call those who are counted, and the table's rows.
         self.person_noun = findings.analysis.cohort.person_noun
         self.row_noun = findings.analysis.cohort.row_noun

@@ -19,6 +19,7 @@ from roc_app.progress import Progress, unwatched
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.resampling import CROWDED
+from roc_app.stats.terms import CLINICAL, Terms
 
 T = TypeVar("T")
 # Draws in all replicates of one bootstrap, past which it runs only on request.
@@ -31,6 +32,7 @@ class Findings:
     features: Sequence[Feature]
     cache: Cache
     _: KW_ONLY
+    terms: Terms = CLINICAL
     # Is offered each slow job that has no result yet. True means that nobody waits for it now.
     defer: Callable[[Job], bool] = lambda job: False
     # Whether the user has stopped the deferred jobs.
@@ -48,7 +50,7 @@ class Findings:
         project = project.prepared(progress)
         cache = Cache(earlier.cache if earlier else None, progress)
         analysis = analyze(project.table, project.spec, project.second_table, cache)
-        findings = cls(analysis, features, cache)
+        findings = cls(analysis, features, cache, terms=project.terms)
         results = [result for side in findings.each_sample for _, result in side.results()]
         if not results:
             raise analysis.which_score()
@@ -126,7 +128,7 @@ class Findings:
 
     def for_worker(self, progress: Progress) -> "Findings":
         """It waits for every result, and leaves this cache alone."""
-        return Findings(self.analysis, self.features, self.cache.copy(progress))
+        return Findings(self.analysis, self.features, self.cache.copy(progress), terms=self.terms)
 
     # The features' results
 

@@ -16,6 +16,7 @@ from roc_app.progress import Progress, unwatched
 from roc_app.stats.costs import Costs
 from roc_app.stats.measures import MEASURES, Measure
 from roc_app.stats.rules import Goal
+from roc_app.stats.terms import Phrase, Terms
 
 CUTOFF, STAR = "cutoff", "youden"
 # Rows worked on at once, so that a long table needs no long temporaries.
@@ -25,8 +26,8 @@ BLOCK_ROWS = 1 << 16
 @dataclass(frozen=True)
 class RocColumn:
     key: str
-    heading: str
-    help: str
+    heading: Phrase
+    help: Phrase
     # NaN where undefined.
     numbers: Callable[[Marker, Ints], Floats]
     form: formats.Format = formats.precise
@@ -38,14 +39,15 @@ class RocColumn:
     def applies(self, marker: Marker) -> bool:
         return marker.curve.is_weighted or not self.is_observed
 
-    def title(self, marker: Marker) -> str:
+    def title(self, marker: Marker, terms: Terms) -> str:
+        heading = terms.say(self.heading)
         if self.key == CUTOFF:
-            return marker.scale.heading(self.heading)
+            return marker.scale.heading(heading)
         if self.key in CELL_NAMES:
-            return wording.weighted(marker, self.heading)
+            return wording.weighted(marker, heading)
         prevalence = marker.result.settings.prevalence
         assumed = prevalence is not None and self.follows_prevalence
-        return self.heading + (
+        return heading + (
             f" at {formats.short_percent(prevalence or 0)} prevalence" if assumed else ""
         )
 
@@ -117,11 +119,10 @@ def _bound(measure: Measure, end: int) -> RocColumn:
         return _finite(measure.bounds(marker.curve.counts(rows), marker.result.settings)[end])
 
     side = ("low", "high")[end]
-    explanation = f"The {side} end of the confidence interval of {measure.name}."
     return RocColumn(
         f"{measure.key}_{side}",
-        f"{measure.heading} {side}",
-        explanation,
+        lambda terms: f"{terms.say(measure.heading)} {side}",
+        lambda terms: f"{terms.say(measure.name)}: the {side} end of its confidence interval.",
         numbers,
         follows_prevalence=measure.follows_prevalence,
     )
@@ -148,7 +149,9 @@ def _observed(cell: str) -> RocColumn:
 _JMP = ("false_positive_rate", "sensitivity", STAR)
 _CELLS = ("tp", "tn", "fp", "fn")
 _ALL = (
-    RocColumn(CUTOFF, "Cutoff", "An observed score. It flags the scores from there on.", _cutoffs),
+    RocColumn(
+        CUTOFF, "Cutoff", "An observed score. From there on, a result is positive.", _cutoffs
+    ),
     *(_measure(MEASURES[key]) for key in _JMP),
     *map(_cell, _CELLS),
     *map(_observed, _CELLS),

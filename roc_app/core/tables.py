@@ -8,6 +8,7 @@ from roc_app.core.formats import Format
 from roc_app.stats.curve import Curve
 from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.measures import HEADLINE, MEASURES, Measured
+from roc_app.stats.terms import Terms
 
 
 @dataclass(frozen=True)
@@ -63,9 +64,11 @@ def p_cell(p: float | None, form: Format = formats.p_value) -> Number:
     return Number(Estimate(p), form, undefined="no test")
 
 
-def measure_cells(cutoff: Measured, keys: Iterable[str] = HEADLINE) -> Cells:
+def measure_cells(cutoff: Measured, terms: Terms, keys: Iterable[str] = HEADLINE) -> Cells:
     return {
-        MEASURES[key].name: Number(cutoff.estimate(key), formats.of_measure(MEASURES[key]))
+        terms.say(MEASURES[key].name): Number(
+            cutoff.estimate(key), formats.of_measure(MEASURES[key])
+        )
         for key in keys
     }
 

@@ -17,6 +17,7 @@ from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.rules import Goal
 from roc_app.stats.settings import Settings
+from roc_app.stats.terms import Terms
 
 CLUSTER = Noun("cluster", "clusters")
 CELL_NAMES = {
@@ -122,7 +123,7 @@ def observed_cells(cutoff: Cutoff) -> str:
     if not cutoff.curve.is_weighted:
         return ""
     cells = ", ".join(f"{cell.upper()} {getattr(cutoff.observed, cell):,}" for cell in CELL_NAMES)
-    return f"The 2x2 cells are weighted totals. Observed: {cells}."
+    return f"The four cells are weighted totals. Observed: {cells}."
 
 
 def interval_name(settings: Settings) -> str:
@@ -157,13 +158,13 @@ def in_text(estimate: Estimate, settings: Settings, form: formats.Format = forma
     return f"{formats.value_of(estimate, form)} ({interval})"
 
 
-def what_if(marker: Marker) -> str:
+def what_if(marker: Marker, terms: Terms) -> str:
     if (prevalence := marker.result.settings.prevalence) is None:
         return ""
     found = weighted(marker, percent(marker.curve.prevalence))
     return (
-        "Predictive values, accuracy and all else that depends on it assume a prevalence of "
-        f"{short_percent(prevalence)}; the sample’s is {found}."
+        f"{terms.predictive_values.capital}, accuracy and all else that depends on it assume a "
+        f"prevalence of {short_percent(prevalence)}; the sample’s is {found}."
     )
 
 
@@ -186,7 +187,7 @@ def if_picked(analysis: Analysis, markers: Iterable[Marker]) -> str:
     where = "the development data" if analysis.validation else "these data"
     return (
         f"Picked from a ranking: {quoted(names)}. Results in {where} are apparent, and so "
-        "optimistic, unless they are called corrected."
+        "optimistic, unless they are called optimism-corrected."
     )
 
 
@@ -218,7 +219,7 @@ def validation_source(analysis: Analysis) -> str:
     return f"the file “{table.name}”"
 
 
-def origin(analysis: Analysis, index: int) -> str:
+def origin(analysis: Analysis, index: int, terms: Terms) -> str:
     """How the cutoff came about, in a few words."""
     choice, cutoff = analysis.spec.cutoff_for(index), analysis.in_development.cutoffs[index]
     if analysis.has_no_cutoff(index):
@@ -227,7 +228,7 @@ def origin(analysis: Analysis, index: int) -> str:
         picked = " in the development data" if analysis.validation else ", and thus exploratory"
         return f"picked by hand{picked}" if choice.by_hand else "fixed beforehand"
     data = "the development data" if analysis.validation else "these data"
-    text = f"chosen from {data} for {_goal_in_words(choice, analysis)}"
+    text = f"chosen from {data} for {_goal_in_words(choice, analysis, terms)}"
     if cutoff.target_met is False:
         text += "; target not met"
     if cutoff.optimum and cutoff.optimum.rounded is not None:
@@ -241,11 +242,12 @@ def budget_in_words(goal: Goal, cohort: Cohort) -> str:
     return f"{short_percent(goal.number)} of {cohort.person_noun.many}"
 
 
-def _goal_in_words(goal: Goal, analysis: Analysis) -> str:
+def _goal_in_words(goal: Goal, analysis: Analysis, terms: Terms) -> str:
+    wording = terms.say(goal.rule.wording)
     if goal.budget:
-        return goal.rule.wording.format(budget_in_words(goal, analysis.cohort))
+        return wording.format(budget_in_words(goal, analysis.cohort))
     number, settings = float(goal.exact_number), analysis.spec.settings
-    text = goal.rule.wording.format(short_percent(number) if goal.rule.reached else f"{number:.4g}")
+    text = wording.format(short_percent(number) if goal.rule.reached else f"{number:.4g}")
     return text + (f" by the lower end of its {interval_name(settings)}" if goal.confident else "")
 
 

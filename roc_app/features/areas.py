@@ -127,7 +127,7 @@ class Areas(Result):
         if self.findings.will_resample(*markers):
             note += f" Others: {self.settings.replicates:,} {names.resamples}."
         columns = [(marker.name, self._cells(marker)) for marker in markers]
-        return [areas_table(columns, note, wording.what_if(markers[0]))]
+        return [areas_table(columns, note, wording.what_if(markers[0], self.terms))]
 
     def _auc_cells(self, marker: Marker) -> Cells:
         if not any(map(self.analysis.is_picked, self.analysis.markers)):

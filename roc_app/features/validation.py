@@ -83,7 +83,7 @@ class Validation(Result):
         source = f"The validation data are {wording.validation_source(analysis)}."
         notes = [
             f"{source} {wording.interval_note(marker.cohort, self.settings)}",
-            wording.what_if(marker),
+            wording.what_if(marker, self.terms),
         ]
         title = f"Validation of {wording.condition(marker, cutoff.value)}"
         return [ResultTable.of_columns(title, columns, notes), *self._own_cutoffs(index)]
@@ -94,7 +94,7 @@ class Validation(Result):
         if not all(side.applies() and side.has_own_cutoffs(index) for side in sides):
             return []
         columns = [
-            (wording.data_heading(side.analysis), measure_cells(together, _MEASURES))
+            (wording.data_heading(side.analysis), measure_cells(together, self.terms, _MEASURES))
             for side in sides
             if (together := side.together(index))
         ]
@@ -133,7 +133,7 @@ def _cells(findings: Findings, index: int) -> Cells:
         **size_cell(*marker.curve.sizes),
         **_auc_cells(findings, index),
         wording.weighted(marker, " / ".join(counts)): Numbers(counts),
-        **measure_cells(cutoff, _MEASURES),
+        **measure_cells(cutoff, findings.terms, _MEASURES),
         f"{_left_out_noun(analysis).title} left out": count(marker.excluded),
     }
 

@@ -39,7 +39,10 @@ class Zones(Result):
             }
             for name, zone in zip(names, zones, strict=True)
         ]
-        notes = [wording.interval_note(marker.cohort, self.settings), wording.what_if(marker)]
+        notes = [
+            wording.interval_note(marker.cohort, self.settings),
+            wording.what_if(marker, self.terms),
+        ]
         return [ResultTable.of_rows(f"Zones of {marker.name}", rows, notes)] if rows else []
 
     def score_data(self, index: int) -> Data:

@@ -12,6 +12,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from roc_app.bundled import bundled
+from roc_app.command import terms
 from roc_app.command.choices import open_with_choices
 from roc_app.command.given import Given
 from roc_app.command.reading import DATA
@@ -24,6 +25,7 @@ from roc_app.gui.safety import ErrorReporter, GarbageCollector
 from roc_app.gui.theme import apply_theme
 from roc_app.gui.window import TITLE, Window
 from roc_app.progress import Progress
+from roc_app.storage.project import is_project
 from roc_app.storage.reconnecting import reconnect
 
 
@@ -55,7 +57,10 @@ def start(file: Path | None, given: Given, home: Path | None = None) -> tuple[QA
     app.styleHints().colorSchemeChanged.connect(window.follow_system_theme)
     if sys.platform == "darwin":
         app.installEventFilter(_OpenRequests(window))
+    window.state.change_terms(terms.given_or(window.state.terms, given))
     if file is not None:
+        if not is_project(file):
+            given = {**given, terms.OPTION: [window.state.terms.key]}
         opener = partial(_open_as_told, file, given)
         window.state.opening.open_with(file, opener, ReadOptions(), saved=DATA not in given)
     window.show()

@@ -31,6 +31,7 @@ from roc_app.gui.state import State
 from roc_app.gui.state.pages import MainPage
 from roc_app.gui.theme import THEMES
 from roc_app.gui.widgets import literal
+from roc_app.stats.terms import TERMS, Terms
 
 Keys = QKeySequence.StandardKey
 Condition = Callable[[], object]
@@ -253,6 +254,7 @@ class Menus:
         add("Confidence &bands", state.toggle_bands, "Ctrl+B", on_curves, has_bands)
         self._fill_score_axes(menu.addMenu("&Score axis"))
         menu.addSeparator()
+        self._fill_terms(menu.addMenu("Te&rms"))
         self._fill_themes(menu.addMenu("&Theme"))
 
     def _add_pages(self, menu: QMenu) -> None:
@@ -275,6 +277,20 @@ class Menus:
 
     def _is_axis(self, is_log: bool | None) -> bool:
         return self.state.project is not None and self.state.project.figure.look.log_axis is is_log
+
+    def _fill_terms(self, menu: QMenu) -> None:
+        def choose(terms: Terms) -> None:
+            self.preferences.terms = terms
+            self.state.change_terms(terms)
+
+        def is_chosen(terms: Terms) -> bool:
+            return self.state.terms == terms
+
+        group = QActionGroup(menu)
+        for terms in TERMS.values():
+            text = f"&{terms.name} ({terms.sensitivity}, {terms.ppv})"
+            is_on = partial(is_chosen, terms)
+            group.addAction(self._add(menu, text, partial(choose, terms), checked=is_on))
 
     def _fill_themes(self, menu: QMenu) -> None:
         group = QActionGroup(menu)

@@ -1,4 +1,4 @@
-"""What the app remembers between runs: recent files, the theme and the layout."""
+"""What the app remembers between runs: recent files, the theme, the terms and the layout."""
 
 import os
 from pathlib import Path
@@ -7,6 +7,7 @@ from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
 
 from roc_app.bundled import bundled
 from roc_app.gui.theme import THEMES
+from roc_app.stats.terms import CLINICAL, TERMS, Terms
 
 MOST_RECENT = 8
 
@@ -65,6 +66,14 @@ class Preferences:
     def theme(self) -> str:
         saved = str(self._value("theme"))
         return saved if saved in THEMES else "system"
+
+    @property
+    def terms(self) -> Terms:
+        return TERMS.get(str(self._value("terms")), CLINICAL)
+
+    @terms.setter
+    def terms(self, terms: Terms) -> None:
+        self.settings.setValue("terms", terms.key)
 
     def layout(self, name: str) -> QByteArray:
         saved = self._value(f"layout/{name}")

@@ -39,6 +39,7 @@ class Window(QMainWindow):
         super().__init__()
         self.state = State(self)
         self.preferences = Preferences(home)
+        self.state.change_terms(self.preferences.terms)
         self.recovery = Recovery(self.state, home)
         self.saving = Saving(self, self.state, self.preferences)
         self.start = StartScreen(self.recovery)

@@ -134,7 +134,7 @@ def _caption(scene: Scene, kinds: list[ChartKind], number: int) -> str:
     if kinds[0].key in FigureSpec().panels:
         parts += [
             wording.interval_note(scene.analysis.cohort, scene.analysis.spec.settings),
-            wording.what_if(scene.marker),
+            wording.what_if(scene.marker, scene.terms),
         ]
     return " ".join(parts).strip()
 

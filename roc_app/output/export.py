@@ -121,7 +121,9 @@ def _write_workbook(
     for side in scene.whole.each_sample if "summary" in wanted else ():
         tables += [unrounded(table) for _, result in side.results() for table in result.sheets()]
     for side in scene.whole.each_sample if "roc" in wanted else ():
-        tables += [roc_table(side.analysis, index) for index in range(len(analysis.markers))]
+        tables += [
+            roc_table(side.analysis, index, scene.terms) for index in range(len(analysis.markers))
+        ]
     rows = users_rows(scene.findings) if "rows" in wanted else None
     write_workbook(tables, rows, analysis, file, progress)
 
@@ -139,6 +141,6 @@ def long_table(scene: Scene, key: str) -> LongTable:
     if key == "rows":
         return users_rows(scene.findings)
     if key == "roc":
-        return roc_table(scene.analysis, scene.active)
+        return roc_table(scene.analysis, scene.active, scene.terms)
     (table,) = _result_tables(scene.whole, [key])
     return table

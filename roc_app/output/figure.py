@@ -173,7 +173,7 @@ def caption(scene: Scene, charts: list[Chart], marks_cutoff: bool) -> list[str]:
         _about_the_data(scene, layers),
         _about_the_marks(scene, layers) if marks_cutoff else "",
     ]
-    return [line for line in (*lines, wording.what_if(scene.marker)) if line]
+    return [line for line in (*lines, wording.what_if(scene.marker, scene.terms)) if line]
 
 
 def _about_the_data(scene: Scene, layers: list[Layer]) -> str:
@@ -214,8 +214,9 @@ def _about_the_marks(scene: Scene, layers: list[Layer]) -> str:
     when = f", at {timing.text(horizons[0])}" if timing else ""
     sentences = [
         f"At {wording.condition(marker, cutoff.value)} "
-        f"({wording.origin(scene.analysis, scene.active)}){when}: sensitivity {sensitivity}, "
-        f"specificity {specificity}, PPV {ppv}."
+        f"({wording.origin(scene.analysis, scene.active, scene.terms)}){when}: "
+        f"{scene.terms.sensitivity} {sensitivity}, {scene.terms.specificity} {specificity}, "
+        f"{scene.terms.ppv} {ppv}."
     ]
     shapes = {layer.shape for layer in layers if isinstance(layer, Dots) and layer.hollow}
     if "o" in shapes and len(scene.analysis.markers) > 1:

@@ -16,6 +16,7 @@ from roc_app.core.roc_table import CUTOFF, STAR, roc_columns, starred
 from roc_app.data.cells.level_names import with_level_names
 from roc_app.data.table import Column
 from roc_app.stats.mcnemar import flags
+from roc_app.stats.terms import Terms
 
 BLOCK_ROWS = 1 << 14
 # In the table of the user's rows, the row's number comes first.
@@ -58,14 +59,14 @@ def _scores(marker: Marker, values: Floats) -> Column:
     return Column(texts=texts, numbers=np.where(chosen < 0, values, np.nan))
 
 
-def roc_table(analysis: Analysis, index: int) -> LongTable:
+def roc_table(analysis: Analysis, index: int, terms: Terms) -> LongTable:
     marker = analysis.markers[index]
     columns = roc_columns(marker, analysis.spec.costs_for(index))
     # A sheet's name has at most 31 characters.
     title = f"ROC, {analysis.data_name}" if analysis.data_name else "ROC table"
     if len(analysis.markers) > 1:
         title += f", score {index + 1}"
-    headings = [column.title(marker) for column in columns]
+    headings = [column.title(marker, terms) for column in columns]
     star = [column.key for column in columns].index(STAR) + 1
     headings[0] = (
         f"{wording.positive_class(marker.cohort)} when {marker.heading} {marker.curve.operator}"

@@ -17,21 +17,23 @@ from roc_app.stats.estimate import Estimate
 from roc_app.stats.inference import Bounds
 from roc_app.stats.settings import Settings
 from roc_app.stats.shares import Share
+from roc_app.stats.terms import Phrase
 
-NOBODY_FLAGGED = "nobody is flagged"
-NOBODY_CLEARED = "everybody is flagged"
+NONE_POSITIVE = "no positive results"
+NONE_NEGATIVE = "no negative results"
 
 
 def _why_one_sided(counts: Counts) -> str:
-    return NOBODY_CLEARED if counts.tp + counts.fp else NOBODY_FLAGGED
+    return NONE_NEGATIVE if counts.tp + counts.fp else NONE_POSITIVE
 
 
 @dataclass(frozen=True, kw_only=True)
 class Measure:
     key: str
-    name: str
-    heading: str
-    help: str
+    # `terms.say` gives each of these three in the chosen terms.
+    name: Phrase
+    heading: Phrase
+    help: Phrase
     formula: Callable[[Counts], Any]
     # Where this gives None, Newcombe's square-and-add is used.
     interval: Callable[[SampledCounts, Settings], Bounds | None] = lambda counts, settings: None
@@ -110,44 +112,45 @@ def _f1_interval(counts: SampledCounts, settings: Settings) -> Bounds | None:
 
 def _why_no_ratio(counts: Counts) -> str:
     if not counts.tp + counts.fp:
-        return NOBODY_FLAGGED
+        return NONE_POSITIVE
     if not counts.tn + counts.fn:
-        return NOBODY_CLEARED
+        return NONE_NEGATIVE
     return "no false negatives" if counts.fp else "no false positives"
 
 
 _ALL = (
     Measure(
         key="sensitivity",
-        name="Sensitivity",
-        heading="Sensitivity",
-        help="Of the positives, the share that the cutoff flags. Also called recall or true "
-        "positive rate: TP / (TP + FN).",
+        name=lambda terms: terms.sensitivity.capital,
+        heading=lambda terms: terms.sensitivity.capital,
+        help="The proportion of the positives that the cutoff finds: TP / (TP + FN). Known as "
+        "sensitivity, recall or true positive rate.",
         **_plain_share(shares.sensitivity),
     ),
     Measure(
         key="specificity",
-        name="Specificity",
-        heading="Specificity",
-        help="Of the negatives, the share that the cutoff clears: TN / (TN + FP).",
+        name=lambda terms: terms.specificity.capital,
+        heading=lambda terms: terms.either(clinical="Specificity", machine_learning="TNR"),
+        help="The proportion of the negatives that are classed correctly: TN / (TN + FP). Known "
+        "as specificity or true negative rate (TNR).",
         **_plain_share(shares.specificity),
     ),
     Measure(
         key="ppv",
-        name="PPV (precision)",
-        heading="PPV",
-        help="Positive predictive value. Of those flagged, the share who are positive: "
-        "TP / (TP + FP). It depends on the prevalence.",
+        name=lambda terms: terms.either(clinical="PPV (precision)", machine_learning="Precision"),
+        heading=lambda terms: terms.ppv.capital,
+        help="The proportion of positive results that are right: TP / (TP + FP). It depends on "
+        "the prevalence. Known as positive predictive value (PPV) or precision.",
         formula=lambda c: c.tp / (c.tp + c.fp),
         interval=_ppv_interval,
         follows_prevalence=True,
     ),
     Measure(
         key="npv",
-        name="NPV",
-        heading="NPV",
-        help="Negative predictive value. Of those cleared, the share who are negative: "
-        "TN / (TN + FN). It depends on the prevalence.",
+        name=lambda terms: terms.npv.capital,
+        heading=lambda terms: terms.npv.short.capital,
+        help="The proportion of negative results that are right: TN / (TN + FN). It depends on "
+        "the prevalence. Known as negative predictive value (NPV) or negative-class precision.",
         formula=lambda c: c.tn / (c.tn + c.fn),
         interval=_npv_interval,
         follows_prevalence=True,
@@ -156,16 +159,18 @@ _ALL = (
         key="accuracy",
         name="Accuracy",
         heading="Accuracy",
-        help="The share of everyone who is classed correctly. With a rare outcome, flagging "
-        "nobody already scores high.",
+        help="The proportion of everyone who is classed correctly. With a rare outcome, calling "
+        "everyone negative already scores high.",
         **_plain_share(lambda c: (c.tp + c.tn, c.total), follows_prevalence=True),
     ),
     Measure(
         key="youden",
         name="Youden’s J",
-        heading="Sens-(1-Spec)",
-        help="Sensitivity + specificity − 1: the height of the ROC curve above the diagonal. "
-        "0 is chance and 1 is perfect.",
+        heading=lambda terms: terms.either(clinical="Sens-(1-Spec)", machine_learning="TPR-FPR"),
+        help=lambda terms: (
+            f"{terms.sensitivity.capital} + {terms.specificity} − 1: the height of "
+            "the ROC curve above the diagonal. 0 is chance and 1 is perfect."
+        ),
         formula=lambda c: (c.tp * c.negatives - c.fp * c.positives) / (c.positives * c.negatives),
         percent=False,
         limits=(-1, 1),
@@ -174,8 +179,10 @@ _ALL = (
         key="lr_positive",
         name="LR+",
         heading="LR+",
-        help="Positive likelihood ratio: the factor by which a flag multiplies the odds of being "
-        "positive. Sensitivity / (1 − specificity).",
+        help=lambda terms: (
+            "Positive likelihood ratio: the factor by which a positive result "
+            f"multiplies the odds. {terms.sensitivity.capital} / ({terms.false_positive_rate})."
+        ),
         formula=lambda c: (c.tp * c.negatives) / (c.fp * c.positives),
         interval=intervals.positive_likelihood_ratio,
         percent=False,
@@ -186,13 +193,15 @@ _ALL = (
         key="lr_negative",
         name="LR−",
         heading="LR−",
-        help="Negative likelihood ratio: the factor by which being cleared multiplies the odds "
-        "of being positive. (1 − sensitivity) / specificity.",
+        help=lambda terms: (
+            "Negative likelihood ratio: the factor by which a negative result "
+            f"multiplies the odds. (1 − {terms.sensitivity}) / {terms.specificity}."
+        ),
         formula=lambda c: (c.fn * c.negatives) / (c.tn * c.positives),
         interval=intervals.negative_likelihood_ratio,
         percent=False,
         limits=(0, np.inf),
-        why_undefined=lambda c: "no true negatives" if c.fn else NOBODY_CLEARED,
+        why_undefined=lambda c: "no true negatives" if c.fn else NONE_NEGATIVE,
     ),
     Measure(
         key="odds_ratio",
@@ -209,7 +218,9 @@ _ALL = (
         key="f1",
         name="F1",
         heading="F1",
-        help="The harmonic mean of precision and recall: 2 TP / (2 TP + FP + FN).",
+        help=lambda terms: (
+            f"The harmonic mean of {terms.ppv} and {terms.sensitivity}: 2 TP / (2 TP + FP + FN)."
+        ),
         formula=lambda c: 2 * c.tp / (c.tp + c.fp + c.positives),
         interval=_f1_interval,
         percent=False,
@@ -219,7 +230,7 @@ _ALL = (
         key="mcc",
         name="MCC",
         heading="MCC",
-        help="Matthews correlation coefficient: the correlation between flag and outcome, "
+        help="Matthews correlation coefficient: the correlation between result and outcome, "
         "from −1 to 1.",
         formula=lambda c: (
             (c.tp * c.tn - c.fp * c.fn)
@@ -233,22 +244,22 @@ _ALL = (
         key="balanced_accuracy",
         name="Balanced accuracy",
         heading="Balanced acc.",
-        help="The mean of sensitivity and specificity.",
+        help=lambda terms: f"The mean of {terms.sensitivity} and {terms.specificity}.",
         formula=lambda c: (c.tp / c.positives + c.tn / c.negatives) / 2,
     ),
     Measure(
         key="false_positive_rate",
-        name="1 − specificity",
-        heading="1-Specificity",
-        help="False positive rate. Of the negatives, the share that the cutoff flags: "
-        "FP / (FP + TN).",
+        name=lambda terms: terms.false_positive_rate.capital,
+        heading=lambda terms: terms.either(clinical="1-Specificity", machine_learning="FPR"),
+        help="The proportion of the negatives that are classed as positive: FP / (FP + TN). Known "
+        "as 1 − specificity or false positive rate (FPR).",
         **_plain_share(shares.false_positive_rate),
     ),
     Measure(
         key="flagged",
-        name="Share flagged",
-        heading="Flagged",
-        help="The share of everyone tested whom the cutoff flags.",
+        name=lambda terms: f"Proportion {terms.test_positive}",
+        heading=lambda terms: terms.test_positive.capital,
+        help="The proportion of everyone that the cutoff classes as positive.",
         **_plain_share(lambda c: (c.tp + c.fp, c.total), follows_prevalence=True),
     ),
 )

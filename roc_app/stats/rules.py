@@ -12,20 +12,23 @@ from roc_app.stats import shares
 from roc_app.stats.budget import Budget
 from roc_app.stats.costs import Costs, parse_costs
 from roc_app.stats.counts import Counts, as_typed, parse_number
+from roc_app.stats.terms import Phrase, Term
 
 # A numerator and a denominator, so that whole numbers compare exactly.
 Ratio = tuple[Any, Any]
 NO_COSTS = "The rule “cost” needs costs. Write it like “cost=5”, or give --costs fn:10,fp:1."
-BAD_BUDGET = "A budget is a share, such as top=0.1 or top=10%, or a whole number, such as top=500."
+BAD_BUDGET = (
+    "A budget is a proportion, such as top=0.1 or top=10%, or a whole number, such as top=500."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rule:
     key: str
     # Its answer to "What matters most?"
-    wish: str
+    wish: Phrase
     # Completes "chosen as the cutoff with ...". {} is the rule's number.
-    wording: str
+    wording: Phrase
     # What the rule makes as large as it can, from the counts and the rule's number.
     merit: Callable[[Counts, Fraction], Ratio]
     # The kind of number that the user gives, if any.
@@ -61,21 +64,29 @@ def _signed_square_of_mcc(c: Counts, _unused: Fraction) -> Ratio:
 
 
 def _negative_cost(c: Counts, miss_cost: Fraction) -> Ratio:
-    of_miss, of_false_alarm = miss_cost.as_integer_ratio()
-    return -(c.fn * of_miss + c.fp * of_false_alarm), c.total * of_false_alarm
+    of_miss, of_false_positive = miss_cost.as_integer_ratio()
+    return -(c.fn * of_miss + c.fp * of_false_positive), c.total * of_false_positive
+
+
+def _at_target(raised: Term, reached: Term) -> str:
+    return f"the highest {raised} at {reached.with_article} of at least {{}}"
 
 
 _ALL = (
     Rule(
         key="youden",
-        wish="Sensitivity + specificity (Youden)",
+        wish=lambda terms: terms.either(
+            clinical="Sensitivity + specificity (Youden)", machine_learning="TPR − FPR (Youden)"
+        ),
         wording="the highest Youden’s J",
         merit=lambda c, _: (c.tp * c.negatives - c.fp * c.positives, c.positives * c.negatives),
     ),
     Rule(
         key="sensitivity",
-        wish="Missing few cases",
-        wording="the highest specificity at a sensitivity of at least {}",
+        wish=lambda terms: terms.either(
+            clinical="Missing few cases", machine_learning="High recall"
+        ),
+        wording=lambda terms: _at_target(terms.specificity, terms.sensitivity),
         merit=_most_specific,
         takes="target",
         default=0.9,
@@ -83,8 +94,8 @@ _ALL = (
     ),
     Rule(
         key="specificity",
-        wish="Few false alarms",
-        wording="the highest sensitivity at a specificity of at least {}",
+        wish="Few false positives",
+        wording=lambda terms: _at_target(terms.sensitivity, terms.specificity),
         merit=_most_sensitive,
         takes="target",
         default=0.9,
@@ -92,8 +103,8 @@ _ALL = (
     ),
     Rule(
         key="ppv",
-        wish="Trusting a positive (PPV)",
-        wording="the highest sensitivity at a PPV of at least {}",
+        wish=lambda terms: f"Trusting a positive ({terms.ppv})",
+        wording=lambda terms: _at_target(terms.sensitivity, terms.ppv),
         merit=_most_sensitive,
         takes="target",
         default=0.8,
@@ -102,8 +113,8 @@ _ALL = (
     ),
     Rule(
         key="npv",
-        wish="Trusting a negative (NPV)",
-        wording="the highest specificity at an NPV of at least {}",
+        wish=lambda terms: f"Trusting a negative ({terms.npv.short})",
+        wording=lambda terms: _at_target(terms.specificity, terms.npv),
         merit=_most_specific,
         takes="target",
         default=0.95,
@@ -113,7 +124,7 @@ _ALL = (
     Rule(
         key="cost",
         wish="The lowest cost of errors",
-        wording="the lowest expected cost, where a miss costs as much as {} false alarms",
+        wording="the lowest expected cost, where a miss costs as much as {} false positives",
         merit=_negative_cost,
         takes="costs",
         default=5,
@@ -121,8 +132,8 @@ _ALL = (
     ),
     Rule(
         key="top",
-        wish="Flagging no more than can be reviewed",
-        wording="a review budget, as the laxest cutoff that flags at most {}",
+        wish="No more positives than can be reviewed",
+        wording="a review budget, as the laxest cutoff that is positive for at most {}",
         merit=lambda c, _: (c.tp + c.fp, c.total),
         takes="budget",
         default=0.1,
@@ -140,8 +151,8 @@ _ALL = (
     ),
     Rule(
         key="equal",
-        wish="Sensitivity equal to specificity",
-        wording="sensitivity closest to specificity",
+        wish=lambda terms: f"{terms.sensitivity.capital} equal to {terms.specificity}",
+        wording=lambda terms: f"{terms.sensitivity} closest to {terms.specificity}",
         merit=lambda c, _: (
             -abs(c.tp * c.negatives - c.tn * c.positives),
             c.positives * c.negatives,

@@ -20,6 +20,7 @@ from roc_app.core.steps.step import Step
 from roc_app.data.words import fold
 from roc_app.features import CHART_KEYS, OPTIONS
 from roc_app.stats.rules import Goal
+from roc_app.stats.terms import TERMS, Terms
 
 T = TypeVar("T")
 # The "kind" of each member of a union. These are saved, so they outlive a class's name.
@@ -123,6 +124,8 @@ def _make_converter() -> Converter:
     converter.register_unstructure_hook(OptionValues, _saved_options)
     converter.register_structure_hook_func(lambda kind: kind is Step, _step)
     converter.register_unstructure_hook_func(lambda kind: kind is Step, _saved_step)
+    converter.register_structure_hook(Terms, lambda key, _: TERMS[key])
+    converter.register_unstructure_hook(Terms, lambda terms: terms.key)
     validation: Any = Holdout | RandomHoldout | SecondFile
     for union in (Goal | Fixed, validation):
         configure_tagged_union(union, converter, _TAGS.__getitem__, "kind")

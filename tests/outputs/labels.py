@@ -70,7 +70,7 @@ CELLS = {
     r"MCC": "{mcc}",
     r"Balanced acc(uracy|\.)": "{balanced_accuracy}",
     r"1 − specificity|1-Specificity": "{false_positive_rate}",
-    r"Share flagged|Flagged": "{flagged}",
+    r"Proportion test positive|Test positive": "{flagged}",
     # Rows and areas
     r"Used": "{used}",
     r"Left out|Rows left out": "{excluded}",

@@ -102,7 +102,7 @@ def test_an_estimate_is_a_number_within_its_interval_or_has_a_reason(prevalence)
 
 def test_nobody_flagged_has_no_ppv():
     ppv = evaluate(*from_cells(1, 1, 1, 1)).cutoff(9).ppv
-    assert (ppv.value, ppv.reason) == (None, "nobody is flagged")
+    assert (ppv.value, ppv.reason) == (None, "no positive results")
 
 
 def test_zones_hold_the_people_between_their_cutoffs():

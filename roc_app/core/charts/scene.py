@@ -12,6 +12,7 @@ from roc_app.core.findings import Findings
 from roc_app.core.formats import left_to_right
 from roc_app.core.marker import Marker
 from roc_app.core.wording import in_data
+from roc_app.stats.terms import Terms
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,10 @@ class Scene:
     def in_development(self) -> "Scene":
         """Of the development data, whichever data are on show."""
         return replace(self, look=replace(self.look, development=True))
+
+    @property
+    def terms(self) -> Terms:
+        return self.whole.terms
 
     @property
     def marker(self) -> Marker:

@@ -131,7 +131,7 @@ class AddedValue(Result):
             f"A change of 0.01 is worth one more case found among 100 {self.person_noun.many}, "
             f"with no more false alarms. From {self._source}.",
             wording.interval_note(self.analysis.cohort, self.settings),
-            wording.what_if(self.analysis.markers[0]),
+            wording.what_if(self.analysis.markers[0], self.terms),
         ]
         return ResultTable.of_rows(ADDED_BENEFIT_TABLE, rows, notes)
 

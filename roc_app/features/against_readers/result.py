@@ -118,7 +118,7 @@ class AgainstReaders(Result):
             {"Reader": AVERAGE_READER, "Cases": cases, "AUC": Number(contest.of_readers.mean_auc)}
         )
         for row, call in zip(rows, contest.each_call_and_average, strict=False):
-            row |= measure_cells(call, RATES)
+            row |= measure_cells(call, self.terms, RATES)
         notes = [f"Each is judged on the cases that also have {marker.name}.", self._calling()]
         return ResultTable.of_rows(f"Readers beside {marker.name}", rows, notes)
 

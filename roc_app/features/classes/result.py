@@ -125,7 +125,9 @@ class Classes(Result):
         for name, estimates in zip(self.classes.markers, confusion.by_class, strict=True):
             cells: Cells = {"Class": name}
             for key, estimate in estimates.items():
-                cells[MEASURES[key].name] = Number(estimate, formats.of_measure(MEASURES[key]))
+                cells[self.terms.say(MEASURES[key].name)] = Number(
+                    estimate, formats.of_measure(MEASURES[key])
+                )
             rows.append(cells)
         return ResultTable.of_rows("Each class in the confusion matrix", rows, self._notes())
 

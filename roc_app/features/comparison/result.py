@@ -102,7 +102,7 @@ class Comparisons(PairTests):
         notes = [
             f"Paired bootstrap, on {self._those} have both scores.{unadjusted_note(pairs)}",
             wording.allowance(self.analysis.cohort),
-            wording.what_if(self.analysis.markers[0]),
+            wording.what_if(self.analysis.markers[0], self.terms),
         ]
         return [ResultTable.of_rows("Comparison of other areas", rows, notes, key="other areas")]
 

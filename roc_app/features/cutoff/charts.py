@@ -14,10 +14,11 @@ from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.features.cutoff.choice import CutoffChoice
 from roc_app.stats.costs import Costs
 from roc_app.stats.measures import MEASURES
+from roc_app.stats.terms import Phrase
 
 # The top of the metrics' axis, which leaves room for the cutoff's label.
 HEADROOM = 1.12
-METRICS = {
+METRICS: dict[str, Phrase] = {
     key: MEASURES[key].name for key in ("sensitivity", "specificity", "ppv", "npv", "youden")
 }
 METRICS[COST] = "Cost"
@@ -26,12 +27,13 @@ METRICS[COST] = "Cost"
 def _metric(scene: Scene, key: str, rows: Ints) -> tuple[Floats, LegendEntry]:
     curve, spec = scene.marker.curve, scene.analysis.spec
     if key != COST:
-        return MEASURES[key].values(curve.counts(rows), spec.settings), LegendEntry(METRICS[key])
+        label = LegendEntry(scene.terms.say(METRICS[key]))
+        return MEASURES[key].values(curve.counts(rows), spec.settings), label
     ratio = float((spec.costs_for(scene.active) or Costs.of_ratio(1)).ratio)
     errors, prevalence = Costs(fp=1, fn=ratio), spec.settings.prevalence
     # The dearer of flagging nobody and flagging everybody.
     worst = errors.per_case(curve.counts([0, -1]).at_prevalence(prevalence)).max()
-    label = LegendEntry("Relative cost", remark=f"(a miss = {ratio:.4g} × a false alarm)")
+    label = LegendEntry("Relative cost", remark=f"(a miss = {ratio:.4g} × a false positive)")
     return errors.per_case(curve.counts(rows).at_prevalence(prevalence)) / worst, label
 
 

@@ -101,10 +101,12 @@ class CutoffChoice:
         if unmet := self.unmet_target():
             return unmet
         analysis = self.analysis.in_development
-        text, optimum = wording.origin(analysis, self.index), analysis.cutoffs[self.index].optimum
+        terms = self.findings.terms
+        text = wording.origin(analysis, self.index, terms)
+        optimum = analysis.cutoffs[self.index].optimum
         sentences = [f"{text[0].upper()}{text[1:]}."]
         if optimum and (ties := int(np.count_nonzero(optimum.rows))) > 1:
-            sentences.append(f"It is the most sensitive of {ties:,} tied cutoffs.")
+            sentences.append(f"It has the highest {terms.sensitivity} of {ties:,} tied cutoffs.")
         if optimum and optimum.goal.key == "youden":
             sentences.append(_youdens_trade(analysis.markers[self.index].result.prevalence))
         return " ".join(filter(None, [*sentences, self.budget_use()]))
@@ -124,7 +126,8 @@ class CutoffChoice:
         if cutoff.optimum is None or cutoff.target_met is not False:
             return ""
         goal = cutoff.optimum.goal
-        estimate, measure = cutoff.estimate(goal.key), MEASURES[goal.key].heading
+        estimate = cutoff.estimate(goal.key)
+        measure = self.findings.terms.say(MEASURES[goal.key].heading)
         if goal.confident:
             measure, best, reached = f"{measure} with confidence", "best lower limit", estimate.low
         else:
@@ -177,9 +180,9 @@ def _youdens_trade(prevalence: float) -> str:
     times = max(odds, 1 / odds)
     number = f"{times:,.0f}" if times >= 10 else f"{times:.2g}"
     if number == "1":
-        trade = "a miss like a false alarm"
+        trade = "a miss like a false positive"
     elif odds > 1:
-        trade = f"a miss like {number} false alarms"
+        trade = f"a miss like {number} false positives"
     else:
-        trade = f"a false alarm like {number} misses"
+        trade = f"a false positive like {number} misses"
     return f"At a prevalence of {percent(prevalence)}, that rule weighs {trade}."

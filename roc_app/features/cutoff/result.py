@@ -64,13 +64,17 @@ class Cutoffs(Result):
 
     def _measures(self, choice: CutoffChoice) -> ResultTable:
         marker, cutoff = choice.marker, choice.cutoff
-        columns = [(wording.data_heading(self.analysis), measure_cells(cutoff, MEASURES))]
+        columns = [
+            (wording.data_heading(self.analysis), measure_cells(cutoff, self.terms, MEASURES))
+        ]
         if corrected := choice.corrected():
-            columns.insert(0, ("Corrected for optimism", measure_cells(corrected, MEASURES)))
+            columns.insert(
+                0, ("Corrected for optimism", measure_cells(corrected, self.terms, MEASURES))
+            )
         notes = [
             wording.interval_note(marker.cohort, self.settings),
             choice.not_corrected_in_words(),
-            wording.what_if(marker),
+            wording.what_if(marker, self.terms),
             in_people.per_thousand(choice),
             in_people.habitual_cutoff(marker, cutoff),
             in_people.rare_outcome(choice),
@@ -170,7 +174,7 @@ class Cutoffs(Result):
             if self.analysis.has_no_cutoff(choice.index):
                 yes_no.append(wording.condition(choice.marker, choice.cutoff.value))
                 continue
-            origin = wording.origin(self.analysis, choice.index)
+            origin = wording.origin(self.analysis, choice.index, self.terms)
             if isinstance(score.cutoff, Goal) and score.cutoff.key == "youden":
                 origin += f" {cite(YOUDEN)}"
             by_origin.setdefault(origin, []).append(choice.marker.name)
@@ -196,7 +200,7 @@ class Cutoffs(Result):
             ]
         else:
             sentences.append(f"{at_cutoff}, {self._headline(cutoff)}.")
-        sentences += [choice.budget_use(), wording.what_if(marker)]
+        sentences += [choice.budget_use(), wording.what_if(marker, self.terms)]
         if reason := choice.why_not_corrected():
             sentences.append(f"These are optimistic, and could not be corrected ({reason}).")
         return sentences
@@ -217,7 +221,7 @@ class Cutoffs(Result):
         choice, rows = self.choice(index), []
         marker, cutoff, corrected = choice.marker, choice.cutoff, choice.corrected()
         for key, meaning in _PLAIN_MEANINGS.items():
-            row: Cells = {"Measure": MEASURES[key].name}
+            row: Cells = {"Measure": self.terms.say(MEASURES[key].name)}
             if corrected:
                 heading = f"To expect in new {marker.cohort.person_noun.many}"
                 row[heading] = Number(corrected.estimate(key), percent)
@@ -229,7 +233,7 @@ class Cutoffs(Result):
         notes = [
             wording.interval_note(marker.cohort, self.settings),
             choice.not_corrected_in_words(),
-            wording.what_if(marker),
+            wording.what_if(marker, self.terms),
         ]
         return [
             f"{rule}. {in_people.per_thousand(choice)}",

@@ -78,7 +78,7 @@ class Horizons(Result):
             f"Sensitivity, specificity, PPV and NPV are those of {rule}.",
             "At risk: followed past the horizon.",
             wording.interval_note(self.analysis.cohort, self.settings),
-            wording.what_if(marker),
+            wording.what_if(marker, self.terms),
         ]
         if len(columns) <= MOST_COLUMNS:
             return [ResultTable.of_columns(title, columns, notes)]
@@ -93,7 +93,7 @@ class Horizons(Result):
             cells["Competing events"] = count(counts["competing"])
         cells["Censored"] = count(counts["censored"])
         cells["At risk"] = count(counts["at_risk"])
-        return cells | measure_cells(self.cutoff(horizon, index), AT_CUTOFF)
+        return cells | measure_cells(self.cutoff(horizon, index), self.terms, AT_CUTOFF)
 
     def details(self) -> list[ResultTable]:
         by_time: dict[float, Cells] = {}

@@ -92,7 +92,7 @@ class ReaderStudy(ReaderArms):
                 "": self.name(arm),
                 "AUC": Number(arm.marker.result.auc),
                 "Cutoff": self._condition(arm),
-                **measure_cells(self.cutoff(arm), RATES),
+                **measure_cells(self.cutoff(arm), self.terms, RATES),
             }
             for arm in self.study.arms
         ]
@@ -154,7 +154,7 @@ class ReaderStudy(ReaderArms):
                 "Reader": f"{name}, {self.name(arm)}" if len(self.study.arms) > 1 else name,
                 "Cases": count(call.curve.positives + call.curve.negatives),
                 "AUC": Number(auc),
-                **measure_cells(call, RATES),
+                **measure_cells(call, self.terms, RATES),
             }
             for arm in self.study.arms
             for name, auc, call in self._readers_of(arm)

@@ -69,8 +69,8 @@ class Subgroups(OfSubgroups):
             if has_own_cutoffs:
                 row["Cutoff"] = formats.signed_cutoff(marker, chosen.cutoff.value)
                 keys = [key for key in keys if key not in _PREDICTIVE]
-            rows.append(row | measure_cells(chosen.cutoff, keys))
-        notes = [wording.brackets_note(self.settings), wording.what_if(marker)]
+            rows.append(row | measure_cells(chosen.cutoff, self.terms, keys))
+        notes = [wording.brackets_note(self.settings), wording.what_if(marker, self.terms)]
         if has_own_cutoffs and self.has_chosen_cutoff(index):
             notes.append("The rates at a cutoff that was chosen from these data are apparent.")
         if has_own_cutoffs:
@@ -83,12 +83,12 @@ class Subgroups(OfSubgroups):
         marker = self.analysis.markers[index]
         keys = ["flagged", *_PREDICTIVE] if self.has_own_cutoffs(index) else ["flagged"]
         rows: list[Cells] = [
-            {"": chosen.group.name, **measure_cells(chosen.cutoff, keys)}
+            {"": chosen.group.name, **measure_cells(chosen.cutoff, self.terms, keys)}
             for chosen in self.cutoffs(index)
             if chosen.group.marker
         ]
         title = f"Share flagged by {marker.name} in each subgroup"
-        return self.table_of_groups(title, rows, [wording.what_if(marker)])
+        return self.table_of_groups(title, rows, [wording.what_if(marker, self.terms)])
 
     def score_tables(self, index: int) -> list[ResultTable]:
         marker = self.analysis.markers[index]

@@ -139,16 +139,17 @@ class Strategy(OfSubgroups):
 
     def _measures(self, index: int, together: Cutoff) -> ResultTable:
         marker = self.analysis.markers[index]
-        columns = [("At their own cutoffs", measure_cells(together, _MEASURES))]
+        columns = [("At their own cutoffs", measure_cells(together, self.terms, _MEASURES))]
         if corrected := self.corrected(index, together):
             cells: Cells = {
-                MEASURES[key].name: Number(getattr(corrected, key), percent) for key in RATES
+                self.terms.say(MEASURES[key].name): Number(getattr(corrected, key), percent)
+                for key in RATES
             }
             columns.append(("Corrected for optimism", cells))
         notes = [
             wording.interval_note(marker.cohort, self.settings),
             self._if_by_hand(index),
-            wording.what_if(marker),
+            wording.what_if(marker, self.terms),
         ]
         return ResultTable.of_columns(f"{marker.name} in all subgroups together", columns, notes)
 

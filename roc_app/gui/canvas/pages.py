@@ -13,13 +13,19 @@ from roc_app.gui.lazy_tabs import Page
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.widgets import check, column, row
+from roc_app.stats.terms import Terms
 
 
 class _MetricChooser(SceneView):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.boxes = {key: check(name, self._choose) for key, name in METRICS.items()}
+        self.boxes = {key: check("", self._choose) for key in METRICS}
+        state.follow_terms(self._reword)
         self.setLayout(row(None, *self.boxes.values(), None, margin=4, spacing=14))
+
+    def _reword(self, terms: Terms) -> None:
+        for key, box in self.boxes.items():
+            box.setText(terms.say(METRICS[key]))
 
     def _choose(self, _checked: bool) -> None:
         self.state.change_look(

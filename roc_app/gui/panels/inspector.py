@@ -148,7 +148,7 @@ class Inspector(SceneView):
         advice = (
             in_people.habitual_cutoff(marker, cutoff),
             in_people.rare_outcome(choice),
-            wording.what_if(marker),
+            wording.what_if(marker, self.state.terms),
         )
         self.advice.show_text(" ".join(filter(None, advice)))
         rounder = choice.rounder()

@@ -14,6 +14,7 @@ from roc_app.gui.state import State
 from roc_app.gui.widgets import RIGHT, Text, button, column, row, tip
 from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.measures import HEADLINE, MEASURES, Measure
+from roc_app.stats.terms import Terms
 
 _CORRECTED_HELP = (
     "A cutoff chosen from the data flatters itself. This is what to expect in new people, from "
@@ -76,15 +77,21 @@ class _Line:
         self.value = Text(bold=True, wrap=False)
         self.corrected = Text(bold=True, wrap=False)
         self.interval = Text(muted=True, scale=0.92)
-        name = Text(measure.name if len(measure.name) < 15 else measure.heading, wrap=False)
-        self.parts = (name, self.value, self.corrected, self.interval)
+        self.measure = measure
+        self.name = Text(wrap=False)
+        self.parts = (self.name, self.value, self.corrected, self.interval)
         line = grid.rowCount()
         for position, part in enumerate(self.parts):
-            part.setToolTip(tip(measure.help))
             part.setMinimumWidth(10)
             grid.addWidget(part, line, position)
         for part in (self.value, self.corrected, self.interval):
             part.setAlignment(RIGHT)
+
+    def reword(self, terms: Terms) -> None:
+        name = terms.say(self.measure.name)
+        self.name.put(name if len(name) < 15 else terms.say(self.measure.heading))
+        for part in self.parts:
+            part.setToolTip(tip(terms.say(self.measure.help)))
 
     def arrange(self, *, visible: bool, corrects: bool) -> None:
         for part in self.parts:
@@ -124,6 +131,8 @@ class Measures(QWidget):
         grid.addWidget(self.headings[0], 0, 0, 1, 2)
         grid.addWidget(self.headings[1], 0, 2)
         self.lines = {key: _Line(grid, measure) for key, measure in MEASURES.items()}
+        for line in self.lines.values():
+            state.follow_terms(line.reword)
         # Whether the corrected figures lead.
         self.corrects = False
         self.more = button("More measures", self._toggle, "link")

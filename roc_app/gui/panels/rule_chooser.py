@@ -14,12 +14,15 @@ from roc_app.gui.widgets import Choice, Number, Text, boxed, button, check, colu
 from roc_app.stats.costs import Costs
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.rules import RULES, Goal
+from roc_app.stats.terms import Terms
 
 BEFOREHAND = "beforehand"
 BY_HAND = "by hand"
-_WISHES = {key: rule.wish for key, rule in RULES.items()} | {
-    BEFOREHAND: "A value fixed beforehand…"
-}
+
+
+def _wishes(terms: Terms) -> dict[str, str]:
+    wishes = {key: terms.say(rule.wish) for key, rule in RULES.items()}
+    return wishes | {BEFOREHAND: "A value fixed beforehand…"}
 
 
 def _key_of(choice: Goal | Fixed) -> str:
@@ -36,7 +39,7 @@ class RuleChooser(QWidget):
         # The numbers that the user last gave each rule, for when it is chosen again.
         self._earlier: dict[str, Goal] = {}
         state.opened.connect(self._earlier.clear)
-        self.wish = Choice("What matters most?", _WISHES)
+        self.wish = Choice("What matters most?", _wishes(state.terms))
         self.wish.chosen.connect(self._choose)
         self.target = Number("Target", 0.1, 100, suffix="%")
         self.target_name = Text(wrap=False)
@@ -78,7 +81,8 @@ class RuleChooser(QWidget):
         key = _key_of(choice)
         # "My own pick" is listed only after a pick. Choosing it for a rule's cutoff would keep
         # the value, but hide that it needs a correction for optimism.
-        self.wish.offer(_WISHES | {BY_HAND: "My own pick"} if key == BY_HAND else _WISHES)
+        wishes = _wishes(self.state.terms)
+        self.wish.offer(wishes | {BY_HAND: "My own pick"} if key == BY_HAND else wishes)
         self.wish.put(key)
         if goal:
             self._earlier[goal.key] = replace(goal, rounded=False)
@@ -91,7 +95,7 @@ class RuleChooser(QWidget):
         if goal.rule.takes == "target":
             self.target.put(goal.number)
             self.confident.setChecked(goal.confident)
-            self.target_name.put(f"{MEASURES[goal.key].heading} at least")
+            self.target_name.put(f"{self.state.terms.say(MEASURES[goal.key].heading)} at least")
         elif goal.rule.takes == "beta":
             self.beta.put(goal.number)
         elif goal.costs:

@@ -67,11 +67,14 @@ class Calculation:
         return str(self.problem) if is_asked else None
 
     def reused_for(self, project: Project) -> "Calculation | None":
-        """The same results, if the project differs at most by cutoffs that can be looked up."""
+        """The same results, if the project differs at most by its terms and by given cutoffs."""
         if self.findings is None or not project.analysis.fits_data:
             return None
         if not project.has_same_data(self.project):
             return None
+        if project.terms != self.findings.terms:
+            findings = replace(self.findings, terms=project.terms)
+            return replace(self, findings=findings, notices=findings.notices()).reused_for(project)
         if project.spec == self.project.spec:
             return replace(self, project=project)
         try:

@@ -20,6 +20,7 @@ from roc_app.gui.state.calculation import Calculation, calculate
 from roc_app.gui.state.document import Document
 from roc_app.gui.tasks import Tasks
 from roc_app.progress import Progress
+from roc_app.stats.terms import CLINICAL
 from roc_app.storage.project import is_project, open_project
 from roc_app.storage.reconnecting import read_for, reconnect
 
@@ -57,6 +58,8 @@ class Opening(QObject):
         self._calculator = calculator
         self._tasks = tasks
         self.asking: FileQuestion | None = None
+        # Those of a data file. A project has its own.
+        self.usual_terms = CLINICAL
         for signal in (document.edited, document.spec_edited):
             signal.connect(self.stop_asking)
 
@@ -64,7 +67,8 @@ class Opening(QObject):
         self, source: Source, spec: Spec | None = None, options: ReadOptions | None = None
     ) -> None:
         """A project, or a data file with whichever of the given choices fit it."""
-        choices = Choices(reading=options or ReadOptions()).with_spec(spec or Spec())
+        choices = Choices(reading=options or ReadOptions(), terms=self.usual_terms)
+        choices = choices.with_spec(spec or Spec())
 
         def opener(progress: Progress) -> tuple[Project, Assumptions]:
             if isinstance(source, Path) and is_project(source):

@@ -30,6 +30,7 @@ from roc_app.gui.state.opening import ANSWER_SLOT, DATA_SLOT, RANKING_SLOT, Open
 from roc_app.gui.state.pages import Pages
 from roc_app.gui.state.selection import Selection
 from roc_app.gui.tasks import Tasks
+from roc_app.stats.terms import Terms
 
 
 class State(QObject):
@@ -37,6 +38,8 @@ class State(QObject):
     changed = Signal()
     # Only a cutoff moved.
     moved = Signal()
+    # With the Terms, when they are other than before.
+    reworded = Signal(object)
     # A line for the status bar.
     reported = Signal(str)
     # With the InputError that stopped some work, and a function that starts that work again.
@@ -53,6 +56,8 @@ class State(QObject):
         self.pages = Pages(self.calculator, self.opening)
         self.figures = Figures(self.document, self.pages, self.scene)
         self.cutoffs = CutoffGestures(self.document, self.calculator, self.selection)
+        self._announced_terms = self.terms
+        self.changed.connect(self._announce_terms)
         for signal in (self.document.restyled, self.calculator.changed, self.selection.changed):
             signal.connect(self.changed)
         self.calculator.moved.connect(self.moved)
@@ -74,6 +79,20 @@ class State(QObject):
     @property
     def spec(self) -> Spec:
         return self.document.spec
+
+    @property
+    def terms(self) -> Terms:
+        return self.project.terms if self.project else self.opening.usual_terms
+
+    def follow_terms(self, reword: Callable[[Terms], object]) -> None:
+        """For a widget's texts that are set only once. Give it a method of that widget."""
+        reword(self.terms)
+        self.reworded.connect(reword)
+
+    def _announce_terms(self) -> None:
+        if self.terms != self._announced_terms:
+            self._announced_terms = self.terms
+            self.reworded.emit(self.terms)
 
     @property
     def is_unsaved(self) -> bool:
@@ -114,7 +133,11 @@ class State(QObject):
     @property
     def findings(self) -> Findings | None:
         """The last that worked."""
-        return self.calculator.good.findings if self.calculator.good else None
+        findings = self.calculator.good.findings if self.calculator.good else None
+        if findings and findings.terms != self.terms:
+            # The terms were changed while a question was open.
+            return replace(findings, terms=self.terms)
+        return findings
 
     @property
     def analysis(self) -> Analysis | None:
@@ -202,6 +225,13 @@ class State(QObject):
         pairs = tuple((name, shown) for name, shown in merged.items() if shown)
         if pairs != self.project.names:
             self.document.restyle(replace(self.project, names=pairs), gesture)
+
+    def change_terms(self, terms: Terms) -> None:
+        """For the open work, and for the data files that are opened after it."""
+        self.opening.usual_terms = terms
+        if self.project is None:
+            self.changed.emit()
+        self.edit(lambda project: replace(project, terms=terms))
 
     def go_back(self) -> None:
         self.tasks.drop(DATA_SLOT)

@@ -78,7 +78,7 @@ class RocTable(SceneView):
         self._following = False
         self.menu = QMenu(self)
         self.toggles = {
-            key: self._toggle(entry.heading, key in DEFAULT_COLUMNS)
+            key: self._toggle(state.terms.say(entry.heading), key in DEFAULT_COLUMNS)
             for key, entry in COLUMNS.items()
             if key != CUTOFF
         }
@@ -89,7 +89,7 @@ class RocTable(SceneView):
             "Columns…",
             lambda: self.menu.popup(chooser.mapToGlobal(chooser.rect().bottomLeft())),
             "link",
-            "Add PPV, NPV, likelihood ratios, intervals and more",
+            "Add more measures, and their intervals",
         )
         copy = button(
             "Copy table",
@@ -100,6 +100,7 @@ class RocTable(SceneView):
         self.tools = boxed(row(chooser, copy, margin=4, spacing=12))
         self.why_no_interval = Text(muted=True, scale=0.92)
         self.setLayout(column(self.view, self.why_no_interval, spacing=0))
+        state.reworded.connect(self._fill)
         self.view.allow_sorting()
         self.view.sort_requested.connect(self.sort_by)
         self.view.selectionModel().selectionChanged.connect(self._on_selection)
@@ -146,11 +147,13 @@ class RocTable(SceneView):
     def _fill(self) -> None:
         if (marker := self.marker) is None:
             return
+        terms = self.state.terms
         toggles = self.toggles | {COST: self.cost_toggle}
         keys = (CUTOFF, *(key for key, action in toggles.items() if action.isChecked()))
         self.columns = columns = roc_columns(marker, self.costs, keys, self.intervals.isChecked())
         self.cost_toggle.setVisible(self.costs is not None)
         for name, toggle in self.toggles.items():
+            toggle.setText(terms.say(COLUMNS[name].heading))
             toggle.setVisible(COLUMNS[name].applies(marker))
         order = self.order
 
@@ -169,13 +172,13 @@ class RocTable(SceneView):
             ((i, descending) for i, c in enumerate(columns) if c.key == key), None
         )
         self.view.cells.fill(
-            self._titles(marker), len(marker.curve), cells, [c.help for c in columns]
+            self._titles(marker), len(marker.curve), cells, [terms.say(c.help) for c in columns]
         )
         if (scene := self.state.scene()) and scene.marker is marker:
             self.follow_cutoff(scene)
 
     def _titles(self, marker: Marker) -> list[str]:
-        first, *others = (column.title(marker) for column in self.columns)
+        first, *others = (column.title(marker, self.state.terms) for column in self.columns)
         return [f"{self._data_name.capitalize()}: {first}" if self._data_name else first, *others]
 
     def sort_by(self, index: int) -> None:
