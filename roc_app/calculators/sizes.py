@@ -9,7 +9,18 @@ import numpy as np
 
 from roc_app.calculators.calculator import Values, Worked
 from roc_app.calculators.fields import Between, Count, Field
-from roc_app.core.charts.description import Axis, Chart, Dots, Layer, LegendEntry, Line, Note
+from roc_app.core.charts.description import (
+    Axis,
+    Chart,
+    Dots,
+    Layer,
+    LegendEntry,
+    Line,
+    Note,
+    Role,
+    Series,
+    SeriesDash,
+)
 from roc_app.core.feature import Data
 from roc_app.core.formats import Format, short_percent
 from roc_app.core.kinds import OneOf
@@ -202,10 +213,11 @@ def _chart(size: Size, outcome: Outcome) -> Chart:
     fewest = max(total / 20, total * LEAST_IN_CLASS / min(size.positives, size.negatives))
     totals = np.geomspace(fewest, 2 * total, CURVE_POINTS)
     layers: list[Layer] = [Line([0, total, total], [reached, reached, 0], "muted", 1, width=1)]
-    for ink, (name, curve) in enumerate(outcome.curves.items()):
+    for position, (name, curve) in enumerate(outcome.curves.items()):
         label = LegendEntry(name) if len(outcome.curves) > 1 else None
         heights = [curve(people) for people in totals.tolist()]
-        layers.append(Line(totals, heights, ink, dash=ink, width=2, label=label))
+        ink = Series(Role.MEASURE, position, name)
+        layers.append(Line(totals, heights, ink, SeriesDash(), width=2, label=label))
     text = f"n = {total:,}: {outcome.form(reached)}"
     layers += [
         Dots([total], [reached], "text", size=8),

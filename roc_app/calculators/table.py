@@ -8,7 +8,19 @@ from roc_app.calculators.calculator import Calculator, Values, Worked
 from roc_app.calculators.fields import LEVEL, Between, Count, Field
 from roc_app.calculators.pasted_table import read_cells
 from roc_app.core import formats, wording
-from roc_app.core.charts.description import Area, Axis, Chart, Dots, Layer, LegendEntry, Line, Note
+from roc_app.core.charts.description import (
+    Area,
+    Axis,
+    Chart,
+    Dots,
+    Layer,
+    LegendEntry,
+    Line,
+    Note,
+    Role,
+    Series,
+    SeriesDash,
+)
 from roc_app.core.feature import as_data
 from roc_app.core.formats import percent, short_percent
 from roc_app.core.kinds import Kind, OneOf
@@ -203,16 +215,17 @@ class _Table:
         before = 1 / (1 + np.exp(-np.linspace(-9, 9, 241)))
         layers: list[Layer] = [Line([0, 1], [0, 1], "muted", dash=2, width=1)]
         marks: list[Layer] = [Line([self.pre_test] * 2, [0, 1], "muted", dash=1, width=1)]
-        for ink, (result, estimate) in enumerate(self.post_test.items()):
+        for number, (result, estimate) in enumerate(self.post_test.items()):
             if estimate.value is None:
                 continue
             key, interval = _LIKELIHOOD_RATIOS[result]
             ratios = (MEASURES[key].formula(self.counts), *interval(self.counts, self.settings))
             after, low, high = (intervals.post_test(each, before) for each in ratios)
+            ink = Series(Role.MEASURE, number, key)
             label = LegendEntry(f"{result.capitalize()} test")
             layers += [
                 Area(before, low, high, ink),
-                Line(before, after, ink, dash=ink, width=2, label=label),
+                Line(before, after, ink, SeriesDash(), width=2, label=label),
             ]
             side = (-1, 1) if result == "positive" else (1, -1)
             marks += [

@@ -1,7 +1,8 @@
 """The choices of one analysis. The window, the command line and Python make the same Spec."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from itertools import count
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -53,6 +54,9 @@ class Score:
     zones: tuple[str, ...] = ()
     # The subgroups that were given a cutoff of their own, in the order of their names.
     group_cutoffs: tuple[tuple[str, Fixed], ...] = ()
+    # Which of the scores' colours it keeps. None takes the first that is free.
+    # It changes no number, so scores that differ only in this share their results.
+    colour: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -119,6 +123,27 @@ class Spec:
     def holdout(self) -> Holdout | RandomHoldout | None:
         """Where the validation data are rows of the same table."""
         return None if isinstance(self.validation, SecondFile) else self.validation
+
+    @property
+    def colours(self) -> list[int]:
+        """Which of the scores' colours each score has."""
+        kept = {score.colour for score in self.scores}
+        free = (number for number in count() if number not in kept)
+        colours: list[int] = []
+        for score in self.scores:
+            # Scores that were made from one, as by widening it, all start with its colour.
+            if score.colour is None or score.colour in colours:
+                colours.append(next(free))
+            else:
+                colours.append(score.colour)
+        return colours
+
+    def _scores_where(self, stays: Callable[[str], object]) -> tuple[Score, ...]:
+        """Those whose columns stay, in the colours that they have now."""
+        if all(stays(score.column) for score in self.scores):
+            return self.scores
+        coloured = zip(self.scores, self.colours, strict=True)
+        return tuple(replace(one, colour=colour) for one, colour in coloured if stays(one.column))
 
     def get(self, option: Option[T]) -> T:
         value: T = dict(self.options.pairs).get(option, option.off)
@@ -215,7 +240,7 @@ class Spec:
         return replace(self, scores=(*self.scores, Score(column, cutoff=next(goals, Goal()))))
 
     def without(self, column: str) -> Self:
-        scores = tuple(score for score in self.scores if score.column != column)
+        scores = self._scores_where(lambda name: name != column)
         models = tuple(model for model in self.models if model.name != column)
 
         def still_holds(option: Option[Any], value: object) -> bool:
@@ -272,7 +297,8 @@ class Spec:
             return rename(name)
 
         outcome = self.outcome and rename(self.outcome)
-        scores = {name: score for score in self.scores if (name := renamed(score.column))}
+        staying = self._scores_where(renamed)
+        scores = {name: score for score in staying if (name := renamed(score.column))}
         validation = self.validation
         if isinstance(validation, Holdout):
             column = rename(validation.column)

@@ -44,8 +44,8 @@ class Bands(Result):
             return []
         bands = [self.band(marker, chart.plane) for marker in chart.markers]
         layers: list[Layer] = [
-            Area(band.x, band.low, band.high, ink)
-            for ink, band in enumerate(bands)
+            Area(band.x, band.low, band.high, curve.ink)
+            for curve, band in zip(chart.curves, bands, strict=True)
             if band and not band.reason
         ]
         if any(band and band.reason for band in bands):

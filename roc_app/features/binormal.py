@@ -7,7 +7,6 @@ import numpy as np
 from roc_app.core import formats, wording
 from roc_app.core.charts.curves import roc_points
 from roc_app.core.charts.description import Chart, Dots, Layer, Line
-from roc_app.core.charts.palette import dash_of
 from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Cite, Data, Feature, as_data
 from roc_app.core.kinds import Switch
@@ -16,7 +15,7 @@ from roc_app.core.notices import Notice
 from roc_app.core.options import Option
 from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cell
 from roc_app.features.areas import AREAS_TAB
-from roc_app.features.derived import DerivedCurve, companion_label
+from roc_app.features.derived import DerivedCurve, companion_dash, companion_label
 from roc_app.stats import binormal
 from roc_app.stats.binormal import BinormalFit, FitTest, fit_binormal, is_rating
 from roc_app.stats.cutoff import Cutoff
@@ -128,12 +127,15 @@ class Binormal(DerivedCurve[BinormalFit]):
 
     def layers(self, chart: Chart, scene: Scene) -> list[Layer]:
         layers: list[Layer] = []
-        for ink, marker, fit in self.on_chart(chart):
-            label = companion_label(chart, ink, "binormal fit", fit.auc)
-            layers.append(Line(*fit.points(), ink, dash_of(ink + 1), 1.1, label))
+        for curve, fit in self.on_chart(chart):
+            marker = curve.marker
+            label = companion_label(chart, curve, "binormal fit", fit.auc)
+            layers.append(
+                Line(*fit.points(), curve.ink, companion_dash(chart, curve, 1), 1.1, label)
+            )
             if is_rating(marker.curve):
                 rows = np.arange(1, len(marker.curve) - 1)
-                layers.append(Dots(*roc_points(marker, rows), ink, size=4))
+                layers.append(Dots(*roc_points(marker, rows), curve.ink, size=4))
         return layers
 
 

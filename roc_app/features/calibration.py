@@ -18,8 +18,8 @@ from roc_app.core.charts.description import (
     LegendEntry,
     Line,
     Note,
+    SeriesDash,
 )
-from roc_app.core.charts.palette import dash_of
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
 from roc_app.core.charts.score_axis import ScoreAxis
 from roc_app.core.feature import Cite, Data, Feature, Result, Tab, as_data
@@ -160,19 +160,17 @@ def _chart(scene: Scene) -> Chart:
     if len(results) < len(calibrations.risks):
         layers.append(Note(0, top, "calculating…", "muted"))
     elif is_alone:
-        layers += _one_score(results[scene.active], risk_maximum, top, scene.active)
+        layers += _one_score(results[scene.active], risk_maximum, top, scene.ink)
     else:
         layers += _several_scores(scene, results, top)
     unit = " (%)" if risk_maximum == 100 else ""
     whose = f": {scene.name(marker)}" if is_alone else f" (histogram: {marker.name})"
-    # The classes' colours are also those of the first two scores.
-    inks: tuple[Ink, Ink] = ("positive", "negative") if is_alone else ("text", "muted")
     observed = "Observed risk" if marker.cohort.timing else "Observed share"
     ticks = tuple((float(tick), f"{tick:.3g}") for tick in _round_ticks(top))
     return Chart(
         x=Axis(f"Predicted risk{unit}{whose}", 0, axis.high),
         y=Axis(f"{observed}{unit}", -STRIP * top, top, ticks),
-        layers=layers + _histogram(marker, axis.high, top, inks),
+        layers=layers + _histogram(marker, axis.high, top),
         tracks=[axis],
         square=True,
     )
@@ -184,7 +182,7 @@ def _highest_share(result: Calibration) -> float:
     return float(np.nanmax(np.concatenate(drawn)))
 
 
-def _one_score(result: Calibration, risk_maximum: float, top: float, ink: int) -> list[Layer]:
+def _one_score(result: Calibration, risk_maximum: float, top: float, ink: Ink) -> list[Layer]:
     layers = _band(result, risk_maximum, top, ink)
     if smooth := result.smooth:
         label = LegendEntry("Smoothed", "slope", result.slope)
@@ -199,20 +197,21 @@ def _one_score(result: Calibration, risk_maximum: float, top: float, ink: int) -
 def _several_scores(scene: Scene, results: dict[int, Calibration], top: float) -> list[Layer]:
     """Only the selected score has its intervals, which would otherwise hide the curves."""
     risk_maximum, selected = scene.marker.risk_maximum or 1, results[scene.active]
-    layers = _band(selected, risk_maximum, top, scene.active)
-    layers += _group_intervals(selected, risk_maximum, scene.active)
-    for ink, result in results.items():
-        label = LegendEntry(scene.name(scene.analysis.markers[ink]), "slope", result.slope)
-        dots = replace(_group_dots(result, risk_maximum, ink), shape="osd"[ink % 3], size=4)
+    layers = _band(selected, risk_maximum, top, scene.ink)
+    layers += _group_intervals(selected, risk_maximum, scene.ink)
+    for index, result in results.items():
+        ink = scene.score_ink(index)
+        label = LegendEntry(scene.name(scene.analysis.markers[index]), "slope", result.slope)
+        dots = replace(_group_dots(result, risk_maximum, ink), shape=ink.shape, size=4)
         if smooth := result.smooth:
             x, y = smooth.risk * risk_maximum, smooth.share * risk_maximum
-            layers += [Line(x, y, ink, dash_of(ink), label=label), dots]
+            layers += [Line(x, y, ink, SeriesDash(), label=label), dots]
         else:
             layers.append(replace(dots, label=label))
     return layers
 
 
-def _band(result: Calibration, risk_maximum: float, top: float, ink: int) -> list[Layer]:
+def _band(result: Calibration, risk_maximum: float, top: float, ink: Ink) -> list[Layer]:
     smooth = result.smooth
     if smooth is None or np.isnan(smooth.low).all():
         return []
@@ -238,7 +237,7 @@ def _round_ticks(top: float) -> Floats:
     return np.arange(0, top * 1.001, step)
 
 
-def _histogram(marker: Marker, right: float, top: float, inks: tuple[Ink, Ink]) -> list[Layer]:
+def _histogram(marker: Marker, right: float, top: float) -> list[Layer]:
     """Positives above a line and negatives below it, under the plot."""
     curve, edges = marker.curve, np.linspace(right, 0, 61)
     rows = np.append(0, curve.rows_at(edges[1:]))
@@ -251,10 +250,10 @@ def _histogram(marker: Marker, right: float, top: float, inks: tuple[Ink, Ink]) 
     above = formats.elide(marker.cohort.positive_name, longest)
     below = formats.elide(marker.cohort.negative_name, longest)
     return [
-        bars(edges[1:], edges[:-1], middle, positives * scale, inks[0]),
-        bars(edges[1:], edges[:-1], middle, -negatives * scale, inks[1]),
-        Note(right, middle, above, inks[0], (-1, 1), keeps_height=True),
-        Note(right, middle, below, inks[1], (-1, -1), keeps_height=True),
+        bars(edges[1:], edges[:-1], middle, positives * scale, "positive"),
+        bars(edges[1:], edges[:-1], middle, -negatives * scale, "negative"),
+        Note(right, middle, above, "positive", (-1, 1), keeps_height=True),
+        Note(right, middle, below, "negative", (-1, -1), keeps_height=True),
     ]
 
 

@@ -48,7 +48,7 @@ BELOW_RIGHT, ABOVE_RIGHT = (1, -1), (1, 1)
 
 
 def _roc(scene: Scene) -> Chart:
-    named = [(scene.legend_name(marker), marker) for marker in scene.analysis.markers]
+    named = scene.plotted_scores(scene.legend_name)
     chart = roc_chart(scene, named, can_pick=True, auc_name=Areas(scene.findings).auc_name)
     added = [*_best_youden(scene), *_cutoff_labels(scene, roc_points, BELOW_RIGHT)]
     return replace(chart, layers=_under_roc(scene) + chart.layers + added)
@@ -120,15 +120,15 @@ def _pr(scene: Scene) -> Chart:
         label = LegendEntry(scene.name(track.marker), "AP", area)
         layers.append(series(scene, track, label, steps=True))
     layers += _cutoff_labels(scene, pr_points, ABOVE_RIGHT)
-    return replace(pr_chart(scene, layers, scene.analysis.markers), tracks=[*tracks])
+    return replace(pr_chart(scene, layers, scene.plotted_scores(scene.name)), tracks=[*tracks])
 
 
 def _cutoff_labels(scene: Scene, points: Points, side: tuple[int, int]) -> list[Layer]:
     """A few of the selected score's cutoffs, spread evenly along its curve."""
     if not scene.look.label_cutoffs:
         return []
-    marker, ink = scene.marker, scene.active
-    rows = CurveTrack.of(ink, marker, points, scene.zoom).rows
+    marker, ink = scene.marker, scene.ink
+    rows = CurveTrack.of(scene.active, marker, points, scene.zoom).rows
     low, high = scene.zoom or (0, 1)
     across, _ = points(marker, rows)
     rows = rows[(rows > 0) & (low <= across) & (across <= high)]

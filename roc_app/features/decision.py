@@ -8,8 +8,8 @@ import numpy as np
 from roc_app.arrays import Floats
 from roc_app.core import formats
 from roc_app.core.charts.along_score import cutoff_line, risk_axis
-from roc_app.core.charts.description import Axis, Chart, Layer, LegendEntry, Line
-from roc_app.core.charts.palette import REFERENCE_DASH, dash_of
+from roc_app.core.charts.description import Axis, Chart, Layer, LegendEntry, Line, SeriesDash
+from roc_app.core.charts.palette import REFERENCE_DASH
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
 from roc_app.core.feature import Cite, Data, Feature, as_data
 from roc_app.core.marker import Marker
@@ -62,13 +62,14 @@ def _lines(scene: Scene, benefit: Benefit, scale: float = 1) -> list[Layer]:
     """One for each score that is a risk."""
     x, risk_maximum = _thresholds(scene), scene.marker.risk_maximum or 1
     lines: list[Layer] = []
-    for ink, marker in enumerate(scene.analysis.markers):
+    for index, marker in enumerate(scene.analysis.markers):
         if marker.risk_maximum is not None:
             counts = marker.curve.counts(
                 marker.curve.rows_at(x * (marker.risk_maximum / risk_maximum))
             )
             y = scale * benefit(counts, x / risk_maximum, scene.analysis.spec.settings.prevalence)
-            lines.append(Line(x, y, ink, dash_of(ink), label=LegendEntry(scene.name(marker))))
+            label = LegendEntry(scene.name(marker))
+            lines.append(Line(x, y, scene.score_ink(index), SeriesDash(), label=label))
     return lines
 
 

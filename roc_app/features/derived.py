@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, TypeVar
 
-from roc_app.core.charts.description import Chart, LegendEntry, Plane
+from roc_app.core.charts.description import Chart, LegendEntry, Plane, Plotted, SeriesDash
 from roc_app.core.feature import Data, Result, as_data
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
@@ -98,16 +98,22 @@ class DerivedCurve(Result, Generic[T]):
         """One for each score that has the result."""
         return [(marker.name, cells(marker, found)) for marker, found in self.each_found()]
 
-    def on_chart(self, chart: Chart) -> Iterator[tuple[int, Marker, T]]:
-        """Each ROC curve of the chart that has the result, with its ink."""
-        for ink, marker in enumerate(chart.markers if chart.plane is Plane.ROC else ()):
-            if (found := self.found(marker)) is not None:
-                yield ink, marker, found
+    def on_chart(self, chart: Chart) -> Iterator[tuple[Plotted, T]]:
+        """Each ROC curve of the chart that has the result."""
+        for curve in chart.curves if chart.plane is Plane.ROC else ():
+            if (found := self.found(curve.marker)) is not None:
+                yield curve, found
 
 
-def companion_label(chart: Chart, ink: int, name: str, auc: Estimate) -> LegendEntry:
+def companion_label(chart: Chart, curve: Plotted, name: str, auc: Estimate) -> LegendEntry:
     """For a line that goes with one of the chart's curves, which it then names."""
     entry = LegendEntry(name[:1].upper() + name[1:], "AUC", auc)
     if len(chart.markers) == 1:
         return entry
-    return replace(entry, name=f"{chart.names[ink]}, {name}")
+    return replace(entry, name=f"{curve.name}, {name}")
+
+
+def companion_dash(chart: Chart, curve: Plotted, rank: int) -> SeriesDash:
+    """For a curve's first or second companion: a dash that no curve of its colour has."""
+    of_its_colour = sum(other.ink == curve.ink for other in chart.curves)
+    return SeriesDash(curve.dash.step + rank * of_its_colour)

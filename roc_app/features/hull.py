@@ -67,12 +67,14 @@ class Hull(Result):
 
     def layers(self, chart: Chart, scene: Scene) -> list[Layer]:
         lines: list[Layer] = []
-        for ink, marker in enumerate(chart.markers if chart.plane is Plane.ROC else ()):
+        for curve in chart.curves if chart.plane is Plane.ROC else ():
+            marker = curve.marker
             if (rows := self.rows(marker)) is not None:
                 # With several curves, the Areas table has the numbers and the legend stays short.
                 label = LegendEntry("Convex hull", "area", Estimate(self.area(marker)))
                 label_if_alone = label if len(chart.markers) == 1 else None
-                lines.append(Line(*roc_points(marker, rows), ink, width=0.7, label=label_if_alone))
+                x, y = roc_points(marker, rows)
+                lines.append(Line(x, y, curve.ink, width=0.7, label=label_if_alone))
         return lines
 
 

@@ -103,8 +103,9 @@ class PartialAreas(_OverSpan):
         """The selected score's area, shaded."""
         if chart.plane is not Plane.ROC or not chart.tracks:
             return []
-        span, ink = self.span, scene.active
-        track = CurveTrack.of(ink, scene.marker, roc_points, scene.zoom)
+        span = self.span
+        ink = scene.ink
+        track = CurveTrack.of(scene.active, scene.marker, roc_points, scene.zoom)
         x, y = roc_points(scene.marker, track.rows)
         label = LegendEntry("Partial AUC", remark=self.span_in_words)
         if span.axis == "specificity":

@@ -4,8 +4,8 @@ import numpy as np
 
 from roc_app.core import wording
 from roc_app.core.analysis import Analysis
-from roc_app.core.charts.curves import Named, common_cutoff_marks, roc_chart
-from roc_app.core.charts.description import Chart
+from roc_app.core.charts.curves import common_cutoff_marks, roc_chart
+from roc_app.core.charts.description import Chart, Plotted, SeriesDash
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
 from roc_app.core.feature import Cite, Feature, Result, RowLabels, Samples, Tab, Topic
 from roc_app.core.findings import Findings
@@ -138,10 +138,12 @@ def _cells(findings: Findings, index: int) -> Cells:
     }
 
 
-def _both(scene: Scene) -> Named:
+def _both(scene: Scene) -> list[Plotted]:
+    """In the score's colour. The curve that was used to develop it is dashed."""
+    developed = scene.analysis.in_development.markers[scene.active]
     return [
-        ("Validation", scene.analysis.leading.markers[scene.active]),
-        ("Development", scene.analysis.in_development.markers[scene.active]),
+        Plotted("Validation", scene.analysis.leading.markers[scene.active], scene.ink),
+        Plotted("Development", developed, scene.ink, SeriesDash(1)),
     ]
 
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from roc_app.bundled import bundled
 from roc_app.calculators import outputs
 from roc_app.command.streams import printing
+from roc_app.core.charts.description import Role, Series
 from roc_app.core.examples import EXAMPLES
 from roc_app.core.model_spec import MODEL, ModelSpec
 from roc_app.core.spec import Score, Spec
@@ -120,7 +121,7 @@ def _checks(window: Window, folder: Path) -> Iterator[tuple[str, bool]]:
             built = tabs.built[page.key]
             if isinstance(built, ChartPage):
                 image = built.grab().toImage()
-                colour = theme.colours().colour(0)
+                colour = theme.colours().colour(Series(Role.SCORE, 0, ""))
                 pixels = ((x, y) for x in range(0, image.width(), 3) for y in range(image.height()))
                 yield (
                     f"draw {page.title}",

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from roc_app.core.charts import placement
 from roc_app.core.charts.description import Area, Axis, Chart, Dots, Layer, Line
-from roc_app.core.charts.palette import DASHES, Palette
+from roc_app.core.charts.palette import Palette
 from roc_app.output.axis_table import draw_axis_table
 from roc_app.output.fonts import Typeface
 
@@ -157,11 +157,11 @@ class Panel:
     def _style(self, layer: Line | Dots) -> dict[str, Any]:
         colour, scale = self.palette.colour(layer.ink), self.face.size / BASE_FONT
         if isinstance(layer, Line):
-            dashes = (0, DASHES[layer.dash]) if layer.dash else "-"
+            dashes = self.palette.dashes(layer)
             return {
                 "color": colour,
                 "linewidth": layer.width * scale,
-                "linestyle": dashes,
+                "linestyle": (0, dashes) if dashes else "-",
                 "solid_capstyle": "butt",
             }
         return {

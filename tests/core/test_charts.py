@@ -28,7 +28,7 @@ def main_line(scene, key):
     return next(
         layer
         for layer in scene.chart_kinds[key].build(scene).layers
-        if isinstance(layer, Line) and layer.ink == 0
+        if isinstance(layer, Line) and layer.ink == scene.score_ink(0)
     )
 
 

@@ -9,13 +9,14 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from roc_app.core.charts.description import Axis, Chart, Dots, LegendEntry, Line, Note
+from roc_app.core.charts.description import Axis, Chart, Dots, LegendEntry, Line, Note, Role, Series
 from roc_app.core.charts.palette import DASHES
 from roc_app.gui.canvas.drawing import Backdrop
 from roc_app.gui.canvas.plot import Plot
 from roc_app.gui.canvas.surface import PIXELS_PER_POINT
 from roc_app.stats.estimate import Estimate
 
+INK = Series(Role.SCORE, 0, "first")
 UNIT = Chart(x=Axis("x"), y=Axis("y"), layers=[])
 
 
@@ -57,7 +58,7 @@ def is_inked(picture, plot, x, y):
 @pytest.mark.parametrize("dash", range(1, len(DASHES)))
 @pytest.mark.parametrize("view", [(0, 1), (0.5, 0.52)])
 def test_a_line_has_its_dashes_however_many_points_it_has(plot, points, dash, view):
-    show(plot, Line(np.linspace(0, 1, points), np.full(points, 0.5), 0, dash, width=3))
+    show(plot, Line(np.linspace(0, 1, points), np.full(points, 0.5), INK, dash, width=3))
     plot.box.setXRange(*view, padding=0)
     picture = pixels(plot.grab())
     start = plot.to_widget(view[0], 0.5).toPoint()
@@ -71,7 +72,7 @@ def test_a_line_has_its_dashes_however_many_points_it_has(plot, points, dash, vi
 @pytest.mark.parametrize("span", [1e-200, 1, 1e200])
 @pytest.mark.parametrize("places", [[0.25], [0.25, 0.75]])
 def test_dots_are_drawn_on_an_axis_of_any_size(plot, span, places):
-    dots = Dots(np.multiply(places, span), [0.5] * len(places), 0)
+    dots = Dots(np.multiply(places, span), [0.5] * len(places), INK)
     picture = show(plot, dots, chart=replace(UNIT, x=Axis("x", 0, span)))
     # The same shares of an ordinary axis, to find the pixels.
     show(plot)
@@ -80,19 +81,20 @@ def test_dots_are_drawn_on_an_axis_of_any_size(plot, span, places):
 
 
 def test_a_chart_leaves_nothing_of_the_one_before(plot):
-    line = Line([0, 1], [0, 1], 0, label=LegendEntry("kept"))
+    line = Line([0, 1], [0, 1], INK, label=LegendEntry("kept"))
     first = show(plot, line)
     others = [
-        Line([0, 1], [n / 9, 0.5], n, n % 5, label=LegendEntry(f"other {n}")) for n in range(9)
+        Line([0, 1], [n / 9, 0.5], replace(INK, number=n), n % 5, label=LegendEntry(f"other {n}"))
+        for n in range(9)
     ]
-    crowded = show(plot, *others, Dots([0.2], [0.8], 1), Note(0.5, 0.5, "note", strong=True))
+    crowded = show(plot, *others, Dots([0.2], [0.8], "text"), Note(0.5, 0.5, "note", strong=True))
     assert (crowded != first).any()
     assert (show(plot, line) == first).all()
 
 
 def test_markup_in_a_legend_or_a_note_is_shown_as_typed(plot):
     def with_legend(text):
-        return show(plot, Line([0, 1], [0, 1], 0, label=LegendEntry(text)))
+        return show(plot, Line([0, 1], [0, 1], INK, label=LegendEntry(text)))
 
     def with_note(text):
         return show(plot, Note(0.5, 0.5, text))
@@ -157,7 +159,7 @@ def test_resizing_loses_no_note_dot_or_axis(plot, square):
     """Qt caches pictures of items, and a move by part of a pixel can leave one blank."""
     places = (0.113, 0.377, 0.619)
     show(plot, chart=replace(UNIT, square=square))
-    dots = [Dots([x], [0.8], 0) for x in places]
+    dots = [Dots([x], [0.8], INK) for x in places]
     plot.show_marks([*dots, *(Note(x, 0.5, "≥ 0.0699", strong=True) for x in places)], [])
     for step in range(40):
         plot.resize(600 + step % 7, 400 + step // 10)
@@ -175,14 +177,14 @@ def test_resizing_loses_no_note_dot_or_axis(plot, square):
 def test_a_legend_is_not_shortened_to_uncover_a_reference_line(plot):
     entry = LegendEntry("Adjusted for age and for the site at which the sample was drawn")
     references = [Line([x, x], [0, 1], "muted") for x in np.linspace(0, 1, 40)]
-    show(plot, Line([], [], 0, label=entry), *references)
+    show(plot, Line([], [], INK, label=entry), *references)
     ((_, label),) = plot._backdrop._legend._item.items
     assert label.item.toPlainText() == entry.name
 
 
 def test_a_legend_gives_every_interval_or_none(plot):
     auc = Estimate(0.8, 0.7, 0.9)
-    lines = [Line([], [], 0, label=LegendEntry(name, "AUC", auc)) for name in ("a", "W" * 16)]
+    lines = [Line([], [], INK, label=LegendEntry(name, "AUC", auc)) for name in ("a", "W" * 16)]
     counts = set()
     for width in range(300, 700, 50):
         plot.resize(width, 400)

@@ -90,7 +90,7 @@ def test_calibration_draws_each_risk_on_the_selected_ones_scale(loans):
         return {line.label.name: line for line in layers if isinstance(line, Line) and line.label}
 
     in_shares = curves()
-    assert {name: line.ink for name, line in in_shares.items()} == {"risk": 0, "old": 1}
+    assert {name: line.ink.number for name, line in in_shares.items()} == {"risk": 0, "old": 1}
     assert in_shares["old"].x.max() <= 1
     loans.choose(loans.inspector.score, "old")
     assert curves()["risk"].y == pytest.approx(100 * in_shares["risk"].y)

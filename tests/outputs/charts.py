@@ -210,9 +210,10 @@ def development_and_validation(expected):
 
 def validation(picture, expected):
     results = development_and_validation(expected)
-    roc_curves(picture, results)
-    for colour, result in zip(HUES, results, strict=False):
-        picture.assert_dot(colour, operating_point(picture, result))
+    picture.assert_solid_and_dashed("blue", *(rates(result["sample"]) for result in results))
+    picture.assert_guide([0, 0.4], [0, 0.4])
+    picture.assert_dot("blue", operating_point(picture, results[0]))
+    picture.assert_ring("blue", operating_point(picture, results[1]))
 
 
 def classes(picture, expected):

@@ -66,6 +66,14 @@ class Picture:
         assert share_near(line, ink) > MOST, f"the {colour} line is not where it should be"
         assert share_near(ink, line) > MOST, f"much {colour} lies off the line"
 
+    def assert_solid_and_dashed(self, colour, solid, dashed):
+        """Two lines of one colour, of which only the second has gaps."""
+        lines, ink = [_traced(self.place(*line)) for line in (solid, dashed)], self.ink(colour)
+        assert min(share_near(line, ink) for line in lines) > MOST
+        assert share_near(ink, np.concatenate(lines)) > MOST
+        of_solid, of_dashed = (np.mean(KDTree(ink).query(line)[0] < 1) for line in lines)
+        assert of_solid > of_dashed + 0.05
+
     def assert_guide(self, x, y):
         """A thin line, perhaps dashed and partly under other marks, joins these points."""
         assert share_near(_traced(self.place(x, y)), self.ink("grey or black")) > 0.7
@@ -82,6 +90,14 @@ class Picture:
         across, down = np.ravel(place).astype(int)
         around = depth[down - 1 : down + 2, across - 1 : across + 2]
         assert around.max() >= max(2, 0.7 * depth.max()), f"no {colour} dot at {place}"
+
+    def assert_ring(self, colour, place):
+        """A hollow dot: its middle is bare, with ink on every side."""
+        offsets = self.ink(colour) - np.ravel(place)
+        distances = np.hypot(*offsets.T)
+        assert distances.min() > 1.5, f"the {colour} dot at {place} is not hollow"
+        eighths = np.floor(np.arctan2(*offsets[distances < 8].T) / (np.pi / 4)) % 8
+        assert len(set(eighths)) == 8, f"no {colour} ring at {place}"
 
     def assert_cutoff_line(self, value):
         """It is the longest black upright that is no axis."""

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image, ImageColor
 
 from tests.outputs import cases
-from tests.outputs.charts import CHARTS, development_and_validation
+from tests.outputs.charts import CHARTS
 from tests.outputs.oracle.expected import expected
 from tests.outputs.picture import HUES, Axis, Picture, has_colour
 
@@ -58,7 +58,6 @@ def test_a_mirrored_chart_would_be_noticed(chart, flip):
         ("several", "roc", lambda results: results["markers"]),
         ("risk", "subgroups", lambda results: results["markers"][0]["groups"]),
         ("risk", "metrics", lambda _: [{"name": "Sensitivity"}, {"name": "Specificity"}]),
-        ("validation", "validation", development_and_validation),
         ("classes", "classes", lambda results: results["multiclass"]["classes"]),
     ],
 )
@@ -70,9 +69,18 @@ def test_the_legend_gives_each_name_the_colour_of_its_curve(case, panel, series)
         if entry.get("id").startswith("line2d")
     ]
     labels = [text.text for text in legend.iterfind(".//{*}text")]
+    names = [label.split(":")[0].removeprefix("site = ") for label in labels]
     for colour, result in zip(HUES, series(expected(case)), strict=False):
-        (place,) = [n for n, label in enumerate(labels) if label.startswith(result["name"])]
-        assert has_colour(ImageColor.getrgb(strokes[place]), colour)
+        assert has_colour(ImageColor.getrgb(strokes[names.index(result["name"])]), colour)
+
+
+def test_the_legend_gives_the_development_curve_its_dashes():
+    drawing = ElementTree.fromstring(saved("validation", "validation", "svg"))
+    legend = drawing.find(".//*[@id='legend_1']")
+    samples = [entry for entry in legend if entry.get("id").startswith("line2d")]
+    is_dashed = ["dasharray" in ElementTree.tostring(entry, "unicode") for entry in samples]
+    names = [text.text.split(":")[0] for text in legend.iterfind(".//{*}text")]
+    assert dict(zip(names, is_dashed, strict=True)) == {"Validation": False, "Development": True}
 
 
 def test_the_reports_pictures_are_the_figures_that_its_captions_name():

@@ -15,18 +15,18 @@ from roc_app.core.charts.description import (
     Line,
     Note,
     Plane,
+    Plotted,
     Points,
+    Series,
+    SeriesDash,
 )
-from roc_app.core.charts.palette import DOTTED, REFERENCE_DASH, dash_of
+from roc_app.core.charts.palette import DOTTED, REFERENCE_DASH
 from roc_app.core.charts.scene import Scene
 from roc_app.core.charts.thinning import CurveTrack, without_repeats
 from roc_app.core.formats import percent
 from roc_app.core.marker import Marker
 from roc_app.core.picked import PickedMarker
 from roc_app.stats.measures import MEASURES
-
-# Markers with the name that each has in the legend.
-Named = Sequence[tuple[str, Marker]]
 
 
 def roc_points(marker: Marker, rows: Ints) -> tuple[Floats, Floats]:
@@ -53,34 +53,45 @@ def reference_line(x: Sequence[float], y: Sequence[float], name: str = "") -> Li
 
 
 def series(
-    scene: Scene, track: CurveTrack, label: LegendEntry, *, steps: bool = False, height: float = 1
-) -> Layer:
-    """A marker's line, or the one point of a yes/no test. `height` is that of the y axis."""
-    marker, ink = track.marker, track.index
+    scene: Scene,
+    track: CurveTrack,
+    label: LegendEntry,
+    ink: Series | None = None,
+    *,
+    steps: bool = False,
+    height: float = 1,
+) -> Line | Dots:
+    """A marker's line, or the one point of a yes/no test. `height` is that of the y axis.
+
+    Without an ink, the track is a score's and has its colour.
+    """
+    marker = track.marker
+    ink = ink or scene.score_ink(track.index)
     if marker.is_yes_no:
         x, y = track.locate(1)
-        return Dots([x], [y], ink, "osd"[ink % 3], 7, label=label)
+        return Dots([x], [y], ink, ink.shape, 7, label=label)
     span = scene.zoom[1] - scene.zoom[0] if scene.zoom else 1
     xs, ys = without_repeats(*track.points(marker, track.rows), span, height)
     if steps:
         # Each precision holds back to the recall before it, as average precision counts it.
         xs, ys = xs.repeat(2)[1:-1], ys[1:].repeat(2)
     known = ~np.isnan(ys)
-    return Line(xs[known], ys[known], ink, dash_of(ink), label=label)
+    return Line(xs[known], ys[known], ink, SeriesDash(), label=label)
 
 
 def roc_chart(
-    scene: Scene, named: Named, *, can_pick: bool = False, auc_name: str = "AUC"
+    scene: Scene, plotted: Sequence[Plotted], *, can_pick: bool = False, auc_name: str = "AUC"
 ) -> Chart:
     """With `can_pick`, a click on a curve moves its cutoff."""
     tracks = [
-        CurveTrack.of(index, marker, roc_points, scene.zoom)
-        for index, (_, marker) in enumerate(named)
+        CurveTrack.of(index, curve.marker, roc_points, scene.zoom)
+        for index, curve in enumerate(plotted)
     ]
     curves: list[Layer] = []
-    for track, (name, marker) in zip(tracks, named, strict=True):
-        curves += _roc_curve(scene, track, _roc_label(scene, name, marker, auc_name))
-    if picked := [name for name, marker in named if scene.analysis.is_picked(marker)]:
+    for track, curve in zip(tracks, plotted, strict=True):
+        label = _roc_label(scene, curve.name, curve.marker, auc_name)
+        curves += _roc_curve(scene, track, curve, label)
+    if picked := [curve.name for curve in plotted if scene.analysis.is_picked(curve.marker)]:
         remark = LegendEntry(", ".join(picked), remark="apparent curve")
         curves.append(Dots([], [], "muted", size=0, label=remark))
     false_rate = "100 − specificity" if scene.look.percent else "1 − specificity"
@@ -91,30 +102,31 @@ def roc_chart(
         tracks=[*tracks] if can_pick else [],
         square=True,
         plane=Plane.ROC,
-        markers=[marker for _, marker in named],
-        names=[name for name, _ in named],
+        curves=plotted,
     )
 
 
-def pr_chart(scene: Scene, layers: list[Layer], markers: Sequence[Marker]) -> Chart:
+def pr_chart(scene: Scene, layers: list[Layer], plotted: Sequence[Plotted]) -> Chart:
     return Chart(
         x=scene.share_axis("Recall" if scene.look.rates else "Sensitivity (recall)"),
         y=scene.share_axis("Precision" if scene.look.rates else "PPV (precision)"),
         layers=layers,
         square=True,
         plane=Plane.PR,
-        markers=markers,
+        curves=plotted,
     )
 
 
-def _roc_curve(scene: Scene, track: CurveTrack, label: LegendEntry) -> list[Layer]:
+def _roc_curve(scene: Scene, track: CurveTrack, curve: Plotted, label: LegendEntry) -> list[Layer]:
     """In a reader study it is the average reader's. The cutoffs lie beside it, on a dotted line."""
-    marker, ink = track.marker, track.index
-    through_cutoffs = series(scene, track, label)
+    marker = curve.marker
+    through_cutoffs = series(scene, track, label, curve.ink)
+    if not isinstance(through_cutoffs, Line):
+        return [replace(through_cutoffs, hollow=curve.dash != SeriesDash())]
     panel = marker.result.panel
-    if not (panel and panel.readers and isinstance(through_cutoffs, Line)):
-        return [through_cutoffs]
-    average = Line(*panel.average_curve, ink, dash_of(ink), label=label)
+    if not (panel and panel.readers):
+        return [replace(through_cutoffs, dash=curve.dash)]
+    average = Line(*panel.average_curve, curve.ink, curve.dash, label=label)
     if marker is not scene.marker or not scene.look.mark_cutoff:
         return [average]
     common = LegendEntry("Common cutoffs")
@@ -133,11 +145,14 @@ def _roc_label(scene: Scene, name: str, marker: Marker, auc_name: str) -> Legend
     return LegendEntry(name, auc_name, marker.result.auc)
 
 
-def common_cutoff_marks(scene: Scene, named: Named) -> list[Layer]:
+def common_cutoff_marks(scene: Scene, plotted: Sequence[Plotted]) -> list[Layer]:
     """The selected score's cutoff, on its ROC curves in several sets of people."""
     value = scene.analysis.applied_cutoff(scene.active)
-    places = [point(roc_points, marker, marker.curve.row_at(value)) for _, marker in named]
-    dots = [Dots([x], [y], ink, size=7) for ink, (x, y) in enumerate(places)]
+    places = [point(roc_points, one.marker, one.marker.curve.row_at(value)) for one in plotted]
+    dots = [
+        Dots([x], [y], curve.ink, size=7, hollow=curve.dash != SeriesDash())
+        for curve, (x, y) in zip(plotted, places, strict=True)
+    ]
     return [*dots, Note(*max(places), formats.signed_cutoff(scene.marker, value), strong=True)]
 
 
@@ -153,9 +168,12 @@ def cutoff_marks(scene: Scene, points: Points, side: tuple[int, int]) -> list[La
             continue
         if index == scene.active:
             text = formats.signed_cutoff(marker, cutoff.value)
-            marks += [Dots([x], [y], index, size=8), Note(x, y, text, "text", side, strong=True)]
+            marks += [
+                Dots([x], [y], scene.ink, size=8),
+                Note(x, y, text, "text", side, strong=True),
+            ]
         elif not (marker.is_yes_no and cutoff.row == 1):
-            marks.append(Dots([x], [y], index, hollow=True))
+            marks.append(Dots([x], [y], scene.score_ink(index), hollow=True))
     for value in analysis.zone_edges(scene.active):
         x, y = point(points, scene.marker, scene.marker.curve.row_at(value))
         if not np.isnan(y):

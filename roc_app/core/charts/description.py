@@ -34,8 +34,21 @@ class Series:
     # With its role, this identifies it from one analysis to the next.
     name: str
 
+    @property
+    def shape(self) -> str:
+        """For its dots, where they stand among those of other series."""
+        return "osd"[self.number % 3]
 
-Ink = int | Series | Literal["text", "muted", "positive", "negative", "paper"]
+
+@dataclass(frozen=True)
+class SeriesDash:
+    """The dash of a line's series. The palette chooses it: solid, while its colours are enough."""
+
+    # So many dashes further on, for a line that must differ from its series' main one.
+    step: int = 0
+
+
+Ink = Series | Literal["text", "muted", "accent", "positive", "negative", "paper"]
 Range = tuple[float, float]
 
 
@@ -68,8 +81,8 @@ class Line:
     x: ArrayLike
     y: ArrayLike
     ink: Ink
-    # A position in palette.DASHES.
-    dash: int = 0
+    # A number is a position in palette.DASHES.
+    dash: int | SeriesDash = 0
     width: float = 1.5
     label: LegendEntry | None = None
 
@@ -173,25 +186,38 @@ class Plane(Enum):
     PR = auto()
 
 
+@dataclass(frozen=True)
+class Plotted:
+    """A marker whose curve a chart draws."""
+
+    # What the legend calls it.
+    name: str
+    marker: Marker
+    ink: Series
+    dash: SeriesDash = field(default_factory=SeriesDash)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Chart:
     x: Axis
     y: Axis
     layers: list[Layer]
     tracks: list[Track] = field(default_factory=list)
-    # Where the tracks are not the scores but `markers`: a spec with one's cutoff at a row.
+    # Where the tracks are not the scores but `curves`: a spec with one's cutoff at a row.
     with_cutoff: Callable[[Spec, int, int], Spec] | None = None
     # A chart has tracks or a handle, not both.
     handle: Handle | None = None
     square: bool = False
     plane: Plane | None = None
-    # Those whose curves lie in that plane. Each one's position is its ink.
-    markers: Sequence[Marker] = ()
-    # What the legend calls each of them.
-    names: Sequence[str] = ()
+    # The curves that lie in that plane.
+    curves: Sequence[Plotted] = ()
     table: AxisTable | None = None
     # Its numbers are still being worked out. Until then, the window keeps the last picture.
     is_waiting: bool = False
+
+    @property
+    def markers(self) -> list[Marker]:
+        return [curve.marker for curve in self.curves]
 
     def with_x_label(self, label: str) -> "Chart":
         return replace(self, x=replace(self.x, label=label))

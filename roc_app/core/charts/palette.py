@@ -2,16 +2,12 @@
 
 from dataclasses import dataclass
 
-from roc_app.core.charts.description import Ink, Series
+from roc_app.core.charts.description import Ink, Line, Series, SeriesDash
 
 # Lengths on and off, in line widths. The last is for reference lines.
 DASHES: tuple[tuple[float, ...], ...] = ((), (4, 1.6), (1, 1.4), (5, 1.5, 1, 1.5), (8, 2), (3, 3))
 DOTTED = 2
 REFERENCE_DASH = len(DASHES) - 1
-
-
-def dash_of(series: int) -> int:
-    return series % REFERENCE_DASH
 
 
 @dataclass(frozen=True)
@@ -25,10 +21,19 @@ class Palette:
 
     def colour(self, ink: Ink) -> str:
         if isinstance(ink, Series):
-            ink = ink.number
-        return (
-            self.series[ink % len(self.series)] if isinstance(ink, int) else str(getattr(self, ink))
-        )
+            return self.series[ink.number % len(self.series)]
+        return str(getattr(self, ink))
+
+    @property
+    def accent(self) -> str:
+        return self.series[0]
+
+    def dashes(self, line: Line) -> tuple[float, ...]:
+        """Empty for a solid line."""
+        if not isinstance(line.dash, SeriesDash):
+            return DASHES[line.dash]
+        first = line.ink.number % REFERENCE_DASH if isinstance(line.ink, Series) else 0
+        return DASHES[(first + line.dash.step) % len(DASHES)]
 
 
 LIGHT = Palette(

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 import numpy as np
 
 from roc_app.core.analysis import Analysis
-from roc_app.core.charts.description import Axis, Chart, Layer, Range, Role, Series
+from roc_app.core.charts.description import Axis, Chart, Layer, Plotted, Range, Role, Series
 from roc_app.core.figure_spec import Look
 from roc_app.core.findings import Findings
 from roc_app.core.formats import left_to_right
@@ -52,7 +52,17 @@ class Scene:
         return self.analysis.markers[self.active]
 
     def score_ink(self, index: int) -> Series:
-        return Series(Role.SCORE, index, self.analysis.spec.scores[index].column)
+        spec = self.analysis.spec
+        return Series(Role.SCORE, spec.colours[index], spec.scores[index].column)
+
+    @property
+    def ink(self) -> Series:
+        """The selected score's."""
+        return self.score_ink(self.active)
+
+    def plotted_scores(self, name_of: Callable[[Marker], str]) -> list[Plotted]:
+        markers = enumerate(self.analysis.markers)
+        return [Plotted(name_of(one), one, self.score_ink(index)) for index, one in markers]
 
     @property
     def chart_kinds(self) -> dict[str, "ChartKind"]:

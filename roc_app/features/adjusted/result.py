@@ -7,7 +7,6 @@ import numpy as np
 
 from roc_app.core import formats, wording
 from roc_app.core.charts.description import Chart, Layer, Line
-from roc_app.core.charts.palette import dash_of
 from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.findings import AUTOMATIC_DRAWS
@@ -24,7 +23,7 @@ from roc_app.features.adjusted.covariate import (
     plain_reading,
     read_covariate,
 )
-from roc_app.features.derived import DerivedCurve, companion_label
+from roc_app.features.derived import DerivedCurve, companion_dash, companion_label
 from roc_app.stats.adjusted import Trend, area_of, bootstrap_adjusted_auc
 from roc_app.stats.areas import last_rows_within
 from roc_app.stats.curve import Curve
@@ -206,11 +205,11 @@ class AdjustedCurves(DerivedCurve[Adjustment]):
 
     def layers(self, chart: Chart, scene: Scene) -> list[Layer]:
         lines: list[Layer] = []
-        for ink, marker, found in self.on_chart(chart):
+        for curve, found in self.on_chart(chart):
             name = f"adjusted for {self.covariate_name}" if len(chart.markers) == 1 else "adjusted"
-            label = companion_label(chart, ink, name, self.auc(marker, found))
+            label = companion_label(chart, curve, name, self.auc(curve.marker, found))
             x, y = np.append(0, RATE_GRID), np.append(0, found.adjusted.heights)
-            lines.append(Line(x, y, ink, dash_of(ink + 2), label=label))
+            lines.append(Line(x, y, curve.ink, companion_dash(chart, curve, 2), label=label))
         return lines
 
 

@@ -4,8 +4,16 @@ from dataclasses import asdict
 from functools import partial
 
 from roc_app.core import wording
-from roc_app.core.charts.description import Chart, Layer, LegendEntry, Line, Plane
-from roc_app.core.charts.palette import dash_of
+from roc_app.core.charts.description import (
+    Chart,
+    Layer,
+    LegendEntry,
+    Line,
+    Plane,
+    Role,
+    Series,
+    SeriesDash,
+)
 from roc_app.core.charts.scene import Scene
 from roc_app.core.cohort import CASE
 from roc_app.core.feature import Cite, Data, Result, as_data
@@ -200,13 +208,15 @@ class AgainstReaders(Result):
     def layers(self, chart: Chart, scene: Scene) -> list[Layer]:
         if chart.plane is not Plane.ROC or scene.marker not in chart.markers:
             return []
-        contest, ink = self.contest(scene.active), len(chart.markers)
+        contest = self.contest(scene.active)
+        groups = sum(curve.ink.role is Role.GROUP for curve in chart.curves)
+        ink = Series(Role.GROUP, groups, "readers")
         panel, name = contest.of_readers, f"Each of {READER.counted(len(self.names))}"
         layers: list[Layer] = []
         if panel.is_graded:
             label = LegendEntry("Readers", "mean AUC", contest.of_readers.mean_auc)
             layers += drawing.reader_curves(panel, "muted", name=name)
-            layers.append(Line(*panel.average_curve, ink, dash_of(ink), label=label))
+            layers.append(Line(*panel.average_curve, ink, SeriesDash(), label=label))
         if calls := contest.each_call_and_average:
             layers += drawing.reader_points(calls[:-1], "muted", "" if panel.is_graded else name)
             layers += drawing.average_point(calls[-1], ink, "Readers")

@@ -12,11 +12,19 @@ from roc_app.core.charts.curves import (
     roc_points,
     series,
 )
-from roc_app.core.charts.description import Chart, Layer, LegendEntry, Line, Note, Points
-from roc_app.core.charts.palette import DOTTED, dash_of
+from roc_app.core.charts.description import (
+    Chart,
+    Layer,
+    LegendEntry,
+    Line,
+    Plotted,
+    Points,
+    Role,
+    Series,
+)
+from roc_app.core.charts.palette import DOTTED
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.charts.thinning import CurveTrack
-from roc_app.core.marker import Marker
 from roc_app.features.areas import average_precision
 from roc_app.features.classes.judging import JudgedClasses
 from roc_app.features.classes.result import AVERAGES_PANEL, EACH_PANEL, Classes
@@ -30,16 +38,19 @@ def _classes(scene: Scene) -> JudgedClasses:
     return Classes(scene.findings).classes
 
 
-def _named(scene: Scene) -> list[tuple[str, Marker]]:
+def _named(scene: Scene) -> list[Plotted]:
     named = list(_classes(scene).markers.items())
-    if len(named) <= MOST_NAMED:
-        return named
-    return sorted(named, key=lambda pair: float(pair[1].result.auc))[:WORST_NAMED]
+    if len(named) > MOST_NAMED:
+        named = sorted(named, key=lambda pair: float(pair[1].result.auc))[:WORST_NAMED]
+    return [
+        Plotted(name, marker, Series(Role.GROUP, number, marker.cohort.positive_levels[0]))
+        for number, (name, marker) in enumerate(named)
+    ]
 
 
 def _unnamed(scene: Scene, points: Points, *, steps: bool = False) -> list[Layer]:
     """Thin grey curves, which share one entry in the legend."""
-    named = dict(_named(scene))
+    named = {curve.name for curve in _named(scene)}
     others = [marker for name, marker in _classes(scene).markers.items() if name not in named]
     label = LegendEntry(f"The other {len(others)} classes")
     layers: list[Layer] = []
@@ -47,7 +58,6 @@ def _unnamed(scene: Scene, points: Points, *, steps: bool = False) -> list[Layer
         layer = series(scene, CurveTrack.of(0, marker, points, scene.zoom), label, steps=steps)
         if isinstance(layer, Line):
             layer = replace(layer, width=0.4)
-        assert not isinstance(layer, Note)
         layers.append(replace(layer, ink="muted", label=None if layers else label))
     return layers
 
@@ -60,18 +70,19 @@ def _each_roc(scene: Scene) -> Chart:
 def _each_pr(scene: Scene) -> Chart:
     named = _named(scene)
     layers = _unnamed(scene, pr_points, steps=True)
-    for ink, (name, marker) in enumerate(named):
-        label = LegendEntry(name, "AP", average_precision(scene.findings, marker))
-        track = CurveTrack.of(ink, marker, pr_points, scene.zoom)
-        layers.append(Line([0, 1], [marker.curve.prevalence] * 2, ink, DOTTED, 0.7))
-        layers.append(series(scene, track, label, steps=True))
-    return pr_chart(scene, layers, [marker for _, marker in named])
+    for position, curve in enumerate(named):
+        marker = curve.marker
+        label = LegendEntry(curve.name, "AP", average_precision(scene.findings, marker))
+        track = CurveTrack.of(position, marker, pr_points, scene.zoom)
+        layers.append(Line([0, 1], [marker.curve.prevalence] * 2, curve.ink, DOTTED, 0.7))
+        layers.append(series(scene, track, label, curve.ink, steps=True))
+    return pr_chart(scene, layers, named)
 
 
 def _average_line(position: int, path: Path, label: LegendEntry) -> Line:
     """In no class's colour."""
     x, y = path
-    return Line(x, y, "muted" if position else "text", dash_of(position), label=label)
+    return Line(x, y, "muted" if position else "text", position, label=label)
 
 
 def _average_roc(scene: Scene) -> Chart:

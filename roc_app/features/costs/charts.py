@@ -83,11 +83,11 @@ def _by_cutoff(scene: Scene) -> Chart:
     counts, settings = marker.curve.counts(rows), marker.result.settings
     x, y = axis.axis(f"Cutoff: {scene.axis_name(marker)}"), _amount_axis(scene)
     amounts = measure.values(counts, settings).repeat(2)
-    layers: list[Layer] = [Line(places, amounts, scene.active, label=LegendEntry("In these data"))]
+    layers: list[Layer] = [Line(places, amounts, scene.ink, label=LegendEntry("In these data"))]
     low, high = (end.repeat(2).clip(y.low, y.high) for end in measure.bounds(counts, settings))
     if np.isfinite(low).all():
         label = LegendEntry(f"Pointwise {interval_name(settings)}")
-        layers.append(Area(places, low, high, scene.active, label=label))
+        layers.append(Area(places, low, high, scene.ink, label=label))
     return Chart(x=x, y=y, layers=layers + _plain_policies(scene, x), tracks=[axis])
 
 

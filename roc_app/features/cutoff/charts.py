@@ -8,8 +8,18 @@ from roc_app.arrays import Floats, Ints
 from roc_app.core import formats, wording
 from roc_app.core.amounts import COST
 from roc_app.core.charts import along_score
-from roc_app.core.charts.description import Area, Axis, Chart, Layer, LegendEntry, Line, Note
-from roc_app.core.charts.palette import dash_of
+from roc_app.core.charts.description import (
+    Area,
+    Axis,
+    Chart,
+    Layer,
+    LegendEntry,
+    Line,
+    Note,
+    Role,
+    Series,
+    SeriesDash,
+)
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.features.cutoff.choice import CutoffChoice
 from roc_app.stats.costs import Costs
@@ -42,11 +52,12 @@ def _metrics(scene: Scene) -> Chart:
     rows, x = along_score.steps(scene, axis)
     layers: list[Layer] = []
     lowest = 0.0
-    for ink, key in enumerate(METRICS):
+    for number, key in enumerate(METRICS):
         if key in scene.look.metrics:
             y, label = _metric(scene, key, rows)
             known = np.isfinite(y).repeat(2)
-            layers.append(Line(x[known], y.repeat(2)[known], ink, dash_of(ink), label=label))
+            ink = Series(Role.MEASURE, number, key)
+            layers.append(Line(x[known], y.repeat(2)[known], ink, SeriesDash(), label=label))
             lowest = min(lowest, float(np.min(y, where=np.isfinite(y), initial=0)))
     y_axis = Axis("Value", lowest) if lowest < -0.05 else scene.share_axis("Value")
     x_axis = axis.axis(f"Cutoff: {scene.axis_name(marker)}")
@@ -66,10 +77,10 @@ def _stability(scene: Scene) -> Chart:
         left, right, rows = along_score.bins(scene, axis)
         counts = np.diff(np.sort(corrected.chosen_rows).searchsorted(rows, "right"))
         heights = 0.75 * counts / max(counts.max(), 1)
-        layers.append(along_score.bars(left, right, 0, heights, scene.active))
+        layers.append(along_score.bars(left, right, 0, heights, scene.ink))
         ends = axis.of_rows(np.array(corrected.interval_rows))
         label = LegendEntry(f"{wording.interval_name(choice.settings)} of the cutoff")
-        layers.append(Line(ends, [0.85, 0.85], scene.active, width=2.5, label=label))
+        layers.append(Line(ends, [0.85, 0.85], scene.ink, width=2.5, label=label))
     elif scene.analysis.is_chosen(scene.active):
         status = scene.findings.status(scene.marker)
         why = choice.why_not_resampled() or formats.STATUS_WORDS[status] or "off"

@@ -9,8 +9,17 @@ import numpy as np
 from roc_app.arrays import Floats, Ints
 from roc_app.core import formats
 from roc_app.core.charts.curves import point, roc_chart
-from roc_app.core.charts.description import Area, Chart, Dots, Layer, LegendEntry, Line, Note
-from roc_app.core.charts.palette import dash_of
+from roc_app.core.charts.description import (
+    Area,
+    Chart,
+    Dots,
+    Layer,
+    LegendEntry,
+    Line,
+    Note,
+    Series,
+    SeriesDash,
+)
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.charts.thinning import CurveTrack, rows_to_draw
 from roc_app.core.marker import Marker
@@ -35,7 +44,7 @@ def _mean_rates(folds: FoldCurves, marker: Marker, rows: Ints) -> tuple[Floats, 
     return np.where(rows > 0, x.mean(axis=0), 0), np.where(rows > 0, y.mean(axis=0), 0)
 
 
-def _thin_curves(folds: FoldCurves, ink: int) -> list[Line]:
+def _thin_curves(folds: FoldCurves, ink: Series) -> list[Line]:
     drawn = folds.curves[:MOST_THIN_CURVES]
     return [Line(*curve.roc_points(rows_to_draw(curve)), ink, width=0.25) for curve in drawn]
 
@@ -50,14 +59,15 @@ def _describe(shown: Scene) -> Chart:
     thin: list[Line] = []
     means: list[Layer] = []
     tracks = []
-    for ink, marker, judged in scores:
+    for index, marker, judged in scores:
+        ink = scene.score_ink(index)
         mean, sd = judged.folds.mean_curve
         bands.append(Area(RATE_GRID, (mean - sd).clip(0), (mean + sd).clip(max=1), ink))
-        if has_room_for_all or ink == scene.active:
+        if has_room_for_all or index == scene.active:
             thin += _thin_curves(judged.folds, ink)
         label = LegendEntry(scene.name(marker), "mean AUC", judged.mean)
-        means.append(Line(np.append(0, RATE_GRID), np.append(0, mean), ink, dash_of(ink), 2, label))
-        tracks.append(CurveTrack.of(ink, marker, partial(_mean_rates, judged.folds), scene.zoom))
+        means.append(Line(np.append(0, RATE_GRID), np.append(0, mean), ink, SeriesDash(), 2, label))
+        tracks.append(CurveTrack.of(index, marker, partial(_mean_rates, judged.folds), scene.zoom))
     keys: list[Layer] = []
     if thin:
         some = f"{MOST_THIN_CURVES} of the" if fold_count > MOST_THIN_CURVES else "Each of the"
@@ -76,10 +86,11 @@ def _marks(shown: Scene) -> list[Layer]:
     """Each score's cutoff at the folds' mean sensitivity and specificity."""
     scene = shown.in_development
     marks: list[Layer] = []
-    for ink, marker, judged in _judged(scene):
-        cutoff = scene.analysis.cutoffs[ink]
+    for index, marker, judged in _judged(scene):
+        ink = scene.score_ink(index)
+        cutoff = scene.analysis.cutoffs[index]
         x, y = point(partial(_mean_rates, judged.folds), marker, cutoff.row)
-        if ink == scene.active:
+        if index == scene.active:
             text = formats.signed_cutoff(marker, cutoff.value)
             marks += [Dots([x], [y], ink, size=8), Note(x, y, text, strong=True)]
         else:

@@ -6,15 +6,25 @@ from dataclasses import replace
 from roc_app.core import wording
 from roc_app.core.charts.along_time import horizon_handle
 from roc_app.core.charts.curves import (
-    Named,
     common_cutoff_marks,
     pr_points,
     reference_line,
     roc_chart,
     series,
 )
-from roc_app.core.charts.description import Area, Axis, Chart, Dots, Layer, LegendEntry, Line
-from roc_app.core.charts.palette import dash_of
+from roc_app.core.charts.description import (
+    Area,
+    Axis,
+    Chart,
+    Dots,
+    Layer,
+    LegendEntry,
+    Line,
+    Plotted,
+    Role,
+    Series,
+    SeriesDash,
+)
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.charts.thinning import CurveTrack
 from roc_app.core.timing import Timing
@@ -41,14 +51,15 @@ def _over_time(scene: Scene) -> Chart:
     layers: list[Layer] = [reference_line([0, end], [0.5, 0.5])]
     lowest = 0.5
     for index, marker in enumerate(markers):
+        ink = scene.score_ink(index)
         marked = {each.time: each.markers[index].result.auc for each in horizons}
         aucs = dict(sorted(((between[index] or {}) | marked).items()))
         if len(markers) <= MOST_BANDS or index == scene.active:
-            layers.append(_band(aucs, index))
+            layers.append(_band(aucs, ink))
         name = f"{scene.name(marker)}, {timing.text(horizons[0].time)}"
         label = LegendEntry(name, "AUC", marker.result.auc)
-        layers.append(Line(list(aucs), _values(aucs), index, dash_of(index), label=label))
-        layers.append(Dots(list(marked), _values(marked), index))
+        layers.append(Line(list(aucs), _values(aucs), ink, SeriesDash(), label=label))
+        layers.append(Dots(list(marked), _values(marked), ink))
         # The horizons have no say in the axis, so that it keeps still while one is dragged.
         drawn = (between[index] or marked).values()
         lowest = min([lowest, *(auc.low or auc.value or 0 for auc in drawn)])
@@ -69,31 +80,36 @@ def _values(aucs: dict[float, Estimate]) -> list[float]:
     return [math.nan if auc.value is None else auc.value for auc in aucs.values()]
 
 
-def _band(aucs: dict[float, Estimate], ink: int) -> Area:
+def _band(aucs: dict[float, Estimate], ink: Series) -> Area:
     ends = {t: (a.low, a.high) for t, a in aucs.items() if a.low is not None and a.high is not None}
     lows = [low for low, _ in ends.values()]
     highs = [high for _, high in ends.values()]
     return Area(list(ends), lows, highs, ink)
 
 
-def _curves(scene: Scene) -> Named:
+def _curves(scene: Scene) -> list[Plotted]:
     """The selected score's, from the earliest horizon."""
     name, timing = scene.name(scene.marker), _timing(scene)
     horizons = sorted(at_each_horizon(scene.findings), key=lambda each: each.time)
-    return [(f"{name}, {timing.text(one.time)}", one.markers[scene.active]) for one in horizons]
+    curves = []
+    for number, horizon in enumerate(horizons):
+        time = timing.text(horizon.time)
+        ink = Series(Role.GROUP, number, time)
+        curves.append(Plotted(f"{name}, {time}", horizon.markers[scene.active], ink))
+    return curves
 
 
 def _pr_at_each(scene: Scene) -> Chart:
-    named = _curves(scene)
+    curves = _curves(scene)
     layers: list[Layer] = []
-    for ink, (name, marker) in enumerate(named):
+    for position, curve in enumerate(curves):
+        marker = curve.marker
         prevalence = marker.result.prevalence
-        layers.append(replace(reference_line([0, 1], [prevalence, prevalence]), ink=ink))
-        label = LegendEntry(name, "AP", average_precision(scene.findings, marker))
-        track = CurveTrack.of(ink, marker, pr_points, scene.zoom)
-        layers.append(series(scene, track, label, steps=True))
-    markers = [marker for _, marker in named]
-    return replace(PR.describe(scene), layers=layers, tracks=[], markers=markers)
+        layers.append(replace(reference_line([0, 1], [prevalence, prevalence]), ink=curve.ink))
+        label = LegendEntry(curve.name, "AP", average_precision(scene.findings, marker))
+        track = CurveTrack.of(position, marker, pr_points, scene.zoom)
+        layers.append(series(scene, track, label, curve.ink, steps=True))
+    return replace(PR.describe(scene), layers=layers, tracks=[], curves=curves)
 
 
 def _has_several(scene: Scene) -> bool:

@@ -1,7 +1,6 @@
 """The arms of a reader study as its tables and charts both show them."""
 
-from roc_app.core.charts.description import Layer, LegendEntry, Line
-from roc_app.core.charts.palette import dash_of
+from roc_app.core.charts.description import Layer, LegendEntry, Line, Role, Series, SeriesDash
 from roc_app.core.feature import Result
 from roc_app.features.readers import drawing
 from roc_app.features.readers.study import Arm, Study, build_study
@@ -26,12 +25,13 @@ class ReaderArms(Result):
     def is_shown(self, arm: Arm) -> bool:
         return arm.marker.cohort.modality == self.analysis.cohort.modality
 
-    def ink(self, arm: Arm) -> int:
-        """The scores keep their colours, and the other modalities take the next."""
+    def ink(self, arm: Arm) -> Series:
+        """The scores keep their colours, and the other modalities take those of groups."""
+        column = self.spec.scores[arm.score].column
         if self.is_shown(arm):
-            return arm.score
+            return Series(Role.SCORE, self.spec.colours[arm.score], column)
         others = [each for each in self.study.arms if not self.is_shown(each)]
-        return len(self.analysis.markers) + others.index(arm)
+        return Series(Role.GROUP, others.index(arm), f"{column}, {arm.marker.cohort.modality}")
 
     def cutoff(self, arm: Arm) -> Cutoff:
         """The linked one, but a yes/no call has only its own."""
@@ -52,4 +52,4 @@ class ReaderArms(Result):
         if not arm.marker.is_graded:
             return drawing.average_point(self.cutoff(arm), ink, name)
         label = LegendEntry(name, "AUC", arm.marker.result.auc)
-        return [Line(*arm.panel.average_curve, ink, dash_of(ink), label=label)]
+        return [Line(*arm.panel.average_curve, ink, SeriesDash(), label=label)]

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from roc_app.core import formats, wording
 from roc_app.core.charts.curves import reference_line, roc_chart
-from roc_app.core.charts.description import Axis, Chart, Dots, Layer, LegendEntry, Line
-from roc_app.core.charts.palette import dash_of
+from roc_app.core.charts.description import Axis, Chart, Dots, Layer, LegendEntry, Line, SeriesDash
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.features.readers import drawing
 from roc_app.features.readers.arms import ReaderArms
@@ -23,7 +22,7 @@ def _curves(scene: Scene) -> Chart:
     for arm in result.study.arms:
         ink = result.ink(arm)
         if arm.marker.is_graded:
-            of_readers += drawing.reader_curves(arm.panel, ink, dash_of(ink))
+            of_readers += drawing.reader_curves(arm.panel, ink, SeriesDash())
         else:
             of_readers += drawing.reader_points(result.each_call(arm), ink)
         averages += result.average(arm, f"Average, {result.name(arm)}")
@@ -51,7 +50,7 @@ def _aucs(scene: Scene) -> Chart:
             if auc.low is not None and auc.high is not None:
                 layers.append(Line([auc.low, auc.high], [height, height], ink, width=1))
         label = LegendEntry(result.name(arm)) if len(arms) > 1 else None
-        layers.append(Dots(values, heights, ink, "osd"[ink % 3], label=label))
+        layers.append(Dots(values, heights, ink, "osd"[position % 3], label=label))
     left, bottom = max(int(10 * left) - 1, 0) / 10, 0.4 - len(names)
     layers.append(reference_line([left, 1], [bottom + 1.1, bottom + 1.1]))
     ticks = tuple((-row, formats.elide(name, 18)) for row, name in enumerate(names))

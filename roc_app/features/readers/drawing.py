@@ -1,6 +1,6 @@
 """A panel of readers in the ROC plane."""
 
-from roc_app.core.charts.description import Dots, Ink, Layer, LegendEntry, Line
+from roc_app.core.charts.description import Dots, Ink, Layer, LegendEntry, Line, SeriesDash
 from roc_app.core.charts.thinning import without_repeats
 from roc_app.core.formats import percent
 from roc_app.core.wording import interval_name
@@ -13,7 +13,9 @@ MOST_READERS_DRAWN = 40
 THIN = 0.5
 
 
-def reader_curves(panel: Panel, ink: Ink, dash: int = 0, name: str = "") -> list[Layer]:
+def reader_curves(
+    panel: Panel, ink: Ink, dash: int | SeriesDash = 0, name: str = ""
+) -> list[Layer]:
     """`name` stands for them all in the legend."""
     if len(panel.readers) > MOST_READERS_DRAWN:
         return []

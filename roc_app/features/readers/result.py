@@ -289,7 +289,7 @@ class ReaderStudy(ReaderArms):
             if not self.is_shown(arm):
                 layers += self.average(arm, self.name(arm))
             elif arm.marker.is_yes_no:
-                layers += drawing.error_bars(self.cutoff(arm), arm.score)
+                layers += drawing.error_bars(self.cutoff(arm), self.ink(arm))
         return layers + self.key_to_bars()
 
 

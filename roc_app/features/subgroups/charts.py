@@ -3,18 +3,29 @@
 from dataclasses import replace
 
 from roc_app.core import formats
-from roc_app.core.charts.curves import Named, common_cutoff_marks, point, roc_chart, roc_points
-from roc_app.core.charts.description import Chart, Dots, Layer, Note
+from roc_app.core.charts.curves import common_cutoff_marks, point, roc_chart, roc_points
+from roc_app.core.charts.description import Chart, Dots, Layer, Note, Plotted
 from roc_app.core.charts.scene import ChartKind, Scene
+from roc_app.core.marker import Marker
 from roc_app.core.spec import Fixed, Spec
-from roc_app.features.subgroups.groups import MOST_IN_TEXT
+from roc_app.features.subgroups.groups import MOST_IN_TEXT, Group
 from roc_app.features.subgroups.result import Subgroups
 from roc_app.features.subgroups.strategy import Strategy
 
 
-def curves_of(scene: Scene) -> Named:
+def _groups(scene: Scene) -> list[tuple[Group, Marker]]:
+    """Those that have a curve."""
     subgroups = Subgroups(scene.findings)
-    return subgroups.curves(scene.active) if subgroups.applies() else []
+    groups = subgroups.groups(scene.active) if subgroups.applies() else ()
+    return [(group, group.marker) for group in groups if group.marker]
+
+
+def curves_of(scene: Scene) -> list[Plotted]:
+    subgroups = Subgroups(scene.findings)
+    return [
+        Plotted(subgroups.legend_name(group), marker, subgroups.ink(group))
+        for group, marker in _groups(scene)
+    ]
 
 
 def _chart(scene: Scene) -> Chart:
@@ -23,14 +34,14 @@ def _chart(scene: Scene) -> Chart:
         return _naming_its_data(roc_chart(scene, curves), scene)
 
     def with_cutoff(spec: Spec, position: int, row: int) -> Spec:
-        name, marker = curves[position]
+        group, marker = _groups(scene)[position]
         scores = [score.column for score in spec.scores]
         if scene.marker.column.name not in scores:
             return spec
         value = marker.curve.threshold(row)
         text = None if value is None else formats.cutoff_text(scene.marker, value)
         index = scores.index(scene.marker.column.name)
-        return spec.with_group_cutoff(index, name, Fixed(text, by_hand=True))
+        return spec.with_group_cutoff(index, group.name, Fixed(text, by_hand=True))
 
     chart = replace(roc_chart(scene, curves, can_pick=True), with_cutoff=with_cutoff)
     return _naming_its_data(chart, scene)
@@ -49,12 +60,12 @@ def _marks(scene: Scene) -> list[Layer]:
     if not subgroups.has_own_cutoffs(scene.active):
         return common_cutoff_marks(scene, curves_of(scene))
     drawn = [
-        (one.group.marker, one.cutoff)
+        (subgroups.ink(one.group), one.group.marker, one.cutoff)
         for one in subgroups.cutoffs(scene.active)
         if one.group.marker
     ]
     marks: list[Layer] = []
-    for ink, (marker, cutoff) in enumerate(drawn):
+    for ink, marker, cutoff in drawn:
         x, y = point(roc_points, marker, cutoff.row)
         marks.append(Dots([x], [y], ink, size=7))
         if len(drawn) <= MOST_IN_TEXT:
@@ -76,6 +87,6 @@ CURVES = ChartKind(
     describe=_chart,
     marks=_marks,
     about_marks=_about_marks,
-    applies=lambda scene: bool(curves_of(scene)),
+    applies=lambda scene: bool(_groups(scene)),
     report_figure="subgroups",
 )

@@ -7,12 +7,22 @@ from typing import NamedTuple
 
 from roc_app.core import formats, wording
 from roc_app.core.charts.curves import reference_line
-from roc_app.core.charts.description import Axis, Chart, Dots, Ink, Layer, LegendEntry, Line, Note
+from roc_app.core.charts.description import (
+    Axis,
+    Chart,
+    Dots,
+    Ink,
+    Layer,
+    LegendEntry,
+    Line,
+    Note,
+    Series,
+)
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.spec import GROUP
 from roc_app.features.comparison import Comparisons
 from roc_app.features.subgroups.charts import CURVES, curves_of
-from roc_app.features.subgroups.result import NO_AREA
+from roc_app.features.subgroups.result import NO_AREA, Subgroups
 from roc_app.features.subgroups.scores import ScoresInSubgroups
 from roc_app.stats.estimate import Estimate
 
@@ -24,20 +34,22 @@ ROW_HEIGHT = 0.7
 ALL = "All"
 
 
-class Series(NamedTuple):
+class _Estimates(NamedTuple):
     name: str
-    ink: int
+    ink: Series
     # One for each row.
     estimates: Sequence[Estimate]
 
 
 def _aucs_of_one_score(scene: Scene) -> Chart:
-    rows = [(name, marker.result.auc) for name, marker in (*curves_of(scene), (ALL, scene.marker))]
+    named = Subgroups(scene.findings).curves(scene.active)
+    rows = [(name, marker.result.auc) for name, marker in (*named, (ALL, scene.marker))]
+    curves = curves_of(scene)
     x = _auc_axis(f"AUC of {scene.name(scene.marker)}", [auc for _, auc in rows])
     layers: list[Layer] = []
     for place, (_, auc) in enumerate(rows):
         is_all = place == len(rows) - 1
-        ink: Ink = "text" if is_all else place
+        ink: Ink = "text" if is_all else curves[place].ink
         layers += _interval(auc, -place, ink)
         layers.append(Dots([float(auc)], [-place], ink, "d" if is_all else "s"))
         if len(rows) <= MOST_LABELLED:
@@ -51,7 +63,9 @@ def _aucs_of_each_score(scene: Scene) -> Chart:
         aucs = [
             group.marker.result.auc if group.marker else NO_AREA for group in scores.groups(index)
         ]
-        series.append(Series(scene.name(marker), index, [*aucs, marker.result.auc]))
+        series.append(
+            _Estimates(scene.name(marker), scene.score_ink(index), [*aucs, marker.result.auc])
+        )
     aucs = [auc for one in series for auc in one.estimates]
     return _forest_of_series(scene, series, _auc_axis("AUC", aucs), 0.5)
 
@@ -64,7 +78,7 @@ def _differences(scene: Scene) -> Chart:
         if scene.active in (contest.a, contest.b):
             other = contest.b if scene.active == contest.a else contest.a
             gaps = [pair.difference for pair in (*contest.comparisons, overall)]
-            series.append(Series(scores.label(contest), other, gaps))
+            series.append(_Estimates(scores.label(contest), scene.score_ink(other), gaps))
     ends = _ends([gap for one in series for gap in one.estimates])
     reach = math.ceil(20 * max([0.05, *map(abs, ends)])) / 20
     name = f"AUC of {series[0].name}" if len(series) == 1 else "Difference in AUC"
@@ -76,7 +90,7 @@ def _differences(scene: Scene) -> Chart:
     return replace(_forest_of_series(scene, series, x, 0), is_waiting=not series)
 
 
-def _forest_of_series(scene: Scene, series: list[Series], x: Axis, reference: float) -> Chart:
+def _forest_of_series(scene: Scene, series: list[_Estimates], x: Axis, reference: float) -> Chart:
     names = [*ScoresInSubgroups(scene.findings).split.levels.names, ALL]
     estimates = len(series) * len(names)
     layers: list[Layer] = []

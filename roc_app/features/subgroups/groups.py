@@ -7,8 +7,10 @@ from enum import Enum
 import numpy as np
 
 from roc_app.arrays import Ints
+from roc_app.core.charts.description import Role, Series
 from roc_app.core.cohort import Cohort
 from roc_app.core.feature import Result
+from roc_app.core.formats import left_to_right
 from roc_app.core.marker import Marker, build_marker
 from roc_app.core.spec import GROUP, RULE_PER_GROUP, Fixed
 from roc_app.core.tables import Cells, ResultTable
@@ -99,6 +101,19 @@ class OfSubgroups(Result):
     def groups(self, index: int) -> tuple[Group, ...]:
         marker = self.analysis.original.markers[index]
         return self.findings.cache.now(_judge_each, marker, self.split)
+
+    def ink(self, group: Group) -> Series:
+        """By its place among the development data's levels, whichever score or data are shown."""
+        known = OfSubgroups(self.findings.in_development).split.levels
+        level = known.find(group.name)
+        names = list(dict.fromkeys([*known.names, *self.split.levels.names]))
+        name = level.name if level else group.name
+        return Series(Role.GROUP, names.index(name), name)
+
+    def legend_name(self, group: Group) -> str:
+        """A level by itself, such as 0, would say nothing."""
+        column = self.analysis.shown(self.column)
+        return f"{left_to_right(column)} = {left_to_right(group.name)}"
 
     def has_own_cutoffs(self, index: int) -> bool:
         return bool(self.spec.scores[index].group_cutoffs) or self.follows_rule_in_each(index)

@@ -3,7 +3,6 @@
 from dataclasses import asdict
 
 from roc_app.core import formats, wording
-from roc_app.core.charts.curves import Named
 from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
@@ -30,7 +29,7 @@ _PREDICTIVE = ("ppv", "npv")
 
 
 class Subgroups(OfSubgroups):
-    def curves(self, index: int) -> Named:
+    def curves(self, index: int) -> list[tuple[str, Marker]]:
         return [(group.name, group.marker) for group in self.groups(index) if group.marker]
 
     def tests(self, index: int) -> tuple[list[str], list[Comparison], OverallTest | None]:

@@ -3,8 +3,7 @@
 from roc_app.core import wording
 from roc_app.core.charts.along_score import risk_axis
 from roc_app.core.charts.curves import reference_line
-from roc_app.core.charts.description import Axis, Chart, Dots, Layer, LegendEntry, Line
-from roc_app.core.charts.palette import dash_of
+from roc_app.core.charts.description import Axis, Chart, Dots, Layer, LegendEntry, Line, SeriesDash
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.feature import Cite
 from roc_app.core.tables import Cells, Number, ResultTable, size_cell
@@ -68,16 +67,18 @@ def _calibrate_each(
 
 def _chart(scene: Scene) -> Chart:
     """A subgroup too small for a smooth curve has its groups of equal size instead."""
-    found = RisksInSubgroups(scene.findings).found(scene.active)
+    risks = RisksInSubgroups(scene.findings)
+    found = risks.found(scene.active)
     risk_maximum, right = scene.marker.risk_maximum or 1, risk_axis(scene).high
     layers: list[Layer] = [reference_line([0, right], [0, right])]
     top = right
-    for ink, (group, result) in enumerate(found or []):
+    for group, result in found or []:
+        ink = risks.ink(group)
         observed = result.smooth or result.groups
         x, y = observed.risk * risk_maximum, observed.share * risk_maximum
-        label = LegendEntry(group.name, "O/E", result.observed_expected)
+        label = LegendEntry(risks.legend_name(group), "O/E", result.observed_expected)
         if result.smooth:
-            layers.append(Line(x, y, ink, dash_of(ink), label=label))
+            layers.append(Line(x, y, ink, SeriesDash(), label=label))
         else:
             layers.append(Dots(x, y, ink, size=5, label=label))
         top = max(top, float(y.max()))

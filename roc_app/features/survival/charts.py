@@ -21,8 +21,10 @@ from roc_app.core.charts.description import (
     Line,
     Note,
     Range,
+    Role,
+    Series,
+    SeriesDash,
 )
-from roc_app.core.charts.palette import dash_of
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.features.survival.split import Group, Split
 from roc_app.stats.estimate import Status
@@ -82,13 +84,13 @@ def _heights(split: Split, risks: Floats) -> Floats:
     return risks if split.has_competing else 1 - risks
 
 
-def _style(split: Split, group: Group) -> tuple[Ink, int]:
-    """Dashes would pass for censoring marks, so only the zones between the two ends have them."""
+def _style(split: Split, group: Group) -> tuple[Ink, int | SeriesDash]:
+    """Dashes would pass for censoring marks, so the zones at the two ends never have them."""
     if group.number == 0:
         return "positive", 0
     if group.number == len(split.edges):
         return "negative", 0
-    return group.number + 1, dash_of(group.number)
+    return Series(Role.GROUP, group.number - 1, f"zone {group.number}"), SeriesDash()
 
 
 def _curve(split: Split, group: Group, view: Range, label: LegendEntry) -> list[Layer]:

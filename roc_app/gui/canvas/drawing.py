@@ -64,7 +64,7 @@ class Overlay:
         area = QRectF(0, 0, surface.width, surface.height)
         self.frame.setRect(area)
         self.focus_ring.setRect(area.adjusted(1, 1, -1, -1))
-        self.focus_ring.setPen(surface.colour(0))
+        self.focus_ring.setPen(surface.colour("accent"))
         self._shapes.show(marks + hover, surface)
         notes = placement.by_priority([*hover, *marks, *self._backdrop.notes])
         self._notes.show(notes, surface, self._backdrop.taken, self._backdrop.ink)

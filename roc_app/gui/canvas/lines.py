@@ -13,7 +13,6 @@ from PySide6.QtGui import QPen
 
 from roc_app.arrays import Floats
 from roc_app.core.charts.description import Line
-from roc_app.core.charts.palette import DASHES
 from roc_app.gui.canvas.surface import PIXELS_PER_POINT, Surface
 
 MOST_POINTS_IN_A_PATH = 50
@@ -24,9 +23,9 @@ SPREAD = 0.4
 def line_pen(line: Line, surface: Surface) -> QPen:
     pen = QPen(surface.colour(line.ink), line.width * PIXELS_PER_POINT)
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-    if line.dash:
+    if dashes := surface.palette.dashes(line):
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        pen.setDashPattern(list(DASHES[line.dash]))
+        pen.setDashPattern(list(dashes))
     else:
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
     return pen
@@ -45,8 +44,8 @@ def set_line(curve: pg.PlotCurveItem, line: Line, surface: Surface) -> None:
     # Square ends close the joints, and are several times faster than round ones.
     pen.setCapStyle(Qt.PenCapStyle.SquareCap)
     curve.setSegmentedLineMode("on")
-    if line.dash:
-        pattern = np.array(DASHES[line.dash]) * width
+    if dashes := surface.palette.dashes(line):
+        pattern = np.array(dashes) * width
         # The square ends reach from each dash into the gaps beside it.
         pattern[0::2] -= pen.widthF() * 0.8
         pattern[1::2] += pen.widthF() * 0.8

@@ -84,7 +84,9 @@ def hover_marks(plot: Plot, scene: Scene, pointer: QPointF) -> list[Layer]:
         _, (bottom, top) = plot.box.viewRange()
         line = Line([x, x], [bottom, top], "muted", width=0.8)
         return [line, Note(x, (bottom + top) / 2, text, strong=True)]
-    return [Dots([x], [y], hit.track.index, size=7, hollow=True), Note(x, y, text, strong=True)]
+    curves = plot.chart.curves if plot.chart else ()
+    ink = curves[hit.track.index].ink if curves else scene.score_ink(hit.track.index)
+    return [Dots([x], [y], ink, size=7, hollow=True), Note(x, y, text, strong=True)]
 
 
 def _describe(marker: Marker, row: int) -> str:

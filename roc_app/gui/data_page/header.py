@@ -122,7 +122,7 @@ def _paint_role(painter: QPainter, line: QRect, heading: Heading) -> None:
     box.setWidth(min(width, line.width()))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(ink.colour(0)))
+    painter.setBrush(QColor(ink.accent))
     painter.drawRoundedRect(box, 4, 4)
     _write(painter, box, heading.role_text, ink.paper, Qt.AlignmentFlag.AlignCenter)
 

@@ -75,7 +75,7 @@ class Calculation:
         if project.terms != self.findings.terms:
             findings = replace(self.findings, terms=project.terms)
             return replace(self, findings=findings, notices=findings.notices()).reused_for(project)
-        if project.spec == self.project.spec:
+        if project.spec == self.project.spec and project.spec.colours == self.project.spec.colours:
             return replace(self, project=project)
         try:
             moved = self.findings.analysis.moved(project.spec)
