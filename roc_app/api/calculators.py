@@ -12,6 +12,7 @@ from roc_app.calculators.calculator import Calculator, Worked
 from roc_app.calculators.messages import with_options
 from roc_app.calculators.plans import PLANS
 from roc_app.calculators.table import TABLE
+from roc_app.command import terms
 from roc_app.errors import InputError
 from roc_app.output.as_html import as_html
 
@@ -81,6 +82,6 @@ def table(**inputs: object) -> Calculated:
 
 def _work(calculator: Calculator, inputs: dict[str, object]) -> Calculated:
     try:
-        return Calculated(calculator.work(as_given(inputs, calculator.fields)))
+        return Calculated(calculator.work(as_given(inputs, (*calculator.fields, terms.OPTION))))
     except InputError as error:
         raise InputError(with_options(error, as_keywords=True), choice=error.choice) from None

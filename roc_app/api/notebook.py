@@ -34,7 +34,7 @@ def cutoff(chosen: Cutoff) -> str:
         estimate = chosen.estimate(key)
         rows.append([CLINICAL.say(measure.name), _value(estimate), _interval(estimate)])
     if chosen.value is None:
-        rule = "Nobody is flagged"
+        rule = "Nobody is positive"
     else:
         rule = f"Positive when the score {chosen.operator} {chosen.value}"
     cells = ", ".join(f"{cell.upper()} {short_total(getattr(chosen, cell))}" for cell in CELLS)

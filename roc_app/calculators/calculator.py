@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from roc_app.calculators.fields import Field
+from roc_app.command import terms
 from roc_app.command.given import Given
 from roc_app.core.charts.description import Chart
 from roc_app.core.feature import Data
 from roc_app.core.tables import ResultTable
 from roc_app.errors import InputError
+from roc_app.stats.terms import CLINICAL, Phrase, Terms
 
 # By the field's name. One that is empty, and has no default, is None.
 Values = dict[str, Any]
@@ -47,10 +49,10 @@ class Worked:
 @dataclass(frozen=True, eq=False)
 class Calculator:
     key: str
-    title: str
+    title: Phrase
     about: str
     fields: tuple[Field, ...]
-    calculate: Callable[[Values], Worked]
+    calculate: Callable[[Values, Terms], Worked]
 
     def work(self, given: Given) -> Worked:
         """The `choice` of an InputError is the name of the field that is at fault."""
@@ -63,4 +65,4 @@ class Calculator:
                 message = f"Leave it out, or leave out “{other.name}”: they exclude each other."
                 raise InputError(message, choice=field.name)
             values[field.name] = None if other else field.value_of(given.get(field, ()))
-        return self.calculate(values)
+        return self.calculate(values, terms.given_or(CLINICAL, given))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from roc_app.core.kinds import Real, Share, Whole
@@ -23,6 +23,8 @@ class Missing(InputError):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Field(Option[Any]):
+    # Messages quote it, so it is the same in all terms.
+    help: str = field(kw_only=False)
     # The text that stands in where none is given.
     default: str = ""
     required: bool = False

@@ -68,7 +68,7 @@ def _ratio(prevalence: float) -> list[str]:
 def _table(analysis: Analysis, index: int) -> Filling:
     if not _is_independent(analysis):
         raise InputError(
-            "Under this study design the 2x2 table does not count independent people, so the "
+            "Under this study design the four cells do not count independent people, so the "
             "calculator’s intervals would be wrong. The analysis has the right ones: for a "
             "post-test probability, tick “At another prevalence” beside its cutoff."
         )

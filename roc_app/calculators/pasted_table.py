@@ -39,7 +39,7 @@ class _Line:
 def read_cells(text: str) -> dict[str, int]:
     """Raises a Question where the headings do not say which count is which."""
     if len(text) > LONGEST_TEXT:
-        raise _unreadable("That is too long for a 2x2 table")
+        raise _unreadable("That is too long for a table of four counts")
     lines = [_read_line(line) for line in re.split(r"[\r\n;]+", text) if re.search(r"[\w+]", line)]
     if named := _named_cells(lines):
         return named
@@ -63,7 +63,7 @@ def read_cells(text: str) -> dict[str, int]:
 
 
 def _unreadable(why: str) -> InputError:
-    return InputError(f"{why}. Copy only the 2x2 table, or type its four counts.", choice="cells")
+    return InputError(f"{why}. Copy only the table, or type its four counts.", choice="cells")
 
 
 def _read_line(line: str) -> _Line:
@@ -74,7 +74,7 @@ def _read_line(line: str) -> _Line:
     labels = [cell for cell in cells if not COUNT.fullmatch(cell)]
     counts = [Count().read(cell, None) for cell in cells if COUNT.fullmatch(cell)]
     if counts and any(re.fullmatch(r"-?[\d.,]+", label) for label in labels):
-        raise _unreadable("A 2x2 table holds whole numbers, 0 or more")
+        raise _unreadable("The table must hold whole numbers, 0 or more")
     # Without tabs, nothing says where one heading ends and the next begins.
     return _Line(labels if has_cells or counts else [_TOTAL.sub("", " ".join(labels))], counts)
 

@@ -15,6 +15,7 @@ from roc_app.features.method_names import DELONG
 from roc_app.stats import sample_size
 from roc_app.stats.counts import as_typed
 from roc_app.stats.sample_size import Variances
+from roc_app.stats.terms import Terms
 
 HANLEY_MCNEIL = Method(
     "Hanley-McNeil",
@@ -92,7 +93,7 @@ UNPAIRED = Field(
 _COMMON = (RATIO, POWER, sizes.total_field(POWER), ALPHA, DROPOUT)
 
 
-def _one_auc(values: Values) -> Worked:
+def _one_auc(values: Values, terms: Terms) -> Worked:
     auc, method = values["auc"], values["method"]
     variances = partial(_ONE_AUC_VARIANCES[method], auc)
     aim = f"to tell an AUC of {auc:g} from 0.5"
@@ -100,7 +101,7 @@ def _one_auc(values: Values) -> Worked:
     return _plan(title, values, ONE_AUC_METHODS[method], aim, auc - 0.5, variances)
 
 
-def _two_aucs(values: Values) -> Worked:
+def _two_aucs(values: Values, terms: Terms) -> Worked:
     lower, higher = sorted(values["auc"])
     method, correlation = values["method"], values["correlation"]
     if lower == higher:

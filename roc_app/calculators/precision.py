@@ -17,6 +17,7 @@ from roc_app.features.method_names import PROPORTION_REFERENCES
 from roc_app.stats import binomial, sample_size
 from roc_app.stats.counts import as_typed
 from roc_app.stats.settings import Settings
+from roc_app.stats.terms import Terms
 
 AUC_METHODS = {
     "newcombe": Method(
@@ -49,21 +50,21 @@ HALF_WIDTH = Field(
 SENSITIVITY = Field(
     "sensitivity",
     Between("P"),
-    "the sensitivity that you expect",
-    label="Sensitivity",
+    "the proportion of positives that you expect to be classed correctly",
+    label=lambda terms: terms.sensitivity.capital,
     examples=("0.9",),
 )
 SPECIFICITY = Field(
     "specificity",
     Between("P"),
-    "the specificity that you expect",
-    label="Specificity",
+    "the proportion of negatives that you expect to be classed correctly",
+    label=lambda terms: terms.specificity.capital,
     examples=("0.85",),
 )
 PREVALENCE = Field(
     "prevalence",
     Between("P"),
-    "the share of those enrolled who have the condition",
+    "the proportion of those enrolled who have the condition",
     label="Prevalence",
     required=True,
     examples=("0.2",),
@@ -100,7 +101,7 @@ def _size_and_outcome(
     return size, outcome
 
 
-def _of_auc(values: Values) -> Worked:
+def _of_auc(values: Values, terms: Terms) -> Worked:
     auc, settings = values["auc"], Settings(level=values["level"])
     share = sizes.share_positive(values["ratio"])
     variance = _AUC_VARIANCES[values["method"]]
@@ -120,12 +121,13 @@ def _of_auc(values: Values) -> Worked:
     return sizes.planned(title, values, size, outcome, method, [sentence])
 
 
-def _of_accuracy(values: Values) -> Worked:
+def _of_accuracy(values: Values, terms: Terms) -> Worked:
     settings, prevalence = Settings(level=values["level"]), values["prevalence"]
     class_shares = {SENSITIVITY: prevalence, SPECIFICITY: 1 - prevalence}
     rates = {field: values[field.name] for field in class_shares if values[field.name]}
     if not rates:
-        raise Missing("Give the sensitivity, the specificity or both.", choice=SENSITIVITY.name)
+        message = f"Give the {terms.sensitivity}, the {terms.specificity} or both."
+        raise Missing(message, choice=SENSITIVITY.name)
 
     def wilson_interval(field: Field, total: float) -> tuple[float, float]:
         people = total * class_shares[field]
@@ -139,10 +141,10 @@ def _of_accuracy(values: Values) -> Worked:
         rate = rates[field]
         return settings.z * math.sqrt(rate * (1 - rate) / (total * class_shares[field]))
 
-    curves = {field.label: partial(half_width, field) for field in rates}
+    curves = {terms.say(field.label): partial(half_width, field) for field in rates}
     size, outcome = _size_and_outcome(values, as_typed(prevalence), curves, percent)
     aims = [
-        f"a {field.name} of {short_percent(rate)} to within "
+        f"{terms.of_rate(field.name).with_article} of {short_percent(rate)} to within "
         f"±{percent(half_width(field, size.total)).removesuffix('%')} percentage points"
         for field, rate in rates.items()
     ]
@@ -156,7 +158,7 @@ def _of_accuracy(values: Values) -> Worked:
     ]
     expected = {name: {"low": low, "high": high} for name, (low, high) in intervals.items()}
     method = ACCURACY_METHODS[values["method"]]
-    title = f"Sample size for {' and '.join(intervals)}"
+    title = f"Sample size for {' and '.join(terms.of_rate(key).words for key in intervals)}"
     worked = sizes.planned(title, values, size, outcome, method, sentences)
     notices = list(worked.notices)
     widest = max(high - low for low, high in intervals.values()) / 2
@@ -177,7 +179,7 @@ AUC_PRECISION = Calculator(
 )
 ACCURACY = Calculator(
     "accuracy",
-    "Sensitivity and specificity",
+    lambda terms: terms.both_rates.capital,
     "The people needed for intervals of a given width, or the widths for a given number.",
     (SENSITIVITY, SPECIFICITY, PREVALENCE, *_COMMON, sizes.method_field(ACCURACY_METHODS)),
     _of_accuracy,

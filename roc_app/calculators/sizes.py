@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from roc_app.stats.terms import CLINICAL
 from roc_app.calculators.calculator import Values, Worked
 from roc_app.calculators.fields import Between, Count, Field
 from roc_app.core.charts.description import (
@@ -50,7 +51,7 @@ RATIO = Field(
 DROPOUT = Field(
     "dropout",
     Between("P", includes_low=True),
-    "the share of those enrolled who will give no result",
+    "the proportion of those enrolled who will give no result",
     label="Drop-out",
     default="0",
 )
@@ -77,10 +78,11 @@ def method_field(methods: Mapping[str, Method]) -> Field:
 
 
 def total_field(target: Field) -> Field:
+    wanted = CLINICAL.say(target.label).lower()
     return Field(
         "total",
         Count(),
-        f"a given number of people with a result, for which to find the {target.label.lower()}",
+        f"a given number of people with a result, for which to find the {wanted}",
         label="Or a given total",
         excludes=(target.name,),
     )

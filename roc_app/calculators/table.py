@@ -36,7 +36,7 @@ from roc_app.stats.design import Independent, SampledCounts
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.settings import PROPORTION_INTERVALS, Settings
-from roc_app.stats.terms import CLINICAL
+from roc_app.stats.terms import Terms
 
 CELLS = tuple(
     Field(cell, Count(), f"the number of {name.lower()}", label=name, required=True)
@@ -51,7 +51,7 @@ PASTED = Field(
 PREVALENCE = Field(
     "prevalence",
     Between("P"),
-    "give predictive values and accuracy at this prevalence, and not at the table’s",
+    "give what depends on the prevalence at this one, and not at the table’s",
     label="At another prevalence",
 )
 PRE_TEST = Field(
@@ -78,7 +78,8 @@ _LIKELIHOOD_RATIOS = {
 
 
 class _Table:
-    def __init__(self, values: Values) -> None:
+    def __init__(self, values: Values, terms: Terms) -> None:
+        self.terms = terms
         pasted = values[PASTED.name]
         typed = {cell: values[cell] for cell in wording.CELL_NAMES}
         self.cells: dict[str, int] = typed if pasted is None else read_cells(pasted)
@@ -128,7 +129,7 @@ class _Table:
         if not (self.settings.prevalence and self.has_both_classes):
             return ""
         return (
-            "Predictive values and accuracy assume a prevalence of "
+            f"{self.terms.predictive_values.capital} and accuracy assume a prevalence of "
             f"{short_percent(self.prevalence)}; the table’s is "
             f"{percent(self.positives / self.total)}."
         )
@@ -136,21 +137,21 @@ class _Table:
     def headline(self) -> str:
         if self.has_both_classes:
             return of_those_tested(self.counts, self.prevalence, PERSON, "the condition")
-        if self.positives:
-            return "Everybody has the condition, so the table gives only the sensitivity."
-        return "Nobody has the condition, so the table gives only the specificity."
+        who = "Everybody" if self.positives else "Nobody"
+        rate = self.terms.sensitivity if self.positives else self.terms.specificity
+        return f"{who} has the condition, so the table gives only the {rate}."
 
     def tables(self) -> list[ResultTable]:
         rows: list[list[Cell]] = [
             [name, count(present), count(absent), count(present + absent)]
             for name, present, absent in (
-                ("Test positive", self.cells["tp"], self.cells["fp"]),
-                ("Test negative", self.cells["fn"], self.cells["tn"]),
+                (self.terms.test_positive.capital, self.cells["tp"], self.cells["fp"]),
+                (self.terms.test_negative.capital, self.cells["fn"], self.cells["tn"]),
                 ("Total", self.positives, self.negatives),
             )
         ]
         measures: Cells = {
-            CLINICAL.say(measure.name): Number(self.measures[key], formats.of_measure(measure))
+            self.terms.say(measure.name): Number(self.measures[key], formats.of_measure(measure))
             for key, measure in MEASURES.items()
         }
         after: Cells = {
@@ -173,7 +174,8 @@ class _Table:
         name = PROPORTION_INTERVALS[self.settings.proportion_interval]
         reference = PROPORTION_REFERENCES[self.settings.proportion_interval]
         rates = [
-            f"{key} was {self._in_text(key)}, or {self.cells[cell]:,} of {people:,}"
+            f"{self.terms.of_rate(key)} was {self._in_text(key)}, "
+            f"or {self.cells[cell]:,} of {people:,}"
             for key, cell, people in (
                 ("sensitivity", "tp", self.positives),
                 ("specificity", "tn", self.negatives),
@@ -185,7 +187,8 @@ class _Table:
             return f"{opening} That is a {name} CI [1].", [reference]
         sentences = [
             opening,
-            f"The PPV was {self._in_text('ppv')} and the NPV {self._in_text('npv')}.",
+            f"The {self.terms.ppv} was {self._in_text('ppv')} and "
+            f"the {self.terms.npv} {self._in_text('npv')}.",
             self.what_if,
             f"The positive likelihood ratio was {self._in_text('lr_positive')} and the negative "
             f"one {self._in_text('lr_negative')}.",
@@ -247,13 +250,13 @@ def _settings(values: Values) -> Settings:
     return Settings(**{field.name: values[field.name] for field in (LEVEL, PREVALENCE, INTERVAL)})
 
 
-def _calculate(values: Values) -> Worked:
-    table = _Table(values)
+def _calculate(values: Values, terms: Terms) -> Worked:
+    table = _Table(values, terms)
     paragraph, references = table.paragraph()
     measures = {key: as_data(estimate) for key, estimate in table.measures.items()}
     post_test = {result: as_data(estimate) for result, estimate in table.post_test.items()}
     return Worked(
-        title="A 2x2 table",
+        title=terms.two_by_two.with_article.capitalize(),
         headline=table.headline(),
         tables=table.tables(),
         paragraph=paragraph,
@@ -271,7 +274,7 @@ def _calculate(values: Values) -> Worked:
     )
 
 
-def as_analysis(worked: Worked) -> tuple[Pasted, Spec]:
+def as_analysis(worked: Worked, terms: Terms) -> tuple[Pasted, Spec]:
     """The table as four rows with counts, which can be saved and reported like any data."""
     cells = worked.data["cutoff"]
     lines = [
@@ -288,12 +291,12 @@ def as_analysis(worked: Worked) -> tuple[Pasted, Spec]:
         weight="People",
         settings=_settings(worked.data["inputs"]),
     )
-    return Pasted("\n".join(lines), "2x2 table"), spec
+    return Pasted("\n".join(lines), terms.two_by_two.capital), spec
 
 
 TABLE = Calculator(
     "table",
-    "2x2 table",
+    lambda terms: terms.two_by_two.capital,
     "Every measure of a 2x2 table with its interval, and the probabilities after the test.",
     (*CELLS, PASTED, PRE_TEST, PREVALENCE, LEVEL, INTERVAL),
     _calculate,

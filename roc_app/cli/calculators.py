@@ -11,13 +11,14 @@ from roc_app.calculators.messages import with_options
 from roc_app.calculators.plans import PLANS
 from roc_app.calculators.table import TABLE
 from roc_app.cli.parser import JSON, add_options, given_in
+from roc_app.command import terms
 from roc_app.command.streams import notify, printing, show
 from roc_app.core.kinds import Kind
 from roc_app.core.options import Option
 from roc_app.errors import InputError
 
 OUT = Option[str]("out", Kind("PATH"), f"a figure or a report: {' '.join(outputs.EXTENSIONS)}")
-_OUTPUT = (JSON, OUT, *outputs.OPTIONS)
+_OUTPUT = (JSON, OUT, terms.OPTION, *outputs.OPTIONS)
 
 
 def build_parser(calculator: Calculator) -> argparse.ArgumentParser:
@@ -26,7 +27,7 @@ def build_parser(calculator: Calculator) -> argparse.ArgumentParser:
         prog=f"roc-app {command}",
         usage="%(prog)s INPUTS [--json] [--out PATH]",
         description=calculator.about,
-        epilog="A share may be given as 0.8 or as 80%. Options marked + are given twice.",
+        epilog="A proportion may be given as 0.8 or as 80%. Options marked + are given twice.",
         allow_abbrev=False,
     )
     described = [

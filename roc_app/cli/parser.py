@@ -13,6 +13,7 @@ from roc_app.command.given import Given
 from roc_app.core.kinds import Kind, Switch
 from roc_app.core.options import Option
 from roc_app.output.export import EXTENSIONS
+from roc_app.stats.terms import CLINICAL
 
 JSON = Option[bool]("json", Switch(), "strict JSON")
 OUT = Option[str]("out", Kind("PATH"), " ".join(EXTENSIONS))
@@ -81,7 +82,7 @@ def add_options(
     for title, options in groups.items():
         group = parser.add_argument_group(title)
         for option in options:
-            text = ("+ " if option.repeats else "") + option.help.replace("%", "%%")
+            text = ("+ " if option.repeats else "") + CLINICAL.say(option.help).replace("%", "%%")
             if option.name in steps.STEP_OPTIONS:
                 values = 0 if isinstance(option.kind, Switch) else None
                 placeholder = option.kind.placeholder

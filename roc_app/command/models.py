@@ -70,7 +70,7 @@ _PER_MODEL: tuple[Option[Any], ...] = (
     Option(
         "penalty",
         _ForModel(f"[NAME=]{'|'.join(PENALTIES)}", of_value=OneOf.words(*PENALTIES)),
-        "Firth's fit, for separation or few events; flic, the same with a corrected intercept; "
+        "Firth's fit, for separation or few events; flic, the same with its intercept refitted; "
         "or ridge, for many predictors",
         repeats=True,
     ),

@@ -15,9 +15,9 @@ from roc_app.stats.settings import Settings
 COST = "cost"
 RESULTS = {
     "tp": "a case found",
-    "fp": "a false alarm",
+    "fp": "a false positive",
     "fn": "a case missed",
-    "tn": "a correct all-clear",
+    "tn": "a true negative",
 }
 
 

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from roc_app.core.kinds import Kind, Rename, Switch
 from roc_app.data.table import Table
 from roc_app.errors import InputError
+from roc_app.stats.terms import Phrase
 
 T = TypeVar("T")
 
@@ -17,12 +18,12 @@ class Option(Generic[T]):
 
     name: str
     kind: Kind
-    help: str
+    help: Phrase
     _: KW_ONLY
     # It may be given several times, and its value is a tuple.
     repeats: bool = False
     # Its name in the window. Without one, it gets no control on its feature's tab.
-    label: str = ""
+    label: Phrase = ""
     # The names of the options that cannot be on together with it.
     excludes: tuple[str, ...] = ()
     # The name of the option without which it would do nothing.

@@ -126,6 +126,14 @@ def observed_cells(cutoff: Cutoff) -> str:
     return f"The four cells are weighted totals. Observed: {cells}."
 
 
+def rates_in_short(sensitivity: float, specificity: float, terms: Terms) -> str:
+    """For a legend, or beside a point."""
+    return (
+        f"{terms.sensitivity.short} {percent(sensitivity)}, "
+        f"{terms.specificity.short} {percent(specificity)}"
+    )
+
+
 def interval_name(settings: Settings) -> str:
     return f"{short_percent(settings.level)} CI"
 

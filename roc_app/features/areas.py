@@ -121,7 +121,7 @@ class Areas(Result):
 
     def tables(self) -> list[ResultTable]:
         markers = self.analysis.markers
-        names = method_names(self.analysis.cohort, self.settings)
+        names = method_names(self.analysis.cohort, self.settings, self.terms)
         note = f"{wording.interval_note(self.analysis.cohort, self.settings)} "
         note += f"AUC: {names.auc_intervals[self.settings.auc_interval]}."
         if self.findings.will_resample(*markers):
@@ -161,7 +161,7 @@ class Areas(Result):
     def _detail_cells(self, marker: Marker) -> Cells:
         cells: Cells = {"Davis-Goadrich PR area": Number(davis_goadrich_area(marker))}
         if plain := auc_by(self.findings, marker, "wald"):
-            names = method_names(self.analysis.cohort, self.settings)
+            names = method_names(self.analysis.cohort, self.settings, self.terms)
             cells[f"AUC with {names.plain_interval}"] = Number(plain)
         return cells
 
@@ -186,7 +186,7 @@ class Areas(Result):
 
     def methods(self, cite: Cite) -> list[str]:
         settings, markers = self.settings, self.analysis.all_markers
-        names = method_names(self.analysis.cohort, settings)
+        names = method_names(self.analysis.cohort, settings, self.terms)
         sentences = [
             "The area under the empirical ROC curve (AUC) counts ties as one half; "
             f"{names.auc_interval(cite)}."
@@ -242,7 +242,7 @@ class Areas(Result):
         # With no variance, the plain interval gives way to a score interval.
         if plain is None or plain.method != "wald":
             return []
-        name = method_names(self.analysis.cohort, self.settings).plain_interval
+        name = method_names(self.analysis.cohort, self.settings, self.terms).plain_interval
         return [f"With {name}, the {self.auc_name} was {in_text(plain, self.settings)}."]
 
     def _picked_auc(self, marker: Marker, verb: str) -> str:

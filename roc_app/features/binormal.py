@@ -54,7 +54,8 @@ class Binormal(DerivedCurve[BinormalFit]):
                 side = "below" if float(fit.b) < 1 else "above"
                 text = (
                     f"The binormal curve of “{marker.name}” hooks under the chance line at "
-                    f"specificities {side} {formats.percent(1 - fit.hook, 0)}. The model forces "
+                    f"{self.terms.specificity.with_article} {side} "
+                    f"{formats.percent(1 - fit.hook)}. The model forces "
                     "such a hook, whether or not the data have one, and it lowers the fitted AUC."
                 )
                 found.append(Notice(text))
@@ -65,7 +66,8 @@ class Binormal(DerivedCurve[BinormalFit]):
             return []
         cohort = self.analysis.cohort
         notes = [
-            "By maximum likelihood: sensitivity = Φ(a + b × Φ⁻¹(1 − specificity)). "
+            f"By maximum likelihood: {self.terms.true_positive_rate} = "
+            f"Φ(a + b × Φ⁻¹({self.terms.false_positive_rate})). "
             + wording.brackets_note(self.settings),
             self._grouping(),
             wording.allowance(cohort),
@@ -121,7 +123,8 @@ class Binormal(DerivedCurve[BinormalFit]):
             text += f"; {verdict}: {_in_words(fit.test)}"
         if fit.hook is not None:
             text += (
-                f"; it crossed the chance line at specificity {formats.percent(1 - fit.hook, 0)}"
+                f"; it crossed the chance line at {self.terms.specificity} "
+                f"{formats.percent(1 - fit.hook)}"
             )
         return [f"{text}."]
 

@@ -33,7 +33,7 @@ from roc_app.stats.design.censoring import Censoring
 VAN_CALSTER = "Van Calster B, Nieboer D, Vergouwe Y, et al. J Clin Epidemiol 2016;74:167-76."
 WITHOUT_COMPETING = (
     "Calibration is not available with event-free controls: those with a competing event are "
-    "left out, so the observed share is no longer the risk of the event."
+    "left out, so the observed proportion is no longer the risk of the event."
 )
 CALIBRATION_TAB = Tab("calibration", "Calibration")
 # The histogram under the plot, in shares of the plot's height.
@@ -165,7 +165,7 @@ def _chart(scene: Scene) -> Chart:
         layers += _several_scores(scene, results, top)
     unit = " (%)" if risk_maximum == 100 else ""
     whose = f": {scene.name(marker)}" if is_alone else f" (histogram: {marker.name})"
-    observed = "Observed risk" if marker.cohort.timing else "Observed share"
+    observed = "Observed risk" if marker.cohort.timing else "Observed proportion"
     ticks = tuple((float(tick), f"{tick:.3g}") for tick in _round_ticks(top))
     return Chart(
         x=Axis(f"Predicted risk{unit}{whose}", 0, axis.high),

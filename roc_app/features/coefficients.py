@@ -35,7 +35,7 @@ _PLURAL_UNITS = (
 _FIT_NAMES = {
     None: "Unpenalized",
     FIRTH: "Firth’s fit",
-    FLIC: "Firth’s fit, with a corrected intercept",
+    FLIC: "Firth’s fit, with its intercept refitted",
     RIDGE: "Ridge regression",
 }
 _SPLINE_FORMULA = (

@@ -50,11 +50,11 @@ class Deciles(Result):
         gini = wording.in_text(_gini(marker), self.settings)
         notes = [
             f"Events are those with {wording.positive_class(marker.cohort)}. Lift is the event "
-            "rate over that of all, and gains are the share of all events. Cumulative (cum.) "
-            "figures include the lines above.",
+            "rate over that of all, and gains are the proportion of all events. Cumulative "
+            "(cum.) figures include the lines above.",
             "Equal scores are never split: if they do not all fit, they go to the next "
             f"{word.lower()}, and one that this leaves empty is merged with the next.",
-            wording.assuming_prevalence("The edges, shares, rates and lifts", self.settings),
+            wording.assuming_prevalence("The edges, proportions, rates and lifts", self.settings),
             f"Gini coefficient: {gini}.",
             wording.interval_note(marker.cohort, self.settings),
         ]
@@ -90,7 +90,7 @@ def _cells(marker: Marker, each: Bin) -> Cells:
         wording.weighted(marker, "Events"): total(each.events, marker.curve),
         "Event rate": Number(each.rate, formats.percent),
         "Lift": number(each.lift, _lift),
-        "Cum. share": number(each.cumulative_share, formats.percent),
+        "Cum. proportion": number(each.cumulative_share, formats.percent),
         "Cum. gains": number(each.cumulative_gains, formats.percent),
         "Cum. lift": number(each.cumulative_lift, _lift),
     }

@@ -24,7 +24,8 @@ def lift_points(marker: Marker, rows: Ints) -> tuple[Floats, Floats]:
 
 
 def flagged_axis(scene: Scene) -> Axis:
-    return scene.share_axis(wording.weighted(scene.marker, "Share flagged"))
+    name = scene.terms.say(MEASURES["flagged"].name)
+    return scene.share_axis(wording.weighted(scene.marker, name))
 
 
 def _gains(scene: Scene) -> Chart:
@@ -33,7 +34,7 @@ def _gains(scene: Scene) -> Chart:
     for track in tracks:
         label = LegendEntry(scene.name(track.marker), "KS", Estimate(track.marker.result.ks))
         layers.append(series(scene, track, label))
-    x, y = flagged_axis(scene), scene.share_axis("Share of positives found")
+    x, y = flagged_axis(scene), scene.share_axis("Proportion of positives found")
     return Chart(x=x, y=y, layers=layers, tracks=[*tracks], square=True)
 
 

@@ -15,16 +15,16 @@ from roc_app.stats.settings import check_target
 AT_SPECIFICITY = Option[float | None](
     "at_specificity",
     Share(checker=check_target),
-    "sensitivity at this specificity",
-    label="Sens. at spec.",
+    lambda terms: f"{terms.sensitivity} at this {terms.specificity}",
+    label=lambda terms: f"{terms.sensitivity.short.capital} at {terms.specificity.short}",
 )
 AT_SENSITIVITY = Option[float | None](
     "at_sensitivity",
     Share(checker=check_target),
-    "specificity at this sensitivity",
-    label="Spec. at sens.",
+    lambda terms: f"{terms.specificity} at this {terms.sensitivity}",
+    label=lambda terms: f"{terms.specificity.short.capital} at {terms.sensitivity.short}",
 )
-_OTHER_AXIS = {"specificity": "Sensitivity", "sensitivity": "Specificity"}
+_OTHER_AXIS = {"specificity": "sensitivity", "sensitivity": "specificity"}
 
 
 class Heights(Result):
@@ -53,7 +53,8 @@ class Heights(Result):
     def _cells(self, marker: Marker) -> Cells:
         cells: Cells = {}
         for axis, target in self.targets.items():
-            name = f"{_OTHER_AXIS[axis]} at {formats.short_percent(target)} {axis}"
+            given, found = self.terms.of_rate(axis), self.terms.of_rate(_OTHER_AXIS[axis])
+            name = f"{found.capital} at {formats.short_percent(target)} {given}"
             cells[name] = Number(self.height(marker, axis), formats.percent)
         return cells
 

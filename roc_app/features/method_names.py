@@ -8,6 +8,7 @@ from roc_app.core.cohort import Cohort
 from roc_app.core.feature import Cite
 from roc_app.core.formats import short_percent
 from roc_app.stats.settings import AUC_INTERVALS, PROPORTION_INTERVALS, Settings
+from roc_app.stats.terms import Terms
 
 DELONG = "DeLong ER, DeLong DM, Clarke-Pearson DL. Biometrics 1988;44:837-45."
 PROPORTION_REFERENCES = {
@@ -47,9 +48,10 @@ class MethodNames:
     tools_with_wald = ""
     plain_interval = "the plain (Wald) interval"
 
-    def __init__(self, cohort: Cohort, settings: Settings) -> None:
+    def __init__(self, cohort: Cohort, settings: Settings, terms: Terms) -> None:
         self.cohort = cohort
         self.settings = settings
+        self.terms = terms
 
     def auc_interval(self, cite: Cite) -> str:
         """A clause that follows one about the AUC."""
@@ -61,17 +63,20 @@ class MethodNames:
 
     def measure_intervals(self, cite: Cite) -> str:
         return (
-            "Ratios (on the log scale) and other measures that combine sensitivity and specificity "
+            f"Ratios (on the log scale) and other measures that combine {self.terms.both_rates} "
             f"have square-and-add CIs that allow for the correlation of the two {cite(ZOU)}."
         )
 
     def predictive_intervals(self, cite: Cite) -> str:
         """At an assumed prevalence."""
-        return "any CIs for the predictive values taken from those of the likelihood ratios"
+        return (
+            f"any CIs for the {self.terms.predictive_values} taken from those of the "
+            "likelihood ratios"
+        )
 
     def paired_tests(self, on_whom: str, cite: Cite) -> str:
         return (
-            f"AUCs were compared by paired tests on {on_whom}; sensitivities and specificities by "
+            f"AUCs were compared by paired tests on {on_whom}; {self.terms.both_rates} by "
             "paired tests too, which were no surer than exact tests with score CIs at the "
             "effective sample size."
         )
@@ -99,20 +104,20 @@ class _ForIndependentRows(MethodNames):
         return (
             f"Proportions have {PROPORTION_INTERVALS[key]} CIs {cite(PROPORTION_REFERENCES[key])}, "
             f"ratios log-method CIs {cite(SIMEL)} (for likelihood ratios with an empty cell, score "
-            f"CIs {cite(KOOPMAN)}), and measures that combine sensitivity and specificity "
+            f"CIs {cite(KOOPMAN)}), and measures that combine {self.terms.both_rates} "
             f"square-and-add CIs {cite(NEWCOMBE)}."
         )
 
     def predictive_intervals(self, cite: Cite) -> str:
-        return f"logit CIs for the predictive values {cite(MERCALDO)}"
+        return f"logit CIs for the {self.terms.predictive_values} {cite(MERCALDO)}"
 
     def paired_tests(self, on_whom: str, cite: Cite) -> str:
         return (
-            f"AUCs were compared by paired DeLong tests on {on_whom}; sensitivities and "
-            f"specificities by exact McNemar tests with score CIs {cite(TANGO)}."
+            f"AUCs were compared by paired DeLong tests on {on_whom}; {self.terms.both_rates} "
+            f"by exact McNemar tests with score CIs {cite(TANGO)}."
         )
 
 
-def method_names(cohort: Cohort, settings: Settings) -> MethodNames:
+def method_names(cohort: Cohort, settings: Settings, terms: Terms) -> MethodNames:
     kind = _ForIndependentRows if cohort.design.independent else MethodNames
-    return kind(cohort, settings)
+    return kind(cohort, settings, terms)

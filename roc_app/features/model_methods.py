@@ -33,7 +33,9 @@ def fit_sentences(analysis: Analysis, asked: ModelSpec, cite: Cite) -> list[str]
         f"{on_rows}, with {_intervals(analysis, asked, cite)}."
     ]
     if asked.penalty == FIRTH:
-        sentences.append("That fit pulls risks towards a half, which was not corrected.")
+        sentences.append(
+            "That fit pulls risks towards a half, and nothing was done to offset that."
+        )
     if asked.penalty == FLIC:
         sentences.append(
             "The intercept was then fitted again without the penalty, so that the mean risk "

@@ -20,7 +20,7 @@ class OtherTools(Result):
     def score_tables(self, index: int) -> list[ResultTable]:
         marker, findings = self.analysis.markers[index], self.findings
         rows = _cutoff_rows(marker, self.analysis.cutoffs[index])
-        names = method_names(marker.cohort, self.settings)
+        names = method_names(marker.cohort, self.settings, self.terms)
         for method, tools in (("guarded", "this app, by default"), ("wald", names.tools_with_wald)):
             auc = auc_by(findings, marker, method)
             cell = Number(auc, shows_p=True) if auc else ""

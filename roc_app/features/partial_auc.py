@@ -26,15 +26,15 @@ MCCLISH = "McClish DK. Med Decis Making 1989;9:190-5."
 OVER_SPECIFICITY = Option[tuple[float, float] | None](
     "partial_specificity",
     ShareRange(),
-    "partial AUC over this range of specificity",
-    label="Partial, spec.",
+    lambda terms: f"partial AUC over this range of {terms.specificity}",
+    label=lambda terms: f"Partial, {terms.specificity.short}",
     excludes=("partial_sensitivity",),
 )
 OVER_SENSITIVITY = Option[tuple[float, float] | None](
     "partial_sensitivity",
     ShareRange(),
-    "partial AUC over this range of sensitivity",
-    label="Partial, sens.",
+    lambda terms: f"partial AUC over this range of {terms.sensitivity}",
+    label=lambda terms: f"Partial, {terms.sensitivity.short}",
     excludes=("partial_specificity",),
 )
 
@@ -59,7 +59,7 @@ class _OverSpan(Result):
     @property
     def span_in_words(self) -> str:
         low, high = formats.short_percent(self.span.low), formats.short_percent(self.span.high)
-        return f"{self.span.axis} {low.removesuffix('%')} to {high}"
+        return f"{self.terms.of_rate(self.span.axis)} {low.removesuffix('%')} to {high}"
 
 
 class PartialAreas(_OverSpan):

@@ -25,9 +25,9 @@ class Reporting(Result):
         used = f"“{self.row_noun.title}”"
         has_steps = bool(self.analysis.table.applied)
         flow = f"The tables “Steps” and {used}" if has_steps else f"The table {used}"
-        cross_tabulation = "The 2x2 tables"
+        cross_tabulation = f"Each {self.terms.two_by_two}"
         if any(marker.curve.is_weighted for marker in self.analysis.markers):
-            cross_tabulation = "The observed counts under the weighted 2x2 tables"
+            cross_tabulation = f"The observed counts under each weighted {self.terms.two_by_two}"
         rows: list[list[Cell]] = [
             ["12a", "Cutoff, and whether it was pre-specified", "Methods"],
             ["14", "Methods for estimating and comparing accuracy", "Methods"],
@@ -64,7 +64,7 @@ class Reporting(Result):
         cohort, settings = self.analysis.cohort, self.settings
         proportions = settings.proportion_interval
         if not cohort.design.independent:
-            proportions = method_names(cohort, settings).proportion_intervals[proportions]
+            proportions = method_names(cohort, settings, self.terms).proportion_intervals[proportions]
         cells: Cells = {
             "App": f"ROC Workbench {__version__}",
             "Outcome": cohort.outcome,

@@ -44,7 +44,7 @@ class PickedScores(Result):
             f"It was number {candidates.place_of(picked.marker.column.name):,} of "
             f"{len(candidates.names):,} ranked columns, and took that place in "
             f"{percent(pick.share_picked_again, 0)} of the folds.",
-            "Its further results are apparent, unless they are called corrected.",
+            "Its further results are apparent, unless they are called optimism-corrected.",
         ]
 
     def methods(self, cite: Cite) -> list[str]:
@@ -65,7 +65,7 @@ class PickedScores(Result):
             f"stratified {FOLDS}-fold cross-validation (seed {self.settings.seed}){clusters}: the "
             "column that took the same place among the other folds, with the direction and the "
             "cutoff chosen there, was judged on the fold held out.",
-            "That gave the corrected AUC and the corrected measures at a chosen cutoff, whose CIs "
+            "That gave the optimism-corrected AUC and measures at a chosen cutoff, whose CIs "
             "span those with no correction and with up to twice the correction. The curves, their "
             "other summaries and the tests of these scores do not allow for the pick.",
         ]

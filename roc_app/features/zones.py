@@ -31,7 +31,7 @@ class Zones(Result):
                 "Zone": name,
                 **size_cell(*zone.observed),
                 **_weighted_cell(marker, zone),
-                wording.weighted(marker, f"Share of {self.person_noun.many}"): Number(
+                wording.weighted(marker, f"Proportion of {self.person_noun.many}"): Number(
                     zone.share, formats.percent
                 ),
                 "Likelihood ratio": Number(zone.likelihood_ratio, formats.ratio),

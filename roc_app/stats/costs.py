@@ -31,13 +31,13 @@ class Costs:
         if not (self.fn > self.tp and self.fp > self.tn):
             raise InputError(
                 "Each error must cost more than the right call: a miss more than a case found "
-                "(fn > tp), and a false alarm more than a correct all-clear (fp > tn)."
+                "(fn > tp), and a false positive more than a true negative (fp > tn)."
             )
 
     @classmethod
     def of_ratio(cls, false_alarms_per_miss: float) -> "Costs":
         if not 1e-9 <= false_alarms_per_miss <= 1e9:
-            raise InputError("The cost of a miss, in false alarms, must be above zero.")
+            raise InputError("The cost of a miss, in false positives, must be above zero.")
         return cls(fp=1, fn=false_alarms_per_miss, is_ratio=True)
 
     @property

@@ -84,7 +84,7 @@ class FirthRegression(Regression):
             progress(number / len(contrasts))
             value = contrast @ self.fit.coefficients
             if self.refits_intercept and contrast[0]:
-                found.append(Estimate.of(value, reason="corrected, with no interval"))
+                found.append(Estimate.of(value, reason="refitted, with no interval"))
                 continue
             se = math.sqrt(contrast @ self.fit.covariance @ contrast)
             low, high = (self._end(contrast, side * se, settings.z) for side in (-1, 1))

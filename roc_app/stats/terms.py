@@ -56,6 +56,14 @@ class Terms:
     def say(self, phrase: "Phrase") -> str:
         return phrase if isinstance(phrase, str) else phrase(self)
 
+    def of_rate(self, key: str) -> Term:
+        """For "sensitivity" or "specificity"."""
+        return {"sensitivity": self.sensitivity, "specificity": self.specificity}[key]
+
+    @property
+    def both_rates(self) -> Term:
+        return Term(f"{self.sensitivity} and {self.specificity}")
+
     def either(self, *, clinical: str, machine_learning: str) -> str:
         """For a text that differs by more than its terms."""
         return clinical if self is CLINICAL else machine_learning

@@ -23,10 +23,11 @@ from roc_app.core.charts.description import (
 from roc_app.core.charts.palette import DOTTED, REFERENCE_DASH
 from roc_app.core.charts.scene import Scene
 from roc_app.core.charts.thinning import CurveTrack, without_repeats
-from roc_app.core.formats import percent
 from roc_app.core.marker import Marker
 from roc_app.core.picked import PickedMarker
+from roc_app.core.wording import rates_in_short
 from roc_app.stats.measures import MEASURES
+from roc_app.stats.terms import MACHINE_LEARNING, Terms
 
 
 def roc_points(marker: Marker, rows: Ints) -> tuple[Floats, Floats]:
@@ -79,6 +80,10 @@ def series(
     return Line(xs[known], ys[known], ink, SeriesDash(), label=label)
 
 
+def _axis_terms(scene: Scene) -> Terms:
+    return MACHINE_LEARNING if scene.look.rates else scene.terms
+
+
 def roc_chart(
     scene: Scene, plotted: Sequence[Plotted], *, can_pick: bool = False, auc_name: str = "AUC"
 ) -> Chart:
@@ -94,10 +99,13 @@ def roc_chart(
     if picked := [curve.name for curve in plotted if scene.analysis.is_picked(curve.marker)]:
         remark = LegendEntry(", ".join(picked), remark="apparent curve")
         curves.append(Dots([], [], "muted", size=0, label=remark))
-    false_rate = "100 − specificity" if scene.look.percent else "1 − specificity"
+    terms = _axis_terms(scene)
+    false_rate = terms.false_positive_rate.capital
+    if scene.look.percent:
+        false_rate = terms.either(clinical="100 − specificity", machine_learning=false_rate)
     return Chart(
-        x=scene.share_axis("False positive rate" if scene.look.rates else false_rate),
-        y=scene.share_axis("True positive rate" if scene.look.rates else "Sensitivity"),
+        x=scene.share_axis(false_rate),
+        y=scene.share_axis(terms.true_positive_rate.capital),
         layers=[reference_line([0, 1], [0, 1]), *curves],
         tracks=[*tracks] if can_pick else [],
         square=True,
@@ -107,9 +115,12 @@ def roc_chart(
 
 
 def pr_chart(scene: Scene, layers: list[Layer], plotted: Sequence[Plotted]) -> Chart:
+    terms = _axis_terms(scene)
     return Chart(
-        x=scene.share_axis("Recall" if scene.look.rates else "Sensitivity (recall)"),
-        y=scene.share_axis("Precision" if scene.look.rates else "PPV (precision)"),
+        x=scene.share_axis(
+            terms.either(clinical="Sensitivity (recall)", machine_learning="Recall")
+        ),
+        y=scene.share_axis(terms.say(MEASURES["ppv"].name)),
         layers=layers,
         square=True,
         plane=Plane.PR,
@@ -137,11 +148,11 @@ def _roc_label(scene: Scene, name: str, marker: Marker, auc_name: str) -> Legend
     if scene.analysis.is_picked(marker):
         auc = PickedMarker(scene.whole, marker).auc()
         if auc.value is None:
-            return LegendEntry(name, remark="picked, not corrected")
-        return LegendEntry(name, "corrected AUC", auc)
+            return LegendEntry(name, remark="picked, and so optimistic")
+        return LegendEntry(name, "optimism-corrected AUC", auc)
     if marker.is_yes_no:
         x, y = point(roc_points, marker, 1)
-        return LegendEntry(name, remark=f"sens. {percent(y, 0)}, spec. {percent(1 - x, 0)}")
+        return LegendEntry(name, remark=rates_in_short(y, 1 - x, scene.terms))
     return LegendEntry(name, auc_name, marker.result.auc)
 
 

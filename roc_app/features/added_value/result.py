@@ -112,8 +112,8 @@ class AddedValue(Result):
             ]
         notes = [
             "The IDI is how far risks move the right way on average: up in positives, down in "
-            "negatives. The NRI is the share who move the right way less the share who move the "
-            f"wrong way. They describe {self._source}, and test nothing.",
+            "negatives. The NRI is the proportion who move the right way less the proportion who "
+            f"move the wrong way. They describe {self._source}, and test nothing.",
             wording.interval_note(self.analysis.cohort, self.settings),
         ]
         return ResultTable.of_rows("Reclassification", rows, notes)
@@ -129,7 +129,7 @@ class AddedValue(Result):
         ]
         notes = [
             f"A change of 0.01 is worth one more case found among 100 {self.person_noun.many}, "
-            f"with no more false alarms. From {self._source}.",
+            f"with no more false positives. From {self._source}.",
             wording.interval_note(self.analysis.cohort, self.settings),
             wording.what_if(self.analysis.markers[0], self.terms),
         ]

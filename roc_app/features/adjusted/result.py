@@ -30,6 +30,7 @@ from roc_app.stats.curve import Curve
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.folds import RATE_GRID
+from roc_app.stats.terms import Terms
 
 JANES = "Janes H, Pepe MS. Biometrika 2009;96:371-82."
 # A replicate that adjusts afresh costs about this many plain draws for each cell.
@@ -132,7 +133,8 @@ class AdjustedCurves(DerivedCurve[Adjustment]):
         cutoff = self.analysis.cutoffs[index]
         rate = float(marker.curve.fp[cutoff.row] / marker.curve.negatives)
         notes = [
-            f"Each has at least the specificity of {wording.condition(marker, cutoff.value)}, "
+            f"Each has at least the {self.terms.specificity} of "
+            f"{wording.condition(marker, cutoff.value)}, "
             f"{formats.percent(1 - rate)}. They are chosen from these data, and have no intervals."
         ]
         if trend := found.adjusted.trend:
@@ -140,7 +142,7 @@ class AdjustedCurves(DerivedCurve[Adjustment]):
             notes.append("The cutoff moves with the negatives’ line; the rates are of all rows.")
         else:
             by_name = zip(found.categories, found.adjusted.curves, strict=True)
-            rows = [_category_cells(marker, name, curve, rate) for name, curve in by_name]
+            rows = [_category_cells(marker, name, curve, rate, self.terms) for name, curve in by_name]
         title = f"Cutoffs of {marker.name} by {self.covariate_name}"
         table = ResultTable.of_rows(title, rows, notes)
         # Named only now, as the user's column may share its name with another heading.
@@ -160,7 +162,7 @@ class AdjustedCurves(DerivedCurve[Adjustment]):
                 cutoff = trend.intercept + trend.slope * value + offset
                 shown = marker.scale.with_unit(marker.scale.text(float(f"{cutoff:.5g}")))
                 text = f"{formats.operator(marker)} {shown}"
-            rows.append({"": f"{value:g}", "Cutoff": text, **_rates(residuals, row)})
+            rows.append({"": f"{value:g}", "Cutoff": text, **_rates(residuals, row, self.terms)})
         return rows
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
@@ -218,20 +220,20 @@ def _row_within(curve: Curve, rate: float) -> int:
     return int(last_rows_within(curve.fp[None], np.array([rate]))[0, 0])
 
 
-def _rates(curve: Curve, row: int) -> Cells:
+def _rates(curve: Curve, row: int, terms: Terms) -> Cells:
     sensitivity = curve.tp[row] / curve.positives if curve.positives else None
     return {
-        "Sensitivity": number(sensitivity, formats.percent),
-        "Specificity": number(1 - curve.fp[row] / curve.negatives, formats.percent),
+        terms.sensitivity.capital: number(sensitivity, formats.percent),
+        terms.specificity.capital: number(1 - curve.fp[row] / curve.negatives, formats.percent),
     }
 
 
-def _category_cells(marker: Marker, name: str, curve: Curve, rate: float) -> Cells:
+def _category_cells(marker: Marker, name: str, curve: Curve, rate: float, terms: Terms) -> Cells:
     row = _row_within(curve, rate)
     return {
         "": name,
         **size_cell(*curve.sizes),
         "AUC": number(float(area_of(curve)) if curve.positives else None),
         "Cutoff": formats.signed_cutoff(marker, curve.threshold(row)),
-        **_rates(curve, row),
+        **_rates(curve, row, terms),
     }

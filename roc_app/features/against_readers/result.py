@@ -34,6 +34,7 @@ from roc_app.features.readers import drawing, words
 from roc_app.features.readers.words import AVERAGE_READER, RATES, READER
 from roc_app.stats.mcnemar import AtCutoffs
 from roc_app.stats.readers.contest import Contest, Matched
+from roc_app.stats.terms import Terms
 
 
 class AgainstReaders(Result):
@@ -76,12 +77,16 @@ class AgainstReaders(Result):
         tables = [self._differences(index), self._readers(index)]
         if matched := self.contest(index).matched:
             rows = [
-                _matched_row(reader, each)
+                _matched_row(reader, each, self.terms)
                 for reader, each in zip((*self.names, AVERAGE_READER), matched, strict=True)
             ]
-            note = f"Specificity is {self._whose_specificity(index)}. The intervals allow for that "
-            note += "matching. Those of single readers are not adjusted for their number."
-            tables.append(ResultTable.of_rows(f"{name} at the same specificity", rows, [note]))
+            note = (
+                f"{self.terms.specificity.capital} is {self._whose_specificity(index)}. The "
+                "intervals allow for that matching. Those of single readers are not adjusted for "
+                "their number."
+            )
+            title = f"{name} at the same {self.terms.specificity}"
+            tables.append(ResultTable.of_rows(title, rows, [note]))
         return tables
 
     def _whose_specificity(self, index: int) -> str:
@@ -93,11 +98,13 @@ class AgainstReaders(Result):
         found = {"AUC": Number(contest.difference)}
         if contest.matched:
             gap = contest.matched[-1].difference
-            found["Sensitivity at the same specificity, points"] = Number(gap, points)
+            name = f"{self.terms.sensitivity.capital} at the same {self.terms.specificity}, points"
+            found[name] = Number(gap, points)
         if at_cutoff := self.at_cutoff(index):
             where = wording.condition(marker, self.analysis.cutoffs[index].value)
-            found[f"Sensitivity at {where}, points"] = Number(at_cutoff.sensitivity, points)
-            found[f"Specificity at {where}, points"] = Number(at_cutoff.specificity, points)
+            for key in RATES:
+                name = f"{self.terms.of_rate(key).capital} at {where}, points"
+                found[name] = Number(getattr(at_cutoff, key), points)
         rows: list[Cells] = [
             {"": name, "Difference": cell, "p": p_cell(cell.estimate.p)}
             for name, cell in found.items()
@@ -109,7 +116,9 @@ class AgainstReaders(Result):
         if at_cutoff and self.analysis.is_chosen(index):
             notes.append("A cutoff chosen from these data favours the score.")
         if not contest.matched and contest.calls is None:
-            notes.append("To compare sensitivities too, give the rating at which readers call.")
+            notes.append(
+                f"To compare {self.terms.sensitivity} too, give the rating at which readers call."
+            )
         return ResultTable.of_rows(f"{marker.name} minus the average reader", rows, notes)
 
     def _readers(self, index: int) -> ResultTable:
@@ -172,8 +181,9 @@ class AgainstReaders(Result):
             sentences.append(NOT_TESTED)
         if any(each.matched for each in contests):
             sentences.append(
-                "Sensitivities were compared at equal specificity, by interpolating the empirical "
-                "ROC curve; the variance included that of the matching, by the delta method."
+                f"{self.terms.sensitivity.capital} was compared at equal {self.terms.specificity}, "
+                "by interpolating the empirical ROC curve; the variance included that of the "
+                "matching, by the delta method."
             )
         return list(filter(None, sentences))
 
@@ -188,20 +198,21 @@ class AgainstReaders(Result):
             )
             who = "They"
         if calls := contest.each_call_and_average:
-            sentences.append(f"{who} had {words.mean_rates(calls[-1])}.")
+            sentences.append(f"{who} had {words.mean_rates(calls[-1], self.terms)}.")
         if panel.is_graded and contest.of_score.is_graded:
             gap = words.with_test(contest.difference, settings, fixed)
             sentences.append(f"The AUC of {name} minus the readers’ mean was {gap}.")
         if contest.matched:
             mean = contest.matched[-1]
             sentences.append(
-                f"At the same specificity ({self._whose_specificity(index)}), the sensitivity of "
+                f"At the same {self.terms.specificity} ({self._whose_specificity(index)}), "
+                f"the {self.terms.sensitivity} of "
                 f"{name} averaged {percent(mean.of_score)} and the readers’ "
                 f"{percent(mean.of_reader)}, a difference in percentage points of "
                 f"{words.with_test(mean.difference, settings, points)}."
             )
         elif at_cutoff := self.at_cutoff(index):
-            gaps = words.rate_gaps(at_cutoff, settings)
+            gaps = words.rate_gaps(at_cutoff, settings, self.terms)
             sentences.append(f"For {name} minus the average reader, {gaps}.")
         return sentences
 
@@ -219,7 +230,7 @@ class AgainstReaders(Result):
             layers.append(Line(*panel.average_curve, ink, SeriesDash(), label=label))
         if calls := contest.each_call_and_average:
             layers += drawing.reader_points(calls[:-1], "muted", "" if panel.is_graded else name)
-            layers += drawing.average_point(calls[-1], ink, "Readers")
+            layers += drawing.average_point(calls[-1], ink, "Readers", self.terms)
             layers.append(drawing.key_to_bars(self.settings))
         return layers
 
@@ -241,12 +252,12 @@ def _worked_out(
     return contest
 
 
-def _matched_row(reader: str, matched: Matched) -> Cells:
+def _matched_row(reader: str, matched: Matched, terms: Terms) -> Cells:
     return {
         "Reader": reader,
-        "Specificity": number(matched.specificity, percent),
-        "Reader’s sensitivity": number(matched.of_reader, percent),
-        "Score’s sensitivity": number(matched.of_score, percent),
+        terms.specificity.capital: number(matched.specificity, percent),
+        f"Reader’s {terms.sensitivity}": number(matched.of_reader, percent),
+        f"Score’s {terms.sensitivity}": number(matched.of_score, percent),
         "Score − reader, points": Number(matched.difference, points),
         "p": p_cell(matched.difference.p),
     }

@@ -125,7 +125,7 @@ def _pr_caption(scene: Scene) -> str:
     return (
         f"AP: average precision, with its {wording.interval_name(settings)}, of each class of "
         f"{scene.analysis.cohort.outcome} against the rest. A level line is the precision of a "
-        "guess: for a class, its share of everyone."
+        "guess: for a class, its prevalence."
     )
 
 

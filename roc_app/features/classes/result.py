@@ -85,7 +85,7 @@ class Classes(Result):
     def _notes(self) -> list[str]:
         notes = [wording.interval_note(self.analysis.cohort, self.settings)]
         if self.settings.prevalence is not None:
-            notes.append("The classes have their shares in the data, not the assumed prevalence.")
+            notes.append("The classes have their prevalences in the data, not the assumed one.")
         return notes
 
     def _overall(self) -> ResultTable:
@@ -143,7 +143,7 @@ class Classes(Result):
             }
             for name, marker in self.classes.markers.items()
         ]
-        notes = [*self._notes(), "The baseline is the class’s share: the precision of a guess."]
+        notes = [*self._notes(), "The baseline is the class’s prevalence: a guess’s precision."]
         title = f"Classes of {self.analysis.cohort.outcome}, each against the rest"
         return ResultTable.of_rows(title, rows, notes)
 

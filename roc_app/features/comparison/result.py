@@ -115,8 +115,12 @@ class Comparisons(PairTests):
         for pair in pairs:
             rows.append({"A − B": pair_label(pair, rules), "n": count(pair.rows)})
             if calls := self.at_cutoffs(pair):
-                rows[-1]["Sensitivity, points"] = difference_cell(calls.sensitivity, points)
-                rows[-1]["Specificity, points"] = difference_cell(calls.specificity, points)
+                rows[-1][f"{self.terms.sensitivity.capital}, points"] = difference_cell(
+                    calls.sensitivity, points
+                )
+                rows[-1][f"{self.terms.specificity.capital}, points"] = difference_cell(
+                    calls.specificity, points
+                )
         note = self._tests_note(
             f"Tango’s interval and McNemar’s exact test, on {self._those} have both scores. "
             "The test is the more cautious, and may not reject where the interval excludes zero."
@@ -162,7 +166,7 @@ class Comparisons(PairTests):
         holm = ""
         if (pairs := count_tests(self.pairs())) > 1:
             holm = f", with Holm’s adjustment for {count_of(pairs, 'comparison')} {cite(HOLM)}"
-        names = method_names(self.analysis.cohort, self.settings)
+        names = method_names(self.analysis.cohort, self.settings, self.terms)
         sentences = [names.paired_tests(f"{self._those} had both scores{holm}", cite)]
         if _is_any_widened(self.pairs()):
             sentences.append(WIDENED)

@@ -117,6 +117,6 @@ class CutoffCost:
         cases = f"{formats.of_totals(self.marker.curve)(payoff.cases)} {amounts.noun.many}"
         return (
             f"For {wording.weighted(self.marker, cases)}, that is {total}. Per {amounts.noun.one}, "
-            f"its advantage is {self.in_text(payoff.over_none)} over flagging none, and "
-            f"{self.in_text(payoff.over_all)} over flagging all."
+            f"its advantage is {self.in_text(payoff.over_none)} over calling all negative, and "
+            f"{self.in_text(payoff.over_all)} over calling all positive."
         )

@@ -62,8 +62,8 @@ def _plain_policies(scene: Scene, x: Axis) -> list[Layer]:
     _, (of_none, of_all) = _points(scene)(scene.marker, np.array([0, -1]))
     ends = [x.low, x.high]
     return [
-        Line(ends, [of_none, of_none], "muted", DOTTED, 1, LegendEntry("Flag none")),
-        Line(ends, [of_all, of_all], "muted", REFERENCE_DASH, 1, LegendEntry("Flag all")),
+        Line(ends, [of_none, of_none], "muted", DOTTED, 1, LegendEntry("All negative")),
+        Line(ends, [of_all, of_all], "muted", REFERENCE_DASH, 1, LegendEntry("All positive")),
     ]
 
 
@@ -110,7 +110,7 @@ BY_CUTOFF = ChartKind(
 )
 BY_SHARE = ChartKind(
     key="cost-by-share",
-    title="Cost or profit by share flagged",
+    title="Cost or profit by proportion positive",
     describe=_by_share,
     marks=lambda scene: cutoff_marks(scene, _points(scene), (1, 1)),
     applies=_has_costs,

@@ -13,7 +13,7 @@ from roc_app.stats.decision import FLAG_ALL, FLAG_NONE
 
 OPTIMISTIC = (
     "An apparent figure flatters a cutoff or a model from the same data. The expected one, "
-    "given where a rule’s choice was resampled, is from the corrected sensitivity and specificity."
+    "given where a rule’s choice was resampled, is corrected for optimism."
 )
 
 
@@ -81,15 +81,17 @@ class CostsAtCutoffs(Result):
             names = in_a_row([score.marker.name for score in scores])
             subject = f"For {names}, it" if len(groups) > 1 else "It"
             sentences.append(f"{subject} was assumed that {scores[0].amounts.given}.")
-        uncertain = "sensitivity, specificity and prevalence"
+        uncertain = f"{self.terms.sensitivity}, {self.terms.specificity} and prevalence"
         if self.settings.prevalence:
-            uncertain = "sensitivity and specificity"
+            uncertain = str(self.terms.both_rates)
         sentences.append(
             f"The CIs of the resulting amounts combine those of {uncertain}, and take the costs "
             "as known."
         )
         if any(score.corrected for scores in groups for score in scores):
-            sentences.append("Expected amounts are from the corrected sensitivity and specificity.")
+            sentences.append(
+                f"Expected amounts are from the optimism-corrected {self.terms.both_rates}."
+            )
         return sentences
 
     def score_sentences(self, index: int) -> list[str]:
@@ -123,8 +125,10 @@ def _plain_policies(scores: list[CutoffCost]) -> list[tuple[str, Payoff]]:
     named, costs = [], scores[0].costs
     for marker in by_people.values():
         whose = f" (of those with {marker.name})" if len(by_people) > 1 else ""
-        named.append((f"Flag none{whose}", Payoff(marker, 0, costs, FLAG_NONE)))
-        named.append((f"Flag all{whose}", Payoff(marker, len(marker.curve) - 1, costs, FLAG_ALL)))
+        named.append((f"All negative{whose}", Payoff(marker, 0, costs, FLAG_NONE)))
+        named.append(
+            (f"All positive{whose}", Payoff(marker, len(marker.curve) - 1, costs, FLAG_ALL))
+        )
     return named
 
 
@@ -141,8 +145,8 @@ def _result_cells(name: str, payoff: Payoff, amounts: Amounts) -> Cells:
 def _advantage_cells(name: str, payoff: Payoff, amounts: Amounts) -> Cells:
     return {
         "Decision": name,
-        "Over flagging none": Number(payoff.over_none, amounts.form),
-        "Over flagging all": Number(payoff.over_all, amounts.form),
+        "Over all negative": Number(payoff.over_none, amounts.form),
+        "Over all positive": Number(payoff.over_all, amounts.form),
     }
 
 

@@ -48,7 +48,7 @@ class BudgetUse:
             assumed = MEASURES["flagged"].values(counts, self.marker.result.settings)
             share += f"; {formats.percent(float(assumed))} at the assumed prevalence"
         text = (
-            f"The cutoff of “{self.marker.name}” flags {write(flagged)} of {everyone} "
+            f"The cutoff of “{self.marker.name}” is positive for {write(flagged)} of {everyone} "
             f"({share}){self.in_data}"
         )
         if self.is_over:

@@ -26,14 +26,15 @@ from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.cutoff_interval import sets_a_condition
 from roc_app.stats.measures import MEASURES, Measured
 from roc_app.stats.rules import Goal
+from roc_app.stats.terms import Terms
 
 YOUDEN = "Youden WJ. Cancer 1950;3:32-5."
 EFRON = "Efron B. J Am Stat Assoc 1983;78:316-31."
 _PLAIN_MEANINGS = {
-    "sensitivity": "of the positives are flagged",
-    "specificity": "of the negatives are cleared",
-    "ppv": "of those flagged are positive",
-    "npv": "of those cleared are negative",
+    "sensitivity": "of the positives are found",
+    "specificity": "of the negatives are ruled out",
+    "ppv": "of positive results are right",
+    "npv": "of negative results are right",
 }
 
 
@@ -60,7 +61,7 @@ class Cutoffs(Result):
             near.strip(),
         ]
         title = wording.rule_in_words(choice.marker, choice.cutoff.value)
-        return [two_by_two(title, choice.marker, choice.cutoff, notes), self._measures(choice)]
+        return [two_by_two(title, choice.marker, choice.cutoff, self.terms, notes), self._measures(choice)]
 
     def _measures(self, choice: CutoffChoice) -> ResultTable:
         marker, cutoff = choice.marker, choice.cutoff
@@ -121,18 +122,19 @@ class Cutoffs(Result):
 
     def methods(self, cite: Cite) -> list[str]:
         sentences = self._origins(cite)
-        names = method_names(self.analysis.cohort, self.settings)
+        names = method_names(self.analysis.cohort, self.settings, self.terms)
         if any(cutoff.estimate("youden").low is not None for cutoff in self.analysis.cutoffs):
             sentences.append(names.measure_intervals(cite))
             if any(self.analysis.is_chosen(choice.index) for choice in self.choices):
                 sentences.append(
-                    "At a chosen cutoff, the CIs of the uncorrected J and balanced accuracy allow "
+                    "At a chosen cutoff, the CIs of the apparent J and balanced accuracy allow "
                     "for one more error in each class."
                 )
         sentences += self._correction_methods(cite)
         if prevalence := self.settings.prevalence:
             sentences.append(
-                "Predictive values, accuracy and the other measures that depend on it assume a "
+                f"{self.terms.predictive_values.capital}, accuracy and the other measures that "
+                "depend on it assume a "
                 f"prevalence of {short_percent(prevalence)}, with "
                 f"{names.predictive_intervals(cite)}."
             )
@@ -157,13 +159,13 @@ class Cutoffs(Result):
             return [of_cutoff]
         return [
             "A cutoff chosen from the data is exploratory and optimistic, so the choice was "
-            "repeated in each resample. Sensitivity and specificity were corrected by 0.632 "
+            f"repeated in each resample. {self.terms.both_rates.capital} were corrected for "
+            "optimism by 0.632 "
             f"times the mean gap between the drawn and the left-out {self.row_noun.many}, a "
             f"variant of Efron’s estimator {cite(EFRON)}, and the other measures follow from them. "
-            "A corrected proportion’s CI spans those of the corrected and the observed counts, "
-            "with a score on the cutoff, or alone in a cell, counted whole or as half; other "
-            "corrected measures have "
-            "square-and-add CIs from these.",
+            "An optimism-corrected proportion’s CI spans those of the counts with and without the "
+            "correction, with a score on the cutoff, or alone in a cell, counted whole or as half; "
+            "other optimism-corrected measures have square-and-add CIs from these.",
             of_cutoff,
         ]
 
@@ -196,13 +198,13 @@ class Cutoffs(Result):
         if corrected := choice.corrected():
             sentences += [
                 f"{at_cutoff}, corrected for optimism, {self._headline(corrected)}.",
-                f"Uncorrected, {self._headline(cutoff, with_intervals=False)}.",
+                f"Without that correction, {self._headline(cutoff, with_intervals=False)}.",
             ]
         else:
             sentences.append(f"{at_cutoff}, {self._headline(cutoff)}.")
         sentences += [choice.budget_use(), wording.what_if(marker, self.terms)]
         if reason := choice.why_not_corrected():
-            sentences.append(f"These are optimistic, and could not be corrected ({reason}).")
+            sentences.append(f"These could not be corrected for optimism ({reason}).")
         return sentences
 
     def _headline(self, source: Measured, *, with_intervals: bool = True) -> str:
@@ -213,8 +215,9 @@ class Cutoffs(Result):
             return value_of(estimate, percent)
 
         return (
-            f"sensitivity was {text('sensitivity')} and specificity {text('specificity')}; the "
-            f"PPV was {text('ppv')} and the NPV {text('npv')}"
+            f"{self.terms.sensitivity} was {text('sensitivity')} and "
+            f"{self.terms.specificity} {text('specificity')}; the "
+            f"{self.terms.ppv} was {text('ppv')} and the {self.terms.npv} {text('npv')}"
         )
 
     def first_page(self, index: int) -> list[str | ResultTable]:
@@ -238,13 +241,19 @@ class Cutoffs(Result):
         return [
             f"{rule}. {in_people.per_thousand(choice)}",
             two_by_two(
-                rule + wording.in_data(self.analysis), marker, cutoff, [choice.how_chosen()]
+                rule + wording.in_data(self.analysis),
+                marker,
+                cutoff,
+                self.terms,
+                [choice.how_chosen()],
             ),
             ResultTable.of_rows("At this cutoff", rows, notes),
         ]
 
 
-def two_by_two(title: str, marker: Marker, cutoff: Cutoff, notes: list[str]) -> ResultTable:
+def two_by_two(
+    title: str, marker: Marker, cutoff: Cutoff, terms: Terms, notes: list[str]
+) -> ResultTable:
     cohort = marker.cohort
     classes = [f"{cohort.positive_name} (positive)", f"{cohort.negative_name} (negative)"]
     rows: list[list[Cell]] = [
@@ -253,8 +262,8 @@ def two_by_two(title: str, marker: Marker, cutoff: Cutoff, notes: list[str]) -> 
             *(total(cell, marker.curve) for cell in (positives, negatives, positives + negatives)),
         ]
         for name, positives, negatives in (
-            ("Flagged", cutoff.tp, cutoff.fp),
-            ("Cleared", cutoff.fn, cutoff.tn),
+            (terms.test_positive.capital, cutoff.tp, cutoff.fp),
+            (terms.test_negative.capital, cutoff.fn, cutoff.tn),
             ("Total", marker.curve.positives, marker.curve.negatives),
         )
     ]
@@ -286,12 +295,13 @@ def _interval_ends(choice: CutoffChoice) -> Data:
 
 
 def _detail_cells(choice: CutoffChoice) -> Cells:
+    terms = choice.findings.terms
     values = {"Cutoff": choice.marker.scale.json(choice.cutoff.value)}
     for end, value in _interval_ends(choice).items():
         values[f"Interval of the cutoff, {end}"] = "no limit" if value is None else value
     if corrected := choice.corrected():
-        values["Out-of-bag sensitivity"] = corrected.out_of_bag_sensitivity
-        values["Out-of-bag specificity"] = corrected.out_of_bag_specificity
+        values[f"Out-of-bag {terms.sensitivity}"] = corrected.out_of_bag_sensitivity
+        values[f"Out-of-bag {terms.specificity}"] = corrected.out_of_bag_specificity
     if near := choice.nearly_as_good():
         ends = _ends(choice.marker, *near) | {"round": choice.round_cutoff()}
         values |= {f"Nearly as good, {end}": value for end, value in ends.items()}

@@ -232,8 +232,8 @@ class Folds(DerivedCurve[InFolds]):
             text += "; mean AUCs were compared by the paired differences of those influence values"
         return [
             f"{text}.",
-            "The folds’ ROC curves were averaged at each specificity. All other results pool the "
-            "predictions of all folds.",
+            f"The folds’ ROC curves were averaged at each {self.terms.specificity}. All other "
+            "results pool the predictions of all folds.",
         ]
 
     def _mean_in_words(self, index: int) -> str:

@@ -75,7 +75,8 @@ class Horizons(Result):
         title = f"{marker.name} at each horizon"
         rule = wording.condition(marker, self.analysis.cutoffs[index].value)
         notes = [
-            f"Sensitivity, specificity, PPV and NPV are those of {rule}.",
+            f"{self.terms.sensitivity.capital}, {self.terms.specificity}, "
+            f"{self.terms.ppv} and {self.terms.npv} are those of {rule}.",
             "At risk: followed past the horizon.",
             wording.interval_note(self.analysis.cohort, self.settings),
             wording.what_if(marker, self.terms),

@@ -50,6 +50,6 @@ class ReaderArms(Result):
     def average(self, arm: Arm, name: str) -> list[Layer]:
         ink = self.ink(arm)
         if not arm.marker.is_graded:
-            return drawing.average_point(self.cutoff(arm), ink, name)
+            return drawing.average_point(self.cutoff(arm), ink, name, self.terms)
         label = LegendEntry(name, "AUC", arm.marker.result.auc)
         return [Line(*arm.panel.average_curve, ink, SeriesDash(), label=label)]

@@ -2,11 +2,11 @@
 
 from roc_app.core.charts.description import Dots, Ink, Layer, LegendEntry, Line, SeriesDash
 from roc_app.core.charts.thinning import without_repeats
-from roc_app.core.formats import percent
-from roc_app.core.wording import interval_name
+from roc_app.core.wording import interval_name, rates_in_short
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.readers.panel import Panel
 from roc_app.stats.settings import Settings
+from roc_app.stats.terms import Terms
 
 # Past this many, the readers' own curves and error bars would hide each other.
 MOST_READERS_DRAWN = 40
@@ -34,9 +34,9 @@ def reader_points(calls: list[Cutoff], ink: Ink, name: str = "") -> list[Layer]:
     return [*bars, Dots(xs, ys, ink, size=4, label=LegendEntry(name) if name else None)]
 
 
-def average_point(call: Cutoff, ink: Ink, name: str) -> list[Layer]:
+def average_point(call: Cutoff, ink: Ink, name: str, terms: Terms) -> list[Layer]:
     x, y = _place(call)
-    label = LegendEntry(name, remark=f"sens. {percent(y, 0)}, spec. {percent(1 - x, 0)}")
+    label = LegendEntry(name, remark=rates_in_short(y, 1 - x, terms))
     return [*error_bars(call, ink), Dots([x], [y], ink, "d", 8, label=label)]
 
 

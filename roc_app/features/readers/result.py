@@ -37,8 +37,9 @@ class ReaderStudy(ReaderArms):
     def prepare(self) -> None:
         for option, _value in self.spec.options.pairs:
             if option not in _SUPPORTED:
+                name = self.terms.say(option.label) or option.flag
                 raise InputError(
-                    f"“{option.label or option.flag}” is not available in a reader study with a "
+                    f"“{name}” is not available in a reader study with a "
                     "row for each reading. Turn it off, or keep one reader’s rows.",
                     choice=option.name,
                 )
@@ -136,8 +137,12 @@ class ReaderStudy(ReaderArms):
         contrasts = self.study.panels.contrasts
         rows: list[Cells] = [{"A − B": " − ".join(self._names_of(pair))} for pair in contrasts]
         for row, gaps in zip(rows, self.rate_gaps(), strict=False):
-            row["Sensitivity, points"] = Number(gaps.sensitivity, points, shows_p=True)
-            row["Specificity, points"] = Number(gaps.specificity, points, shows_p=True)
+            row[f"{self.terms.sensitivity.capital}, points"] = Number(
+                gaps.sensitivity, points, shows_p=True
+            )
+            row[f"{self.terms.specificity.capital}, points"] = Number(
+                gaps.specificity, points, shows_p=True
+            )
         notes = [f"At the cutoffs of the table “{AVERAGE_READER}”. {self._method_note}"]
         if len(contrasts) > 1:
             notes.append("Not adjusted for several comparisons.")
@@ -146,7 +151,7 @@ class ReaderStudy(ReaderArms):
             for index, marker in enumerate(self.analysis.markers)
             if self.analysis.is_chosen(index)
         )
-        return ResultTable.of_rows("Comparison of mean sensitivity and specificity", rows, notes)
+        return ResultTable.of_rows(f"Comparison of mean {self.terms.both_rates}", rows, notes)
 
     def _each_reader(self) -> ResultTable:
         rows: list[Cells] = [
@@ -222,12 +227,12 @@ class ReaderStudy(ReaderArms):
         kinds = {arm.panel.is_graded for arm in study.arms}
         tests = " and the tests of their differences" if pairs else ""
         sentences = [
-            f"Each AUC, sensitivity and specificity is the mean over readers. Their CIs{tests} "
+            f"Each AUC, {self.terms.both_rates} is the mean over readers. Their CIs{tests} "
             f"follow {words.method(cite, len(study.reader_names))}; a proportion’s CI is the "
             "binomial one at the effective sample size.",
             words.averaging(cite) if True in kinds else "",
-            "Counts, predictive values and the precision-recall curve are those of all readings "
-            "in a modality, at a cutoff common to the readers.",
+            f"Counts, {self.terms.predictive_values} and the precision-recall curve are those of "
+            "all readings in a modality, at a cutoff common to the readers.",
             self._missing(),
         ]
         if self.findings.will_resample(*self.analysis.markers):
@@ -255,7 +260,7 @@ class ReaderStudy(ReaderArms):
         return [" ".join(sentences)]
 
     def _arm_in_words(self, arm: Arm) -> str:
-        rates = words.mean_rates(self.cutoff(arm))
+        rates = words.mean_rates(self.cutoff(arm), self.terms)
         if not arm.panel.is_graded:
             return f"With {self.name(arm)}, the readers had {rates}."
         auc = wording.in_text(arm.marker.result.auc, self.settings)
@@ -266,7 +271,7 @@ class ReaderStudy(ReaderArms):
 
     def _pair_in_words(self, pair: Contrast, gaps: AtCutoffs) -> str:
         subject = "For {} minus {}".format(*self._names_of(pair))
-        rates = words.rate_gaps(gaps, self.settings)
+        rates = words.rate_gaps(gaps, self.settings, self.terms)
         if not all(self.study.arms[side].panel.is_graded for side in (pair.a, pair.b)):
             return f"{subject}, {rates}."
         gap = wording.in_text(pair.difference, self.settings)

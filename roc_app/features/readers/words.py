@@ -8,6 +8,7 @@ from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.mcnemar import AtCutoffs
 from roc_app.stats.settings import Settings
+from roc_app.stats.terms import Terms
 
 READER = Noun("reader", "readers")
 AVERAGE_READER = "Average reader"
@@ -41,18 +42,21 @@ def with_test(difference: Estimate, settings: Settings, form: Format) -> str:
     return in_text(difference, settings, form) + test
 
 
-def mean_rates(call: Cutoff) -> str:
+def mean_rates(call: Cutoff, terms: Terms) -> str:
     sensitivity, specificity = (
         in_text(call.estimate(key), call.settings, percent) for key in RATES
     )
-    return f"a mean sensitivity of {sensitivity} and a mean specificity of {specificity}"
+    return (
+        f"a mean {terms.sensitivity} of {sensitivity} and "
+        f"a mean {terms.specificity} of {specificity}"
+    )
 
 
-def rate_gaps(gaps: AtCutoffs, settings: Settings) -> str:
+def rate_gaps(gaps: AtCutoffs, settings: Settings, terms: Terms) -> str:
     return (
         "the difference in percentage points was "
-        f"{with_test(gaps.sensitivity, settings, points)} for sensitivity and "
-        f"{with_test(gaps.specificity, settings, points)} for specificity"
+        f"{with_test(gaps.sensitivity, settings, points)} for {terms.sensitivity} and "
+        f"{with_test(gaps.specificity, settings, points)} for {terms.specificity}"
     )
 
 

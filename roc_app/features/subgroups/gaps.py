@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from roc_app.stats.terms import Terms
 from roc_app.core import wording
 from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.formats import p_phrase, points
@@ -33,7 +34,7 @@ class NamedGaps:
         for pair in self.gaps.pairs:
             row: Cells = {
                 "A − B": f"{self.names[pair.a]} − {self.names[pair.b]}",
-                f"Gap in {self.measure}, points": Number(pair.difference, points),
+                f"Gap in {terms.of_rate(self.measure)}, points": Number(pair.difference, points),
                 "p": p_cell(pair.difference.p),
             }
             if len(self.gaps.pairs) > 1:
@@ -61,9 +62,9 @@ class SubgroupGaps(OfSubgroups):
     def _title(self, index: int, named: NamedGaps) -> str:
         marker = self.analysis.markers[index]
         if self.has_own_cutoffs(index):
-            return f"Gaps in {named.measure} of {marker.name}, at the subgroups’ own cutoffs"
+            return f"Gaps in {self.terms.of_rate(named.measure)} of {marker.name}, at the subgroups’ own cutoffs"
         at = wording.condition(marker, self.analysis.cutoffs[index].value)
-        return f"Gaps in {named.measure} between subgroups, at {at}"
+        return f"Gaps in {self.terms.of_rate(named.measure)} between subgroups, at {at}"
 
     def score_tables(self, index: int) -> list[ResultTable]:
         return [
@@ -80,7 +81,7 @@ class SubgroupGaps(OfSubgroups):
         gaps, notes = named.gaps, []
         if len(gaps.pairs) > 1:
             answer = "No test is available" if gaps.p is None else p_phrase(gaps.p)
-            notes.append(f"Is {named.measure} the same in all subgroups? {answer}.")
+            notes.append(f"Is {self.terms.of_rate(named.measure)} the same in all subgroups? {answer}.")
         if any(pair.difference.reason == CHOSEN_IN_EACH for pair in gaps.pairs):
             notes.append(
                 "A cutoff that is chosen within a subgroup sets that subgroup’s rates, so no test "
@@ -125,7 +126,7 @@ class SubgroupGaps(OfSubgroups):
                 tests = "score tests, at the effective sizes and correlations of the study design"
                 overall = "the same test"
             text = (
-                "Gaps in sensitivity and specificity between subgroups have Newcombe’s CIs "
+                f"Gaps in {self.terms.both_rates} between subgroups have Newcombe’s CIs "
                 f"{cite(NEWCOMBE)} and {tests}"
             )
             if any(len(named.names) > 2 for named in found):

@@ -86,7 +86,7 @@ class Subgroups(OfSubgroups):
             for chosen in self.cutoffs(index)
             if chosen.group.marker
         ]
-        title = f"Share flagged by {marker.name} in each subgroup"
+        title = f"Proportion {self.terms.test_positive} by {marker.name} in each subgroup"
         return self.table_of_groups(title, rows, [wording.what_if(marker, self.terms)])
 
     def score_tables(self, index: int) -> list[ResultTable]:

@@ -152,8 +152,12 @@ class ScoresInSubgroups(OfSubgroups):
                 {
                     "": first.group.name,
                     "Cutoffs of A, B": f"{cutoff_a}, {cutoff_b}",
-                    "Sensitivity, points": difference_cell(found.sensitivity, points),
-                    "Specificity, points": difference_cell(found.specificity, points),
+                    f"{self.terms.sensitivity.capital}, points": difference_cell(
+                        found.sensitivity, points
+                    ),
+                    f"{self.terms.specificity.capital}, points": difference_cell(
+                        found.specificity, points
+                    ),
                 }
             )
         note = wording.method_note(

@@ -108,8 +108,9 @@ class Strategy(OfSubgroups):
                 "How it came about": self._origin_in_words(chosen),
             }
             if rates := corrections.get(chosen.group.name):
-                row["Corrected sensitivity"] = Number(rates.sensitivity, percent)
-                row["Corrected specificity"] = Number(rates.specificity, percent)
+                for key in ("sensitivity", "specificity"):
+                    heading = f"Optimism-corrected {self.terms.of_rate(key)}"
+                    row[heading] = Number(getattr(rates, key), percent)
             rows.append(row)
         notes = []
         if corrections:
@@ -135,7 +136,7 @@ class Strategy(OfSubgroups):
         notes = []
         if together.curve.sizes != marker.curve.sizes:
             notes.append(f"The {self.person_noun.many} in no subgroup are left out.")
-        return two_by_two(title, as_one_test, together, notes)
+        return two_by_two(title, as_one_test, together, self.terms, notes)
 
     def _measures(self, index: int, together: Cutoff) -> ResultTable:
         marker = self.analysis.markers[index]
@@ -156,7 +157,7 @@ class Strategy(OfSubgroups):
     def _if_by_hand(self, index: int) -> str:
         is_by_hand = any(chosen.origin is Origin.BY_HAND for chosen in self.cutoffs(index))
         if is_by_hand and not self.analysis.on_validation:
-            return "These are optimistic, as a cutoff that was picked by hand cannot be corrected."
+            return "A cutoff that was picked by hand flatters these, and allows no correction."
         return ""
 
     def score_data(self, index: int) -> Data:
@@ -223,7 +224,7 @@ class Strategy(OfSubgroups):
         ]
         if corrected := self.corrected(index, together):
             if corrected.sensitivity.value is None or corrected.specificity.value is None:
-                sentences.append("These are optimistic, and were not corrected.")
+                sentences.append("These were not corrected for optimism.")
             else:
                 sentences.append(f"Corrected for optimism, {self._rates(corrected)}.")
         if self.analysis.is_picked(self.analysis.markers[index]):
@@ -233,7 +234,9 @@ class Strategy(OfSubgroups):
     def _rates(self, source: Cutoff | Rates) -> str:
         sensitivity = wording.in_text(source.sensitivity, self.settings, percent)
         specificity = wording.in_text(source.specificity, self.settings, percent)
-        return f"sensitivity was {sensitivity} and specificity {specificity}"
+        return (
+            f"{self.terms.sensitivity} was {sensitivity} and {self.terms.specificity} {specificity}"
+        )
 
     def first_page(self, index: int) -> list[str | ResultTable]:
         text = " ".join(filter(None, self.score_sentences(index)))

@@ -17,6 +17,7 @@ from roc_app.stats.design.censoring import Censoring
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.incidence import Incidence, LogRank, Median, log_rank
 from roc_app.stats.mcnemar import flags
+from roc_app.stats.terms import Terms
 
 # Up to this many rows, the groups are followed within a frame of a drag.
 MOST_ROWS_AT_ONCE = 20_000
@@ -115,19 +116,19 @@ class Split:
     def name_of(self, group: Group) -> str:
         return f"{formats.left_to_right(self.marker.name)} {self.range_of(group)}"
 
-    def role_of(self, group: Group) -> str:
+    def role_of(self, group: Group, terms: Terms) -> str:
         if not self.by_zone:
-            return "Cleared" if group.number else "Flagged"
+            return (terms.test_negative if group.number else terms.test_positive).capital
         if len(self.edges) + 1 == len(THREE_ZONES):
             return THREE_ZONES[group.number]
         return f"Zone {group.number + 1}"
 
-    def labels(self, groups: list[Group]) -> list[tuple[str, LegendEntry]]:
+    def labels(self, groups: list[Group], terms: Terms) -> list[tuple[str, LegendEntry]]:
         """Each one's short name, and the legend's entry that explains it."""
         ranges = [self.range_of(group) for group in groups]
         if not self.by_zone and max(map(len, ranges)) <= LONGEST_SHORT_NAME:
             return [(self.range_of(group), LegendEntry(self.name_of(group))) for group in groups]
-        roles = map(self.role_of, groups)
+        roles = (self.role_of(group, terms) for group in groups)
         return [
             (role, LegendEntry(f"{role}, {formats.left_to_right(self.marker.name)}", remark=text))
             for role, text in zip(roles, ranges, strict=True)

@@ -23,7 +23,7 @@ def ask_settings(parent: QWidget, state: State) -> None:
     spec = state.spec
     settings = state.spec.settings
     level = Number("Confidence level", 50, 99.99, suffix="%")
-    names = method_names(state.analysis.cohort, settings) if state.analysis else None
+    names = method_names(state.analysis.cohort, settings, state.terms) if state.analysis else None
     auc = Choice("AUC interval", names.auc_intervals if names else AUC_INTERVALS)
     proportions = Choice(
         "Interval of proportions", names.proportion_intervals if names else PROPORTION_INTERVALS
