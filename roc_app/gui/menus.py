@@ -224,7 +224,8 @@ class Menus:
         self.state.edit(switched)
 
     def _fill_calculators(self, menu: QMenu) -> None:
-        self._add(menu, "2x2 &table…", self.commands.show_table_calculator)
+        table = self._add(menu, "2x2 table…", self.commands.show_table_calculator)
+        self.state.follow_terms(lambda terms: table.setText(f"&{terms.two_by_two.capital}…"))
         self._add(menu, "&Sample size…", self.commands.show_plan_calculator)
 
     def _fill_view(self, menu: QMenu) -> None:

@@ -28,8 +28,7 @@ class NamedGaps:
     names: list[str]
     gaps: Gaps
 
-    @property
-    def rows(self) -> list[Cells]:
+    def rows(self, terms: Terms) -> list[Cells]:
         rows = []
         for pair in self.gaps.pairs:
             row: Cells = {
@@ -61,16 +60,17 @@ class SubgroupGaps(OfSubgroups):
 
     def _title(self, index: int, named: NamedGaps) -> str:
         marker = self.analysis.markers[index]
+        rate = self.terms.of_rate(named.measure)
         if self.has_own_cutoffs(index):
-            return f"Gaps in {self.terms.of_rate(named.measure)} of {marker.name}, at the subgroups’ own cutoffs"
+            return f"Gaps in {rate} of {marker.name}, at the subgroups’ own cutoffs"
         at = wording.condition(marker, self.analysis.cutoffs[index].value)
-        return f"Gaps in {self.terms.of_rate(named.measure)} between subgroups, at {at}"
+        return f"Gaps in {rate} between subgroups, at {at}"
 
     def score_tables(self, index: int) -> list[ResultTable]:
         return [
             self.table_of_pairs(
                 self._title(index, named),
-                named.rows,
+                named.rows(self.terms),
                 [pair.p_holm for pair in named.gaps.pairs],
                 self._notes(named),
             )
@@ -81,7 +81,8 @@ class SubgroupGaps(OfSubgroups):
         gaps, notes = named.gaps, []
         if len(gaps.pairs) > 1:
             answer = "No test is available" if gaps.p is None else p_phrase(gaps.p)
-            notes.append(f"Is {self.terms.of_rate(named.measure)} the same in all subgroups? {answer}.")
+            rate = self.terms.of_rate(named.measure)
+            notes.append(f"Is {rate} the same in all subgroups? {answer}.")
         if any(pair.difference.reason == CHOSEN_IN_EACH for pair in gaps.pairs):
             notes.append(
                 "A cutoff that is chosen within a subgroup sets that subgroup’s rates, so no test "

@@ -57,7 +57,7 @@ def _describe(scene: Scene, *, by_zone: bool) -> Chart:
     layers: list[Layer] = []
     rows = []
     has_marks = _has_marks(groups, view)
-    for group, (short_name, label) in zip(groups, split.labels(groups), strict=True):
+    for group, (short_name, label) in zip(groups, split.labels(groups, scene.terms), strict=True):
         ink, _ = _style(split, group)
         layers += _curve(split, group, view, label)
         if has_marks:

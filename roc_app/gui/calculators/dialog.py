@@ -6,6 +6,8 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QImage, QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QFrame, QPushButton, QTextEdit, QWidget
 
+from roc_app.command.terms import OPTION as TERMS_OPTION
+from roc_app.stats.terms import Terms
 from roc_app.calculators import outputs
 from roc_app.calculators.calculator import Worked
 from roc_app.calculators.fields import Missing
@@ -72,6 +74,9 @@ class CalculatorDialog(QDialog):
         self.setLayout(column(top, bottom, margin=14, spacing=10))
         self.resize(QSize(1120, 640).boundedTo(self.screen().availableSize()))
         self._offer_filling()
+        self.state.follow_terms(self.reword)
+
+    def reword(self, terms: Terms) -> None:
         self.recalculate()
 
     def present(self) -> None:
@@ -86,8 +91,9 @@ class CalculatorDialog(QDialog):
         filled = self._fillings.get(self.form)
         self.source.show_text(filled.note if filled and self.form.holds(filled.texts) else "")
         self.state.tasks.drop(FILL_SLOT)
+        given = {**self.form.given(), TERMS_OPTION: [self.state.terms.key]}
         try:
-            self.worked = self.form.calculator.work(self.form.given())
+            self.worked = self.form.calculator.work(given)
         except InputError as error:
             is_missing = isinstance(error, Missing)
             self.form.show_error(None if is_missing else error)

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QWidget
 
+from roc_app.stats.terms import Terms
 from roc_app.calculators.calculator import Calculator
 from roc_app.calculators.fields import Field
 from roc_app.command.given import Given
@@ -26,6 +27,7 @@ class Form(QWidget):
         self.controls: dict[Field, list[Control]] = {}
         self.general_error = problem_text()
         self.errors = {}
+        self._labels: dict[Field, QLabel] = {}
         lines = form()
         lines.setContentsMargins(0, 0, 0, 0)
         lines.addRow(self.general_error)
@@ -40,27 +42,39 @@ class Form(QWidget):
                 if isinstance(field.kind, Switch):
                     lines.addRow(line)
                 else:
-                    lines.addRow(field.label, line)
+                    self._labels[field] = QLabel()
+                    lines.addRow(self._labels[field], line)
                 self.errors[field.name] = problem_text()
                 lines.addRow(self.errors[field.name])
         self.setLayout(lines)
 
     def _controls_for(self, field: Field) -> list[Control]:
         if isinstance(field.kind, Switch):
-            tick = QCheckBox(field.label)
+            tick = QCheckBox()
             tick.toggled.connect(self.edited)
             return [tick]
         if field.choices:
-            choice = Choice(field.label, dict(field.choices))
+            choice = Choice("", dict(field.choices))
             choice.chosen.connect(self.edited)
             return [choice]
         boxes: list[Control] = []
-        for place, example in enumerate(field.examples, 1):
+        for example in field.examples:
             box = QLineEdit(example or field.default, placeholderText=field.default)
             box.setAccessibleDescription(field.help)
             box.textChanged.connect(self.edited)
-            boxes.append(named(box, f"{field.label}, {place}" if field.repeats else field.label))
+            boxes.append(box)
         return boxes
+
+    def reword(self, terms: Terms) -> None:
+        """Gives each control its label."""
+        for field, controls in self.controls.items():
+            label = terms.say(field.label)
+            if field in self._labels:
+                self._labels[field].setText(label)
+            for place, control in enumerate(controls, 1):
+                named(control, f"{label}, {place}" if field.repeats else label)
+                if isinstance(control, QCheckBox):
+                    control.setText(label)
 
     def given(self) -> Given:
         """A field that another excludes is disabled, and left out."""

@@ -1,5 +1,6 @@
 """The sample-size calculator."""
 
+from roc_app.stats.terms import Terms
 from roc_app.calculators.plans import PLANS
 from roc_app.gui.calculators.dialog import CalculatorDialog
 from roc_app.gui.calculators.form import Form
@@ -7,10 +8,14 @@ from roc_app.gui.saving import Saving
 from roc_app.gui.widgets import Choice, Text
 
 
+def _titles(terms: Terms) -> dict[str, str]:
+    return {key: terms.say(plan.title) for key, plan in PLANS.items()}
+
+
 class PlanDialog(CalculatorDialog):
     def __init__(self, saving: Saving) -> None:
         super().__init__(saving, "Sample size")
-        self.aim = Choice("What to plan for", {key: plan.title for key, plan in PLANS.items()})
+        self.aim = Choice("What to plan for", _titles(saving.state.terms))
         self.aim.chosen.connect(self._choose)
         self.about = Text(muted=True, scale=0.92)
         self.forms = {key: Form(plan) for key, plan in PLANS.items()}
@@ -20,6 +25,13 @@ class PlanDialog(CalculatorDialog):
         self.lay_out([self.aim, self.about, *self.forms.values()], self.plot)
         self._choose(self.aim.value)
         self.aim.setFocus()
+
+    def reword(self, terms: Terms) -> None:
+        self.aim.offer(_titles(terms))
+        self.aim.put(self.form.calculator.key)
+        for form in self.forms.values():
+            form.reword(terms)
+        super().reword(terms)
 
     def _choose(self, key: str) -> None:
         self.form = self.forms[key]

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QLineEdit
 
+from roc_app.stats.terms import Terms
 from roc_app.calculators.calculator import Worked
 from roc_app.calculators.fields import COUNT
 from roc_app.calculators.pasted_table import read_cells
@@ -27,12 +28,13 @@ LEAST_PLOT_WIDTH = 240
 class TableDialog(CalculatorDialog):
     def __init__(self, saving: Saving, open_analysis: Callable[..., object]) -> None:
         """`open_analysis` takes a source and a Spec."""
-        super().__init__(saving, "2x2 table")
+        super().__init__(saving, saving.state.terms.say(TABLE.title))
         self._open_analysis = open_analysis
         self.boxes = {
-            field: named(QLineEdit(placeholderText=field.name.upper()), field.label)
+            field: QLineEdit(placeholderText=field.name.upper())
             for field in CELLS
         }
+        self.row_headings = (Text(wrap=False), Text(wrap=False))
         self.form = Form(TABLE, self.boxes)
         self.form.edited.connect(self.recalculate)
         self.question = QuestionBanner()
@@ -53,15 +55,22 @@ class TableDialog(CalculatorDialog):
 
     def _grid(self) -> QGridLayout:
         grid = QGridLayout()
-        headings = (("Condition", "Test positive"), ("No condition", "Test negative"))
+        headings = zip(("Condition", "No condition"), self.row_headings, strict=True)
         for place, (above, beside) in enumerate(headings, 1):
             grid.addWidget(Text(above, wrap=False), 0, place, Qt.AlignmentFlag.AlignCenter)
-            grid.addWidget(Text(beside, wrap=False), place, 0)
+            grid.addWidget(beside, place, 0)
         for place, box in enumerate(self.boxes.values()):
             box.setAlignment(RIGHT)
             box.installEventFilter(self)
             grid.addWidget(box, 1 + place // 2, 1 + place % 2)
         return grid
+
+    def reword(self, terms: Terms) -> None:
+        self.setWindowTitle(terms.say(TABLE.title))
+        self.row_headings[0].put(terms.test_positive.capital)
+        self.row_headings[1].put(terms.test_negative.capital)
+        self.form.reword(terms)
+        super().reword(terms)
 
     def show_result(self, worked: Worked) -> None:
         super().show_result(worked)
@@ -110,4 +119,4 @@ class TableDialog(CalculatorDialog):
     def _open(self) -> None:
         assert self.worked is not None
         self.hide()
-        self._open_analysis(*as_analysis(self.worked))
+        self._open_analysis(*as_analysis(self.worked, self.state.terms))

@@ -85,7 +85,7 @@ class State(QObject):
         return self.project.terms if self.project else self.opening.usual_terms
 
     def follow_terms(self, reword: Callable[[Terms], object]) -> None:
-        """For a widget's texts that are set only once. Give it a method of that widget."""
+        """For a widget's texts that are set only once."""
         reword(self.terms)
         self.reworded.connect(reword)
 

@@ -5,6 +5,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from roc_app.gui.widgets import tip
+from roc_app.stats.terms import Terms
 from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Tab
 from roc_app.core.formats import short_percent
@@ -34,9 +36,15 @@ class Control(QWidget):
         super().__init__()
         self.state = state
         self.option = option
-        self.tick = check(option.label, self.apply, option.help[:1].upper() + option.help[1:])
+        self.tick = check("", self.apply)
+        state.follow_terms(self._reword)
         self.fields = boxed(row(*fields))
         self.setLayout(row(self.tick, self.fields))
+
+    def _reword(self, terms: Terms) -> None:
+        help = terms.say(self.option.help)
+        self.tick.setText(terms.say(self.option.label))
+        self.tick.setToolTip(tip(help[:1].upper() + help[1:]))
 
     def value(self) -> Any:
         return True
@@ -67,15 +75,19 @@ class _NumberControl(Control):
     def __init__(self, state: State, option: Option[Any]) -> None:
         kind = option.kind
         if not isinstance(kind, Share):
-            box = Number(option.label, -1e6, 1e6, decimals=3, step=1)
+            box = Number("", -1e6, 1e6, decimals=3, step=1)
         elif kind.in_percent:
-            box = _percent(option.label, kind.start)
+            box = _percent("", kind.start)
         else:
-            box = Number(option.label, 0.001, 0.999, decimals=3, step=0.01)
+            box = Number("", 0.001, 0.999, decimals=3, step=0.01)
             box.put(kind.start)
         super().__init__(state, option, box)
         self.box = box
         box.edited.connect(self.apply)
+        state.follow_terms(self._name_box)
+
+    def _name_box(self, terms: Terms) -> None:
+        self.box.setAccessibleName(terms.say(self.option.label))
 
     def value(self) -> float:
         return self.box.number
@@ -108,7 +120,7 @@ class _RangeControl(Control):
 class _WholeControl(Control):
     def __init__(self, state: State, option: Option[Any]) -> None:
         assert isinstance(option.kind, WholeBetween)
-        box = Number(option.label, option.kind.low, option.kind.high, decimals=0)
+        box = Number(state.terms.say(option.label), option.kind.low, option.kind.high, decimals=0)
         box.put(option.kind.start)
         super().__init__(state, option, box)
         self.box = box
@@ -124,7 +136,7 @@ class _WholeControl(Control):
 class _ThresholdsControl(Control):
     def __init__(self, state: State, option: Option[Any]) -> None:
         assert isinstance(option.kind, Thresholds)
-        field = named(QLineEdit(), option.label)
+        field = named(QLineEdit(), state.terms.say(option.label))
         field.setMinimumWidth(200)
         error = problem_text()
         error.setWordWrap(False)
@@ -153,7 +165,7 @@ class _ThresholdsControl(Control):
 
 class _ScoreControl(Control):
     def __init__(self, state: State, option: Option[Any]) -> None:
-        choice = Choice(option.label, characters=18)
+        choice = Choice(state.terms.say(option.label), characters=18)
         super().__init__(state, option, choice)
         self.choice = choice
         choice.chosen.connect(self.apply)
