@@ -7,7 +7,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from roc_app.stats.terms import CLINICAL
 from roc_app.calculators.calculator import Values, Worked
 from roc_app.calculators.fields import Between, Count, Field
 from roc_app.core.charts.description import (
@@ -29,6 +28,7 @@ from roc_app.core.tables import Cells, ResultTable, count, number
 from roc_app.errors import InputError
 from roc_app.stats.counts import as_typed
 from roc_app.stats.sample_size import MOST_PEOPLE
+from roc_app.stats.terms import CLINICAL
 
 # A class needs two members to have a variance.
 LEAST_IN_CLASS = 2

@@ -64,7 +64,9 @@ class Reporting(Result):
         cohort, settings = self.analysis.cohort, self.settings
         proportions = settings.proportion_interval
         if not cohort.design.independent:
-            proportions = method_names(cohort, settings, self.terms).proportion_intervals[proportions]
+            proportions = method_names(cohort, settings, self.terms).proportion_intervals[
+                proportions
+            ]
         cells: Cells = {
             "App": f"ROC Workbench {__version__}",
             "Outcome": cohort.outcome,

@@ -63,7 +63,7 @@ def test_a_picked_yes_no_test_is_corrected_too():
 
 
 def test_a_given_cutoff_of_a_picked_marker_is_called_optimistic():
-    assert "optimistic, and could not be corrected" in picked(screen(0), cutoff=0.5).paper()
+    assert "could not be corrected for optimism" in picked(screen(0), cutoff=0.5).paper()
 
 
 def test_a_marker_that_every_fold_picks_keeps_its_auc():
@@ -211,7 +211,7 @@ def test_every_table_of_a_picked_marker_says_that_it_is_apparent():
     for title, notes in tables.items():
         is_of_development = title.endswith("development data") or title.startswith("Validation")
         assert ("are apparent" in notes) == is_of_development, title
-    assert "Corrected sensitivity" not in study.summary()
+    assert "Optimism-corrected sensitivity" not in study.summary()
     assert study.summary().count("AUC, corrected for the pick") == 2
 
 

@@ -21,7 +21,7 @@ def test_the_legend_gives_the_corrected_auc(ranked):
     assert corrected.low < 0.5 < scene.marker.result.auc.low
     chart = scene.chart_kinds["roc"].describe(scene)
     label, remark = [layer.label for layer in chart.layers if getattr(layer, "label", None)]
-    assert f"corrected AUC {corrected:.3f}" in label.text
+    assert f"optimism-corrected AUC {corrected:.3f}" in label.text
     assert remark.text.endswith("apparent curve")
 
 

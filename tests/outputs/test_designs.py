@@ -154,7 +154,7 @@ def test_the_workbook(study, save):
     summary = blocks[1].rows
     cells = [cell for row in summary for cell in row]
     assert_fits("\n".join(cell for cell in cells if isinstance(cell, str)), study)
-    flagged = next(row[3] for row in summary if row[2] == "Flagged")
+    flagged = next(row[3] for row in summary if row[2] == "Test positive")
     assert flagged == pytest.approx(study.cells()["tp"], rel=1e-12)
 
 

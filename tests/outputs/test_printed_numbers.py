@@ -39,7 +39,7 @@ def test_figure(name):
 @pytest.mark.parametrize(
     ("right", "wrong"),
     [
-        ("Flagged  34                  15", "Flagged  34                  22"),
+        ("Test positive  34                  15", "Test positive  34                  22"),
         ("PPV (precision)    ", "NPV                "),
         ("troponin − egfr  146", "egfr − troponin  146"),
         ("0.827, 0.767", "0.767, 0.827"),

@@ -142,7 +142,9 @@ class AdjustedCurves(DerivedCurve[Adjustment]):
             notes.append("The cutoff moves with the negatives’ line; the rates are of all rows.")
         else:
             by_name = zip(found.categories, found.adjusted.curves, strict=True)
-            rows = [_category_cells(marker, name, curve, rate, self.terms) for name, curve in by_name]
+            rows = [
+                _category_cells(marker, name, curve, rate, self.terms) for name, curve in by_name
+            ]
         title = f"Cutoffs of {marker.name} by {self.covariate_name}"
         table = ResultTable.of_rows(title, rows, notes)
         # Named only now, as the user's column may share its name with another heading.

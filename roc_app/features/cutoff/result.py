@@ -61,7 +61,10 @@ class Cutoffs(Result):
             near.strip(),
         ]
         title = wording.rule_in_words(choice.marker, choice.cutoff.value)
-        return [two_by_two(title, choice.marker, choice.cutoff, self.terms, notes), self._measures(choice)]
+        return [
+            two_by_two(title, choice.marker, choice.cutoff, self.terms, notes),
+            self._measures(choice),
+        ]
 
     def _measures(self, choice: CutoffChoice) -> ResultTable:
         marker, cutoff = choice.marker, choice.cutoff

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from roc_app.stats.terms import Terms
 from roc_app.core import wording
 from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.formats import p_phrase, points
@@ -14,6 +13,7 @@ from roc_app.features.method_names import NEWCOMBE
 from roc_app.features.subgroups.groups import Group, OfSubgroups, Split, every_pair
 from roc_app.stats import shares
 from roc_app.stats.gaps import CHOSEN_IN_EACH, Gaps, Rate, compare_rates, share_effects
+from roc_app.stats.terms import Terms
 from roc_app.stats.unpaired import joint_dependence
 
 _SHARES = {"sensitivity": shares.sensitivity, "specificity": shares.specificity}
@@ -102,7 +102,7 @@ class SubgroupGaps(OfSubgroups):
             table
             for index in self.indexes
             for named in self.found(index)
-            for table in every_pair(self._title(index, named), named.rows)
+            for table in every_pair(self._title(index, named), named.rows(self.terms))
         ]
 
     def score_data(self, index: int) -> Data:

@@ -6,19 +6,19 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QImage, QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QFrame, QPushButton, QTextEdit, QWidget
 
-from roc_app.command.terms import OPTION as TERMS_OPTION
-from roc_app.stats.terms import Terms
 from roc_app.calculators import outputs
 from roc_app.calculators.calculator import Worked
 from roc_app.calculators.fields import Missing
 from roc_app.calculators.filling import Filling, filling
 from roc_app.command.given import Given
+from roc_app.command.terms import OPTION as TERMS_OPTION
 from roc_app.errors import InputError
 from roc_app.gui.calculators.form import Form
 from roc_app.gui.canvas.plot import Plot
 from roc_app.gui.dialogs import files
 from roc_app.gui.saving import FIGURE_KINDS, REPORT_KINDS, Saving, as_image
 from roc_app.gui.widgets import Part, Text, boxed, button, column, is_enter, named, row, scrolled
+from roc_app.stats.terms import Terms
 
 INPUTS_WIDTH = 330
 FILL_SLOT = "fill a calculator"

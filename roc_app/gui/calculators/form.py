@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QWidget
 
-from roc_app.stats.terms import Terms
 from roc_app.calculators.calculator import Calculator
 from roc_app.calculators.fields import Field
 from roc_app.command.given import Given
@@ -13,6 +12,7 @@ from roc_app.core.kinds import Switch
 from roc_app.errors import InputError
 from roc_app.gui.dialogs.base import form
 from roc_app.gui.widgets import Choice, boxed, named, problem_text, row, tip
+from roc_app.stats.terms import Terms
 
 Control = QLineEdit | QCheckBox | Choice
 

@@ -1,11 +1,11 @@
 """The sample-size calculator."""
 
-from roc_app.stats.terms import Terms
 from roc_app.calculators.plans import PLANS
 from roc_app.gui.calculators.dialog import CalculatorDialog
 from roc_app.gui.calculators.form import Form
 from roc_app.gui.saving import Saving
 from roc_app.gui.widgets import Choice, Text
+from roc_app.stats.terms import Terms
 
 
 def _titles(terms: Terms) -> dict[str, str]:

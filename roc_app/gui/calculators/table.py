@@ -6,7 +6,6 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QLineEdit
 
-from roc_app.stats.terms import Terms
 from roc_app.calculators.calculator import Worked
 from roc_app.calculators.fields import COUNT
 from roc_app.calculators.pasted_table import read_cells
@@ -20,6 +19,7 @@ from roc_app.gui.saving import Saving
 from roc_app.gui.tables.result_view import TablesPage
 from roc_app.gui.widgets import RIGHT, Text, boxed, button, named, row
 from roc_app.output.as_html import as_html
+from roc_app.stats.terms import Terms
 
 MEASURES_WIDTH = 350
 LEAST_PLOT_WIDTH = 240
@@ -30,10 +30,7 @@ class TableDialog(CalculatorDialog):
         """`open_analysis` takes a source and a Spec."""
         super().__init__(saving, saving.state.terms.say(TABLE.title))
         self._open_analysis = open_analysis
-        self.boxes = {
-            field: QLineEdit(placeholderText=field.name.upper())
-            for field in CELLS
-        }
+        self.boxes = {field: QLineEdit(placeholderText=field.name.upper()) for field in CELLS}
         self.row_headings = (Text(wrap=False), Text(wrap=False))
         self.form = Form(TABLE, self.boxes)
         self.form.edited.connect(self.recalculate)

@@ -5,8 +5,6 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from roc_app.gui.widgets import tip
-from roc_app.stats.terms import Terms
 from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Tab
 from roc_app.core.formats import short_percent
@@ -26,7 +24,8 @@ from roc_app.features import FEATURES
 from roc_app.gui.flow import FlowLayout
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
-from roc_app.gui.widgets import Choice, Number, boxed, check, named, problem_text, row
+from roc_app.gui.widgets import Choice, Number, boxed, check, named, problem_text, row, tip
+from roc_app.stats.terms import Terms
 
 
 class Control(QWidget):
