@@ -171,7 +171,10 @@ def test_validation_data_say_how_many_the_cutoff_flags_there():
     cutoff = result.to_dict()["markers"][0]["cutoff"]["value"]
     flagged = (shifted.risk[DATA.part == "test"] >= cutoff).sum()
     (notice,) = [text for text in result.notices if "budget" in text]
-    assert f"is positive for {flagged} of 200 people ({flagged / 2:.1f}%), in the validation data" in notice
+    assert (
+        f"is positive for {flagged} of 200 people ({flagged / 2:.1f}%), in the validation data"
+        in notice
+    )
 
 
 @given(small_samples, st.integers(2, 10))

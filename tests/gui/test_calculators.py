@@ -104,7 +104,7 @@ def test_weighted_counts_do_not_pass_for_people(app):
     app.act("2x2 table")
     app.click(app.dialog.fill)
     assert app.dialog.worked is None
-    assert "does not count independent people" in app.texts(app.dialog)
+    assert "do not count independent people" in app.texts(app.dialog)
     app.act("Sample size")
     plan = app.window.plan_calculator
     app.click(plan.fill)
