@@ -27,6 +27,7 @@ _SURFACES = {
         "box": "#838e9b",
         "stripe": "#f7f9fb",
         "note": "#fff6e0",
+        "caution": "#d99a00",
         "problem": "#fde9e7",
         "tint": "#e3f0f8",
         "left_out": "#eceff2",
@@ -45,6 +46,7 @@ _SURFACES = {
         "box": "#76808e",
         "stripe": "#21262d",
         "note": "#463b1e",
+        "caution": "#c79a2e",
         "problem": "#542a29",
         "tint": "#213b4d",
         "left_out": "#2d333c",
@@ -70,7 +72,7 @@ QToolBar QToolButton {{ padding: 2px 0; }}
 #tools {{ background: {window}; border-bottom: 1px solid {line}; }}
 #side {{ background: {window}; border-left: 1px solid {line}; }}
 #data {{ gridline-color: {left_out}; }}
-#data::item {{ padding: 0 3px; }}
+#data::item {{ padding: 0 5px; }}
 #data::item:selected {{ background: {accent}; color: {paper}; }}
 #data QHeaderView::section, #data QTableCornerButton::section {{ background: {window};
     color: {muted}; border: 0; border-right: 1px solid {line}; padding-right: 4px; }}
@@ -84,6 +86,20 @@ QToolBar QToolButton {{ padding: 2px 0; }}
 #more {{ border: 0; padding: 2px 5px; color: {accent}; font-weight: bold; }}
 #more:hover, #more:focus {{ background: {tint}; }}
 #note {{ background: {note}; border-radius: {radius}; }}
+#notice {{ background: {paper}; border-radius: {radius}; }}
+#notices {{ border: 1px solid transparent; background: {hover}; padding: 3px 8px;
+    text-align: left; }}
+#notices[warns="true"] {{ background: {note}; border-color: {caution}; font-weight: bold; }}
+#notices:hover, #notices:focus {{ border-color: {accent}; }}
+#popup {{ background: {window}; border: 1px solid {box}; }}
+#ticks {{ background: {paper}; border: 1px solid {edge}; border-radius: {radius}; }}
+#rule {{ background: {box}; }}
+#figures::item {{ padding: 0 6px; }}
+#figures::item:selected {{ background: {tint}; color: {text}; }}
+#figures::item:selected:active:focus {{ color: {accent}; }}
+#figures QHeaderView::section {{ background: {paper}; color: {muted}; border: 0;
+    border-bottom: 1px solid {edge}; padding: 3px 9px; }}
+#figures QHeaderView::section:hover {{ color: {accent}; }}
 #problem {{ background: {problem}; border-radius: {radius}; }}
 #question {{ background: {tint}; border-radius: {radius}; }}
 #link {{ border: 0; color: {accent}; padding: 1px 0; text-align: left; background: transparent; }}
