@@ -7,11 +7,19 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from roc_app.arrays import Ints
+from roc_app.arrays import Bools, Ints
 from roc_app.core.marker import Marker
 from roc_app.data.table import Removed, Table
 
 USED = 0
+
+
+def _rows_of(marker: Marker) -> Bools:
+    """Which of the table's rows are in its cohort."""
+    cohort = marker.cohort.all_modalities or marker.cohort
+    is_in = np.zeros(len(cohort.table), dtype=bool)
+    is_in[slice(None) if cohort.rows is None else cohort.rows] = True
+    return is_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,10 +31,15 @@ class Fates:
     codes: NDArray[np.uint8]
     reasons: Sequence[str]
     used: int
+    # For each of the table's rows, where some of them are held out for validation.
+    held_out: Bools | None = None
 
     @classmethod
     def of(cls, table: Table, markers: Sequence[Marker] = ()) -> "Fates":
-        """`markers` are one score, judged on each part of this table. With none, all is used."""
+        """`markers` are one score, judged on each part of this table. With none, all is used.
+
+        Of two parts, the first is the development data and the second is held out.
+        """
         codes = np.zeros(len(table), dtype=np.uint8)
         if not markers:
             return cls(table, codes, [""], len(table))
@@ -34,14 +47,14 @@ class Fates:
         reasons = ["", "a count of zero"]
         codes[:] = 1
         for marker in markers:
-            rows = (marker.cohort.all_modalities or marker.cohort).rows
-            codes[slice(None) if rows is None else rows] = USED
+            codes[_rows_of(marker)] = USED
             for group in marker.left_out:
                 reason = f"{group.reason} in “{group.column}”"
                 if reason not in reasons:
                     reasons.append(reason)
                 codes[group.rows] = reasons.index(reason)
-        return cls(table, codes, reasons, len(table) - int(np.count_nonzero(codes)))
+        held_out = _rows_of(markers[1]) if len(markers) == 2 else None
+        return cls(table, codes, reasons, len(table) - int(np.count_nonzero(codes)), held_out)
 
     @property
     def total(self) -> int:
@@ -59,6 +72,12 @@ class Fates:
 
     def is_used(self, row: int) -> bool:
         return row >= 0 and self.codes[row] == USED
+
+    def side(self, row: int) -> str:
+        """Of the hold-out. A row that is left out is on neither."""
+        if self.held_out is None or not self.is_used(row):
+            return ""
+        return "validation" if self.held_out[row] else "development"
 
     def number(self, row: int) -> int:
         """As the file numbers it."""

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QWidget
 from roc_app.core.formats import elide
 from roc_app.errors import Answer
 from roc_app.gui.flow import FlowLayout
-from roc_app.gui.widgets import Text, button, clear, column, literal
+from roc_app.gui.widgets import APART, AROUND, TITLE, Text, button, clear, column, literal
 
 MOST_BUTTONS = 4
 LONGEST_LABEL = 60
@@ -28,10 +28,10 @@ def ways_of(answers: Sequence[Answer], apply: Callable[[Answer], object]) -> lis
 class QuestionBanner(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        self.text = Text(scale=1.1)
+        self.text = Text(scale=TITLE)
         self.buttons = FlowLayout((), 0)
         self.setAccessibleName("Question")
-        self.setLayout(column(self.text, self.buttons, margin=12, spacing=9))
+        self.setLayout(column(self.text, self.buttons, margin=AROUND, spacing=APART))
         self.hide()
 
     def ask(

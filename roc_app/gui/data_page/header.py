@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QHeaderView
 
 from roc_app.gui.data_page.facts import ColumnFacts
 from roc_app.gui.tables.long_table import LEFT
-from roc_app.gui.theme import colours, surface
-from roc_app.gui.widgets import RIGHT
+from roc_app.gui.theme import RADIUS, colours, surface
+from roc_app.gui.widgets import APART, RIGHT, SMALL
 
-PADDING = 6
 ARROW_WIDTH = 14
 
 
@@ -64,11 +63,11 @@ class ColumnHeader(QHeaderView):
     def width_for(self, heading: Heading) -> int:
         name = QFontMetrics(self._bold()).horizontalAdvance(heading.name) + ARROW_WIDTH
         about = QFontMetrics(self._small()).horizontalAdvance(heading.about)
-        return max(name, about) + 2 * PADDING + 2
+        return max(name, about) + 2 * APART + 2
 
     def sizeHint(self) -> QSize:
         lines = 1 + int(self._has_about_line) + (3 if self._has_details else 0)
-        return QSize(0, lines * self._line_height() + 2 * PADDING)
+        return QSize(0, lines * self._line_height() + 2 * APART)
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         heading = self.heading(section)
@@ -78,7 +77,7 @@ class ColumnHeader(QHeaderView):
         painter.setPen(QColor(surface("line")))
         painter.drawLine(rect.topRight(), rect.bottomRight())
         painter.drawLine(rect.bottomLeft(), rect.bottomRight())
-        line = rect.adjusted(PADDING, PADDING - 1, -PADDING, 0)
+        line = rect.adjusted(APART, APART - 1, -APART, 0)
         line.setHeight(self._line_height())
         painter.setFont(self._bold())
         name_colour = ink.text if heading.is_column else ink.muted
@@ -108,7 +107,7 @@ class ColumnHeader(QHeaderView):
 
     def _small(self) -> QFont:
         font = self.font()
-        font.setPointSizeF(font.pointSizeF() * 0.9)
+        font.setPointSizeF(font.pointSizeF() * SMALL)
         return font
 
 
@@ -118,12 +117,12 @@ def _paint_role(painter: QPainter, line: QRect, heading: Heading) -> None:
         _write(painter, line, heading.role_text, ink.muted)
         return
     box = QRect(line)
-    width = painter.fontMetrics().horizontalAdvance(heading.role_text) + 2 * PADDING
+    width = painter.fontMetrics().horizontalAdvance(heading.role_text) + 2 * APART
     box.setWidth(min(width, line.width()))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(ink.accent))
-    painter.drawRoundedRect(box, 4, 4)
+    painter.setBrush(QColor(surface("accent")))
+    painter.drawRoundedRect(box, RADIUS, RADIUS)
     _write(painter, box, heading.role_text, ink.paper, Qt.AlignmentFlag.AlignCenter)
 
 

@@ -5,7 +5,7 @@ from enum import Enum
 
 import numpy as np
 
-from roc_app.arrays import Ints
+from roc_app.arrays import Bools, Ints
 from roc_app.core.fates import USED, Fates
 from roc_app.core.row_lists import RowList
 from roc_app.data.table import Column, Table
@@ -15,7 +15,33 @@ from roc_app.gui.data_page.facts import rows_in_order
 class Which(Enum):
     ALL = "All"
     USED = "Used"
+    DEVELOPMENT = "Development"
+    VALIDATION = "Validation"
     LEFT_OUT = "Left out"
+
+
+class Remark(Enum):
+    """A column that the app puts before the user's own."""
+
+    SIDE = "Used for"
+    WHY = "Why left out"
+
+
+def counts_of(fates: Fates) -> dict[Which, int]:
+    """The ways to choose among these rows, each with the number that it lists."""
+    used = {Which.USED: fates.used}
+    if fates.held_out is not None:
+        held_out = int(np.count_nonzero(_is_listed(fates, Which.VALIDATION)))
+        used = {Which.DEVELOPMENT: fates.used - held_out, Which.VALIDATION: held_out}
+    return {Which.ALL: fates.total, **used, Which.LEFT_OUT: fates.left_out}
+
+
+def _is_listed(fates: Fates, which: Which) -> Bools:
+    """For each of the table's rows, and a choice among those that are used."""
+    is_used: Bools = fates.codes == USED
+    if fates.held_out is None or which is Which.USED:
+        return is_used
+    return is_used & (fates.held_out if which is Which.VALIDATION else ~fates.held_out)
 
 
 @dataclass(frozen=True)
@@ -65,8 +91,8 @@ class Listing:
             return cls(fates)
         else:
             rows = np.arange(len(table))
-        if which is Which.USED:
-            return cls(fates, rows[fates.codes[rows] == USED])
+        if which not in (Which.ALL, Which.LEFT_OUT):
+            return cls(fates, rows[_is_listed(fates, which)[rows]])
         if which is Which.LEFT_OUT:
             rows = rows[fates.codes[rows] != USED]
         if sorting:
@@ -89,8 +115,9 @@ class Listing:
     def numbers(self, positions: Ints) -> list[str]:
         return [str(self.fates.number(row)) for row in self.rows_at(positions).tolist()]
 
-    def reasons(self, positions: Ints) -> list[str]:
-        return [self.fates.reason(row) for row in self.rows_at(positions).tolist()]
+    def remarks(self, remark: Remark, positions: Ints) -> list[str]:
+        of_row = self.fates.side if remark is Remark.SIDE else self.fates.reason
+        return [of_row(row) for row in self.rows_at(positions).tolist()]
 
     def cells(self, column: Column, positions: Ints, decimal_mark: str | None = None) -> list[str]:
         """As they are shown, or with a decimal mark, as they are pasted."""

@@ -41,4 +41,4 @@ class RawCells(DataView):
 
     def _show(self, table: Table) -> None:
         self.start_afresh()
-        self.show_listing(Listing(Fates.of(table)), table.columns, why=False, details=False)
+        self.show_listing(Listing(Fates.of(table)), table.columns, details=False)

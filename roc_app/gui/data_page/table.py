@@ -17,12 +17,12 @@ from roc_app.data.words import count_of
 from roc_app.gui.column_search import columns_matching
 from roc_app.gui.data_page.describer import Describer
 from roc_app.gui.data_page.facts import roles_in
-from roc_app.gui.data_page.listing import Listing, Sorting, Which
+from roc_app.gui.data_page.listing import Listing, Remark, Sorting, Which, counts_of
 from roc_app.gui.data_page.view import DataView
 from roc_app.gui.state import State
 from roc_app.gui.steps import StepsPanel
 from roc_app.gui.tables.copying import copy_rows
-from roc_app.gui.widgets import Choice, Text, boxed, button, column, named, row
+from roc_app.gui.widgets import APART, CLOSE, Choice, Text, boxed, button, column, named, row
 from roc_app.progress import Progress, unwatched
 
 SLOT = "listing"
@@ -64,9 +64,9 @@ class DataTable(QWidget):
         self._requested: _Request | None = None
         self._shown: _Request | None = None
         self._describer = Describer(state.tasks, self._columns_on_screen, self)
-        tools = row(self.file, self.search, margin=6, spacing=10)
+        tools = row(self.file, self.search, margin=APART, spacing=APART)
         tools.addWidget(self.caption, 1)
-        tools.addLayout(row(*self.filters.values(), spacing=2))
+        tools.addLayout(row(*self.filters.values(), spacing=CLOSE))
         self.setLayout(column(boxed(tools, "tools"), self.view, spacing=0))
         self._connect()
 
@@ -164,15 +164,17 @@ class DataTable(QWidget):
     def _show(self, request: _Request, listing: Listing) -> None:
         before = self._shown
         self._shown = request
-        fates = listing.fates
-        counts = {Which.ALL: fates.total, Which.USED: fates.used, Which.LEFT_OUT: fates.left_out}
+        counts = counts_of(listing.fates)
         for which, choice in self.filters.items():
-            choice.setText(f"{which.value}  {counts[which]:,}")
+            choice.setVisible(which in counts)
+            choice.setText(f"{which.value}  {counts.get(which, 0):,}")
         self._describer.use(listing.table)
         self.view.cells.sorting = request.sorting
         self._show_columns(listing)
         if before and before.table is not request.table:
             self._reveal_added_column(before.table, request.table)
+        if request.which not in counts:
+            self._filter(Which.ALL)
 
     def _reveal_added_column(self, before: Table, after: Table) -> None:
         """A step puts it last, which is often out of sight."""
@@ -192,8 +194,12 @@ class DataTable(QWidget):
         assert self._shown is not None
         every = listing.table.columns
         columns = columns_matching(every, self.search.text())
-        why = listing.fates.left_out > 0 and self._shown.which is not Which.USED
-        self.view.show_listing(listing, columns, why=why)
+        remarks = []
+        if listing.fates.held_out is not None and self._shown.which is not Which.LEFT_OUT:
+            remarks.append(Remark.SIDE)
+        if listing.fates.left_out > 0 and self._shown.which in (Which.ALL, Which.LEFT_OUT):
+            remarks.append(Remark.WHY)
+        self.view.show_listing(listing, [*remarks, *columns])
         caption = count_of(len(every), "column")
         if len(columns) < len(every):
             caption = f"{len(columns):,} of {caption}"
@@ -206,7 +212,7 @@ class DataTable(QWidget):
         first = max(self.view.columnAt(0), 0)
         last = self.view.columnAt(self.view.viewport().width() - 1)
         columns = self.view.cells.columns[first : last + 1 if last >= 0 else None]
-        return [shown for shown in columns if shown is not None]
+        return [shown for shown in columns if isinstance(shown, Column)]
 
     # Menus
 
@@ -218,7 +224,7 @@ class DataTable(QWidget):
         )
 
     def _show_column_menu(self, section: int) -> None:
-        if section < 0 or (chosen := self.view.cells.columns[section]) is None:
+        if section < 0 or isinstance(chosen := self.view.cells.columns[section], Remark):
             return
         menu = self._new_menu()
         if self._shows_the_project_table():

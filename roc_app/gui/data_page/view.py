@@ -14,13 +14,12 @@ from roc_app.data.table import Column
 from roc_app.gui.column_search import label_of
 from roc_app.gui.data_page.facts import ColumnFacts
 from roc_app.gui.data_page.header import ColumnHeader, Heading
-from roc_app.gui.data_page.listing import Listing, Sorting
+from roc_app.gui.data_page.listing import Listing, Remark, Sorting
 from roc_app.gui.tables.copying import PastedCells
 from roc_app.gui.tables.long_table import Index, LongTableView, PagedModel
 from roc_app.gui.theme import surface
 from roc_app.gui.widgets import RIGHT, tip
 
-WHY = "Why left out"
 # Widths, in digits. Only the first columns are fitted to their cells.
 USUAL_WIDTH = 15
 GREATEST_WIDTH = 32
@@ -34,22 +33,21 @@ _TOOLTIP = _ROLE.ToolTipRole.value
 
 
 class DataModel(PagedModel):
-    """Where rows are left out, the first column gives their reasons."""
+    """The first columns may give a row's side of a hold-out, and why it is left out."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.listing: Listing | None = None
-        # None stands for the column of reasons.
-        self.columns: Sequence[Column | None] = []
+        self.columns: Sequence[Column | Remark] = []
         self.roles: Mapping[str, str] = {}
         self.sorting: Sorting | None = None
         self.facts: Callable[[Column], ColumnFacts | None] = lambda column: None
         self.left_aligned = lambda section: True
 
-    def show_listing(self, listing: Listing, columns: Sequence[Column], *, why: bool) -> None:
+    def show_listing(self, listing: Listing, columns: Sequence[Column | Remark]) -> None:
         self.listing = listing
-        self.columns = [None, *columns] if why else columns
-        headings = [WHY if column is None else column.name for column in self.columns]
+        self.columns = columns
+        headings = [one.value if isinstance(one, Remark) else one.name for one in columns]
         self.fill(headings, len(listing), partial(_cells, listing, self.columns))
 
     def empty(self) -> None:
@@ -71,8 +69,8 @@ class DataModel(PagedModel):
         return cells
 
     def heading(self, section: int) -> Heading:
-        if (column := self.columns[section]) is None:
-            return Heading(WHY, is_column=False)
+        if isinstance(column := self.columns[section], Remark):
+            return Heading(column.value, is_column=False)
         name = column.name
         if self.sorting and self.sorting.column == name:
             name = f"{'↓' if self.sorting.descending else '↑'} {name}"
@@ -109,13 +107,13 @@ class DataModel(PagedModel):
 
 def _cells(
     listing: Listing,
-    columns: Sequence[Column | None],
+    columns: Sequence[Column | Remark],
     section: int,
     positions: Ints,
     decimal_mark: str | None = None,
 ) -> list[str]:
-    if (column := columns[section]) is None:
-        return listing.reasons(positions)
+    if isinstance(column := columns[section], Remark):
+        return listing.remarks(column, positions)
     return listing.cells(column, positions, decimal_mark)
 
 
@@ -140,7 +138,7 @@ class DataView(LongTableView):
         self.verticalHeader().setHighlightSections(False)
 
     def show_listing(
-        self, listing: Listing, columns: Sequence[Column], *, why: bool, details: bool = True
+        self, listing: Listing, columns: Sequence[Column | Remark], *, details: bool = True
     ) -> None:
         """It stays scrolled to where it was, as far as it can."""
         bars = (self.horizontalScrollBar(), self.verticalScrollBar())
@@ -150,7 +148,7 @@ class DataView(LongTableView):
         # Qt would measure a thousand rows' numbers at each end.
         digits = len(str(listing.fates.total)) + 3
         self.verticalHeader().setFixedWidth(digits * self._digit)
-        self.cells.show_listing(listing, columns, why=why)
+        self.cells.show_listing(listing, columns)
         self.updateGeometries()
         for bar, place in zip(bars, places, strict=True):
             bar.setValue(place)
@@ -179,7 +177,7 @@ class DataView(LongTableView):
     def _fitting_width(self, section: int) -> int:
         cells = self.cells
         assert cells.listing is not None
-        if cells.columns[section] is None:
+        if cells.columns[section] is Remark.WHY:
             texts = cells.listing.fates.every_reason
         else:
             texts = [cells.text(position, section) for position in range(min(cells.length, 20))]
@@ -190,5 +188,5 @@ class DataView(LongTableView):
         return min(wanted, GREATEST_WIDTH * self._digit)
 
     def _remember_width(self, section: int, before: int, width: int) -> None:
-        if self.cells.columns[section] is not None:
+        if isinstance(self.cells.columns[section], Column):
             self._width_of[self.cells.headings[section]] = width
