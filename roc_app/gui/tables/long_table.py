@@ -17,7 +17,7 @@ from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
 
 from roc_app.arrays import Ints
-from roc_app.gui.widgets import RIGHT, tip
+from roc_app.gui.widgets import AROUND, CLOSE, RIGHT, tip
 
 Index = QModelIndex | QPersistentModelIndex
 # The texts of one column, at these positions.
@@ -111,6 +111,7 @@ class LongTableView(QTableView):
         self.cells = model_type(self)
         self.setModel(self.cells)
         self.setAccessibleName(name)
+        self.setObjectName("figures")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -132,6 +133,7 @@ class LongTableView(QTableView):
         self._widths: list[int] = []
         # Whether spare width is shared out among the columns.
         self.stretches = True
+        self.keeps_current_in_sight = True
         self.cells.modelReset.connect(self.fit_columns)
 
     def allow_sorting(self) -> None:
@@ -153,15 +155,16 @@ class LongTableView(QTableView):
         if cells.length:
             samples |= {cells.length // 2, cells.length - 1}
         self._widths = []
-        for column, heading in enumerate(cells.headings[:60]):
-            widths = [width_of(cells.text(position, column)) for position in sorted(samples)]
-            # The heading leaves room for the arrow of a sorted column.
-            widest = max([width_of(heading) + 14, *widths])
-            self._widths.append(min(widest + 16, 260))
+        for column in range(min(len(cells.headings), 60)):
+            heading = cells.headerData(column, Qt.Orientation.Horizontal).split("\n")
+            texts = [cells.text(position, column) for position in sorted(samples)]
+            self._widths.append(min(max(map(width_of, [*heading, *texts])) + 2 * AROUND, 260))
         self._spread()
 
     def _spread(self) -> None:
-        spare = max(self.viewport().width() - sum(self._widths), 0) // max(len(self._widths), 1)
+        spare = (self.viewport().width() - sum(self._widths)) // max(len(self._widths), 1)
+        # A column gives up a little of its padding before the table scrolls sideways.
+        spare = max(spare, -CLOSE)
         for column, width in enumerate(self._widths if self.stretches else ()):
             self.setColumnWidth(column, width + spare)
 
@@ -170,7 +173,8 @@ class LongTableView(QTableView):
         was_in_sight = 0 <= self.visualRect(current).top() < event.oldSize().height()
         super().resizeEvent(event)
         self._spread()
-        if current.isValid() and was_in_sight and event.size().height() < event.oldSize().height():
+        has_shrunk = event.size().height() < event.oldSize().height()
+        if self.keeps_current_in_sight and current.isValid() and was_in_sight and has_shrunk:
             sideways = self.horizontalScrollBar().value()
             self.scrollTo(current)
             self.horizontalScrollBar().setValue(sideways)

@@ -21,14 +21,16 @@ from roc_app.core.roc_table import (
     roc_columns,
     starred,
 )
+from roc_app.core.wording import CELL_NAMES
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.tables.copying import copy_rows
 from roc_app.gui.tables.long_table import LongTableView
-from roc_app.gui.widgets import Text, boxed, button, column, row
+from roc_app.gui.widgets import AROUND, CLOSE, SMALL, Text, boxed, button, column, row
 from roc_app.progress import Progress
 from roc_app.stats.costs import Costs
 from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.rules import Goal
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,8 +99,8 @@ class RocTable(SceneView):
             "link",
             "Ctrl+C copies the selected rows",
         )
-        self.tools = boxed(row(chooser, copy, margin=4, spacing=12))
-        self.why_no_interval = Text(muted=True, scale=0.92)
+        self.tools = boxed(row(chooser, copy, margin=CLOSE, spacing=AROUND))
+        self.why_no_interval = Text(muted=True, scale=SMALL)
         self.setLayout(column(self.view, self.why_no_interval, spacing=0))
         state.reworded.connect(self._fill)
         self.view.allow_sorting()
@@ -171,9 +173,13 @@ class RocTable(SceneView):
         self.view.cells.sorted_by = next(
             ((i, descending) for i, c in enumerate(columns) if c.key == key), None
         )
-        self.view.cells.fill(
-            self._titles(marker), len(marker.curve), cells, [terms.say(c.help) for c in columns]
-        )
+        headings = [
+            # "(weighted)" goes on a second line, or the last columns would be out of sight.
+            title.replace(" ", "\n", 1) if entry.key in CELL_NAMES else title
+            for entry, title in zip(columns, self._titles(marker), strict=True)
+        ]
+        helps = [terms.say(entry.help) for entry in columns]
+        self.view.cells.fill(headings, len(marker.curve), cells, helps)
         if (scene := self.state.scene()) and scene.marker is marker:
             self.follow_cutoff(scene)
 
@@ -201,6 +207,8 @@ class RocTable(SceneView):
         def done(order: _Order) -> None:
             self.order = order
             self._fill()
+            if key == STAR:
+                self._show_star(marker)
 
         if key == CUTOFF:
             done(
@@ -215,6 +223,13 @@ class RocTable(SceneView):
                 lambda progress: _Order.by_column(marker, by, descending, progress),
                 done,
             )
+
+    def _show_star(self, marker: Marker) -> None:
+        """It may be far from the selected row."""
+        best = int(marker.result.optimum(Goal()).rows[0])
+        in_sight = max(self.view.columnAt(self.view.viewport().width() // 2), 0)
+        index = self.view.cells.index(self.order.position(best), in_sight)
+        self.view.scrollTo(index, self.view.ScrollHint.PositionAtCenter)
 
     def copy(self, ranges: list[range]) -> None:
         marker = self.marker

@@ -7,7 +7,7 @@ from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.tables.copying import copy_rows
 from roc_app.gui.tables.long_table import LongTableView
-from roc_app.gui.widgets import Choice, Text, boxed, button, column, row
+from roc_app.gui.widgets import APART, CLOSE, Choice, Text, boxed, button, column, row
 
 
 class Rows(SceneView):
@@ -22,10 +22,10 @@ class Rows(SceneView):
         self.tools = boxed(
             row(
                 button("Copy table", lambda: self.copy([range(self.view.cells.length)]), "link"),
-                margin=4,
+                margin=CLOSE,
             )
         )
-        top = row(self.which, margin=4)
+        top = row(self.which, margin=CLOSE, spacing=APART)
         top.addWidget(self.caption, 1)
         self.setLayout(column(top, self.view, spacing=0))
         self.view.copy_requested.connect(lambda: self.copy(self.view.selected_ranges()))
