@@ -179,7 +179,7 @@ class Findings:
         for data_name, of_side in found.items():
             for notice in of_side:
                 if not all(notice in others for others in found.values()):
-                    notice = replace(notice, text=f"{data_name.capitalize()} data: {notice.text}")
+                    notice = notice.of_data(data_name)
                 notices.append(notice)
         return list(dict.fromkeys(notices))
 

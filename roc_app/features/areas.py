@@ -117,6 +117,8 @@ class Areas(Result):
                     f"The AUC of {quoted(under.values())} is under 0.5. Either {other} values "
                     f"mean “{positive}”, or “{negative}” is the condition to be found.",
                     (flip,) if cohort.timing else (flip, swap),
+                    scores=tuple(self.spec.scores[index].column for index in under),
+                    warning="AUC under 0.5",
                 )
 
     def tables(self) -> list[ResultTable]:

@@ -49,16 +49,21 @@ class Binormal(DerivedCurve[BinormalFit]):
                     f"The binormal curve fits “{marker.name}” poorly ({_in_words(fit.test)}). "
                     "Prefer the empirical curve and its AUC."
                 )
-                found.append(Notice(text))
+                gist = "The binormal curve fits poorly. Prefer the empirical curve and its AUC."
+                detail = _in_words(fit.test)
+                found.append(Notice(text, scores=(marker.column.name,), gist=gist, detail=detail))
             if fit.hook is not None:
                 side = "below" if float(fit.b) < 1 else "above"
-                text = (
-                    f"The binormal curve of “{marker.name}” hooks under the chance line at "
-                    f"{self.terms.specificity.with_article} {side} "
-                    f"{formats.percent(1 - fit.hook)}. The model forces "
-                    "such a hook, whether or not the data have one, and it lowers the fitted AUC."
+                turn = formats.percent(1 - fit.hook)
+                where = f"at {self.terms.specificity.with_article} {side} {turn}"
+                why = (
+                    "The model forces such a hook, whether or not the data have one, and it "
+                    "lowers the fitted AUC."
                 )
-                found.append(Notice(text))
+                hooks = "hooks under the chance line"
+                text = f"The binormal curve of “{marker.name}” {hooks} {where}. {why}"
+                gist = f"The binormal curve {hooks}. {why}"
+                found.append(Notice(text, scores=(marker.column.name,), gist=gist, detail=where))
         return found
 
     def tables(self) -> list[ResultTable]:

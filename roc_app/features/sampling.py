@@ -254,7 +254,7 @@ class UnansweredIds(Result):
             f"{found} All are taken as independent, so if the {self.row_noun.many} of one id are "
             "alike, the intervals are too narrow and the p values too small."
         )
-        return [Notice(text, (offer,) if is_in_each else ())]
+        return [Notice(text, (offer,) if is_in_each else (), warning="Some ids are repeated")]
 
 
 def _two_decimals(value: float) -> str:

@@ -36,12 +36,11 @@ class Workspace(QSplitter):
         self._built: dict[MainPage, QWidget] = {MainPage.CURVES: self.curves}
         self._stack = QStackedWidget()
         self._stack.addWidget(self.curves)
-        self._left = scrolled(self.data)
-        self._left.setMinimumWidth(31 * self._digit)
-        self.addWidget(self._left)
+        self.data.setMinimumWidth(31 * self._digit)
+        self.addWidget(self.data)
         self.addWidget(self._stack)
         self.setStretchFactor(1, 1)
-        self.setSizes([33 * self._digit, 2000])
+        self.setSizes([35 * self._digit, 2000])
         state.pages.changed.connect(self.refresh)
         state.pages.split_requested.connect(self._offer_split)
 
@@ -64,7 +63,7 @@ class Workspace(QSplitter):
     def refresh(self) -> None:
         state = self.state
         # A question about a file that is not open yet is not about these columns.
-        self._left.setVisible(state.opening.asking is None)
+        self.data.setVisible(state.opening.asking is None)
         self.curves.setEnabled(state.is_current)
         if state.pages.is_available(state.pages.current):
             self._stack.setCurrentWidget(self.page(state.pages.current))

@@ -158,6 +158,19 @@ class Driver:
         at.setX(header.sectionViewportPosition(column) + header.sectionSize(column) // 2)
         self.click(header.viewport(), at)
 
+    def open_notices(self):
+        """Gives the list that opens."""
+        self.click(self.space.data.notices.line)
+        return QApplication.activePopupWidget()
+
+    def read_notices(self):
+        if not self.space.data.notices.line.isVisible():
+            return ""
+        opened = self.open_notices()
+        texts = self.texts(opened)
+        self.key(opened, Qt.Key.Key_Escape)
+        return texts
+
     def tick_score(self, name):
         scores = self.space.data.scores
         self.click_cell(scores.view, scores.names.index(name), tick=True)

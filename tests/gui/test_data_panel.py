@@ -185,6 +185,6 @@ def test_one_click_says_which_of_two_levels_is_positive(app, tmp_path):
 def test_a_pick_by_hand_ends_the_notice_of_an_unmet_target(pad):
     pad.state.cutoffs.choose_rule(Goal("ppv", 0.99))
     pad.settle()
-    assert "Target not met" in pad.texts(pad.space.data)
+    assert "Target not met" in pad.read_notices()
     pad.click_plot(pad.plot("roc"), 0.2, 0.53)
-    assert "Target not met" not in pad.texts()
+    assert "Target not met" not in pad.texts() + pad.read_notices()

@@ -160,14 +160,14 @@ def test_the_rest_are_not_taken_for_censored_unasked(app, study):
     assert shown_auc(app) == auc_by_python(
         study, **options, competing="died", time="years", horizon=3
     )
-    assert app.space.data.outcome.summary.text().startswith("By 3 years: ")
+    assert app.space.data.rows.classes.text().startswith("By 3 years: ")
 
 
 def test_a_survey_has_its_clusters_beside_its_weights(app, study):
     choices = open_section(app, study)
     fill_in(app, choices.survey, "share", None, "clinic")
     assert shown_auc(app) == auc_by_python(study, cluster="clinic", sampling_weight="share")
-    assert app.space.data.used.text() == "120 rows in 15 clusters used"
+    assert app.space.data.rows.used.text() == "120 rows in 15 clusters used"
     app.click(choices.survey.tick)
     assert shown_auc(app) == auc_by_python(study, cluster="clinic")
 
@@ -180,13 +180,14 @@ def test_weights_leave_the_answer_that_rows_are_independent(app, study):
     assert app.state.spec.design.cluster == NO_CLUSTERS
 
 
-def test_ticked_fields_come_into_sight_under_the_notices(app, study):
+def test_ticked_fields_come_into_sight_and_leave_the_notices_there(app, study):
     app.window.resize(1366, 600)
     choices = open_section(app, study)
     for kind in (choices.follow_up, choices.readers, choices.covariate):
         app.click(kind.tick)
         assert kind.body.visibleRegion().boundingRect() == kind.body.rect()
-    assert app.space.data.used.y() < app.space.data.design.y()
+    notices = app.space.data.notices
+    assert notices.visibleRegion().boundingRect() == notices.rect()
 
 
 def test_the_main_legend_calls_the_auc_of_all_folds_pooled(app, study):

@@ -139,7 +139,7 @@ def test_a_click_on_another_curve_selects_its_score(pad):
     pad.tick_score("egfr")
     pad.click_plot(pad.plot("roc"), 0.2, 0.53)
     assert pad.inspector.score.value == "risk"
-    pad.press("Switch to “lower is positive”")
+    pad.press("Switch to “lower is positive”", pad.open_notices())
     assert pad.state.analysis.markers[1].result.auc.value == pytest.approx(0.605, abs=1e-3)
 
 

@@ -20,7 +20,7 @@ def test_one_click_takes_firths_fit_and_another_imputes(app, tmp_path):
     app.open(tmp_path / "study.csv", spec)
     app.press("Use Firth’s fit")
     assert app.state.analysis.models[MODEL].observations == 208
-    app.press("Impute the missing values")
+    app.press("Impute the missing values", app.open_notices())
     assert app.state.analysis.models[MODEL].observations == 260
 
 

@@ -131,7 +131,7 @@ def test_a_broken_step_shows_the_table_as_far_as_it_got(app, tmp_path):
 
 def test_what_was_assumed_shows_for_as_long_as_it_holds(app, tmp_path):
     app.open(write(tmp_path, "status,risk,site\n1,0.5,a\n0,0.1,b\n0,0.2,c\n1,0.7,d\n"))
-    assumed = app.space.data.assumed
+    assumed = app.space.data.rows.assumed
     whole = (
         "Assumed: “status” is the outcome; “1” is positive; “risk” is the score, with higher "
         "meaning positive."
@@ -179,7 +179,7 @@ def test_an_offer_about_earlier_choices_changes_nothing(app, tmp_path):
     rows = "".join(f"{row % 2},{-(row % 2) - row / 99},{row % 2 + row / 99}\n" for row in range(30))
     spec = Spec(outcome="y", scores=(Score("low"), Score("high")))
     app.open(write(tmp_path, f"y,low,high\n{rows}"), spec)
-    buttons = app.space.data.findChildren(QPushButton)
+    buttons = app.open_notices().findChildren(QPushButton)
     switch = next(button for button in buttons if "lower" in button.text().lower())
     # Before the notice about “low” is gone, “high” has taken its place in the list.
     app.state.use_score("low", False)

@@ -20,4 +20,4 @@ def test_one_click_settles_two_eyes(app, tmp_path, answer, rows, cluster):
     app.press(answer)
     assert app.state.analysis.markers[0].used == rows
     assert app.state.analysis.spec.design.cluster == cluster
-    assert "repeats" not in app.texts()
+    assert "repeats" not in app.texts() + app.read_notices()

@@ -83,7 +83,7 @@ def test_a_click_on_the_legend_or_an_axis_leaves_the_cutoff(pad):
 def test_an_auc_under_a_half_offers_the_other_positive_level(app, tmp_path):
     app.open(write(tmp_path, "status,score\n0,9\n0,8\n0,2\n1,1\n1,3\n1,4\n1,5\n"))
     assert "Switch to “lower is positive”" in [
-        b.text() for b in app.space.data.findChildren(QPushButton)
+        b.text() for b in app.open_notices().findChildren(QPushButton)
     ]
     app.press("Make “0” the positive level")
     assert "status = 0 when score ≥ 8" in app.texts()

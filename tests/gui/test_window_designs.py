@@ -46,7 +46,7 @@ def test_the_window_under_a_design(app, study):
     roc_table = app.table("table")
     roc_table.intervals.setChecked(True)
     assert ("no interval for this study design" in app.texts(roc_table)) == study.refuses
-    assert app.space.data.outcome.summary.text().startswith("Cases: ") == study.has_readers
+    assert app.space.data.rows.classes.text().startswith("Cases: ") == study.has_readers
 
     app.choose(app.inspector.score, "low")
     assert (NO_RESAMPLES in app.texts(app.inspector)) != study.resamples

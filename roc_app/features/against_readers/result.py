@@ -70,7 +70,7 @@ class AgainstReaders(Result):
             f"the readers without {READERS_LOWER.flag}" if lower else READERS_LOWER.flag,
         )
         text = f"The readers’ mean AUC is under 0.5. Their {other} values may mean positive."
-        return [Notice(text, (flip,))]
+        return [Notice(text, (flip,), warning="Readers’ AUC under 0.5")]
 
     def score_tables(self, index: int) -> list[ResultTable]:
         name = self.analysis.markers[index].name

@@ -47,8 +47,20 @@ class Cutoffs(Result):
         return [self.choice(index) for index in range(len(self.analysis.markers))]
 
     def notices(self) -> list[Notice]:
-        texts = (choice.unmet_target() or choice.budget_problem() for choice in self.choices)
-        return [Notice(text) for text in texts if text]
+        found = []
+        for choice in self.choices:
+            if text := choice.unmet_target():
+                found.append(
+                    Notice(
+                        text,
+                        scores=(choice.marker.column.name,),
+                        warning="Target not met",
+                        gist="Target not met by any cutoff. The one shown comes nearest.",
+                    )
+                )
+            elif text := choice.budget_problem():
+                found.append(Notice(text))
+        return found
 
     def score_tables(self, index: int) -> list[ResultTable]:
         choice = self.choice(index)

@@ -12,7 +12,7 @@ from roc_app.data.table import Table
 from roc_app.gui.dialogs import files
 from roc_app.gui.dialogs.reading import data_folder
 from roc_app.gui.state import State
-from roc_app.gui.widgets import Text, boxed, button, clear, column
+from roc_app.gui.widgets import APART, CLOSE, SMALL, Text, boxed, button, clear, column
 from roc_app.storage.reconnecting import why_apart
 
 
@@ -23,6 +23,7 @@ class DataFiles(QWidget):
         self.notes = column()
         self._shown: list[object] = []
         self.setLayout(self.notes)
+        self.hide()
         state.changed.connect(self.refresh)
 
     def refresh(self) -> None:
@@ -39,7 +40,7 @@ class DataFiles(QWidget):
         self.setVisible(self.notes.count() > 0)
 
     def _add_note(self, table: Table, use: Callable[[Path], object]) -> None:
-        note = column(Text(why_apart(table), scale=0.92), margin=7, spacing=3)
+        note = column(Text(why_apart(table), scale=SMALL), margin=APART, spacing=CLOSE)
         if changed := table.origin.changed_at:
             note.addWidget(
                 button("Use the changed file", partial(use, changed), "link", str(changed))

@@ -1,31 +1,59 @@
 """The left panel: the file, the columns in use, and what became of the rows."""
 
 from dataclasses import replace
-from functools import partial
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
-from roc_app.core import wording
-from roc_app.core.formats import elide
-from roc_app.core.notices import Notice
 from roc_app.core.project import Project
 from roc_app.core.steps.reshaping.stack import Stack
-from roc_app.data.words import ROW, count_of
 from roc_app.features.subgroups import GROUP
 from roc_app.gui.dialogs.model import ask_model
 from roc_app.gui.dialogs.reading import show_preview
 from roc_app.gui.panels.analyses import AnalysisChooser
 from roc_app.gui.panels.data_files import DataFiles
 from roc_app.gui.panels.design import DesignSection
+from roc_app.gui.panels.notices import NoticeLine
 from roc_app.gui.panels.outcome import OutcomeChooser
+from roc_app.gui.panels.rows_used import RowsUsed
 from roc_app.gui.panels.scores import ScoreChooser
 from roc_app.gui.state import State
 from roc_app.gui.state.splitting import is_measurement
-from roc_app.gui.widgets import Choice, Text, boxed, button, check, clear, column, literal, row, tip
+from roc_app.gui.widgets import (
+    APART,
+    AROUND,
+    CLOSE,
+    Choice,
+    Text,
+    boxed,
+    button,
+    check,
+    column,
+    row,
+    scrolled,
+    tip,
+)
 
-MOST_NOTICES = 8
 # By the number of models.
 _MODEL_LINKS = {0: "Combine columns in a model…", 1: "Change the model…"}
+
+
+class FileName(Text):
+    """One line, shortened in the middle to fit."""
+
+    def __init__(self) -> None:
+        super().__init__(bold=True, wrap=False)
+        self._name = ""
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def show_name(self, name: str) -> None:
+        self._name = name
+        self.setToolTip(tip(name))
+        self.put(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, self.width()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_name(self._name)
 
 
 class DataPanel(QWidget):
@@ -33,7 +61,7 @@ class DataPanel(QWidget):
         super().__init__()
         self.state = state
         self.analyses = AnalysisChooser(state, analysis_actions)
-        self.file = Text(bold=True, scale=1.1)
+        self.file = FileName()
         self.sheet = Choice("Sheet")
         self.sheet.chosen.connect(self._use_sheet)
         self.preview = button(
@@ -62,45 +90,36 @@ class DataPanel(QWidget):
         self.group = Choice("Subgroups")
         self.group.setToolTip(tip("A curve and the measures for each level of this column"))
         self.group.chosen.connect(lambda name: state.change(state.spec.with_option(GROUP, name)))
-        subgroups = row("Subgroups", self.group)
-        subgroups.setStretchFactor(self.group, 1)
-        self.design = DesignSection(state)
         self.split = button("Split them into bands…", self._split_groups, "link")
-        self.used = Text()
-        self.reasons = Text(muted=True, scale=0.92)
-        self.left_out = button(
-            "", state.pages.show_left_out, "link", "See these rows on the Data page"
-        )
-        self.assumed = Text(muted=True, scale=0.92)
-        self.offers = column()
-        self.notices = column()
-        self._shown: list[Notice] = []
-        layout = column(
-            column(
-                self.analyses,
-                self.file,
-                self.sheet,
-                row(self.preview, self.reload, None, spacing=12),
-                self.assumed,
-                spacing=3,
-            ),
-            self.files,
-            self.outcome,
-            self.scores,
-            self.complete,
-            self.offers,
-            self.model,
-            subgroups,
-            self.split,
-            column(row(self.used, self.left_out), self.reasons, spacing=2),
-            self.notices,
-            self.design,
-            margin=10,
-            spacing=8,
-        )
-        layout.setStretchFactor(self.scores, 1)
-        self.setLayout(layout)
+        self.design = DesignSection(state)
+        self.rows = RowsUsed(state)
+        self.notices = NoticeLine(state)
+        self._lay_out()
         state.changed.connect(self.refresh)
+
+    def _lay_out(self) -> None:
+        """Whatever a tick can change stands under the list of scores, so the list stays put."""
+        file = row(self.file, self.preview, self.reload, spacing=APART)
+        file.setStretchFactor(self.file, 1)
+        scores = column(self.scores, self.complete, self.model, spacing=CLOSE)
+        scores.setStretchFactor(self.scores, 1)
+        subgroups = row(Text("Subgroups", bold=True, wrap=False), self.group, spacing=APART)
+        subgroups.setStretchFactor(self.group, 1)
+        choices = column(
+            column(self.analyses, file, self.sheet, self.files, spacing=CLOSE),
+            self.outcome,
+            scores,
+            column(subgroups, self.split, self.design, spacing=CLOSE),
+            self.rows,
+            spacing=AROUND,
+        )
+        choices.setStretchFactor(scores, 1)
+        # Takes the height that the list leaves while it holds still.
+        choices.addStretch(0)
+        choices.setContentsMargins(AROUND, AROUND, AROUND, 0)
+        # The notices are outside the part that scrolls, so they are always in sight.
+        self.notices.setContentsMargins(AROUND, CLOSE, AROUND, CLOSE)
+        self.setLayout(column(scrolled(boxed(choices)), self.notices, spacing=0))
 
     def refresh(self) -> None:
         state = self.state
@@ -109,47 +128,17 @@ class DataPanel(QWidget):
         if project is None or latest is None:
             return
         table = project.table
-        self.file.put(elide(table.name, 80))
+        self.file.show_name(table.name)
         self.sheet.offer({name: f"Sheet: {name}" for name in table.sheets})
         self.sheet.put(project.reading.sheet if latest.is_unread else table.found.sheet)
         self.sheet.setVisible(len(table.sheets) > 1)
         self.reload.setVisible(table.origin.path is not None)
-        self.assumed.show_text(latest.assumed.holding_in(project.spec, table).sentence)
         self.group.offer_names(table.names, "none")
         self.group.put(project.spec.get(GROUP))
         self.complete.setChecked(project.spec.complete_rows)
         self.complete.setVisible(project.spec.complete_rows or latest.scores_lack_different_rows)
         self.split.setVisible(state.is_current and is_measurement(table, project.spec.get(GROUP)))
         self.model.setText(_MODEL_LINKS.get(len(project.spec.models), "Change the selected model…"))
-        scene = state.scene() if state.is_current else None
-        marker = scene.marker if scene else None
-        data_name = scene.analysis.data_name if scene else ""
-        used = (table.row_noun or ROW).counted(len(table))
-        if marker:
-            used = wording.rows_used(marker)
-        self.used.put(f"{used} in {data_name}" if data_name else used)
-        self.left_out.setVisible(bool(marker and marker.excluded))
-        self.left_out.setText(f"{marker.excluded:,} left out ›" if marker else "")
-        self.reasons.show_text("\n".join(wording.accounting(marker)) if marker else "")
-        if latest.notices != self._shown:
-            self._shown = latest.notices
-            self._show_notices(latest.notices)
-
-    def _show_notices(self, notices: list[Notice]) -> None:
-        clear(self.offers)
-        clear(self.notices)
-        # Notices that offer a remedy come first, right under the scores.
-        notices = sorted(notices, key=lambda notice: not notice.offers)
-        for notice in notices[:MOST_NOTICES]:
-            box = column(Text(notice.text, scale=0.92), margin=7, spacing=3)
-            for offer in notice.offers:
-                accept = partial(self.state.take_up, partial(self.state.edit, offer.change))
-                box.addWidget(button(literal(offer.label), accept, "link"))
-            (self.offers if notice.offers else self.notices).addWidget(boxed(box, "note"))
-        if rest := notices[MOST_NOTICES:]:
-            more = Text(f"and {count_of(len(rest), 'more notice')}", muted=True)
-            more.setToolTip("".join(tip(notice.text) for notice in rest))
-            self.notices.addWidget(more)
 
     def _split_groups(self) -> None:
         self.state.pages.offer_split(self.group.value, "group")

@@ -13,7 +13,7 @@ from roc_app.features.against_readers import READER_SCORE
 from roc_app.features.binormal import SMOOTH
 from roc_app.features.folds import FOLD
 from roc_app.gui.state import State
-from roc_app.gui.widgets import Text, column, scroll_to, tip
+from roc_app.gui.widgets import CLOSE, SMALL, Text, column, scroll_to, tip
 
 if TYPE_CHECKING:
     from roc_app.gui.panels.design_choices import DesignChoices
@@ -54,9 +54,9 @@ class DesignSection(QWidget):
         )
         self.heading.toggled.connect(self.refresh)
         self.heading.toggled.connect(lambda: scroll_to(self))
-        self.summary = Text(muted=True, scale=0.92)
+        self.summary = Text(muted=True, scale=SMALL)
         self.choices: DesignChoices | None = None
-        self._layout = column(self.heading, self.summary, spacing=2)
+        self._layout = column(self.heading, self.summary, spacing=CLOSE)
         self.setLayout(self._layout)
         state.changed.connect(self.refresh)
 

@@ -24,7 +24,7 @@ from roc_app.gui.panels.design_fields import (
     TimesField,
 )
 from roc_app.gui.state import State
-from roc_app.gui.widgets import boxed, check, column, scroll_to
+from roc_app.gui.widgets import CLOSE, boxed, check, column, scroll_to
 
 # In pixels: the fields line up with their tick's text.
 INDENT = 18
@@ -51,12 +51,12 @@ class StudyKind(QWidget):
         self._was_in_force = False
         self._table: Table | None = None
         self.tick = check(label, self._toggle, help)
-        self.body = boxed(column(*fields, spacing=3))
+        self.body = boxed(column(*fields, spacing=CLOSE))
         self.body.setContentsMargins(INDENT, 0, 0, 4)
         self.body.hide()
         for field in fields:
             field.edited.connect(self._apply)
-        self.setLayout(column(self.tick, self.body, spacing=2))
+        self.setLayout(column(self.tick, self.body, spacing=CLOSE))
 
     def _toggle(self, is_ticked: bool) -> None:
         self.body.setVisible(is_ticked)
@@ -180,7 +180,7 @@ class DesignChoices(QWidget):
             self.counts,
             self.covariate,
         )
-        self.setLayout(column(*self.kinds, self.smooth, spacing=3))
+        self.setLayout(column(*self.kinds, self.smooth, spacing=CLOSE))
 
     def refresh(self, table: Table) -> None:
         spec = self.state.spec

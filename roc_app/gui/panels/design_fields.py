@@ -14,7 +14,7 @@ from roc_app.data.words import number_text
 from roc_app.gui.column_search import SEARCH_FROM, ColumnChoice
 from roc_app.gui.steps.pickers import TickList
 from roc_app.gui.tasks import Tasks
-from roc_app.gui.widgets import Text, check, column, named, problem_text, row, tip
+from roc_app.gui.widgets import CLOSE, Text, check, column, named, problem_text, row, tip
 
 
 class Field(QWidget):
@@ -115,7 +115,7 @@ class TimesField(Field):
         self.line.editingFinished.connect(self._read)
         self.problem = problem_text()
         self._times: tuple[float, ...] = ()
-        self.setLayout(column(_labelled(label, self.line), self.problem, spacing=3))
+        self.setLayout(column(_labelled(label, self.line), self.problem, spacing=CLOSE))
 
     def _read(self) -> None:
         if not self.line.isModified():

@@ -6,14 +6,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from roc_app.core import wording
 from roc_app.core.cohort import NEGATIVE, NEITHER, POSITIVE, assign_levels
-from roc_app.core.formats import elide, percent
+from roc_app.core.formats import elide
 from roc_app.data.levels import Level, Levels
 from roc_app.errors import InputError
 from roc_app.gui.column_search import SEARCH_FROM, ColumnChoice
 from roc_app.gui.state import State
-from roc_app.gui.widgets import RIGHT, Choice, Text, clear, column, tip
+from roc_app.gui.widgets import APART, CLOSE, RIGHT, Choice, Text, clear, column, tip
 
 SIDES = {POSITIVE: "positive", NEGATIVE: "negative", NEITHER: "left out"}
 COMPETES = 2
@@ -31,12 +30,13 @@ class OutcomeChooser(QWidget):
         self.column.chosen.connect(lambda name: state.change(state.spec.with_outcome(name)))
         self.grid = QGridLayout()
         self.grid.setColumnStretch(0, 1)
-        self.grid.setVerticalSpacing(3)
+        self.grid.setVerticalSpacing(CLOSE)
+        self.grid.setHorizontalSpacing(APART)
         self.sides: dict[Level, Choice] = {}
         self._levels: Levels | None = None
-        self.summary = Text(muted=True)
+        self.problem = Text(muted=True)
         self.setLayout(
-            column(Text("Outcome", bold=True), self.column, self.grid, self.summary, spacing=4)
+            column(Text("Outcome", bold=True), self.column, self.grid, self.problem, spacing=CLOSE)
         )
         state.changed.connect(self.refresh)
 
@@ -54,30 +54,9 @@ class OutcomeChooser(QWidget):
         for level, choice in self.sides.items():
             choice.offer(ENDINGS if project.spec.design.time else SIDES)
             choice.put(sides.get(level, NEITHER if sides else None))
-        self.summary.show_text(self._summary())
-
-    def _summary(self) -> str:
-        if self._levels and len(self._levels.levels) > MOST_LEVELS:
-            return (
-                f"It has {len(self._levels.levels):,} different values. An outcome has a few, "
-                "such as yes and no."
-            )
-        scene = self.state.scene()
-        if scene is None or not self.state.is_current:
-            return ""
-        positives, negatives = scene.marker.case_counts
-        share = wording.weighted(scene.marker, percent(scene.marker.curve.prevalence))
-        prevalence = f"Prevalence {share}{wording.in_data(scene.analysis)}"
-        counts = f"{positives:,} positive, {negatives:,} negative"
-        if timing := scene.analysis.cohort.timing:
-            horizon = timing.text(scene.analysis.spec.design.horizons[0])
-            return f"By {horizon}: {counts}. {prevalence}"
-        if scene.marker.result.panel:
-            return f"Cases: {counts}. {prevalence}"
-        # The counts are repeated only where they differ from those beside the levels.
-        if sorted(level.rows for level in self.sides) == sorted((positives, negatives)):
-            return prevalence
-        return f"{counts}. {prevalence}"
+        count = len(levels.levels) if levels else 0
+        too_many = f"It has {count:,} different values. An outcome has a few, such as yes and no."
+        self.problem.show_text(too_many if count > MOST_LEVELS else "")
 
     def focus_on_question(self) -> None:
         unanswered = (

@@ -3,137 +3,179 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QFrame,
-    QHeaderView,
-    QLineEdit,
-    QMenu,
-    QSizePolicy,
-    QWidget,
-)
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from roc_app.arrays import Ints
+from roc_app.core.project import Project
 from roc_app.data.table import Column
 from roc_app.data.words import fold
 from roc_app.gui.column_search import SEARCH_FROM, columns_matching, labelled
 from roc_app.gui.dialogs.word_order import ask_order
+from roc_app.gui.icons import ICON_SIZE
+from roc_app.gui.panels.pinned_list import PinnedList, TickList
+from roc_app.gui.panels.score_ticks import ARROWS, DIRECTION, WORDS, ScoreTicks
 from roc_app.gui.state import State
 from roc_app.gui.tables.long_table import Index
-from roc_app.gui.tables.markers import TickModel, score_ticks
-from roc_app.gui.widgets import Text, column, row
+from roc_app.gui.tables.markers import tick_the_scores
+from roc_app.gui.widgets import AROUND, CLOSE, SMALL, Text, column, named, row
+
+# Beside names of more characters than this, an arrow stands for "higher" or "lower".
+SHORT_NAME = 16
+_NO_LIMIT = QSize(16_777_215, 16_777_215)
+
+
+def _ticks(view: TickList) -> ScoreTicks:
+    assert isinstance(view.cells, ScoreTicks)
+    return view.cells
+
+
+def _column_or_model(project: Project, name: str) -> Column:
+    return project.table.column(name) if name in project.table.names else Column(name=name)
 
 
 class ScoreChooser(QWidget):
+    """While it is being clicked it holds still: its height stays, and so do unticked rows."""
+
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
-        self.search = QLineEdit(placeholderText="Find a column", clearButtonEnabled=True)
-        self.search.setAccessibleName("Find a column")
-        self.search.textChanged.connect(self.refresh)
-        self.view = score_ticks(state, "Scores")
-        self.view.stretches = False
-        self.view.cells.left_aligned = lambda index: index == 0
-        self.view.setFrameShape(QFrame.Shape.StyledPanel)
-        self.view.setAlternatingRowColors(False)
-        self.view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.view.setAccessibleDescription(
-            "Space ticks a column. On the direction, Space switches it."
-        )
-        self.view.horizontalHeader().hide()
-        self.view.setMinimumHeight(5 * self.view.verticalHeader().defaultSectionSize())
-        # The list shrinks to make room for the notices under it.
-        self.view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        self.view.clicked.connect(self._on_click)
-        self.view.installEventFilter(self)
-        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.view.customContextMenuRequested.connect(self._show_menu)
+        self.search = named(QLineEdit(clearButtonEnabled=True), "Find a column")
+        self.search.setPlaceholderText("Find a column")
+        self.search.textChanged.connect(self._let_go)
+        self.view = self._new_list("Scores")
+        self.pinned = self._new_list("Ticked scores")
+        self.lists = PinnedList(self.view, self.pinned, self._pin)
+        self.hint = Text(muted=True, scale=SMALL, wrap=False)
         self.names: list[str] = []
-        self._ticked: set[str] = set()
+        self._rows: dict[str, int] = {}
         self._listed: tuple[object, ...] = ()
-        title = row(
-            Text("Scores", bold=True, wrap=False), None, Text("positive if", muted=True, wrap=False)
-        )
-        layout = column(title, self.search, self.view, spacing=4)
-        layout.setStretchFactor(self.view, 1)
-        self.setLayout(layout)
+        self._models: list[str] = []
+        self._is_held = False
+        title = row(Text("Scores", bold=True, wrap=False), None, self.hint)
+        self.setLayout(column(title, self.search, self.lists, spacing=CLOSE))
         state.changed.connect(self.refresh)
         state.opened.connect(self.search.clear)
+        state.opened.connect(self._let_go)
+
+    @property
+    def pinned_names(self) -> list[str]:
+        return [one.name for one in _ticks(self.pinned).columns]
+
+    def _new_list(self, name: str) -> TickList:
+        view = TickList(name, ScoreTicks)
+        _ticks(view).state = self.state
+        tick_the_scores(view, self.state, self._on_tick)
+        view.setIconSize(ICON_SIZE)
+        view.setAccessibleDescription("Space ticks a column. On the direction, Space switches it.")
+        view.clicked.connect(partial(self._on_click, view))
+        view.installEventFilter(self)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        view.customContextMenuRequested.connect(partial(self._show_menu, view))
+        return view
 
     def refresh(self) -> None:
         if (project := self.state.project) is None:
             return
         spec = project.spec
-        wanted = fold(self.search.text())
-        self.search.setVisible(len(project.table.names) > SEARCH_FROM)
-        models = [model.name for model in spec.models]
         ticked = [score.column for score in spec.scores]
+        models = [model.name for model in spec.models]
+        if not self._is_held or not set(models) <= set(self._models):
+            self._models = models
+        self.search.setVisible(len(project.table.names) > SEARCH_FROM)
         other_roles = {spec.outcome, spec.weight} | (spec.design.roles.keys() - ticked)
-        listed = (project.table.columns, other_roles, models, wanted)
+        listed = (project.table.columns, other_roles, self._models, fold(self.search.text()))
         if listed != self._listed:
             self._listed = listed
-            found = columns_matching(project.table.columns, wanted)
-            columns = [one for one in found if one.name not in other_roles]
-            columns = [*columns_matching([Column(name=name) for name in models], wanted), *columns]
-            self.names = [one.name for one in columns]
-            self._fill(columns)
-            self._ticked = set()
-        if new := [name for name in ticked if name not in self._ticked and name in self.names]:
-            index = self.view.cells.index(self.names.index(new[0]), 0)
-            # A newly ticked score goes to the top, so it stays in sight if the list shrinks.
-            if not self.view.viewport().rect().intersects(self.view.visualRect(index)):
-                self.view.scrollTo(index, QAbstractItemView.ScrollHint.PositionAtTop)
-        self._ticked = set(ticked)
-        self.view.cells.forget()
+            every = [Column(name=name) for name in self._models]
+            every += [one for one in project.table.columns if one.name not in other_roles]
+            self._list(every)
+        lingering = self.pinned_names if self._is_held else []
+        self.lists.keep_in_sight([*lingering, *ticked], self._rows)
+        for view in (self.view, self.pinned):
+            _ticks(view).gone = frozenset(self._models).difference(models)
+            view.cells.forget()
 
-    def _fill(self, columns: Sequence[Column]) -> None:
-        def cells(index: int, positions: Ints) -> list[str]:
-            listed = [columns[position] for position in positions]
-            if index == 0:
-                return [labelled(one) for one in listed]
-            ways = {s.column: "lower ⇅" if s.lower else "higher ⇅" for s in self.state.spec.scores}
-            return [ways.get(one.name, "") for one in listed]
-
-        assert isinstance(self.view.cells, TickModel)
-        self.view.cells.name_at = lambda position: columns[position].name
+    def _list(self, every: Sequence[Column]) -> None:
+        columns = columns_matching(every, self.search.text())
+        self.names = [one.name for one in columns]
+        self._rows = {name: position for position, name in enumerate(self.names)}
+        has_room = all(len(labelled(one)) <= SHORT_NAME for one in every)
+        self.hint.put("positive if" if has_room else "↑ higher is positive")
         # Names often differ only at their ends, but a label's end matters least.
         has_labels = any(one.description for one in columns)
         mode = Qt.TextElideMode.ElideRight if has_labels else Qt.TextElideMode.ElideMiddle
-        self.view.setTextElideMode(mode)
-        self.view.cells.fill(["Score", "Positive if"], len(self.names), cells)
-        self.view.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.view.setColumnWidth(1, self.fontMetrics().horizontalAdvance("higher ⇅") + 12)
+        for view in (self.view, self.pinned):
+            _ticks(view).directions = WORDS if has_room else ARROWS
+            view.setTextElideMode(mode)
+        self._fill(self.pinned, [])
+        self._fill(self.view, columns)
 
-    def _position(self, index: Index) -> int | None:
-        names = [score.column for score in self.state.spec.scores]
-        name = self.names[index.row()] if index.isValid() else None
-        return names.index(name) if name in names else None
+    def _fill(self, view: TickList, columns: Sequence[Column]) -> None:
+        ticks = _ticks(view)
+        ticks.list_columns(columns)
+        widest = max(map(self.fontMetrics().horizontalAdvance, ticks.directions.values()))
+        view.set_side_width(ICON_SIZE.width() + widest + AROUND + CLOSE)
 
-    def _on_click(self, index: Index) -> None:
-        if (position := self._position(index)) is None:
-            return
-        score = self.state.spec.scores[position]
-        self.state.activate(score.column)
-        if index.column() == 1:
-            self.state.change(self.state.spec.flipped([position]))
+    def _pin(self, names: list[str]) -> None:
+        if names != self.pinned_names and (project := self.state.project):
+            self._fill(self.pinned, [_column_or_model(project, name) for name in names])
+
+    # Holding still
+
+    def _hold(self) -> None:
+        self._is_held = True
+        self.setFixedHeight(self.height())
+
+    def _let_go(self) -> None:
+        self._is_held = False
+        self.setMinimumHeight(0)
+        self.setMaximumSize(_NO_LIMIT)
+        self.refresh()
+
+    def _is_in_use(self) -> bool:
+        return self.underMouse() or self.view.hasFocus() or self.pinned.hasFocus()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._let_go()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        pressed = (
+        if event.type() == QEvent.Type.FocusOut and not self._is_in_use():
+            self._let_go()
+        is_space = (
             isinstance(event, QKeyEvent)
             and event.type() == QEvent.Type.KeyPress
             and event.key() == Qt.Key.Key_Space
         )
-        if pressed and self.view.currentIndex().column() == 1:
-            self._on_click(self.view.currentIndex())
-            return True
+        if is_space and isinstance(watched, TickList):
+            index = watched.currentIndex()
+            if index.column() == DIRECTION:
+                self._on_click(watched, index)
+                return True
         return False
 
-    def _show_menu(self, at: QPoint) -> None:
-        index = self.view.indexAt(at) if self.view.underMouse() else self.view.currentIndex()
-        if (position := self._position(index)) is None:
+    # Choices
+
+    def _on_tick(self, name: str, is_ticked: bool) -> None:
+        self._hold()
+        self.state.use_score(name, is_ticked)
+
+    def _position(self, view: TickList, index: Index) -> int | None:
+        names = [score.column for score in self.state.spec.scores]
+        name = _ticks(view).name_at(index.row()) if index.isValid() else None
+        return names.index(name) if name in names else None
+
+    def _on_click(self, view: TickList, index: Index) -> None:
+        if (position := self._position(view, index)) is None:
+            return
+        self._hold()
+        self.state.activate(self.state.spec.scores[position].column)
+        if index.column() == DIRECTION:
+            self.state.change(self.state.spec.flipped([position]))
+
+    def _show_menu(self, view: TickList, at: QPoint) -> None:
+        index = view.indexAt(at) if view.underMouse() else view.currentIndex()
+        if (position := self._position(view, index)) is None:
             return
         spec = self.state.spec
         menu = QMenu(self)
@@ -152,4 +194,4 @@ class ScoreChooser(QWidget):
             menu.addAction(
                 "Put its words in order…", lambda: ask_order(self, self.state, score.column)
             )
-        menu.popup(self.view.viewport().mapToGlobal(at))
+        menu.popup(view.viewport().mapToGlobal(at))

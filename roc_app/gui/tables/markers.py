@@ -17,7 +17,20 @@ from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.tables.copying import copy_rows
 from roc_app.gui.tables.long_table import Index, LongTableView, PagedModel
-from roc_app.gui.widgets import Text, boxed, button, column, literal, named, row, tip
+from roc_app.gui.widgets import (
+    APART,
+    AROUND,
+    CLOSE,
+    SMALL,
+    Text,
+    boxed,
+    button,
+    column,
+    literal,
+    named,
+    row,
+    tip,
+)
 from roc_app.output.pasting import pasted_cell
 
 # The marker's name and its direction come before the numbers.
@@ -53,15 +66,15 @@ class TickModel(PagedModel):
         return True
 
 
-def score_ticks(state: State, name: str, *, ranked: bool = False) -> LongTableView:
-    """A table whose ticks are the scores in use."""
-    view = LongTableView(name, TickModel)
+def tick_the_scores(
+    view: LongTableView, state: State, on_tick: Callable[[str, bool], None]
+) -> None:
+    """Makes a table's ticks stand for the scores in use."""
     assert isinstance(view.cells, TickModel)
     view.cells.is_ticked = lambda marker: any(score.column == marker for score in state.spec.scores)
     view.cells.name_at = partial(view.cells.text, column=0)
-    view.cells.on_tick = partial(state.use_score, screened=ranked)
+    view.cells.on_tick = on_tick
     state.changed.connect(view.viewport().update)
-    return view
 
 
 def _combine_button(state: State) -> QPushButton:
@@ -99,8 +112,9 @@ def _beforehand_button(state: State) -> QPushButton:
 class Markers(SceneView):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.view = score_ticks(state, "Markers by AUC", ranked=True)
-        self.note = Text(muted=True, scale=0.92)
+        self.view = LongTableView("Markers by AUC", TickModel)
+        tick_the_scores(self.view, state, partial(state.use_score, screened=True))
+        self.note = Text(muted=True, scale=SMALL)
         self.view.cells.left_aligned = lambda index: index < WORD_COLUMNS
         self.ranked: RankedColumns | None = None
         # The markers that are listed, in their order.
@@ -109,9 +123,11 @@ class Markers(SceneView):
         self.search.setFixedSize(90, self.fontMetrics().height() + 4)
         self.search.textChanged.connect(self._fill)
         copy = button("Copy table", lambda: self.copy([range(self.view.cells.length)]), "link")
-        self.tools = boxed(row(self.search, copy, margin=3, spacing=10))
+        self.tools = boxed(row(self.search, copy, margin=CLOSE, spacing=AROUND))
         self.beforehand = _beforehand_button(state)
-        footer = row(self.note, self.beforehand, _combine_button(state), margin=3, spacing=8)
+        footer = row(
+            self.note, self.beforehand, _combine_button(state), margin=CLOSE, spacing=APART
+        )
         footer.setStretch(0, 1)
         self.setLayout(column(self.view, footer, spacing=0))
         self.view.allow_sorting()
