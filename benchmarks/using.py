@@ -21,6 +21,7 @@ from roc_app.features.subgroups import GROUP
 from roc_app.gui.app import start
 from roc_app.gui.canvas.pages import ChartPage
 from roc_app.gui.dialogs import files
+from roc_app.gui.state.pages import MainPage
 from roc_app.gui.tables.roc_table import RocTable
 from roc_app.stats.rules import Goal
 
@@ -150,7 +151,8 @@ def features(arguments: list[str]) -> None:
             for name in ("png", "pdf", "csv", "rocproj")
         },
         "second score": partial(state.use_score, "other", True),
-        "comparisons tab": partial(space.tables.open, "comparisons"),
+        "comparisons": partial(state.selection.show_requested.emit, "comparisons"),
+        "back to the curves": partial(state.pages.choose, MainPage.CURVES),
         "subgroups": lambda: state.change(state.spec.with_option(GROUP, "site")),
         "fit a model": lambda: state.change(state.spec.with_model(MODEL)),
         "open the project": partial(state.open, path.with_name("out.rocproj")),

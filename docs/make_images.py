@@ -56,6 +56,5 @@ if __name__ == "__main__":
         window.state.open(cancer.path, cancer.spec)
         shoot(window, "compare.png")
         window.state.toggle_bands()
-        window.workspace.tables.open("comparisons")
         shoot(window, "compare.png")
         window.close_without_asking()

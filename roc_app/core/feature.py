@@ -155,13 +155,25 @@ class Samples(Enum):
     BOTH = auto()
 
 
+class Part(Enum):
+    """The groups in the contents of the Results page, in their order."""
+
+    ACCURACY = "Accuracy"
+    COMPARISONS = "Comparisons"
+    MODELS = "Models and validation"
+    RISKS = "Risks and decisions"
+    REPORTING = "Reporting"
+
+
 @dataclass(frozen=True)
 class Tab:
-    """Where the window shows a feature's tables and controls. Features may share one."""
+    """The section of the Results page with a feature's tables and controls. It may be shared."""
 
     key: str
     title: str
-    # It comes to the front when the user's choice makes it apply.
+    part: Part = Part.ACCURACY
+    _: KW_ONLY
+    # It is marked as new when the user's choice makes it apply.
     announces: bool = False
     # What it says while it has no table.
     when_empty: str = "Calculating…"

@@ -190,9 +190,9 @@ class Findings:
         """Every table, those of the validation data first."""
         tables = []
         for side in self.each_sample:
-            scores, of_side = range(len(side.analysis.markers)), []
+            of_side = []
             for feature, result in side.results():
-                of_side += _tables_of(feature, result, scores, details=details)
+                of_side += _tables_of(feature, result, details=details)
             tables += joined_by_key(of_side)
         return tables
 
@@ -200,12 +200,31 @@ class Findings:
         features = [feature for feature in self.features if feature.tab == tab]
         return [(feature, result) for feature in features if (result := self.result(feature))]
 
-    def tables_on_tab(self, tab: Tab, index: int) -> list[ResultTable]:
-        """`index` is the selected score."""
+    def tables_on_tab(self, tab: Tab) -> list[ResultTable]:
+        """Those that are not of one score."""
         tables = []
-        for feature, result in self.on_tab(tab):
-            tables += _tables_of(feature, result, [index])
+        for feature, result in self._on_tab_in_each_sample(tab):
+            tables += _labelled(feature, result, result.tables(), result.analysis.markers)
         return joined_by_key(tables)
+
+    def score_tables_on_tab(self, tab: Tab, index: int) -> list[ResultTable]:
+        tables = []
+        for feature, result in self._on_tab_in_each_sample(tab):
+            marker = result.analysis.markers[index]
+            tables += _labelled(feature, result, result.score_tables(index), [marker])
+        return joined_by_key(tables)
+
+    def has_score_tables(self, tab: Tab) -> bool:
+        """Whether some score may have tables of its own there. It works none out."""
+        kinds = (feature.result for feature, _ in self._on_tab_in_each_sample(tab))
+        return any(kind.score_tables is not Result.score_tables for kind in kinds)
+
+    def _on_tab_in_each_sample(self, tab: Tab) -> Iterator[tuple[Feature, Result]]:
+        """A feature's result in the validation data, and then in the development data."""
+        for feature in self.features:
+            if feature.tab == tab:
+                sides = self.each_sample if feature.samples is Samples.EACH else [self]
+                yield from ((feature, result) for side in sides if (result := side.result(feature)))
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
         parts = (result.marker_data(marker, cutoff) for result in self.json_results())
@@ -220,23 +239,31 @@ def _draws_per_replicate(marker: Marker) -> int:
     return min(sum(curve.sizes), CROWDED * len(curve.corners))
 
 
-def _tables_of(
-    feature: Feature, result: Result, scores: Iterable[int], *, details: bool = False
+def _tables_of(feature: Feature, result: Result, *, details: bool) -> list[ResultTable]:
+    markers = result.analysis.markers
+    tables = _labelled(feature, result, result.tables(), markers)
+    for index, marker in enumerate(markers):
+        tables += _labelled(feature, result, result.score_tables(index), [marker])
+    if details:
+        tables += _labelled(feature, result, result.details(), markers)
+    return tables
+
+
+def _labelled(
+    feature: Feature, result: Result, tables: list[ResultTable], markers: Sequence[Marker]
 ) -> list[ResultTable]:
     """Each says which data it is of, and whether a score in it was picked from a ranking."""
     analysis = result.analysis
     ending = "" if feature.samples is Samples.BOTH else wording.in_data(analysis)
     judges_scores = feature.needs_score and feature.topic not in (Topic.DATA, Topic.MODEL)
-
-    def labelled(tables: list[ResultTable], markers: Sequence[Marker]) -> list[ResultTable]:
-        note = wording.if_picked(analysis, markers) if judges_scores else ""
-        return [
-            replace(table, title=table.title + ending, notes=[*table.notes, note])
-            for table in tables
-        ]
-
-    tables = labelled(result.tables(), analysis.markers)
-    for index in scores:
-        if of_score := result.score_tables(index):
-            tables += labelled(of_score, [analysis.markers[index]])
-    return tables + (labelled(result.details(), analysis.markers) if details else [])
+    note = wording.if_picked(analysis, markers) if judges_scores and tables else ""
+    return [
+        replace(
+            table,
+            title=table.title + ending,
+            notes=[*table.notes, note],
+            # Tables of different data are never joined.
+            key=table.key + ending if table.key else "",
+        )
+        for table in tables
+    ]

@@ -32,7 +32,7 @@ _PLAIN_BOOTSTRAP = (
     "the standard error on the logit scale for average precision, and percentiles otherwise (for "
     "heights of the ROC curve, widened to the binomial CI)"
 )
-AREAS_TAB = Tab("areas", "Areas")
+AREAS_TAB = Tab("areas", "Areas under the curve")
 
 
 def areas_table(columns: list[tuple[str, Cells]], *notes: str) -> ResultTable:

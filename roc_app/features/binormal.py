@@ -23,7 +23,7 @@ from roc_app.stats.cutoff import Cutoff
 DORFMAN = "Dorfman DD, Alf E. J Math Psychol 1969;6:487-96."
 METZ = "Metz CE, Herman BA, Shen JH. Stat Med 1998;17:1033-53."
 SMOOTH = Option[bool](
-    "smooth", Switch(), "a smooth binormal curve, for ratings", label="Smooth (binormal)"
+    "smooth", Switch(), "a smooth binormal curve, for ratings", label="Smooth curve (binormal)"
 )
 _GROUPING = (
     f"A score with more than {binormal.MOST_RATINGS} values had its runs of one class as "

@@ -22,7 +22,7 @@ from roc_app.core.charts.description import (
 )
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
 from roc_app.core.charts.score_axis import ScoreAxis
-from roc_app.core.feature import Cite, Data, Feature, Result, Tab, as_data
+from roc_app.core.feature import Cite, Data, Feature, Part, Result, Tab, as_data
 from roc_app.core.marker import Marker
 from roc_app.core.tables import Cells, Number, ResultTable
 from roc_app.data.words import in_a_row
@@ -35,7 +35,7 @@ WITHOUT_COMPETING = (
     "Calibration is not available with event-free controls: those with a competing event are "
     "left out, so the observed proportion is no longer the risk of the event."
 )
-CALIBRATION_TAB = Tab("calibration", "Calibration")
+CALIBRATION_TAB = Tab("calibration", "Calibration", Part.RISKS)
 # The histogram under the plot, in shares of the plot's height.
 STRIP, STRIP_MIDDLE, TALLEST_BAR = 0.2, 0.11, 0.085
 

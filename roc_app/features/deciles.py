@@ -1,7 +1,7 @@
 """The table of deciles, or of any other number of bins, and the Gini coefficient."""
 
 from roc_app.core import formats, wording
-from roc_app.core.feature import Cite, Data, Feature, Result, Tab, as_data
+from roc_app.core.feature import Cite, Data, Feature, Part, Result, Tab, as_data
 from roc_app.core.kinds import Switch, WholeBetween
 from roc_app.core.marker import Marker
 from roc_app.core.options import Option
@@ -22,7 +22,7 @@ BINS: Option[int | None] = Option(
     "bins",
     WholeBetween(low=2, high=100, start=20),
     "that table with this many bins",
-    label="Another number of bins",
+    label="Another number of bins than ten:",
     then=lambda spec: spec.with_option(DECILES, True),
 )
 GINI = Option[bool]("gini", Switch(), "the Gini coefficient, which is 2 AUC - 1")
@@ -128,5 +128,7 @@ class Gini(Result):
         return [f"The Gini coefficient (2 AUC − 1) was {gini}."]
 
 
-FEATURE = Feature(Deciles, options=(DECILES, BINS), tab=Tab("deciles", "Deciles", announces=True))
+FEATURE = Feature(
+    Deciles, options=(DECILES, BINS), tab=Tab("deciles", "Deciles", Part.RISKS, announces=True)
+)
 GINI_FEATURE = Feature(Gini, options=(GINI,), tab=AREAS_TAB)

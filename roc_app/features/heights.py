@@ -16,13 +16,13 @@ AT_SPECIFICITY = Option[float | None](
     "at_specificity",
     Share(checker=check_target),
     lambda terms: f"{terms.sensitivity} at this {terms.specificity}",
-    label=lambda terms: f"{terms.sensitivity.short.capital} at {terms.specificity.short}",
+    label=lambda terms: f"{terms.sensitivity.capital} at {terms.specificity.with_article} of",
 )
 AT_SENSITIVITY = Option[float | None](
     "at_sensitivity",
     Share(checker=check_target),
     lambda terms: f"{terms.specificity} at this {terms.sensitivity}",
-    label=lambda terms: f"{terms.specificity.short.capital} at {terms.sensitivity.short}",
+    label=lambda terms: f"{terms.specificity.capital} at {terms.sensitivity.with_article} of",
 )
 _OTHER_AXIS = {"specificity": "sensitivity", "sensitivity": "specificity"}
 

@@ -2,7 +2,7 @@
 
 from roc_app.core import wording
 from roc_app.core.analysis import Analysis
-from roc_app.core.feature import Cite, Data, Feature, Result, Samples, Tab, Topic, as_data
+from roc_app.core.feature import Cite, Data, Feature, Part, Result, Samples, Tab, Topic, as_data
 from roc_app.core.formats import elide
 from roc_app.core.marker import OTHER_MODEL_LACKS
 from roc_app.core.model_spec import ModelSpec
@@ -15,7 +15,7 @@ from roc_app.features.coefficients import Coefficients
 from roc_app.features.model_methods import fit_sentences, shared_sentences
 from roc_app.stats.estimate import Estimate
 
-MODELS_TAB = Tab("model", "Model", announces=True)
+MODELS_TAB = Tab("model", "Model", Part.MODELS, announces=True)
 # Characters of a list of predictors that fit a column.
 WIDEST_LIST = 34
 

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from roc_app.core import formats
-from roc_app.core.feature import Data, Feature, Result, Tab
+from roc_app.core.feature import Data, Feature, Part, Result, Tab
 from roc_app.core.kinds import Switch
 from roc_app.core.marker import Marker
 from roc_app.core.options import Option
@@ -80,7 +80,7 @@ def _midpoint(marker: Marker, cutoff: Cutoff) -> float | None:
 FEATURE = Feature(
     OtherTools,
     options=(OTHER_TOOLS,),
-    tab=Tab("tools", "Other tools"),
+    tab=Tab("tools", "Other tools", Part.REPORTING),
     request=OTHER_TOOLS,
     always_in_json=True,
 )

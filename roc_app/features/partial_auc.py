@@ -27,14 +27,14 @@ OVER_SPECIFICITY = Option[tuple[float, float] | None](
     "partial_specificity",
     ShareRange(),
     lambda terms: f"partial AUC over this range of {terms.specificity}",
-    label=lambda terms: f"Partial, {terms.specificity.short}",
+    label=lambda terms: f"Partial AUC, for {terms.specificity} from",
     excludes=("partial_sensitivity",),
 )
 OVER_SENSITIVITY = Option[tuple[float, float] | None](
     "partial_sensitivity",
     ShareRange(),
     lambda terms: f"partial AUC over this range of {terms.sensitivity}",
-    label=lambda terms: f"Partial, {terms.sensitivity.short}",
+    label=lambda terms: f"Partial AUC, for {terms.sensitivity} from",
     excludes=("partial_specificity",),
 )
 

@@ -7,6 +7,7 @@ from roc_app.core.steps.reshaping import REGROUPING, Append
 from roc_app.core.tables import Cell, ResultTable, count
 from roc_app.data.table import Applied, Table
 from roc_app.data.words import ROW, Noun
+from roc_app.features.rows import DATA_TAB
 
 
 class Preparation(Result):
@@ -109,4 +110,4 @@ def _as_data(step: Applied) -> Data:
     }
 
 
-FEATURE = Feature(Preparation, topic=Topic.DATA)
+FEATURE = Feature(Preparation, tab=DATA_TAB, topic=Topic.DATA)

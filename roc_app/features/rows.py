@@ -2,7 +2,7 @@
 
 from roc_app import __version__
 from roc_app.core import wording
-from roc_app.core.feature import Cite, Feature, Result, Samples, Topic
+from roc_app.core.feature import Cite, Feature, Part, Result, Samples, Tab, Topic
 from roc_app.core.models import numeric_columns
 from roc_app.core.tables import Cell, ResultTable, count
 from roc_app.data.cells.meanings import STAND_INS, Meaning
@@ -84,4 +84,5 @@ def _has_limits(column: ScoreColumn) -> bool:
     return not column.scale.words and bool(column.scale.labels.keys() - placed)
 
 
-FEATURE = Feature(Rows, topic=Topic.DATA, samples=Samples.BOTH)
+DATA_TAB = Tab("data used", "Data used", Part.REPORTING)
+FEATURE = Feature(Rows, tab=DATA_TAB, topic=Topic.DATA, samples=Samples.BOTH)

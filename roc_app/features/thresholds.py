@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from roc_app.core import formats, wording
-from roc_app.core.feature import Cite, Data, Feature, Tab, as_data
+from roc_app.core.feature import Cite, Data, Feature, Part, Tab, as_data
 from roc_app.core.formats import short_percent
 from roc_app.core.kinds import Thresholds
 from roc_app.core.marker import Marker
@@ -23,7 +23,7 @@ THRESHOLDS = Option[tuple[float, ...] | None](
     "net_benefit",
     Thresholds(),
     "net benefit at these threshold risks, such as 0.05,0.1,0.2",
-    label="Threshold risks",
+    label="Net benefit at threshold risks of",
 )
 NO_RISK = (
     "Net benefit needs a predicted risk, and no score is one. Mark a score as a risk in percent, "
@@ -188,5 +188,5 @@ def _cells(marker: Marker, result: AtThreshold) -> Cells:
 FEATURE = Feature(
     AtThresholds,
     options=(THRESHOLDS,),
-    tab=Tab("net benefit", "Net benefit", announces=True, when_empty=NO_RISK),
+    tab=Tab("net benefit", "Net benefit", Part.RISKS, announces=True, when_empty=NO_RISK),
 )

@@ -7,7 +7,7 @@ from roc_app.core.analysis import Analysis
 from roc_app.core.charts.curves import common_cutoff_marks, roc_chart
 from roc_app.core.charts.description import Chart, Plotted, SeriesDash
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
-from roc_app.core.feature import Cite, Feature, Result, RowLabels, Samples, Tab, Topic
+from roc_app.core.feature import Cite, Feature, Part, Result, RowLabels, Samples, Tab, Topic
 from roc_app.core.findings import Findings
 from roc_app.core.formats import left_to_right
 from roc_app.core.holdout import drawn_rows
@@ -173,7 +173,7 @@ def _left_out_noun(analysis: Analysis) -> Noun:
 
 FEATURE = Feature(
     Validation,
-    tab=Tab("validation", "Validation", announces=True),
+    tab=Tab("validation", "Validation", Part.MODELS, announces=True),
     charts=(CHART,),
     chart_tabs=(ChartTab("Validation", (CHART,), announces=True),),
     topic=Topic.VALIDATION,

@@ -53,6 +53,10 @@ class LazyTabs(QTabWidget):
             if page.key == key and self.isTabVisible(index):
                 self.setCurrentIndex(index)
 
+    def add_tool(self, tool: QWidget) -> None:
+        """It stands beside the tabs, whichever is open."""
+        self._corner.addWidget(tool)
+
     def _to_first(self) -> None:
         self.setCurrentIndex(0)
 
@@ -68,7 +72,7 @@ class LazyTabs(QTabWidget):
             self.built[page.key] = page.build(self.state)
             layout.addWidget(self.built[page.key])
             if tools := getattr(self.built[page.key], "tools", None):
-                self._corner.addWidget(tools)
+                self._corner.insertWidget(0, tools)
         for key, built in self.built.items():
             if tools := getattr(built, "tools", None):
                 tools.setVisible(key == page.key)

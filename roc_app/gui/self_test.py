@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTableView
 
 from roc_app.bundled import bundled
 from roc_app.calculators import outputs
@@ -16,6 +16,7 @@ from roc_app.core.charts.description import Role, Series
 from roc_app.core.examples import EXAMPLES
 from roc_app.core.model_spec import MODEL, ModelSpec
 from roc_app.core.spec import Score, Spec
+from roc_app.features.areas import AREAS_TAB
 from roc_app.features.subgroups import GROUP
 from roc_app.gui import theme
 from roc_app.gui.app import start
@@ -127,6 +128,9 @@ def _checks(window: Window, folder: Path) -> Iterator[tuple[str, bool]]:
                     f"draw {page.title}",
                     any(image.pixelColor(*at).name() == colour for at in pixels),
                 )
+    window.state.selection.show_requested.emit(AREAS_TAB.key)
+    _settle(window)
+    yield "show the results", bool(window.workspace.results_page.findChildren(QTableView))
     yield from _calculator_checks(window, folder)
     manual = Help(window)
     yield "show the manual", len(manual.page.toPlainText()) > 1000

@@ -71,6 +71,13 @@ QToolBar QToolButton {{ padding: 2px 0; }}
 #segment:checked {{ background: {tint}; color: {accent}; border-color: {accent}; }}
 #tools {{ background: {window}; border-bottom: 1px solid {line}; }}
 #side {{ background: {window}; border-left: 1px solid {line}; }}
+#contents {{ background: {paper}; border: 0; border-left: 1px solid {line}; padding: 20px 0 0 8px;
+    outline: 0; }}
+#contents::item {{ padding: 4px 8px; border: 1px solid transparent; border-radius: {radius}; }}
+#contents::item:hover:enabled {{ background: {hover}; }}
+#contents::item:selected {{ background: {tint}; color: {accent}; }}
+#contents::item:focus {{ border-color: {accent}; }}
+#printed {{ border: 0; border-radius: 0; background: transparent; }}
 #data {{ gridline-color: {left_out}; }}
 #data::item {{ padding: 0 5px; }}
 #data::item:selected {{ background: {accent}; color: {paper}; }}

@@ -10,6 +10,7 @@ from roc_app.gui.canvas.pages import CHART_PAGES, ChartPage
 from roc_app.gui.lazy_tabs import LazyTabs
 from roc_app.gui.panels.data_panel import DataPanel
 from roc_app.gui.panels.inspector import Inspector
+from roc_app.gui.results.outline import Outline, ResultsLink
 from roc_app.gui.saving import Saving
 from roc_app.gui.state.pages import MainPage
 from roc_app.gui.tables.pages import TABLE_PAGES
@@ -17,6 +18,7 @@ from roc_app.gui.widgets import scrolled
 
 if TYPE_CHECKING:
     from roc_app.gui.data_page.page import DataPage
+    from roc_app.gui.results.page import ResultsPage
 
 
 class Workspace(QSplitter):
@@ -28,6 +30,9 @@ class Workspace(QSplitter):
         self.inspector = Inspector(state)
         self.charts = LazyTabs(state, "Charts", CHART_PAGES)
         self.tables = LazyTabs(state, "Tables", TABLE_PAGES)
+        self.outline = Outline(state, self)
+        self.results_link = ResultsLink(self.outline)
+        self.tables.add_tool(self.results_link)
         self.charts.currentChanged.connect(self._on_chart_page)
         self._digit = self.fontMetrics().horizontalAdvance("0")
         self.results = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
@@ -43,6 +48,7 @@ class Workspace(QSplitter):
         self.setSizes([35 * self._digit, 2000])
         state.pages.changed.connect(self.refresh)
         state.pages.split_requested.connect(self._offer_split)
+        state.selection.show_requested.connect(self._show_section)
 
     @property
     def splitters(self) -> dict[str, QSplitter]:
@@ -53,10 +59,14 @@ class Workspace(QSplitter):
     def data_page(self) -> "DataPage":
         return cast("DataPage", self.page(MainPage.DATA))
 
+    @property
+    def results_page(self) -> "ResultsPage":
+        return cast("ResultsPage", self.page(MainPage.RESULTS))
+
     def page(self, page: MainPage) -> QWidget:
         """Built on first use."""
         if page not in self._built:
-            self._built[page] = _BUILDERS[page](self.saving)
+            self._built[page] = _BUILDERS[page](self)
             self._stack.addWidget(self._built[page])
         return self._built[page]
 
@@ -85,27 +95,39 @@ class Workspace(QSplitter):
     def _offer_split(self, column: str, role: str) -> None:
         self.data_page.steps.offer_split(column, role)
 
+    def _show_section(self, key: str) -> None:
+        if key in self.outline.titles:
+            self.results_page.go_to(key)
+            self.state.pages.choose(MainPage.RESULTS)
+
     def _on_chart_page(self) -> None:
         page = self.charts.built[self.charts.key]
         assert isinstance(page, ChartPage)
         self.state.selection.charts_on_screen = page.keys
-        self.tables.open(self.charts.key)
+        self.outline.follow_chart(self.charts.key)
 
 
-def _data_page(saving: Saving) -> QWidget:
+def _data_page(space: Workspace) -> QWidget:
     # Imported here, so that a tidy file's curves do not wait for it.
     from roc_app.gui.data_page.page import DataPage
 
-    return DataPage(saving.state)
+    return DataPage(space.state)
 
 
-def _figure_page(saving: Saving) -> QWidget:
+def _results_page(space: Workspace) -> QWidget:
+    from roc_app.gui.results.page import ResultsPage
+
+    return ResultsPage(space.state, space.outline)
+
+
+def _figure_page(space: Workspace) -> QWidget:
     from roc_app.gui.figure_page.page import FigurePage
 
-    return FigurePage(saving)
+    return FigurePage(space.saving)
 
 
-_BUILDERS: dict[MainPage, Callable[[Saving], QWidget]] = {
+_BUILDERS: dict[MainPage, Callable[[Workspace], QWidget]] = {
     MainPage.DATA: _data_page,
+    MainPage.RESULTS: _results_page,
     MainPage.FIGURE: _figure_page,
 }

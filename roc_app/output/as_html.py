@@ -1,4 +1,4 @@
-"""A table of results as HTML, for the window and for notebooks."""
+"""A table of results as HTML, for notebooks."""
 
 import html
 
@@ -6,16 +6,15 @@ from roc_app.core.tables import ResultTable
 from roc_app.output.page_style import cell_text
 
 
-def as_html(table: ResultTable, muted: str = "gray", line: str = "lightgray") -> str:
-    """`muted` is the colour of headings and notes, and `line` that of the rules."""
-    style = f"padding: 2px 14px 2px 0; text-align: left; border-bottom: 1px solid {line};"
-    rows = [_row(table.headings, f"{style} color: {muted};")]
+def as_html(table: ResultTable) -> str:
+    style = "padding: 2px 14px 2px 0; text-align: left; border-bottom: 1px solid lightgray;"
+    rows = [_row(table.headings, f"{style} color: gray;")]
     rows += [_row(texts, style) for texts in table.texts]
     notes = html.escape(" ".join(table.notes))
     return (
         f'<p style="margin: 0"><b>{html.escape(table.title)}</b></p>'
         f'<table cellspacing="0" style="border-collapse: collapse">{"".join(rows)}</table>'
-        f'<p style="margin: 3px 0 10px 0; color: {muted}">{notes}</p>'
+        f'<p style="margin: 3px 0 10px 0; color: gray">{notes}</p>'
     )
 
 

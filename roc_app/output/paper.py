@@ -24,6 +24,11 @@ class Paper:
     def references(self) -> list[str]:
         return [f"{number}. {reference}" for number, reference in enumerate(self._cited, 1)]
 
+    @property
+    def text(self) -> str:
+        parts = ["Methods", *self.methods, "Results", *self.results, "References"]
+        return "\n\n".join([*parts, "\n".join(self.references)])
+
     def _methods_on(self, topic: Topic) -> str:
         results = self._findings.results_once()
         on_topic = (result for feature, result in results if feature.topic is topic)
@@ -31,9 +36,7 @@ class Paper:
 
 
 def text_for_a_paper(findings: Findings) -> str:
-    paper = Paper(findings)
-    parts = ["Methods", *paper.methods, "Results", *paper.results, "References"]
-    return "\n\n".join([*parts, "\n".join(paper.references)])
+    return Paper(findings).text
 
 
 def _results(findings: Findings) -> list[str]:

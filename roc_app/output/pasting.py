@@ -1,12 +1,22 @@
-"""Printed results, as a spreadsheet with the user's decimal mark needs them."""
+"""Printed results, as a spreadsheet or a word processor pastes them, in the user's decimal mark."""
 
+import html
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 from roc_app.core.tables import Cell, ResultTable
 from roc_app.data.cells.measurements import with_decimal_mark
+from roc_app.output.page_style import clean
+from roc_app.output.plain_text import tab_separated
 
 _NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?(?:e[−+-]\d+)?"
+_LONE_NUMBER = re.compile(
+    r"(?P<digits>[+-]?\d+(?:\.(?P<decimals>\d+))?)(?P<exponent>e[+-]?\d+)?(?P<percent>%)?"
+)
+_RULE = "1px solid black"
+_RULE_UNDER = f"border-bottom: {_RULE};"
+Rows = Sequence[Sequence[Cell]]
 
 
 def pasted_numbers(text: str, decimal_mark: str) -> str:
@@ -23,11 +33,58 @@ def pasted_cell(cell: Cell, decimal_mark: str) -> str:
     return cell if isinstance(cell, str) else pasted_numbers(str(cell), decimal_mark)
 
 
-def pasted_tables(tables: Iterable[ResultTable], decimal_mark: str) -> list[list[str]]:
-    lines: list[list[str]] = []
-    for table in tables:
-        lines += [[table.title], table.headings]
-        lines += [[pasted_cell(cell, decimal_mark) for cell in row] for row in table.rows]
-        lines += [[note] for note in table.notes]
-        lines.append([])
-    return lines
+def pasted_text(rows: Rows, decimal_mark: str) -> str:
+    return tab_separated([pasted_cell(cell, decimal_mark) for cell in row] for row in rows)
+
+
+def table_as_text(table: ResultTable, decimal_mark: str) -> str:
+    notes = [[note] for note in table.notes]
+    return pasted_text([[table.title], table.headings, *table.rows, *notes], decimal_mark)
+
+
+def table_as_html(table: ResultTable, decimal_mark: str) -> str:
+    """Title and notes are cells too, since a spreadsheet would interpret a paragraph."""
+    across = f' colspan="{len(table.headings)}"'
+    lines = [_row([table.title], decimal_mark, "font-weight: bold;", across)]
+    lines.append(_row(table.headings, decimal_mark, f"border-top: {_RULE}; {_RULE_UNDER}"))
+    for number, cells in enumerate(table.rows, 1):
+        lines.append(_row(cells, decimal_mark, _RULE_UNDER if number == len(table.rows) else ""))
+    lines += [_row([note], decimal_mark, "font-size: 9pt;", across) for note in table.notes]
+    return _document(lines)
+
+
+def pasted_html(rows: Rows, decimal_mark: str) -> str:
+    return _document(_row(cells, decimal_mark) for cells in rows)
+
+
+def _document(rows: Iterable[str]) -> str:
+    return (
+        '<html><head><meta http-equiv="Content-Type" content="text/html; charset=utf-8"></head>'
+        '<body><table cellspacing="0" cellpadding="3" style="border-collapse: collapse">'
+        f"{''.join(rows)}</table></body></html>"
+    )
+
+
+def _row(cells: Sequence[Cell], decimal_mark: str, style: str = "", attributes: str = "") -> str:
+    return f"<tr>{''.join(_cell(cell, decimal_mark, style, attributes) for cell in cells)}</tr>"
+
+
+def _cell(cell: Cell, decimal_mark: str, style: str, attributes: str) -> str:
+    """It says whether it is a number or text: to LibreOffice by sdnum, and to Excel by style."""
+    lone = None if isinstance(cell, str) else _LONE_NUMBER.fullmatch(pasted_cell(cell, "."))
+    if lone is None:
+        attributes += ' sdnum="1033;0;@"'
+        style += r" mso-number-format: '\@';"
+    else:
+        value = Decimal(lone["digits"] + (lone["exponent"] or ""))
+        pattern = "0." + "0" * len(lone["decimals"]) if lone["decimals"] else "0"
+        if lone["exponent"]:
+            pattern += "E+00"
+        if lone["percent"]:
+            value /= 100
+            pattern += "%"
+        attributes += f' sdval="{value}" sdnum="1033;1033;{pattern}"'
+        style += f" mso-number-format: '{pattern}';"
+    lines = (html.escape(clean(line)) for line in pasted_cell(cell, decimal_mark).split("\n"))
+    text = '<br style="mso-data-placement: same-cell">'.join(lines)
+    return f'<td align="left"{attributes} style="{style.strip()}">{text}</td>'

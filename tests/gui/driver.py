@@ -118,7 +118,12 @@ class Driver:
         QTest.keyClick(widget, key, modifier)
         self.settle()
 
+    def show_page(self, page):
+        self.state.pages.choose(page)
+        self.settle()
+
     def tab(self, tabs, key):
+        self.state.pages.choose(MainPage.CURVES)
         index = [page.key for page in tabs.pages].index(key)
         assert tabs.isTabVisible(index), key
         tabs.setCurrentIndex(index)
@@ -126,7 +131,21 @@ class Driver:
         return tabs.built[key]
 
     def table(self, key):
-        return self.tab(self.space.tables, key)
+        """A tab under the charts, or else a section of the Results page."""
+        if key in [page.key for page in self.space.tables.pages]:
+            return self.tab(self.space.tables, key)
+        self.show_page(MainPage.RESULTS)
+        page = self.space.results_page
+        self.click_cell(page.contents, page.contents.row(page.contents.item_of(key)))
+        return page.sections[key]
+
+    def printed(self, key):
+        """The words and numbers in the tables of a section of the Results page."""
+        lines, before = [], self.state.pages.current
+        for table in self.table(key).tables:
+            lines += [table.title, *map(" | ".join, [table.headings, *table.texts]), *table.notes]
+        self.show_page(before)
+        return "\n".join(lines)
 
     def plot(self, key, page="roc"):
         return self.tab(self.space.charts, page).views[key].plot

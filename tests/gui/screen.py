@@ -1,7 +1,6 @@
 """Reads the window as a user does, through Qt's own widget types and accessible names."""
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QTextTable
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
@@ -9,10 +8,11 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QTableView,
     QTabWidget,
-    QTextEdit,
     QWidget,
 )
 
+from roc_app.gui.results.options import OptionBar
+from roc_app.gui.state.pages import MainPage
 from tests.outputs import cases
 from tests.outputs.reading import Table
 
@@ -26,6 +26,7 @@ def open_case(app, name, folder):
 
 def each_tab(app, name):
     """Opens in turn each tab on show under this accessible name, and gives its title and page."""
+    app.state.pages.choose(MainPage.CURVES)
     (tabs,) = [t for t in app.window.findChildren(QTabWidget) if t.accessibleName() == name]
     for index in range(tabs.count()):
         if tabs.isTabVisible(index):
@@ -35,23 +36,42 @@ def each_tab(app, name):
 
 
 def read_window(app):
-    """The inspector and each tab of tables by its title, as paragraphs and tables."""
+    """The inspector, each tab of tables and each section of results, by its title."""
     app.press("More measures")
     parts = {"Inspector": read_lines(app.inspector)}
     for title, page in each_tab(app, "Tables"):
         blocks = parts[title] = read_lines(page)
         for view in page.findChildren(QTableView):
             blocks.append(_read_view(view))
-        for editor in page.findChildren(QTextEdit):
-            blocks += _read_document(editor.document())
+    for key, title in app.space.outline.titles.items():
+        parts[title] = read_section(app.table(key))
+    app.show_page(MainPage.CURVES)
     return parts
 
 
-def read_lines(panel):
+def read_section(section):
+    """Paragraphs and tables. A table that is split to fit the page is read once, and whole."""
+    blocks, models = [], []
+    for part in list(section.leaves())[1:]:
+        if isinstance(part, QLabel):
+            blocks.append(part.text())
+        elif isinstance(part, OptionBar):
+            for control in part.controls.values():
+                blocks += read_lines(control, only_enabled=True)
+        elif not isinstance(part, QTableView):
+            blocks += [line.removesuffix(" | Copy") for line in read_lines(part)]
+        elif part.model() not in models:
+            models.append(part.model())
+            blocks.append(Table(_read_cells(part.model(), range(part.model().columnCount()))))
+    return blocks
+
+
+def read_lines(panel, *, only_enabled=False):
     """The texts on show, from top to bottom. Those side by side share a line."""
     places = []
     for widget in panel.findChildren(QWidget):
-        if widget.isVisible() and (text := _text_of(widget)):
+        is_read = widget.isVisible() and (widget.isEnabled() or not only_enabled)
+        if is_read and (text := _text_of(widget)):
             box = widget.rect().translated(widget.mapTo(panel, QPoint(0, 0)))
             places.append((box, text.replace("\u200b", "").strip()))
     lines = []
@@ -75,27 +95,11 @@ def _read_view(view):
     model = view.model()
     columns = [column for column in range(model.columnCount()) if not view.isColumnHidden(column)]
     headings = [model.headerData(column, Qt.Orientation.Horizontal) for column in columns]
-    rows = [
+    return Table([headings, *_read_cells(model, columns)])
+
+
+def _read_cells(model, columns):
+    return [
         [model.index(row, column).data() or "" for column in columns]
         for row in range(model.rowCount())
     ]
-    return Table([headings, *rows])
-
-
-def _read_document(document):
-    blocks, item = [], document.rootFrame().begin()
-    while not item.atEnd():
-        table = item.currentFrame()
-        if isinstance(table, QTextTable):
-            columns = range(table.columns())
-            rows = [[_cell_text(table.cellAt(r, c)) for c in columns] for r in range(table.rows())]
-            blocks.append(Table(rows))
-        else:
-            blocks.append(item.currentBlock().text())
-        item += 1
-    return blocks
-
-
-def _cell_text(cell):
-    text = cell.firstCursorPosition().block().text()
-    return text.replace("\xa0", " ").replace("\u2028", "\n")

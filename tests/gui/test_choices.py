@@ -15,7 +15,7 @@ ILL = DATA.PAD == "Yes"
 
 
 def sheet(app, key):
-    return app.table(key).page.toPlainText().replace("\u00a0", " ")
+    return app.printed(key)
 
 
 def test_each_answer_to_what_matters_most_is_the_cores(pad):
@@ -110,6 +110,7 @@ def test_areas_bands_and_comparisons(pad):
     for name in ("partial_sensitivity", "partial_specificity", "at_specificity"):
         pad.click(options.controls[name].tick)
     assert not options.controls["partial_sensitivity"].tick.isChecked()
+    pad.plot("roc")
     pad.act("Confidence bands")
     partial, height = core.partial_auc("specificity", 0.8).raw, core.sensitivity_at(0.9)
     assert f"{partial.value:.4f} ({partial.low:.4f} to {partial.high:.4f})" in sheet(pad, "areas")
@@ -128,12 +129,13 @@ def test_areas_bands_and_comparisons(pad):
         assert words in sheet(pad, "comparisons")
     pad.act("Intervals and resampling")
     pad.type(pad.dialog.findChildren(type(options.controls["margin"].box))[0], "90")
+    pad.plot("roc")
     assert "with 90% CI" in pad.texts()
 
 
 def test_subgroups_follow_the_cutoff(pad):
     pad.choose(pad.space.data.group, "sex")
-    assert (pad.space.charts.key, pad.space.tables.key) == ("subgroups", "subgroups")
+    assert (pad.space.charts.key, pad.space.outline.suggested) == ("subgroups", "subgroups")
     pad.type(pad.inspector.field, "0.1")
     assert f"{(DATA.risk[ILL & (DATA.sex == 'male')] >= 0.1).mean():.1%}" in sheet(pad, "subgroups")
 
@@ -192,4 +194,5 @@ def test_a_features_option_gets_a_control_that_undo_follows(pad):
     assert "Area under the hull" in sheet(pad, "areas")
     assert pad.plot("roc").chart.layers[-1].label.name == "Convex hull"
     pad.act("Undo")
+    pad.table("areas")
     assert (tick.isChecked(), "hull" in sheet(pad, "areas")) == (False, False)

@@ -8,9 +8,12 @@ def test_the_window_and_its_report_lead_with_the_overall_result(app, answer, tmp
     DATA.drop(columns=["site", "weight"]).to_csv(tmp_path / "lesions.csv", index=False)
     app.open(tmp_path / "lesions.csv")
     app.press("Each of the 4")
-    assert (app.space.charts.key, app.space.tables.key) == ("class-averages", "class-averages")
+    assert (app.space.charts.key, app.space.outline.tabs[1].key) == (
+        "class-averages",
+        "class-averages",
+    )
     assert app.texts(app.inspector).startswith("Telling apart 4 classes of diagnosis")
-    titles = [table.title for table in app.table("class-averages").page.tables]
+    titles = [table.title for table in app.table("class-averages").tables]
     assert titles[:2] == ["Overall result for diagnosis", "Confusion matrix"]
 
     report = answer(tmp_path / "report.docx")
@@ -20,7 +23,10 @@ def test_the_window_and_its_report_lead_with_the_overall_result(app, answer, tmp
     project = answer(tmp_path / "lesions.rocproj")
     app.act("Save project")
     app.open(project)
-    assert (app.space.charts.key, app.space.tables.key) == ("class-averages", "class-averages")
+    assert (app.space.charts.key, app.space.outline.tabs[1].key) == (
+        "class-averages",
+        "class-averages",
+    )
 
 
 def test_logits_get_their_matrix_once_the_user_says_that_they_share_a_scale(app, tmp_path):
@@ -30,7 +36,7 @@ def test_logits_get_their_matrix_once_the_user_says_that_they_share_a_scale(app,
     app.press("Each of the 4")
 
     def has_matrix():
-        return "Confusion matrix" in app.table("class-averages").page.labels()
+        return "Confusion matrix" in app.printed("class-averages").splitlines()
 
     assert not has_matrix()
     app.press("They share a scale")

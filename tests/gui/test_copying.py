@@ -6,7 +6,6 @@ import io
 import numpy as np
 import pytest
 from PySide6.QtCore import QLocale, Qt
-from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QApplication
 
 from roc_app.core.row_lists import RowList
@@ -63,29 +62,32 @@ def test_the_long_tables(study, mark):
 
 
 def test_result_tables_and_selections_in_them(study, mark):
-    areas, rows = copy_table(study, "areas")
+    def copy_first_table(key):
+        section = study.table(key)
+        block = (section.of_all.blocks + section.of_score.blocks)[0]
+        study.click(block.copy)
+        return block.grids[0], copied()
+
+    def copy_selection(grid):
+        study.key(grid, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+        return copied()
+
+    areas, rows = copy_first_table("areas")
     assert rows[1] == ["", "1.5"]
     assert ["Kolmogorov-Smirnov statistic", f"0{mark}500"] in rows
     assert ["Positive / negative", "1500 / 1500"] in rows
+    study.key(areas, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+    assert copy_selection(areas) == rows[1:-1]
+    study.click_cell(areas, [row[0] for row in rows[1:]].index("Kolmogorov-Smirnov statistic"), 1)
+    assert copy_selection(areas) == [[f"0{mark}500"]]
 
-    def copy_selection(page, cursor=None):
-        if cursor is None:
-            page.selectAll()
-        else:
-            page.setTextCursor(cursor)
-        study.key(page, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
-        return copied()
-
-    assert copy_selection(areas.page)[:-1] == rows[:-2]
-    assert copy_selection(areas.page, areas.page.document().find("0.750")) == [[f"0{mark}750"]]
-
-    subgroups, rows = copy_table(study, "subgroups")
+    subgroups, rows = copy_first_table("subgroups")
     assert [row[:2] for row in rows[2:4]] == [["0.125", "750 / 750"], ["2.5", "750 / 750"]]
     assert rows[2][2].startswith(f"1{mark}000")
-    table = subgroups.page.document().rootFrame().childFrames()[0]
-    cursor = table.cellAt(1, 0).firstCursorPosition()
-    cursor.setPosition(table.cellAt(2, 2).lastPosition(), QTextCursor.MoveMode.KeepAnchor)
-    assert copy_selection(subgroups.page, cursor) == [row[:3] for row in rows[2:4]]
+    study.click_cell(subgroups, 1, 0)
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Right, Qt.Key.Key_Right):
+        study.key(subgroups, key, Qt.KeyboardModifier.ShiftModifier)
+    assert copy_selection(subgroups) == [row[:3] for row in rows[2:4]]
 
 
 @pytest.mark.parametrize(

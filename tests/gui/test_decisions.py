@@ -71,7 +71,7 @@ def test_deciles_and_thresholds_come_on_request(loans):
     view = loans.table("deciles")
     loans.click(view.options.controls["bins"].tick)
     loans.type(view.options.controls["bins"].box, "4")
-    assert [row[0] for row in view.page.tables[0].texts] == ["1", "2", "3", "4"]
+    assert [row[0] for row in view.tables[0].texts] == ["1", "2", "3", "4"]
     loans.act("Net benefit at thresholds")
     view = loans.table("net benefit")
     field = view.options.controls["net_benefit"].field
@@ -79,7 +79,7 @@ def test_deciles_and_thresholds_come_on_request(loans):
     assert "under 100%" in loans.texts(view)
     loans.type(field, "25%")
     benefit = np.where(BAD, 1, -1 / 3) @ (RISK >= 0.25) / 600
-    of_each, differences = (table.texts for table in view.page.tables)
+    of_each, differences = (table.texts for table in view.tables)
     assert of_each[0][1].startswith(f"{benefit:.4f} (")
     assert differences[0][:2] == ["risk − old at 25%", "600"]
 

@@ -9,12 +9,13 @@ from tests.gui.steps import Steps
 from tests.support import write
 
 
-def test_a_ticked_option_scrolls_to_its_result(pad):
+def test_a_ticked_option_has_its_result_in_sight(pad):
     areas = pad.table("areas")
     pad.click(areas.options.controls["at_specificity"].tick)
-    found = areas.page.document().find("Sensitivity at")
-    assert not found.isNull()
-    assert areas.page.viewport().rect().contains(areas.page.cursorRect(found))
+    (grid,) = areas.of_all.blocks[0].grids
+    last = grid.model().index(grid.model().rowCount() - 1, 0)
+    assert last.data().startswith("Sensitivity at")
+    assert grid.viewport().visibleRegion().contains(grid.visualRect(last))
 
 
 def test_an_option_s_tip_keeps_its_capitals(pad):

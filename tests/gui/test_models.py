@@ -32,15 +32,13 @@ def test_the_added_value_of_a_marker(pad):
     pad.click_cell(predictors, list(predictors.items).index("egfr"), FORM)
     pad.pick_from_menu("log")
     pad.press("Fit the model", pad.dialog)
-    page = pad.table("model").page
-    assert page.verticalScrollBar().value() > 0
-    pad.press("Risk categories")
-    pad.press("Threshold risks")
+    pad.press("Reclassify by risk categories")
+    pad.press("Net benefit at threshold risks")
 
     models = {"clinical": ["age", "smoking"], "clinical + egfr": ["age", "smoking", "egfr"]}
     expected = roc_app.analyze(PAD, outcome="PAD", model=models, log="egfr", resampling="never")
     (gain,) = expected.to_dict()["model_comparisons"]
-    assert pad.space.tables.tabText(pad.space.tables.currentIndex()) == "Models"
+    assert pad.table("model").heading.text() == "Models"
     text = sheet(pad, "model")
     for words in (
         f"{gain['chi_square']:.2f}",
@@ -49,7 +47,7 @@ def test_the_added_value_of_a_marker(pad):
         "Coefficients of clinical + egfr",
     ):
         assert words in text
-    pad.choose(pad.table("model").chooser, "clinical")
+    pad.choose(pad.table("model").chooser.choice, "clinical")
     assert "Coefficients of clinical\n" in sheet(pad, "model")
     command = " ".join(as_arguments(pad.state.project))
     assert (
@@ -61,20 +59,21 @@ def test_the_added_value_of_a_marker(pad):
 def test_a_model_is_renamed_with_its_cutoff_and_removed(pad):
     clinical_model(pad)
     pad.choose(pad.inspector.chooser.wish, "sensitivity")
-    pad.press("Add another model")
+    pad.press("Add another model", pad.table("model"))
     tick(pad, "egfr")
     pad.type(pad.dialog.name, "Clinical")
     assert "Two models are named" in pad.texts(pad.dialog)
     pad.type(pad.dialog.name, "kidney")
 
-    pad.choose(pad.table("model").chooser, "clinical")
+    pad.choose(pad.table("model").chooser.choice, "clinical")
     before = pad.cutoff.value
     pad.press("Change or rename")
     pad.type(pad.dialog.name, "history")
     assert [score.column for score in pad.state.spec.scores][-2:] == ["history", "kidney"]
+    pad.plot("roc")
     assert (pad.inspector.score.value, pad.cutoff.value) == ("history", before)
 
-    pad.press("Change or rename")
+    pad.press("Change or rename", pad.table("model"))
     pad.press("Remove the model", pad.dialog)
     assert pad.state.spec.models == (ModelSpec("kidney", ("egfr",)),)
     assert "Added value" not in sheet(pad, "model")

@@ -2,7 +2,6 @@
 
 import pandas as pd
 import pytest
-from PySide6.QtWidgets import QTextEdit
 
 from roc_app.core.examples import EXAMPLES
 from roc_app.core.spec import Score, Spec
@@ -20,7 +19,7 @@ def test_a_file_of_readings_is_offered_as_a_reader_study_and_its_cutoff_moves(ap
     assert app.state.spec.design == EXAMPLE.spec.design
     page = app.table("readers")
     app.press("Choose the cutoff’s modality", page)
-    app.choose(page.findChild(Choice), "Unaided")
+    app.choose(page.options.findChild(Choice), "Unaided")
     frame = pd.read_csv(EXAMPLE.path).query("reading == 'Unaided'")
     flagged = (frame.rating >= 6).groupby(frame.cancer).mean()
     app.click_plot(app.plot("roc"), flagged["No"], flagged["Yes"])
@@ -35,10 +34,10 @@ def test_readers_in_columns_make_calls_at_the_rating_that_is_typed(app, tmp_path
     spec = Spec(outcome="truth", scores=(Score("ai"),)).with_option(READER_SCORE, tuple(READERS))
     app.open(tmp_path / "wide.csv", spec)
     page = app.table("against readers")
-    app.press("Readers call positive at", page)
+    app.press("A reader calls a case positive", page)
     app.type(page.findChild(Number), "2")
     assert app.state.spec.get(READER_CUTOFF) == 2
-    assert "ai at the same specificity" in page.findChild(QTextEdit).toPlainText()
+    assert "ai at the same specificity" in app.printed("against readers")
 
 
 def test_a_reader_study_has_a_corrected_cutoff_and_no_band(app):

@@ -54,12 +54,9 @@ def test_typed_cutoffs_are_locked_with_a_random_hold_out(by_sex):
     assert by_sex.state.spec.validation == RandomHoldout(0.3, 7)
     by_sex.click_plot(by_sex.plot("subgroups", "subgroups"), 0.5, 0.9)
     assert by_sex.state.spec.scores[0].group_cutoffs == typed
-    for side in ("validation", "development"):
-        by_sex.press(f"{side.capitalize()} data", by_sex.inspector)
-        for tab in ("subgroups", "gaps", "subgroup-calibration"):
-            titles = [table.title for table in by_sex.table(tab).page.tables]
-            assert titles
-            assert all(title.endswith(f"in the {side} data") for title in titles)
+    for tab in ("subgroups", "gaps", "subgroup-calibration"):
+        endings = {table.title.rpartition(", ")[2] for table in by_sex.table(tab).tables}
+        assert endings == {"in the validation data", "in the development data"}
 
 
 def test_the_validation_chart_names_one_score_of_several(pad):

@@ -24,9 +24,9 @@ def test_they_follow_a_drag(app, monkeypatch, most_at_once):
     row = plot.chart.table.rows[0]
     assert row.name == f"≥ {app.cutoff.value:g}"
     assert row.cells == tuple(str((flagged.years >= time).sum()) for time, _ in plot.chart.x.ticks)
-    assert "No log-rank test is given" in app.table("survival").page.toPlainText()
+    assert "No log-rank test is given" in app.printed("survival")
     app.drag(plot, (3, 0.5), (3.5, 0.5), (4, 0.5))
-    assert "Uno’s C up to 4 years" in app.table("areas").page.toPlainText()
+    assert "Uno’s C up to 4 years" in app.printed("areas")
 
 
 def test_the_numbers_are_centred_under_the_ticks(app):

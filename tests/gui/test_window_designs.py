@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QComboBox, QTextEdit
+from PySide6.QtWidgets import QComboBox
 
 from roc_app.stats.resampling import NO_RESAMPLES
 from tests.gui.screen import each_tab, read_window
@@ -50,8 +50,7 @@ def test_the_window_under_a_design(app, study):
 
     app.choose(app.inspector.score, "low")
     assert (NO_RESAMPLES in app.texts(app.inspector)) != study.resamples
-    zones = next(page for title, page in each_tab(app, "Tables") if title == "Zones")
-    assert zones.findChild(QTextEdit).toPlainText() == "This score has no zones."
+    assert app.texts(app.table("zones")).endswith("This score has no zones.")
 
     app.act("Intervals and resampling")
     choices = app.dialog.findChildren(QComboBox)

@@ -233,7 +233,7 @@ PHRASES = [
     r"By \w+, the AUC was {groups.0.auc} for \w+, {groups.1.auc} for \w+ and {groups.2.auc}",
     r"for {number_ranked} markers",
     r"and {number_of_further_scores} more as a test",
-    r"(lies above −|margin was |margin \| ){margin}",
+    r"(lies above −|margin was |margin of \| ){margin}",
     # Three or more classes
     r"{multiclass.count} classes",
     r"(were judged in |the rest \(){people} people",
@@ -274,9 +274,9 @@ PHRASES = [
     r"^Rule in . {zone_edges.0}, rule out . {zone_edges.1}",
     r"^(Specificity at least|A miss =) \| {rule_number}",
     r"^At another prevalence \| {settings.prevalence}",
-    r"Partial, \w+\. \| {partial_range.low} \| to \| {partial_range.high}",
-    r"Sens. at spec. \| {at_specificity.specificity}",
-    r"Spec. at sens. \| {at_sensitivity.sensitivity}",
+    r"Partial AUC, for \w+ from \| {partial_range.low} \| to \| {partial_range.high}",
+    r"Sensitivity at a specificity of \| {at_specificity.specificity}",
+    r"Specificity at a sensitivity of \| {at_sensitivity.sensitivity}",
     r"^False negatives \| {fn} rows",
 ]
 

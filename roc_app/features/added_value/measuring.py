@@ -31,7 +31,7 @@ RISK_CATEGORIES = Option[tuple[float, ...] | None](
     "risk_categories",
     Thresholds(start=(0.1, 0.3)),
     "the edges of the risk categories for the NRI of two models",
-    label="Risk categories, split at",
+    label="Reclassify by risk categories that split at",
 )
 
 

@@ -9,5 +9,5 @@ __all__ = ["ADJUST_FOR", "FEATURE"]
 FEATURE = Feature(
     AdjustedCurves,
     options=(ADJUST_FOR, ADJUST_AS),
-    tab=Tab("adjusted", "Adjusted", announces=True),
+    tab=Tab("adjusted", "Adjusted curve", announces=True),
 )

@@ -22,6 +22,7 @@ ADJUST_AS = Option[str | None](
     "adjust_as",
     OneOf.words(CATEGORIES, NUMBER),
     "how to read the covariate's numbers",
+    label="Read the covariate as",
     needs="adjust_for",
 )
 ADJUST_FOR = Option[str | None](

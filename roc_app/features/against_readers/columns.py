@@ -21,14 +21,14 @@ READERS_LOWER = Option[bool](
     "readers_lower",
     Switch(),
     "the readers’ lower values mean positive",
-    label="Readers: lower is positive",
+    label="A reader’s lower ratings mean positive",
     needs="reader_score",
 )
 READER_CUTOFF = Option[float | None](
     "reader_cutoff",
     Real(),
     "the rating from which a reader calls a case positive",
-    label="Readers call positive at",
+    label="A reader calls a case positive from a rating of",
     needs="reader_score",
 )
 MAX_READINGS = 20_000_000

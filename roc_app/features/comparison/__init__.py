@@ -1,6 +1,6 @@
 """Scores set against each other, on the people who have both."""
 
-from roc_app.core.feature import Feature, Tab, Topic
+from roc_app.core.feature import Feature, Part, Tab, Topic
 from roc_app.features.comparison.pair_tests import ADDED_VALUE_TABLE, MARGIN, REFERENCE
 from roc_app.features.comparison.result import (
     AUC_TABLE,
@@ -23,7 +23,7 @@ __all__ = [
     "Comparisons",
 ]
 
-COMPARISONS_TAB = Tab("comparisons", "Comparisons")
+COMPARISONS_TAB = Tab("comparisons", "Scores compared", Part.COMPARISONS)
 FEATURE = Feature(
     Comparisons,
     options=(REFERENCE, MARGIN),

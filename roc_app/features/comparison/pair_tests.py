@@ -21,13 +21,16 @@ PICK_IN_DOUBT = "no test: other samples would pick other columns"
 # The share of folds that must pick a marker again, for its pick to be beyond doubt.
 SURE_PICK = 0.95
 REFERENCE = Option[str | None](
-    "reference", ScoreName(), "compare each score with this one", label="Compare only with"
+    "reference",
+    ScoreName(),
+    "compare each score with this one",
+    label="Compare each score only with",
 )
 MARGIN = Option[float | None](
     "margin",
     Share("D", start=0.05, in_percent=False, checker=check_margin),
     "test whether A’s AUC is less than this far under B’s",
-    label="Non-inferiority margin",
+    label="Test non-inferiority, with an AUC margin of",
 )
 
 

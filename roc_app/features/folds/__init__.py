@@ -1,7 +1,7 @@
 """Cross-validation folds that a column gives: each fold's curve, and their mean."""
 
 from roc_app.core.charts.scene import ChartTab
-from roc_app.core.feature import Feature, Samples, Tab, Topic
+from roc_app.core.feature import Feature, Part, Samples, Tab, Topic
 from roc_app.features.folds.assignment import FOLD, REPEAT
 from roc_app.features.folds.chart import CHART
 from roc_app.features.folds.result import Folds
@@ -11,7 +11,7 @@ __all__ = ["FEATURE", "FOLD"]
 FEATURE = Feature(
     Folds,
     options=(FOLD, REPEAT),
-    tab=Tab("folds", "Folds", announces=True),
+    tab=Tab("folds", "Folds", Part.MODELS, announces=True),
     charts=(CHART,),
     chart_tabs=(ChartTab("Folds", (CHART,), announces=True),),
     topic=Topic.VALIDATION,

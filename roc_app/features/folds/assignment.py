@@ -18,7 +18,11 @@ from roc_app.data.limits import MAX_LEVELS
 from roc_app.errors import Answer, InputError, Question
 
 REPEAT = Option[str | None](
-    "repeat", ColumnName(), "with --fold, each row's repeat of the folds", needs="fold"
+    "repeat",
+    ColumnName(),
+    "with --fold, each row's repeat of the folds",
+    label="Column that numbers the repeats",
+    needs="fold",
 )
 FOLD = Option[str | None](
     "fold",

@@ -1,7 +1,7 @@
 """Each score in each subgroup: its cutoff, its gaps, its calibration, and its rivals."""
 
 from roc_app.core.charts.scene import ChartTab
-from roc_app.core.feature import Feature, Tab, Topic
+from roc_app.core.feature import Feature, Part, Tab, Topic
 from roc_app.core.spec import GROUP, RULE_PER_GROUP
 from roc_app.features.subgroups import charts, forests, risks
 from roc_app.features.subgroups.gaps import SubgroupGaps
@@ -11,7 +11,7 @@ from roc_app.features.subgroups.strategy import Strategy
 
 __all__ = ["CALIBRATION", "FEATURE", "GAPS", "GROUP", "SCORES", "STRATEGY", "Subgroups"]
 
-_TAB = Tab("subgroups", "Subgroups", announces=True)
+_TAB = Tab("subgroups", "Subgroups", Part.COMPARISONS, announces=True)
 FEATURE = Feature(
     Subgroups,
     options=(GROUP, RULE_PER_GROUP),
@@ -22,17 +22,19 @@ FEATURE = Feature(
     always_in_json=True,
 )
 STRATEGY = Feature(Strategy, tab=_TAB, topic=Topic.COMPARISONS)
-GAPS = Feature(SubgroupGaps, tab=Tab("gaps", "Gaps"), topic=Topic.COMPARISONS)
+GAPS = Feature(
+    SubgroupGaps, tab=Tab("gaps", "Gaps between groups", Part.COMPARISONS), topic=Topic.COMPARISONS
+)
 SCORES = Feature(
     ScoresInSubgroups,
-    tab=Tab(forests.SCORES.key, "Scores by group"),
+    tab=Tab(forests.SCORES.key, "Scores by group", Part.COMPARISONS),
     charts=(forests.SCORES, forests.DIFFERENCES),
     chart_tabs=(ChartTab("Scores by group", (forests.SCORES, forests.DIFFERENCES)),),
     topic=Topic.COMPARISONS,
 )
 CALIBRATION = Feature(
     risks.RisksInSubgroups,
-    tab=Tab(risks.CHART.key, "Risks by group", when_empty="Only a risk is calibrated."),
+    tab=Tab(risks.CHART.key, "Risks by group", Part.RISKS, when_empty="Only a risk is calibrated."),
     charts=(risks.CHART,),
     chart_tabs=(ChartTab("Risks by group", (risks.CHART,)),),
 )

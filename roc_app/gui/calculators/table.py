@@ -4,21 +4,20 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QLineEdit
+from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit
 
 from roc_app.calculators.calculator import Worked
 from roc_app.calculators.fields import COUNT
 from roc_app.calculators.pasted_table import read_cells
 from roc_app.calculators.table import CELLS, TABLE, as_analysis
 from roc_app.errors import Answer, InputError, Question
-from roc_app.gui import theme
 from roc_app.gui.calculators.dialog import CalculatorDialog
 from roc_app.gui.calculators.form import Form
 from roc_app.gui.data_page.banner import QuestionBanner, Way, ways_of
+from roc_app.gui.results.sheet import Sheet
+from roc_app.gui.results.table import TableList
 from roc_app.gui.saving import Saving
-from roc_app.gui.tables.result_view import TablesPage
-from roc_app.gui.widgets import RIGHT, Text, boxed, button, named, row
-from roc_app.output.as_html import as_html
+from roc_app.gui.widgets import AROUND, RIGHT, Text, boxed, button, named, row
 from roc_app.stats.terms import Terms
 
 MEASURES_WIDTH = 350
@@ -36,8 +35,8 @@ class TableDialog(CalculatorDialog):
         self.form.edited.connect(self.recalculate)
         self.question = QuestionBanner()
         self.form.edited.connect(self.question.hide)
-        self.page = named(TablesPage(), "Measures")
-        self.page.setFrameShape(QFrame.Shape.NoFrame)
+        self.measures = TableList()
+        self.page = named(Sheet(self.measures, AROUND), "Measures")
         self.page.setMinimumWidth(MEASURES_WIDTH)
         self.plot.setMinimumWidth(LEAST_PLOT_WIDTH)
         self.open_button = button(
@@ -71,11 +70,8 @@ class TableDialog(CalculatorDialog):
 
     def show_result(self, worked: Worked) -> None:
         super().show_result(worked)
-        self.page.tables = worked.tables
-        muted, line = theme.colours().muted, theme.surface("line")
-        position = self.page.verticalScrollBar().value()
-        self.page.setHtml("".join(as_html(table, muted, line) for table in worked.tables))
-        self.page.verticalScrollBar().setValue(position)
+        with self.page.holding_place():
+            self.measures.put(worked.tables)
 
     def recalculate(self) -> None:
         super().recalculate()

@@ -13,6 +13,7 @@ class MainPage(Enum):
 
     DATA = "Data"
     CURVES = "Curves"
+    RESULTS = "Results"
     FIGURE = "Figure"
 
 

@@ -9,7 +9,7 @@ from roc_app.gui.state.document import Document
 
 class Selection(QObject):
     changed = Signal()
-    # With the key of a tab that should come to the front.
+    # With the key of a tab, or of a section of the results, that should come to the front.
     show_requested = Signal(str)
 
     def __init__(self, document: Document, calculator: Calculator) -> None:

@@ -1,15 +1,17 @@
-"""Rows of a long table to the clipboard, as a spreadsheet pastes them."""
+"""Tables to the clipboard, as a spreadsheet pastes them."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QLocale
+from PySide6.QtCore import QLocale, QMimeData
 from PySide6.QtWidgets import QApplication
 
 from roc_app.arrays import Ints
+from roc_app.core.tables import ResultTable
 from roc_app.data.words import count_of
 from roc_app.errors import InputError
 from roc_app.gui.state import State
+from roc_app.output.pasting import Rows, pasted_html, pasted_text, table_as_html, table_as_text
 from roc_app.output.plain_text import tab_separated
 from roc_app.progress import Progress
 
@@ -23,6 +25,30 @@ PastedCells = Callable[[int, Ints, str], Sequence[str]]
 def local_decimal_mark() -> str:
     """The one that a spreadsheet on this computer expects."""
     return QLocale().decimalPoint()
+
+
+def copy_table(table: ResultTable) -> None:
+    mark = local_decimal_mark()
+    _copy(table_as_text(table, mark), table_as_html(table, mark))
+
+
+def copy_cells(table: ResultTable, places: set[tuple[int, int]]) -> None:
+    """Each place is a row and a column. The headings are row 0."""
+    cells: Rows = [table.headings, *table.rows]
+    columns = sorted({column for _, column in places})
+    rows = [
+        [cells[row][column] if (row, column) in places else "" for column in columns]
+        for row in sorted({row for row, _ in places})
+    ]
+    mark = local_decimal_mark()
+    _copy(pasted_text(rows, mark).removesuffix("\n"), pasted_html(rows, mark))
+
+
+def _copy(text: str, html: str) -> None:
+    data = QMimeData()
+    data.setText(text)
+    data.setHtml(html)
+    QApplication.clipboard().setMimeData(data)
 
 
 def copy_rows(

@@ -1,15 +1,16 @@
-"""A control for each option that has a label, above the tables that it changes."""
+"""A control for each option that has a label, at the head of the section that it changes."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Tab
 from roc_app.core.formats import short_percent
 from roc_app.core.kinds import (
+    ColumnName,
     ModalityName,
+    OneOf,
     Real,
     ScoreName,
     Share,
@@ -22,9 +23,20 @@ from roc_app.core.options import Option
 from roc_app.errors import InputError
 from roc_app.features import FEATURES
 from roc_app.gui.flow import FlowLayout
-from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
-from roc_app.gui.widgets import Choice, Number, boxed, check, named, problem_text, row, tip
+from roc_app.gui.widgets import (
+    APART,
+    AROUND,
+    CLOSE,
+    Choice,
+    Number,
+    boxed,
+    check,
+    named,
+    problem_text,
+    row,
+    tip,
+)
 from roc_app.stats.terms import Terms
 
 
@@ -37,8 +49,8 @@ class Control(QWidget):
         self.option = option
         self.tick = check("", self.apply)
         state.follow_terms(self._reword)
-        self.fields = boxed(row(*fields))
-        self.setLayout(row(self.tick, self.fields))
+        self.fields = boxed(row(*fields, spacing=APART))
+        self.setLayout(row(self.tick, self.fields, None, spacing=APART))
 
     def _reword(self, terms: Terms) -> None:
         help = terms.say(self.option.help)
@@ -59,7 +71,7 @@ class Control(QWidget):
         value = self.state.spec.get(self.option)
         is_on = not self.option.is_off(value)
         self.tick.setChecked(is_on)
-        self.fields.setVisible(is_on)
+        self.fields.setEnabled(is_on)
         if is_on:
             self.put(value)
 
@@ -67,6 +79,7 @@ class Control(QWidget):
 def _percent(name: str, value: float, high: float = 100) -> Number:
     box = Number(name, 0, high, decimals=1, suffix="%", step=5)
     box.put(value)
+    box.setFixedWidth(9 * box.fontMetrics().horizontalAdvance("0") + CLOSE)
     return box
 
 
@@ -98,8 +111,8 @@ class _NumberControl(Control):
 class _RangeControl(Control):
     def __init__(self, state: State, option: Option[Any]) -> None:
         assert isinstance(option.kind, ShareRange)
-        low = _percent("From", option.kind.start[0], 99.9)
-        high = _percent("To", option.kind.start[1])
+        low = _percent(state.terms.say(option.label), option.kind.start[0], 99.9)
+        high = _percent(f"{state.terms.say(option.label)}: up to", option.kind.start[1])
         super().__init__(state, option, low, "to", high)
         self.low = low
         self.high = high
@@ -192,7 +205,29 @@ class _ModalityControl(_ScoreControl):
         self.setVisible(len(self.names()) > 1)
 
 
-_CONTROLS: dict[type, type[Control]] = {
+class _ChoiceControl(QWidget):
+    """A list whose first entry turns the option off, since no other would be a safe start."""
+
+    def __init__(self, state: State, option: Option[Any]) -> None:
+        super().__init__()
+        self.state = state
+        self.option = option
+        self.choice = Choice(state.terms.say(option.label), characters=18)
+        self.choice.chosen.connect(lambda value: state.change(option.set_in(state.spec, value)))
+        self.setLayout(row(state.terms.say(option.label), self.choice, None, spacing=APART))
+
+    def refresh(self) -> None:
+        kind = self.option.kind
+        if isinstance(kind, OneOf):
+            self.choice.offer_names(list(kind.values.values()), "automatic")
+        elif self.state.project is not None:
+            self.choice.offer_names(self.state.project.table.names, "none")
+        self.choice.put(self.state.spec.get(self.option))
+
+
+_CONTROLS: dict[type, type[Control | _ChoiceControl]] = {
+    ColumnName: _ChoiceControl,
+    OneOf: _ChoiceControl,
     Switch: Control,
     Real: _NumberControl,
     Share: _NumberControl,
@@ -206,18 +241,27 @@ _CONTROLS: dict[type, type[Control]] = {
 
 def options_on(tab: Tab) -> list[Option[Any]]:
     features = (feature for feature in FEATURES if feature.tab == tab)
-    return [option for feature in features for option in feature.options if option.label]
+    options = [option for feature in features for option in feature.options if option.label]
+    # Like stands beside like.
+    return sorted(options, key=lambda option: isinstance(option.kind, Switch))
 
 
-class OptionBar(SceneView):
+def _give_one_width(widgets: Sequence[QWidget], extra: int) -> None:
+    """So that they line up in columns."""
+    widest = max((widget.sizeHint().width() for widget in widgets), default=0)
+    for widget in widgets:
+        widget.setMinimumWidth(widest + extra)
+
+
+class OptionBar(QWidget):
     def __init__(self, state: State, options: Sequence[Option[Any]]) -> None:
-        super().__init__(state)
+        super().__init__()
         self.controls = {o.name: _CONTROLS[type(o.kind)](state, o) for o in options}
-        self.setLayout(FlowLayout(self.controls.values(), margin=4 if options else 0))
+        self.setLayout(FlowLayout(self.controls.values(), margin=0))
 
-    def refresh(self, scene: Scene) -> None:
-        for control in self.controls.values():
+    def refresh(self) -> None:
+        controls = list(self.controls.values())
+        for control in controls:
             control.refresh()
-
-    def follow_cutoff(self, scene: Scene) -> None:
-        """No cutoff changes an option."""
+        _give_one_width([control.tick for control in controls if isinstance(control, Control)], 0)
+        _give_one_width(controls, AROUND)

@@ -1,0 +1,1 @@
+"""The Results page: every table and paragraph, with a contents list."""

@@ -1,0 +1,78 @@
+"""The list of the page's sections."""
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
+
+from roc_app.gui.results.outline import Outline
+from roc_app.gui.widgets import CLOSE, SMALL
+
+# A longer list gets a heading over each group.
+MOST_UNGROUPED = 7
+_KEY = Qt.ItemDataRole.UserRole
+
+
+class Contents(QListWidget):
+    chosen = Signal(str)
+
+    def __init__(self, outline: Outline) -> None:
+        super().__init__()
+        self._outline = outline
+        self._items: dict[str, QListWidgetItem] = {}
+        self.setObjectName("contents")
+        # Its rows are measured with the padding that the theme gives them.
+        self.ensurePolished()
+        self.setAccessibleName("Contents")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedWidth(26 * self.fontMetrics().horizontalAdvance("0"))
+        self.currentItemChanged.connect(self._choose)
+        self.itemClicked.connect(self._choose)
+
+    @property
+    def key(self) -> str:
+        return self.currentItem().data(_KEY) if self.currentItem() else ""
+
+    def item_of(self, key: str) -> QListWidgetItem:
+        return self._items[key]
+
+    def refresh(self) -> None:
+        outline = self._outline
+        if list(self._items) != list(outline.titles):
+            self._fill()
+        for key, item in self._items.items():
+            mark = "  •" if key in outline.new else ""
+            item.setText(outline.titles[key] + mark)
+            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, "New" if mark else "")
+            item.setToolTip("New" if mark else "")
+
+    def point_at(self, key: str) -> None:
+        with QSignalBlocker(self):
+            self.setCurrentItem(self._items[key])
+
+    def _fill(self) -> None:
+        tabs = self._outline.tabs
+        with QSignalBlocker(self):
+            self.clear()
+        self._items = {}
+        part = tabs[0].part
+        for tab in tabs:
+            if tab.part != part and len(tabs) > MOST_UNGROUPED:
+                part = tab.part
+                self._add_heading(part.value)
+            self._items[tab.key] = QListWidgetItem(self)
+            self._items[tab.key].setData(_KEY, tab.key)
+
+    def _add_heading(self, text: str) -> None:
+        item = QListWidgetItem(text, self)
+        item.setFlags(Qt.ItemFlag.NoItemFlags)
+        font = QFont(self.font())
+        font.setPointSizeF(font.pointSizeF() * SMALL)
+        font.setBold(True)
+        item.setFont(font)
+        item.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
+        item.setSizeHint(QSize(0, 2 * self.fontMetrics().height() + CLOSE))
+
+    def _choose(self, item: QListWidgetItem | None) -> None:
+        if item is not None and item.data(_KEY):
+            self.chosen.emit(item.data(_KEY))

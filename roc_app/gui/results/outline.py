@@ -1,0 +1,110 @@
+"""Which sections the Results page has. The Curves page uses this too, so it imports little."""
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from roc_app.core.charts.scene import Scene
+from roc_app.core.feature import Part, Tab
+from roc_app.features import FEATURES
+from roc_app.features.model import MODELS_TAB
+from roc_app.features.ranking import MARKERS_TAB
+from roc_app.gui.state import State
+from roc_app.gui.widgets import APART, button, literal, row
+
+SUMMARY_TAB = Tab("summary", "Summary")
+PAPER_TAB = Tab("paper", "Text for a paper", Part.REPORTING)
+# The ranking stays under the charts, where it ticks scores.
+_OF_FEATURES = dict.fromkeys(f.tab for f in FEATURES if f.tab and f.tab != MARKERS_TAB)
+_OF_CHARTS = {
+    charts.charts[0].key: feature.tab.key
+    for feature in FEATURES
+    for charts in feature.chart_tabs
+    if feature.tab
+}
+
+
+class Outline(QObject):
+    changed = Signal()
+
+    def __init__(self, state: State, parent: QObject) -> None:
+        super().__init__(parent)
+        self.state = state
+        # Those that apply, in their order.
+        self.tabs: list[Tab] = []
+        self.titles: dict[str, str] = {}
+        # The keys of those that the user's choices have added, until they are seen.
+        self.new: list[str] = []
+        self._chart = ""
+        state.changed.connect(self._update)
+        state.moved.connect(self._update)
+        state.opened.connect(self._forget_new)
+
+    @property
+    def suggested(self) -> str:
+        """The section that goes with the open chart, or else the newest, or else the first."""
+        of_chart = _OF_CHARTS.get(self._chart, "")
+        if of_chart in self.titles:
+            return of_chart
+        return self.new[-1] if self.new else SUMMARY_TAB.key
+
+    def follow_chart(self, key: str) -> None:
+        self._chart = key
+        self.changed.emit()
+
+    def mark_seen(self, key: str) -> None:
+        if key in self.new:
+            self.new.remove(key)
+            self.changed.emit()
+
+    def _forget_new(self) -> None:
+        self.new = []
+        self.changed.emit()
+
+    def _update(self) -> None:
+        if (scene := self.state.scene()) is None:
+            return
+        tabs = _tabs_of(scene)
+        titles = {tab.key: _title(tab, scene) for tab in tabs}
+        if tabs != self.tabs or titles != self.titles:
+            added = [tab.key for tab in tabs if tab.announces and tab not in self.tabs]
+            self.new = [key for key in self.new if key in titles] + added
+            self.tabs = tabs
+            self.titles = titles
+            self.changed.emit()
+
+
+def _tabs_of(scene: Scene) -> list[Tab]:
+    sides = scene.whole.each_sample
+    applying = [tab for tab in _OF_FEATURES if any(side.on_tab(tab) for side in sides)]
+    # An overall result comes before that of any one score.
+    overall = [f.tab for f, result in scene.whole.leading.results() if result.headline()]
+    applying.sort(key=lambda tab: (list(Part).index(tab.part), tab not in overall))
+    return [SUMMARY_TAB, *applying, PAPER_TAB]
+
+
+def _title(tab: Tab, scene: Scene) -> str:
+    return "Models" if tab == MODELS_TAB and len(scene.analysis.models) > 1 else tab.title
+
+
+class ResultsLink(QWidget):
+    """The quiet way from a chart to its tables."""
+
+    def __init__(self, outline: Outline) -> None:
+        super().__init__()
+        self._outline = outline
+        self.button = button("", self._follow, "link", "Go to these tables on the Results page")
+        self.setLayout(row(self.button))
+        self.setContentsMargins(APART, 0, APART, 0)
+        outline.changed.connect(self._refresh)
+
+    def _follow(self) -> None:
+        self._outline.state.selection.show_requested.emit(self._outline.suggested)
+
+    def _refresh(self) -> None:
+        outline = self._outline
+        key = outline.suggested
+        if key == SUMMARY_TAB.key:
+            self.button.setText("All results ›")
+        else:
+            where = "New in Results" if key in outline.new else "Results"
+            self.button.setText(literal(f"{where}: {outline.titles[key]} ›"))

@@ -1,0 +1,134 @@
+"""The sections of the page: a heading, the controls of some options, and tables."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from roc_app.core.charts.scene import Scene
+from roc_app.core.feature import Tab
+from roc_app.core.options import Option
+from roc_app.core.tables import ResultTable
+from roc_app.gui.results.options import OptionBar, options_on
+from roc_app.gui.results.stack import Stack
+from roc_app.gui.results.table import Paragraphs, TableList
+from roc_app.gui.state import State
+from roc_app.gui.widgets import APART, AROUND, HEADLINE, Choice, Text, boxed, button, row
+
+# Of a section that has not been in sight yet.
+GUESSED_HEIGHT = 360
+
+
+class Section(Stack):
+    """Until it first comes into sight, it is only a heading."""
+
+    def __init__(self, state: State, tab: Tab) -> None:
+        super().__init__(AROUND)
+        self.state = state
+        self.tab = tab
+        self.heading = Text(tab.title, bold=True, scale=HEADLINE)
+        self.heading.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.is_stale = True
+        self._is_built = False
+        self.set_parts([self.heading])
+
+    def build(self) -> None:
+        raise NotImplementedError
+
+    def show_scene(self, scene: Scene) -> list[QWidget]:
+        """Gives the parts that stand under the heading."""
+        raise NotImplementedError
+
+    def refresh(self, scene: Scene) -> None:
+        if not self._is_built:
+            self._is_built = True
+            self.build()
+        self.is_stale = False
+        self.set_parts([self.heading, *self.show_scene(scene)])
+
+    def fit(self, width: int) -> int:
+        height = super().fit(width)
+        return height if self._is_built else GUESSED_HEIGHT
+
+
+class ScoreChooser(QWidget):
+    """Says whose results follow. It selects the score for the whole window."""
+
+    def __init__(self, state: State, parent: QWidget, label: str = "For the score") -> None:
+        super().__init__(parent)
+        self.choice = Choice(label, characters=32)
+        self.choice.chosen.connect(state.activate)
+        self.setLayout(row(label, self.choice, None, spacing=APART))
+
+    def offer(self, names: Sequence[str], shown: str) -> None:
+        self.choice.offer_names(names)
+        self.choice.put(shown)
+
+
+class Summary(Section):
+    """What a report's first page says."""
+
+    def build(self) -> None:
+        self.chooser = ScoreChooser(self.state, self)
+        self.paragraphs = Paragraphs()
+
+    def show_scene(self, scene: Scene) -> list[QWidget]:
+        results = [result for _, result in scene.whole.leading.results()]
+        overall = [result for result in results if result.headline()]
+        said = [part for result in overall or results for part in result.first_page(scene.active)]
+        self.paragraphs.put([part for part in said if isinstance(part, str)])
+        names = [score.column for score in scene.analysis.spec.scores]
+        if overall or len(names) == 1:
+            return [self.paragraphs]
+        self.chooser.offer(names, names[scene.active])
+        return [self.chooser, self.paragraphs]
+
+
+class FeatureSection(Section):
+    """The tables of every score together, and then those of one score."""
+
+    chooser_label = "For the score"
+
+    def offered_options(self) -> list[Option[Any]]:
+        return options_on(self.tab)
+
+    def offered_scores(self, scene: Scene) -> list[str]:
+        return [score.column for score in scene.analysis.spec.scores]
+
+    @property
+    def tables(self) -> list[ResultTable]:
+        return self.of_all.tables + self.of_score.tables
+
+    def build(self) -> None:
+        state = self.state
+        self.options = OptionBar(state, self.offered_options())
+        self.chooser = ScoreChooser(state, self, self.chooser_label)
+        self.of_all = TableList(state.reported.emit)
+        self.of_score = TableList(state.reported.emit)
+        self._empty = Text(self.tab.when_empty, muted=True)
+        why = Text("The data are large, so some intervals wait.", muted=True, wrap=False)
+        self.request = button("Resample now", state.resample, "link")
+        self._request_line = boxed(row(why, self.request, None, spacing=APART))
+        for part in (self.options, self.chooser, self._empty, self._request_line):
+            part.setParent(self)
+
+    def show_scene(self, scene: Scene) -> list[QWidget]:
+        self.options.refresh()
+        self.of_all.put(scene.whole.tables_on_tab(self.tab))
+        offered = self.offered_scores(scene)
+        self.of_score.put(self._score_tables(scene, offered) if offered else [])
+        parts: list[QWidget] = [self.options] if self.options.controls else []
+        if any(table.waits_for_request for table in self.tables):
+            parts.append(self._request_line)
+        parts.append(self.of_all)
+        if len(offered) > 1 and scene.whole.has_score_tables(self.tab):
+            parts.append(self.chooser)
+        parts.append(self.of_score)
+        return parts if self.tables else [*parts, self._empty]
+
+    def _score_tables(self, scene: Scene, offered: list[str]) -> list[ResultTable]:
+        names = [score.column for score in scene.analysis.spec.scores]
+        shown = names[scene.active] if names[scene.active] in offered else offered[0]
+        self.chooser.offer(offered, shown)
+        return scene.whole.score_tables_on_tab(self.tab, names.index(shown))
