@@ -1,4 +1,4 @@
-"""The ROC and precision-recall charts, and the scores of each class under them."""
+"""The ROC and precision-recall charts."""
 
 from dataclasses import replace
 
@@ -6,7 +6,6 @@ import numpy as np
 
 from roc_app.arrays import Floats, Ints
 from roc_app.core import formats, wording
-from roc_app.core.charts import along_score
 from roc_app.core.charts.curves import (
     cutoff_marks,
     point,
@@ -20,10 +19,8 @@ from roc_app.core.charts.curves import (
 )
 from roc_app.core.charts.description import (
     Area,
-    Axis,
     Chart,
     Dots,
-    Ink,
     Layer,
     LegendEntry,
     Line,
@@ -31,19 +28,18 @@ from roc_app.core.charts.description import (
     Points,
 )
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
-from roc_app.core.charts.score_axis import ScoreAxis
 from roc_app.core.charts.thinning import CurveTrack
 from roc_app.core.feature import Feature, Result
+from roc_app.core.marker import Marker
 from roc_app.features.areas import Areas, average_precision
+from roc_app.features.distribution import DOT_PLOT, HISTOGRAM
 from roc_app.stats.rules import Goal
 
+SWITCHES = ("shade_area", "label_cutoffs")
 CUTOFF_LABELS = 9
+EVERYBODY = "all positive"
 # Fainter than a confidence band, which may lie over it.
 SHADE_OPACITY = 0.1
-# People in the larger class, and at one score, up to which each is drawn as a dot.
-MOST_DOTS, MOST_STACKED = 150, 12
-# The top of the distribution's axis, which leaves room for the cutoff's label.
-LABEL_ROOM = 1.6
 BELOW_RIGHT, ABOVE_RIGHT = (1, -1), (1, 1)
 
 
@@ -77,7 +73,7 @@ def _selected_curve(scene: Scene, points: Points) -> tuple[Floats, Floats]:
 
 
 def _shade(scene: Scene, x: Floats, y: Floats) -> Area:
-    return Area(x, np.zeros(len(x)), y, scene.score_ink(scene.active), SHADE_OPACITY)
+    return Area(x, np.zeros(len(x)), y, scene.ink, SHADE_OPACITY)
 
 
 def _best_youden(scene: Scene) -> list[Layer]:
@@ -124,27 +120,37 @@ def _pr(scene: Scene) -> Chart:
 
 
 def _cutoff_labels(scene: Scene, points: Points, side: tuple[int, int]) -> list[Layer]:
-    """A few of the selected score's cutoffs, spread evenly along its curve."""
+    """The two ends of the selected score's curve, and a few cutoffs spread evenly between them."""
     if not scene.look.label_cutoffs:
         return []
     marker, ink = scene.marker, scene.ink
     rows = CurveTrack.of(scene.active, marker, points, scene.zoom).rows
+    across, up = points(marker, rows)
+    # With nobody positive there is no precision, so that curve starts a row later.
+    rows, across = rows[~np.isnan(up)], across[~np.isnan(up)]
+    first, last = int(rows[0]), int(rows[-1])
+    texts = {last: EVERYBODY, first: formats.row_text(marker, first)}
     low, high = scene.zoom or (0, 1)
-    across, _ = points(marker, rows)
-    rows = rows[(rows > 0) & (low <= across) & (across <= high)]
+    in_view = rows[(low <= across) & (across <= high) & (first < rows) & (rows < last)]
+    for value in _spread_cutoffs(marker, in_view):
+        texts.setdefault(marker.curve.row_at(value), formats.cutoff_text(marker, value))
+    xs, ys = points(marker, np.array(list(texts)))
+    notes = [
+        Note(x, y, text, ink, side, keeps_clear=True)
+        for x, y, text in zip(xs, ys, texts.values(), strict=True)
+    ]
+    return [Dots(xs, ys, ink, size=5.5), *notes]
+
+
+def _spread_cutoffs(marker: Marker, rows: Ints) -> list[float]:
     if len(rows) > CUTOFF_LABELS:
         along = np.add(*roc_points(marker, rows))
         even = np.linspace(along[0], along[-1], CUTOFF_LABELS + 2)[1:-1]
         rows = np.unique(rows[along.searchsorted(even)])
-    values = marker.curve.thresholds(rows).tolist()
+    values: list[float] = marker.curve.thresholds(rows).tolist()
     if len(marker.curve) > 10 * CUTOFF_LABELS and not marker.scale.words:
-        values = [value for value in _rounded(values) if marker.curve.row_at(value)]
-    xs, ys = points(marker, marker.curve.rows_at(np.array(values)))
-    notes = [
-        Note(x, y, formats.cutoff_text(marker, value), ink, side)
-        for x, y, value in zip(xs, ys, values, strict=True)
-    ]
-    return [Dots(xs, ys, ink, size=3.5), *notes]
+        return [value for value in _rounded(values) if marker.curve.row_at(value)]
+    return values
 
 
 def _rounded(values: list[float]) -> list[float]:
@@ -156,61 +162,24 @@ def _rounded(values: list[float]) -> list[float]:
     return values
 
 
-def _distribution(scene: Scene) -> Chart:
-    axis, curve, cohort = along_score.score_axis(scene), scene.marker.curve, scene.marker.cohort
-    layers: list[Layer] = [Line([axis.low, axis.high], [0, 0], "muted", width=0.5)]
-    tallest = max(np.diff(counts[: 2 * MOST_DOTS]).max() for counts in (curve.tp, curve.fp))
-    # Dots would show every row alike, whatever its weight.
-    if not curve.is_weighted and max(curve.sizes) <= MOST_DOTS and tallest <= MOST_STACKED:
-        layers.append(_swarm(axis, curve.tp, 0.5, "positive"))
-        layers.append(_swarm(axis, curve.fp, -0.5, "negative"))
-    else:
-        left, right, rows = along_score.bins(scene, axis)
-        positives = np.diff(curve.tp[rows]) / curve.positives
-        negatives = np.diff(curve.fp[rows]) / curve.negatives
-        # Zoomed in, every bar may be empty.
-        top = max(positives.max(), negatives.max()) or 1
-        layers.append(along_score.bars(left, right, 0, positives / top, "positive"))
-        layers.append(along_score.bars(left, right, 0, -negatives / top, "negative"))
-    names = ((0.5, cohort.positive_name), (-0.5, cohort.negative_name))
-    if max(len(name) for _, name in names) > 14:
-        names = ((0.5, "positive"), (-0.5, "negative"))
-    label = scene.axis_name(scene.marker)
-    return Chart(
-        x=axis.axis(f"{label}, with weighted bars" if curve.is_weighted else label),
-        y=Axis(cohort.outcome if len(cohort.outcome) <= 12 else "Outcome", -1, LABEL_ROOM, names),
-        layers=layers,
-        tracks=[axis],
-    )
-
-
-def _swarm(axis: ScoreAxis, counts: Ints, centre: float, ink: Ink) -> Dots:
-    """A dot for each person. Those that would overlap go above and below the centre in turn."""
-    x = np.sort(axis.of_rows(np.arange(1, len(counts))).repeat(np.diff(counts)))
-    column = ((x - axis.low) / (axis.high - axis.low) * 110).astype(int)
-    place = np.arange(len(x)) - column.searchsorted(column)
-    offset = (place + 1) // 2 * (-1) ** place
-    step = min(0.16, 0.4 / max(np.abs(offset).max(), 1))
-    return Dots(x, centre + offset * step, ink, size=3.5)
-
-
-ROC = ChartKind(key="roc", title="ROC curve", describe=_roc, marks=_roc_marks, report_figure="roc")
+ROC = ChartKind(
+    key="roc",
+    title="ROC curve",
+    describe=_roc,
+    marks=_roc_marks,
+    report_figure="roc",
+    switches=SWITCHES,
+)
 PR = ChartKind(
     key="pr",
     title="Precision-recall curve",
     describe=_pr,
     marks=lambda scene: cutoff_marks(scene, pr_points, ABOVE_RIGHT),
     report_figure="roc",
-)
-DISTRIBUTION = ChartKind(
-    key="distribution",
-    title="Scores by outcome",
-    describe=_distribution,
-    marks=lambda scene: along_score.cutoff_and_zone_lines(scene, -1, LABEL_ROOM),
-    report_figure="scores",
+    switches=SWITCHES,
 )
 FEATURE = Feature(
     Result,
-    charts=(ROC, PR, DISTRIBUTION),
-    chart_tabs=(ChartTab("ROC & PR", (ROC, PR), strip=DISTRIBUTION),),
+    charts=(ROC, PR, HISTOGRAM, DOT_PLOT),
+    chart_tabs=(ChartTab("ROC & PR", (ROC, PR), strips=(HISTOGRAM, DOT_PLOT)),),
 )

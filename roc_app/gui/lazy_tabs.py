@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
 
 from roc_app.core.charts.scene import Scene
 from roc_app.gui.state import State
@@ -23,8 +23,12 @@ class Page:
 
 
 class LazyTabs(QTabWidget):
-    def __init__(self, state: State, name: str, pages: Sequence[Page]) -> None:
+    def __init__(
+        self, state: State, name: str, pages: Sequence[Page], bar: QTabBar | None = None
+    ) -> None:
         super().__init__()
+        if bar is not None:
+            self.setTabBar(bar)
         self.state = state
         self.pages = pages
         self.built: dict[str, QWidget] = {}

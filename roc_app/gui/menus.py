@@ -69,6 +69,8 @@ class Menus:
         self.actions: dict[str, QAction] = {}
         # The data panel shows this beside its list of analyses.
         self.analyses = QMenu(window)
+        # A chart's own menu has these too. By the option, or the field of Look, that each sets.
+        self.chart_switches: dict[str, QAction] = {}
         self._enabled: dict[QAction, Condition] = {}
         self._checked: dict[QAction, Condition] = {}
         bar = window.menuBar()
@@ -250,10 +252,17 @@ class Menus:
         self._add_pages(menu)
         menu.addSeparator()
         on_curves = partial(self._is_page, MainPage.CURVES)
-        add("Shade the &area", toggle_shade, when=on_curves, checked=is_shaded)
-        add("&Label cutoffs", toggle_labels, "Ctrl+L", on_curves, is_labelled)
-        add("Confidence &bands", state.toggle_bands, "Ctrl+B", on_curves, has_bands)
-        self._fill_score_axes(menu.addMenu("&Score axis"))
+        switches = self.chart_switches
+        switches["shade_area"] = add("Shade the &area", toggle_shade, "", on_curves, is_shaded)
+        switches["label_cutoffs"] = add(
+            "&Label cutoffs", toggle_labels, "Ctrl+L", on_curves, is_labelled
+        )
+        switches[BANDS.name] = add(
+            "Confidence &bands", state.toggle_bands, "Ctrl+B", on_curves, has_bands
+        )
+        score_axes = menu.addMenu("&Score axis")
+        switches["log_axis"] = score_axes.menuAction()
+        self._fill_score_axes(score_axes)
         menu.addSeparator()
         self._fill_terms(menu.addMenu("Te&rms"))
         self._fill_themes(menu.addMenu("&Theme"))

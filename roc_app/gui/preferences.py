@@ -35,12 +35,18 @@ class Preferences:
             # A type or a text that Python has no form for.
             return None
 
+    def texts(self, key: str) -> list[str]:
+        saved = self._value(key)
+        # Qt gives a list of one text back as that text.
+        values = saved if isinstance(saved, list) else [saved]
+        return [value for value in values if isinstance(value, str)]
+
+    def keep_texts(self, key: str, texts: list[str]) -> None:
+        self.settings.setValue(key, texts)
+
     @property
     def recent(self) -> list[Path]:
-        saved = self._value("recent")
-        # Qt gives a list of one text back as that text.
-        names = saved if isinstance(saved, list) else [saved]
-        return [Path(str(name)) for name in names if _is_path(name)][:MOST_RECENT]
+        return [Path(name) for name in self.texts("recent") if _is_path(name)][:MOST_RECENT]
 
     def remember(self, path: Path) -> None:
         path = path.resolve()

@@ -59,11 +59,11 @@ class Saving:
         return scene
 
     def _charts_in_sight(self) -> tuple[str, ...]:
-        """Those of the current figure, unless it has none of the charts on the Curves page."""
+        """Those on the Curves page, while it is open. Elsewhere, those of the current figure."""
         panels = self.state.figures.shown.panels
         kinds = self._scene().chart_kinds
         on_screen = tuple(key for key in self.state.selection.charts_on_screen if key in kinds)
-        if self.state.pages.current is not MainPage.CURVES or set(on_screen) & set(panels):
+        if self.state.pages.current is not MainPage.CURVES:
             return panels
         return on_screen or panels
 

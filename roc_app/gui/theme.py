@@ -92,6 +92,10 @@ QToolBar QToolButton {{ padding: 2px 0; }}
 #aside:hover, #aside:focus {{ text-decoration: underline; }}
 #more {{ border: 0; padding: 2px 5px; color: {accent}; font-weight: bold; }}
 #more:hover, #more:focus {{ background: {tint}; }}
+#readout {{ background: {button}; border: 1px solid {edge}; border-radius: {radius};
+    padding: 4px; }}
+#corner {{ background: {button}; border: 1px solid {line}; padding: 0; }}
+#corner:hover {{ border-color: {accent}; }}
 #note {{ background: {note}; border-radius: {radius}; }}
 #notice {{ background: {paper}; border-radius: {radius}; }}
 #notices {{ border: 1px solid transparent; background: {hover}; padding: 3px 8px;

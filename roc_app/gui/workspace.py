@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
 
-from roc_app.gui.canvas.pages import CHART_PAGES, ChartPage
+from roc_app.gui.canvas.board import Switches
+from roc_app.gui.canvas.tabs import ChartTabs
 from roc_app.gui.lazy_tabs import LazyTabs
 from roc_app.gui.panels.data_panel import DataPanel
 from roc_app.gui.panels.inspector import Inspector
@@ -22,13 +23,13 @@ if TYPE_CHECKING:
 
 
 class Workspace(QSplitter):
-    def __init__(self, saving: Saving, analysis_actions: QMenu) -> None:
+    def __init__(self, saving: Saving, analysis_actions: QMenu, switches: Switches) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self.saving = saving
         self.state = state = saving.state
         self.data = DataPanel(state, analysis_actions)
         self.inspector = Inspector(state)
-        self.charts = LazyTabs(state, "Charts", CHART_PAGES)
+        self.charts = ChartTabs(saving, switches)
         self.tables = LazyTabs(state, "Tables", TABLE_PAGES)
         self.outline = Outline(state, self)
         self.results_link = ResultsLink(self.outline)
@@ -101,9 +102,6 @@ class Workspace(QSplitter):
             self.state.pages.choose(MainPage.RESULTS)
 
     def _on_chart_page(self) -> None:
-        page = self.charts.built[self.charts.key]
-        assert isinstance(page, ChartPage)
-        self.state.selection.charts_on_screen = page.keys
         self.outline.follow_chart(self.charts.key)
 
 

@@ -9,7 +9,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from roc_app.core.charts import placement
-from roc_app.core.charts.description import Area, Axis, Chart, Dots, Layer, Line
+from roc_app.core.charts.description import Area, Axis, Chart, Dots, Layer, Line, Note
+from roc_app.core.charts.notes import NotePlacer
 from roc_app.core.charts.palette import Palette
 from roc_app.output.axis_table import draw_axis_table
 from roc_app.output.fonts import Typeface
@@ -120,27 +121,33 @@ class Panel:
                 edgecolor="none",
                 framealpha=1,
             ).set_zorder(len(chart.layers))
-        notes, small = placement.by_priority(chart.layers), self.small
-        sizes = [
-            (small.width(n.text, bold=n.strong) / width, 1.1 * small.size / height) for n in notes
-        ]
+        self._draw_notes(axes, width, height, [legend.box] if legend.box else [])
+
+    def _draw_notes(
+        self, axes: Axes, width: float, height: float, taken: list[placement.Box]
+    ) -> None:
+        chart, palette, small = self.chart, self.palette, self.small
+
+        def size_of(note: Note) -> placement.Size:
+            return small.width(note.text, bold=note.strong) / width, 1.1 * small.size / height
+
         gap = (0.45 * small.size / width, 0.3 * small.size / height)
-        view, taken = (chart.x.padded, chart.y.padded), [legend.box] if legend.box else []
-        boxes = placement.place_notes(notes, sizes, gap, view, taken, self._ink())
-        for note, box in zip(notes, boxes, strict=True):
-            if box:
-                axes.text(
-                    box[0],
-                    (box[1] + box[3]) / 2,
-                    note.text,
-                    transform=axes.transAxes,
-                    color=palette.colour(note.ink),
-                    size=small.size,
-                    weight="bold" if note.strong else "normal",
-                    va="center",
-                    bbox={"color": palette.paper, "alpha": 0.75, "pad": 0.6, "linewidth": 0},
-                    zorder=len(chart.layers) + 1,
-                )
+        placer = NotePlacer(chart.layers, (chart.x.padded, chart.y.padded), gap, size_of)
+        for note, box, leader, _ in placer.place(chart.layers, taken):
+            if leader:
+                self._draw_layer(axes, leader, 0)
+            axes.text(
+                box[0],
+                (box[1] + box[3]) / 2,
+                note.text,
+                transform=axes.transAxes,
+                color=palette.colour(note.ink),
+                size=small.size,
+                weight="bold" if note.strong else "normal",
+                va="center",
+                bbox={"color": palette.paper, "alpha": note.backing, "pad": 0.6, "linewidth": 0},
+                zorder=len(chart.layers) + 1,
+            )
 
     def _ticks(self, drawn_axis: Any, axis: Axis, room: float, *, across: bool) -> None:
         if axis.ticks is None:

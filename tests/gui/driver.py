@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
@@ -149,6 +149,19 @@ class Driver:
 
     def plot(self, key, page="roc"):
         return self.tab(self.space.charts, page).views[key].plot
+
+    def chart_menu(self, plot):
+        """Opens it by a right click, and gives its entries by their plain text."""
+        at = plot.mapTo(self.window, plot.rect().center())
+        # Qt opens the menu of the widget that the pointer last entered.
+        for place in (at + QPoint(1, 1), at):
+            QTest.mouseMove(self.window.windowHandle(), place)
+        QTest.mouseClick(self.window.windowHandle(), Qt.MouseButton.RightButton, pos=at)
+        actions = QApplication.activePopupWidget().actions()
+        return {action.text().replace("&", "").split("\t")[0]: action for action in actions}
+
+    def use_chart_menu(self, plot, entry):
+        self.pick_from_menu(self.chart_menu(plot)[entry].text())
 
     def click_plot(self, plot, x, y):
         self.click(plot.viewport(), plot.to_widget(x, y).toPoint())

@@ -146,9 +146,7 @@ def test_a_click_on_another_curve_selects_its_score(pad):
 def test_hover_labels_and_zoom(pad):
     plot = pad.plot("roc")
     QTest.mouseMove(plot.viewport(), plot.to_widget(0.2, 0.53).toPoint())
-    assert any(
-        isinstance(layer, Note) and layer.text.startswith("risk ≥ 0.1") for layer in plot.hover
-    )
+    assert pad.texts(pad.space.charts).startswith("risk ≥ 0.1")
     pad.act("Label cutoffs")
     assert (
         sum(isinstance(layer, Note) and layer.text.startswith("0.") for layer in plot.chart.layers)

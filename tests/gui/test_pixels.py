@@ -1,14 +1,11 @@
 """Known points land on the right pixels of the window."""
 
-from xml.etree import ElementTree
-
 import numpy as np
 import pyqtgraph as pg
 import pytest
 from PIL import ImageQt
-from PySide6.QtCore import QBuffer, QPoint
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QImage, QPainter
-from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QGraphicsView
 
@@ -41,20 +38,11 @@ def read_axis(view, item):
 def test_the_ink_is_where_the_numbers_say(app, tmp_path, chart):
     open_case(app, chart.case, tmp_path)
     page = next(page for title, page in each_tab(app, "Charts") if title == chart.tab)
-    pictures = map(picture_of, page.findChildren(QGraphicsView))
+    if chart.panel == "dots":
+        app.use_chart_menu(app.plot("distribution"), "Dot plot by outcome")
+    pictures = [picture_of(view) for view in page.findChildren(QGraphicsView) if view.isVisible()]
     picture = list(filter(chart.has_axes_of, pictures))[chart.place]
     chart.check(picture, expected(chart.case))
-
-
-def painted_texts(view):
-    drawing = QBuffer()
-    recorder = QSvgGenerator()
-    recorder.setOutputDevice(drawing)
-    recorder.setSize(view.size())
-    with QPainter(recorder) as painter:
-        view.render(painter)
-    texts = ElementTree.fromstring(drawing.data().data()).iterfind(".//{*}text")
-    return " ".join(text.text for text in texts)
 
 
 @pytest.fixture
@@ -73,8 +61,8 @@ def test_pointing_at_the_curve_gives_the_rates_there(app, on_a_corner):
     view, pixel, (tp, fp, fn, tn) = on_a_corner
     QTest.mouseMove(view.viewport(), pixel)
     app.settle()
-    rates = f"rating ≥ 3 sens. {tp / (tp + fn):.1%}, spec. {tn / (tn + fp):.1%}"
-    assert rates in painted_texts(view)
+    rates = f"rating ≥ 3\nSensitivity: {tp / (tp + fn):.3f}\n1 − specificity: {fp / (tn + fp):.3f}"
+    assert app.texts(app.space.charts) == rates
 
 
 def test_a_click_on_the_curve_picks_the_cutoff_drawn_there(app, on_a_corner):

@@ -53,7 +53,7 @@ CASES = {
     "validation": Case(
         f"{CLINIC} --score egfr --lower egfr --score age --cutoff age=65 --zones egfr=85,60 "
         "--partial-sensitivity 0.7 --validate-file second.csv",
-        panels="roc distribution validation",
+        panels="roc dots validation",
     ),
     "classes": Case(
         "infections.csv --outcome cause --positive bacterial --negative * --score p_bacterial "

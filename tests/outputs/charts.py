@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special, stats
+from scipy import ndimage, special, stats
 
 from tests.outputs.oracle import curves, risks
 from tests.outputs.oracle.values import Settings
@@ -96,16 +96,26 @@ def dots_by_class(picture, expected):
 
 
 def bars_by_class(picture, expected):
-    sample, rows = expected["markers"][0]["sample"], picture.y.ticks
-    ratings, middle = sample.cutoffs[1:], (rows["fracture"] + rows["intact"]) / 2
-    heights, shares = [], []
-    for name, colour, side in (("fracture", "orange", sample.ill), ("intact", "blue", ~sample.ill)):
-        assert (picture.ink(colour)[:, 1].mean() < middle) == (rows[name] < middle)
+    """Each bar ends at its count, as read from the ticks on its side of zero."""
+    sample, zero = expected["markers"][0]["sample"], picture.y.ticks["0"]
+    ratings = sample.cutoffs[1:]
+    for colour, side, down in (("orange", sample.ill, -1), ("blue", ~sample.ill, 1)):
+        assert (picture.ink(colour)[:, 1].mean() - zero) * down > 0
+        # Both sides may have the same labels, of which one place is kept. They mirror each other.
+        ticks = [(abs(place - zero), int(label)) for label, place in picture.y.ticks.items()]
+        on_this_side = [
+            tick
+            for tick, place in zip(ticks, picture.y.ticks.values(), strict=True)
+            if (place - zero) * down > 0
+        ]
+        reach, count = max(on_this_side or ticks)
         # Beside the bar's middle, where the cutoff's line may be.
         columns = picture.x.pixel(ratings - 0.15).astype(int)
-        heights += list(has_colour(picture.rgb, colour)[:, columns].sum(axis=0))
-        shares += [np.mean(sample.scores[side] == rating) for rating in ratings]
-    assert np.allclose(heights, np.multiply(shares, max(heights) / max(shares)), atol=2)
+        # The class's name has the same colour, in strokes that are narrower than a bar.
+        bars = ndimage.binary_opening(has_colour(picture.rgb, colour), np.ones((1, 7)))
+        heights = bars[:, columns].sum(axis=0)
+        counts = np.array([np.sum(sample.scores[side] == rating) for rating in ratings])
+        assert np.allclose(heights, counts * reach / count, atol=2)
 
 
 def metrics(picture, expected):
@@ -246,9 +256,9 @@ CHARTS = [
     Chart("counts", "roc", "ROC & PR", ROC_AXES, roc_with_extras),
     Chart("risk", "pr", "ROC & PR", ("Sensitivity", "PPV"), precision_recall),
     Chart("counts", "pr", "ROC & PR", ("Sensitivity", "PPV"), precision_recall),
-    Chart("risk", "distribution", "ROC & PR", ("risk", "disease"), dots_by_class),
-    Chart("validation", "distribution", "ROC & PR", ("egfr", "disease"), dots_by_class),
-    Chart("counts", "distribution", "ROC & PR", ("rating", "finding"), bars_by_class),
+    Chart("risk", "dots", "ROC & PR", ("risk", "disease"), dots_by_class),
+    Chart("validation", "dots", "ROC & PR", ("egfr", "disease"), dots_by_class),
+    Chart("counts", "distribution", "ROC & PR", ("rating", "Count"), bars_by_class),
     Chart("risk", "metrics", "Metrics by cutoff", ("Cutoff: risk", "Value"), metrics),
     Chart("counts", "stability", "Metrics by cutoff", ("Cutoff chosen", "Resamples"), stability),
     Chart("risk", "calibration", "Calibration", ("Predicted", "Observed"), calibration),

@@ -39,10 +39,10 @@ def steps(scene: Scene, axis: ScoreAxis) -> tuple[Ints, Floats]:
     return rows, edges.repeat(2)[1:-1]
 
 
-def bins(scene: Scene, axis: ScoreAxis) -> tuple[Floats, Floats, Ints]:
+def bins(scene: Scene, axis: ScoreAxis, count: int = BINS) -> tuple[Floats, Floats, Ints]:
     """The left and right edge of each bar, and the rows between bars, from the strict end."""
     curve = scene.marker.curve
-    if len(curve) <= BINS // 2:
+    if len(curve) <= BINS // 2 and not axis.is_trimmed:
         rows = np.arange(len(curve))
         centres = axis.of_rows(rows[1:])
         span = axis.high - axis.low
@@ -52,8 +52,8 @@ def bins(scene: Scene, axis: ScoreAxis) -> tuple[Floats, Floats, Ints]:
     low, high = np.sort(axis.of_rows(np.array([1, len(curve) - 1])))
     if scene.zoom:
         low, high = max(scene.zoom[0], axis.low), min(scene.zoom[1], axis.high)
-    edges = np.linspace(low, high, BINS + 1)
-    if len(curve) < 4 * BINS and axis.knee is None and not scene.zoom:
+    edges = np.linspace(low, high, count + 1)
+    if len(curve) < 4 * BINS and axis.knee is None and not (scene.zoom or axis.is_trimmed):
         edges = _on_the_grain(axis, edges)
     edges = edges if curve.lower else edges[::-1]
     rows = curve.rows_at(axis.score(edges))

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from roc_app.arrays import Floats, Ints
 from roc_app.core.charts.axis_table import AxisTable
-from roc_app.core.formats import value_of, with_interval
+from roc_app.core.formats import Format, ratio, value_of, with_interval
 from roc_app.core.marker import Marker
 from roc_app.core.spec import Spec
 from roc_app.stats.estimate import Estimate
@@ -88,6 +88,17 @@ class Line:
 
 
 @dataclass(frozen=True, eq=False)
+class Tally:
+    """How many each bar of a histogram holds, which its height may not show exactly."""
+
+    name: str
+    left: Floats
+    right: Floats
+    counts: Floats
+    write: Format
+
+
+@dataclass(frozen=True, eq=False)
 class Area:
     x: ArrayLike
     low: ArrayLike
@@ -95,6 +106,7 @@ class Area:
     ink: Ink
     opacity: float = 0.16
     label: LegendEntry | None = None
+    tally: Tally | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +134,13 @@ class Note:
     strong: bool = False
     # Being above or below its point is part of its meaning, so it only moves sideways.
     keeps_height: bool = False
+    # It never lies on a line. It moves further off, with a leader to its point, or is dropped.
+    keeps_clear: bool = False
+
+    @property
+    def backing(self) -> float:
+        """The opacity of the paper behind it, which fades any line that it lies on."""
+        return 0 if self.keeps_clear else 0.75
 
 
 Layer = Line | Area | Dots | Note
@@ -133,6 +152,8 @@ class Axis:
     low: float = 0
     high: float = 1
     ticks: tuple[tuple[float, str], ...] | None = None
+    # How a place on it is read out. None is for rows that have names: by the nearest tick.
+    write: Format | None = field(default=ratio, compare=False)
 
     @property
     def padded(self) -> Range:

@@ -1,7 +1,9 @@
-"""Where a legend and notes fit. Boxes are (left, bottom, right, top), in shares of the plot."""
+"""What is drawn, and where a legend fits.
+
+Boxes are (left, bottom, right, top), in shares of the plot.
+"""
 
 from collections.abc import Sequence
-from itertools import product
 
 import numpy as np
 
@@ -19,16 +21,18 @@ def ink_points(layers: Sequence[Layer], x: Range, y: Range) -> Floats:
     for layer in layers:
         if isinstance(layer, Dots):
             # Hiding a lone dot is as bad as hiding a long stretch of line.
-            dots = _shares(layer.x, layer.y, x, y)
+            dots = as_shares(layer.x, layer.y, x, y)
             found.append(dots.repeat(max(1, 100 // max(dots.shape[1], 1)), axis=1))
         elif isinstance(layer, Line):
-            found.append(_along(_shares(layer.x, layer.y, x, y)))
+            found.append(_along(as_shares(layer.x, layer.y, x, y)))
         elif isinstance(layer, Area):
-            found += [_along(_shares(layer.x, edge, x, y)) for edge in (layer.low, layer.high)]
+            # An area that stands on zero says nothing there.
+            edges = [edge for edge in (layer.low, layer.high) if np.any(edge)]
+            found += [_along(as_shares(layer.x, edge, x, y)) for edge in edges]
     return np.concatenate(found, axis=1)
 
 
-def _shares(xs: object, ys: object, x: Range, y: Range) -> Floats:
+def as_shares(xs: object, ys: object, x: Range, y: Range) -> Floats:
     points = np.array([xs, ys], dtype=float).reshape(2, -1)
     return np.asarray((points - [[x[0]], [y[0]]]) / [[x[1] - x[0]], [y[1] - y[0]]])
 
@@ -36,7 +40,9 @@ def _shares(xs: object, ys: object, x: Range, y: Range) -> Floats:
 def _along(points: Floats) -> Floats:
     if not points.size:
         return points
-    distance = np.concatenate([[0], np.hypot(*np.diff(points)).cumsum()])
+    # Zoomed in, most of a line is out of view, and needs no points.
+    in_view = points.clip(-0.1, 1.1)
+    distance = np.concatenate([[0], np.hypot(*np.diff(in_view)).cumsum()])
     even = np.linspace(0, distance[-1], 400)
     return np.array([np.interp(even, distance, axis) for axis in points])
 
@@ -61,42 +67,8 @@ def legend_box(size: Size, points: Floats) -> Box:
     return min(((x, y, x + width, y + height) for x, y in places), key=lambda b: covered(b, points))
 
 
-def place_notes(
-    notes: Sequence[Note],
-    sizes: Sequence[Size],
-    gap: Size,
-    view: tuple[Range, Range],
-    taken: Sequence[Box],
-    points: Floats,
-) -> list[Box | None]:
-    """A box for each note that overlaps no other, or None where there is no room."""
-    taken, boxes = list(taken), []
-    for note, (width, height) in zip(notes, sizes, strict=True):
-        x, y = _shares(note.x, note.y, *view)[:, 0].tolist()
-        right, up = note.side
-        free = []
-        heights = (up,) if note.keeps_height else (up, -up)
-        for across, along in product((right, -right), heights):
-            left = x - width / 2 + across * (width / 2 + gap[0])
-            bottom = y + gap[1] if along > 0 else y - gap[1] - height
-            box = (left, bottom, left + width, bottom + height)
-            if min(box) >= 0 and max(box) <= 1 and not any(_overlap(box, other) for other in taken):
-                free.append(box)
-        best = min(free, key=lambda box: covered(box, points), default=None)
-        boxes.append(best)
-        taken += [best] if best else []
-    return boxes
-
-
-def _overlap(a: Box, b: Box) -> bool:
+def overlap(a: Box, b: Box) -> bool:
     return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
-
-
-def by_priority(layers: Sequence[Layer]) -> list[Note]:
-    """The notes in the order in which they get their places: the cutoff's first."""
-    return sorted(
-        (layer for layer in layers if isinstance(layer, Note)), key=lambda n: not n.strong
-    )
 
 
 def legend_entries(layers: Sequence[Layer]) -> list[tuple[Line | Area | Dots, LegendEntry]]:

@@ -9,7 +9,7 @@ from roc_app.core.analysis import Analysis
 from roc_app.core.charts.description import Axis, Chart, Layer, Plotted, Range, Role, Series
 from roc_app.core.figure_spec import Look
 from roc_app.core.findings import Findings
-from roc_app.core.formats import left_to_right
+from roc_app.core.formats import fixed, left_to_right, points
 from roc_app.core.marker import Marker
 from roc_app.core.wording import in_data
 from roc_app.stats.terms import Terms
@@ -102,8 +102,9 @@ class Scene:
     def share_axis(self, label: str) -> Axis:
         shares = np.linspace(0, 1, 6).tolist()
         if self.look.percent:
-            return Axis(f"{label} (%)", ticks=tuple((s, f"{100 * s:.0f}") for s in shares))
-        return Axis(label, ticks=tuple((share, f"{share:.1f}") for share in shares))
+            ticks = tuple((share, f"{100 * share:.0f}") for share in shares)
+            return Axis(f"{label} (%)", ticks=ticks, write=points)
+        return Axis(label, ticks=tuple((share, f"{share:.1f}") for share in shares), write=fixed)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,6 +127,8 @@ class ChartKind:
     shows_both: bool = False
     # Its own labels do not say which of the two it shows, so its x axis is made to.
     adds_data_name: bool = False
+    # The fields of Look that its menu offers.
+    switches: tuple[str, ...] = ()
 
     def build(self, scene: Scene) -> Chart:
         """With what other features add to it."""
@@ -139,11 +142,12 @@ class ChartKind:
 
 @dataclass(frozen=True)
 class ChartTab:
-    """Where the window shows charts: side by side, over an optional strip."""
+    """Where the window shows charts: side by side, with an optional strip."""
 
     title: str
     charts: tuple[ChartKind, ...]
     _: KW_ONLY
-    strip: ChartKind | None = None
+    # One is on show at a time: the first, until the user picks another.
+    strips: tuple[ChartKind, ...] = ()
     # It comes to the front when the user's choice makes it apply.
     announces: bool = False

@@ -107,6 +107,7 @@ BY_CUTOFF = ChartKind(
     marks=_cutoff_line,
     applies=_has_costs,
     report_figure="costs",
+    switches=("log_axis",),
 )
 BY_SHARE = ChartKind(
     key="cost-by-share",

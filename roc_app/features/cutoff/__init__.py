@@ -9,6 +9,6 @@ FEATURE = Feature(
     Cutoffs,
     tab=Tab("cutoff", "At the cutoff"),
     charts=(METRICS_BY_CUTOFF, STABILITY),
-    chart_tabs=(ChartTab("Metrics by cutoff", (METRICS_BY_CUTOFF,), strip=STABILITY),),
+    chart_tabs=(ChartTab("Metrics by cutoff", (METRICS_BY_CUTOFF,), strips=(STABILITY,)),),
     topic=Topic.CUTOFFS,
 )

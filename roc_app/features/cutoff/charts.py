@@ -103,6 +103,7 @@ METRICS_BY_CUTOFF = ChartKind(
     marks=lambda scene: along_score.cutoff_and_zone_lines(scene, 0, HEADROOM),
     applies=lambda scene: not scene.marker.is_yes_no,
     report_figure="scores",
+    switches=("log_axis",),
 )
 STABILITY = ChartKind(
     key="stability",
@@ -111,4 +112,5 @@ STABILITY = ChartKind(
     follows_rule=True,
     marks=_stability_marks,
     applies=METRICS_BY_CUTOFF.applies,
+    switches=("log_axis",),
 )

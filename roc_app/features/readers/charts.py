@@ -55,7 +55,7 @@ def _aucs(scene: Scene) -> Chart:
     layers.append(reference_line([left, 1], [bottom + 1.1, bottom + 1.1]))
     ticks = tuple((-row, formats.elide(name, 18)) for row, name in enumerate(names))
     x = Axis(f"AUC ({wording.interval_name(result.settings)})", left)
-    return Chart(x=x, y=Axis("", bottom, 0.6, ticks), layers=layers)
+    return Chart(x=x, y=Axis("", bottom, 0.6, ticks, write=None), layers=layers)
 
 
 CURVES = ChartKind(

@@ -117,7 +117,7 @@ def _forest(
     ticks = tuple((-place, formats.elide(name, 18)) for place, name in enumerate(names))
     return Chart(
         x=x,
-        y=Axis(str(scene.analysis.spec.get(GROUP)), bottom, top, ticks),
+        y=Axis(str(scene.analysis.spec.get(GROUP)), bottom, top, ticks, write=None),
         layers=[reference_line([reference, reference], [bottom, top]), *layers],
     )
 

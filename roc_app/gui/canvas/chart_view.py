@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QWidget
 
 from roc_app.core import formats
 from roc_app.core.charts.description import Chart, Layer, Track
@@ -12,13 +13,14 @@ from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.marker import Marker
 from roc_app.gui.canvas import picking
 from roc_app.gui.canvas.handle import HandleMover
+from roc_app.gui.canvas.hover import Hover
 from roc_app.gui.canvas.plot import Plot
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
-from roc_app.gui.widgets import button, column
+from roc_app.gui.widgets import column
 
-HELP = "Click or drag to move the {}. Wheel: zoom. Shift+drag: pan. Keys: arrows, +, −, 0."
-HELP_WITHOUT_CUTOFF = "Wheel: zoom. Drag: pan."
+HELP_WITHOUT_CUTOFF = "Double click: enlarge. Right click: more. Wheel: zoom. Shift+drag: pan."
+HELP = f"Click or drag to move the {{}}. {HELP_WITHOUT_CUTOFF} Keys: arrows, +, −, 0, Menu."
 ZOOM_PER_KEY = 1.5
 # Page Up and Page Down cross the whole curve in this many presses.
 PAGES = 50
@@ -37,7 +39,7 @@ class _Drag:
 
 
 class ChartView(SceneView):
-    def __init__(self, state: State, kind: ChartKind) -> None:
+    def __init__(self, state: State, kind: ChartKind, canvas: QWidget) -> None:
         super().__init__(state)
         self.kind = kind
         self._drag: _Drag | None = None
@@ -50,18 +52,16 @@ class ChartView(SceneView):
         self.setLayout(column(self.plot))
         self._mover = HandleMover(state, self.plot)
         self._mover.moved.connect(self._show_marks)
+        self.hover = Hover(self.plot, kind, canvas)
         self._marks: list[Layer] = []
         # Keys and focus go to the plot, and the mouse to its viewport.
         self.plot.installEventFilter(self)
         self.plot.viewport().installEventFilter(self)
 
-        self.reset = button("Reset zoom", self.plot.reset_zoom)
-        self.reset.setParent(self)
-        self.reset.hide()
         # Once zooming pauses, the chart is built again with the detail of the part in view.
         self._detail_timer = QTimer(self, singleShot=True, interval=80)
         self._detail_timer.timeout.connect(self._on_change)
-        self.plot.box.sigRangeChanged.connect(self._on_zoom)
+        self.plot.box.sigRangeChanged.connect(lambda: self._detail_timer.start())
 
     def refresh(self, scene: Scene) -> None:
         if not self.kind.applies(scene):
@@ -96,6 +96,7 @@ class ChartView(SceneView):
         return any(marker.curve is shown.curve for shown in self._markers_shown)
 
     def _show_marks(self) -> None:
+        self.hover.card.hide()
         self.plot.show_marks(self._mover.marks() + self._marks, hover=[])
 
     def _describe_gestures(self, chart: Chart) -> None:
@@ -105,14 +106,6 @@ class ChartView(SceneView):
         help_text = self.plot.accessibleDescription() if can_move else HELP_WITHOUT_CUTOFF
         self.plot.setStatusTip(help_text)
 
-    def _on_zoom(self) -> None:
-        is_zoomed = self.plot.zoom is not None
-        self.reset.setVisible(is_zoomed)
-        if is_zoomed:
-            self.reset.adjustSize()
-            self.reset.move(self.width() - self.reset.width() - 6, 4)
-        self._detail_timer.start()
-
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """True keeps an event from pyqtgraph, which zooms and pans with those that it gets."""
         if isinstance(event, QMouseEvent) and watched is not self.plot:
@@ -121,18 +114,25 @@ class ChartView(SceneView):
             return self._on_key(Qt.Key(event.key()))
         if isinstance(event, QFocusEvent):
             self.plot.show_focus(event.gotFocus() and event.reason() in _BY_KEYBOARD)
-        elif event.type() == QEvent.Type.Leave:
-            self.plot.show_marks(self.plot.marks, hover=[])
+        elif event.type() in (QEvent.Type.Leave, QEvent.Type.Hide, QEvent.Type.Wheel):
+            self.hover.hide()
         return False
 
     def _on_mouse(self, event: QMouseEvent) -> bool:
-        if self._mover.handle:
-            return self._mover.on_mouse(event)
         scene = self.state.scene()
-        if scene is None or not picking.tracks_of(self.plot):
+        if scene is None:
             return False
-        if event.type() == QEvent.Type.MouseMove:
-            return self._on_mouse_move(scene, event)
+        is_move = event.type() == QEvent.Type.MouseMove
+        if is_move and self._drag is not None:
+            self._continue_drag(self._drag, scene, event.position())
+            return True
+        if self._mover.handle and self._mover.on_mouse(event):
+            return True
+        if is_move and not event.buttons():
+            self.hover.show(scene, event.position())
+            return True
+        if is_move or not picking.tracks_of(self.plot):
+            return False
         if event.button() != Qt.MouseButton.LeftButton:
             return False
         if event.type() == QEvent.Type.MouseButtonRelease:
@@ -140,16 +140,6 @@ class ChartView(SceneView):
             self._drag = None
             return was_dragging
         return self._on_mouse_press(scene, event)
-
-    def _on_mouse_move(self, scene: Scene, event: QMouseEvent) -> bool:
-        if self._drag is not None:
-            self._continue_drag(self._drag, scene, event.position())
-            return True
-        if event.buttons():
-            return False
-        hover = picking.hover_marks(self.plot, scene, event.position())
-        self.plot.show_marks(self.plot.marks, hover)
-        return True
 
     def _on_mouse_press(self, scene: Scene, event: QMouseEvent) -> bool:
         wants_to_pan = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
@@ -161,13 +151,13 @@ class ChartView(SceneView):
 
     def _start_drag(self, scene: Scene, pointer: QPointF) -> None:
         self.plot.setFocus()
+        hit = picking.nearest_among(self.plot, picking.tracks_of(self.plot), scene, pointer)
         if self.plot.chart and self.plot.chart.with_cutoff:
-            self._drag = _Drag(None, picking.nearest_on_any_track(self.plot, scene, pointer).track)
+            self._drag = _Drag(None, hit.track)
             self._continue_drag(self._drag, scene, pointer)
             return
         self._drag = _Drag(picking.zone_edge_at(self.plot, scene, pointer))
         if self._drag.edge is None:
-            hit = picking.nearest_on_any_track(self.plot, scene, pointer)
             self.state.activate(scene.analysis.markers[hit.track.index].column.name)
             self.state.pick(hit.row, self._drag)
 

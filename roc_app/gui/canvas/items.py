@@ -20,9 +20,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
-from roc_app.arrays import Floats
 from roc_app.core.charts import placement
 from roc_app.core.charts.description import Area, Dots, Layer, Line, Note
+from roc_app.core.charts.notes import NotePlacer, Placed
 from roc_app.gui.canvas.lines import set_line
 from roc_app.gui.canvas.surface import PIXELS_PER_POINT, Surface
 
@@ -158,21 +158,18 @@ class _LoneDot(QGraphicsPathItem):
 
 
 class NoteItems:
-    """The notes for which there is room."""
-
     def __init__(self, parent: QGraphicsItem, z: int) -> None:
         self._texts = _Pool(_NoteText, parent, z)
 
-    def show(
-        self, notes: Sequence[Note], surface: Surface, taken: Sequence[placement.Box], ink: Floats
-    ) -> None:
-        """Notes keep out of the boxes that are taken, and off the points of ink where they can."""
-        sizes = [_size_in_shares(note, surface) for note in notes]
-        gap = (4 / surface.width, 3 / surface.height)
-        boxes = placement.place_notes(notes, sizes, gap, (surface.x, surface.y), taken, ink)
-        placed = [(note, box) for note, box in zip(notes, boxes, strict=True) if box]
-        for item, (note, box) in zip(self._texts.take(len(placed)), placed, strict=True):
-            item.set_note(note, surface.rectangle(box), surface)
+    def show(self, notes: Sequence[Placed], surface: Surface) -> None:
+        for item, placed in zip(self._texts.take(len(notes)), notes, strict=True):
+            item.set_note(placed.note, surface.rectangle(placed.box), surface)
+
+
+def note_placer(layers: Sequence[Layer], surface: Surface) -> NotePlacer:
+    gap = (4 / surface.width, 3 / surface.height)
+    size_of = partial(_size_in_shares, surface=surface)
+    return NotePlacer(layers, (surface.x, surface.y), gap, size_of)
 
 
 class _NoteText(pg.TextItem):  # type: ignore[misc]
@@ -192,10 +189,10 @@ class _NoteText(pg.TextItem):  # type: ignore[misc]
 
     def set_note(self, note: Note, area: QRectF, surface: Surface) -> None:
         # Each change lays the text out again, and in a drag most notes only move.
-        style = (note.ink, note.strong, surface.palette)
+        style = (note.ink, note.strong, note.backing, surface.palette)
         if style != self._styled_for:
             self._styled_for = style
-            self.fill = QBrush(surface.colour("paper", 0.75))
+            self.fill = QBrush(surface.colour("paper", note.backing))
             self.setColor(surface.colour(note.ink))
             self.textItem.setFont(_font_of(note, surface))
         if note.text != self.toPlainText():

@@ -1,4 +1,4 @@
-"""The tabs of charts."""
+"""What each tab of charts holds."""
 
 from functools import partial
 
@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 from roc_app.core.charts.scene import ChartTab, Scene
 from roc_app.features import FEATURES
 from roc_app.features.cutoff.charts import METRICS, METRICS_BY_CUTOFF
-from roc_app.gui.canvas.chart_view import ChartView
+from roc_app.gui.canvas.board import Board, Switches
 from roc_app.gui.lazy_tabs import Page
+from roc_app.gui.saving import Saving
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.widgets import check, column, row
@@ -38,32 +39,25 @@ class _MetricChooser(SceneView):
 
 
 class ChartPage(QWidget):
-    """Charts side by side, over an optional strip."""
+    """One tab's charts, under any choices that are theirs alone."""
 
-    def __init__(self, state: State, tab: ChartTab) -> None:
+    def __init__(self, state: State, saving: Saving, switches: Switches, tab: ChartTab) -> None:
         super().__init__()
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
-        self.keys = tuple(kind.key for kind in tab.charts)
-        self.views = {kind.key: ChartView(state, kind) for kind in tab.charts}
+        self.board = Board(saving, switches, tab)
+        self.views = self.board.views
         layout = column(spacing=0)
-        side_by_side = row(spacing=0)
         if METRICS_BY_CUTOFF in tab.charts:
             layout.addWidget(_MetricChooser(state))
-        for view in self.views.values():
-            side_by_side.addWidget(view, 1)
-        layout.addLayout(side_by_side, 3)
-        if tab.strip:
-            strip = self.views[tab.strip.key] = ChartView(state, tab.strip)
-            strip.setMinimumHeight(100)
-            strip.setMaximumHeight(190)
-            layout.addWidget(strip, 1)
+        layout.addWidget(self.board, 1)
         self.setLayout(layout)
 
 
-def _page(tab: ChartTab) -> Page:
-    first = tab.charts[0]
-    return Page(first.key, tab.title, partial(ChartPage, tab=tab), first.applies, tab.announces)
-
-
-CHART_PAGES = tuple(_page(tab) for feature in FEATURES for tab in feature.chart_tabs)
+def chart_pages(saving: Saving, switches: Switches) -> list[Page]:
+    pages = []
+    for tab in (tab for feature in FEATURES for tab in feature.chart_tabs):
+        first = tab.charts[0]
+        build = partial(ChartPage, saving=saving, switches=switches, tab=tab)
+        pages.append(Page(first.key, tab.title, build, first.applies, tab.announces))
+    return pages

@@ -1,19 +1,16 @@
-"""Which cutoff the pointer is at, and what to show of it there."""
+"""Which cutoff the pointer is at."""
 
 import math
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF
 
-from roc_app.core import formats, wording
-from roc_app.core.charts.description import Dots, Layer, Line, Note, Track
+from roc_app.core.charts.description import Track
 from roc_app.core.charts.scene import Scene
-from roc_app.core.marker import Marker
 from roc_app.gui.canvas.plot import Plot
 
-# In pixels: how near the pointer must be to grab a zone's edge, and to get a hover label.
+# In pixels: how near the pointer must be to grab a zone's edge.
 GRAB_REACH = 8
-HOVER_REACH = 40
 # In pixels. Where curves run together, the active score is the one that is picked.
 HEAD_START = 3
 
@@ -43,14 +40,14 @@ def nearest_row(plot: Plot, track: Track, pointer: QPointF) -> int:
     return track.nearest(x, y, plot.box.viewPixelSize())
 
 
-def nearest_on_any_track(plot: Plot, scene: Scene, pointer: QPointF) -> Hit:
+def nearest_among(plot: Plot, tracks: list[Track], scene: Scene, pointer: QPointF) -> Hit:
     def distance_after_head_start(hit: Hit) -> float:
         return hit.distance - HEAD_START if hit.track.index == scene.active else hit.distance
 
     x, y = plot.to_chart(pointer)
     pixel_size = plot.box.viewPixelSize()
     hits = []
-    for track in tracks_of(plot):
+    for track in tracks:
         row = track.nearest(x, y, pixel_size)
         hits.append(Hit(track, row, _distance(plot, track, row, pointer)))
     return min(hits, key=distance_after_head_start)
@@ -67,34 +64,6 @@ def zone_edge_at(plot: Plot, scene: Scene, pointer: QPointF) -> int | None:
     to_cutoff = _distance(plot, track, scene.analysis.cutoffs[scene.active].row, pointer)
     nearest = min(distances)
     return distances.index(nearest) if nearest <= min(GRAB_REACH, to_cutoff) else None
-
-
-def hover_marks(plot: Plot, scene: Scene, pointer: QPointF) -> list[Layer]:
-    if not plot.is_on_data(pointer):
-        return []
-    hit = nearest_on_any_track(plot, scene, pointer)
-    if hit.distance > HOVER_REACH:
-        return []
-    markers = (
-        plot.chart.markers if plot.chart and plot.chart.with_cutoff else scene.analysis.markers
-    )
-    text = _describe(markers[hit.track.index], hit.row)
-    x, y = hit.track.locate(hit.row)
-    if y is None:
-        _, (bottom, top) = plot.box.viewRange()
-        line = Line([x, x], [bottom, top], "muted", width=0.8)
-        return [line, Note(x, (bottom + top) / 2, text, strong=True)]
-    curves = plot.chart.curves if plot.chart else ()
-    ink = curves[hit.track.index].ink if curves else scene.score_ink(hit.track.index)
-    return [Dots([x], [y], ink, size=7, hollow=True), Note(x, y, text, strong=True)]
-
-
-def _describe(marker: Marker, row: int) -> str:
-    condition = wording.condition(marker, marker.curve.threshold(row))
-    counts = marker.curve.counts(row)
-    sensitivity = formats.percent(float(counts.tp / counts.positives))
-    specificity = formats.percent(float(counts.tn / counts.negatives))
-    return f"{formats.elide(condition, 34)}\nsens. {sensitivity}, spec. {specificity}"
 
 
 def _distance(plot: Plot, track: Track, row: int, pointer: QPointF) -> float:

@@ -3,7 +3,7 @@
 import html
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QMargins, QMarginsF, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
@@ -24,10 +24,16 @@ LEFT_MARGIN, TOP_MARGIN, RIGHT_MARGIN, BOTTOM_MARGIN = 6, 8, 12, 2
 class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     """A view box and two axes. A PlotWidget would also build menus that are never used."""
 
+    # Its margins have changed, or whether it is square.
+    reshaped = Signal()
+
     def __init__(self) -> None:
         # pyqtgraph's constructor calls resizeEvent, which reads this.
         self.chart: Chart | None = None
         super().__init__()
+        # What the axes, and any table under them, need around the data.
+        self.margins = QMargins()
+        self.is_square = False
         # What is drawn over the chart for the cutoff, and for the pointer.
         self.marks: list[Layer] = []
         self.hover: list[Layer] = []
@@ -229,6 +235,11 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         left = LEFT_MARGIN + max(table_room.left() - axis_width, 0)
         right = max(RIGHT_MARGIN, table_room.right())
         bottom = BOTTOM_MARGIN + table_room.bottom()
+        margins = QMarginsF(left + axis_width, TOP_MARGIN, right, bottom + axis_height).toMargins()
+        if margins != self.margins or chart.square != self.is_square:
+            self.margins = margins
+            self.is_square = chart.square
+            self.reshaped.emit()
         free_width = self.width() - axis_width - left - right
         free_height = self.height() - axis_height - TOP_MARGIN - bottom
         width, height = free_width, free_height

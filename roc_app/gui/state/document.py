@@ -20,6 +20,12 @@ class _Closed:
     saved: SavedWork
 
 
+@dataclass(frozen=True)
+class Checkpoint:
+    project: Project | None
+    history: History
+
+
 class Document(QObject):
     # The results may no longer hold.
     edited = Signal()
@@ -108,6 +114,16 @@ class Document(QObject):
     def redo(self) -> None:
         if self.project is not None and self.history.future:
             self.project = self.history.redo(self.project)
+            self.edited.emit()
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self.project, self.history.copy())
+
+    def return_to(self, checkpoint: Checkpoint) -> None:
+        """As if nothing had been done since: there is no step to undo, or to redo."""
+        if checkpoint.project is not self.project:
+            self.project = checkpoint.project
+            self.history = checkpoint.history
             self.edited.emit()
 
     def _record(self, gesture: Hashable) -> None:

@@ -13,6 +13,12 @@ class History:
         self.future: list[Project] = []
         self._gesture: Hashable = None
 
+    def copy(self) -> "History":
+        copied = History()
+        copied.past = list(self.past)
+        copied.future = list(self.future)
+        return copied
+
     def record(self, before: Project, gesture: Hashable = None) -> None:
         """The changes of one gesture, such as a drag, make one step."""
         if gesture is None or gesture != self._gesture:

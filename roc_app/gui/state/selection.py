@@ -18,7 +18,7 @@ class Selection(QObject):
         self._calculator = calculator
         # The cell of the 2x2 table whose rows are listed.
         self.listed_rows = "fn"
-        # The charts of the open tab, without its strip.
+        # The charts in sight on the open tab. Its strip counts only where it is alone.
         self.charts_on_screen = FigureSpec().panels
         self._tab_after_result = ""
         calculator.finished.connect(self._show_waiting_tab)

@@ -1,0 +1,115 @@
+"""What a chart shows at a point, in the names of its axes. It knows no kind of chart."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from roc_app.core import formats
+from roc_app.core.charts.description import (
+    Area,
+    Axis,
+    Chart,
+    Dots,
+    Layer,
+    Line,
+    Role,
+    Series,
+)
+
+LONGEST_NAME = 40
+
+
+@dataclass(frozen=True)
+class DrawnPoint:
+    layer: Line | Dots
+    x: float
+    y: float
+    # From the pointer, in pixels.
+    distance: float
+
+
+def at_point(chart: Chart, x: float, y: float) -> list[str]:
+    """The value along each axis."""
+    return [_named(axis.label, _written(axis, at)) for axis, at in ((chart.y, y), (chart.x, x))]
+
+
+def of_point(chart: Chart, point: DrawnPoint) -> list[str]:
+    """Under the name of its series, where that has one."""
+    label = point.layer.label
+    heading = [formats.elide(label.name, LONGEST_NAME)] if label else []
+    return heading + at_point(chart, point.x, point.y)
+
+
+def named_lines(chart: Chart) -> list[Line]:
+    return [layer for layer in chart.layers if isinstance(layer, Line) and layer.label]
+
+
+def lines_at(chart: Chart, x: float) -> list[str]:
+    """The height of each named line, where an upright at x crosses it."""
+    crossings = [
+        (line, _written(chart.y, height))
+        for line in named_lines(chart)
+        if (height := _height(line, x)) is not None
+    ]
+    if not crossings or chart.y.ticks == ():
+        return []
+    values = [_named(line.label.name, text) for line, text in crossings if line.label]
+    # A measure's own name says more than the axis that it shares with others.
+    are_measures = all(_is_a_measure(line) for line, _ in crossings)
+    return values if are_measures else [chart.y.label, *values]
+
+
+def bars_at(chart: Chart, x: float) -> list[str]:
+    """How many the bar at x holds, in each histogram."""
+    texts = []
+    for layer in chart.layers:
+        if isinstance(layer, Area) and (tally := layer.tally):
+            # A score on the edge of two bars is in the stricter, which comes first.
+            bars = np.flatnonzero((tally.left <= x) & (x <= tally.right))
+            if len(bars):
+                count = tally.write(tally.counts[bars[0]])
+                texts.append(_named(tally.name, f"{count} in this bar"))
+    return texts
+
+
+def nearest_point(
+    layers: list[Layer], x: float, y: float, per_pixel: tuple[float, float]
+) -> DrawnPoint | None:
+    """Among the dots and the corners of lines, other than lines of reference."""
+    found = []
+    for layer in layers:
+        if isinstance(layer, Line | Dots) and layer.ink != "muted" and np.size(layer.x):
+            xs, ys = np.asarray(layer.x, dtype=float), np.asarray(layer.y, dtype=float)
+            distances = np.hypot((xs - x) / per_pixel[0], (ys - y) / per_pixel[1])
+            best = int(np.nan_to_num(distances, nan=np.inf).argmin())
+            if np.isfinite(distances[best]):
+                found.append(DrawnPoint(layer, xs.item(best), ys.item(best), distances.item(best)))
+    return min(found, key=lambda point: point.distance, default=None)
+
+
+def _is_a_measure(line: Line) -> bool:
+    return isinstance(line.ink, Series) and line.ink.role is Role.MEASURE
+
+
+def _height(line: Line, x: float) -> float | None:
+    xs, ys = np.asarray(line.x, dtype=float), np.asarray(line.y, dtype=float)
+    if not (len(xs) and xs.min() <= x <= xs.max()):
+        return None
+    # Where it steps, it ends at the height that holds for the cutoff there.
+    if len(corners := np.flatnonzero(xs == x)):
+        return float(ys[corners[-1]])
+    order = np.argsort(xs, kind="stable")
+    return float(np.interp(x, xs[order], ys[order]))
+
+
+def _written(axis: Axis, place: float) -> str:
+    if not np.isfinite(place):
+        return formats.UNDEFINED
+    if axis.write is not None:
+        return axis.write(place)
+    _, name = min(axis.ticks or (), key=lambda tick: abs(tick[0] - place))
+    return name
+
+
+def _named(name: str, value: str) -> str:
+    return f"{formats.elide(name, LONGEST_NAME)}: {value}" if name else value
