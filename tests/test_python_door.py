@@ -146,7 +146,7 @@ from PySide6.QtWidgets import QApplication
 def close_when_drawn():
     for window in QApplication.topLevelWidgets():
         if hasattr(window, "state") and window.isVisible() and window.state.is_current:
-            print(window.workspace.inspector.rule.text())
+            print(window.workspace.inspector.editor.rule.text().replace("\\xa0", " "))
             window.close()
 
 app, timer = QApplication([]), QTimer(interval=50)

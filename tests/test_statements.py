@@ -155,7 +155,7 @@ def test_the_habitual_cutoff_is_counted_in_the_same_thousand(app):
     found, alarms = ((data.risk[data.y == side] >= 0.5).mean() for side in (1, 0))
     assert (
         f"In the same 1,000, the habitual cutoff of 0.5 would find {round(ill * found)} of the "
-        f"{ill}, with {round((1000 - ill) * alarms)} false alarms."
+        f"{ill}, with {round((1000 - ill) * alarms)} false positives."
     ) in app.text(data, "--score risk")
 
 

@@ -119,7 +119,10 @@ QToolBar QToolButton {{ padding: 2px 0; }}
 #section:hover, #section:focus {{ color: {accent}; }}
 #link:disabled {{ color: {muted}; }}
 #cell, #card {{ background: {paper}; border: 1px solid {line}; padding: 4px; }}
+#cell {{ padding: 3px 5px; font-weight: bold; }}
 #cell[right="true"] {{ background: {tint}; }}
+#sheet {{ background: {paper}; border: 1px solid {line}; border-radius: 6px; }}
+#leading {{ background: {window}; border-radius: 5px; }}
 #cell:hover, #cell:focus, #card:hover, #card:focus {{ border-color: {accent}; }}
 #drop {{ border: 2px dashed {line}; border-radius: 10px; background: {paper}; }}
 #primary {{ background: {accent}; color: {paper}; border: 2px solid {accent}; padding: 3px 16px;

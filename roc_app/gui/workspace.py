@@ -87,11 +87,11 @@ class Workspace(QSplitter):
         self.results.setSizes([480, 195])
         self.results.setMinimumWidth(50 * self._digit)
         right = scrolled(self.inspector)
-        right.setMinimumWidth(37 * self._digit)
+        right.setMinimumWidth(41 * self._digit)
         self.curves.addWidget(self.results)
         self.curves.addWidget(right)
         self.curves.setStretchFactor(0, 1)
-        self.curves.setSizes([2000, 39 * self._digit])
+        self.curves.setSizes([2000, 43 * self._digit])
 
     def _offer_split(self, column: str, role: str) -> None:
         self.data_page.steps.offer_split(column, role)

@@ -218,7 +218,7 @@ def test_every_table_of_a_picked_marker_says_that_it_is_apparent():
 def test_the_text_quotes_no_apparent_figure_as_a_result():
     study = picked(screen(0), cutoff=0.5)
     assert "DeLong’s usual interval" not in study.paper()
-    assert "false alarms. That is apparent" in " ".join(study.summary().split())
+    assert "false positives. That is apparent" in " ".join(study.summary().split())
 
 
 def test_a_pick_in_doubt_is_not_tested_against_another_score():

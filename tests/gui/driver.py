@@ -59,9 +59,13 @@ class Driver:
 
     def texts(self, widget=None):
         labels = (widget or self.window).findChildren(QLabel)
-        return "\n".join(label.text() for label in labels if label.isVisible()).replace(
-            "\u200b", ""
-        )
+        text = "\n".join(label.text() for label in labels if label.isVisible())
+        return text.replace("\u200b", "").replace("\xa0", " ")
+
+    def measure_in_table(self, key):
+        """The inspector's figure for the 2x2 table, whether or not another one leads."""
+        line = self.inspector.measures.lines[key]
+        return line.seen.text() or line.value.text()
 
     def click(self, widget, at=None):
         assert widget.isVisible()

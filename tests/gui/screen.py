@@ -38,6 +38,7 @@ def each_tab(app, name):
 def read_window(app):
     """The inspector, each tab of tables and each section of results, by its title."""
     app.press("More measures")
+    app.press("About this cutoff")
     parts = {"Inspector": read_lines(app.inspector)}
     for title, page in each_tab(app, "Tables"):
         blocks = parts[title] = read_lines(page)
@@ -73,7 +74,7 @@ def read_lines(panel, *, only_enabled=False):
         is_read = widget.isVisible() and (widget.isEnabled() or not only_enabled)
         if is_read and (text := _text_of(widget)):
             box = widget.rect().translated(widget.mapTo(panel, QPoint(0, 0)))
-            places.append((box, text.replace("\u200b", "").strip()))
+            places.append((box, text.replace("\u200b", "").replace("\xa0", " ").strip()))
     lines = []
     for box, text in sorted(places, key=lambda place: place[0].center().y()):
         if not lines or box.center().y() > lines[-1][0][0].bottom():

@@ -25,7 +25,7 @@ def test_each_answer_to_what_matters_most_is_the_cores(pad):
         expected = core.cutoff(f"{key}={rule.default}" if rule.takes else key)
         assert pad.cutoff.value == expected.value
         assert (
-            pad.inspector.measures.lines["sensitivity"].corrected.text()
+            pad.inspector.measures.lines["sensitivity"].value.text()
             == f"{expected.corrected.sensitivity.value:.1%}"
         )
         assert ("Target not met" in pad.texts()) == (key == "ppv")
@@ -33,16 +33,17 @@ def test_each_answer_to_what_matters_most_is_the_cores(pad):
 
 def test_targets_costs_and_a_round_number(pad):
     core, chooser = roc_app.evaluate(ILL, DATA.risk), pad.inspector.chooser
-    pad.press("Round it to 0.07")
+    pad.press("Round to 0.07")
     assert pad.cutoff.value == 0.07
+    pad.press("About this cutoff")
     assert "then rounded" in pad.texts()
-    assert "Corrected" in pad.texts()
+    assert "Expected in new" in pad.texts()
     pad.choose(chooser.wish, "sensitivity")
     pad.type(chooser.target, "80")
     pad.click(chooser.confident)
     assert pad.cutoff.value == core.cutoff("sensitivity=0.8,confident").value
     pad.choose(chooser.wish, "cost")
-    pad.press("Costs and benefits")
+    pad.press("In full…")
     found = pad.dialog.amounts["tp"]
     pad.choose(found.sign, -1)
     pad.type(found.size, "5")
@@ -61,7 +62,7 @@ def test_another_prevalence_moves_precision_and_not_the_roc_curve(pad):
     pad.type(pad.inspector.what_if.prevalence, "50")
     assert curves()[0] == roc
     assert curves()[1] != pr
-    assert pad.inspector.measures.lines["ppv"].value.text() == "66.5%"
+    assert pad.measure_in_table("ppv") == "66.5%"
     assert "500 have PAD = Yes" in pad.texts()
 
 
@@ -130,7 +131,7 @@ def test_areas_bands_and_comparisons(pad):
     pad.act("Intervals and resampling")
     pad.type(pad.dialog.findChildren(type(options.controls["margin"].box))[0], "90")
     pad.plot("roc")
-    assert "with 90% CI" in pad.texts()
+    assert "(90% CI)" in pad.texts()
 
 
 def test_subgroups_follow_the_cutoff(pad):
@@ -144,9 +145,9 @@ def test_large_data_are_resampled_on_request(app, monkeypatch):
     monkeypatch.setattr("roc_app.core.findings.AUTOMATIC_DRAWS", 1000)
     app.open(PAD)
     app.choose(app.space.data.outcome.column, "PAD")
-    assert "Corrected" not in app.texts()
-    app.press("Correct for optimism")
-    assert "Corrected" in app.texts()
+    assert "Expected in new" not in app.texts()
+    app.press("What to expect in new")
+    assert "Expected in new" in app.texts()
 
 
 def test_from_raw_predictors_to_a_model_and_a_cutoff(pad):

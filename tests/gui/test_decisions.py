@@ -34,22 +34,22 @@ def test_costs_follow_the_cutoff_through_every_view(loans):
     loans.click(dialog.chooses)
     loans.press("Apply", dialog)
     assert profit(loans.cutoff.value) == pytest.approx(max(map(profit, RISK)))
-    assert "Expected profit per person: $" in loans.texts()
+    assert "Expected profit per person\n$" in loans.texts()
 
     plot = loans.plot("cost", "cost")
     loans.drag(plot, (0.2, 0), (0.1, 0))
     assert loans.cutoff.value == 0.1
-    assert f"Apparent profit per person: −${-profit(0.1):.2f}" in loans.texts()
+    assert f"Profit per person (optimistic)\n−${-profit(0.1):.2f}" in loans.texts()
     curve = plot.chart.layers[0]
     assert curve.y[::2] == pytest.approx([profit(cutoff) for cutoff in np.unique(RISK)[::-1]])
     loans.click_plot(loans.plot("cost-by-share", "cost"), (RISK >= 0.3).mean(), profit(0.3))
     assert loans.cutoff.value == 0.3
     table = loans.table("table")
     column, row = table.columns[-1], np.array([loans.cutoff.row])
-    assert column.title(table.marker) == "Profit per person ($)"
+    assert column.title(table.marker, loans.state.terms) == "Profit per person ($)"
     assert column.texts(table.marker, row) == [f"{profit(0.3):.2f}"]
 
-    loans.press("Change the costs")
+    loans.press("Change…", loans.inspector)
     loans.press("Remove the costs", loans.dialog)
     assert not loans.inspector.cost.isVisible()
     assert "cost" not in [column.key for column in loans.table("table").columns]
@@ -58,12 +58,13 @@ def test_costs_follow_the_cutoff_through_every_view(loans):
 def test_a_budget_as_a_share_and_as_a_number(loans):
     chooser = loans.inspector.chooser
     loans.choose(chooser.wish, "top")
+    loans.press("About this cutoff")
     assert loans.cutoff.value == min(c for c in RISK if (c <= RISK).sum() <= 60)
     loans.choose(chooser.is_count, True)
     assert chooser.count.number == 60
     loans.type(chooser.count, "25")
     cutoff = min(c for c in RISK if (c <= RISK).sum() <= 25)
-    assert f"flags {(cutoff <= RISK).sum()} of 600 people" in loans.texts()
+    assert f"positive for {(cutoff <= RISK).sum()} of 600 people" in loans.texts()
 
 
 def test_deciles_and_thresholds_come_on_request(loans):

@@ -36,7 +36,7 @@ def assert_views_agree(app, ill, score):
     cells = [cell.text().split()[-1] for cell in app.inspector.table.cells.values()]
     assert cells == [f"{count:,}" for count in (tp, fp, fn, tn)]
     assert table_row(app)[4:] == [f"{count:,}" for count in (tp, tn, fp, fn)]
-    assert app.inspector.measures.lines["sensitivity"].value.text() == f"{tp / (tp + fn):.1%}"
+    assert app.measure_in_table("sensitivity") == f"{tp / (tp + fn):.1%}"
     for key, place in (
         ("roc", (fp / (fp + tn), tp / (tp + fn))),
         ("pr", (tp / (tp + fn), tp / (tp + fp))),
@@ -116,7 +116,7 @@ def test_every_way_of_moving_the_cutoff_moves_every_view(pad):
     assert seen[-1] == seen[-2] - 1
     pad.key(pad.plot("roc"), Qt.Key.Key_Right)
     moved()
-    pad.click(pad.inspector.down)
+    pad.click(pad.inspector.editor.down)
     moved()
     assert seen[-1] == seen[-3] + 2
     pad.click_cell(pad.table("table").view, 300)
@@ -258,7 +258,7 @@ def test_a_users_text_is_never_markup(app, tmp_path):
     rows = "".join(f"{('<i>no', '<b>&yes')[i % 2]},{i}\n" for i in np.arange(8))
     app.open(write(tmp_path, f"<h1>status,<img src=x>&score\n{rows}"))
     app.choose(next(iter(app.space.data.outcome.sides.values())), 1)
-    assert app.inspector.rule.textFormat() == Qt.TextFormat.PlainText
+    assert app.inspector.editor.rule.textFormat() == Qt.TextFormat.PlainText
     assert "<h1>status = <b>&yes when <img src=x>&score" in app.texts()
     assert "<img src=x>&score" in app.printed("areas")
     assert (

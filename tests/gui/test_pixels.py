@@ -70,4 +70,4 @@ def test_a_click_on_the_curve_picks_the_cutoff_drawn_there(app, on_a_corner):
     app.click(view.viewport(), pixel)
     lines = read_lines(app.inspector)
     assert "finding = fracture when rating ≥ 3" in lines
-    assert f"Flagged | TP  {tp} | FP  {fp}" in lines
+    assert f"Test + | {tp} | TP | {fp} | FP | {tp + fp}" in lines

@@ -42,6 +42,6 @@ def test_readers_in_columns_make_calls_at_the_rating_that_is_typed(app, tmp_path
 
 def test_a_reader_study_has_a_corrected_cutoff_and_no_band(app):
     app.open(EXAMPLE.path, EXAMPLE.spec)
-    assert "Corrected" in app.texts(app.inspector)
+    assert "Expected in new" in app.texts(app.inspector)
     app.act("Confidence bands")
     assert "No confidence band: there is none for the average reader’s curve." in app.texts()

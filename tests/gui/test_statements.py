@@ -19,9 +19,9 @@ def test_the_inspector_leads_with_the_validation_data(pad):
         cases = DATA[(DATA.sex == sex) & (DATA.PAD == "Yes")]
         found = cases.risk >= pad.cutoff.value
         assert getattr(pad.inspector.data, name).isChecked()
-        assert pad.inspector.table.cells["tp"].text() == f"TP  {found.sum()}"
-        assert pad.inspector.measures.lines["sensitivity"].value.text() == f"{found.mean():.1%}"
-        assert ("Corrected" in pad.texts()) == (name == "development")
+        assert pad.inspector.table.cells["tp"].text() == str(found.sum())
+        assert pad.measure_in_table("sensitivity") == f"{found.mean():.1%}"
+        assert ("Expected in new" in pad.texts()) == (name == "development")
         assert f"{(DATA.sex == sex).sum():,} rows used in {name}" in pad.texts()
         pad.click(pad.inspector.data.development)
 
@@ -62,7 +62,7 @@ def test_moving_the_cutoff_keeps_the_costs_and_the_target(pad):
     pad.state.change_look(metrics=("cost",))
     pad.type(pad.inspector.field, "0.2")
     cost = (20 * pad.cutoff.fn + pad.cutoff.fp) / len(DATA)
-    assert f"Apparent cost per person: {cost:.3g} (95% CI" in pad.texts()
+    assert f"Cost per person (optimistic)\n{cost:.3g} (95% CI" in pad.texts()
     assert "a miss = 20 ×" in pad.plot("metrics", "metrics").chart.layers[0].label.text
     pad.choose(chooser.wish, "cost")
     assert chooser.ratio.number == 20
@@ -87,4 +87,4 @@ def test_an_auc_under_a_half_offers_the_other_positive_level(app, tmp_path):
     ]
     app.press("Make “0” the positive level")
     assert "status = 0 when score ≥ 8" in app.texts()
-    assert app.inspector.measures.lines["sensitivity"].value.text() == "66.7%"
+    assert app.measure_in_table("sensitivity") == "66.7%"

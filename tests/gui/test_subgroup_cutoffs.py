@@ -30,7 +30,7 @@ def test_a_drag_moves_one_subgroups_cutoff_and_is_one_step_of_undo(by_sex):
     cases = DATA[DATA.PAD == "Yes"]
     found = cases.risk >= cases.sex.map({"male": float(cutoff.text), "female": common})
     assert f"sensitivity {found.mean():.1%}" in by_sex.inspector.subgroups.summary.text()
-    assert "both apparent" in by_sex.inspector.subgroups.summary.text()
+    assert "seen in these data (optimistic)" in by_sex.inspector.subgroups.summary.text()
     by_sex.act("Undo")
     assert by_sex.state.spec.scores[0].group_cutoffs == ()
 

@@ -14,7 +14,7 @@ from tests.outputs.roc_table import read_roc_table
 from tests.outputs.snapshot import assert_snapshot, blocks_as_text
 from tests.outputs.subjects import Subject
 
-WITH_CORRECTION = re.compile(r"(?m)^([A-Z1][^|\n]+) \| ([\d.%]+) \| ([\d.%]+) \| (\S+ to \S+)$")
+WITH_CORRECTION = re.compile(r"(?m)^([A-Z1][^|\n]+) \| ([\d.%]+) \| (\S+ to \S+) \| ([\d.%]+)$")
 
 
 @pytest.mark.parametrize("name", ["risk", "several", "model"])
@@ -34,9 +34,11 @@ def test_each_number_stands_under_its_right_label(app, tmp_path, name):
         tabs.pop("Markers", None)
     # The rows have their own test.
     tabs.pop("Rows")
-    inspector = "\n".join(tabs.pop("Inspector"))
-    # Under the headings "Apparent" and "Corrected", a measure's line is a row of a table.
-    for name, apparent, *corrected in WITH_CORRECTION.findall(inspector):
+    inspector = "\n".join(tabs.pop("Inspector")).replace("* |", " |")
+    inspector = re.sub(r"(?m)^AUC (\S+) \| (.* CI .*)$", r"The AUC was \1 (\2)", inspector)
+    inspector = inspector.replace(" | Change…\n", ": ")
+    # Under "Expected in new people" and "Seen in the table", a measure's line is a row of a table.
+    for name, *corrected, apparent in WITH_CORRECTION.findall(inspector):
         cells = [name, apparent, " | ".join(corrected)]
         reader.read([Table([["", "Apparent", "Corrected for optimism"], cells])])
     inspector = WITH_CORRECTION.sub("", inspector)

@@ -7,7 +7,6 @@ from roc_app.core import formats, wording
 from roc_app.core.amounts import Amounts
 from roc_app.core.findings import Findings
 from roc_app.core.marker import Marker
-from roc_app.core.spec import Fixed
 from roc_app.features.cutoff.choice import CutoffChoice
 from roc_app.stats.costs import Costs
 from roc_app.stats.decision import per_person, per_person_at_rates
@@ -78,10 +77,7 @@ class CutoffCost:
     @property
     def is_optimistic(self) -> bool:
         """Whether the cutoff or the model comes from the data on which it is judged."""
-        analysis, index = self.choice.analysis, self.choice.index
-        given = analysis.spec.scores[index].cutoff
-        is_picked = isinstance(given, Fixed) and given.by_hand and not analysis.on_validation
-        return is_picked or self.choice.is_from_these_data or self.is_fitted_here
+        return self.choice.is_optimistic or self.is_fitted_here
 
     @property
     def leading(self) -> Payoff:

@@ -1,17 +1,24 @@
 """How one score's cutoff was chosen, and what other samples would have chosen."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from roc_app.core import wording
 from roc_app.core.findings import Findings
 from roc_app.core.formats import cutoff_in_words, percent, short_percent
+from roc_app.core.marker import Marker
 from roc_app.core.picked import PickedMarker
+from roc_app.core.spec import Fixed
 from roc_app.features.cutoff.budget import BudgetUse
 from roc_app.stats.counts import Counts
 from roc_app.stats.estimate import Status
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.optimism import Corrected, correct
 from roc_app.stats.optimum import NEARLY, nearly_as_good, round_cutoff
+
+# Writes a cutoff, with or without its unit.
+Writer = Callable[[Marker, float], str]
 
 
 class CutoffChoice:
@@ -28,6 +35,18 @@ class CutoffChoice:
     def is_from_these_data(self) -> bool:
         """Whether a rule chose the cutoff, or the score was picked from the ranking."""
         return self.analysis.is_chosen(self.index) or self.analysis.is_picked(self.marker)
+
+    @property
+    def is_optimistic(self) -> bool:
+        """Whether a choice looked at these data, by a rule or by hand."""
+        given = self.analysis.spec.scores[self.index].cutoff
+        is_by_hand = isinstance(given, Fixed) and given.by_hand
+        return self.is_from_these_data or (is_by_hand and not self.analysis.on_validation)
+
+    def will_be_corrected(self) -> bool:
+        """Whether the corrected figures are there, or on their way."""
+        is_resampled = self.is_from_these_data and self.findings.will_resample(self.marker)
+        return is_resampled and not self.why_not_corrected()
 
     def resampled_choice(self) -> Corrected | None:
         """The choice of this score's cutoff, repeated as if the score itself were a given."""
@@ -78,12 +97,16 @@ class CutoffChoice:
         reason = self.why_not_corrected()
         return f"Not corrected for optimism: {reason}." if reason else ""
 
+    @property
+    def has_near_range(self) -> bool:
+        is_reached = self.cutoff.row > 0 and self.cutoff.target_met is not False
+        return self.analysis.is_chosen(self.index) and is_reached
+
     def nearly_as_good(self) -> tuple[int, int] | None:
         """The strictest and the laxest such row."""
-        cutoff = self.cutoff
-        if not self.analysis.is_chosen(self.index) or not cutoff.row or cutoff.target_met is False:
+        if not self.has_near_range:
             return None
-        inputs = (cutoff.curve, cutoff.optimum, self.settings)
+        inputs = (self.cutoff.curve, self.cutoff.optimum, self.settings)
         return self.findings.later("Comparing cutoffs", nearly_as_good, *inputs)
 
     def round_cutoff(self) -> float | None:
@@ -145,32 +168,32 @@ class CutoffChoice:
         name = f"{wording.interval_name(self.settings)} of the cutoff"
         if reason := self.why_not_resampled():
             return f"No {name}: {reason}."
+        span = self.interval_span(cutoff_in_words)
+        return span and f"{name}: {span}."
+
+    def interval_span(self, write: Writer) -> str:
         if (ends := self.interval()) is None:
             return ""
-        low, high = ("" if end is None else cutoff_in_words(self.marker, end) for end in ends)
+        low, high = ("" if end is None else write(self.marker, end) for end in ends)
         if low and high:
-            span = low if low == high else f"{low} to {high}"
-        elif low:
-            span = f"{low} or higher"
-        elif high:
-            span = f"{high} or lower"
-        else:
-            span = "these data set no limit"
-        return f"{name}: {span}."
+            return low if low == high else f"{low} to {high}"
+        if low:
+            return f"{low} or higher"
+        return f"{high} or lower" if high else "these data set no limit"
 
     def nearly_as_good_in_words(self) -> str:
         rows = self.nearly_as_good()
         if rows is None or rows[0] == rows[1]:
             return ""
-        span = self._range(*rows, also=self.round_cutoff())
-        return f"Within {short_percent(1 - NEARLY)} of the best: {span}."
+        return f"Within {short_percent(1 - NEARLY)} of the best: {self.near_span(cutoff_in_words)}."
 
-    def _range(self, strict: int, lax: int, also: float | None = None) -> str:
-        """`also` is a number that flags the same people as one of these rows."""
-        curve = self.marker.curve
-        ends = [curve.threshold(strict), curve.threshold(lax), also]
+    def near_span(self, write: Writer) -> str:
+        """It reaches to the round cutoff, which has the same 2x2 table as one of its rows."""
+        if (rows := self.nearly_as_good()) is None:
+            return ""
+        ends = [*map(self.marker.curve.threshold, rows), self.round_cutoff()]
         values = sorted(value for value in ends if value is not None)
-        texts = [cutoff_in_words(self.marker, value) for value in (values[0], values[-1])]
+        texts = [write(self.marker, value) for value in (values[0], values[-1])]
         return " to ".join(dict.fromkeys(texts))
 
 

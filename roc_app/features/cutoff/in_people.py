@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+from roc_app.core.cohort import READING, Cohort
 from roc_app.core.formats import cutoff_in_words, percent
 from roc_app.core.marker import Marker
-from roc_app.core.wording import positive_class
-from roc_app.data.words import Noun, count_of
+from roc_app.core.wording import CLUSTER, cluster_noun, positive_class
+from roc_app.data.words import ROW, Noun, count_of
 from roc_app.features.cutoff.choice import CutoffChoice
 from roc_app.stats.counts import Counts
 from roc_app.stats.cutoff import Cutoff
@@ -17,7 +18,7 @@ class _Crowd(NamedTuple):
     people: int
     ill: int
     found: int
-    false_alarms: int
+    false_positives: int
 
 
 def _crowd(counts: Counts, prevalence: float) -> _Crowd:
@@ -34,19 +35,34 @@ def per_thousand(choice: CutoffChoice) -> str:
     marker, counts = choice.marker, choice.counts_to_expect()
     cohort = marker.cohort
     text = of_those_tested(
-        counts, marker.result.prevalence, cohort.person_noun, positive_class(cohort)
+        counts,
+        marker.result.prevalence,
+        cohort.person_noun,
+        positive_class(cohort),
+        _tested(cohort),
     )
     if choice.analysis.is_picked(marker) and not choice.corrected():
         return f"{text} That is apparent, and so optimistic."
     return text
 
 
-def of_those_tested(counts: Counts, prevalence: float, noun: Noun, condition: str) -> str:
+def _tested(cohort: Cohort) -> str:
+    """Follows "Of 1,000 eyes". Where a patient has several, nobody may take them for patients."""
+    words = [] if cohort.person_noun in (ROW, READING) else ["tested"]
+    if cohort.person_noun != READING and (cluster := cluster_noun(cohort)) != CLUSTER:
+        words.append(f"(not {cluster.many})")
+    return " ".join(words)
+
+
+def of_those_tested(
+    counts: Counts, prevalence: float, noun: Noun, condition: str, tested: str = "tested"
+) -> str:
     people, ill, found, alarms = _crowd(counts, prevalence)
+    crowd = f"{noun.counted(people)} {tested}".strip()
     return (
-        f"Of {noun.counted(people)} tested, {ill:,} have {condition}: "
+        f"Of {crowd}, {ill:,} have {condition}: "
         f"{found:,} {'is' if found == 1 else 'are'} found and {ill - found:,} missed, with "
-        f"{count_of(alarms, 'false alarm')}."
+        f"{count_of(alarms, 'false positive')}."
     )
 
 
@@ -58,7 +74,7 @@ def habitual_cutoff(marker: Marker, cutoff: Cutoff) -> str:
     people, ill, found, alarms = _crowd(marker.curve.counts(usual.row), marker.result.prevalence)
     return (
         f"In the same {people:,}, the habitual cutoff of {cutoff_in_words(marker, usual.value)} "
-        f"would find {found:,} of the {ill:,}, with {count_of(alarms, 'false alarm')}."
+        f"would find {found:,} of the {ill:,}, with {count_of(alarms, 'false positive')}."
     )
 
 
@@ -70,6 +86,6 @@ def rare_outcome(choice: CutoffChoice) -> str:
         return ""
     remark = ", corrected for optimism" if corrected else ""
     return (
-        f"The outcome is rare ({percent(prevalence)}), so look at precision, not accuracy: "
-        f"{percent(ppv, 0)} of flags are right{remark}."
+        f"The outcome is rare ({percent(prevalence)}), so look at the {choice.findings.terms.ppv}, "
+        f"not the accuracy: {percent(ppv, 0)} of positive results are right{remark}."
     )

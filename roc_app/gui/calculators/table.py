@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from roc_app.calculators.calculator import Worked
 from roc_app.calculators.fields import COUNT
@@ -17,7 +17,8 @@ from roc_app.gui.data_page.banner import QuestionBanner, Way, ways_of
 from roc_app.gui.results.sheet import Sheet
 from roc_app.gui.results.table import TableList
 from roc_app.gui.saving import Saving
-from roc_app.gui.widgets import AROUND, RIGHT, Text, boxed, button, named, row
+from roc_app.gui.two_by_two import TwoByTwo
+from roc_app.gui.widgets import AROUND, RIGHT, boxed, button, named, row
 from roc_app.stats.terms import Terms
 
 MEASURES_WIDTH = 350
@@ -29,8 +30,11 @@ class TableDialog(CalculatorDialog):
         """`open_analysis` takes a source and a Spec."""
         super().__init__(saving, saving.state.terms.say(TABLE.title))
         self._open_analysis = open_analysis
-        self.boxes = {field: QLineEdit(placeholderText=field.name.upper()) for field in CELLS}
-        self.row_headings = (Text(wrap=False), Text(wrap=False))
+        self.boxes = {field: QLineEdit(alignment=RIGHT) for field in CELLS}
+        for box in self.boxes.values():
+            box.installEventFilter(self)
+        self.grid = TwoByTwo({field.name: box for field, box in self.boxes.items()})
+        self.grid.name_classes("Condition", "No condition")
         self.form = Form(TABLE, self.boxes)
         self.form.edited.connect(self.recalculate)
         self.question = QuestionBanner()
@@ -46,25 +50,12 @@ class TableDialog(CalculatorDialog):
         paste = button("Paste a table", self._paste, help="With or without headings and totals")
         results = row(self.page, self.plot, spacing=8)
         results.setStretchFactor(self.plot, 1)
-        self.lay_out([self._grid(), paste, self.question, self.form], boxed(results))
+        self.lay_out([self.grid, paste, self.question, self.form], boxed(results))
         self.boxes[CELLS[0]].setFocus()
-
-    def _grid(self) -> QGridLayout:
-        grid = QGridLayout()
-        headings = zip(("Condition", "No condition"), self.row_headings, strict=True)
-        for place, (above, beside) in enumerate(headings, 1):
-            grid.addWidget(Text(above, wrap=False), 0, place, Qt.AlignmentFlag.AlignCenter)
-            grid.addWidget(beside, place, 0)
-        for place, box in enumerate(self.boxes.values()):
-            box.setAlignment(RIGHT)
-            box.installEventFilter(self)
-            grid.addWidget(box, 1 + place // 2, 1 + place % 2)
-        return grid
 
     def reword(self, terms: Terms) -> None:
         self.setWindowTitle(terms.say(TABLE.title))
-        self.row_headings[0].put(terms.test_positive.capital)
-        self.row_headings[1].put(terms.test_negative.capital)
+        self.grid.name_sides(terms)
         self.form.reword(terms)
         super().reword(terms)
 
@@ -77,6 +68,7 @@ class TableDialog(CalculatorDialog):
         super().recalculate()
         # An analysis needs both classes and both results of the test, just as the MCC does.
         cells = self.worked.data["cutoff"] if self.worked else None
+        self.grid.show_totals(cells and {field.name: cells[field.name] for field in CELLS})
         self.open_button.setEnabled(cells is not None and cells["mcc"]["value"] is not None)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QButtonGroup, QPushButton, QWidget
 
 from roc_app.core.charts.scene import Scene
 from roc_app.gui.state import State
-from roc_app.gui.widgets import button, row
+from roc_app.gui.widgets import CLOSE, button, row
 
 
 class DataSwitch(QWidget):
@@ -16,7 +16,7 @@ class DataSwitch(QWidget):
         self._group = QButtonGroup(self)
         self.validation = self._side("validation", development=False)
         self.development = self._side("development", development=True)
-        self.setLayout(row(self.validation, self.development, spacing=2))
+        self.setLayout(row(self.validation, self.development, spacing=CLOSE))
 
     def _side(self, name: str, *, development: bool) -> QPushButton:
         show = partial(self._state.change_look, development=development)

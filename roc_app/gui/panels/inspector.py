@@ -1,184 +1,151 @@
-"""The right panel: the selected cutoff, how it was chosen, and what it gives."""
+"""The right panel: one score's AUC, its cutoff, and what that cutoff gives."""
 
-from dataclasses import replace
-
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QToolButton
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QScrollArea
 
 from roc_app.core import formats, wording
 from roc_app.core.charts.scene import Scene
-from roc_app.core.spec import Fixed
-from roc_app.data.cells.scale import Scale
-from roc_app.errors import InputError
+from roc_app.features.costs.at_cutoff import CutoffCost
 from roc_app.features.cutoff import in_people
 from roc_app.features.cutoff.choice import CutoffChoice
+from roc_app.gui.panels.auc_headline import AucHeadline
 from roc_app.gui.panels.cost_summary import CostSummary
+from roc_app.gui.panels.cutoff_editor import CutoffEditor
+from roc_app.gui.panels.cutoff_table import CutoffTable
 from roc_app.gui.panels.data_switch import DataSwitch
-from roc_app.gui.panels.results import Measures, TwoByTwo
-from roc_app.gui.panels.rule_chooser import RuleChooser
+from roc_app.gui.panels.measures import ASSUMED, Measures
+from roc_app.gui.panels.parts import sheet
 from roc_app.gui.panels.subgroup_cutoffs import SubgroupCutoffs
 from roc_app.gui.panels.what_if import WhatIf
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
-from roc_app.gui.widgets import Choice, Text, boxed, button, column, named, problem_text, row
-from roc_app.stats.rules import Goal
-
-
-def _unit_beside_field(scale: Scale) -> str:
-    """A percent sign that the cells carry is in the field already."""
-    return "" if scale.unit == "%" else formats.elide(scale.shown_unit, 10)
+from roc_app.gui.widgets import APART, CLOSE, TITLE, Text, button, column, row, scroll_to
+from roc_app.stats.estimate import Status
 
 
 class Inspector(SceneView):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.score = Choice("Score whose cutoff is shown")
-        self.score.chosen.connect(state.activate)
         self.data = DataSwitch(state)
-        self.overall_title = Text(bold=True, scale=1.1)
-        self.overall = Text()
-        self.rule = Text(bold=True, scale=1.1)
-        self.operator = Text(wrap=False)
-        self.field = QLineEdit()
-        self.field.setAccessibleName("Cutoff")
-        self.field.editingFinished.connect(self._type_cutoff)
-        self.unit = Text(wrap=False)
-        self.down, self.up = (
-            self._stepper(name, arrow, way)
-            for name, arrow, way in (
-                ("Lower cutoff", Qt.ArrowType.LeftArrow, -1),
-                ("Higher cutoff", Qt.ArrowType.RightArrow, 1),
-            )
-        )
-        self.error = problem_text()
-        self.chooser = RuleChooser(state)
-        self.editors = boxed(
-            column(
-                row(self.operator, self.field, self.unit, self.down, self.up, spacing=3),
-                self.error,
-                self.chooser,
-            )
-        )
-        self.origin = Text(muted=True, scale=0.92)
-        self.unmet = problem_text()
-        self.round = button(
-            "",
-            self._round,
-            "link",
-            "A round number that is nearly as good as the best",
-        )
-        self.table = TwoByTwo(state)
+        self.overall_title = Text(bold=True, scale=TITLE)
+        self.overall_summary = Text()
+        self.overall = sheet(self.overall_title, self.overall_summary)
+        self.auc = AucHeadline(state)
+        self.editor = CutoffEditor(state)
+        self.score = self.auc.score
+        self.field = self.editor.field
+        self.chooser = self.editor.chooser
+        self.table = CutoffTable(state)
         self.measures = Measures(state)
+        self.more = button("More measures", self._toggle_measures, "link")
+        self.about = button(
+            "About this cutoff",
+            self._toggle_details,
+            "link",
+            "How it was chosen, and what to say in its defence",
+        )
+        for link in (self.more, self.about):
+            link.setCheckable(True)
+        self.sentence = Text()
+        self.caveats = Text(muted=True)
+        self.request = button(
+            "",
+            state.resample,
+            "link",
+            "Correct for optimism. The data are large, so resampling waits to be asked for.",
+        )
+        self.details = Text()
+        self.details_sheet = sheet(Text("About this cutoff", bold=True), self.details)
         self.cost = CostSummary(state)
         self.subgroups = SubgroupCutoffs(state)
         self.what_if = WhatIf(state)
-        self.sentence = Text()
-        self.advice = Text(muted=True, scale=0.92)
-        self.setLayout(
-            column(
-                self.data,
-                self.overall_title,
-                self.overall,
-                self.score,
-                self.rule,
-                self.editors,
-                self.unmet,
-                self.subgroups,
-                self.table,
-                self.measures,
-                self.cost,
-                self.sentence,
-                self.advice,
-                column(self.origin, self.round, spacing=1),
-                None,
-                self.what_if,
-                margin=10,
-                spacing=7,
-            )
+        results = sheet(
+            self.table,
+            self.measures,
+            row(self.more, None, self.about),
+            self.sentence,
+            self.caveats,
+            self.request,
         )
-
-    def _stepper(self, name: str, arrow: Qt.ArrowType, way: int) -> QToolButton:
-        def step() -> None:
-            if scene := self.state.scene():
-                # A curve's rows start at the strictest cutoff, which is usually the highest.
-                self.state.step(way if scene.marker.curve.lower else -way)
-
-        stepper = named(QToolButton(arrowType=arrow), name)
-        stepper.setAutoRepeat(True)
-        stepper.setToolTip(name)
-        stepper.clicked.connect(step)
-        return stepper
+        sections = (self.data, self.overall, self.auc, self.editor, results)
+        further = (self.cost, self.subgroups, self.details_sheet, None, self.what_if)
+        self._column = column(*sections, *further, margin=APART, spacing=APART)
+        self.setLayout(self._column)
 
     def refresh(self, scene: Scene) -> None:
-        names = [marker.column.name for marker in scene.analysis.markers]
         headline = scene.findings.headline
-        self.overall_title.show_text(headline.title if headline else "")
-        self.overall.show_text(headline.summary if headline else "")
-        self.rule.setMinimumHeight(0)
-        self.score.offer_names(names)
-        self.score.put(scene.marker.column.name)
-        self.score.setVisible(len(names) > 1)
-        self.operator.put(f"Cutoff {formats.operator(scene.marker)}")
-        self.unit.show_text(_unit_beside_field(scene.marker.scale))
+        self.overall.setVisible(headline is not None)
+        if headline:
+            self.overall_title.put(headline.title)
+            self.overall_summary.put(headline.summary)
         self.data.show_scene(scene)
-        self.editors.setEnabled(not self.state.is_locked)
-        self.editors.setVisible(not scene.analysis.has_no_cutoff(scene.active))
-        self._show(scene)
+        self.auc.show_scene(scene)
+        self.editor.refresh(scene)
+        self._show_results(scene)
 
     def follow_cutoff(self, scene: Scene) -> None:
-        self.field.setModified(False)
-        # The heading never shrinks during a move, or the buttons would slip from under the pointer.
-        self.rule.setMinimumHeight(self.rule.height())
-        self._show(scene)
+        self.editor.follow_cutoff(scene)
+        self._show_results(scene)
 
-    def _show(self, scene: Scene) -> None:
-        analysis = scene.analysis
-        marker = scene.marker
-        index = scene.active
-        cutoff = analysis.cutoffs[index]
-        choice = CutoffChoice(scene.findings, index)
-        self.rule.put(wording.rule_in_words(marker, cutoff.value))
-        if not self.field.isModified():
-            self.field.setText(formats.cutoff_text(marker, cutoff.value))
-            self.error.hide()
-        self.chooser.show_choice(analysis.spec.cutoff_for(index), marker)
-        for part in (self.table, self.cost, self.measures, self.subgroups, self.what_if):
+    def _show_results(self, scene: Scene) -> None:
+        choice = CutoffChoice(scene.findings, scene.active)
+        for part in (self.table, self.measures, self.cost, self.subgroups, self.what_if):
             part.show_scene(scene)
         self.sentence.put(in_people.per_thousand(choice))
-        advice = (
-            in_people.habitual_cutoff(marker, cutoff),
-            in_people.rare_outcome(choice),
-            wording.what_if(marker, self.state.terms),
-        )
-        self.advice.show_text(" ".join(filter(None, advice)))
-        rounder = choice.rounder()
-        unmet = choice.unmet_target()
-        about = (
-            "" if unmet else choice.how_chosen(),
-            choice.interval_in_words(),
-            choice.nearly_as_good_in_words(),
-        )
-        self.origin.put(" ".join(filter(None, about)))
-        self.unmet.show_text(unmet)
-        self.round.setText(f"Round it to {rounder}")
-        self.round.setVisible(bool(rounder) and not self.state.is_locked)
+        self.caveats.show_text(_caveats(choice))
+        self.request.setText(f"What to expect in new {scene.analysis.cohort.person_noun.many}")
+        is_on_request = scene.findings.status(scene.marker) is Status.ON_REQUEST
+        self.request.setVisible(choice.is_from_these_data and is_on_request)
+        self.details_sheet.setVisible(self.about.isChecked())
+        if self.about.isChecked():
+            self.details.put(_details(choice))
 
-    def _round(self) -> None:
-        if isinstance(goal := self.chooser.choice, Goal):
-            self.state.change_score(cutoff=replace(goal, rounded=True))
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A scroll bar takes the place of the right margin, so nothing moves when it appears."""
+        viewport = self.parentWidget()
+        if viewport and isinstance(area := viewport.parentWidget(), QScrollArea):
+            taken = area.width() - self.width()
+            bar = area.verticalScrollBar().sizeHint().width()
+            self._column.setContentsMargins(APART, APART, max(bar - taken, 0), CLOSE)
 
-    def _type_cutoff(self) -> None:
-        if not self.field.isModified() or (scene := self.state.scene()) is None:
-            return
-        text = self.field.text().strip()
-        try:
-            if text not in ("", formats.NOBODY):
-                scene.marker.scale.parse(text)
-        except InputError as error:
-            self.error.show_text(str(error))
-            return
-        self.field.setModified(False)
-        if text:
-            value = None if text == formats.NOBODY else text
-            self.state.change_score(cutoff=Fixed(value, by_hand=True))
+    def _toggle_measures(self) -> None:
+        self.more.setText("Fewer measures" if self.more.isChecked() else "More measures")
+        self.measures.show_all(self.more.isChecked())
         self._on_change()
+
+    def _toggle_details(self) -> None:
+        self.about.setText("Hide the details" if self.about.isChecked() else "About this cutoff")
+        self._on_change()
+        if self.about.isChecked():
+            scroll_to(self.details_sheet)
+
+
+def _caveats(choice: CutoffChoice) -> str:
+    """What nobody should read the measures without."""
+    caveats = []
+    if prevalence := choice.settings.prevalence:
+        found = formats.percent(choice.marker.curve.prevalence)
+        caveats.append(
+            f"{ASSUMED} At a prevalence of {formats.short_percent(prevalence)}; "
+            f"the table’s is {found}."
+        )
+    sensitivity = choice.cutoff.estimate("sensitivity")
+    if sensitivity.low is None and (reason := sensitivity.reason):
+        caveats.append(f"{reason[0].upper()}{reason[1:]}.")
+    caveats.append(choice.not_corrected_in_words())
+    return " ".join(filter(None, caveats))
+
+
+def _details(choice: CutoffChoice) -> str:
+    marker, cutoff = choice.marker, choice.cutoff
+    cost = CutoffCost.of(choice.findings, choice.index)
+    paragraphs = (
+        ["" if choice.unmet_target() else choice.how_chosen()],
+        [choice.interval_in_words(), choice.nearly_as_good_in_words()],
+        [in_people.habitual_cutoff(marker, cutoff)],
+        [in_people.rare_outcome(choice), wording.what_if(marker, choice.findings.terms)],
+        [cost.in_context(), cost.caveat()] if cost else [],
+        [wording.observed_cells(cutoff), wording.allowance(marker.cohort)],
+    )
+    texts = (" ".join(filter(None, sentences)) for sentences in paragraphs)
+    return "\n\n".join(filter(None, texts))

@@ -9,8 +9,21 @@ from roc_app.core.marker import Marker
 from roc_app.core.spec import Fixed
 from roc_app.gui.dialogs.costs import CostsDialog
 from roc_app.gui.dialogs.fixed_cutoff import ask_fixed_cutoff
+from roc_app.gui.panels.parts import label
 from roc_app.gui.state import State
-from roc_app.gui.widgets import Choice, Number, Text, boxed, button, check, column, row
+from roc_app.gui.widgets import (
+    AROUND,
+    CLOSE,
+    Choice,
+    Number,
+    Text,
+    boxed,
+    button,
+    check,
+    column,
+    row,
+    tip,
+)
 from roc_app.stats.costs import Costs
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.rules import RULES, Goal
@@ -39,7 +52,7 @@ class RuleChooser(QWidget):
         # The numbers that the user last gave each rule, for when it is chosen again.
         self._earlier: dict[str, Goal] = {}
         state.opened.connect(self._earlier.clear)
-        self.wish = Choice("What matters most?", _wishes(state.terms))
+        self.wish = Choice("Goal: what matters most?", _wishes(state.terms))
         self.wish.chosen.connect(self._choose)
         self.target = Number("Target", 0.1, 100, suffix="%")
         self.target_name = Text(wrap=False)
@@ -48,11 +61,12 @@ class RuleChooser(QWidget):
             lambda on: self._change(confident=on),
             "The lower end of the confidence interval must meet the target too",
         )
-        self.ratio = Number("False alarms that cost as much as one miss", 0.001, 1e6, decimals=3)
+        self.ratio = Number("False positives that cost as much as one miss", 0.001, 1e6, decimals=3)
         self.beta = Number("Beta", 0.01, 100, step=0.5)
-        self.ratio.setMaximumWidth(90)
+        for number in (self.target, self.ratio):
+            number.setMaximumWidth(76)
         self.ratio.edited.connect(self._set_ratio)
-        self.ratio_line = boxed(row("A miss =", self.ratio, "false alarms", None))
+        self.ratio_line = boxed(row("A miss =", self.ratio, "false positives"))
         self.share = Number("Share that can be reviewed", 0.001, 100, decimals=3, suffix="%")
         self.count = Number("Number that can be reviewed", 1, 1e9, decimals=0, step=10)
         self.count.setMaximumWidth(90)
@@ -60,20 +74,19 @@ class RuleChooser(QWidget):
         self.is_count.chosen.connect(self._count_budget)
         for number in (self.target, self.beta, self.share, self.count):
             number.edited.connect(lambda value: self._change(number=value))
-        matrix = button("Costs and benefits in full…", lambda: CostsDialog(self, state), "link")
+        self.matrix = button(
+            "", lambda: CostsDialog(self, state), "link", "A cost or a benefit for each result"
+        )
         self.details = {
-            "target": boxed(
-                column(row(self.target_name, self.target, None), self.confident, spacing=2)
-            ),
-            "costs": boxed(column(self.ratio_line, matrix, spacing=2)),
+            "target": boxed(row(self.target_name, self.target, None, self.confident)),
+            "costs": boxed(row(self.ratio_line, None, self.matrix, spacing=0)),
             "budget": boxed(row("At most", self.share, self.count, self.is_count)),
             "beta": boxed(row("Recall counts", self.beta, "× precision", None)),
         }
-        self.setLayout(
-            column(
-                Text("What matters most?", bold=True), self.wish, *self.details.values(), spacing=4
-            )
-        )
+        self.wish.setToolTip(tip("What matters most? The answer chooses the cutoff."))
+        self.wish.view().setMinimumWidth(self.wish.view().sizeHintForColumn(0) + 2 * AROUND)
+        goal = row(label("Goal"), self.wish, spacing=CLOSE)
+        self.setLayout(column(goal, *self.details.values(), spacing=CLOSE))
 
     def show_choice(self, choice: Goal | Fixed, marker: Marker) -> None:
         self.choice = choice
@@ -95,12 +108,13 @@ class RuleChooser(QWidget):
         if goal.rule.takes == "target":
             self.target.put(goal.number)
             self.confident.setChecked(goal.confident)
-            self.target_name.put(f"{self.state.terms.say(MEASURES[goal.key].heading)} at least")
+            self.target_name.put(f"{self.state.terms.say(MEASURES[goal.key].heading)} ≥")
         elif goal.rule.takes == "beta":
             self.beta.put(goal.number)
         elif goal.costs:
             # Typing a ratio would throw away costs that were given in full.
             self.ratio_line.setVisible(goal.costs.is_ratio)
+            self.matrix.setText("In full…" if goal.costs.is_ratio else "Costs and benefits…")
             self.ratio.put(float(goal.costs.ratio))
         elif goal.budget:
             self.is_count.offer({False: "of all", True: marker.cohort.person_noun.many})

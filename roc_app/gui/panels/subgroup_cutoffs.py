@@ -7,7 +7,7 @@ from roc_app.core.charts.scene import Scene
 from roc_app.features.subgroups.groups import OfSubgroups
 from roc_app.features.subgroups.strategy import Strategy
 from roc_app.gui.state import State
-from roc_app.gui.widgets import Text, button, column
+from roc_app.gui.widgets import APART, CLOSE, Text, button, column
 
 
 class SubgroupCutoffs(QWidget):
@@ -22,7 +22,8 @@ class SubgroupCutoffs(QWidget):
             "Type them, or let the rule choose within each. You can also drag them on the chart "
             "Subgroups.",
         )
-        self.setLayout(column(self.edit, self.summary, spacing=1))
+        self.setLayout(column(self.edit, self.summary, spacing=CLOSE))
+        self.setContentsMargins(APART, 0, APART, 0)
         self.hide()
 
     def show_scene(self, scene: Scene) -> None:
@@ -45,7 +46,7 @@ def _summary(strategy: Strategy, index: int) -> str:
         return ""
     return (
         f"At {strategy.in_words(index)}: {_rates(strategy, index)}. "
-        "The table below has one cutoff for everyone."
+        "The table above has one cutoff for everyone."
     )
 
 
@@ -60,6 +61,7 @@ def _rates(strategy: Strategy, index: int) -> str:
     specificity = formats.value_of(rates.specificity, formats.percent)
     text = f"sensitivity {sensitivity}, specificity {specificity}"
     if corrected:
-        return f"{text}, corrected for optimism"
+        return f"{text}, expected in new {strategy.person_noun.many}"
     is_picked = strategy.analysis.is_picked(strategy.analysis.markers[index])
-    return f"{text}, both apparent" if is_picked or strategy.has_chosen_cutoff(index) else text
+    is_optimistic = is_picked or strategy.has_chosen_cutoff(index)
+    return f"{text}, seen in these data (optimistic)" if is_optimistic else text

@@ -10,7 +10,19 @@ from roc_app.errors import InputError
 from roc_app.features.zones import Zones
 from roc_app.gui.dialogs.validation import ask_validation
 from roc_app.gui.state import State
-from roc_app.gui.widgets import Number, Text, button, check, column, problem_text, row, tip
+from roc_app.gui.widgets import (
+    APART,
+    CLOSE,
+    Number,
+    Text,
+    button,
+    check,
+    column,
+    problem_text,
+    row,
+    scroll_to,
+    tip,
+)
 from roc_app.stats.zones import starting_edges
 
 
@@ -27,7 +39,7 @@ class WhatIf(QWidget):
         self.prevalence = Number("Prevalence", 0.0001, 99.9999, decimals=4, suffix="%")
         self.prevalence.edited.connect(lambda _: self._set_prevalence(True))
         self.has_zones = check(
-            "Two cutoffs, with a grey zone",
+            "Two cutoffs (grey zone)",
             self._toggle_zones,
             "One to rule out and one to rule in. They start at about 95% sensitivity and 95% "
             "specificity. Drag them on the charts.",
@@ -41,7 +53,7 @@ class WhatIf(QWidget):
             )
         )
         self.edges.editingFinished.connect(self._type_zones)
-        self.zones = Text(muted=True, scale=0.92)
+        self.zones = Text()
         self.error = problem_text()
         self.lock = button(
             "",
@@ -49,19 +61,19 @@ class WhatIf(QWidget):
             "link",
             "Apply this cutoff, unchanged, to a second file or to held-out rows",
         )
-        self.locked = Text(muted=True, scale=0.92)
+        self.locked = Text()
         self.setLayout(
             column(
                 row(self.assumes, self.prevalence),
-                self.has_zones,
+                row(self.has_zones, None, self.lock, spacing=0),
                 self.edges,
                 self.zones,
                 self.error,
                 self.locked,
-                self.lock,
-                spacing=3,
+                spacing=CLOSE,
             )
         )
+        self.setContentsMargins(APART, 0, APART, 0)
 
     def show_scene(self, scene: Scene) -> None:
         spec = scene.analysis.spec
@@ -102,6 +114,7 @@ class WhatIf(QWidget):
             self.state.change_score(
                 zones=tuple(formats.row_text(scene.marker, edge) for edge in rows)
             )
+            scroll_to(self)
 
     def _type_zones(self) -> None:
         if not self.edges.isModified() or (scene := self.state.scene()) is None:
