@@ -75,11 +75,12 @@ def test_open_a_real_file_click_the_curve_and_save_each_format(app, answer, tmp_
 
 def test_an_example_is_one_click_from_the_start(app):
     app.click(app.window.start.examples[0])
+    app.press("About this cutoff")
     for words in (
         "PAD = Yes when risk ≥ 0.0699",
         "Of 1,000 people tested",
         "habitual cutoff of 0.5",
-        "look at precision",
+        "look at the PPV",
         "Prevalence 7.0%",
     ):
         assert words in app.texts()
