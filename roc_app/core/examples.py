@@ -1,5 +1,6 @@
 """The example analyses on the start screen."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,16 @@ class Example:
     @property
     def path(self) -> Path:
         return bundled("resources") / "examples" / self.file
+
+    @property
+    def curves(self) -> list[list[list[float]]]:
+        """A few points of each of its ROC curves, kept so that showing them needs no analysis."""
+        points: list[list[list[float]]] = json.loads(self.curves_path.read_bytes())
+        return points
+
+    @property
+    def curves_path(self) -> Path:
+        return self.path.with_suffix(".curves.json")
 
 
 EXAMPLES = (

@@ -6,10 +6,11 @@ The focus ring is a border of two pixels, which takes one pixel from the padding
 
 CONTROLS = """
 QPushButton, QComboBox, QLineEdit, QAbstractSpinBox {{ border: 1px solid {edge};
-    border-radius: {radius}; background: {paper}; color: {text}; }}
-QPushButton {{ background: {button}; padding: 4px 12px; icon-size: 18px 14px; }}
+    border-radius: {radius}; background: {paper}; color: {text};
+    placeholder-text-color: {muted}; }}
+QPushButton {{ background: {button}; padding: 4px 12px; icon-size: 14px; }}
 QComboBox {{ padding: 3px 4px 3px 7px; combobox-popup: 0; qproperty-iconSize: 14px 14px; }}
-QLineEdit {{ padding: 3px 5px; placeholder-text-color: {muted}; }}
+QLineEdit {{ padding: 3px 5px; }}
 QAbstractSpinBox {{ padding: 1px 5px 2px; }}
 QPushButton:hover, QComboBox:hover, QLineEdit:hover, QAbstractSpinBox:hover {{
     border-color: {box}; }}
@@ -25,6 +26,15 @@ QPushButton:disabled, QComboBox:disabled, QLineEdit:disabled, QAbstractSpinBox:d
 QPushButton::menu-indicator {{ image: url("{icons}/chevron-down.svg"); width: 12px; height: 12px;
     subcontrol-position: right center; right: 4px; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QDialogButtonBox QPushButton {{ min-width: 48px; }}
+QMessageBox {{ messagebox-question-icon: url("{icons}/question.svg");
+    messagebox-warning-icon: url("{icons}/notice.svg"); icon-size: 32px; }}
+QMessageBox QPushButton:default {{ background: {accent}; color: {paper}; border-color: {accent}; }}
+QMessageBox QPushButton:default:focus {{ border-color: {text}; }}
+QDialog QListWidget::item, QDialog QTreeWidget::item {{ padding: 2px; }}
+QDialog QListWidget::item:selected, QDialog QTreeWidget::item:selected {{ background: {tint};
+    color: {text}; }}
+QLineEdit {{ lineedit-clear-button-icon: url("{icons}/close.svg"); }}
 
 QComboBox > QLineEdit, QComboBox > QLineEdit:focus {{ border: 0; padding: 0;
     background: transparent; }}

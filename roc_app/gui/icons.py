@@ -8,6 +8,8 @@ from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPixmap
 from roc_app.gui import theme
 
 ICON_SIZE = QSize(16, 16)
+# On a button, Qt leaves too little room between an icon and its label.
+ICON_WITH_GAP = QSize(20, 16)
 
 
 @cache

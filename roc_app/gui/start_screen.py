@@ -1,15 +1,42 @@
 """What shows before a file is open."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
-from roc_app.core.examples import EXAMPLES, Example
+from roc_app.core.examples import EXAMPLES
 from roc_app.core.formats import elide
+from roc_app.gui.example_card import example_card
+from roc_app.gui.icons import ICON_WITH_GAP, icon
 from roc_app.gui.recovery import Recovery
-from roc_app.gui.widgets import Text, boxed, button, clear, column, literal, row
+from roc_app.gui.widgets import (
+    APART,
+    AROUND,
+    CLOSE,
+    HEADLINE,
+    SMALL,
+    TITLE,
+    IconLabel,
+    Text,
+    boxed,
+    button,
+    clear,
+    column,
+    literal,
+    named,
+    row,
+    scrolled,
+)
+
+FILE_KINDS = "CSV, Excel, SPSS, Stata, SAS, JMP, Prism, R and more"
+WIDEST = 1120
+SIDE_WIDTH = 300
+DROP_ICON_SIDE = 32
+MOST_RECENT = 5
+MOST_RECOVERED = 3
 
 
 class StartScreen(QWidget):
@@ -23,102 +50,97 @@ class StartScreen(QWidget):
     def __init__(self, recovery: Recovery) -> None:
         super().__init__()
         self.recovery = recovery
-        lines = (
-            Text("Drop a spreadsheet here", bold=True, scale=1.35),
-            Text("It needs a column with the outcome, and one or more with scores.", muted=True),
-            Text("CSV, Excel, SPSS, Stata, SAS, JMP, Prism, R and more", muted=True, scale=0.92),
-        )
-        for line in lines:
-            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.open = button("Open a file…", self.browse_requested.emit, "primary")
+        self.examples = [
+            example_card(example, partial(self.open_requested.emit, example.path, example.spec))
+            for example in EXAMPLES
+        ]
+        self.recovered = column(spacing=CLOSE)
+        self.recent = column(spacing=0)
+        purpose = Text(
+            "See how well a score predicts an outcome, and choose a cutoff that you can defend. "
+            "Your data stay on this computer.",
+            muted=True,
+        )
+        heading = column(Text("ROC Workbench", bold=True, scale=HEADLINE), purpose, spacing=CLOSE)
+        ways_in = row(self._drop_zone(), self._side(), spacing=2 * AROUND)
+        ways_in.setStretch(0, 1)
+        examples = _section("Try an example", row(*self.examples, spacing=AROUND))
+        content = boxed(column(heading, self.recovered, ways_in, examples, spacing=2 * AROUND))
+        content.setMaximumWidth(WIDEST)
+        centred = row(None, content, None, margin=AROUND)
+        centred.setStretchFactor(content, 100)
+        self.setLayout(column(scrolled(boxed(column(None, centred, None)))))
+
+    def _drop_zone(self) -> QWidget:
+        invitation = Text("Drop a spreadsheet here", bold=True, scale=TITLE)
+        needs = Text("It needs a column with the outcome, and one or more with scores.", muted=True)
+        kinds = Text(
+            "CSV, Excel, SPSS, Stata, SAS, JMP, Prism, R and more", muted=True, scale=SMALL
+        )
+        for line in (invitation, needs, kinds):
+            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         paste = button(
             "Paste cells", self.paste_requested.emit, help="A block copied from a spreadsheet"
         )
-        drop = boxed(
-            column(
-                lines[0],
-                lines[1],
-                row(None, self.open, paste, None, margin=6),
-                lines[2],
-                margin=22,
-                spacing=8,
-            ),
-            "drop",
+        layout = column(
+            None,
+            row(None, IconLabel("drop", "accent", DROP_ICON_SIDE), None),
+            column(invitation, needs, spacing=CLOSE),
+            row(None, self.open, paste, None, spacing=APART),
+            kinds,
+            None,
+            margin=2 * AROUND,
+            spacing=AROUND,
         )
-        self.examples = [self._card(example) for example in EXAMPLES]
-        self.calculators = [
-            button("2x2 table…", self.table_requested.emit, help="Type or paste four counts"),
-            button("Sample size…", self.plan_requested.emit, help="Or the power of a given size"),
-        ]
-        self.recovered = column()
-        self.recent = column(spacing=2)
-        self.content = content = boxed(
-            column(
-                Text("ROC Workbench", bold=True, scale=2),
-                Text(
-                    "See how well a score predicts an outcome, and choose a cutoff that you can "
-                    "defend. Your data stay on this computer.",
-                    muted=True,
-                ),
-                self.recovered,
-                drop,
-                Text("Or try an example", bold=True),
-                row(*self.examples, spacing=10),
-                row(
-                    Text("Or calculate without a file", bold=True, wrap=False),
-                    *self.calculators,
-                    None,
-                    spacing=10,
-                ),
-                self.recent,
-                spacing=12,
-            )
-        )
-        content.setMaximumWidth(980)
-        centred = row(None, margin=16)
-        centred.addWidget(content, 100)
-        centred.addStretch(1)
-        self.setLayout(column(None, centred, None))
+        return boxed(layout, "drop")
 
-    def _card(self, example: Example) -> QPushButton:
-        card = button("", partial(self.open_requested.emit, example.path, example.spec), "card")
-        card.setAccessibleName(f"Example: {example.title}")
-        card.setCursor(Qt.CursorShape.PointingHandCursor)
-        card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        card.setLayout(
-            column(
-                Text(example.title, bold=True),
-                Text(example.about, muted=True, scale=0.92),
-                None,
-                margin=10,
-                spacing=3,
-            )
-        )
-        card.setFixedHeight(6 * self.fontMetrics().height() + 16)
-        return card
+    def _side(self) -> QWidget:
+        table = _entry("table", "2x2 table…", self.table_requested.emit, "From four counts")
+        plan = _entry("people", "Sample size…", self.plan_requested.emit, "Or a study’s power")
+        calculators = _section("Calculate without a file", column(table, plan, spacing=0))
+        side = boxed(column(calculators, _section("Recent", self.recent), None, spacing=AROUND))
+        side.setFixedWidth(SIDE_WIDTH)
+        return side
 
     def refresh(self, recent: list[Path]) -> None:
         clear(self.recent)
-        if recent:
-            self.recent.addWidget(Text("Recent", bold=True))
-        for path in recent[:5]:
-            text = f"{elide(path.name, 44)}   ({elide(str(path.parent), 44)})"
-            self.recent.addWidget(
-                button(
-                    literal(text), partial(self.open_requested.emit, path, None), "link", str(path)
-                )
-            )
+        if not recent:
+            self.recent.addWidget(Text("Files that you open will be listed here.", muted=True))
+        for path in recent[:MOST_RECENT]:
+            self.recent.addWidget(self._recent_entry(path))
         self._show_orphans()
+
+    def _recent_entry(self, path: Path) -> QPushButton:
+        # The folder tells files of one name apart.
+        text = f"{path.name}  ·  {elide(path.parent.name, 14)}"
+        room = SIDE_WIDTH - 4 * AROUND
+        shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room)
+        open_it = partial(self.open_requested.emit, path, None)
+        return named(_entry("file", literal(shown), open_it, str(path)), text)
 
     def _show_orphans(self) -> None:
         clear(self.recovered)
-        for path, work in list(self.recovery.orphans().items())[:3]:
+        for path, work in list(self.recovery.orphans().items())[:MOST_RECOVERED]:
             text = Text(f"The app closed with unsaved choices for “{work.source.name}”.")
             recover = button("Recover", partial(self.recovery.recover, path, work))
-            line = row(recover, button("Discard", partial(self._discard, path)), margin=8)
-            line.insertWidget(0, text, 1)
+            discard = button("Discard", partial(self._discard, path))
+            line = row(IconLabel("notice"), text, recover, discard, margin=APART, spacing=APART)
+            line.setStretchFactor(text, 1)
             self.recovered.addWidget(boxed(line, "note"))
 
     def _discard(self, path: Path) -> None:
         self.recovery.discard(path)
         self._show_orphans()
+
+
+def _section(title: str, content: QLayout) -> QLayout:
+    return column(Text(title, bold=True), content, spacing=APART)
+
+
+def _entry(icon_name: str, text: str, action: Callable[[], object], help: str) -> QPushButton:
+    entry = button(text, action, "entry", help)
+    entry.setIcon(icon(icon_name, "accent"))
+    entry.setIconSize(ICON_WITH_GAP)
+    entry.setCursor(Qt.CursorShape.PointingHandCursor)
+    return entry

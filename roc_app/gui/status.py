@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from roc_app.core.formats import elide
 from roc_app.gui.state import State
-from roc_app.gui.widgets import Text, button, named, row
+from roc_app.gui.widgets import APART, AROUND, CLOSE, IconLabel, Text, button, named, row
 
 # Progress is first shown after this long, so that quick work does not flicker.
 POLL_MS = 120
@@ -19,10 +19,10 @@ class Activity(QWidget):
         self.state = state
         self.label = Text(muted=True, wrap=False)
         self.bar = named(QProgressBar(textVisible=False), "Progress")
-        self.bar.setFixedSize(140, 8)
+        self.bar.setFixedSize(140, CLOSE)
         self.cancel = button("Cancel", state.tasks.cancel_all, "link")
         self.resume = button("Resume the calculations", state.background.resume, "link")
-        self.setLayout(row(self.label, self.bar, self.cancel, self.resume, spacing=8))
+        self.setLayout(row(self.label, self.bar, self.cancel, self.resume, spacing=APART))
         self._timer = QTimer(self, interval=POLL_MS)
         self._timer.timeout.connect(self._show)
         state.tasks.changed.connect(self._on_change)
@@ -50,12 +50,14 @@ class Activity(QWidget):
 class Banner(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        self.setObjectName("problem")
+        self.setObjectName("failing")
         self.text = Text()
         self._action: Callable[[], object] = lambda: None
         self.offer = button("", self._accept)
-        layout = row(self.offer, button("Dismiss", self.hide), margin=8)
-        layout.insertWidget(0, self.text, 1)
+        dismiss = button("Dismiss", self.hide)
+        layout = row(IconLabel("problem"), self.text, self.offer, dismiss, spacing=APART)
+        layout.setContentsMargins(AROUND, APART, AROUND, APART)
+        layout.setStretchFactor(self.text, 1)
         self.setLayout(layout)
         self.hide()
 

@@ -124,7 +124,17 @@ QToolBar QToolButton {{ padding: 2px 0; }}
 #sheet {{ background: {paper}; border: 1px solid {line}; border-radius: 6px; }}
 #leading {{ background: {window}; border-radius: 5px; }}
 #cell:hover, #cell:focus, #card:hover, #card:focus {{ border-color: {accent}; }}
-#drop {{ border: 2px dashed {line}; border-radius: 10px; background: {paper}; }}
+#entry {{ border: 2px solid transparent; background: transparent; padding: 3px 0;
+    text-align: left; }}
+#entry:hover {{ background: {hover}; }}
+#entry:focus {{ border-color: {accent}; }}
+#card:focus {{ border-width: 2px; }}
+#topics {{ border: 0; background: {window}; outline: 0; }}
+#topics::item {{ padding: 3px 4px; border-radius: {radius}; }}
+#topics::item:selected {{ background: {hover}; color: {text}; }}
+#topics::item:selected:focus {{ background: {accent}; color: {paper}; }}
+#group {{ border: 1px solid {line}; border-radius: {radius}; }}
+#drop {{ border: 1px dashed {box}; border-radius: 10px; background: {paper}; }}
 #primary {{ background: {accent}; color: {paper}; border: 2px solid {accent}; padding: 3px 16px;
     font-weight: bold; }}
 #primary:focus {{ border-color: {text}; }}

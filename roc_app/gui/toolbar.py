@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton, QWidget
 
-from roc_app.gui.icons import ICON_SIZE, icon
+from roc_app.gui.icons import ICON_WITH_GAP, icon
 from roc_app.gui.state.pages import MainPage
 from roc_app.gui.widgets import APART, CLOSE, boxed, named, row
 
-# Qt leaves no room between an icon and its label.
-_ICON_WITH_GAP = ICON_SIZE + QSize(CLOSE, 0)
 # The names of the menus' actions, in groups.
 _EXPORTS = (
     ("Save figure", "Save report", "Save tables"),
@@ -58,7 +56,7 @@ def _tool(action: QAction, label: str, icon_name: str) -> QToolButton:
     action.setIconVisibleInMenu(False)
     tool = named(QToolButton(), label)
     tool.setDefaultAction(action)
-    tool.setIconSize(_ICON_WITH_GAP)
+    tool.setIconSize(ICON_WITH_GAP)
     tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return tool
 

@@ -14,7 +14,7 @@ from PySide6.QtCore import (
     QTimer,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QPalette, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -33,7 +33,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from roc_app.gui.icons import icon
+from roc_app.gui.icons import ICON_SIZE, icon
 
 W = TypeVar("W", bound=QWidget)
 # The type scale, as multiples of the system's font. Body text is 1.
@@ -100,11 +100,24 @@ class Text(QLabel):
         self.setVisible(bool(text))
 
 
+class IconLabel(QWidget):
+    """An icon beside a text that says the same. Unlike a QLabel's pixmap, it follows the theme."""
+
+    def __init__(self, name: str, colour: str = "text", side: int = ICON_SIZE.width()) -> None:
+        super().__init__()
+        self._icon = icon(name, colour)
+        self.setFixedSize(side, side)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._icon.paint(painter, self.rect())
+
+
 def problem_text() -> Text:
     """For an error beside its cause. It is hidden until it has something to say."""
     text = Text()
     text.setObjectName("problem")
-    text.setMargin(5)
+    text.setMargin(APART)
     text.hide()
     return text
 

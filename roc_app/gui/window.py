@@ -14,6 +14,7 @@ from roc_app.data.options import Pasted, ReadOptions, Source
 from roc_app.errors import Answer, InputError, Question
 from roc_app.gui.data_page.banner import QuestionBanner, Way, ways_of
 from roc_app.gui.dialogs import files
+from roc_app.gui.dialogs.base import room_on_screen
 from roc_app.gui.dialogs.reading import READING_CHOICES, ask_reading
 from roc_app.gui.menus import Menus, WindowCommands
 from roc_app.gui.preferences import Preferences
@@ -24,7 +25,7 @@ from roc_app.gui.state import State
 from roc_app.gui.status import Activity, Banner
 from roc_app.gui.theme import apply_theme
 from roc_app.gui.toolbar import Toolbar
-from roc_app.gui.widgets import boxed, column
+from roc_app.gui.widgets import APART, CLOSE, boxed, column
 
 if TYPE_CHECKING:
     from roc_app.gui.calculators.plan import PlanDialog
@@ -55,6 +56,8 @@ class Window(QMainWindow):
         layout.setStretchFactor(self.pages, 1)
         self.setCentralWidget(boxed(layout))
         self.activity = Activity(self.state)
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setContentsMargins(CLOSE, 0, APART, 0)
         self.statusBar().addPermanentWidget(self.activity)
         commands = WindowCommands(
             browse=self.browse,
@@ -73,7 +76,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowTitle(TITLE)
         if not self.restoreGeometry(self.preferences.layout("window")):
-            self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() - QSize(0, 30)))
+            self.resize(QSize(1440, 900).boundedTo(room_on_screen(self)))
         self.start.refresh(self.preferences.recent)
         self.start.open.setFocus()
         self.start.browse_requested.connect(self.browse)
@@ -164,6 +167,7 @@ class Window(QMainWindow):
             buttons.Save | buttons.Discard | buttons.Cancel,
             self,
         )
+        box.setDefaultButton(buttons.Save)
         box.setInformativeText("A project also holds a copy of the data.")
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.button(buttons.Discard).setText("Do&n’t save")

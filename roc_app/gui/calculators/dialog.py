@@ -4,7 +4,15 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QImage, QKeyEvent
-from PySide6.QtWidgets import QApplication, QDialog, QFrame, QPushButton, QTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QFrame,
+    QPushButton,
+    QTextEdit,
+    QWidget,
+)
 
 from roc_app.calculators import outputs
 from roc_app.calculators.calculator import Worked
@@ -16,8 +24,23 @@ from roc_app.errors import InputError
 from roc_app.gui.calculators.form import Form
 from roc_app.gui.canvas.plot import Plot
 from roc_app.gui.dialogs import files
+from roc_app.gui.dialogs.base import ButtonRole, room_on_screen
 from roc_app.gui.saving import FIGURE_KINDS, REPORT_KINDS, Saving, as_image
-from roc_app.gui.widgets import Part, Text, boxed, button, column, is_enter, named, row, scrolled
+from roc_app.gui.widgets import (
+    APART,
+    AROUND,
+    SMALL,
+    TITLE,
+    Part,
+    Text,
+    boxed,
+    button,
+    column,
+    is_enter,
+    named,
+    row,
+    scrolled,
+)
 from roc_app.stats.terms import Terms
 
 INPUTS_WIDTH = 330
@@ -37,12 +60,12 @@ class CalculatorDialog(QDialog):
         self.worked: Worked | None = None
         self._fillings: dict[Form, Filling] = {}
         self.fill = button("Fill in from the open analysis", self._fill)
-        self.source = Text(muted=True, scale=0.92)
+        self.source = Text(muted=True, scale=SMALL)
         self.source.hide()
-        self.headline = Text(bold=True, scale=1.15)
+        self.headline = Text(bold=True, scale=TITLE)
         self.notice = Text()
         self.notice.setObjectName("note")
-        self.notice.setMargin(5)
+        self.notice.setMargin(APART)
         self.plot = named(Plot(), "Curve")
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.paragraph = named(QTextEdit(readOnly=True, tabChangesFocus=True), "Text to copy")
@@ -52,7 +75,7 @@ class CalculatorDialog(QDialog):
         self.copy_figure = button("Copy figure", self._copy_figure)
         self.save_figure = button("Save figure…", self._save_figure)
         self.result_buttons: list[QPushButton] = [
-            button("Copy text", self._copy_text),
+            button("Copy text", self._copy_text, "primary"),
             self.copy_figure,
             self.save_figure,
             button("Save report…", partial(self._save, "report.pdf", REPORT_KINDS, {})),
@@ -60,19 +83,25 @@ class CalculatorDialog(QDialog):
         self.state.changed.connect(self._offer_filling)
 
     def lay_out(self, inputs: list[Part], results: QWidget) -> None:
-        left = scrolled(boxed(column(*inputs, self.fill, self.source, None, spacing=8)))
+        left = scrolled(boxed(column(*inputs, self.fill, self.source, None, spacing=APART)))
         left.setFixedWidth(INPUTS_WIDTH)
-        shown = column(self.notice, results, self.paragraph, spacing=8)
+        shown = column(self.notice, results, self.paragraph, spacing=APART)
         shown.setStretchFactor(results, 1)
         self.results = boxed(shown)
-        right = column(self.headline, self.results, None, spacing=8)
+        right = column(self.headline, self.results, None, spacing=APART)
         right.setStretchFactor(self.results, 1000)
-        top = row(left, right, spacing=16)
+        top = row(left, right, spacing=2 * AROUND)
         top.setStretchFactor(right, 1)
-        bottom = row(self.status, *self.result_buttons, button("Close", self.reject))
+        buttons = QDialogButtonBox()
+        primary, *others = self.result_buttons
+        buttons.addButton(primary, ButtonRole.AcceptRole)
+        for other in others:
+            buttons.addButton(other, ButtonRole.ActionRole)
+        buttons.addButton(button("Close", self.reject), ButtonRole.RejectRole)
+        bottom = row(self.status, buttons)
         bottom.setStretchFactor(self.status, 1)
-        self.setLayout(column(top, bottom, margin=14, spacing=10))
-        self.resize(QSize(1120, 640).boundedTo(self.screen().availableSize()))
+        self.setLayout(column(top, bottom, margin=AROUND, spacing=AROUND))
+        self.resize(QSize(1120, 640).boundedTo(room_on_screen(self)))
         self._offer_filling()
         self.state.follow_terms(self.reword)
 
@@ -124,7 +153,7 @@ class CalculatorDialog(QDialog):
             self.show_result(self.worked)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        # Enter in a box would press whichever button comes first.
+        # Enter in a box would press the primary button, and overwrite the clipboard.
         if not is_enter(event):
             super().keyPressEvent(event)
 

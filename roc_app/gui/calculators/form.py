@@ -29,7 +29,6 @@ class Form(QWidget):
         self.errors = {}
         self._labels: dict[Field, QLabel] = {}
         lines = form()
-        lines.setContentsMargins(0, 0, 0, 0)
         lines.addRow(self.general_error)
         for field in calculator.fields:
             if field in placed:

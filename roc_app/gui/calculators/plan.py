@@ -4,7 +4,7 @@ from roc_app.calculators.plans import PLANS
 from roc_app.gui.calculators.dialog import CalculatorDialog
 from roc_app.gui.calculators.form import Form
 from roc_app.gui.saving import Saving
-from roc_app.gui.widgets import Choice, Text
+from roc_app.gui.widgets import SMALL, Choice, Text
 from roc_app.stats.terms import Terms
 
 
@@ -17,7 +17,7 @@ class PlanDialog(CalculatorDialog):
         super().__init__(saving, "Sample size")
         self.aim = Choice("What to plan for", _titles(saving.state.terms))
         self.aim.chosen.connect(self._choose)
-        self.about = Text(muted=True, scale=0.92)
+        self.about = Text(muted=True, scale=SMALL)
         self.forms = {key: Form(plan) for key, plan in PLANS.items()}
         for form in self.forms.values():
             form.edited.connect(self.recalculate)

@@ -2,10 +2,11 @@
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
-from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QTextBrowser, QWidget
 
 from roc_app.bundled import bundled
-from roc_app.gui.widgets import named, row
+from roc_app.gui.dialogs.base import ButtonRole, room_on_screen
+from roc_app.gui.widgets import AROUND, button, column, named, row
 
 PAGES = (
     "tour",
@@ -35,6 +36,7 @@ PAGES = (
     "command-line",
     "python",
 )
+HEIGHT = 680
 IMAGE_WIDTH = 720
 # With room for the margins and the scroll bar.
 PAGE_WIDTH = IMAGE_WIDTH + 100
@@ -60,19 +62,23 @@ class Help(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.paths = [bundled("docs") / f"{page}.md" for page in PAGES]
         self.titles = named(QListWidget(), "Pages")
+        self.titles.setObjectName("topics")
+        self.titles.ensurePolished()
         self.titles.addItems(
             [path.read_text("utf-8").partition("\n")[0].lstrip("# ") for path in self.paths]
         )
-        self.titles.setFixedWidth(self.titles.sizeHintForColumn(0) + 20)
+        self.titles.setFixedWidth(self.titles.sizeHintForColumn(0) + 2 * AROUND)
         self.page = named(_Pages(openLinks=False), "Page")
-        self.page.document().setDocumentMargin(16)
+        self.page.document().setDocumentMargin(AROUND)
         self.page.anchorClicked.connect(self._follow)
         self.titles.currentRowChanged.connect(
             lambda index: self.page.setSource(QUrl.fromLocalFile(self.paths[index]))
         )
         self.titles.setCurrentRow(0)
-        self.setLayout(row(self.titles, self.page, margin=8))
-        self.resize(self.titles.width() + PAGE_WIDTH, 680)
+        buttons = QDialogButtonBox()
+        buttons.addButton(button("Close", self.reject, "primary"), ButtonRole.RejectRole)
+        self.setLayout(column(row(self.titles, self.page), buttons, margin=AROUND, spacing=AROUND))
+        self.resize(self.titles.width() + PAGE_WIDTH, min(HEIGHT, room_on_screen(self).height()))
         self.show()
 
     def _follow(self, link: QUrl) -> None:

@@ -19,7 +19,7 @@ from roc_app.errors import InputError
 from roc_app.gui.dialogs.base import Dialog, form
 from roc_app.gui.dialogs.predictors import PredictorList
 from roc_app.gui.state import State
-from roc_app.gui.widgets import Choice, Number, Text, boxed, button, named, row
+from roc_app.gui.widgets import APART, Choice, Number, Text, boxed, button, column, named, row
 
 _PENALTIES = {
     None: "None",
@@ -90,8 +90,7 @@ class ModelDialog(Dialog):
                     ),
                 ),
             ),
-            self.impute,
-            self.cross_validate,
+            column(self.impute, self.cross_validate, spacing=APART),
             *([shared] if has_others else []),
             action="Fit the model",
             apply=self._apply,

@@ -8,7 +8,7 @@ from roc_app.core.project import Project
 from roc_app.core.project_file import Keep
 from roc_app.data.words import count_of, quoted
 from roc_app.gui.dialogs.base import Dialog
-from roc_app.gui.widgets import Text, button, column
+from roc_app.gui.widgets import APART, AROUND, CLOSE, Text, button, column
 from roc_app.storage.keeping import bare_names, repeats_a_pick
 
 
@@ -27,17 +27,17 @@ def ask_columns(parent: QWidget, project: Project, go_on: Callable[[Keep], objec
 
     dialog.lay_out(
         Text("A project holds a copy of your data. Which columns should it keep?", bold=True),
-        column(every, _explanation(_about_every_column(project)), spacing=2),
-        column(used, _explanation(_about_columns_in_use(project)), spacing=2),
+        column(every, _explanation(_about_every_column(project)), spacing=CLOSE),
+        column(used, _explanation(_about_columns_in_use(project)), spacing=CLOSE),
         action="Save",
         apply=answer,
     )
-    dialog.resize(520, dialog.heightForWidth(520))
+    dialog.fit_to_width(520)
 
 
 def _explanation(text: str) -> Text:
     explanation = Text(text, muted=True)
-    explanation.setIndent(22)
+    explanation.setIndent(APART + AROUND)
     return explanation
 
 

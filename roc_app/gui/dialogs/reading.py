@@ -25,7 +25,7 @@ from roc_app.gui.dialogs import files
 from roc_app.gui.dialogs.base import Dialog, form
 from roc_app.gui.state import State
 from roc_app.gui.tables.long_table import LongTableView
-from roc_app.gui.widgets import Choice, Text, check, column, row
+from roc_app.gui.widgets import AROUND, Choice, Text, check, column, row
 
 READING_CHOICES = (
     "sheet",
@@ -69,13 +69,15 @@ class ReadingForm(QWidget):
         self.cells = QLineEdit(options.cell_range or "", placeholderText="such as A3:F40")
         self.cells.setToolTip("The part of the sheet to read. A3:F and A:F go on to the last row")
         self.missing.setMinimumWidth(
-            self.fontMetrics().horizontalAdvance(self.missing.placeholderText() + "    ")
+            self.fontMetrics().horizontalAdvance(self.missing.placeholderText()) + 2 * AROUND
         )
         self.hidden_rows = Choice("Hidden rows", KEEP_OR_SKIP)
         self.summary_rows = Choice("Possible means", KEEP_OR_SKIP)
         self.summary_rows.setToolTip("Rows that may be means or totals, or else observations")
         self.pools = check("Pool tables under one another", lambda _: self.changed.emit())
         self.pools.setChecked(options.pool_tables)
+        # Level with the fields beside it.
+        self.pools.setMinimumHeight(self.missing.sizeHint().height())
         self.cells.editingFinished.connect(self.changed)
         self.header.valueChanged.connect(self.changed)
         self.missing.editingFinished.connect(self.changed)
@@ -99,7 +101,7 @@ class ReadingForm(QWidget):
                     ("Possible means", self.summary_rows),
                     ("", self.pools),
                 ),
-                spacing=18,
+                spacing=2 * AROUND,
             )
         )
 

@@ -9,7 +9,7 @@ from roc_app.errors import InputError
 from roc_app.features.subgroups.groups import OfSubgroups
 from roc_app.gui.dialogs.base import Dialog
 from roc_app.gui.state import State
-from roc_app.gui.widgets import Text, boxed, button, named, scrolled
+from roc_app.gui.widgets import APART, Text, boxed, button, named, scrolled
 
 # With more subgroups, their lines scroll.
 MOST_IN_VIEW = 10
@@ -26,6 +26,8 @@ class SubgroupCutoffsDialog(Dialog):
         self.fields: dict[str, QLineEdit] = {}
         self.beforehand: dict[str, QCheckBox] = {}
         lines = QGridLayout()
+        lines.setContentsMargins(0, 0, 0, 0)
+        lines.setSpacing(APART)
         for name in subgroups.split.levels.names:
             self._add_line(lines, name, given.get(name))
         self.by_rule = QCheckBox("Where none is typed, the rule chooses within the subgroup")

@@ -7,7 +7,7 @@ from roc_app.errors import InputError
 from roc_app.features import FEATURES
 from roc_app.gui.dialogs.base import Dialog
 from roc_app.gui.saving import Saving
-from roc_app.gui.widgets import Text
+from roc_app.gui.widgets import APART, Text, column
 from roc_app.output.export import table_choices
 
 
@@ -29,4 +29,6 @@ def ask_tables(parent: QWidget, saving: Saving) -> None:
         "A workbook holds them all, with the prediction as a live formula beside your rows. A CSV "
         "file holds one."
     )
-    dialog.lay_out(*boxes.values(), Text(note, muted=True), action="Save…", apply=apply)
+    ticks = column(*boxes.values(), spacing=APART)
+    question = Text("Which tables should the file hold?")
+    dialog.lay_out(question, ticks, Text(note, muted=True), action="Save…", apply=apply)

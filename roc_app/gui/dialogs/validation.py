@@ -16,7 +16,19 @@ from roc_app.gui.dialogs import files
 from roc_app.gui.dialogs.base import Dialog, form
 from roc_app.gui.dialogs.reading import data_folder
 from roc_app.gui.state import State
-from roc_app.gui.widgets import Choice, Number, Text, button, column, literal, row
+from roc_app.gui.widgets import (
+    APART,
+    AROUND,
+    Choice,
+    Number,
+    Part,
+    Text,
+    boxed,
+    button,
+    column,
+    literal,
+    row,
+)
 
 USUAL_SHARE = 0.3
 LARGEST_SEED = 2**32 - 1
@@ -75,13 +87,16 @@ class Validation(Dialog):
             )
         self.lay_out(
             Text(f"The cutoff stays fixed while it is tried on other {people}."),
-            Text("In a second file with the same column names", bold=True),
-            column(held, sources),
-            Text("Or in a random share of this file", bold=True),
-            Text(about_holding_out, muted=True),
-            row("Share", self.share, "Seed", self.seed, draw, None),
-            Text(f"Or in marked {rows} of this file, held out likewise", bold=True),
-            form(("Where the column", self.column), ("is", self.level)),
+            _way("In a second file with the same column names", held, sources),
+            _way(
+                "Or in a random share of this file",
+                Text(about_holding_out, muted=True),
+                row("Share", self.share, "Seed", self.seed, None, draw, spacing=APART),
+            ),
+            _way(
+                f"Or in marked {rows} of this file, held out likewise",
+                form(("Where the column", self.column), ("is", self.level)),
+            ),
             action=f"Validate on these {rows}",
             apply=self._use_rows,
         )
@@ -121,6 +136,10 @@ class Validation(Dialog):
             reading = ReadOptions(sheet=sheet)
             self.state.change(replace(self.state.spec, validation=SecondFile(str(path), reading)))
             self.accept()
+
+
+def _way(title: str, *parts: Part) -> QWidget:
+    return boxed(column(Text(title, bold=True), *parts, margin=AROUND, spacing=APART), "group")
 
 
 def ask_validation(parent: QWidget, state: State) -> None:

@@ -18,6 +18,7 @@ from roc_app.core.steps.editing.values import Holds, example_of, values_of, what
 from roc_app.core.steps.formulas.printer import as_text
 from roc_app.core.steps.formulas.tree import Node, Word
 from roc_app.data.table import Table
+from roc_app.gui.icons import icon
 from roc_app.gui.steps.fitted_area import FittedArea
 from roc_app.gui.steps.forms import Form
 from roc_app.gui.steps.pickers import ColumnPicker, TickList
@@ -63,9 +64,7 @@ class ConditionLine(QWidget):
         self.limit = named(QLineEdit(), "Value")
         self.words = TickList("Values", tasks, 3)
         self.words.hide()
-        self.remove = named(QToolButton(), "Remove this condition")
-        self.remove.setText("✕")
-        self.remove.setAutoRaise(True)
+        self.remove = named(QToolButton(icon=icon("close")), "Remove this condition")
         value = boxed(column(self.limit, self.words, spacing=0))
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)

@@ -114,7 +114,7 @@ class Editor(Dialog):
         self.lay_out(Text(explanation, muted=True), *parts, result, action="OK", apply=self._apply)
         # The error belongs where the summary would be, not under the preview.
         result.insertWidget(1, self.error)
-        self.resize(WIDTH, self.heightForWidth(WIDTH))
+        self.fit_to_width(WIDTH)
         self._show_rows(preview_of(self.table))
         if focus is not None:
             focus.setFocus(Qt.FocusReason.TabFocusReason)

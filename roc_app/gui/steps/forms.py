@@ -10,7 +10,7 @@ from roc_app.core.steps.formulas.printer import as_text
 from roc_app.core.steps.formulas.tree import Call, Name, Node, Number, Operation
 from roc_app.data.table import Table
 from roc_app.gui.steps.pickers import ColumnPicker
-from roc_app.gui.widgets import Choice, Text, column, named, row
+from roc_app.gui.widgets import APART, CLOSE, Choice, Text, column, named, row
 
 MOST_EDGES = 7
 _LOGARITHMS = {
@@ -50,7 +50,7 @@ class PairForm(Form):
         self._operator = operator
         self.left = self.picker("First column", table, first)
         self.right = self.picker("Second column", table)
-        line = row(self.left, in_words, self.right, spacing=10)
+        line = row(self.left, in_words, self.right, spacing=APART)
         line.setStretchFactor(self.left, 1)
         line.setStretchFactor(self.right, 1)
         self.setLayout(line)
@@ -78,7 +78,7 @@ class LogarithmForm(Form):
         self.base = Choice("Kind of logarithm", _LOGARITHMS, 18)
         self.base.chosen.connect(self.changed)
         self.column = self.picker("Column", table, first)
-        line = row(self.base, "of", self.column, spacing=10)
+        line = row(self.base, "of", self.column, spacing=APART)
         line.setStretchFactor(self.column, 1)
         self.setLayout(line)
 
@@ -104,13 +104,13 @@ class BandsForm(Form):
         self.column = self.picker("Column", table, first)
         self.edges = [named(QLineEdit(), f"Edge {n}") for n in range(1, MOST_EDGES + 1)]
         for edge in self.edges:
-            edge.setFixedWidth(self.fontMetrics().horizontalAdvance("0000.00") + 8)
+            edge.setFixedWidth(self.fontMetrics().horizontalAdvance("0000.00") + 2 * APART)
             edge.textEdited.connect(self.changed)
         self.changed.connect(self._show_edges)
         self.setLayout(
             column(
                 self.column,
-                row("A new band starts at", *self.edges, None, spacing=4),
+                row("A new band starts at", *self.edges, None, spacing=CLOSE),
                 Text("A value on an edge goes in the higher band.", muted=True),
             )
         )

@@ -16,7 +16,7 @@ from roc_app.data.table import Table
 from roc_app.data.words import count_of
 from roc_app.gui.state import State
 from roc_app.gui.steps.fitted_area import FittedArea
-from roc_app.gui.widgets import Text, boxed, button, clear, column, named, row
+from roc_app.gui.widgets import APART, Text, boxed, button, clear, column, named, row
 
 LONGEST_NAME = 40
 # A project of format 1 takes every column as it is, and there may be thousands.
@@ -101,7 +101,7 @@ class GivenAnswers(QWidget):
         super().__init__()
         self.state = state
         self.answers: list[GivenAnswer] = []
-        self._lines = column(spacing=6)
+        self._lines = column(spacing=APART)
         title = Text("Your answers", bold=True)
         self.setLayout(column(title, FittedArea(self._lines)))
         self.hide()
@@ -119,7 +119,7 @@ class GivenAnswers(QWidget):
     def _line(self, answer: GivenAnswer) -> QWidget:
         withdraw = partial(self.state.edit, answer.withdrawn_from)
         link = button("Take back", withdraw, "link", "You are asked again, if it still matters")
-        line = row(spacing=10)
+        line = row(spacing=APART)
         line.addWidget(Text(answer.sentence), 1)
         line.addWidget(named(link, f"Take back: {answer.sentence}"), 0, Qt.AlignmentFlag.AlignTop)
         return boxed(line)

@@ -15,6 +15,7 @@ from roc_app.core.steps.editing.effects import Effect, before_step, effects_of, 
 from roc_app.core.steps.editing.exclusions import MOST_EXCLUDED
 from roc_app.core.steps.editing.values import sample_of, what_it_holds
 from roc_app.gui.dialogs.reading import show_preview
+from roc_app.gui.icons import icon
 from roc_app.gui.state import State
 from roc_app.gui.steps import catalogue
 from roc_app.gui.steps.deriving import Derived, DeriveEditor
@@ -26,7 +27,7 @@ from roc_app.gui.steps.second_files import JoinEditor
 from roc_app.gui.steps.shapes import StackEditor
 from roc_app.gui.steps.step_list import StepList
 from roc_app.gui.steps.worker import Worker
-from roc_app.gui.widgets import Text, boxed, column, literal, named, row
+from roc_app.gui.widgets import APART, AROUND, CLOSE, Text, boxed, column, literal, named, row
 
 WIDTH = 280
 
@@ -43,17 +44,20 @@ class StepsPanel(QWidget):
         self.remove = self._list_action("Remove", self._remove, "Del", "Backspace")
         self.up = self._list_action("Move up", partial(self._move, -1), "Alt+Up")
         self.down = self._list_action("Move down", partial(self._move, 1), "Alt+Down")
-        self.up.setIconText("↑")
-        self.down.setIconText("↓")
         self.add = QPushButton("Add step")
         self._add_entries: dict[QAction, catalogue.Entry] = {}
         self.add.setMenu(self._add_menu())
         self.empty = _empty_state()
-        edit, remove, up, down = map(_button_for, self.list.actions())
-        self.steps = boxed(column(self.list, row(edit, remove, None, up, down, spacing=4)))
+        edit = _button_for(self.edit, "edit")
+        remove = _button_for(self.remove, "delete")
+        up = _button_for(self.up, "chevron-up")
+        down = _button_for(self.down, "chevron-down")
+        for labelled in (edit, remove):
+            labelled.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.steps = boxed(column(self.list, row(edit, remove, None, up, down, spacing=CLOSE)))
         title = row(Text("Steps", bold=True, wrap=False), None, self.add)
         self.given = GivenAnswers(state)
-        layout = column(self.given, title, self.empty, self.steps, margin=10, spacing=8)
+        layout = column(self.given, title, self.empty, self.steps, margin=AROUND, spacing=APART)
         layout.setStretchFactor(self.empty, 1)
         layout.setStretchFactor(self.steps, 1)
         self.setLayout(layout)
@@ -212,7 +216,8 @@ class StepsPanel(QWidget):
         return menu
 
 
-def _button_for(action: QAction) -> QToolButton:
+def _button_for(action: QAction, icon_name: str) -> QToolButton:
+    action.setIcon(icon(icon_name))
     made = named(QToolButton(), action.text())
     made.setDefaultAction(action)
     return made
@@ -233,6 +238,6 @@ def _empty_state() -> QWidget:
                 muted=True,
             ),
             None,
-            spacing=10,
+            spacing=APART,
         )
     )

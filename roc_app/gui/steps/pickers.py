@@ -14,7 +14,7 @@ from roc_app.errors import InputError
 from roc_app.gui.column_search import ColumnChoice
 from roc_app.gui.steps.worker import Worker
 from roc_app.gui.tasks import Tasks
-from roc_app.gui.widgets import Text, column, is_enter, named
+from roc_app.gui.widgets import CLOSE, Text, column, is_enter, named
 
 SEARCH_FROM = 8
 
@@ -62,7 +62,7 @@ class TickList(QWidget):
         self._worker = Worker(self, tasks, "Listing values")
         self.search.textChanged.connect(self._find)
         self.list.itemChanged.connect(self._on_tick)
-        self.setLayout(column(self.search, self.list, self.note, spacing=3))
+        self.setLayout(column(self.search, self.list, self.note, spacing=CLOSE))
         self.search.setVisible(always_searches)
 
     def offer(self, texts: Callable[[], Texts], ticked: Iterable[str] = ()) -> None:
