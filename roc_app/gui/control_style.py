@@ -31,9 +31,6 @@ QMessageBox {{ messagebox-question-icon: url("{icons}/question.svg");
     messagebox-warning-icon: url("{icons}/notice.svg"); icon-size: 32px; }}
 QMessageBox QPushButton:default {{ background: {accent}; color: {paper}; border-color: {accent}; }}
 QMessageBox QPushButton:default:focus {{ border-color: {text}; }}
-QDialog QListWidget::item, QDialog QTreeWidget::item {{ padding: 2px; }}
-QDialog QListWidget::item:selected, QDialog QTreeWidget::item:selected {{ background: {tint};
-    color: {text}; }}
 QLineEdit {{ lineedit-clear-button-icon: url("{icons}/close.svg"); }}
 
 QComboBox > QLineEdit, QComboBox > QLineEdit:focus {{ border: 0; padding: 0;
@@ -107,6 +104,7 @@ QTabBar::tab:hover {{ color: {text}; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
 QTabBar::tab:focus {{ background: {tint}; }}
 QTabBar QToolButton {{ background: {window}; border-radius: 0; }}
+QAbstractItemView {{ outline: 1px solid {accent}; }}
 QHeaderView {{ background: {window}; }}
 QHeaderView::section, QTableCornerButton::section {{ background: {window}; color: {muted};
     border: 0; border-bottom: 1px solid {line}; padding: 3px 4px; }}
@@ -130,7 +128,7 @@ QMenu::indicator:checked {{ image: url("{icons}/check.svg"); }}
 QMenu::right-arrow {{ image: url("{icons}/chevron-right.svg"); width: 12px; height: 12px;
     right: 4px; }}
 QMenu::separator {{ height: 1px; margin: 4px 8px; background: {line}; }}
-QToolTip {{ background: {button}; color: {text}; border: 1px solid {edge}; padding: 4px; }}
+QToolTip {{ background: {button}; color: {text}; border: 1px solid {edge}; padding: 1px; }}
 QStatusBar {{ border-top: 1px solid {line}; color: {muted}; }}
 QStatusBar::item {{ border: 0; }}
 """

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
 from roc_app.core.examples import EXAMPLES
-from roc_app.core.formats import elide
 from roc_app.gui.example_card import example_card
 from roc_app.gui.icons import ICON_WITH_GAP, icon
 from roc_app.gui.recovery import Recovery
@@ -75,9 +74,7 @@ class StartScreen(QWidget):
     def _drop_zone(self) -> QWidget:
         invitation = Text("Drop a spreadsheet here", bold=True, scale=TITLE)
         needs = Text("It needs a column with the outcome, and one or more with scores.", muted=True)
-        kinds = Text(
-            "CSV, Excel, SPSS, Stata, SAS, JMP, Prism, R and more", muted=True, scale=SMALL
-        )
+        kinds = Text(FILE_KINDS, muted=True, scale=SMALL)
         for line in (invitation, needs, kinds):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         paste = button(
@@ -112,12 +109,14 @@ class StartScreen(QWidget):
         self._show_orphans()
 
     def _recent_entry(self, path: Path) -> QPushButton:
-        # The folder tells files of one name apart.
-        text = f"{path.name}  ·  {elide(path.parent.name, 14)}"
-        room = SIDE_WIDTH - 4 * AROUND
-        shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room)
+        metrics = self.fontMetrics()
+        room = SIDE_WIDTH - 3 * AROUND
+        name = metrics.elidedText(path.name, Qt.TextElideMode.ElideMiddle, room)
+        # Where there is room, the folder tells files of one name apart.
+        with_folder = f"{name}  ·  {path.parent.name}"
+        text = with_folder if metrics.horizontalAdvance(with_folder) <= room else name
         open_it = partial(self.open_requested.emit, path, None)
-        return named(_entry("file", literal(shown), open_it, str(path)), text)
+        return named(_entry("file", literal(text), open_it, str(path)), path.name)
 
     def _show_orphans(self) -> None:
         clear(self.recovered)

@@ -134,6 +134,8 @@ QToolBar QToolButton {{ padding: 2px 0; }}
 #topics::item:selected {{ background: {hover}; color: {text}; }}
 #topics::item:selected:focus {{ background: {accent}; color: {paper}; }}
 #group {{ border: 1px solid {line}; border-radius: {radius}; }}
+#listing::item {{ padding: 3px 2px; }}
+#listing::item:selected {{ background: {tint}; color: {text}; }}
 #drop {{ border: 1px dashed {box}; border-radius: 10px; background: {paper}; }}
 #primary {{ background: {accent}; color: {paper}; border: 2px solid {accent}; padding: 3px 16px;
     font-weight: bold; }}

@@ -43,7 +43,7 @@ from roc_app.gui.widgets import (
 )
 from roc_app.stats.terms import Terms
 
-INPUTS_WIDTH = 330
+INPUTS_WIDTH = 310
 FILL_SLOT = "fill a calculator"
 
 

@@ -38,19 +38,22 @@ PAGES = (
 )
 HEIGHT = 680
 IMAGE_WIDTH = 720
-# With room for the margins and the scroll bar.
-PAGE_WIDTH = IMAGE_WIDTH + 100
+# Beside a picture: the margins and the scroll bar.
+SURROUND = 100
 
 
 class _Pages(QTextBrowser):
+    def __init__(self, image_width: int) -> None:
+        super().__init__(openLinks=False)
+        self._image_width = image_width
+
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         if kind != QTextDocument.ResourceType.ImageResource.value:
             return super().loadResource(kind, name)
         ratio = self.devicePixelRatioF()
         image = QImage(str(bundled("docs") / "images" / QUrl(name).fileName()))
-        image = image.scaledToWidth(
-            int(min(IMAGE_WIDTH, image.width()) * ratio), Qt.TransformationMode.SmoothTransformation
-        )
+        width = min(self._image_width, image.width())
+        image = image.scaledToWidth(int(width * ratio), Qt.TransformationMode.SmoothTransformation)
         image.setDevicePixelRatio(ratio)
         return image
 
@@ -68,7 +71,9 @@ class Help(QDialog):
             [path.read_text("utf-8").partition("\n")[0].lstrip("# ") for path in self.paths]
         )
         self.titles.setFixedWidth(self.titles.sizeHintForColumn(0) + 2 * AROUND)
-        self.page = named(_Pages(openLinks=False), "Page")
+        room = room_on_screen(self)
+        image_width = min(IMAGE_WIDTH, room.width() - self.titles.width() - SURROUND)
+        self.page = named(_Pages(image_width), "Page")
         self.page.document().setDocumentMargin(AROUND)
         self.page.anchorClicked.connect(self._follow)
         self.titles.currentRowChanged.connect(
@@ -78,7 +83,7 @@ class Help(QDialog):
         buttons = QDialogButtonBox()
         buttons.addButton(button("Close", self.reject, "primary"), ButtonRole.RejectRole)
         self.setLayout(column(row(self.titles, self.page), buttons, margin=AROUND, spacing=AROUND))
-        self.resize(self.titles.width() + PAGE_WIDTH, min(HEIGHT, room_on_screen(self).height()))
+        self.resize(self.titles.width() + image_width + SURROUND, min(HEIGHT, room.height()))
         self.show()
 
     def _follow(self, link: QUrl) -> None:

@@ -75,7 +75,7 @@ class ModelDialog(Dialog):
         self.cross_validate = QCheckBox("Judge on cross-validated predictions (recommended)")
         self.cross_validate.setChecked(spec.modelling.cross_validate)
         shared = Text("These two, and each column’s form, hold for every model.", muted=True)
-        self.resize(500, 580)
+        self.resize(520, 580)
         self.lay_out(
             Text(introduction),
             row(search, button("Tick all or none", self.list.tick_all_or_none, "link")),

@@ -29,6 +29,7 @@ class PredictorList(QTreeWidget):
     def __init__(self, names: Iterable[str], ticked: Collection[str], modelling: Modelling) -> None:
         super().__init__()
         self.setAccessibleName("Predictors")
+        self.setObjectName("listing")
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setHeaderLabels(["Predictor", "Enters"])

@@ -17,6 +17,7 @@ class WordOrder(Dialog):
         self.state = state
         self.name = name
         self.words = named(QListWidget(), "Words, lowest first")
+        self.words.setObjectName("listing")
         self.words.addItems(words)
         self.words.setCurrentRow(0)
         self.words.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)

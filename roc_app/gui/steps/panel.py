@@ -15,7 +15,7 @@ from roc_app.core.steps.editing.effects import Effect, before_step, effects_of, 
 from roc_app.core.steps.editing.exclusions import MOST_EXCLUDED
 from roc_app.core.steps.editing.values import sample_of, what_it_holds
 from roc_app.gui.dialogs.reading import show_preview
-from roc_app.gui.icons import icon
+from roc_app.gui.icons import ICON_WITH_GAP, icon
 from roc_app.gui.state import State
 from roc_app.gui.steps import catalogue
 from roc_app.gui.steps.deriving import Derived, DeriveEditor
@@ -220,6 +220,7 @@ def _button_for(action: QAction, icon_name: str) -> QToolButton:
     action.setIcon(icon(icon_name))
     made = named(QToolButton(), action.text())
     made.setDefaultAction(action)
+    made.setIconSize(ICON_WITH_GAP)
     return made
 
 
