@@ -19,7 +19,6 @@ from roc_app.features.thresholds import THRESHOLDS
 from roc_app.gui.dialogs.analysis_name import ask_analysis_name
 from roc_app.gui.dialogs.classes import ask_classes, has_classes
 from roc_app.gui.dialogs.costs import CostsDialog
-from roc_app.gui.dialogs.help import Help
 from roc_app.gui.dialogs.model import ask_model
 from roc_app.gui.dialogs.reading import choose_data, show_preview
 from roc_app.gui.dialogs.settings import ask_settings
@@ -311,12 +310,17 @@ class Menus:
     def _is_theme(self, key: str) -> bool:
         return self.preferences.theme == key
 
+    def _show_manual(self) -> None:
+        from roc_app.gui.dialogs.help import Help
+
+        Help(self.window)
+
     def _fill_help(self, menu: QMenu) -> None:
         about = (
             f"ROC Workbench {__version__}\n\nFree software under the MIT licence. It uses Qt "
             "through PySide6, under the LGPL. It never uses the network."
         )
-        self._add(menu, "&Manual", partial(Help, self.window), "F1")
+        self._add(menu, "&Manual", self._show_manual, "F1")
         self._add(
             menu, "&About", lambda: QMessageBox.about(self.window, "About ROC Workbench", about)
         )

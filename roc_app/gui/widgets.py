@@ -276,6 +276,12 @@ def boxed(layout: QLayout, kind: str = "") -> QFrame:
     return frame
 
 
+def style_rows(view: QWidget, kind: str) -> None:
+    """Before a list is filled: it keeps the places that it first gave its rows."""
+    view.setObjectName(kind)
+    view.ensurePolished()
+
+
 def scrolled(content: QWidget) -> QScrollArea:
     area = QScrollArea()
     area.setWidgetResizable(True)

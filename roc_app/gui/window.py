@@ -24,12 +24,12 @@ from roc_app.gui.start_screen import StartScreen
 from roc_app.gui.state import State
 from roc_app.gui.status import Activity, Banner
 from roc_app.gui.theme import apply_theme
-from roc_app.gui.toolbar import Toolbar
 from roc_app.gui.widgets import APART, CLOSE, boxed, column
 
 if TYPE_CHECKING:
     from roc_app.gui.calculators.plan import PlanDialog
     from roc_app.gui.calculators.table import TableDialog
+    from roc_app.gui.toolbar import Toolbar
     from roc_app.gui.workspace import Workspace
 
 TITLE = "ROC Workbench"
@@ -69,10 +69,7 @@ class Window(QMainWindow):
             show_plan_calculator=lambda: self.plan_calculator.present(),
         )
         self.menus = Menus(self, self.saving, self.preferences, commands)
-        self.toolbar = Toolbar(self.menus.actions)
-        self.addToolBar(self.toolbar)
         self.pages.currentChanged.connect(self._show_toolbar)
-        self._show_toolbar()
         self.setAcceptDrops(True)
         self.setWindowTitle(TITLE)
         if not self.restoreGeometry(self.preferences.layout("window")):
@@ -111,6 +108,14 @@ class Window(QMainWindow):
             self.state.changed.emit()
             self._workspace.refresh()
         return self._workspace
+
+    @cached_property
+    def toolbar(self) -> "Toolbar":
+        from roc_app.gui.toolbar import Toolbar
+
+        toolbar = Toolbar(self.menus.actions)
+        self.addToolBar(toolbar)
+        return toolbar
 
     @cached_property
     def table_calculator(self) -> "TableDialog":

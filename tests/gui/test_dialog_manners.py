@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QPushButton
 
+from roc_app.gui.dialogs.word_order import WordOrder
 from roc_app.gui.steps import catalogue
 
 FROM_MENUS = (
@@ -55,3 +56,10 @@ def test_enter_in_a_field_presses_the_primary_button(pad):
     pad.act("Rename analysis")
     pad.type(pad.dialog.focusWidget(), "Second look")
     assert pad.state.project.analysis.name == "Second look"
+
+
+def test_the_padded_rows_of_a_list_do_not_overlap(app):
+    words = WordOrder(app.window, app.state, "grade", ["low", "high"]).words
+    app.settle()
+    first, second = (words.visualItemRect(words.item(line)) for line in (0, 1))
+    assert first.bottom() < second.top()

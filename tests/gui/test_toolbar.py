@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFrame, QToolButton
+from PySide6.QtWidgets import QApplication, QFrame, QToolBar, QToolButton
 
 from roc_app.core.examples import EXAMPLES
 from roc_app.gui.state.pages import MainPage
@@ -14,7 +14,7 @@ def tools(app):
 
 
 def test_the_tools_come_with_the_data_and_the_pages_are_centred(app):
-    assert tools(app) == []
+    assert not [bar for bar in app.window.findChildren(QToolBar) if bar.isVisible()]
     app.open(EXAMPLES[0].path, EXAMPLES[0].spec)
     pages = [page.value for page in MainPage]
     expected = ["Open", "Save", "Undo", "Redo", *pages, "Copy figure", "Export"]

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QTextBrows
 
 from roc_app.bundled import bundled
 from roc_app.gui.dialogs.base import ButtonRole, room_on_screen
-from roc_app.gui.widgets import AROUND, button, column, named, row
+from roc_app.gui.widgets import AROUND, button, column, named, row, style_rows
 
 PAGES = (
     "tour",
@@ -65,8 +65,7 @@ class Help(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.paths = [bundled("docs") / f"{page}.md" for page in PAGES]
         self.titles = named(QListWidget(), "Pages")
-        self.titles.setObjectName("topics")
-        self.titles.ensurePolished()
+        style_rows(self.titles, "topics")
         self.titles.addItems(
             [path.read_text("utf-8").partition("\n")[0].lstrip("# ") for path in self.paths]
         )

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
 from roc_app.core.model_spec import Modelling
 from roc_app.data.words import fold
-from roc_app.gui.widgets import tip
+from roc_app.gui.widgets import style_rows, tip
 
 NAME, FORM = 0, 1
 # The fields of Modelling that list a column, and what the form is called where those do.
@@ -29,7 +29,7 @@ class PredictorList(QTreeWidget):
     def __init__(self, names: Iterable[str], ticked: Collection[str], modelling: Modelling) -> None:
         super().__init__()
         self.setAccessibleName("Predictors")
-        self.setObjectName("listing")
+        style_rows(self, "listing")
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setHeaderLabels(["Predictor", "Enters"])

@@ -7,7 +7,7 @@ from roc_app.data.cells.meanings import in_column
 from roc_app.data.levels import read_levels
 from roc_app.gui.dialogs.base import Dialog
 from roc_app.gui.state import State
-from roc_app.gui.widgets import Text, button, column, named, row
+from roc_app.gui.widgets import Text, button, column, named, row, style_rows
 from roc_app.stats.rules import Goal
 
 
@@ -17,7 +17,7 @@ class WordOrder(Dialog):
         self.state = state
         self.name = name
         self.words = named(QListWidget(), "Words, lowest first")
-        self.words.setObjectName("listing")
+        style_rows(self.words, "listing")
         self.words.addItems(words)
         self.words.setCurrentRow(0)
         self.words.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
