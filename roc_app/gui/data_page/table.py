@@ -19,10 +19,11 @@ from roc_app.gui.data_page.describer import Describer
 from roc_app.gui.data_page.facts import roles_in
 from roc_app.gui.data_page.listing import Listing, Remark, Sorting, Which, counts_of
 from roc_app.gui.data_page.view import DataView
+from roc_app.gui.panels.parts import Name
 from roc_app.gui.state import State
 from roc_app.gui.steps import StepsPanel
 from roc_app.gui.tables.copying import copy_rows
-from roc_app.gui.widgets import APART, CLOSE, Choice, Text, boxed, button, column, named, row
+from roc_app.gui.widgets import APART, CLOSE, Choice, boxed, button, column, named, row
 from roc_app.progress import Progress, unwatched
 
 SLOT = "listing"
@@ -50,8 +51,7 @@ class DataTable(QWidget):
         self.search = named(QLineEdit(clearButtonEnabled=True), "Search the columns")
         self.search.setPlaceholderText("Find a column")
         self.search.setMaximumWidth(26 * self.fontMetrics().horizontalAdvance("0"))
-        self.caption = Text(muted=True, wrap=False)
-        self.caption.setMinimumWidth(10)
+        self.caption = Name(muted=True)
         self.filters = {
             which: button(which.value, partial(self._filter, which), "segment") for which in Which
         }
@@ -206,7 +206,7 @@ class DataTable(QWidget):
         if self._shown.markers and len(self.state.spec.scores) > 1:
             marker = self._shown.markers[0]
             caption += f". {marker.cohort.row_noun.title} for “{elide(marker.name, 24)}”"
-        self.caption.put(caption)
+        self.caption.put_whole(caption)
 
     def _columns_on_screen(self) -> list[Column]:
         first = max(self.view.columnAt(0), 0)

@@ -2,9 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from roc_app.core.project import Project
 from roc_app.core.steps.reshaping.stack import Stack
@@ -16,6 +14,7 @@ from roc_app.gui.panels.data_files import DataFiles
 from roc_app.gui.panels.design import DesignSection
 from roc_app.gui.panels.notices import NoticeLine
 from roc_app.gui.panels.outcome import OutcomeChooser
+from roc_app.gui.panels.parts import Name
 from roc_app.gui.panels.rows_used import RowsUsed
 from roc_app.gui.panels.scores import ScoreChooser
 from roc_app.gui.state import State
@@ -39,29 +38,12 @@ from roc_app.gui.widgets import (
 _MODEL_LINKS = {0: "Combine columns in a model…", 1: "Change the model…"}
 
 
-class FileName(Text):
-    """One line, shortened in the middle to fit."""
-
-    def __init__(self) -> None:
-        super().__init__(bold=True, wrap=False)
-        self._name = ""
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-
-    def show_name(self, name: str) -> None:
-        self._name = name
-        self.setToolTip(tip(name))
-        self.put(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, self.width()))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.show_name(self._name)
-
-
 class DataPanel(QWidget):
     def __init__(self, state: State, analysis_actions: QMenu) -> None:
         super().__init__()
         self.state = state
         self.analyses = AnalysisChooser(state, analysis_actions)
-        self.file = FileName()
+        self.file = Name(bold=True)
         self.sheet = Choice("Sheet")
         self.sheet.chosen.connect(self._use_sheet)
         self.preview = button(
@@ -116,7 +98,7 @@ class DataPanel(QWidget):
         choices.setStretchFactor(scores, 1)
         # Takes the height that the list leaves while it holds still.
         choices.addStretch(0)
-        choices.setContentsMargins(AROUND, AROUND, AROUND, 0)
+        choices.setContentsMargins(AROUND, APART, AROUND, 0)
         # The notices are outside the part that scrolls, so they are always in sight.
         self.notices.setContentsMargins(AROUND, CLOSE, AROUND, CLOSE)
         self.setLayout(column(scrolled(boxed(choices)), self.notices, spacing=0))
@@ -128,7 +110,7 @@ class DataPanel(QWidget):
         if project is None or latest is None:
             return
         table = project.table
-        self.file.show_name(table.name)
+        self.file.put_whole(table.name)
         self.sheet.offer({name: f"Sheet: {name}" for name in table.sheets})
         self.sheet.put(project.reading.sheet if latest.is_unread else table.found.sheet)
         self.sheet.setVisible(len(table.sheets) > 1)

@@ -109,8 +109,9 @@ class PinnedList(QFrame):
         """Both lists hold whole rows: Qt scrolls at a click on a row that is cut off."""
         inside = self.rect().adjusted(CLOSE // 2, CLOSE // 2, -CLOSE // 2, -CLOSE // 2)
         room = (inside.height() - 1) // self._row_height
+        most = room - min(FEWEST_SCROLLING, self.view.cells.length)
         count = 0
-        while count < room - FEWEST_SCROLLING and len(self._out_of_sight(room - count)) > count:
+        while count < most and len(self._out_of_sight(room - count)) > count:
             count += 1
         self._pin(self._out_of_sight(room - count))
         left, top, width = inside.left(), inside.top(), inside.width()
