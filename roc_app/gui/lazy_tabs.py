@@ -20,6 +20,8 @@ class Page:
     announces: bool = False
     # Where its title follows the user's names.
     title_in: Callable[[Scene], str] | None = None
+    # Where it applies, it is in front until the user chooses a tab.
+    leads: bool = False
 
 
 class LazyTabs(QTabWidget):
@@ -32,6 +34,7 @@ class LazyTabs(QTabWidget):
         self.state = state
         self.pages = pages
         self.built: dict[str, QWidget] = {}
+        self._has_user_chosen = False
         self.setAccessibleName(name)
         self.tabBar().setAccessibleName(name)
         # A page may have `tools`, which stand beside the tabs while it is open.
@@ -42,6 +45,8 @@ class LazyTabs(QTabWidget):
             holder.setLayout(column())
             self.setTabVisible(self.addTab(holder, literal(page.title)), page is pages[0])
         self.currentChanged.connect(self._build_current)
+        self.currentChanged.connect(self._note_choice)
+        self.tabBarClicked.connect(self._note_choice)
         self._build_current()
         state.changed.connect(self._update)
         state.moved.connect(self._update)
@@ -61,11 +66,17 @@ class LazyTabs(QTabWidget):
         """It stands beside the tabs, whichever is open."""
         self._corner.addWidget(tool)
 
-    def _to_first(self) -> None:
-        self.setCurrentIndex(0)
+    def _note_choice(self) -> None:
+        self._has_user_chosen = True
+
+    def _to_default(self) -> None:
+        """To the page that leads, or else the first."""
+        leading = (i for i, page in enumerate(self.pages) if page.leads and self.isTabVisible(i))
+        self.setCurrentIndex(next(leading, 0))
+        self._has_user_chosen = False
 
     def _to_leading(self) -> None:
-        self._to_first()
+        self._to_default()
         if (scene := self.state.scene()) and (headline := scene.findings.headline):
             self.open(headline.panels[0])
 
@@ -89,8 +100,12 @@ class LazyTabs(QTabWidget):
                 self.setTabText(index, literal(page.title_in(scene)))
             applies = page.applies(scene)
             if applies != self.isTabVisible(index):
-                if not applies and index == self.currentIndex():
-                    self._to_first()
+                was_in_front = index == self.currentIndex()
+                if was_in_front:
+                    # Qt would open its neighbour.
+                    self.setCurrentIndex(0)
                 self.setTabVisible(index, applies)
+                if was_in_front or (page.leads and not self._has_user_chosen):
+                    self._to_default()
                 if applies and page.announces:
                     self.setCurrentIndex(index)

@@ -17,6 +17,18 @@ from tests.outputs.subjects import Subject
 WITH_CORRECTION = re.compile(r"(?m)^([A-Z1][^|\n]+) \| ([\d.%]+) \| (\S+ to \S+) \| ([\d.%]+)$")
 
 
+def with_the_note_in_the_headings(note, table):
+    """Tables for each row of the Scores table, whose note says which rows are corrected."""
+    headings, *rows = table.rows
+    said = re.search(r"([*†‡§¶] )?Sensitivity and specificity: expected in new", note)
+    for name, *figures in rows:
+        name, *marks = re.split(r" (?=[*†‡§¶])", name)
+        is_corrected = said and (not said[1] or said[1].strip() in marks)
+        yield Table([headings[:3], [name, *figures[:2]]])
+        kind = "corrected for optimism" if is_corrected else "in these data"
+        yield Table([["", f"{name}, {kind}"], *zip(headings[3:], figures[2:], strict=True)])
+
+
 @pytest.mark.parametrize("name", ["risk", "several", "model"])
 def test_what_the_window_says(app, tmp_path, name):
     open_case(app, name, tmp_path)
@@ -34,6 +46,8 @@ def test_each_number_stands_under_its_right_label(app, tmp_path, name):
         tabs.pop("Markers", None)
     # The rows have their own test.
     tabs.pop("Rows")
+    if "Scores" in tabs:
+        tabs["Scores"] = list(with_the_note_in_the_headings(*tabs["Scores"]))
     inspector = "\n".join(tabs.pop("Inspector")).replace("* |", " |")
     inspector = re.sub(r"(?m)^AUC (\S+) \| (.* CI .*)$", r"The AUC was \1 (\2)", inspector)
     inspector = inspector.replace(" | Change…\n", ": ")

@@ -1,0 +1,114 @@
+"""What the Scores table says of each score: the figures that the inspector leads with. No Qt."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from roc_app.core import formats, wording
+from roc_app.core.charts.scene import Scene
+from roc_app.core.marker import Marker
+from roc_app.core.tables import Cell, Number, ResultTable, number
+from roc_app.features.cutoff.choice import CutoffChoice
+from roc_app.features.headline_auc import headline_auc
+from roc_app.stats.estimate import Estimate
+from roc_app.stats.measures import MEASURES
+
+NAME = 0
+AUC = 1
+SHOWN_MEASURES = (MEASURES["sensitivity"], MEASURES["specificity"])
+_MARKS = "*†‡§¶"
+
+
+@dataclass(frozen=True)
+class ScoreLine:
+    # One for each column.
+    cells: tuple[Cell, ...]
+    # What each column is sorted by. None where there is no value.
+    keys: tuple[str | float | None, ...]
+    # Sentences on which figures these are.
+    remarks: tuple[str, ...]
+
+
+def _headings(scene: Scene) -> list[str]:
+    interval = wording.interval_name(scene.analysis.spec.settings)
+    measures = (scene.findings.terms.say(measure.heading) for measure in SHOWN_MEASURES)
+    return ["Score", f"AUC ({interval})", "Cutoff", *measures]
+
+
+def score_line(scene: Scene, index: int) -> ScoreLine:
+    choice = CutoffChoice(scene.findings, index)
+    marker = choice.marker
+    auc = headline_auc(scene.findings, marker)
+    estimates = [_leading(choice, measure.key) for measure in SHOWN_MEASURES]
+    cells = (
+        marker.name,
+        _auc_cell(auc.estimate),
+        _cutoff_cell(marker, choice.cutoff.value),
+        *map(_measure_cell, estimates),
+    )
+    numbers = (auc.estimate.value, choice.cutoff.value, *(one.value for one in estimates))
+    remarks = (f"AUC: {auc.kind[:1].lower()}{auc.kind[1:]}." if auc.kind else "", _remark(choice))
+    return ScoreLine(cells, (marker.name.casefold(), *numbers), tuple(filter(None, remarks)))
+
+
+def _leading(choice: CutoffChoice, key: str) -> Estimate:
+    if corrected := choice.corrected():
+        return corrected.estimate(key)
+    if choice.will_be_corrected():
+        return Estimate(None, status=choice.findings.status(choice.marker))
+    return choice.cutoff.estimate(key)
+
+
+def _auc_cell(auc: Estimate) -> Cell:
+    """The inspector has room to say why an interval is missing."""
+    lacks_interval = auc.value is not None and auc.low is None
+    return Number(replace(auc, reason="no CI") if lacks_interval else auc, undefined=None)
+
+
+def _cutoff_cell(marker: Marker, value: float | None) -> Cell:
+    if value is None or marker.scale.words:
+        return formats.signed_cutoff(marker, value)
+    return number(value, partial(formats.signed_cutoff, marker))
+
+
+def _measure_cell(estimate: Estimate) -> Cell:
+    missing = formats.STATUS_WORDS[estimate.status] or formats.UNDEFINED
+    return Number(Estimate(estimate.value), formats.percent, undefined=missing)
+
+
+def _remark(choice: CutoffChoice) -> str:
+    terms = choice.findings.terms
+    measures = f"{terms.sensitivity.capital} and {terms.specificity}"
+    if choice.will_be_corrected():
+        people = choice.marker.cohort.person_noun.many
+        return f"{measures}: expected in new {people}."
+    data = f"the {choice.analysis.data_name} data" if choice.analysis.data_name else "these data"
+    return f"{measures}: seen in {data}{' (optimistic)' if choice.is_optimistic else ''}."
+
+
+def scores_table(scene: Scene, lines: Sequence[ScoreLine], order: Sequence[int]) -> ResultTable:
+    """A remark that holds for only some scores gets a mark, which follows their names."""
+    remarks = dict.fromkeys(remark for line in lines for remark in line.remarks)
+    of_all = [remark for remark in remarks if all(remark in line.remarks for line in lines)]
+    of_some = (remark for remark in remarks if remark not in of_all)
+    mark_of = {remark: _mark(count) for count, remark in enumerate(of_some)}
+    rows: list[list[Cell]] = []
+    for position in order:
+        name, *figures = lines[position].cells
+        marks = (mark_of[remark] for remark in lines[position].remarks if remark in mark_of)
+        rows.append([" ".join([str(name), *marks]), *figures])
+    marked = (f"{mark} {remark}" for remark, mark in mark_of.items())
+    return ResultTable("Scores", _headings(scene), rows, [*of_all, *marked])
+
+
+def _mark(count: int) -> str:
+    """As journals do, it doubles the marks once they run out."""
+    rounds, position = divmod(count, len(_MARKS))
+    return _MARKS[position] * (rounds + 1)
+
+
+def in_order(lines: Sequence[ScoreLine], column: int, descending: bool) -> list[int]:
+    """The scores' positions, with those that have no value last."""
+    keys = {at: key for at, line in enumerate(lines) if (key := line.keys[column]) is not None}
+    lacking = [at for at in range(len(lines)) if at not in keys]
+    return sorted(keys, key=keys.__getitem__, reverse=descending) + lacking

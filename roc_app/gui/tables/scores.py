@@ -1,0 +1,153 @@
+"""The Scores table: a row for each score, sharing the selection with every other view."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView
+
+from roc_app.arrays import Ints
+from roc_app.core.charts.scene import Scene
+from roc_app.core.spec import Score
+from roc_app.core.tables import ResultTable
+from roc_app.gui.colour_key import colour_key
+from roc_app.gui.icons import ICON_SIZE
+from roc_app.gui.scene_view import SceneView
+from roc_app.gui.state import State
+from roc_app.gui.tables.copying import copy_table
+from roc_app.gui.tables.long_table import Index, LongTableView, PagedModel
+from roc_app.gui.tables.room import Room
+from roc_app.gui.tables.score_lines import (
+    AUC,
+    NAME,
+    ScoreLine,
+    in_order,
+    score_line,
+    scores_table,
+)
+from roc_app.gui.widgets import AROUND, CLOSE, SMALL, Text, boxed, button, column, row, tip
+
+# The table takes height from the charts for this many rows.
+MOST_ROWS_IN_SIGHT = 10
+# The least width of each column after the name, in digits. It stays put while the figures change.
+WIDTHS = (20, 10, 12, 12)
+
+
+class _KeyedModel(PagedModel):
+    key_at: Callable[[int], QIcon]
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.DecorationRole and index.column() == NAME:
+            return self.key_at(index.row())
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tip(self.text(index.row(), index.column()))
+        return super().data(index, role)
+
+
+class ScoresTable(SceneView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.view = view = LongTableView("Scores table", _KeyedModel)
+        self.note = Text(muted=True, scale=SMALL)
+        self.note.setContentsMargins(AROUND, CLOSE, AROUND, CLOSE)
+        # These three are in the order of the analysis's scores.
+        self._scores: tuple[Score, ...] = ()
+        self._lines: list[ScoreLine] = []
+        self._keys: list[QIcon] = []
+        # For each row, the position of its score.
+        self._order: list[int] = []
+        self._table = ResultTable("Scores", [], [])
+        self._following = False
+        self._room = Room(self)
+        copy = button("Copy table", self.copy, "link")
+        self.tools = boxed(row(copy, margin=CLOSE))
+        self.setLayout(column(view, self.note, spacing=0))
+        assert isinstance(view.cells, _KeyedModel)
+        view.cells.key_at = lambda position: self._keys[self._order[position]]
+        view.cells.left_aligned = lambda index: index == NAME
+        view.stretches = False
+        view.setIconSize(ICON_SIZE)
+        view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        view.allow_sorting()
+        view.sort_requested.connect(self.sort_by)
+        view.selectionModel().currentRowChanged.connect(self._on_row)
+        view.copy_requested.connect(self.copy)
+        state.changed.connect(self._make_room)
+
+    def refresh(self, scene: Scene) -> None:
+        self._scores = scene.analysis.spec.scores
+        positions = range(len(self._scores))
+        self._lines = [score_line(scene, index) for index in positions]
+        self._keys = [colour_key(scene.score_ink(index)) for index in positions]
+        self._show(scene)
+        self._widen_columns()
+        self._make_room()
+
+    def follow_cutoff(self, scene: Scene) -> None:
+        """Only a score whose cutoff has moved is worked out again."""
+        scores = scene.analysis.spec.scores
+        for index, (now, before) in enumerate(zip(scores, self._scores, strict=True)):
+            if now != before:
+                self._lines[index] = score_line(scene, index)
+        self._scores = scores
+        self._show(scene)
+
+    def sort_by(self, index: int) -> None:
+        current, was_descending = self.view.cells.sorted_by or (None, False)
+        descending = not was_descending if index == current else index != NAME
+        self.view.cells.sorted_by = index, descending
+        self.view.horizontalHeader().viewport().update()
+        self._on_change()
+
+    def _show(self, scene: Scene) -> None:
+        cells = self.view.cells
+        self._order = list(range(len(self._lines)))
+        if cells.sorted_by:
+            self._order = in_order(self._lines, *cells.sorted_by)
+        self._table = scores_table(scene, self._lines, self._order)
+        self.note.put(" ".join(self._table.notes))
+        self._following = True
+        titles = self._table.headings
+        if (titles, len(self._lines)) != (cells.headings, cells.length):
+            cells.fill(titles, len(self._lines), self._texts)
+        cells.forget()
+        self.view.viewport().update()
+        self._select(self._order.index(scene.active))
+        self._following = False
+
+    def _texts(self, index: int, positions: Ints) -> list[str]:
+        return [str(self._table.rows[position][index]) for position in positions]
+
+    def _select(self, position: int) -> None:
+        current = self.view.currentIndex()
+        if current.row() != position or not self.view.selected_ranges():
+            index = self.view.cells.index(position, max(current.column(), 0))
+            flags = QItemSelectionModel.SelectionFlag
+            self.view.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
+
+    def _on_row(self, current: Index) -> None:
+        if not self._following and current.isValid():
+            self.state.activate(self._scores[self._order[current.row()]].column)
+
+    def _widen_columns(self) -> None:
+        """The name gets all the width that the figures leave."""
+        width_of = self.view.fontMetrics().horizontalAdvance
+        self.view.horizontalHeader().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        for index, digits in enumerate(WIDTHS, AUC):
+            widest = max(width_of(str(line.cells[index])) for line in self._lines) + 2 * AROUND
+            least = digits * width_of("0")
+            self.view.setColumnWidth(index, min(max(widest, least), 2 * least))
+
+    def _make_room(self) -> None:
+        """Also while another tab is in front, so that the tabs do not move when one is clicked."""
+        count = len(self.state.analysis.markers) if self.state.analysis else 0
+        rows = min(count, MOST_ROWS_IN_SIGHT) * self.view.verticalHeader().defaultSectionSize()
+        heading = self.view.horizontalHeader().sizeHint().height()
+        note = self.note.fontMetrics().height() + 2 * CLOSE
+        self._room.ask_for(heading + rows + note)
+
+    def copy(self) -> None:
+        copy_table(self._table)
+        self.state.reported.emit("Copied the table.")

@@ -1,0 +1,143 @@
+"""The Scores table: what it reads, what it selects, and when it is in front."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from roc_app.core.model_spec import ModelSpec
+from roc_app.core.spec import RandomHoldout, Score, Spec
+from roc_app.gui.tables import scores as scores_module
+from tests.gui.driver import LEFT
+
+
+def open_study(app, folder, count=3, **choices):
+    """Synthetic. The later a score, the better."""
+    ill = np.arange(120) % 2
+    noise = np.random.default_rng(1).normal(size=(120, 10))
+    values = (noise + ill[:, None] * (0.5 + 0.7 * np.arange(10))).round(2)
+    frame = pd.DataFrame(values, columns=[f"Troponin at {n} hours" for n in range(10)])
+    frame.assign(ill=ill).to_csv(folder / "study.csv", index=False)
+    spec = Spec(outcome="ill", scores=tuple(map(Score, frame.columns[:count])), **choices)
+    app.open(folder / "study.csv", replace(spec, settings=replace(spec.settings, replicates=200)))
+    return frame, ill
+
+
+def rows_of(table):
+    cells = table.view.cells
+    return [[cells.text(row, column) for column in range(5)] for row in range(cells.length)]
+
+
+def selected(table):
+    ((row,),) = table.view.selected_ranges()
+    return rows_of(table)[row]
+
+
+def leading_in_inspector(app):
+    lines = app.inspector.measures.lines
+    return [lines[key].value.text() for key in ("sensitivity", "specificity")]
+
+
+@pytest.mark.parametrize(
+    ("kind", "note"),
+    [
+        ("plain", "Sensitivity and specificity: expected in new people."),
+        ("hold-out", "AUC: in the validation data."),
+        ("model", "* AUC: cross-validated."),
+        ("picked", "* AUC: corrected for its pick from the ranking."),
+    ],
+)
+def test_each_row_reads_as_the_inspector_does(app, tmp_path, kind, note):
+    holdout = RandomHoldout(0.4, 1) if kind == "hold-out" else None
+    frame, _ = open_study(app, tmp_path, 2, validation=holdout)
+    if kind == "model":
+        app.state.change(app.state.spec.with_model(ModelSpec("Both", tuple(frame.columns[:2]))))
+    if kind == "picked":
+        app.state.use_score(frame.columns[2], True, screened=True)
+    app.settle()
+    table = app.table("scores")
+    assert note in table.note.text()
+    for position, (name, auc, cutoff, *measures) in enumerate(rows_of(table)):
+        app.click_cell(table.view, position)
+        value, interval = auc.removesuffix(")").split(" (")
+        assert name.removesuffix(" *") == app.inspector.score.value
+        assert f"AUC {value}\n95% CI {interval}" in app.texts(app.inspector)
+        assert cutoff == f"≥ {app.inspector.field.text()}"
+        assert measures == leading_in_inspector(app)
+
+
+def test_sorting_keeps_the_selection_which_follows_keys_and_other_views(app, tmp_path):
+    frame, _ = open_study(app, tmp_path)
+    names = list(frame.columns[:3])
+    table = app.table("scores")
+    app.click_heading(table.view, 1)
+    assert [row[0] for row in rows_of(table)] == names[::-1]
+    assert selected(table)[0] == app.inspector.score.value == names[0]
+    app.key(table.view, Qt.Key.Key_Up)
+    assert app.inspector.score.value == names[1]
+    app.choose(app.inspector.score, names[2])
+    assert selected(table)[0] == names[2]
+    app.press("Copy table")
+    copied = [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
+    assert copied[2:] == [*rows_of(table), [table.note.text()]]
+    assert QApplication.clipboard().mimeData().html().count("<tr>") == len(copied)
+
+
+def test_a_moved_cutoff_works_out_only_its_own_row(app, tmp_path, monkeypatch):
+    frame, ill = open_study(app, tmp_path)
+    table = app.table("scores")
+    others = [row[1:] for row in rows_of(table)[1:]]
+    worked_out, score_line = [], scores_module.score_line
+
+    def counted(scene, index):
+        worked_out.append(index)
+        return score_line(scene, index)
+
+    monkeypatch.setattr(scores_module, "score_line", counted)
+    app.state.step(1)
+    app.settle()
+    assert worked_out == [0]
+    is_positive = frame.iloc[:, 0] >= app.cutoff.value
+    shares = (is_positive[ill == 1].mean(), 1 - is_positive[ill == 0].mean())
+    assert selected(table)[3:] == [f"{share:.1%}" for share in shares]
+    assert selected(table)[0].endswith(" *")
+    assert "* Sensitivity and specificity: seen in these data (optimistic)." in table.note.text()
+    assert [row[1:] for row in rows_of(table)[1:]] == others
+
+
+def test_it_comes_to_the_front_unless_a_tab_was_chosen(app, tmp_path):
+    frame, _ = open_study(app, tmp_path, 1, resampling="never")
+    tabs, second = app.space.tables, frame.columns[1]
+    for expected in ("scores", "table", "scores"):
+        app.tick_score(second)
+        assert tabs.key == expected
+    app.click(tabs.tabBar(), tabs.tabBar().tabRect(0).center())
+    for _ in range(2):
+        app.tick_score(second)
+        assert tabs.key == "table"
+
+
+def test_ten_rows_borrow_their_height_and_give_it_back(app, tmp_path):
+    open_study(app, tmp_path, 1, resampling="never")
+    height = app.space.charts.height()
+    frame, _ = open_study(app, tmp_path, 10, resampling="never")
+    view = app.table("scores").view
+    assert view.viewport().rect().contains(view.visualRect(view.cells.index(9, 4)))
+    assert view.columnWidth(0) > 2 * view.fontMetrics().horizontalAdvance(frame.columns[0])
+    open_study(app, tmp_path, 1, resampling="never")
+    assert app.space.charts.height() == height
+
+
+def test_the_divider_still_moves_with_ten_rows(app, tmp_path):
+    open_study(app, tmp_path, 10, resampling="never")
+    height, handle = app.space.charts.height(), app.space.results.handle(1)
+    QTest.mousePress(handle, LEFT, pos=QPoint(50, 2))
+    app.settle()
+    QTest.mouseMove(handle, QPoint(50, 82))
+    QTest.mouseRelease(handle, LEFT, pos=QPoint(50, 2))
+    app.settle()
+    assert app.space.charts.height() == pytest.approx(height + 80, abs=3)
