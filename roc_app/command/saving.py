@@ -41,6 +41,11 @@ PANEL = FieldOption(
     path="panels",
 )
 SIZE = Option[str]("size", OneOf.words(*PRESETS), "a journal's column, two columns, or a slide")
+FIGURE = Option[str](
+    "figure",
+    Kind("NAME"),
+    "one of the project's figures, with its edits. With it, a .pdf is a figure and not a report",
+)
 NAME = Option[str](
     "name",
     Kind("OLD=NEW"),
@@ -64,10 +69,13 @@ _FIGURE_FIELDS = (
     _look("no_cutoff_marks", "mark_cutoff", "leave the cutoff off the figure", sets=False),
     _look("development", "development", "show the development data, not the validation data"),
 )
-OPTIONS = (TABLE, COLUMNS, SIZE, NAME, *_FIGURE_FIELDS)
+OPTIONS = (TABLE, COLUMNS, FIGURE, SIZE, NAME, *_FIGURE_FIELDS)
 
 
 def with_figure_choices(project: Project, given: Given) -> Project:
+    if FIGURE in given:
+        figures = project.analysis.figures.switched_to(FIGURE.read(given[FIGURE], None))
+        project = project.with_analysis(figures=figures)
     figure = project.figure
     if SIZE in given:
         figure = figure.at_preset(SIZE.read(given[SIZE], None))
@@ -102,5 +110,5 @@ def save(
     findings = analyze(project)
     if is_project(path) and findings.analysis.markers:
         return replace(project, file=save_project(project, path))
-    export(project, findings, path, as_figure=PANEL in given, tables=tables)
+    export(project, findings, path, as_figure=PANEL in given or FIGURE in given, tables=tables)
     return project

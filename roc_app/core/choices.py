@@ -161,7 +161,12 @@ class Choices:
         )
         change = Change(self.steps, steps if as_typed else steps_following(self.steps, steps))
         analyses = tuple(
-            replace(one, spec=change.spec(one.spec), selected=change.column(one.selected))
+            replace(
+                one,
+                spec=change.spec(one.spec),
+                selected=change.column(one.selected),
+                figures=one.figures.following(change.column),
+            )
             for one in self.analyses
         )
         names = change.labels(self.names, (analysis.spec for analysis in self.analyses))

@@ -1,9 +1,11 @@
 """The named figures of one analysis."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Self
 
+from roc_app.core.figure_edits import Edit
 from roc_app.core.figure_spec import FigureSpec
 from roc_app.data.words import fold, quoted
 from roc_app.errors import InputError
@@ -39,7 +41,7 @@ class FigureSet:
         for spec in (self.current, *self.specs):
             if spec.panels == panels:
                 return self.switched_to(spec.name)
-        if self.current == FigureSpec(look=self.current.look):
+        if self.specs == (FigureSpec(look=self.current.look),):
             return self.with_current(replace(self.current, panels=panels))
         return self.with_new(panels)
 
@@ -62,6 +64,17 @@ class FigureSet:
             raise InputError("An analysis needs one figure.")
         others = self.specs[: self.position] + self.specs[self.position + 1 :]
         return replace(self, specs=others, position=max(self.position - 1, 0))
+
+    def following(self, new_name: Callable[[str], str]) -> Self:
+        """A score's edits stay with it when its column is renamed."""
+
+        def followed(edit: Edit) -> Edit:
+            if edit.part.is_score:
+                return replace(edit, part=replace(edit.part, name=new_name(edit.part.name)))
+            return edit
+
+        specs = (replace(spec, edits=tuple(map(followed, spec.edits))) for spec in self.specs)
+        return replace(self, specs=tuple(specs))
 
     def _adding(self, spec: FigureSpec) -> Self:
         names = (f"Figure {number}" for number in count(len(self.specs) + 1))

@@ -1,13 +1,26 @@
 """The choices that make a saved figure. Importing this does not import matplotlib."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
+from roc_app.core.figure_edits import (
+    LEAST_SIZE,
+    MOST_SIZE,
+    TEXT_SCALES,
+    Edit,
+    Part,
+    Style,
+    check_range,
+)
 from roc_app.errors import InputError
 
 FIGURE_FORMATS = {".png": "png", ".tif": "tiff", ".tiff": "tiff", ".svg": "svg", ".pdf": "pdf"}
 MAX_PIXELS = 150_000_000
 LEAST_DPI = 20
 MM_PER_INCH = 25.4
+MOST_COLUMNS = 6
+# The font size at which a layer's width and size hold as given, and the width of a curve there.
+BASE_FONT, CURVE_WIDTH = 9, 1.5
 
 
 @dataclass(frozen=True)
@@ -48,6 +61,8 @@ class FigureSpec:
     name: str = "Figure 1"
     # The keys of kinds of chart. Two or more get letters.
     panels: tuple[str, ...] = ("roc", "pr")
+    # How many stand side by side. None leaves it to the width.
+    columns: int | None = None
     # None is a single column for one panel, and a double column for more.
     width_mm: float | None = None
     # None is as tall as the panels need.
@@ -59,18 +74,45 @@ class FigureSpec:
     # The class counts and the cutoff in words, under the panels.
     caption: bool = True
     look: Look = field(default_factory=Look)
+    style: Style = field(default_factory=Style)
+    edits: tuple[Edit, ...] = ()
 
     def __post_init__(self) -> None:
         if not self.panels:
             raise InputError("Choose at least one panel.")
-        for name, value, low, high in (
-            ("width in mm", self.width_mm, 40, 1000),
-            ("height in mm", self.height_mm, 40, 1000),
-            ("resolution in dpi", self.dpi, LEAST_DPI, 2400),
-            ("font size in points", self.font_size, 4, 48),
-        ):
-            if value is not None and not low <= value <= high:
-                raise InputError(f"The figure’s {name} must be from {low} to {high}.")
+        check_range("number of columns", self.columns, 1, MOST_COLUMNS)
+        check_range("width in mm", self.width_mm, 40, 1000)
+        check_range("height in mm", self.height_mm, 40, 1000)
+        check_range("resolution in dpi", self.dpi, LEAST_DPI, 2400)
+        check_range("font size in points", self.font_size, LEAST_SIZE, MOST_SIZE)
+
+    def edit_of(self, part: Part) -> Edit:
+        return next((edit for edit in self.edits if edit.part == part), Edit(part))
+
+    def edited(self, part: Part, **changes: Any) -> "FigureSpec":
+        """An edit that changes nothing is not kept."""
+        edits = {edit.part: edit for edit in self.edits}
+        edits[part] = replace(self.edit_of(part), **changes)
+        return replace(
+            self, edits=tuple(edit for edit in edits.values() if edit != Edit(edit.part))
+        )
+
+    def shows(self, part: Part, *, usually: bool = True) -> bool:
+        shown = self.edit_of(part).shown
+        return usually if shown is None else shown
+
+    def text_size(self, name: str) -> float:
+        """In points. `name` is one of TEXT_SCALES."""
+        return getattr(self.style, name) or TEXT_SCALES[name] * self.font_size
+
+    @property
+    def line_scale(self) -> float:
+        """Points for each unit of a layer's width or size."""
+        return self.font_size / BASE_FONT
+
+    @property
+    def usual_line_width(self) -> float:
+        return CURVE_WIDTH * self.line_scale
 
     def at_preset(self, key: str | None) -> "FigureSpec":
         size = PRESETS[key] if key else FigureSpec()

@@ -1,6 +1,6 @@
 """Confidence bands along the ROC and precision-recall curves."""
 
-from roc_app.core.charts.description import Area, Chart, Layer, LegendEntry, Line, Plane
+from roc_app.core.charts.description import Area, Chart, Layer, LegendEntry, Line, Mark, Plane
 from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Data, Feature, Result
 from roc_app.core.kinds import Switch
@@ -44,7 +44,7 @@ class Bands(Result):
             return []
         bands = [self.band(marker, chart.plane) for marker in chart.markers]
         layers: list[Layer] = [
-            Area(band.x, band.low, band.high, curve.ink)
+            Area(band.x, band.low, band.high, curve.ink, mark=Mark.BAND)
             for curve, band in zip(chart.curves, bands, strict=True)
             if band and not band.reason
         ]

@@ -17,6 +17,7 @@ from roc_app.core.charts.description import (
     Layer,
     LegendEntry,
     Line,
+    Mark,
     Note,
     SeriesDash,
 )
@@ -156,7 +157,7 @@ def _chart(scene: Scene) -> Chart:
     found = enumerate(map(calibrations.of, scene.analysis.markers))
     results = {index: result for index, result in found if result}
     top = max([axis.high, *(risk_maximum * _highest_share(each) for each in results.values())])
-    layers: list[Layer] = [reference_line([0, axis.high], [0, axis.high])]
+    layers: list[Layer] = [reference_line([0, axis.high], [0, axis.high], mark=Mark.DIAGONAL)]
     if len(results) < len(calibrations.risks):
         layers.append(Note(0, top, "calculating…", "muted"))
     elif is_alone:
@@ -216,7 +217,7 @@ def _band(result: Calibration, risk_maximum: float, top: float, ink: Ink) -> lis
     if smooth is None or np.isnan(smooth.low).all():
         return []
     high = (smooth.high * risk_maximum).clip(max=top)
-    return [Area(smooth.risk * risk_maximum, smooth.low * risk_maximum, high, ink)]
+    return [Area(smooth.risk * risk_maximum, smooth.low * risk_maximum, high, ink, mark=Mark.BAND)]
 
 
 def _group_intervals(result: Calibration, risk_maximum: float, ink: Ink) -> list[Layer]:

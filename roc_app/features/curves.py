@@ -24,6 +24,7 @@ from roc_app.core.charts.description import (
     Layer,
     LegendEntry,
     Line,
+    Mark,
     Note,
     Points,
 )
@@ -73,7 +74,7 @@ def _selected_curve(scene: Scene, points: Points) -> tuple[Floats, Floats]:
 
 
 def _shade(scene: Scene, x: Floats, y: Floats) -> Area:
-    return Area(x, np.zeros(len(x)), y, scene.ink, SHADE_OPACITY)
+    return Area(x, np.zeros(len(x)), y, scene.ink, SHADE_OPACITY, mark=Mark.SHADE)
 
 
 def _best_youden(scene: Scene) -> list[Layer]:
@@ -84,9 +85,9 @@ def _best_youden(scene: Scene) -> list[Layer]:
         return []
     name = "apparent J" if scene.analysis.is_picked(scene.marker) else "best J"
     return [
-        Line([x, x], [x, y], "muted", 2, 1),
-        Dots([x], [y], "text", "d", 5, hollow=True),
-        Note(x, x, f"{name} = {formats.fixed(y - x)}", "muted"),
+        Line([x, x], [x, y], "muted", 2, 1, mark=Mark.BEST_J),
+        Dots([x], [y], "text", "d", 5, hollow=True, mark=Mark.BEST_J),
+        Note(x, x, f"{name} = {formats.fixed(y - x)}", "muted", mark=Mark.BEST_J),
     ]
 
 
@@ -99,8 +100,10 @@ def _roc_marks(scene: Scene) -> list[Layer]:
         x, y = point(roc_points, scene.marker, cutoff.row)
         ends = np.array([x - y / slope, x + (1 - y) / slope]).clip(0, 1)
         heights = y + slope * (ends - x)
-        marks.insert(0, Line(ends, heights, "text", 3, 0.8))
-        marks.append(Note(ends[1], heights[1], "equal cost", "muted", (-1, -1)))
+        marks.insert(0, Line(ends, heights, "text", 3, 0.8, mark=Mark.EQUAL_COST))
+        marks.append(
+            Note(ends[1], heights[1], "equal cost", "muted", (-1, -1), mark=Mark.EQUAL_COST)
+        )
     return marks
 
 
@@ -110,7 +113,10 @@ def _pr(scene: Scene) -> Chart:
     if scene.analysis.spec.settings.prevalence:
         baseline = "Assumed prevalence"
     baseline += f" {formats.percent(prevalence)}"
-    layers = [*_under_pr(scene), reference_line([0, 1], [prevalence, prevalence], baseline)]
+    layers = [
+        *_under_pr(scene),
+        reference_line([0, 1], [prevalence, prevalence], baseline, mark=Mark.PREVALENCE),
+    ]
     for track in tracks:
         area = average_precision(scene.findings, track.marker)
         label = LegendEntry(scene.name(track.marker), "AP", area)
@@ -136,10 +142,10 @@ def _cutoff_labels(scene: Scene, points: Points, side: tuple[int, int]) -> list[
         texts.setdefault(marker.curve.row_at(value), formats.cutoff_text(marker, value))
     xs, ys = points(marker, np.array(list(texts)))
     notes = [
-        Note(x, y, text, ink, side, keeps_clear=True)
+        Note(x, y, text, ink, side, keeps_clear=True, mark=Mark.LABELLED_CUTOFFS)
         for x, y, text in zip(xs, ys, texts.values(), strict=True)
     ]
-    return [Dots(xs, ys, ink, size=5.5), *notes]
+    return [Dots(xs, ys, ink, size=5.5, mark=Mark.LABELLED_CUTOFFS), *notes]
 
 
 def _spread_cutoffs(marker: Marker, rows: Ints) -> list[float]:

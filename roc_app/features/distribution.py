@@ -62,7 +62,7 @@ def _histogram(scene: Scene) -> Chart:
         label += ", 2 scales"
     return Chart(
         x=axis.axis(scene.axis_name(scene.marker)),
-        y=Axis(label, -CUT_HEIGHT, TOP, tuple(sorted(ticks))),
+        y=Axis(label, -CUT_HEIGHT, TOP, tuple(sorted(ticks)), write=None),
         layers=layers,
         tracks=[axis],
     )
@@ -118,7 +118,7 @@ def _dot_plot(scene: Scene) -> Chart:
     names = tuple((up / 2, name) for name, _, up in classes)
     return Chart(
         x=axis.axis(scene.axis_name(marker)),
-        y=Axis(outcome if len(outcome) <= 12 else "Outcome", bottom, TOP, names),
+        y=Axis(outcome if len(outcome) <= 12 else "Outcome", bottom, TOP, names, write=None),
         layers=layers,
         tracks=[axis],
     )

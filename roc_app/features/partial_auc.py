@@ -4,7 +4,7 @@ import numpy as np
 
 from roc_app.core import formats
 from roc_app.core.charts.curves import roc_points
-from roc_app.core.charts.description import Area, Chart, Layer, LegendEntry, Plane
+from roc_app.core.charts.description import Area, Chart, Layer, LegendEntry, Mark, Plane
 from roc_app.core.charts.scene import Scene
 from roc_app.core.charts.thinning import CurveTrack
 from roc_app.core.feature import Cite, Data, Feature, Result, as_data
@@ -111,11 +111,11 @@ class PartialAreas(_OverSpan):
         if span.axis == "specificity":
             inside = x.clip(1 - span.high, 1 - span.low)
             top = np.where(inside == x, y, np.interp(inside, x, y))
-            return [Area(inside, np.zeros(len(x)), top, ink, 0.22, label)]
+            return [Area(inside, np.zeros(len(x)), top, ink, 0.22, label, mark=Mark.SHADE)]
         inside = y.clip(span.low, span.high)
         edge = np.append(np.where(inside == y, x, np.interp(inside, y, x)), 1)
         bottom = np.full(len(edge), span.low)
-        return [Area(edge, bottom, np.append(inside, span.high), ink, 0.22, label)]
+        return [Area(edge, bottom, np.append(inside, span.high), ink, 0.22, label, mark=Mark.SHADE)]
 
 
 class PartialDifferences(_OverSpan):

@@ -13,11 +13,11 @@ _PIXELS = 48
 
 
 def colour_key(ink: Ink) -> QIcon:
-    return _patch(theme.colours().colour(ink))
+    return colour_patch(theme.colours().colour(ink))
 
 
 @cache
-def _patch(colour: str) -> QIcon:
+def colour_patch(colour: str) -> QIcon:
     pixmap = QPixmap(_PIXELS, _PIXELS)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:

@@ -6,6 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
 
 from roc_app.bundled import bundled
+from roc_app.core.figure_styles import ReusableStyle
+from roc_app.errors import InputError
 from roc_app.gui.theme import THEMES
 from roc_app.stats.terms import CLINICAL, TERMS, Terms
 
@@ -80,6 +82,22 @@ class Preferences:
     @terms.setter
     def terms(self, terms: Terms) -> None:
         self.settings.setValue("terms", terms.key)
+
+    @property
+    def figure_styles(self) -> dict[str, ReusableStyle]:
+        """By their names."""
+        from roc_app.storage.saved_form import from_json
+
+        try:
+            saved = str(self._value("figure_styles")).encode()
+            return from_json(dict[str, ReusableStyle], saved, lambda styles: styles)
+        except (InputError, ValueError):
+            return {}
+
+    def keep_styles(self, styles: dict[str, ReusableStyle]) -> None:
+        from roc_app.storage.saved_form import to_json
+
+        self.settings.setValue("figure_styles", to_json(styles).decode())
 
     def layout(self, name: str) -> QByteArray:
         saved = self._value(f"layout/{name}")

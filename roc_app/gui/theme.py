@@ -78,6 +78,8 @@ QToolBar QToolButton {{ padding: 2px 0; }}
 #contents::item:selected {{ background: {tint}; color: {accent}; }}
 #contents::item:focus {{ border-color: {accent}; }}
 #printed {{ border: 0; border-radius: 0; background: transparent; }}
+#parts::item {{ padding: 2px 0; }}
+#parts::item:selected {{ background: {tint}; color: {text}; }}
 #data {{ gridline-color: {left_out}; }}
 #data::item {{ padding: 0 5px; }}
 #data::item:selected {{ background: {accent}; color: {paper}; }}

@@ -1,12 +1,12 @@
 """The table under a chart's x axis, drawn with matplotlib. Lengths are in points."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from matplotlib.axes import Axes
 
 from roc_app.core.charts.axis_table import AxisRow, AxisTable
-from roc_app.core.charts.description import Axis
-from roc_app.core.charts.palette import Palette
+from roc_app.core.charts.description import Axis, Ink
 from roc_app.output.fonts import Typeface
 
 
@@ -18,7 +18,7 @@ def draw_axis_table(
     width: float,
     baselines: list[float],
     face: Typeface,
-    palette: Palette,
+    colour_of: Callable[[Ink], str],
 ) -> None:
     """`baselines` are those of its lines, measured down from the axis."""
     assert axis.ticks is not None
@@ -42,9 +42,9 @@ def draw_axis_table(
         )
 
     left = -table.reach_left(face.width)
-    write(table.heading, left, baselines[0], palette.text, "left")
+    write(table.heading, left, baselines[0], colour_of("text"), "left")
     for row, down in zip(table.rows, baselines[1:], strict=True):
-        colour = palette.colour(row.ink)
+        colour = colour_of(row.ink)
         write(row.name, left, down, colour, "left")
         for x, cell in zip(places[::step], row.cells[::step], strict=True):
             write(cell, x, down, colour, "center")

@@ -13,19 +13,22 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from numpy.typing import NDArray
 
-from roc_app.core import formats, wording
-from roc_app.core.charts.description import Chart, Dots, Layer, LegendEntry, Note
-from roc_app.core.charts.palette import GREY, LIGHT
+from roc_app.core.charts.description import Chart, Layer, Mark, Note
+from roc_app.core.charts.editing import EditedChart, edited_chart
+from roc_app.core.charts.parts import CAPTION, LETTERS, TITLE, Listed, listed_parts, merged
 from roc_app.core.charts.placement import legend_entries
 from roc_app.core.charts.scene import ChartKind, Scene
+from roc_app.core.figure_edits import Kind, Part
 from roc_app.core.figure_spec import LEAST_DPI, MAX_PIXELS, FigureSpec
 from roc_app.errors import InputError
+from roc_app.output.figure_caption import whole_caption
 from roc_app.output.figure_layout import compose
-from roc_app.output.fonts import Typeface, fonts_for
+from roc_app.output.fonts import PREFERRED, fonts_for, installed_families
 from roc_app.output.page_style import clean
 from roc_app.output.panel import Panel
+from roc_app.output.pens import Pens
+from roc_app.output.preview import Preview, regions_of
 from roc_app.stats.rules import Goal
 
 # matplotlib's settings are global, and its fonts are not safe to share between threads.
@@ -51,42 +54,45 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Preview:
-    # In the shape (height, width, 4).
-    rgba: NDArray[np.uint8]
+@dataclass(frozen=True)
+class _Contents:
+    charts: list[EditedChart]
+    # Its paragraphs.
+    caption: list[str]
+    parts: list[Listed]
 
 
 def render_figure(scene: Scene, spec: FigureSpec, file_format: str) -> bytes:
     """`file_format` is png, tiff, svg or pdf."""
-    return render_charts(*_contents(scene, spec), spec, file_format)
+    contents = _contents(scene, spec)
+    return _saved(contents.charts, contents.caption, spec, file_format)
 
 
 def preview_figure(scene: Scene, spec: FigureSpec, room: tuple[int, int]) -> Preview:
     """The figure that `render_figure` saves, at the resolution that fits in so many pixels."""
-    charts, lines = _contents(scene, spec)
-    with _styled(charts, [spec.title, *lines], spec) as panels:
-        figure = compose(panels, lines, spec)
+    contents = _contents(scene, spec)
+    with _styled(contents.charts, [spec.title, *contents.caption], spec) as panels:
+        figure, drawn = compose(panels, contents.caption, spec)
         figure.set_dpi(max(min(room / figure.get_size_inches()), LEAST_DPI))
         canvas: Any = FigureCanvasAgg(figure)
         canvas.draw()
-        return Preview(np.array(canvas.buffer_rgba()))
-
-
-def _contents(scene: Scene, spec: FigureSpec) -> tuple[list[Chart], list[str]]:
-    """The charts, and the lines of the caption."""
-    scene = _for_paper(scene, spec)
-    charts = [_chart(scene, key) for key in spec.panels]
-    kinds = [scene.chart_kinds[key] for key in spec.panels]
-    return charts, _whole_caption(scene, kinds, charts) if spec.caption else []
+        rgba = np.array(canvas.buffer_rgba())
+        regions = regions_of(figure, drawn)
+        return Preview(rgba, figure.dpi / 72, contents.parts, regions, installed_families())
 
 
 def render_charts(
     charts: list[Chart], lines: list[str], spec: FigureSpec, file_format: str
 ) -> bytes:
-    """`lines` are the caption's."""
+    """For charts of no analysis. `lines` are the caption's."""
+    return _saved([edited_chart("", chart, spec) for chart in charts], lines, spec, file_format)
+
+
+def _saved(
+    charts: list[EditedChart], lines: list[str], spec: FigureSpec, file_format: str
+) -> bytes:
     with _styled(charts, [spec.title, *lines], spec) as panels:
-        figure = compose(panels, lines, spec)
+        figure, _ = compose(panels, lines, spec)
         pixels = math.prod(figure.get_size_inches()) * spec.dpi**2
         if file_format in ("png", "tiff") and pixels > MAX_PIXELS:
             raise InputError(
@@ -100,14 +106,19 @@ def render_charts(
 
 def draw_on(axes: Axes, scene: Scene, key: str, spec: FigureSpec) -> None:
     """One chart, on axes that the caller has made."""
-    draw_chart_on(axes, _chart(_for_paper(scene, spec), key), spec)
+    (edited,) = _contents(scene, replace(spec, panels=(key,), caption=False)).charts
+    _draw_edited_on(axes, edited, spec)
 
 
 def draw_chart_on(axes: Axes, chart: Chart, spec: FigureSpec) -> None:
-    axes.set_box_aspect(1 if chart.square else None)
+    _draw_edited_on(axes, edited_chart("", chart, spec), spec)
+
+
+def _draw_edited_on(axes: Axes, edited: EditedChart, spec: FigureSpec) -> None:
+    axes.set_box_aspect(1 if edited.chart.square else None)
     box = axes.get_window_extent()
     width, height = (pixels * 72 / axes.figure.dpi for pixels in (box.width, box.height))
-    with _styled([chart], [spec.title], spec) as (panel,):
+    with _styled([edited], [spec.title], spec) as (panel,):
         panel.draw(axes, width, height, panel.legend(width, height, width))
         axes.set_title(spec.title)
         for text in (
@@ -121,30 +132,72 @@ def draw_chart_on(axes: Axes, chart: Chart, spec: FigureSpec) -> None:
             text.set_parse_math(False)
 
 
-def _for_paper(scene: Scene, spec: FigureSpec) -> Scene:
-    return replace(scene, look=spec.look, zoom=None).renamed()
-
-
 @contextmanager
-def _styled(charts: list[Chart], texts: list[str], spec: FigureSpec) -> Iterator[list[Panel]]:
+def _styled(charts: list[EditedChart], texts: list[str], spec: FigureSpec) -> Iterator[list[Panel]]:
     """Sets matplotlib's style, with fonts that have the characters of the charts and `texts`."""
     with MATPLOTLIB, mpl.rc_context(), warnings.catch_warnings():
         # A character that no installed font has is drawn as a box, which says enough.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        fonts = fonts_for([*texts, *(text for chart in charts for text in _texts(chart))])
-        face = Typeface(tuple(font.name for font in fonts), spec.font_size)
+        texts = [*texts, *(text for edited in charts for text in _texts(edited.chart))]
+        families = [font.name for font in fonts_for(texts, (spec.style.font, *PREFERRED))]
         mpl.rcdefaults()
-        mpl.rcParams.update({**_STYLE, "font.family": list(face.families), "font.size": face.size})
-        yield [Panel(chart, face, GREY if spec.grey else LIGHT) for chart in charts]
+        mpl.rcParams.update({**_STYLE, "font.family": families, "font.size": spec.font_size})
+        pens = Pens(spec, tuple(families))
+        yield [Panel(edited, pens) for edited in charts]
 
 
-def _chart(scene: Scene, key: str) -> Chart:
+def _contents(scene: Scene, spec: FigureSpec) -> _Contents:
+    names = {edit.part.name: edit.text for edit in spec.edits if edit.part.is_score and edit.text}
+    names = dict(scene.names) | names
+    scene = replace(scene, look=spec.look, zoom=None, names=tuple(names.items())).renamed()
+    kinds = [_kind(scene, key) for key in spec.panels]
+    charts, of_panels = [], []
+    for kind in kinds:
+        chart = _chart(scene, kind)
+        unasked = _unasked(scene, kind)
+        of_panels += listed_parts(kind.key, kind.title, chart, spec, unasked)
+        edited = edited_chart(kind.key, chart, spec, unasked)
+        x = edited.chart.x
+        if chart.plane and (x.low, x.high) != (chart.x.low, chart.x.high):
+            # Curves are thinned for the part that is in view.
+            detailed = _chart(replace(scene, zoom=(x.low, x.high)), kind)
+            edited = edited_chart(kind.key, detailed, spec, unasked)
+        charts.append(edited)
+    parts = [Listed(TITLE, "Title"), Listed(CAPTION, "Caption")]
+    if len(kinds) > 1:
+        parts.append(Listed(LETTERS, "Panel letters"))
+    parts += sorted(merged(of_panels), key=lambda listed: bool(listed.panel))
+    lines = whole_caption(scene, kinds, [edited.chart for edited in charts]) if spec.caption else []
+    return _Contents(charts, lines, parts)
+
+
+def _kind(scene: Scene, key: str) -> ChartKind:
     kinds = scene.chart_kinds
     if key not in kinds:
         raise InputError(f"This analysis has no panel “{key}”. It has {', '.join(kinds)}.")
-    chart = kinds[key].build(scene)
-    marks = kinds[key].marks(scene) if scene.look.mark_cutoff else []
-    return replace(chart, layers=chart.layers + marks)
+    return kinds[key]
+
+
+def _chart(scene: Scene, kind: ChartKind) -> Chart:
+    chart = kind.build(scene)
+    marks = kind.marks(scene) if scene.look.mark_cutoff else []
+    return replace(chart, layers=[*chart.layers, *map(_as_mark, marks)])
+
+
+def _as_mark(layer: Layer) -> Layer:
+    """What moves with the cutoff is its mark or its label, unless it says otherwise."""
+    if layer.mark:
+        return layer
+    if isinstance(layer, Note):
+        return replace(layer, mark=Mark.CUTOFF_LABEL if layer.strong else Mark.EDGE_LABEL)
+    return replace(layer, mark=Mark.CUTOFF)
+
+
+def _unasked(scene: Scene, kind: ChartKind) -> list[Part]:
+    """Youden's J is beside the point where something else chose the cutoff."""
+    optimum = scene.analysis.cutoffs[scene.active].optimum
+    is_youdens = optimum is not None and optimum.goal.key == Goal().key
+    return [] if is_youdens else [Part(Kind.MARK, kind.key, Mark.BEST_J.name)]
 
 
 def _texts(chart: Chart) -> list[str]:
@@ -153,76 +206,3 @@ def _texts(chart: Chart) -> list[str]:
     legend = [entry.text for _, entry in legend_entries(chart.layers)]
     table = chart.table.texts if chart.table else []
     return [chart.x.label, chart.y.label, *ticks, *notes, *legend, *table]
-
-
-def _whole_caption(scene: Scene, kinds: list[ChartKind], charts: list[Chart]) -> list[str]:
-    of_kinds = [kind.caption(scene) for kind in kinds if kind.caption]
-    if len(of_kinds) == len(kinds):
-        lines = [wording.which_data(scene.analysis)]
-    else:
-        has_marks = any(kind.marks(scene) and not kind.about_marks(scene) for kind in kinds)
-        lines = caption(scene, charts, has_marks and scene.look.mark_cutoff)
-    if scene.look.mark_cutoff:
-        lines += [kind.about_marks(scene) for kind in kinds]
-    return [line for line in dict.fromkeys(lines + of_kinds) if line]
-
-
-def caption(scene: Scene, charts: list[Chart], marks_cutoff: bool) -> list[str]:
-    layers = [layer for chart in charts for layer in chart.layers]
-    lines = [
-        _about_the_data(scene, layers),
-        _about_the_marks(scene, layers) if marks_cutoff else "",
-    ]
-    return [line for line in (*lines, wording.what_if(scene.marker, scene.terms)) if line]
-
-
-def _about_the_data(scene: Scene, layers: list[Layer]) -> str:
-    analysis, counts = scene.analysis, wording.class_counts(scene.marker)
-    if len({m.curve.sizes for m in analysis.markers}) > 1:
-        counts += f" with {formats.left_to_right(scene.marker.name)}"
-    sentences = [wording.which_data(analysis), f"{counts}."]
-    if scene.marker.curve.is_weighted:
-        sentences.append("Estimates are weighted.")
-    entries = [entry for _, entry in legend_entries(layers)]
-    if any(entry.has_interval for entry in entries):
-        sentences.append(wording.interval_note(analysis.cohort, analysis.spec.settings))
-    if not analysis.cohort.design.independent:
-        sentences += _missing_intervals(entries)
-    if any(map(analysis.is_cross_validated, analysis.markers)):
-        sentences.append("CV: cross-validated.")
-    sentences.append(wording.if_picked(analysis, analysis.markers))
-    return " ".join(filter(None, sentences))
-
-
-def _missing_intervals(entries: list[LegendEntry]) -> list[str]:
-    """A legend has no room to say why."""
-    sentences = (
-        f"CI of the {entry.statistic}: {reason}."
-        for entry in entries
-        if entry.estimate and (reason := formats.why_missing(entry.estimate))
-    )
-    return list(dict.fromkeys(sentences))
-
-
-def _about_the_marks(scene: Scene, layers: list[Layer]) -> str:
-    marker, cutoff = scene.marker, scene.analysis.cutoffs[scene.active]
-    sensitivity, specificity, ppv = (
-        formats.value_of(cutoff.estimate(key), formats.percent)
-        for key in ("sensitivity", "specificity", "ppv")
-    )
-    timing, horizons = marker.cohort.timing, scene.analysis.spec.design.horizons
-    when = f", at {timing.text(horizons[0])}" if timing else ""
-    sentences = [
-        f"At {wording.condition(marker, cutoff.value)} "
-        f"({wording.origin(scene.analysis, scene.active, scene.terms)}){when}: "
-        f"{scene.terms.sensitivity} {sensitivity}, {scene.terms.specificity} {specificity}, "
-        f"{scene.terms.ppv} {ppv}."
-    ]
-    shapes = {layer.shape for layer in layers if isinstance(layer, Dots) and layer.hollow}
-    if "o" in shapes and len(scene.analysis.markers) > 1:
-        sentences.append("Open circles: the other scores’ cutoffs.")
-    if "d" in shapes and cutoff.row != marker.result.optimum(Goal()).row:
-        sentences.append("Diamond: the best Youden’s J.")
-    if "s" in shapes:
-        sentences.append("Squares: the edges of the zones.")
-    return " ".join(sentences)

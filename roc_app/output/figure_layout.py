@@ -1,14 +1,19 @@
 """Where a figure's title, panels and caption go. Lengths are in points; an em is the font size."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from string import ascii_uppercase
 
 from matplotlib.figure import Figure
 
+from roc_app.core.charts.parts import CAPTION, LETTERS, TITLE
+from roc_app.core.figure_edits import Part
 from roc_app.core.figure_spec import MM_PER_INCH, FigureSpec
 from roc_app.errors import InputError
-from roc_app.output.panel import LINE_HEIGHT, Legend, Panel
+from roc_app.output.panel import Panel
+from roc_app.output.panel_legend import Legend
+from roc_app.output.pens import LINE_HEIGHT
+from roc_app.output.preview import Drawn
 
 POINTS_PER_MM = 72 / MM_PER_INCH
 # In ems.
@@ -22,7 +27,16 @@ WIDE_PLOT = 0.62
 class _Plot:
     panel: Panel
     width: float
-    legend: Legend
+    legend: Legend | None
+
+    @property
+    def width_with_legend(self) -> float:
+        return max(self.width, self.legend.width if self.legend else 0)
+
+    @property
+    def depth(self) -> float:
+        """What lies under it."""
+        return max(self.panel.bottom_margin, self.legend.depth if self.legend else 0)
 
 
 @dataclass(frozen=True)
@@ -36,14 +50,14 @@ class _Row:
 class _Grid:
     """Panels in rows, in cells of one width."""
 
-    def __init__(self, panels: list[Panel], width: float, em: float) -> None:
-        self.em = em
+    def __init__(self, panels: list[Panel], width: float, spec: FigureSpec) -> None:
+        self.em = em = spec.font_size
         fitting = max(1, int(width / em / NARROWEST_PANEL))
-        across = min(len(panels), fitting, 2 if len(panels) == 4 else 3)
+        across = min(len(panels), spec.columns or min(fitting, 2 if len(panels) == 4 else 3))
         self.rows = [panels[start : start + across] for start in range(0, len(panels), across)]
         self.cell_width = (width - 2 * EDGE * em) / across
-        # Lettered panels need room for their letters.
-        self.above = (1.7 if len(panels) > 1 else 0.4) * em
+        self.has_letters = len(panels) > 1 and spec.shows(LETTERS)
+        self.above = 0.5 * em + spec.text_size("title_size") if self.has_letters else 0.4 * em
         self.margins = [
             max(panel.left_margin for panel in panels[column::across]) for column in range(across)
         ]
@@ -72,46 +86,52 @@ class _Grid:
         for room, panel in zip(rooms, panels, strict=True):
             width = height if panel.chart.square else room
             plots.append(_Plot(panel, width, panel.legend(width, height, room)))
-        below = max(
-            plot.panel.bottom_margin + (0 if plot.legend.box else plot.legend.height)
-            for plot in plots
-        )
+        below = max(plot.depth for plot in plots)
         return _Row(plots, height, self.above + height + below)
 
 
-def compose(panels: list[Panel], caption: list[str], spec: FigureSpec) -> Figure:
+def compose(
+    panels: list[Panel], caption: list[str], spec: FigureSpec
+) -> tuple[Figure, list[Drawn]]:
+    """The figure, and what was drawn for each of its parts."""
     em, width = spec.font_size, spec.width * POINTS_PER_MM
-    edge, big, small = EDGE * em, replace(panels[0].face, size=1.2 * em), panels[0].small
+    edge = EDGE * em
+    big = panels[0].pens.face("title_size")
+    small = panels[0].pens.face("caption_size")
     title = big.wrap(spec.title, width - 2 * edge, bold=True) if spec.title else []
     foot = [line for paragraph in caption for line in small.wrap(paragraph, width - 2 * edge)]
     top = edge + len(title) * LINE_HEIGHT * big.size
     bottom = edge + ((len(foot) + 0.5) * LINE_HEIGHT * small.size if foot else 0)
 
-    grid = _Grid(panels, width, em)
+    grid = _Grid(panels, width, spec)
     given_height = spec.height_mm * POINTS_PER_MM if spec.height_mm else None
     rows = grid.plan((given_height or math.inf) - top - bottom)
     needed = top + bottom + sum(row.height for row in rows)
     height = given_height or needed
     figure = Figure((width / 72, height / 72))
+    drawn: list[Drawn] = []
 
-    def write(x: float, y: float, lines: list[str], size: float, weight: str = "normal") -> None:
+    def write(
+        part: Part, x: float, y: float, lines: list[str], size: float, weight: str = "normal"
+    ) -> None:
         """`y` is measured from the top."""
         for number, line in enumerate(lines):
             baseline = y + (number * LINE_HEIGHT + 1) * size
-            figure.text(x / width, 1 - baseline / height, line, size=size, weight=weight)
+            text = figure.text(x / width, 1 - baseline / height, line, size=size, weight=weight)
+            drawn.append(Drawn(part, text))
 
-    write(edge, edge / 2, title, big.size, "bold")
+    write(TITLE, edge, edge / 2, title, big.size, "bold")
     y, letters = top + (height - needed) / 2, iter(ascii_uppercase)
     for row in rows:
         base = height - y - grid.above - row.plot_height
         for column, plot in enumerate(row.plots):
-            spare = grid.room(column) - max(plot.width, plot.legend.width)
+            spare = grid.room(column) - plot.width_with_legend
             start = edge + column * grid.cell_width + spare / 2
             left = start + grid.margins[column]
             box = (left / width, base / height, plot.width / width, row.plot_height / height)
-            plot.panel.draw(figure.add_axes(box), plot.width, row.plot_height, plot.legend)
-            if len(panels) > 1:
-                write(start, y, [next(letters)], big.size, "bold")
+            drawn += plot.panel.draw(figure.add_axes(box), plot.width, row.plot_height, plot.legend)
+            if grid.has_letters:
+                write(LETTERS, start, y, [next(letters)], big.size, "bold")
         y += row.height
-    write(edge, y + 0.6 * em, foot, small.size)
-    return figure
+    write(CAPTION, edge, y + 0.6 * em, foot, small.size)
+    return figure, drawn

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
+import matplotlib
 from matplotlib import font_manager
 from matplotlib.font_manager import FontEntry, FontPath, FontProperties
 from matplotlib.textpath import text_to_path
@@ -12,7 +14,7 @@ from matplotlib.textpath import text_to_path
 from roc_app.core.formats import elide
 
 # Journals ask for the first two. The last comes with matplotlib, and has the mathematical signs.
-_PREFERRED = ("Arial", "Helvetica", "Liberation Sans")
+PREFERRED = ("Arial", "Helvetica", "Liberation Sans")
 BUNDLED = "DejaVu Sans"
 
 
@@ -24,7 +26,7 @@ def _characters(file: str, index: int) -> frozenset[int]:
         return frozenset()
 
 
-def fonts_for(texts: Iterable[str], first: tuple[str, ...] = _PREFERRED) -> list[FontEntry]:
+def fonts_for(texts: Iterable[str], first: tuple[str, ...] = PREFERRED) -> list[FontEntry]:
     """The usual fonts, then installed ones for any characters that those lack."""
     upright = sorted(
         (
@@ -50,6 +52,18 @@ def fonts_for(texts: Iterable[str], first: tuple[str, ...] = _PREFERRED) -> list
             if font not in chosen:
                 chosen.append(font)
     return chosen
+
+
+def installed_families() -> list[str]:
+    """Without those that matplotlib brings for its formulas."""
+    bundled = Path(matplotlib.get_data_path())
+    fonts = font_manager.fontManager.ttflist
+    names = {
+        font.name
+        for font in fonts
+        if font.style == "normal" and not Path(font.fname).is_relative_to(bundled)
+    }
+    return sorted(names | {BUNDLED, "DejaVu Serif"}, key=str.casefold)
 
 
 def bold_file(font: FontEntry) -> FontEntry:

@@ -10,9 +10,11 @@ from typing import Any, TypeVar, get_args, get_origin
 
 from cattrs import Converter
 from cattrs.errors import CattrsError
+from cattrs.gen import make_dict_unstructure_fn
 from cattrs.strategies import configure_tagged_union
 
 from roc_app.core.choices import Choices
+from roc_app.core.figure_edits import Edit
 from roc_app.core.options import OptionValues
 from roc_app.core.spec import RESAMPLING, Fixed, Holdout, RandomHoldout, SecondFile
 from roc_app.core.steps import STEPS
@@ -126,6 +128,8 @@ def _make_converter() -> Converter:
     converter.register_unstructure_hook_func(lambda kind: kind is Step, _saved_step)
     converter.register_structure_hook(Terms, lambda key, _: TERMS[key])
     converter.register_unstructure_hook(Terms, lambda terms: terms.key)
+    sparse = make_dict_unstructure_fn(Edit, converter, _cattrs_omit_if_default=True)
+    converter.register_unstructure_hook(Edit, sparse)
     validation: Any = Holdout | RandomHoldout | SecondFile
     for union in (Goal | Fixed, validation):
         configure_tagged_union(union, converter, _TAGS.__getitem__, "kind")

@@ -99,7 +99,7 @@ class Driver:
     def choose(self, choice, value):
         """Through the drop-down's own list."""
         choice.showPopup()
-        choice.view().setCurrentIndex(choice.model().index(choice.values.index(value)))
+        choice.view().setCurrentIndex(choice.model().index(choice.values.index(value), 0))
         QTest.keyClick(choice.view(), Qt.Key.Key_Return)
         self.settle()
 

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox
 
 from roc_app.cli import main
 from roc_app.core.examples import EXAMPLES
+from roc_app.gui.figure_page.figure_forms import Whole
 from roc_app.gui.safety import ErrorReporter
 from tests.support import PAD
 
@@ -124,9 +125,10 @@ def test_the_figure_preview_is_live(pad):
     pad.act("Save figure")
     page = pad.figure_page
     assert page.sheet.image.width() > page.sheet.image.height()
-    pad.choose(page.form.controls["Preset"], "single")
+    pad.choose(page.side.form.controls["Size"], "single")
     assert page.sheet.image.width() < page.sheet.image.height()
-    pad.type(page.form.controls["Font size"], "40")
+    page.side.select(Whole.FONTS)
+    pad.type(page.side.form.controls["Font size"], "40")
     assert "too small for its text" in pad.texts(page)
     assert not page.bar.save.isEnabled()
 

@@ -13,6 +13,7 @@ from roc_app.core.charts.description import (
     Layer,
     LegendEntry,
     Line,
+    Mark,
     Note,
     Plane,
     Plotted,
@@ -49,8 +50,11 @@ def tracks_of(scene: Scene, points: Points) -> list[CurveTrack]:
     return [CurveTrack.of(index, marker, points, scene.zoom) for index, marker in markers]
 
 
-def reference_line(x: Sequence[float], y: Sequence[float], name: str = "") -> Line:
-    return Line(x, y, "muted", REFERENCE_DASH, 0.8, LegendEntry(name) if name else None)
+def reference_line(
+    x: Sequence[float], y: Sequence[float], name: str = "", mark: Mark = Mark.REFERENCE
+) -> Line:
+    label = LegendEntry(name) if name else None
+    return Line(x, y, "muted", REFERENCE_DASH, 0.8, label, mark=mark)
 
 
 def series(
@@ -106,7 +110,7 @@ def roc_chart(
     return Chart(
         x=scene.share_axis(false_rate),
         y=scene.share_axis(terms.true_positive_rate.capital),
-        layers=[reference_line([0, 1], [0, 1]), *curves],
+        layers=[reference_line([0, 1], [0, 1], mark=Mark.DIAGONAL), *curves],
         tracks=[*tracks] if can_pick else [],
         square=True,
         plane=Plane.ROC,

@@ -1,5 +1,6 @@
 """What a chart is made of."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -52,6 +53,22 @@ Ink = Series | Literal["text", "muted", "accent", "positive", "negative", "paper
 Range = tuple[float, float]
 
 
+class Mark(Enum):
+    """What a layer is, where a figure can turn it off. Names are saved, and values are shown."""
+
+    CUTOFF = "Cutoff mark"
+    CUTOFF_LABEL = "Cutoff’s label"
+    EDGE_LABEL = "Label of a zone’s edge"
+    LABELLED_CUTOFFS = "Labelled cutoffs"
+    BEST_J = "Best Youden’s J"
+    EQUAL_COST = "Line of equal cost"
+    DIAGONAL = "Diagonal"
+    PREVALENCE = "Prevalence line"
+    REFERENCE = "Reference line"
+    BAND = "Bands"
+    SHADE = "Shaded area"
+
+
 @dataclass(frozen=True)
 class LegendEntry:
     """A name, which may be shortened, and either an estimate or a remark to follow it."""
@@ -60,10 +77,13 @@ class LegendEntry:
     statistic: str = ""
     estimate: Estimate | None = None
     remark: str = ""
+    omits_interval: bool = False
 
     @property
     def has_interval(self) -> bool:
-        return self.estimate is not None and self.estimate.low is not None
+        return (
+            not self.omits_interval and self.estimate is not None and self.estimate.low is not None
+        )
 
     def figures(self, *, interval: bool = True) -> str:
         if self.estimate is None:
@@ -85,6 +105,7 @@ class Line:
     dash: int | SeriesDash = 0
     width: float = 1.5
     label: LegendEntry | None = None
+    mark: Mark | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +128,7 @@ class Area:
     opacity: float = 0.16
     label: LegendEntry | None = None
     tally: Tally | None = None
+    mark: Mark | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +141,7 @@ class Dots:
     size: float = 6
     hollow: bool = False
     label: LegendEntry | None = None
+    mark: Mark | None = None
 
 
 @dataclass(frozen=True)
@@ -142,6 +165,8 @@ class Note:
         """The opacity of the paper behind it, which fades any line that it lies on."""
         return 0 if self.keeps_clear else 0.75
 
+    mark: Mark | None = None
+
 
 Layer = Line | Area | Dots | Note
 
@@ -154,6 +179,23 @@ class Axis:
     ticks: tuple[tuple[float, str], ...] | None = None
     # How a place on it is read out. None is for rows that have names: by the nearest tick.
     write: Format | None = field(default=ratio, compare=False)
+    # What its ticks print for a value of 1, which is 100 on an axis in percent.
+    per_unit: float = 1
+    # None for a plain axis. Otherwise logarithmic beyond about this size, and straight within it.
+    knee: float | None = None
+    # The column in whose units it is, if any.
+    score: str = ""
+
+    @property
+    def has_names(self) -> bool:
+        """Its ticks are names, or numbers on a scale of their own, so it takes no other range."""
+        return self.write is None or self.ticks == ()
+
+    def place_of(self, value: float) -> float:
+        return value if self.knee is None else math.asinh(value / self.knee)
+
+    def value_at(self, place: float) -> float:
+        return place if self.knee is None else math.sinh(place) * self.knee
 
     @property
     def padded(self) -> Range:

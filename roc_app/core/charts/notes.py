@@ -117,10 +117,10 @@ class NotePlacer:
             with_air = (left - gap_x, bottom - gap_y, box[2] + gap_x, box[3] + gap_y)
             if min(box) >= 0 and not covered(with_air, self._lines):
                 is_near = reach == REACHES[0]
-                places.append(Placed(note, box) if is_near else self._with_leader(note, box))
+                places.append(Placed(note, box) if is_near else self.with_leader(note, box))
         return places
 
-    def _with_leader(self, note: Note, box: Box) -> Placed:
+    def with_leader(self, note: Note, box: Box) -> Placed:
         x, y = self._point(note)
         end_x, end_y = _within(x, box[0], box[2]), _within(y, box[1], box[3])
         (left, right), (bottom, top) = self._view

@@ -103,7 +103,7 @@ class Scene:
         shares = np.linspace(0, 1, 6).tolist()
         if self.look.percent:
             ticks = tuple((share, f"{100 * share:.0f}") for share in shares)
-            return Axis(f"{label} (%)", ticks=ticks, write=points)
+            return Axis(f"{label} (%)", ticks=ticks, write=points, per_unit=100)
         return Axis(label, ticks=tuple((share, f"{share:.1f}") for share in shares), write=fixed)
 
 

@@ -1,7 +1,7 @@
 """An axis in a score's own units, which copes with skew, words and infinite values."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -75,19 +75,20 @@ class ScoreAxis:
 
     def axis(self, label: str) -> Axis:
         scale = self.marker.scale
+        axis = Axis(label, self.low, self.high, knee=self.knee, score=self.marker.column.name)
         if scale.words:
             words = tuple((rank, elide(word, 16)) for rank, word in scale.labels.items())
-            return Axis(label, self.low, self.high, words)
+            return replace(axis, ticks=words, write=None)
         remark = ", outliers at the edge" if self.is_trimmed else ""
         if self.knee is None:
-            return Axis(label + remark, self.low, self.high)
+            return replace(axis, label=label + remark)
         low, high = self.score([self.low, self.high]).tolist()
         ticks = tuple(
             (float(self.position(value)), f"{value:g}".replace("-", "−"))
             for value in _powers_of_ten(self.knee, low, high)
         )
         scale_name = "log" if low > 0 else "log-like"
-        return Axis(f"{label}, {scale_name} scale{remark}", self.low, self.high, ticks)
+        return replace(axis, label=f"{label}, {scale_name} scale{remark}", ticks=ticks)
 
 
 def _tenths(marker: Marker) -> Floats:

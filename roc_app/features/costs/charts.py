@@ -7,7 +7,16 @@ from roc_app.core import formats
 from roc_app.core.amounts import Amounts
 from roc_app.core.charts import along_score
 from roc_app.core.charts.curves import cutoff_marks, series, tracks_of
-from roc_app.core.charts.description import Area, Axis, Chart, Layer, LegendEntry, Line, Points
+from roc_app.core.charts.description import (
+    Area,
+    Axis,
+    Chart,
+    Layer,
+    LegendEntry,
+    Line,
+    Mark,
+    Points,
+)
 from roc_app.core.charts.palette import DOTTED, REFERENCE_DASH
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.charts.thinning import rows_to_draw
@@ -87,7 +96,7 @@ def _by_cutoff(scene: Scene) -> Chart:
     low, high = (end.repeat(2).clip(y.low, y.high) for end in measure.bounds(counts, settings))
     if np.isfinite(low).all():
         label = LegendEntry(f"Pointwise {interval_name(settings)}")
-        layers.append(Area(places, low, high, scene.ink, label=label))
+        layers.append(Area(places, low, high, scene.ink, label=label, mark=Mark.BAND))
     return Chart(x=x, y=y, layers=layers + _plain_policies(scene, x), tracks=[axis])
 
 

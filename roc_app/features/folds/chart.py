@@ -16,6 +16,7 @@ from roc_app.core.charts.description import (
     Layer,
     LegendEntry,
     Line,
+    Mark,
     Note,
     Series,
     SeriesDash,
@@ -62,7 +63,9 @@ def _describe(shown: Scene) -> Chart:
     for index, marker, judged in scores:
         ink = scene.score_ink(index)
         mean, sd = judged.folds.mean_curve
-        bands.append(Area(RATE_GRID, (mean - sd).clip(0), (mean + sd).clip(max=1), ink))
+        bands.append(
+            Area(RATE_GRID, (mean - sd).clip(0), (mean + sd).clip(max=1), ink, mark=Mark.BAND)
+        )
         if has_room_for_all or index == scene.active:
             thin += _thin_curves(judged.folds, ink)
         label = LegendEntry(scene.name(marker), "mean AUC", judged.mean)

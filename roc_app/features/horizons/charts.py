@@ -20,6 +20,7 @@ from roc_app.core.charts.description import (
     Layer,
     LegendEntry,
     Line,
+    Mark,
     Plotted,
     Role,
     Series,
@@ -84,7 +85,7 @@ def _band(aucs: dict[float, Estimate], ink: Series) -> Area:
     ends = {t: (a.low, a.high) for t, a in aucs.items() if a.low is not None and a.high is not None}
     lows = [low for low, _ in ends.values()]
     highs = [high for _, high in ends.values()]
-    return Area(list(ends), lows, highs, ink)
+    return Area(list(ends), lows, highs, ink, mark=Mark.BAND)
 
 
 def _curves(scene: Scene) -> list[Plotted]:
@@ -105,7 +106,12 @@ def _pr_at_each(scene: Scene) -> Chart:
     for position, curve in enumerate(curves):
         marker = curve.marker
         prevalence = marker.result.prevalence
-        layers.append(replace(reference_line([0, 1], [prevalence, prevalence]), ink=curve.ink))
+        layers.append(
+            replace(
+                reference_line([0, 1], [prevalence, prevalence], mark=Mark.PREVALENCE),
+                ink=curve.ink,
+            )
+        )
         label = LegendEntry(curve.name, "AP", average_precision(scene.findings, marker))
         track = CurveTrack.of(position, marker, pr_points, scene.zoom)
         layers.append(series(scene, track, label, curve.ink, steps=True))

@@ -108,7 +108,8 @@ class OfSubgroups(Result):
         level = known.find(group.name)
         names = list(dict.fromkeys([*known.names, *self.split.levels.names]))
         name = level.name if level else group.name
-        return Series(Role.GROUP, names.index(name), name)
+        # With the column, so that a figure's name for sex = 0 does not pass to smoking = 0.
+        return Series(Role.GROUP, names.index(name), f"{self.column} = {name}")
 
     def legend_name(self, group: Group) -> str:
         """A level by itself, such as 0, would say nothing."""

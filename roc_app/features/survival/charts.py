@@ -19,6 +19,7 @@ from roc_app.core.charts.description import (
     Layer,
     LegendEntry,
     Line,
+    Mark,
     Note,
     Range,
     Role,
@@ -107,7 +108,7 @@ def _curve(split: Split, group: Group, view: Range, label: LegendEntry) -> list[
     if incidence.clusters is not None:
         return [line]
     low, high = incidence.band(places)
-    return [Area(x, steps(low), steps(high), ink), line]
+    return [Area(x, steps(low), steps(high), ink, mark=Mark.BAND), line]
 
 
 def _places_to_draw(incidence: Incidence, view: Range) -> Ints:

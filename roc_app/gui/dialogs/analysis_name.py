@@ -1,4 +1,6 @@
-"""Renaming the current analysis."""
+"""Asking for a name: that of the current analysis, of a figure or of a style."""
+
+from collections.abc import Callable
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -8,14 +10,20 @@ from roc_app.gui.state import State
 LONGEST_NAME = 80
 
 
-def ask_analysis_name(parent: QWidget, state: State) -> None:
-    if state.project is None:
-        return
-    field = QLineEdit(state.project.analysis.name, maxLength=LONGEST_NAME)
-    Dialog(parent, "Rename the analysis").lay_out(
-        form(("Name", field)),
-        action="Rename",
-        apply=lambda: state.edit(lambda project: project.with_analysis_named(field.text())),
+def ask_name(
+    parent: QWidget, title: str, name: str, action: str, use: Callable[[str], object]
+) -> None:
+    field = QLineEdit(name, maxLength=LONGEST_NAME)
+    Dialog(parent, title).lay_out(
+        form(("Name", field)), action=action, apply=lambda: use(field.text())
     )
     field.selectAll()
     field.setFocus()
+
+
+def ask_analysis_name(parent: QWidget, state: State) -> None:
+    def rename(text: str) -> None:
+        state.edit(lambda project: project.with_analysis_named(text))
+
+    if state.project is not None:
+        ask_name(parent, "Rename the analysis", state.project.analysis.name, "Rename", rename)

@@ -32,6 +32,7 @@ PAGES = (
     "calculators",
     "methods",
     "other-tools",
+    "figures",
     "saving",
     "command-line",
     "python",

@@ -11,7 +11,7 @@ from roc_app.gui.state import State
 from roc_app.progress import Progress
 
 if TYPE_CHECKING:
-    from roc_app.output.figure import Preview
+    from roc_app.output.preview import Preview
 
 SLOT = "figure preview"
 

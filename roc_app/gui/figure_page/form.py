@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
+from roc_app.core.figure_edits import Part
 from roc_app.core.figure_spec import FigureSpec
 from roc_app.errors import InputError
 from roc_app.gui.state import State
@@ -38,12 +39,22 @@ def within(group: str, name: str) -> Value:
     return Value(lambda figure: getattr(getattr(figure, group), name), write)
 
 
+def of_part(part: Part, name: str) -> Value:
+    """A field of the part's Edit."""
+    return Value(
+        lambda figure: getattr(figure.edit_of(part), name),
+        lambda figure, new: figure.edited(part, **{name: new}),
+    )
+
+
 class Form(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
         # By their labels.
         self.controls: dict[str, QWidget] = {}
+        # What Reset puts back.
+        self.values: list[Value] = []
         self._showers: list[Callable[[FigureSpec], object]] = []
         self._problem = problem_text()
         self._lines = QFormLayout(self)
@@ -68,7 +79,14 @@ class Form(QWidget):
             self.state.change_figure(value.write(self.state.figures.kept.current, new), gesture)
         except InputError as error:
             self._problem.show_text(str(error))
-        self.refresh()
+            self.refresh()
+
+    def as_reset(self) -> FigureSpec:
+        """The figure, with all that this form controls as it was at first."""
+        figure = self.state.figures.kept.current
+        for value in self.values:
+            figure = value.write(figure, value.read(FigureSpec()))
+        return figure
 
     def add(self, label: str, control: W, *, wide: bool = False) -> W:
         """A wide control takes the whole line, and says itself what it is."""
@@ -80,6 +98,10 @@ class Form(QWidget):
             self._lines.addRow(Text(label, wrap=False), control)
         return control
 
+    def bind(self, value: Value, show: Callable[[Any], object]) -> None:
+        self.values.append(value)
+        self.follow(lambda figure: show(value.read(figure)))
+
     def heading(self, text: str) -> None:
         heading = Text(text, bold=True)
         heading.setContentsMargins(0, APART, 0, 0)
@@ -90,24 +112,45 @@ class Form(QWidget):
 
     def tick(self, label: str, value: Value) -> None:
         box = self.add(label, check(literal(label), lambda on: self.change(value, on)), wide=True)
-        self.follow(lambda figure: box.setChecked(value.read(figure)))
+        self.bind(value, box.setChecked)
 
     def choice(self, label: str, value: Value, options: dict[Any, str]) -> Choice:
         choice = self.add(label, Choice(label, options))
         choice.chosen.connect(lambda new: self.change(value, new))
-        self.follow(lambda figure: choice.put(value.read(figure)))
+        self.bind(value, choice.put)
         return choice
 
-    def number(self, value: Value, number: Number) -> Number:
+    def number(
+        self, value: Value, number: Number, usual: Callable[[FigureSpec], float] = lambda _: 0
+    ) -> Number:
+        """While the value is None, the box shows what is `usual`."""
         self.add(number.accessibleName(), number).setMinimumWidth(60)
         number.edited.connect(lambda new: self.change(value, new))
-        self.follow(lambda figure: number.put(value.read(figure)))
+        self.values.append(value)
+        self.follow(lambda figure: number.put(value.read(figure) or usual(figure)))
         return number
 
     def text(self, label: str, value: Value, usual: str) -> None:
+        """The figure follows each key."""
         field = self.add(label, TextField(usual))
         field.textEdited.connect(lambda new: self.change(value, new, field.gesture))
-        self.follow(lambda figure: field.put(value.read(figure)))
+        self.bind(value, field.put)
+
+    def entry(self, label: str, value: Value, usual: str) -> None:
+        """For a text that means nothing until it is whole."""
+        field = self.add(label, TextField(usual))
+
+        def commit() -> None:
+            if field.isModified():
+                field.setModified(False)
+                self.change(value, field.text())
+
+        def show(text: str) -> None:
+            if not field.isModified():
+                field.put(text)
+
+        field.editingFinished.connect(commit)
+        self.bind(value, show)
 
 
 class TextField(QLineEdit):

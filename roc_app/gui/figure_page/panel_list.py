@@ -8,7 +8,7 @@ from roc_app.core.figure_spec import FigureSpec
 from roc_app.gui.figure_page.form import Form, of_figure
 from roc_app.gui.widgets import CLOSE, Choice, button, column, named, row
 
-_MOST_LINES = 6
+_MOST_LINES = 4
 
 
 class PanelList(QWidget):
@@ -17,6 +17,7 @@ class PanelList(QWidget):
         self._form = form
         self._panels: list[str] = []
         self.list = named(QListWidget(), "Panels")
+        self.list.setObjectName("parts")
         self.list.currentRowChanged.connect(self._enable)
         self.earlier = button("Move up", lambda: self._move(-1), "link")
         self.later = button("Move down", lambda: self._move(1), "link")
@@ -39,7 +40,9 @@ class PanelList(QWidget):
                 self.list.addItem(f"{letter}   {kinds[key].title}")
             self.list.setCurrentRow(0)
             lines = min(len(self._panels), _MOST_LINES)
-            self.list.setFixedHeight(lines * self.list.sizeHintForRow(0) + 2 * CLOSE)
+            self.list.setFixedHeight(
+                lines * self.list.sizeHintForRow(0) + 2 * self.list.frameWidth()
+            )
         self.more.offer({key: kind.title for key, kind in kinds.items() if key not in self._panels})
         self.more.setCurrentIndex(-1)
 
