@@ -91,3 +91,9 @@ class Cache:
         copy = Cache(progress=progress)
         copy._results = self._earlier | self._results
         return copy
+
+    def take_results(self, copy: "Cache") -> None:
+        """What a worker has added to its copy."""
+        for job, result in copy._results.items():
+            if job not in self:
+                self.store(job, result)

@@ -98,8 +98,8 @@ class Workspace(QSplitter):
 
     def _show_section(self, key: str) -> None:
         if key in self.outline.titles:
-            self.results_page.go_to(key)
             self.state.pages.choose(MainPage.RESULTS)
+            self.results_page.go_to(key)
 
     def _on_chart_page(self) -> None:
         self.outline.follow_chart(self.charts.key)

@@ -83,7 +83,9 @@ def _cell(cell: Cell, decimal_mark: str, style: str, attributes: str) -> str:
         if lone["percent"]:
             value /= 100
             pattern += "%"
-        attributes += f' sdval="{value}" sdnum="1033;1033;{pattern}"'
+        # LibreOffice writes a number in the language of its format: German has a decimal comma.
+        local = f"1031;{pattern.replace('.', ',')}" if decimal_mark == "," else f"1033;{pattern}"
+        attributes += f' sdval="{value}" sdnum="1033;{local}"'
         style += f" mso-number-format: '{pattern}';"
     lines = (html.escape(clean(line)) for line in pasted_cell(cell, decimal_mark).split("\n"))
     text = '<br style="mso-data-placement: same-cell">'.join(lines)

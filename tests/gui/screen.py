@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from roc_app.gui.results.options import OptionBar
+from roc_app.gui.results.table import Prose
 from roc_app.gui.state.pages import MainPage
 from tests.outputs import cases
 from tests.outputs.reading import Table
@@ -54,7 +55,9 @@ def read_section(section):
     """Paragraphs and tables. A table that is split to fit the page is read once, and whole."""
     blocks, models = [], []
     for part in list(section.leaves())[1:]:
-        if isinstance(part, QLabel):
+        if isinstance(part, Prose):
+            blocks.append(part.words)
+        elif isinstance(part, QLabel):
             blocks.append(part.text())
         elif isinstance(part, OptionBar):
             for control in part.controls.values():

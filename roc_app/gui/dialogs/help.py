@@ -13,6 +13,7 @@ PAGES = (
     "data-page",
     "steps",
     "reading-curves",
+    "results",
     "decisions",
     "subgroups",
     "validation",

@@ -20,6 +20,12 @@ _INTERVAL = re.compile(r" (?=\()")
 WRAPPED = Qt.TextFlag.TextWordWrap
 
 
+def breakable(text: str) -> str:
+    """A long name with no spaces gets places to break, at its underscores if it has any."""
+    text = re.sub(r"\S{16,}", lambda name: name[0].replace("_", "_\u200b"), text)
+    return re.sub(r"([^\s\u200b]{22})(?=[^\s\u200b]{4})", "\\1\u200b", text)
+
+
 @dataclass(frozen=True)
 class Column:
     texts: list[str]
@@ -67,7 +73,10 @@ class Fitter:
             stacked = [self._column(cells, stacked=True) for cells in self._cells]
             if len(_split(stacked, width)) < len(_split(columns, width)):
                 columns = stacked
-        return Fit(columns, [self._band(columns, group, width) for group in _split(columns, width)])
+        groups = _split(columns, width)
+        # The bands of a split table all take the whole width, so that their rules line up.
+        least = NARROWEST_TABLE * self._digit if len(groups) == 1 else width
+        return Fit(columns, [self._band(columns, group, least, width) for group in groups])
 
     def _width(self, text: str) -> int:
         return max(map(self._metrics.horizontalAdvance, text.split("\n")))
@@ -86,8 +95,7 @@ class Fitter:
                 after = max(after, self._width(text) - lead)
                 leads.append(lead)
             else:
-                # A long name with no spaces gets places to break.
-                text = re.sub(r"(\S{22})(?=\S{4})", "\\1\u200b", text)
+                text = breakable(text)
                 longest_word = max(longest_word, *map(self._width, re.split("[ \u200b]", text)))
                 longest_phrase = max(longest_phrase, self._width(text))
                 leads.append(None)
@@ -102,7 +110,7 @@ class Fitter:
         margins = 2 * APART + 2
         return Column(texts, leads, before, after, least + margins, wanted + margins)
 
-    def _band(self, columns: list[Column], group: list[int], width: int) -> Band:
+    def _band(self, columns: list[Column], group: list[int], least: int, width: int) -> Band:
         spare = max(width - sum(columns[at].least for at in group), 0)
         widths = {}
         # Those that lack little are served first, and the others share what is left.
@@ -112,7 +120,7 @@ class Fitter:
             widths[at] = columns[at].least + extra
             spare -= extra
         # Room that is still left sets the columns a little apart.
-        lacking = NARROWEST_TABLE * self._digit - sum(widths.values())
+        lacking = least - sum(widths.values())
         air = min(spare, max(2 * APART * len(group), lacking)) // len(group)
         widths = {at: widths[at] + air for at in group}
         rows = range(len(columns[0].texts))

@@ -25,7 +25,7 @@ class Contents(QListWidget):
         self.setAccessibleName("Contents")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedWidth(26 * self.fontMetrics().horizontalAdvance("0"))
+        self.setFixedWidth(24 * self.fontMetrics().horizontalAdvance("0"))
         self.currentItemChanged.connect(self._choose)
         self.itemClicked.connect(self._choose)
 

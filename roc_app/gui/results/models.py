@@ -9,7 +9,7 @@ from roc_app.core.options import Option
 from roc_app.features.thresholds import THRESHOLDS
 from roc_app.gui.dialogs.model import ask_added_marker, ask_model, ask_new_model
 from roc_app.gui.flow import FlowLayout
-from roc_app.gui.results.section import FeatureSection
+from roc_app.gui.results.section import FeatureSection, ScoreChooser
 from roc_app.gui.widgets import boxed, button
 
 
@@ -34,6 +34,7 @@ class Models(FeatureSection):
             ),
             button("Add another model…", lambda: ask_new_model(self, state)),
         )
+        self._acted_on = ScoreChooser(state, self, "Selected model")
         self._buttons = boxed(FlowLayout(buttons, margin=0))
 
     def show_scene(self, scene: Scene) -> list[QWidget]:
@@ -41,4 +42,8 @@ class Models(FeatureSection):
         # The options are of the comparison of two models.
         if len(scene.analysis.models) < 2:
             parts.remove(self.options)
-        return [self._buttons, *parts]
+        offered = self.offered_scores(scene)
+        if len(offered) < 2:
+            return [self._buttons, *parts]
+        self._acted_on.offer(offered, scene, self.shown_score(scene))
+        return [self._acted_on, self._buttons, *parts]

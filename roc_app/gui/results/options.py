@@ -246,7 +246,7 @@ def options_on(tab: Tab) -> list[Option[Any]]:
     return sorted(options, key=lambda option: isinstance(option.kind, Switch))
 
 
-def _give_one_width(widgets: Sequence[QWidget], extra: int) -> None:
+def _give_one_width(widgets: Sequence[QWidget], extra: int = 0) -> None:
     """So that they line up in columns."""
     widest = max((widget.sizeHint().width() for widget in widgets), default=0)
     for widget in widgets:
@@ -263,5 +263,5 @@ class OptionBar(QWidget):
         controls = list(self.controls.values())
         for control in controls:
             control.refresh()
-        _give_one_width([control.tick for control in controls if isinstance(control, Control)], 0)
-        _give_one_width(controls, AROUND)
+        _give_one_width([control.tick for control in controls if isinstance(control, Control)])
+        _give_one_width(controls, extra=AROUND)

@@ -35,20 +35,22 @@ class Outline(QObject):
         # The keys of those that the user's choices have added, until they are seen.
         self.new: list[str] = []
         self._chart = ""
+        self._just_added = ""
         state.changed.connect(self._update)
         state.moved.connect(self._update)
         state.opened.connect(self._forget_new)
 
     @property
     def suggested(self) -> str:
-        """The section that goes with the open chart, or else the newest, or else the first."""
+        """The section that has just been added, or else the one that goes with the open chart."""
         of_chart = _OF_CHARTS.get(self._chart, "")
-        if of_chart in self.titles:
-            return of_chart
-        return self.new[-1] if self.new else SUMMARY_TAB.key
+        if self._just_added in self.new and of_chart not in self.new:
+            return self._just_added
+        return of_chart if of_chart in self.titles else SUMMARY_TAB.key
 
     def follow_chart(self, key: str) -> None:
         self._chart = key
+        self._just_added = ""
         self.changed.emit()
 
     def mark_seen(self, key: str) -> None:
@@ -68,6 +70,8 @@ class Outline(QObject):
         if tabs != self.tabs or titles != self.titles:
             added = [tab.key for tab in tabs if tab.announces and tab not in self.tabs]
             self.new = [key for key in self.new if key in titles] + added
+            if added:
+                self._just_added = added[0]
             self.tabs = tabs
             self.titles = titles
             self.changed.emit()

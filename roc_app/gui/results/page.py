@@ -1,6 +1,7 @@
 """The contents beside one long page, on which only the sections in sight do any work."""
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent
 
 from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Tab
@@ -53,7 +54,12 @@ class ResultsPage(SceneView):
     def refresh(self, scene: Scene) -> None:
         for section in self.sections.values():
             section.is_stale = True
+        self.setEnabled(self.state.is_current)
         self._soon.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        for section in self.sections.values():
+            section.rest()
 
     def _enter_section(self) -> None:
         """Tab then goes on from its heading."""
@@ -89,5 +95,8 @@ class ResultsPage(SceneView):
         """The contents point at the section that is at the top."""
         begun = [section for section in self._listed if self.sheet.top_of(section) <= 2 * MARGIN]
         self.contents.point_at(begun[-1].tab.key)
-        for section in self._in_sight():
-            self.outline.mark_seen(section.tab.key)
+        for section in self._listed:
+            if self.sheet.is_in_sight(section):
+                self.outline.mark_seen(section.tab.key)
+            else:
+                section.rest()

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QApplication, QWidget
 
+from roc_app.core.cache import Cache
 from roc_app.core.charts.scene import Scene
 from roc_app.core.findings import Findings
 from roc_app.gui.results.section import Section
@@ -59,6 +60,12 @@ class PaperSection(Section):
             self._write()
         return [self._bar, self._passages] if self._paper else [self._bar]
 
+    def rest(self) -> None:
+        if SLOT in self.state.tasks.running:
+            self.state.tasks.drop(SLOT)
+            self._written_for = None
+            self.is_stale = True
+
     def _write(self) -> None:
         scene = self.state.scene()
         assert scene is not None
@@ -68,7 +75,7 @@ class PaperSection(Section):
             SLOT,
             "Writing",
             partial(_paper_of, scene.renamed().whole),
-            self._take,
+            partial(self._take, scene.whole.cache),
             lambda error: self._show_status(str(error)),
             on_cancel=lambda: self._show_status("Stopped.", can_retry=True),
             # Behind the resampling, whose results it then finds ready.
@@ -82,7 +89,9 @@ class PaperSection(Section):
         self.copy.setEnabled(not text)
         self._passages.setEnabled(not text)
 
-    def _take(self, paper: Paper) -> None:
+    def _take(self, cache: Cache, written: tuple[Paper, Cache]) -> None:
+        paper, worked_out = written
+        cache.take_results(worked_out)
         self._paper = paper
         self._show_status("")
         self.methods.put(paper.methods)
@@ -97,5 +106,7 @@ class PaperSection(Section):
         self.state.reported.emit("Copied the methods and results paragraphs.")
 
 
-def _paper_of(findings: Findings, progress: Progress) -> Paper:
-    return Paper(findings.for_worker(progress))
+def _paper_of(findings: Findings, progress: Progress) -> tuple[Paper, Cache]:
+    """With the results that it needed, so that the tables need not work them out again."""
+    findings = findings.for_worker(progress)
+    return Paper(findings), findings.cache

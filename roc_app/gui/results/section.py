@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Tab
 from roc_app.core.options import Option
 from roc_app.core.tables import ResultTable
+from roc_app.gui.colour_key import colour_key
+from roc_app.gui.icons import ICON_SIZE
 from roc_app.gui.results.options import OptionBar, options_on
 from roc_app.gui.results.stack import Stack
 from roc_app.gui.results.table import Paragraphs, TableList
@@ -20,6 +22,10 @@ from roc_app.gui.widgets import APART, AROUND, HEADLINE, Choice, Text, boxed, bu
 GUESSED_HEIGHT = 360
 
 
+def _score_names(scene: Scene) -> list[str]:
+    return [score.column for score in scene.analysis.spec.scores]
+
+
 class Section(Stack):
     """Until it first comes into sight, it is only a heading."""
 
@@ -28,7 +34,8 @@ class Section(Stack):
         self.state = state
         self.tab = tab
         self.heading = Text(tab.title, bold=True, scale=HEADLINE)
-        self.heading.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        # Tab stops here, and so brings it into sight, while it has nothing else to stop at.
+        self.heading.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.is_stale = True
         self._is_built = False
         self.set_parts([self.heading])
@@ -40,9 +47,13 @@ class Section(Stack):
         """Gives the parts that stand under the heading."""
         raise NotImplementedError
 
+    def rest(self) -> None:
+        """It is out of sight, so any work that only it needs may stop."""
+
     def refresh(self, scene: Scene) -> None:
         if not self._is_built:
             self._is_built = True
+            self.heading.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
             self.build()
         self.is_stale = False
         self.set_parts([self.heading, *self.show_scene(scene)])
@@ -58,12 +69,14 @@ class ScoreChooser(QWidget):
     def __init__(self, state: State, parent: QWidget, label: str = "For the score") -> None:
         super().__init__(parent)
         self.choice = Choice(label, characters=32)
+        self._key = QLabel()
         self.choice.chosen.connect(state.activate)
-        self.setLayout(row(label, self.choice, None, spacing=APART))
+        self.setLayout(row(label, self.choice, self._key, None, spacing=APART))
 
-    def offer(self, names: Sequence[str], shown: str) -> None:
+    def offer(self, names: Sequence[str], scene: Scene, shown: int) -> None:
         self.choice.offer_names(names)
-        self.choice.put(shown)
+        self.choice.put(_score_names(scene)[shown])
+        self._key.setPixmap(colour_key(scene.score_ink(shown)).pixmap(ICON_SIZE))
 
 
 class Summary(Section):
@@ -78,10 +91,10 @@ class Summary(Section):
         overall = [result for result in results if result.headline()]
         said = [part for result in overall or results for part in result.first_page(scene.active)]
         self.paragraphs.put([part for part in said if isinstance(part, str)])
-        names = [score.column for score in scene.analysis.spec.scores]
+        names = _score_names(scene)
         if overall or len(names) == 1:
             return [self.paragraphs]
-        self.chooser.offer(names, names[scene.active])
+        self.chooser.offer(names, scene, scene.active)
         return [self.chooser, self.paragraphs]
 
 
@@ -94,7 +107,13 @@ class FeatureSection(Section):
         return options_on(self.tab)
 
     def offered_scores(self, scene: Scene) -> list[str]:
-        return [score.column for score in scene.analysis.spec.scores]
+        return _score_names(scene)
+
+    def shown_score(self, scene: Scene) -> int:
+        """The selected one if it is offered here, and else the first that is."""
+        names = _score_names(scene)
+        offered = self.offered_scores(scene)
+        return scene.active if names[scene.active] in offered else names.index(offered[0])
 
     @property
     def tables(self) -> list[ResultTable]:
@@ -128,7 +147,6 @@ class FeatureSection(Section):
         return parts if self.tables else [*parts, self._empty]
 
     def _score_tables(self, scene: Scene, offered: list[str]) -> list[ResultTable]:
-        names = [score.column for score in scene.analysis.spec.scores]
-        shown = names[scene.active] if names[scene.active] in offered else offered[0]
-        self.chooser.offer(offered, shown)
-        return scene.whole.score_tables_on_tab(self.tab, names.index(shown))
+        shown = self.shown_score(scene)
+        self.chooser.offer(offered, scene, shown)
+        return scene.whole.score_tables_on_tab(self.tab, shown)

@@ -91,7 +91,7 @@ class Sheet(QScrollArea):
             widget
             for leaf in self.stack.leaves()
             for widget in (leaf, *leaf.findChildren(QWidget))
-            if widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+            if widget.focusPolicy() != Qt.FocusPolicy.NoFocus
             and not widget.focusProxy()
             and widget.window() is self.window()
         ]

@@ -1,12 +1,13 @@
 """Tables of results, each with its title, its Copy and its notes."""
 
 from collections.abc import Callable, Sequence
+from html import escape
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QWidget
 
 from roc_app.core.tables import ResultTable
-from roc_app.gui.results.columns import Fitter
+from roc_app.gui.results.columns import Fitter, breakable
 from roc_app.gui.results.grid import Cells, Grid
 from roc_app.gui.results.stack import Stack
 from roc_app.gui.tables.copying import copy_cells, copy_table
@@ -18,16 +19,17 @@ Report = Callable[[str], object]
 
 
 class Prose(Text):
-    """A paragraph that can be selected, with lines short enough to read."""
+    """A paragraph that can be selected, with some air between its lines."""
 
     def __init__(self, *, muted: bool = False, scale: float = 1) -> None:
         super().__init__(muted=muted, scale=scale)
+        self.setTextFormat(Qt.TextFormat.RichText)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setAlignment(Qt.AlignmentFlag.AlignTop)
 
     def put(self, text: str) -> None:
-        # Without Text's hidden places to break, which would be copied.
-        self.setText(text)
+        self.words = text
+        self.setText(f'<p style="line-height: 125%; white-space: pre-wrap">{escape(text)}</p>')
 
 
 class Paragraphs(Stack):
@@ -55,7 +57,7 @@ class TableBlock(Stack):
         self.title = Text(bold=True)
         self.notes = Prose(muted=True, scale=SMALL)
         self.copy = button("Copy", self._copy, "link", "Copy this table, for Word or Excel")
-        self._bands: list[Grid] = []
+        self._bands = Stack(AROUND)
         self._report = report
         self._fitter: Fitter | None = None
         self._fitted_to = 0
@@ -66,7 +68,7 @@ class TableBlock(Stack):
 
     def put(self, table: ResultTable) -> None:
         self.table = table
-        self.title.put(table.title)
+        self.title.setText(breakable(table.title))
         self.copy.setAccessibleName(f"Copy the table {table.title}")
         self.notes.put(" ".join(table.notes))
         texts = [table.headings, *table.texts]
@@ -84,13 +86,12 @@ class TableBlock(Stack):
             ]
             for grid, band in zip(self.grids, fit.bands, strict=False):
                 grid.lay_out(fit.columns, band)
-            self._bands = self.grids[: len(fit.bands)]
-        parts: list[QWidget] = [self._head, *self._bands]
+            self._bands.set_parts(self.grids[: len(fit.bands)])
+        parts: list[QWidget] = [self._head, self._bands]
         self.set_parts([*parts, self.notes] if self.table.notes else parts)
-        for grid in self._bands:
+        for grid in self.grids:
             grid.setAccessibleName(self.table.title)
-        widest = max(grid.sizeHint().width() for grid in self._bands)
-        return super().fit(widest)
+        return super().fit(max(grid.sizeHint().width() for grid in self._bands.parts))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
