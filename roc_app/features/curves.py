@@ -87,7 +87,7 @@ def _best_youden(scene: Scene) -> list[Layer]:
     return [
         Line([x, x], [x, y], "muted", 2, 1, mark=Mark.BEST_J),
         Dots([x], [y], "text", "d", 5, hollow=True, mark=Mark.BEST_J),
-        Note(x, x, f"{name} = {formats.fixed(y - x)}", "muted", mark=Mark.BEST_J),
+        Note(x, x, f"{name} = {formats.fixed(y - x)}", "muted", keeps_clear=True, mark=Mark.BEST_J),
     ]
 
 

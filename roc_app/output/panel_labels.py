@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 
-from roc_app.core.charts.description import Note
+from roc_app.core.charts.description import Line, Note
 from roc_app.core.charts.editing import EditedChart
-from roc_app.core.charts.notes import NotePlacer, Placed
+from roc_app.core.charts.notes import LEADER_WIDTH, NotePlacer, Placed, leader_to
 from roc_app.core.charts.placement import Box, Size, as_shares
 from roc_app.core.figure_edits import Part, Position
 from roc_app.output.pens import Pens
@@ -30,15 +30,14 @@ class Labels:
         chart = self.edited.chart
         across, up = self._em
         view = (chart.x.padded, chart.y.padded)
-        placer = NotePlacer(chart.layers, view, (0.45 * across, 0.3 * up), self._size)
-        dragged, others = [], []
+        dragged, others = [], list(chart.layers)
         for note in (layer for layer in chart.layers if isinstance(layer, Note)):
             position = self.pens.spec.edit_of(self._part(note)).position
             if position and all(0 <= share <= 1 for share in self._point(note)):
-                dragged.append(self._at(note, position, placer))
-            else:
-                others.append(note)
-        placed = placer.place(others, [*taken, *(one.box for one in dragged)])
+                dragged.append(self._at(note, position))
+                others.remove(note)
+        placer = NotePlacer(others, view, (0.45 * across, 0.3 * up), self._size)
+        placed = placer.place([], [*taken, *(one.box for one in dragged)])
         return [self._write(axes, one) for one in (*placed, *dragged)]
 
     @property
@@ -71,7 +70,7 @@ class Labels:
         per_point = 1 / self.pens.spec.text_size("label_size")
         return Movable.within(position, (per_point, per_point), lowest, highest)
 
-    def _at(self, note: Note, position: Position, placer: NotePlacer) -> Placed:
+    def _at(self, note: Note, position: Position) -> Placed:
         x, y = self._point(note)
         width, height = self._size(note)
         across, up = self._em
@@ -81,13 +80,15 @@ class Labels:
         gap_x = max(abs(right) - width / 2 / across, 0)
         gap_y = max(abs(above) - height / 2 / up, 0)
         is_far = math.hypot(gap_x, gap_y) > LEADER_FROM
-        return placer.with_leader(note, box) if is_far else Placed(note, box)
+        return Placed(note, box, leader_to((x, y), box) if is_far else None)
 
     def _write(self, axes: Axes, placed: Placed) -> Drawn:
-        note, (left, bottom, right, top), leader, _ = placed
+        note, (left, bottom, right, top), leader = placed
         part = self._part(note)
         if leader:
-            self.pens.draw(axes, leader, part, 0)
+            xs, ys = zip(*leader, strict=True)
+            line = self.pens.draw(axes, Line(xs, ys, note.ink, width=LEADER_WIDTH), part, 0)
+            line.set_transform(axes.transAxes)
         paper = self.pens.palette.paper
         text = axes.text(
             left,

@@ -106,14 +106,15 @@ def test_labelled_cutoffs_reach_both_ends_and_lie_on_no_line_or_label(columns):
     findings = Findings.of(Project.of(read_table(PAD), spec), FEATURES)
     scene = Scene(findings, look=Look(label_cutoffs=True))
     chart = scene.chart_kinds["roc"].describe(scene)
+    marks = scene.chart_kinds["roc"].marks(scene)
     # As on a plot of 400 pixels.
     placer = NotePlacer(
         chart.layers, ((0, 1), (0, 1)), (0.01, 0.0075), lambda note: (len(note.text) / 60, 0.035)
     )
-    labels = [one for one in placer.place(chart.layers, []) if one.note.keeps_clear]
+    labels = [one for one in placer.place(marks, []) if one.note.keeps_clear]
     at = {one.note.text: (one.note.x, one.note.y) for one in labels}
     assert (at["nobody positive"], at["all positive"]) == ((0, 0), (1, 1))
-    assert len(labels) >= 9
+    assert len(labels) >= 10
     boxes = [Bbox.from_extents(*one.box) for one in labels]
     assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
     for line in layers_of(scene, "roc", Line):

@@ -168,7 +168,12 @@ def common_cutoff_marks(scene: Scene, plotted: Sequence[Plotted]) -> list[Layer]
         Dots([x], [y], curve.ink, size=7, hollow=curve.dash != SeriesDash())
         for curve, (x, y) in zip(plotted, places, strict=True)
     ]
-    return [*dots, Note(*max(places), formats.signed_cutoff(scene.marker, value), strong=True)]
+    return [
+        *dots,
+        Note(
+            *max(places), formats.signed_cutoff(scene.marker, value), strong=True, keeps_clear=True
+        ),
+    ]
 
 
 def cutoff_marks(scene: Scene, points: Points, side: tuple[int, int]) -> list[Layer]:
@@ -185,7 +190,7 @@ def cutoff_marks(scene: Scene, points: Points, side: tuple[int, int]) -> list[La
             text = formats.signed_cutoff(marker, cutoff.value)
             marks += [
                 Dots([x], [y], scene.ink, size=8),
-                Note(x, y, text, "text", side, strong=True),
+                Note(x, y, text, "text", side, strong=True, keeps_clear=True),
             ]
         elif not (marker.is_yes_no and cutoff.row == 1):
             marks.append(Dots([x], [y], scene.score_ink(index), hollow=True))

@@ -157,15 +157,14 @@ class Note:
     strong: bool = False
     # Being above or below its point is part of its meaning, so it only moves sideways.
     keeps_height: bool = False
-    # It never lies on a line. It moves further off, with a leader to its point, or is dropped.
+    # It keeps off lines by moving further away, with a leader to its point.
     keeps_clear: bool = False
+    mark: Mark | None = None
 
     @property
     def backing(self) -> float:
         """The opacity of the paper behind it, which fades any line that it lies on."""
-        return 0 if self.keeps_clear else 0.75
-
-    mark: Mark | None = None
+        return 0 if self.keeps_clear and not self.strong else 0.75
 
 
 Layer = Line | Area | Dots | Note
@@ -179,6 +178,8 @@ class Axis:
     ticks: tuple[tuple[float, str], ...] | None = None
     # How a place on it is read out. None is for rows that have names: by the nearest tick.
     write: Format | None = field(default=ratio, compare=False)
+    # What a value on it is called, where the label goes on to say whose it is.
+    quantity: str = ""
     # What its ticks print for a value of 1, which is 100 on an axis in percent.
     per_unit: float = 1
     # None for a plain axis. Otherwise logarithmic beyond about this size, and straight within it.
@@ -283,7 +284,8 @@ class Chart:
         return [curve.marker for curve in self.curves]
 
     def with_x_label(self, label: str) -> "Chart":
-        return replace(self, x=replace(self.x, label=label))
+        quantity = self.x.quantity or self.x.label
+        return replace(self, x=replace(self.x, label=label, quantity=quantity))
 
 
 Points = Callable[[Marker, Ints], tuple[Floats, Floats]]

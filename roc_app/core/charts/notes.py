@@ -8,28 +8,41 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roc_app.arrays import Floats
-from roc_app.core.charts.description import Area, Layer, Line, Note, Range
-from roc_app.core.charts.placement import Box, Size, as_shares, covered, ink_points, overlap
+from roc_app.arrays import Floats, Ints
+from roc_app.core.charts.description import Area, Layer, Note, Range
+from roc_app.core.charts.placement import Box, Size, covered, ink_points, overlap
 
 # In gaps: how far from its point a note that keeps clear may lie. Past the first, it has a leader.
 REACHES = (1.5, 4, 7, 10, 14, 19, 25, 32)
 DIRECTIONS = 16
+# In points.
+LEADER_WIDTH = 0.5
+# Cells along each side of the plot, in which lines are looked for.
+GRID = 200
+
+Point = tuple[float, float]
 
 
 class Placed(NamedTuple):
     note: Note
     box: Box
     # From its point to a note that had to move away.
-    leader: Line | None = None
-    # Points along that leader, which no note may cover.
-    path: Floats = np.empty((2, 0))
+    leader: tuple[Point, Point] | None = None
 
     def clashes_with(self, other: "Placed") -> bool:
-        if overlap(self.box, other.box):
-            return True
-        is_crossed = other.leader is not None and covered(self.box, other.path) > 0
-        return is_crossed or (self.leader is not None and covered(other.box, self.path) > 0)
+        return overlap(self.box, other.box) or self._crosses(other.box) or other._crosses(self.box)
+
+    def _crosses(self, box: Box) -> bool:
+        """Whether its leader does."""
+        if self.leader is None:
+            return False
+        (x, y), (end_x, end_y) = self.leader
+        if not overlap((min(x, end_x), min(y, end_y), max(x, end_x), max(y, end_y)), box):
+            return False
+        # It misses the box if all the corners are on one side of it.
+        corners = product(box[::2], box[1::2])
+        sides = {(end_x - x) * (up - y) > (end_y - y) * (across - x) for across, up in corners}
+        return len(sides) > 1
 
 
 class NotePlacer:
@@ -46,15 +59,26 @@ class NotePlacer:
         self._view = view
         self._gap = gap
         self._size_of = size_of
-        # Slow to find, and the same at every step of a drag.
-        self._clear_places: dict[tuple[Note, float], list[Placed]] = {}
+        # Where its own notes go while no mark is in their way: the same at every step of a drag.
+        self._settled: list[Placed] | None = None
 
-    def place(self, layers: Sequence[Layer], taken: Sequence[Box]) -> list[Placed]:
-        """The notes among these layers that find room. The cutoff's gets its place first."""
-        notes = [layer for layer in layers if isinstance(layer, Note)]
-        placed: list[Placed] = []
-        for note in sorted(notes, key=lambda note: not note.strong):
-            for place in self._clear_of_lines(note) if note.keeps_clear else self._beside(note):
+    def place(self, marks: Sequence[Layer], taken: Sequence[Box]) -> list[Placed]:
+        """The notes that find room: those among the marks, and its own, which make way for them."""
+        if self._settled is None:
+            self._settled = self._add(_notes_in(self._layers), [], taken)
+        moving = self._add(_notes_in(marks), [], taken)
+        staying, displaced = [], []
+        for placed in self._settled:
+            if any(map(placed.clashes_with, moving)):
+                displaced.append(placed.note)
+            else:
+                staying.append(placed)
+        return self._add(displaced, moving + staying, taken)
+
+    def _add(self, notes: list[Note], placed: list[Placed], taken: Sequence[Box]) -> list[Placed]:
+        placed = list(placed)
+        for note in notes:
+            for place in self._places(note):
                 is_taken = any(overlap(place.box, box) for box in taken)
                 if not (is_taken or any(map(place.clashes_with, placed))):
                     placed.append(place)
@@ -66,17 +90,46 @@ class NotePlacer:
         return ink_points(self._layers, *self._view)
 
     @cached_property
-    def _lines(self) -> Floats:
-        """Text can be read on a shaded area."""
+    def _line_totals(self) -> Ints:
+        """On a grid: the points of lines and dots that lie below and to the left of each corner."""
+        # Text can be read on a shaded area.
         drawn = [layer for layer in self._layers if not isinstance(layer, Area)]
-        return ink_points(drawn, *self._view)
+        cells = ink_points(drawn, *self._view) * GRID
+        across, up = cells[:, ((cells >= 0) & (cells < GRID)).all(axis=0)].astype(int)
+        is_inked = np.zeros((GRID + 1, GRID + 1), dtype=np.int32)
+        is_inked[across + 1, up + 1] = 1
+        return is_inked.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
 
-    def _point(self, note: Note) -> tuple[float, float]:
-        x, y = as_shares(note.x, note.y, *self._view)[:, 0].tolist()
-        return x, y
+    def _is_clear(self, box: Box, air: float) -> bool:
+        """Of lines and dots, with so many gaps of air around it."""
+        air_x, air_y = air * self._gap[0], air * self._gap[1]
+        left, bottom = (int(max(edge, 0) * GRID) for edge in (box[0] - air_x, box[1] - air_y))
+        right, top = (math.ceil(min(edge, 1) * GRID) for edge in (box[2] + air_x, box[3] + air_y))
+        total = self._line_totals.item
+        return bool(
+            total(right, top) + total(left, bottom) == total(left, top) + total(right, bottom)
+        )
 
-    def _beside(self, note: Note) -> list[Placed]:
-        """At the corners of its point. Those that cover the least come first."""
+    def _places(self, note: Note) -> Iterator[Placed]:
+        """From the best to the worst."""
+        if not note.keeps_clear:
+            yield from self._least_covering(note)
+        elif not note.strong:
+            for reach in REACHES:
+                yield from self._search_around(note, reach)
+        else:
+            # The cutoff's label moves at every step of a drag, and is never left out.
+            yield from (Placed(note, box) for box in self._corners(note) if self._is_clear(box, 0))
+            for reach in REACHES[:-2]:
+                yield from self._search_around(note, reach)
+            yield from self._least_covering(note)
+
+    def _point(self, note: Note) -> Point:
+        (left, right), (bottom, top) = self._view
+        return float(note.x - left) / (right - left), float(note.y - bottom) / (top - bottom)
+
+    def _corners(self, note: Note) -> list[Box]:
+        """The boxes that touch its point with a corner, and lie inside the plot."""
         x, y = self._point(note)
         width, height = self._size_of(note)
         right, up = note.side
@@ -86,26 +139,20 @@ class NotePlacer:
             left = x - width / 2 + across * (width / 2 + self._gap[0])
             bottom = y + self._gap[1] if along > 0 else y - self._gap[1] - height
             boxes.append((left, bottom, left + width, bottom + height))
-        inside = [box for box in boxes if min(box) >= 0 and max(box) <= 1]
-        inside.sort(key=lambda box: covered(box, self.ink))
-        return [Placed(note, box) for box in inside]
+        return [box for box in boxes if min(box) >= 0 and max(box) <= 1]
 
-    def _clear_of_lines(self, note: Note) -> Iterator[Placed]:
-        """The nearest first. The search widens only while no place has been taken."""
-        for reach in REACHES:
-            if (note, reach) not in self._clear_places:
-                self._clear_places[note, reach] = self._search_around(note, reach)
-            yield from self._clear_places[note, reach]
+    def _least_covering(self, note: Note) -> list[Placed]:
+        boxes = sorted(self._corners(note), key=lambda box: covered(box, self.ink))
+        return [Placed(note, box) for box in boxes]
 
-    def _search_around(self, note: Note, reach: float) -> list[Placed]:
+    def _search_around(self, note: Note, reach: float) -> Iterator[Placed]:
         """Those on the side that the note asks for come first."""
         x, y = self._point(note)
         if not (0 <= x <= 1 and 0 <= y <= 1):
-            return []
+            return
         width, height = self._size_of(note)
         gap_x, gap_y = self._gap
         wanted = math.atan2(note.side[1], note.side[0])
-        places = []
         for turn in sorted(range(-DIRECTIONS // 2, DIRECTIONS // 2), key=abs):
             angle = wanted + turn * math.tau / DIRECTIONS
             across, up = math.cos(angle), math.sin(angle)
@@ -114,20 +161,19 @@ class NotePlacer:
             bottom = y + reach * gap_y * up - height * _within(0.5 - up, 0, 1)
             left, bottom = _within(left, 0, 1 - width), _within(bottom, 0, 1 - height)
             box = (left, bottom, left + width, bottom + height)
-            with_air = (left - gap_x, bottom - gap_y, box[2] + gap_x, box[3] + gap_y)
-            if min(box) >= 0 and not covered(with_air, self._lines):
-                is_near = reach == REACHES[0]
-                places.append(Placed(note, box) if is_near else self.with_leader(note, box))
-        return places
+            if min(box) >= 0 and self._is_clear(box, 0.6):
+                yield Placed(note, box, None if reach == REACHES[0] else leader_to((x, y), box))
 
-    def with_leader(self, note: Note, box: Box) -> Placed:
-        x, y = self._point(note)
-        end_x, end_y = _within(x, box[0], box[2]), _within(y, box[1], box[3])
-        (left, right), (bottom, top) = self._view
-        xs = [note.x, left + end_x * (right - left)]
-        ys = [note.y, bottom + end_y * (top - bottom)]
-        path = np.linspace((x, y), (end_x, end_y), 24).T
-        return Placed(note, box, Line(xs, ys, note.ink, width=0.5), path)
+
+def leader_to(point: Point, box: Box) -> tuple[Point, Point]:
+    x, y = point
+    return point, (_within(x, box[0], box[2]), _within(y, box[1], box[3]))
+
+
+def _notes_in(layers: Sequence[Layer]) -> list[Note]:
+    """In the order in which they get their places: the cutoff's first."""
+    notes = [layer for layer in layers if isinstance(layer, Note)]
+    return sorted(notes, key=lambda note: not note.strong)
 
 
 def _within(value: float, low: float, high: float) -> float:

@@ -30,7 +30,8 @@ class DrawnPoint:
 
 def at_point(chart: Chart, x: float, y: float) -> list[str]:
     """The value along each axis."""
-    return [_named(axis.label, _written(axis, at)) for axis, at in ((chart.y, y), (chart.x, x))]
+    places = ((chart.y, y), (chart.x, x))
+    return [_named(axis.quantity or axis.label, _written(axis, at)) for axis, at in places]
 
 
 def of_point(chart: Chart, point: DrawnPoint) -> list[str]:

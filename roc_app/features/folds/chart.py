@@ -95,7 +95,7 @@ def _marks(shown: Scene) -> list[Layer]:
         x, y = point(partial(_mean_rates, judged.folds), marker, cutoff.row)
         if index == scene.active:
             text = formats.signed_cutoff(marker, cutoff.value)
-            marks += [Dots([x], [y], ink, size=8), Note(x, y, text, strong=True)]
+            marks += [Dots([x], [y], ink, size=8), Note(x, y, text, strong=True, keeps_clear=True)]
         else:
             marks.insert(0, Dots([x], [y], ink, hollow=True))
     return marks

@@ -70,7 +70,7 @@ def _marks(scene: Scene) -> list[Layer]:
         marks.append(Dots([x], [y], ink, size=7))
         if len(drawn) <= MOST_IN_TEXT:
             text = formats.signed_cutoff(scene.marker, cutoff.value)
-            marks.append(Note(x, y, text, ink, strong=True))
+            marks.append(Note(x, y, text, ink, strong=True, keeps_clear=True))
     return marks
 
 

@@ -112,8 +112,13 @@ class Board(QWidget):
         for key in shown:
             if key not in self.views:
                 self._build(key)
+            self.views[key].show()
         for key, view in self.views.items():
-            view.setVisible(key in shown)
+            if key not in shown:
+                if view.plot.hasFocus():
+                    # Or Qt would pass it on as Tab does, with a ring that nobody asked for.
+                    self.views[shown[-1]].plot.setFocus()
+                view.hide()
         self._escape.setEnabled(self.filling is not None)
         self._arrange()
         self.changed.emit()

@@ -77,10 +77,10 @@ class ChartControls(QObject):
 
     def _show_corner(self) -> None:
         view = self._view
-        right = view.width()
-        for corner_button in (self.more, self.reset):
-            corner_button.adjustSize()
-            right -= corner_button.width() + CLOSE
-            corner_button.move(right, 0)
+        self.reset.adjustSize()
+        self.reset.move(view.width() - self.reset.width() - CLOSE, 0)
+        # Under the axis it covers nothing. At the top it would cover the ROC curve's end.
+        self.more.adjustSize()
+        self.more.move(view.width() - self.more.width() - CLOSE, view.height() - self.more.height())
         self.more.setVisible(view.underMouse() or view.plot.hasFocus())
         self.reset.setVisible(view.plot.zoom is not None)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsScene
 
 from roc_app.core.charts import placement
-from roc_app.core.charts.description import Layer, Note
+from roc_app.core.charts.description import Layer
 from roc_app.core.charts.notes import NotePlacer, Placed
 from roc_app.gui.canvas.items import NoteItems, ShapeItems, note_placer
 from roc_app.gui.canvas.legend import Legend
@@ -29,7 +29,6 @@ class Backdrop:
         self._shapes = ShapeItems(self._frame)
         self._legend = Legend(self._frame, z=4)
         # A chart's notes make way for the cutoff's, so the overlay shows them.
-        self._notes: list[Note] = []
         self._placer: NotePlacer | None = None
         # The legend's box, which notes keep out of.
         self.taken: list[placement.Box] = []
@@ -37,13 +36,12 @@ class Backdrop:
     def show(self, layers: Sequence[Layer], surface: Surface) -> None:
         self._frame.setRect(0, 0, surface.width, surface.height)
         self._shapes.show(layers, surface)
-        self._notes = [layer for layer in layers if isinstance(layer, Note)]
         self._placer = note_placer(layers, surface)
         self.taken = self._legend.show(layers, surface, self._placer.ink)
 
     def place_notes(self, marks: list[Layer]) -> list[Placed]:
         """Those among the marks, and its own."""
-        return self._placer.place([*marks, *self._notes], self.taken) if self._placer else []
+        return self._placer.place(marks, self.taken) if self._placer else []
 
     def paint(self, painter: QPainter, corner: QPointF) -> None:
         area = self._frame.rect()
@@ -69,10 +67,8 @@ class Overlay:
         self.frame.setRect(area)
         self.focus_ring.setRect(area.adjusted(1, 1, -1, -1))
         self.focus_ring.setPen(surface.colour("accent"))
-        notes = self._backdrop.place_notes(marks)
-        leaders = [placed.leader for placed in notes if placed.leader]
-        self._shapes.show([*leaders, *marks, *hover], surface)
-        self._notes.show(notes, surface)
+        self._shapes.show(marks + hover, surface)
+        self._notes.show(self._backdrop.place_notes(marks), surface)
 
 
 def _clipping_frame() -> QGraphicsRectItem:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QBrush,
     QColor,
@@ -18,11 +18,11 @@ from PySide6.QtGui import (
     QTextOption,
     QTransform,
 )
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsLineItem, QGraphicsPathItem
 
 from roc_app.core.charts import placement
 from roc_app.core.charts.description import Area, Dots, Layer, Line, Note
-from roc_app.core.charts.notes import NotePlacer, Placed
+from roc_app.core.charts.notes import LEADER_WIDTH, NotePlacer, Placed
 from roc_app.gui.canvas.lines import set_line
 from roc_app.gui.canvas.surface import PIXELS_PER_POINT, Surface
 
@@ -160,10 +160,17 @@ class _LoneDot(QGraphicsPathItem):
 class NoteItems:
     def __init__(self, parent: QGraphicsItem, z: int) -> None:
         self._texts = _Pool(_NoteText, parent, z)
+        # Under the dots that they start from.
+        self._leaders = _Pool(QGraphicsLineItem, parent, 0)
 
     def show(self, notes: Sequence[Placed], surface: Surface) -> None:
         for item, placed in zip(self._texts.take(len(notes)), notes, strict=True):
             item.set_note(placed.note, surface.rectangle(placed.box), surface)
+        leaders = [(placed.leader, placed.note.ink) for placed in notes if placed.leader]
+        for item, (ends, ink) in zip(self._leaders.take(len(leaders)), leaders, strict=True):
+            start, end = (QPointF(x * surface.width, (1 - y) * surface.height) for x, y in ends)
+            item.setPen(QPen(surface.colour(ink), LEADER_WIDTH * PIXELS_PER_POINT))
+            item.setLine(QLineF(start, end))
 
 
 def note_placer(layers: Sequence[Layer], surface: Surface) -> NotePlacer:

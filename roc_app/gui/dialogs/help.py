@@ -12,6 +12,7 @@ PAGES = (
     "tour",
     "data-page",
     "steps",
+    "charts",
     "reading-curves",
     "results",
     "decisions",
