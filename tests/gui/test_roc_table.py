@@ -27,7 +27,7 @@ def test_every_weighted_total_is_in_sight(app, tmp_path):
     spec = Spec(outcome="y", scores=(Score("level"),)).with_design(sampling_weight="w")
     app.open(write(tmp_path, f"y,level,w\n{rows}"), spec)
     view = app.table("table").view
-    assert view.cells.headings[-1] == "FN\n(weighted)"
+    assert view.cells.headings[-1] == "FN\nweighted"
     assert view.horizontalHeader().length() <= view.viewport().width()
     app.press("Copy table")
     assert "\tFN (weighted)\t" in QApplication.clipboard().text()

@@ -77,7 +77,7 @@ class OutcomeChooser(QWidget):
             name.setToolTip(tip(level.name))
             count.setToolTip("Rows")
             count.setAlignment(RIGHT)
-            choice = self.sides[level] = Choice(f"{level.name} counts as", SIDES, 5)
+            choice = self.sides[level] = Choice(f"{level.name} counts as", SIDES, 7)
             choice.setPlaceholderText("choose…")
             choice.chosen.connect(partial(self._choose, level))
             for position, widget in enumerate((name, count, choice)):

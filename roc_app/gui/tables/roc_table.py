@@ -174,8 +174,10 @@ class RocTable(SceneView):
             ((i, descending) for i, c in enumerate(columns) if c.key == key), None
         )
         headings = [
-            # "(weighted)" goes on a second line, or the last columns would be out of sight.
-            title.replace(" ", "\n", 1) if entry.key in CELL_NAMES else title
+            # On one line, these would push the last columns out of sight.
+            f"{terms.say(entry.heading)}\nweighted"
+            if entry.key in CELL_NAMES and marker.curve.is_weighted
+            else title
             for entry, title in zip(columns, self._titles(marker), strict=True)
         ]
         helps = [terms.say(entry.help) for entry in columns]
