@@ -145,6 +145,11 @@ class Analysis:
         is_model = self.spec.is_model(marker.column.name)
         return is_model and self.spec.modelling.cross_validate and not self.on_validation
 
+    def is_fitted_here(self, marker: Marker) -> bool:
+        """Whether the score is a model that is judged on the rows that it was fitted to."""
+        is_held_out = self.on_validation or self.is_cross_validated(marker)
+        return self.spec.is_model(marker.column.name) and not is_held_out
+
     def is_nested(self, small: int, large: int) -> bool:
         """Whether both scores are models, and the large one can express all that the small can."""
         return (self.spec.scores[small].column, self.spec.scores[large].column) in self.nested

@@ -48,7 +48,7 @@ def _kinds(findings: Findings, marker: Marker) -> list[str]:
         kinds.append(f"in the {analysis.data_name} data")
     if analysis.is_cross_validated(marker):
         kinds.append("cross-validated")
-    elif analysis.spec.is_model(marker.column.name) and not analysis.on_validation:
+    if analysis.is_fitted_here(marker):
         kinds.append("optimistic, as the model was fitted to these data")
     if analysis.is_picked(marker):
         verb = "not corrected" if PickedMarker(findings, marker).refusal() else "corrected"

@@ -132,7 +132,7 @@ _ALL = (
     ),
     Rule(
         key="top",
-        wish="No more positives than can be reviewed",
+        wish="Only as many as can be reviewed",
         wording="a review budget, as the laxest cutoff that is positive for at most {}",
         merit=lambda c, _: (c.tp + c.fp, c.total),
         takes="budget",

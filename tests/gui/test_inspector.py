@@ -105,6 +105,7 @@ def test_a_models_headline_says_whether_it_was_cross_validated(app, show):
     app.state.change(replace(spec, modelling=replace(spec.modelling, cross_validate=False)))
     app.settle()
     assert app.inspector.auc.kind.text().startswith("Optimistic")
+    assert "All these figures are optimistic" in app.texts(app.inspector)
     assert app.inspector.auc.value.text() == f"AUC {over_pairs(ILL, TABLE.risk):.3f}"
 
 
@@ -165,6 +166,8 @@ def test_what_to_expect_leads_and_the_table_gives_the_other_figure(app, show):
     assert "Youden’s J" not in app.texts(app.inspector)
     app.press("About this cutoff")
     assert "Chosen from these data for the highest Youden’s J" in app.texts(app.inspector)
+    details = app.inspector.details
+    assert details.visibleRegion().boundingRect() == details.rect()
 
 
 def test_rows_of_patients_are_not_counted_as_patients(show):

@@ -57,6 +57,7 @@ class CutoffCost:
         self.marker, self.costs = choice.marker, costs
         self.amounts = Amounts(costs, choice.marker.cohort.person_noun)
         self.apparent = Payoff(choice.marker, choice.cutoff.row, costs)
+        self.is_fitted_here = findings.analysis.is_fitted_here(choice.marker)
         self.corrected: Payoff | None = None
         # The correction repeats the choice of a cutoff, and not the fit of a model.
         if not self.is_fitted_here and (found := choice.corrected()):
@@ -66,13 +67,6 @@ class CutoffCost:
     def of(cls, findings: Findings, index: int) -> "CutoffCost | None":
         costs = findings.analysis.spec.costs_for(index)
         return cls(findings, index, costs) if costs else None
-
-    @property
-    def is_fitted_here(self) -> bool:
-        """Whether the score is a model that is judged on the rows that it was fitted to."""
-        analysis = self.choice.analysis
-        is_held_out = analysis.on_validation or analysis.is_cross_validated(self.marker)
-        return analysis.spec.is_model(self.marker.column.name) and not is_held_out
 
     @property
     def is_optimistic(self) -> bool:

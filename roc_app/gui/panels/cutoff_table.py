@@ -36,13 +36,10 @@ class CutoffTable(TwoByTwo):
         cells = {cell: _Cell(state, cell) for cell in wording.CELL_NAMES}
         super().__init__(cells)
         self.cells = cells
-        state.follow_terms(self.name_sides)
 
-    def show_scene(self, scene: Scene) -> None:
+    def show_names(self, scene: Scene) -> None:
         cohort = scene.analysis.cohort
-        cutoff = scene.analysis.cutoffs[scene.active]
-        form = formats.of_totals(cutoff.curve)
-        counts = {cell: getattr(cutoff, cell) for cell in self.cells}
+        self.name_sides(scene.findings.terms)
         if cohort.timing:
             # Names such as "no relapse by 3 years" would not fit over a cell.
             self.actual.put_whole(f"Actual {cohort.positive_name}")
@@ -51,7 +48,12 @@ class CutoffTable(TwoByTwo):
         else:
             self.actual.put_whole(f"Actual {cohort.outcome}")
             self.name_classes(cohort.positive_name, cohort.negative_name)
-        self.corner.put("Weighted" if cutoff.curve.is_weighted else "")
+        self.corner.put("Weighted" if scene.marker.curve.is_weighted else "")
+
+    def show_scene(self, scene: Scene) -> None:
+        cutoff = scene.analysis.cutoffs[scene.active]
+        form = formats.of_totals(cutoff.curve)
+        counts = {cell: getattr(cutoff, cell) for cell in self.cells}
         self.corner.setToolTip(tip(wording.observed_cells(cutoff)))
         self.show_totals(counts, form)
         for cell, cell_button in self.cells.items():

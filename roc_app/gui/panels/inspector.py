@@ -36,7 +36,7 @@ class Inspector(SceneView):
         self.field = self.editor.field
         self.chooser = self.editor.chooser
         self.table = CutoffTable(state)
-        self.measures = Measures(state)
+        self.measures = Measures()
         self.more = button("More measures", self._toggle_measures, "link")
         self.about = button(
             "About this cutoff",
@@ -59,10 +59,12 @@ class Inspector(SceneView):
         self.cost = CostSummary(state)
         self.subgroups = SubgroupCutoffs(state)
         self.what_if = WhatIf(state)
+        links = row(self.more, None, self.about)
+        links.setContentsMargins(0, CLOSE // 2, 0, CLOSE // 2)
         results = sheet(
             self.table,
             self.measures,
-            row(self.more, None, self.about),
+            links,
             self.sentence,
             self.caveats,
             self.request,
@@ -81,6 +83,8 @@ class Inspector(SceneView):
         self.data.show_scene(scene)
         self.auc.show_scene(scene)
         self.editor.refresh(scene)
+        self.table.show_names(scene)
+        self.measures.show_names(scene)
         self._show_results(scene)
 
     def follow_cutoff(self, scene: Scene) -> None:
@@ -132,6 +136,8 @@ def _caveats(choice: CutoffChoice) -> str:
     sensitivity = choice.cutoff.estimate("sensitivity")
     if sensitivity.low is None and (reason := sensitivity.reason):
         caveats.append(f"{reason[0].upper()}{reason[1:]}.")
+    if choice.analysis.is_fitted_here(choice.marker):
+        caveats.append("All these figures are optimistic, as the model was fitted to these data.")
     caveats.append(choice.not_corrected_in_words())
     return " ".join(filter(None, caveats))
 

@@ -7,7 +7,6 @@ from roc_app.core import formats, wording
 from roc_app.core.charts.scene import Scene
 from roc_app.features.cutoff.choice import CutoffChoice
 from roc_app.gui.panels.parts import NO_VALUE, WAITING, OneLine
-from roc_app.gui.state import State
 from roc_app.gui.widgets import APART, CLOSE, RIGHT, SMALL, Text, tip
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.measures import MEASURES, Measure
@@ -79,9 +78,8 @@ class _Line:
 
 
 class Measures(QWidget):
-    def __init__(self, state: State) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.state = state
         self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(0, CLOSE, 0, 0)
         grid.setSpacing(0)
@@ -117,15 +115,18 @@ class Measures(QWidget):
             for part in line.parts:
                 part.setVisible(key in self._shown)
 
+    def show_names(self, scene: Scene) -> None:
+        has_prevalence = scene.analysis.spec.settings.prevalence is not None
+        for line in self.lines.values():
+            line.put_name(scene.findings.terms, has_prevalence=has_prevalence)
+
     def show_scene(self, scene: Scene) -> None:
         choice = CutoffChoice(scene.findings, scene.active)
         corrects, corrected = choice.will_be_corrected(), choice.corrected()
         self._show_headings(choice, corrects=corrects)
         waiting = Estimate(None, status=scene.findings.status(scene.marker))
-        has_prevalence = choice.settings.prevalence is not None
         for key in self._shown:
             line, seen = self.lines[key], choice.cutoff.estimate(key)
-            line.put_name(self.state.terms, has_prevalence=has_prevalence)
             if corrected:
                 line.put(corrected.estimate(key), seen, is_waiting=False)
             elif corrects:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from roc_app.gui.widgets import APART, CLOSE, Part, Text, boxed, column, tip
 
@@ -16,10 +16,16 @@ def sheet(*parts: Part, spacing: int = CLOSE) -> QFrame:
     return boxed(column(*parts, margin=APART, spacing=spacing), "sheet")
 
 
+class _Label(Text):
+    def sizeHint(self) -> QSize:
+        usual = QSize(self.fontMetrics().horizontalAdvance("Near best "), 0)
+        return super().sizeHint().expandedTo(usual)
+
+
 def label(text: str = "") -> Text:
-    """For the start of a row. All are equally wide, so that what follows them lines up."""
-    made = Text(text, muted=True, wrap=False)
-    made.setFixedWidth(made.fontMetrics().horizontalAdvance("Near best "))
+    """For the start of a row. Short ones are equally wide, so that what follows them lines up."""
+    made = _Label(text, muted=True, wrap=False)
+    made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
     return made
 
 

@@ -16,7 +16,6 @@ from roc_app.gui.widgets import (
     CLOSE,
     Choice,
     Number,
-    Text,
     boxed,
     button,
     check,
@@ -55,7 +54,7 @@ class RuleChooser(QWidget):
         self.wish = Choice("Goal: what matters most?", _wishes(state.terms))
         self.wish.chosen.connect(self._choose)
         self.target = Number("Target", 0.1, 100, suffix="%")
-        self.target_name = Text(wrap=False)
+        self.target_name = label()
         self.confident = check(
             "with confidence",
             lambda on: self._change(confident=on),
@@ -66,7 +65,9 @@ class RuleChooser(QWidget):
         for number in (self.target, self.ratio):
             number.setMaximumWidth(76)
         self.ratio.edited.connect(self._set_ratio)
-        self.ratio_line = boxed(row("A miss =", self.ratio, "false positives"))
+        self.ratio_line = boxed(
+            row(label("A miss ="), self.ratio, "false positives", spacing=CLOSE)
+        )
         self.share = Number("Share that can be reviewed", 0.001, 100, decimals=3, suffix="%")
         self.count = Number("Number that can be reviewed", 1, 1e9, decimals=0, step=10)
         self.count.setMaximumWidth(90)
@@ -78,9 +79,13 @@ class RuleChooser(QWidget):
             "", lambda: CostsDialog(self, state), "link", "A cost or a benefit for each result"
         )
         self.details = {
-            "target": boxed(row(self.target_name, self.target, None, self.confident)),
+            "target": boxed(
+                row(self.target_name, self.target, None, self.confident, spacing=CLOSE)
+            ),
             "costs": boxed(row(self.ratio_line, None, self.matrix, spacing=0)),
-            "budget": boxed(row("At most", self.share, self.count, self.is_count)),
+            "budget": boxed(
+                row(label("At most"), self.share, self.count, self.is_count, spacing=CLOSE)
+            ),
             "beta": boxed(row("Recall counts", self.beta, "× precision", None)),
         }
         self.wish.setToolTip(tip("What matters most? The answer chooses the cutoff."))
