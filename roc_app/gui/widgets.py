@@ -297,9 +297,10 @@ def scroll_to(widget: QWidget) -> None:
     """Brings it into sight in the scroll area that holds it, once it has its new size."""
 
     def scroll() -> None:
-        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-        area = widget.parentWidget()
+        area: QWidget | None = widget
         while area is not None and not isinstance(area, QScrollArea):
+            # A new size travels outwards by one parent at a time.
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
             area = area.parentWidget()
         if area is not None:
             area.ensureWidgetVisible(widget, 0, 0)
