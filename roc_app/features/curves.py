@@ -37,7 +37,8 @@ from roc_app.features.distribution import DOT_PLOT, HISTOGRAM
 from roc_app.stats.rules import Goal
 
 SWITCHES = ("shade_area", "label_cutoffs")
-CUTOFF_LABELS = 9
+# The cutoffs that are labelled between the ends. The second curve is smaller, and flatter.
+ROC_LABELS, PR_LABELS = 9, 4
 EVERYBODY = "all positive"
 # Fainter than a confidence band, which may lie over it.
 SHADE_OPACITY = 0.1
@@ -47,7 +48,7 @@ BELOW_RIGHT, ABOVE_RIGHT = (1, -1), (1, 1)
 def _roc(scene: Scene) -> Chart:
     named = scene.plotted_scores(scene.legend_name)
     chart = roc_chart(scene, named, can_pick=True, auc_name=Areas(scene.findings).auc_name)
-    added = [*_best_youden(scene), *_cutoff_labels(scene, roc_points, BELOW_RIGHT)]
+    added = [*_best_youden(scene), *_cutoff_labels(scene, roc_points, BELOW_RIGHT, ROC_LABELS)]
     return replace(chart, layers=_under_roc(scene) + chart.layers + added)
 
 
@@ -121,11 +122,11 @@ def _pr(scene: Scene) -> Chart:
         area = average_precision(scene.findings, track.marker)
         label = LegendEntry(scene.name(track.marker), "AP", area)
         layers.append(series(scene, track, label, steps=True))
-    layers += _cutoff_labels(scene, pr_points, ABOVE_RIGHT)
+    layers += _cutoff_labels(scene, pr_points, ABOVE_RIGHT, PR_LABELS)
     return replace(pr_chart(scene, layers, scene.plotted_scores(scene.name)), tracks=[*tracks])
 
 
-def _cutoff_labels(scene: Scene, points: Points, side: tuple[int, int]) -> list[Layer]:
+def _cutoff_labels(scene: Scene, points: Points, side: tuple[int, int], count: int) -> list[Layer]:
     """The two ends of the selected score's curve, and a few cutoffs spread evenly between them."""
     if not scene.look.label_cutoffs:
         return []
@@ -138,7 +139,7 @@ def _cutoff_labels(scene: Scene, points: Points, side: tuple[int, int]) -> list[
     texts = {last: EVERYBODY, first: formats.row_text(marker, first)}
     low, high = scene.zoom or (0, 1)
     in_view = rows[(low <= across) & (across <= high) & (first < rows) & (rows < last)]
-    for value in _spread_cutoffs(marker, in_view):
+    for value in _spread_cutoffs(marker, in_view, count):
         texts.setdefault(marker.curve.row_at(value), formats.cutoff_text(marker, value))
     xs, ys = points(marker, np.array(list(texts)))
     notes = [
@@ -148,13 +149,13 @@ def _cutoff_labels(scene: Scene, points: Points, side: tuple[int, int]) -> list[
     return [Dots(xs, ys, ink, size=5.5, mark=Mark.LABELLED_CUTOFFS), *notes]
 
 
-def _spread_cutoffs(marker: Marker, rows: Ints) -> list[float]:
-    if len(rows) > CUTOFF_LABELS:
+def _spread_cutoffs(marker: Marker, rows: Ints, count: int) -> list[float]:
+    if len(rows) > count:
         along = np.add(*roc_points(marker, rows))
-        even = np.linspace(along[0], along[-1], CUTOFF_LABELS + 2)[1:-1]
+        even = np.linspace(along[0], along[-1], count + 2)[1:-1]
         rows = np.unique(rows[along.searchsorted(even)])
     values: list[float] = marker.curve.thresholds(rows).tolist()
-    if len(marker.curve) > 10 * CUTOFF_LABELS and not marker.scale.words:
+    if len(marker.curve) > 10 * ROC_LABELS and not marker.scale.words:
         return [value for value in _rounded(values) if marker.curve.row_at(value)]
     return values
 

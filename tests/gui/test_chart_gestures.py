@@ -12,6 +12,7 @@ from roc_app.core.examples import EXAMPLES
 from roc_app.core.spec import GROUP
 from roc_app.gui.state.pages import MainPage
 from tests.gui.driver import LEFT
+from tests.gui.screen import open_case
 from tests.support import PAD
 
 DATA = pd.read_csv(PAD)
@@ -224,6 +225,14 @@ def test_pointing_at_a_forest_plot_names_the_row(pad):
         "sex: All",
         "AUC of risk (95% CI): 0.740",
     ]
+
+
+def test_the_stability_of_a_locked_cutoff_is_read_in_the_development_data(app, tmp_path):
+    open_case(app, "validation", tmp_path)
+    plot = app.plot("stability", "metrics")
+    highest = app.state.analysis.in_development.markers[0].extremes[1]
+    (heading,) = point_at(app, plot, highest, 0.5)
+    assert float(heading.removeprefix("egfr ≤ ")) == pytest.approx(highest, abs=1)
 
 
 def test_tabs_without_room_wait_under_more(pad):

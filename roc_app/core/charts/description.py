@@ -210,6 +210,9 @@ class Track(Protocol):
     @property
     def index(self) -> int: ...
 
+    @property
+    def marker(self) -> Marker: ...
+
     def nearest(self, x: float, y: float, per_pixel: tuple[float, float]) -> int:
         """The row nearest to a point."""
 

@@ -74,6 +74,8 @@ class Board(QWidget):
 
     def show_again(self) -> None:
         """Back from a filled canvas, or else brings back the hidden charts."""
+        # The button that asks for this then goes, and would pass the focus to another panel.
+        self.views[self.shown[0]].plot.setFocus()
         if self.filling:
             self.filling = None
         else:

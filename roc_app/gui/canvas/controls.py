@@ -1,6 +1,6 @@
 """The ways to ask something of a chart: a double click, a right click, and its corner's buttons."""
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
@@ -30,6 +30,7 @@ class ChartControls(QObject):
         self._clicked_at = 0
         self.more = icon_button("more", "Copy, save, enlarge or hide", self._ask_for_menu)
         named(self.more, f"Menu of {view.kind.title}").setObjectName("corner")
+        self.more.setIconSize(QSize(12, 12))
         self.reset = button("Reset zoom", view.plot.reset_zoom)
         for corner_button in (self.more, self.reset):
             corner_button.setParent(view)

@@ -79,7 +79,7 @@ class Hover:
                 return on_point
         if hit.distance > REACH:
             return None
-        lines = _cutoff_of(chart, scene, hit)
+        lines = _cutoff_of(chart, hit)
         if y_of_row is None:
             return _Reading(x, None, lines + self._along_upright(chart, scene, x))
         return _Reading(x, y_of_row, lines + readout.at_point(chart, x, y_of_row))
@@ -116,11 +116,10 @@ def _tracks_in_plane(chart: Chart) -> list[Track]:
     return [CurveTrack.of(at, marker, points, None) for at, marker in enumerate(chart.markers)]
 
 
-def _cutoff_of(chart: Chart, scene: Scene, hit: picking.Hit) -> list[str]:
+def _cutoff_of(chart: Chart, hit: picking.Hit) -> list[str]:
     """After the name of its curve, where the curves are not the scores."""
-    index = hit.track.index
+    marker = hit.track.marker
     are_the_scores = bool(chart.tracks) and not chart.with_cutoff
-    marker = scene.analysis.markers[index] if are_the_scores else chart.markers[index]
-    lines = [] if are_the_scores else [chart.curves[index].name]
+    lines = [] if are_the_scores else [chart.curves[hit.track.index].name]
     lines.append(wording.condition(marker, marker.curve.threshold(hit.row)))
     return [formats.elide(line, readout.LONGEST_NAME) for line in lines]
