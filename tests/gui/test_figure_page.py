@@ -95,6 +95,12 @@ class Editor:
 
 
 @pytest.fixture
+def pad(app):
+    app.open(EXAMPLES[0].path, replace(EXAMPLES[0].spec, resampling="never"))
+    return app
+
+
+@pytest.fixture
 def editor(pad, answer, tmp_path):
     return Editor(pad, answer, tmp_path)
 
@@ -256,7 +262,7 @@ def test_a_style_is_reused_in_another_figure_and_another_project(editor, pad, ne
     assert "#e69f00" not in editor.saved()
     editor.from_menu(editor.page.bar.style_button, "As in Figure 1")
     other = new_window()
-    other.open(EXAMPLES[1].path, EXAMPLES[1].spec)
+    other.open(EXAMPLES[1].path, replace(EXAMPLES[1].spec, resampling="never"))
     second = Editor(other, editor.answer, editor.folder)
     second.from_menu(second.page.bar.style_button, "Use “Our lab”")
     for svg in (editor.saved(), second.saved()):
@@ -265,7 +271,9 @@ def test_a_style_is_reused_in_another_figure_and_another_project(editor, pad, ne
 
 
 def test_bands_that_are_asked_for_here_arrive_and_can_be_left_off_one_panel(app, answer, tmp_path):
-    app.open(EXAMPLES[1].path, replace(EXAMPLES[1].spec, resampling="never"))
+    spec = EXAMPLES[1].spec
+    settings = replace(spec.settings, replicates=100)
+    app.open(EXAMPLES[1].path, replace(spec, resampling="never", settings=settings))
     editor = Editor(app, answer, tmp_path)
     editor.pick(Whole.LOOK)
     app.click(editor.control("Confidence bands"))

@@ -49,6 +49,9 @@ class FigurePage(SceneView):
         self.sheet.select(selected if isinstance(selected, Part) else None)
 
     def _show_preview(self, preview: "Preview") -> None:
+        if self.state.scene() is None:
+            # Another file was opened meanwhile.
+            return
         self.problem.hide()
         self.bar.allow_saving(True)
         parts = (listed.part for listed in preview.parts)
