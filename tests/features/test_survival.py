@@ -149,7 +149,7 @@ def test_numbers_at_risk_lie_under_their_ticks_in_a_single_column(
     table = pd.concat([TABLE] * copies, ignore_index=True).assign(years=lambda t: t.years * 1000)
     found = study(table, horizon=5000, cutoff="0.3", zones="-0.5,0.3")
     found.save(tmp_path / "a.png", panel=panel, size="single")
-    (page,) = drawn
+    ((page, _),) = drawn
     (axes,) = page.axes
     renderer = FigureCanvasAgg(page).get_renderer()
     parts = [*axes.texts, *axes.get_xticklabels(), axes.xaxis.label, axes.get_legend(), *page.texts]

@@ -61,7 +61,7 @@ def test_no_text_overlaps_or_leaves_the_figure(report, monkeypatch, size):
     compose, checked = figure.compose, []
 
     def check(*arguments):
-        made = compose(*arguments)
+        made, drawn = compose(*arguments)
         FigureCanvasAgg(made).draw()
         texts = [text for text in made.findobj(Text) if text.get_visible() and text.get_text()]
         boxes = [(text.get_text(), text.get_window_extent().padded(-1)) for text in texts]
@@ -71,7 +71,7 @@ def test_no_text_overlaps_or_leaves_the_figure(report, monkeypatch, size):
             assert made.bbox.contains(*box.min), text
             assert made.bbox.contains(*box.max), text
         checked.append(len(boxes))
-        return made
+        return made, drawn
 
     monkeypatch.setattr(figure, "compose", check)
     scores = ("--score", "age", "--score", "egfr", "--score", "diabetes", "--label-cutoffs")
