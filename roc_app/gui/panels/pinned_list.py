@@ -117,7 +117,10 @@ class PinnedList(QFrame):
         left, top, width = inside.left(), inside.top(), inside.width()
         height = count * self._row_height
         self.pinned.setVisible(count > 0)
-        self.pinned.setGeometry(left, top, width, height)
+        # The two lists' columns line up, though only one of them has a scroll bar.
+        has_bar = self.view.cells.length > room - count and self.pinned.cells.length <= count
+        bar = self.view.verticalScrollBar().sizeHint().width() if has_bar else 0
+        self.pinned.setGeometry(left, top, width - bar, height)
         self._rule.setVisible(count > 0)
         self._rule.setGeometry(left, top + height, width, 1)
         self.view.setGeometry(left, top + height + 1, width, (room - count) * self._row_height)
