@@ -64,6 +64,12 @@ def test_the_plots_are_square_and_in_line_and_the_roc_takes_the_height(pad, size
     assert roc.height() > pad.space.charts.board.height() - 60
 
 
+def test_the_roc_keeps_the_height_of_a_low_canvas(pad):
+    pad.window.resize(1366, 620)
+    pad.settle()
+    assert data_area(pad, pad.plot("roc")).height() > pad.space.charts.board.height() - 60
+
+
 def test_a_strip_lines_up_with_the_chart_over_it(pad):
     metrics, strip = (data_area(pad, pad.plot(key, "metrics")) for key in ("metrics", "stability"))
     assert (strip.left(), strip.right()) == pytest.approx((metrics.left(), metrics.right()), abs=1)

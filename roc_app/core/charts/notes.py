@@ -30,16 +30,18 @@ class Placed(NamedTuple):
     leader: tuple[Point, Point] | None = None
 
     def clashes_with(self, other: "Placed") -> bool:
-        return overlap(self.box, other.box) or self._crosses(other.box) or other._crosses(self.box)
+        return self.touches(other.box) or other.touches(self.box)
 
-    def _crosses(self, box: Box) -> bool:
-        """Whether its leader does."""
+    def touches(self, box: Box) -> bool:
+        """With its text, or with its leader."""
+        if overlap(self.box, box):
+            return True
         if self.leader is None:
             return False
         (x, y), (end_x, end_y) = self.leader
         if not overlap((min(x, end_x), min(y, end_y), max(x, end_x), max(y, end_y)), box):
             return False
-        # It misses the box if all the corners are on one side of it.
+        # A leader misses the box if all the corners are on one side of it.
         corners = product(box[::2], box[1::2])
         sides = {(end_x - x) * (up - y) > (end_y - y) * (across - x) for across, up in corners}
         return len(sides) > 1
@@ -79,7 +81,7 @@ class NotePlacer:
         placed = list(placed)
         for note in notes:
             for place in self._places(note):
-                is_taken = any(overlap(place.box, box) for box in taken)
+                is_taken = any(map(place.touches, taken))
                 if not (is_taken or any(map(place.clashes_with, placed))):
                     placed.append(place)
                     break

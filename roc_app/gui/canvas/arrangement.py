@@ -8,8 +8,8 @@ from PySide6.QtCore import QMargins, QRect, QSize
 # The strip's share of the height, and the least and the most that it gets.
 STRIP_SHARE = 0.27
 LOWEST_STRIP, TALLEST_STRIP = 96, 200
-# A plot in the column beside the first chart is no narrower.
-NARROWEST_BESIDE = 190
+# In the column beside the first chart: the least width for the strip, and for a square over it.
+NARROWEST_STRIP, SMALLEST_SQUARE = 220, 110
 
 
 class Shape(NamedTuple):
@@ -74,18 +74,18 @@ def _first_at_full_height(size: QSize, charts: Sequence[Shape], strip: Shape) ->
     around, column = _widest([*charts, strip]), _widest([*others, strip])
     between = first.margins.right() + column.left()
     free = size.width() - first.margins.left() - between - column.right()
-    side = min(size.height() - around.top() - around.bottom(), free - NARROWEST_BESIDE)
+    side = min(size.height() - around.top() - around.bottom(), free - NARROWEST_STRIP)
     if not others:
         side = min(side, round(0.6 * free))
         return [QRect(0, 0, side, side), QRect(side + between, 0, free - side, side)]
     gap = others[0].margins.bottom() + strip.margins.top()
     small = min(side - gap - _strip_height(side), free - side)
-    if small < NARROWEST_BESIDE:
+    if small < SMALLEST_SQUARE:
         return None
     return [
         QRect(0, 0, side, side),
         QRect(side + between, 0, small, small),
-        QRect(side + between, small + gap, small, side - small - gap),
+        QRect(side + between, small + gap, max(small, NARROWEST_STRIP), side - small - gap),
     ]
 
 
