@@ -8,7 +8,7 @@ from scipy import ndimage, special, stats
 
 from tests.outputs.oracle import curves, risks
 from tests.outputs.oracle.values import Settings
-from tests.outputs.picture import HUES, NEAR_PIXELS, has_colour, share_near
+from tests.outputs.picture import GROUPS, NEAR_PIXELS, SCORES, has_colour, share_near
 
 ROC_AXES = ("1 − specificity", "Sensitivity")
 
@@ -27,10 +27,11 @@ def operating_point(picture, result):
     return picture.place(cutoff["false_positive_rate"]["value"], cutoff["sensitivity"]["value"])
 
 
-def roc_curves(picture, results):
+def roc_curves(picture, results, colours=SCORES):
     heights = []
-    for colour, result in zip(HUES, results, strict=False):
-        picture.assert_line(colour, *rates(result["sample"]))
+    for colour, result in zip(colours, results, strict=False):
+        later = colours[colours.index(colour) + 1 : len(results)]
+        picture.assert_line(colour, *rates(result["sample"]), under=later)
         heights.append(picture.height_in_legend(colour, *rates(result["sample"])))
     assert heights == sorted(heights), "the legend lists the curves in order"
     picture.assert_guide([0, 0.4], [0, 0.4])
@@ -87,7 +88,10 @@ def dots_by_class(picture, expected):
     result = leading(expected["markers"][0])
     sample, rows = result["sample"], picture.y.ticks
     assert rows["present"] < rows["absent"]
-    for name, colour, side in (("present", "orange", sample.ill), ("absent", "blue", ~sample.ill)):
+    for name, colour, side in (
+        ("present", "crimson", sample.ill),
+        ("absent", "slate", ~sample.ill),
+    ):
         ink, people = picture.ink(colour), picture.x.pixel(sample.scores[side])[:, None]
         assert abs(np.median(ink[:, 1]) - rows[name]) <= NEAR_PIXELS
         assert share_near(people, ink[:, :1]) > 0.95
@@ -99,7 +103,7 @@ def bars_by_class(picture, expected):
     """Each bar ends at its count, as read from the ticks on its side of zero."""
     sample, zero = expected["markers"][0]["sample"], picture.y.ticks["0"]
     ratings = sample.cutoffs[1:]
-    for colour, side, down in (("orange", sample.ill, -1), ("blue", ~sample.ill, 1)):
+    for colour, side, down in (("crimson", sample.ill, -1), ("slate", ~sample.ill, 1)):
         assert (picture.ink(colour)[:, 1].mean() - zero) * down > 0
         # Both sides may have the same labels, of which one place is kept. They mirror each other.
         ticks = [(abs(place - zero), int(label)) for label, place in picture.y.ticks.items()]
@@ -124,8 +128,8 @@ def metrics(picture, expected):
     # Between two scores, a cutoff acts as the stricter of them.
     false_rate, sensitivity = (rate[1:-1].repeat(2) for rate in rates(sample))
     steps = sample.cutoffs[1:].repeat(2)[1:-1]
-    picture.assert_line("blue", steps, sensitivity)
-    picture.assert_line("orange", steps, 1 - false_rate)
+    picture.assert_line("crimson", steps, sensitivity)
+    picture.assert_line("slate", steps, 1 - false_rate)
     picture.assert_cutoff_line(result["cutoff"]["value"].value)
 
 
@@ -155,7 +159,7 @@ def calibration(picture, expected):
     floor = picture.y.pixel(-0.02), picture.y.pixel(-0.2)
     ill, well = (
         ink[(floor[0] < ink[:, 1]) & (ink[:, 1] < floor[1])]
-        for ink in (picture.ink("orange"), picture.ink("blue"))
+        for ink in (picture.ink("crimson"), picture.ink("slate"))
     )
     # The histogram: each class, with its name, keeps to its own side of the line.
     assert ill[:, 1].max() <= well[:, 1].min() + 2
@@ -200,13 +204,13 @@ def lift(picture, expected):
 
 def subgroups(picture, expected):
     groups = expected["markers"][0]["groups"]
-    roc_curves(picture, groups)
-    for colour, group in zip(HUES, groups, strict=True):
+    roc_curves(picture, groups, GROUPS)
+    for colour, group in zip(GROUPS, groups, strict=True):
         picture.assert_dot(colour, operating_point(picture, group))
 
 
 def forest(picture, expected):
-    for colour, group in zip(HUES, expected["markers"][0]["groups"], strict=True):
+    for colour, group in zip(GROUPS, expected["markers"][0]["groups"], strict=True):
         ink, row = picture.ink(colour), picture.y.ticks[group["name"]]
         ends = picture.x.pixel([group["auc"]["low"], group["auc"]["high"]])
         assert np.allclose([ink[:, 0].min(), ink[:, 0].max()], ends, atol=NEAR_PIXELS)
@@ -227,7 +231,7 @@ def validation(picture, expected):
 
 
 def classes(picture, expected):
-    roc_curves(picture, expected["multiclass"]["classes"])
+    roc_curves(picture, expected["multiclass"]["classes"], GROUPS)
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,18 @@ from matplotlib.colors import rgb_to_hsv
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-# Ranges of hue. The first three are those of the first, second and third series.
-HUES = {"blue": (0.5, 0.62), "orange": (0.02, 0.12), "green": (0.38, 0.49)}
+HUES = {
+    "blue": (0.54, 0.62),
+    "orange": (0.02, 0.12),
+    "green": (0.38, 0.49),
+    "purple": (0.7, 0.8),
+    "olive": (0.15, 0.25),
+    "pink": (0.86, 0.925),
+    "crimson": (0.93, 0.99),
+}
+# Those of the first three of each, and of the positive and the negative class.
+SCORES, GROUPS = ("blue", "orange", "green"), ("purple", "olive", "pink")
+CLASSES = ("crimson", "slate")
 NEAR_PIXELS = 3
 # Dashes, labels and other series hide some of a line, and its legend entry adds to it.
 MOST = 0.8
@@ -41,8 +51,15 @@ def has_colour(rgb, colour):
         return (saturation < 0.45) & (brightness < 0.75)
     if colour == "pale blue":
         return (saturation > 0.08) & (HUES["blue"][0] < hue) & (hue < HUES["blue"][1])
+    if colour == "slate":
+        return (saturation > 0.12) & (saturation < 0.3) & (hue > 0.5) & (hue < 0.54)
     low, high = HUES[colour]
-    return (saturation > 0.45) & (brightness > 0.5) & (low < hue) & (hue < high)
+    return (
+        (saturation > (0.3 if colour == "pink" else 0.45))
+        & (brightness > 0.5)
+        & (low < hue)
+        & (hue < high)
+    )
 
 
 @dataclass(frozen=True)
@@ -60,10 +77,12 @@ class Picture:
         """The centre of each pixel in this colour, as (across, down)."""
         return np.argwhere(has_colour(self.rgb, colour))[:, ::-1] + 0.5
 
-    def assert_line(self, colour, x, y):
-        """The line through these points is there, and little else has its colour."""
+    def assert_line(self, colour, x, y, under=()):
+        """The line is there, but where those drawn over it hide it. Little else has its colour."""
         line, ink = _traced(self.place(x, y)), self.ink(colour)
-        assert share_near(line, ink) > MOST, f"the {colour} line is not where it should be"
+        with_cover = np.concatenate([ink, *map(self.ink, under)])
+        assert share_near(line, ink) > 0.5, f"the {colour} line is mostly hidden"
+        assert share_near(line, with_cover) > MOST, f"the {colour} line is not where it should be"
         assert share_near(ink, line) > MOST, f"much {colour} lies off the line"
 
     def assert_solid_and_dashed(self, colour, solid, dashed):

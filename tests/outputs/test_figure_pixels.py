@@ -12,7 +12,7 @@ from PIL import Image, ImageColor
 from tests.outputs import cases
 from tests.outputs.charts import CHARTS
 from tests.outputs.oracle.expected import expected
-from tests.outputs.picture import HUES, Axis, Picture, has_colour
+from tests.outputs.picture import CLASSES, GROUPS, SCORES, Axis, Picture, has_colour
 
 DPI, POINTS_PER_INCH = 130, 72
 
@@ -53,15 +53,15 @@ def test_a_mirrored_chart_would_be_noticed(chart, flip):
 
 
 @pytest.mark.parametrize(
-    ("case", "panel", "series"),
+    ("case", "panel", "colours", "series"),
     [
-        ("several", "roc", lambda results: results["markers"]),
-        ("risk", "subgroups", lambda results: results["markers"][0]["groups"]),
-        ("risk", "metrics", lambda _: [{"name": "Sensitivity"}, {"name": "Specificity"}]),
-        ("classes", "classes", lambda results: results["multiclass"]["classes"]),
+        ("several", "roc", SCORES, lambda results: results["markers"]),
+        ("risk", "subgroups", GROUPS, lambda results: results["markers"][0]["groups"]),
+        ("risk", "metrics", CLASSES, lambda _: [{"name": "Sensitivity"}, {"name": "Specificity"}]),
+        ("classes", "classes", GROUPS, lambda results: results["multiclass"]["classes"]),
     ],
 )
-def test_the_legend_gives_each_name_the_colour_of_its_curve(case, panel, series):
+def test_the_legend_gives_each_name_the_colour_of_its_curve(case, panel, colours, series):
     legend = ElementTree.fromstring(saved(case, panel, "svg")).find(".//*[@id='legend_1']")
     strokes = [
         re.search(r"stroke: (#\w+)", ElementTree.tostring(entry, "unicode"))[1]
@@ -70,7 +70,7 @@ def test_the_legend_gives_each_name_the_colour_of_its_curve(case, panel, series)
     ]
     labels = [text.text for text in legend.iterfind(".//{*}text")]
     names = [label.split(":")[0].removeprefix("site = ") for label in labels]
-    for colour, result in zip(HUES, series(expected(case)), strict=False):
+    for colour, result in zip(colours, series(expected(case)), strict=False):
         assert has_colour(ImageColor.getrgb(strokes[names.index(result["name"])]), colour)
 
 
