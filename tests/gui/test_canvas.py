@@ -180,17 +180,17 @@ def test_a_legend_is_not_shortened_to_uncover_a_reference_line(plot):
     entry = LegendEntry("Adjusted for age and for the site at which the sample was drawn")
     references = [Line([x, x], [0, 1], "muted") for x in np.linspace(0, 1, 40)]
     show(plot, Line([], [], INK, label=entry), *references)
-    ((_, label),) = plot._backdrop._legend._item.items
-    assert label.item.toPlainText() == entry.name
+    assert [cell.row.name for cell in plot.legend.fit.table.cells] == [entry.name]
 
 
 def test_a_legend_gives_every_interval_or_none(plot):
     auc = Estimate(0.8, 0.7, 0.9)
-    lines = [Line([], [], INK, label=LegendEntry(name, "AUC", auc)) for name in ("a", "W" * 16)]
+    names = ("a", "b", "c", "W" * 10)
+    lines = [Line([], [], INK, label=LegendEntry(name, "AUC", auc)) for name in names]
     counts = set()
-    for width in range(300, 700, 50):
+    for width in range(350, 700, 50):
         plot.resize(width, 400)
         show(plot, *lines)
-        texts = [label.item.toPlainText() for _, label in plot._backdrop._legend._item.items]
+        texts = [cell.figures for cell in plot.legend.fit.table.cells]
         counts.add(sum("0.700 to 0.900" in text for text in texts))
-    assert counts == {0, 2}
+    assert counts == {0, 4}

@@ -77,6 +77,8 @@ class LegendEntry:
     statistic: str = ""
     estimate: Estimate | None = None
     remark: str = ""
+    # In the window, it is the selected one of several scores.
+    is_selected: bool = False
     omits_interval: bool = False
 
     @property

@@ -13,6 +13,7 @@ from roc_app.features.bands import BANDS
 from roc_app.gui.canvas.arrangement import Shape, arrange
 from roc_app.gui.canvas.chart_view import ChartView
 from roc_app.gui.canvas.controls import ChartControls
+from roc_app.gui.canvas.legends import Legends
 from roc_app.gui.icons import icon
 from roc_app.gui.saving import Saving
 from roc_app.gui.widgets import literal
@@ -43,6 +44,7 @@ class Board(QWidget):
         if not self.shown:
             self._hidden.clear()
         self._escape = QShortcut(QKeySequence(Qt.Key.Key_Escape), self, self.show_again)
+        self.legends = Legends(self, saving.state.activate)
         self.setMinimumHeight(LOWEST)
         self._show()
 
@@ -129,6 +131,7 @@ class Board(QWidget):
         view = self.views[key] = ChartView(self._saving.state, self._kinds[key], self)
         view.setParent(self)
         view.plot.reshaped.connect(self._arrange)
+        view.plot.chart_changed.connect(self._arrange)
         controls = ChartControls(view)
         controls.double_clicked.connect(partial(self.toggle_filling, key))
         controls.menu_requested.connect(partial(self._open_menu, key))
@@ -140,7 +143,9 @@ class Board(QWidget):
         views = [self.views[key] for key in self.shown]
         shapes = [Shape(view.plot.margins, view.plot.is_square) for view in views]
         strip = shapes.pop() if views[-1].kind.key == self._strip else None
-        for view, cell in zip(views, arrange(self.size(), shapes, strip), strict=True):
+        cells_in = partial(arrange, charts=shapes, strip=strip)
+        cells = self.legends.arrange([view.plot for view in views], cells_in)
+        for view, cell in zip(views, cells, strict=True):
             view.setGeometry(cell)
 
     def _open_menu(self, key: str, at: QPoint) -> None:

@@ -14,6 +14,7 @@ from roc_app.core.marker import Marker
 from roc_app.gui.canvas import picking
 from roc_app.gui.canvas.handle import HandleMover
 from roc_app.gui.canvas.hover import Hover
+from roc_app.gui.canvas.lines import with_selected
 from roc_app.gui.canvas.plot import Plot
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
@@ -75,7 +76,7 @@ class ChartView(SceneView):
         if chart.is_waiting and is_same_data and not scene.whole.stopped:
             self._show_marks()
             return
-        self.plot.show_chart(chart)
+        self.plot.show_chart(replace(chart, layers=with_selected(chart.layers, scene.ink)))
         self._marks = self.kind.marks(scene)
         self._show_marks()
         self._describe_gestures(chart)
@@ -122,6 +123,10 @@ class ChartView(SceneView):
         scene = self.state.scene()
         if scene is None:
             return False
+        is_press = event.type() == QEvent.Type.MouseButtonPress
+        if is_press and (score := self.plot.score_in_legend(event.position())):
+            self.state.activate(score)
+            return True
         is_move = event.type() == QEvent.Type.MouseMove
         if is_move and self._drag is not None:
             self._continue_drag(self._drag, scene, event.position())

@@ -27,17 +27,17 @@ class Backdrop:
         self._frame = _clipping_frame()
         self._scene.addItem(self._frame)
         self._shapes = ShapeItems(self._frame)
-        self._legend = Legend(self._frame, z=4)
+        self.legend = Legend()
         # A chart's notes make way for the cutoff's, so the overlay shows them.
         self._placer: NotePlacer | None = None
         # The legend's box, which notes keep out of.
         self.taken: list[placement.Box] = []
 
-    def show(self, layers: Sequence[Layer], surface: Surface) -> None:
+    def show(self, layers: Sequence[Layer], surface: Surface, *, has_legend: bool) -> None:
         self._frame.setRect(0, 0, surface.width, surface.height)
         self._shapes.show(layers, surface)
         self._placer = note_placer(layers, surface)
-        self.taken = self._legend.show(layers, surface, self._placer.ink)
+        self.taken = self.legend.lay_out(layers if has_legend else [], surface)
 
     def place_notes(self, marks: list[Layer]) -> list[Placed]:
         """Those among the marks, and its own."""

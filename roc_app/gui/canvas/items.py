@@ -86,6 +86,8 @@ class ShapeItems:
         for item, area in zip(self._areas.take(len(areas)), areas, strict=True):
             _set_area(item, area, surface)
         lines = [layer for layer in layers if isinstance(layer, Line)]
+        # The selected score's line lies over the others.
+        lines.sort(key=lambda line: bool(line.label and line.label.is_selected))
         for item, line in zip(self._lines.take(len(lines)), lines, strict=True):
             set_line(item, line, surface)
         dots = [layer for layer in layers if isinstance(layer, Dots)]

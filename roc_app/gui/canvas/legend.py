@@ -1,162 +1,137 @@
-"""The legend: what it says in the room that there is, and the pyqtgraph item that shows it."""
+"""The legend inside a chart's axes, in room where it covers nothing. Lengths are in pixels."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetricsF, QPen, QTransform
-from PySide6.QtWidgets import QGraphicsItem
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPen
 
-from roc_app.arrays import Floats
 from roc_app.core.charts import placement
-from roc_app.core.charts.description import Area, Dots, Layer, LegendEntry, Line
-from roc_app.gui.canvas.items import dot_style
-from roc_app.gui.canvas.lines import line_pen
+from roc_app.core.charts.description import Area, Chart, Dots, Layer, Line, Note
+from roc_app.gui.canvas.legend_table import Detail, LegendTable, Row, rows_of
 from roc_app.gui.canvas.surface import Surface
 
-MOST_ROWS = 10
-# The shares of the plot's width that are tried in turn, until the legend covers nothing.
-WIDTHS = (1, 0.66, 0.5, 0.4)
-# A narrower legend says less, so it has to uncover about this many points of ink.
-INK_STEP = 25
-# In pixels. pyqtgraph draws each row's sample of a line or dot in a square of this side.
-SAMPLE = 20
-SIDE_MARGIN, TOP_MARGIN, SPACING = 4, 3, 5
-BESIDE_TEXT = SAMPLE + 2 * SIDE_MARGIN + SPACING + 1
-SHORTEST_NAME = 64
-# So many letters of a name come before an interval.
-NAME_LETTERS = 16
+# Free room is looked for on a grid of squares with this side.
+SQUARE = 3
+# In squares. The cutoff's dot, anywhere on a curve, reaches no further from it.
+CLEARANCE = 2
+# With more rows, figures under each name would be hard to scan.
+MOST_ON_TWO_LINES = 3
+Grid = NDArray[np.bool_]
 
 
-@dataclass(frozen=True)
-class _Row:
-    # None in the last row, which counts the entries that were left out.
-    layer: Line | Area | Dots | None
-    text: str
+class Fit(NamedTuple):
+    table: LegendTable
+    area: QRectF
 
 
 class Legend:
-    def __init__(self, parent: QGraphicsItem, z: int) -> None:
-        self._parent = parent
-        self._z = z
-        self._item: pg.LegendItem | None = None
+    def __init__(self) -> None:
+        # None where it has no entries, or no room.
+        self.fit: Fit | None = None
 
-    def show(self, layers: Sequence[Layer], surface: Surface, ink: Floats) -> list[placement.Box]:
-        """Puts the legend where it covers the least ink, and returns the room that it took."""
-        if not placement.legend_entries(layers):
-            if self._item is not None:
-                self._item.hide()
-            return []
-        if self._item is None:
-            self._item = self._make_item()
-        rows, box = _best_fit(layers, surface, ink)
-        _set_rows(self._item, rows, surface)
-        self._item.setBrush(surface.colour("paper", 0.85))
-        self._item.layout.activate()
-        self._item.setGeometry(surface.rectangle(box))
-        self._item.show()
-        return [box]
+    def lay_out(self, layers: Sequence[Layer], surface: Surface) -> list[placement.Box]:
+        """Returns the room that it took. It stays where it was for as long as that is free."""
+        self.fit = best_fit(layers, surface, self.fit.area if self.fit else None)
+        return [surface.box(self.fit.area)] if self.fit else []
 
-    def _make_item(self) -> pg.LegendItem:
-        # Given any size, pyqtgraph leaves the sizing to us.
-        item = pg.LegendItem(size=(0, 0), horSpacing=SPACING)
-        item.layout.setContentsMargins(SIDE_MARGIN, TOP_MARGIN, SIDE_MARGIN, TOP_MARGIN)
-        item.setZValue(self._z)
-        item.setParentItem(self._parent)
-        return item
+    def paint(self, painter: QPainter, corner: QPointF, surface: Surface) -> None:
+        if self.fit:
+            painter.save()
+            painter.translate(corner + self.fit.area.topLeft())
+            painter.fillRect(QRectF(QPointF(), self.fit.table.size), surface.colour("paper", 0.85))
+            self.fit.table.paint(painter, surface)
+            painter.restore()
+
+    def row_at(self, point: QPointF) -> Row | None:
+        return self.fit.table.row_at(point - self.fit.area.topLeft()) if self.fit else None
 
 
-def _best_fit(
-    layers: Sequence[Layer], surface: Surface, ink: Floats
-) -> tuple[list[_Row], placement.Box]:
-    metrics = QFontMetricsF(surface.font)
-    # To uncover a reference line, such as the diagonal, is not worth a name or an interval.
-    of_data = [layer for layer in layers if layer.ink != "muted"]
-    data_ink = placement.ink_points(of_data, surface.x, surface.y)
-    tried = []
-    for share in WIDTHS:
-        rows = _rows(layers, surface, room=share * surface.width - BESIDE_TEXT - 10)
-        width = BESIDE_TEXT + max(metrics.horizontalAdvance(row.text) for row in rows)
-        height = metrics.height() * len(rows) + 2 * TOP_MARGIN
-        box = placement.legend_box((width / surface.width, height / surface.height), ink)
-        covered = placement.covered(box, data_ink) // INK_STEP
-        tried.append((covered, rows, box))
-        if covered == 0:
-            break
-    _, rows, box = min(tried, key=lambda attempt: attempt[0])
-    return rows, box
+def needs_room_outside(chart: Chart, surface: Surface) -> bool:
+    if not rows_of(chart.layers):
+        return False
+    # An upright line that can be dragged from side to side leaves no room that stays free.
+    is_swept = chart.handle is not None or any(t.locate(1)[1] is None for t in chart.tracks)
+    return is_swept or best_fit(chart.layers, surface) is None
 
 
-def _rows(layers: Sequence[Layer], surface: Surface, room: float) -> list[_Row]:
-    """`room` is the width for the text, in pixels."""
-    entries = placement.legend_entries(layers)
-    metrics = QFontMetricsF(surface.font)
-    most = int(min(MOST_ROWS, max(2, 0.4 * surface.height / metrics.height())))
-    shown = entries if len(entries) <= most else entries[: most - 1]
-    with_figures = [entry for _, entry in entries if entry.figures()]
-    # Every row has its interval, or none has.
-    intervals_fit = all(
-        metrics.horizontalAdvance(f"{entry.name[:NAME_LETTERS]}: {entry.figures()}") <= room
-        for _, entry in shown
-        if entry.has_interval
+def best_fit(layers: Sequence[Layer], surface: Surface, was: QRectF | None = None) -> Fit | None:
+    """The fullest form that has room, with every name whole."""
+    rows = rows_of(layers)
+    if not rows:
+        return None
+    # It may lie over a reference line, such as the diagonal, if there is no other way.
+    guides = [one for one in layers if _is_guide(one)]
+    of_data = _inked([one for one in layers if not _is_guide(one)], surface)
+    of_all = of_data | _inked(guides, surface)
+    attempts = [(Detail.INTERVALS, of_all)]
+    if len(rows) <= MOST_ON_TWO_LINES:
+        attempts.append((Detail.INTERVALS_BELOW, of_all))
+    attempts += [(detail, of_data) for detail, _ in attempts]
+    attempts += [(Detail.VALUES, of_all), (Detail.VALUES, of_data)]
+    for detail, inked in attempts:
+        table = LegendTable(rows, surface.font, detail)
+        if (corner := _free_corner(inked, table.size, was)) is not None:
+            return Fit(table, QRectF(corner, table.size))
+    return None
+
+
+def _is_guide(layer: Layer) -> bool:
+    """A straight grey line."""
+    return isinstance(layer, Line) and layer.ink == "muted" and np.size(layer.x) <= 2
+
+
+def _inked(layers: Sequence[Layer], surface: Surface) -> Grid:
+    """The squares that something is drawn in. Of a shaded area, only the edges count."""
+    columns, rows = (max(int(side / SQUARE), 1) for side in (surface.width, surface.height))
+    image = QImage(columns, rows, QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.black)
+    with QPainter(image) as painter:
+        painter.scale(1 / SQUARE, 1 / SQUARE)
+        painter.setPen(QPen(Qt.GlobalColor.white, 0))
+        for layer in layers:
+            _trace(painter, layer, surface)
+    return np.asarray(pg.functions.ndarray_from_qimage(image)[..., 1] > 0)
+
+
+def _trace(painter: QPainter, layer: Layer, surface: Surface) -> None:
+    if isinstance(layer, Note):
+        # Where it would best lie.
+        size = QFontMetricsF(surface.font).size(0, layer.text)
+        right, up = layer.side
+        area = QRectF(QPointF(), size)
+        shift = QPointF(right * size.width(), -up * size.height()) / 2
+        area.moveCenter(surface.point(layer.x, layer.y) + shift)
+        painter.fillRect(area, Qt.GlobalColor.white)
+    elif isinstance(layer, Dots):
+        painter.drawPointsNp(*surface.pixels(layer.x, layer.y).T.copy())
+    else:
+        for heights in (layer.low, layer.high) if isinstance(layer, Area) else (layer.y,):
+            painter.drawPath(pg.arrayToQPath(*surface.pixels(layer.x, heights).T, "finite"))
+
+
+def _free_corner(inked: Grid, size: QSizeF, was: QRectF | None) -> QPointF | None:
+    """The top left corner of a free place: where it was, or else near a corner of the plot."""
+    wide, tall = (
+        math.ceil(side / SQUARE) + 2 * CLEARANCE for side in (size.width(), size.height())
     )
-    alone = len(with_figures) == 1
-    rows = [
-        _Row(layer, _shortened(entry, room, metrics, alone, intervals_fit))
-        for layer, entry in shown
-    ]
-    if len(shown) < len(entries):
-        rows.append(_Row(None, f"and {len(entries) - len(shown)} more"))
-    return rows
-
-
-def _shortened(
-    entry: LegendEntry, room: float, metrics: QFontMetricsF, alone: bool, intervals_fit: bool
-) -> str:
-    # Only among several is the name worth more than the interval.
-    if alone and entry.has_interval and not intervals_fit:
-        return entry.figures()
-    figures = entry.figures(interval=intervals_fit)
-    ending = f": {figures}" if figures else ""
-    room_for_name = max(room - metrics.horizontalAdvance(ending), SHORTEST_NAME)
-    return metrics.elidedText(entry.name, Qt.TextElideMode.ElideMiddle, room_for_name) + ending
-
-
-def _set_rows(legend: pg.LegendItem, rows: Sequence[_Row], surface: Surface) -> None:
-    """Rows are slow to make, so those that are there are used again."""
-    if len(legend.items) > len(rows):
-        legend.clear()
-    while len(legend.items) < len(rows):
-        _add_empty_row(legend, surface)
-    for (sample, label), row in zip(legend.items, rows, strict=True):
-        sample.item = _example_of(row.layer, surface)
-        label.item.setDefaultTextColor(surface.colour("text"))
-        if label.item.toPlainText() != row.text:
-            # The label's own setText would read a score's name as HTML.
-            label.item.setPlainText(row.text)
-            label.updateMin()
-
-
-def _add_empty_row(legend: pg.LegendItem, surface: Surface) -> None:
-    legend.addItem(None, "")
-    sample, label = legend.items[-1]
-    label.item.setFont(surface.font)
-    # Left alone, a row would be half as high again as its text.
-    label.item.document().setDocumentMargin(0)
-    height = QFontMetricsF(surface.font).height()
-    sample.setFixedHeight(height)
-    sample.setTransform(QTransform.fromTranslate(0, (height - SAMPLE - 1) / 2))
-
-
-def _example_of(layer: Line | Area | Dots | None, surface: Surface) -> pg.GraphicsObject:
-    """An item without data, whose style the legend copies."""
-    if isinstance(layer, Dots):
-        return pg.ScatterPlotItem(**dot_style(layer, surface)._asdict(), antialias=True)
-    if isinstance(layer, Line):
-        return pg.PlotCurveItem(pen=line_pen(layer, surface), antialias=True)
-    if isinstance(layer, Area):
-        bar = QPen(surface.colour(layer.ink, layer.opacity), 8)
-        bar.setCapStyle(Qt.PenCapStyle.FlatCap)
-        return pg.PlotCurveItem(pen=bar)
-    return pg.PlotCurveItem(pen=None)
+    if tall > inked.shape[0] or wide > inked.shape[1]:
+        return None
+    inked_across = sliding_window_view(inked, wide, axis=1).any(axis=-1)
+    is_free = ~sliding_window_view(inked_across, tall, axis=0).any(axis=-1)
+    down, across = np.nonzero(is_free)
+    if not len(down):
+        return None
+    to_bottom, to_right = is_free.shape[0] - 1 - down, is_free.shape[1] - 1 - across
+    # The lower right corner wins a tie, and a near one.
+    distance = np.minimum(to_bottom, down + 4) + np.minimum(to_right, across + 4)
+    x, y = (across + CLEARANCE) * SQUARE, (down + CLEARANCE) * SQUARE
+    if was is not None and was.size() == size:
+        distance[(x == was.left()) & (y == was.top())] = -1
+    best = distance.argmin()
+    return QPointF(x[best], y[best])

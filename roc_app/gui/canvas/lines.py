@@ -5,6 +5,9 @@ seconds. So a long line is drawn as separate segments. Qt would start a dash pat
 of them, so there the gaps are made by leaving segments out.
 """
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
@@ -12,12 +15,33 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPen
 
 from roc_app.arrays import Floats
-from roc_app.core.charts.description import Line
+from roc_app.core.charts.description import Layer, Line, Note, Role, Series
+from roc_app.core.charts.placement import legend_entries
 from roc_app.gui.canvas.surface import PIXELS_PER_POINT, Surface
 
 MOST_POINTS_IN_A_PATH = 50
 # Where segments overlap, their soft edges add up, and widen the line by this many screen dots.
 SPREAD = 0.4
+# Among this many scores, the selected one's line is wider and the others are thinner.
+MANY_SCORES = 4
+WIDER, THINNER = 1.6, 0.75
+
+
+def with_selected(layers: Sequence[Layer], selected: Series) -> list[Layer]:
+    """Where a chart has several scores, the selected one stands out."""
+    named = {layer.ink for layer, _ in legend_entries(layers)}
+    scores = {ink for ink in named if isinstance(ink, Series) and ink.role is Role.SCORE}
+    if len(scores) < 2 or selected not in scores:
+        return list(layers)
+    shown = []
+    for layer in layers:
+        if not isinstance(layer, Note) and layer.label and layer.ink in scores:
+            layer = replace(layer, label=replace(layer.label, is_selected=layer.ink == selected))
+            if isinstance(layer, Line) and len(scores) >= MANY_SCORES:
+                factor = WIDER if layer.ink == selected else THINNER
+                layer = replace(layer, width=layer.width * factor)
+        shown.append(layer)
+    return shown
 
 
 def line_pen(line: Line, surface: Surface) -> QPen:

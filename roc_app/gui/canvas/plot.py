@@ -11,6 +11,7 @@ from roc_app.core.charts.description import Axis, Chart, Layer, Range
 from roc_app.gui import theme
 from roc_app.gui.canvas.axis_table import paint_table, room_for_table
 from roc_app.gui.canvas.drawing import Backdrop, Overlay
+from roc_app.gui.canvas.legend import Legend
 from roc_app.gui.canvas.surface import Surface
 
 MOST_ZOOM = 2000
@@ -26,6 +27,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
     # Its margins have changed, or whether it is square.
     reshaped = Signal()
+    chart_changed = Signal()
 
     def __init__(self) -> None:
         # pyqtgraph's constructor calls resizeEvent, which reads this.
@@ -34,6 +36,8 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         # What the axes, and any table under them, need around the data.
         self.margins = QMargins()
         self.is_square = False
+        # False while the charts of its tab share one.
+        self._has_legend = True
         # What is drawn over the chart for the cutoff, and for the pointer.
         self.marks: list[Layer] = []
         self.hover: list[Layer] = []
@@ -73,6 +77,21 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.hover = []
         self.box.setMouseEnabled(x=True, y=chart.square)
         self._update_view()
+        self.chart_changed.emit()
+
+    def show_legend(self, is_shown: bool) -> None:
+        if is_shown != self._has_legend:
+            self._has_legend = is_shown
+            self._redraw()
+
+    @property
+    def legend(self) -> Legend:
+        return self._backdrop.legend
+
+    def score_in_legend(self, position: QPointF) -> str | None:
+        """The column of the score whose entry is there."""
+        row = self.legend.row_at(self.box.mapFromScene(self.mapToScene(position.toPoint())))
+        return row.score if row else None
 
     def show_marks(self, marks: list[Layer], hover: list[Layer]) -> None:
         if marks is self.marks and hover == self.hover:
@@ -95,7 +114,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     def is_on_data(self, position: QPointF) -> bool:
         """False over the legend, the axes and the margins."""
         point = self.box.mapFromScene(self.mapToScene(position.toPoint()))
-        surface = self._measure_surface()
+        surface = self.measure_surface()
         if any(surface.rectangle(box).contains(point) for box in self._backdrop.taken):
             return False
         return bool(self.box.rect().adjusted(-SLACK, -SLACK, SLACK, SLACK).contains(point))
@@ -128,6 +147,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         super().drawBackground(painter, exposed)
         if self._surface is not None and self.chart is not None:
             self._backdrop.paint(painter, self.box.scenePos())
+            self.legend.paint(painter, self.box.scenePos(), self._surface)
             under_axis = QPointF(0, self.box.height() + self.axes["bottom"].height())
             paint_table(painter, self.chart, self._surface, self.box.scenePos() + under_axis)
 
@@ -173,7 +193,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     def _repaint_overlay(self) -> None:
         self.viewport().update(self.box.sceneBoundingRect().toAlignedRect())
 
-    def _measure_surface(self) -> Surface:
+    def measure_surface(self) -> Surface:
         x, y = self._view()
         return Surface(
             width=self.box.width(),
@@ -186,12 +206,12 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         )
 
     def _lay_out_backdrop(self) -> None:
-        surface = self._measure_surface()
+        surface = self.measure_surface()
         has_room = min(surface.width, surface.height) >= SMALLEST_AREA
         self._overlay.frame.setVisible(has_room)
         if self.chart is not None and has_room:
             self._surface = surface
-            self._backdrop.show(self.chart.layers, surface)
+            self._backdrop.show(self.chart.layers, surface, has_legend=self._has_legend)
 
     def _add_axis(self, side: str, row: int, column: int) -> pg.AxisItem:
         colours = theme.colours()

@@ -61,6 +61,14 @@ class Surface:
             (top - bottom) * self.height,
         )
 
+    def box(self, area: QRectF) -> Box:
+        return (
+            area.left() / self.width,
+            1 - area.bottom() / self.height,
+            area.right() / self.width,
+            1 - area.top() / self.height,
+        )
+
     def colour(self, ink: Ink, opacity: float = 1) -> QColor:
         colour = QColor(self.palette.colour(ink))
         colour.setAlphaF(opacity)

@@ -1,0 +1,122 @@
+"""Legends are whole, cover nothing, keep still, and select a score."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtWidgets import QApplication
+
+from roc_app.core.charts.description import Line
+from roc_app.core.charts.short_names import short_names
+from roc_app.core.spec import GROUP, Score, Spec
+from roc_app.gui.canvas.board import Board
+from tests.support import write
+
+LONG = [f"Plasma biomarker panel {number:02}" for number in range(10)]
+
+
+def open_study(app, folder, names, seed=0, sites=2):
+    random = np.random.default_rng(seed)
+    ill = np.arange(400) // sites % 2
+    scores = random.normal(ill[:, None] * random.uniform(-0.5, 2.5, len(names)))
+    lines = [",".join(["y", "site", *names])]
+    for row, values in enumerate(scores.round(3)):
+        lines.append(",".join(map(str, [ill[row], row % sites, *values])))
+    spec = Spec(outcome="y", positive=("1",), scores=tuple(map(Score, names)), resampling="never")
+    app.open(write(folder, "\n".join(lines)), spec)
+
+
+def board_of(plot):
+    QApplication.processEvents()
+    return next(one for one in plot.window().findChildren(Board) if one.isAncestorOf(plot))
+
+
+def names_in(table):
+    return [cell.row.name for cell in table.cells]
+
+
+def assert_legible(plot, names):
+    """Inside and clear of every curve, or outside and clear of every chart."""
+    board = board_of(plot)
+    shared = board.legends.shared
+    plot.grab()
+    if shared and shared.isVisible():
+        assert plot.legend.fit is None
+        assert set(names) <= set(names_in(shared.sheet.table))
+        assert board.rect().contains(shared.geometry())
+        assert shared.rect().contains(shared.sheet.geometry())
+        cells = [board.views[key].geometry() for key in board.shown]
+        assert not any(map(shared.geometry().intersects, cells))
+        return
+    table, area = plot.legend.fit
+    surface = plot.measure_surface()
+    assert set(names) <= set(names_in(table))
+    assert QRectF(0, 0, surface.width, surface.height).contains(area)
+    around = area.adjusted(-3, -3, 3, 3)
+    for line in plot.chart.layers:
+        if isinstance(line, Line) and line.ink != "muted":
+            corners = surface.pixels(line.x, line.y)
+            x, y = np.linspace(corners[:-1], corners[1:], 100).reshape(-1, 2).T
+            is_within = (around.left() < x) & (x < around.right())
+            assert not (is_within & (around.top() < y) & (y < around.bottom())).any()
+
+
+def test_over_many_charts_a_legend_covers_no_curve_and_is_not_clipped(app, tmp_path):
+    were_inside = set()
+    for seed in range(8):
+        names = [f"marker {number}" for number in range(1 + seed % 4)] if seed < 6 else LONG
+        open_study(app, tmp_path, names, seed)
+        for size in ((1366, 740), (1920, 1050)):
+            app.window.resize(*size)
+            for key in ("roc", "pr"):
+                assert_legible(app.plot(key), names)
+                were_inside.add(app.plot(key).legend.fit is not None)
+    assert were_inside == {False, True}
+
+
+def test_a_click_on_an_entry_outside_selects_its_score_and_widens_its_line(app, tmp_path):
+    open_study(app, tmp_path, LONG)
+    plot = app.plot("roc")
+    sheet = board_of(plot).legends.shared.sheet
+    assert all("AUC" in cell.figures for cell in sheet.table.cells[:10])
+    app.click(sheet, sheet.table.cells[6].area.center().toPoint())
+    assert app.state.active == 6
+    lines = [layer for layer in plot.chart.layers if isinstance(layer, Line)]
+    assert max(lines, key=lambda line: line.width).ink.name == LONG[6]
+
+
+def test_inside_it_keeps_still_in_a_drag_and_a_click_selects(app, tmp_path):
+    app.window.resize(1920, 1050)
+    open_study(app, tmp_path, ["a", "b"])
+    plot = app.plot("roc")
+    plot.grab()
+    before = plot.legend.fit.area
+    app.drag(plot, (0.1, 0.6), (0.5, 0.8), (0.9, 0.97))
+    table, area = plot.legend.fit
+    assert area == before
+    spec = app.state.spec
+    for index in (1, 0):
+        centre = QPointF(plot.box.scenePos() + area.topLeft() + table.cells[index].area.center())
+        app.click(plot.viewport(), plot.mapFromScene(centre))
+        assert app.state.active == index
+    assert app.state.spec == spec
+
+
+def test_forty_subgroups_are_all_named(app, tmp_path):
+    open_study(app, tmp_path, ["a"], sites=40)
+    app.state.change(app.state.spec.with_option(GROUP, "site"))
+    app.settle()
+    assert_legible(app.plot("subgroups", "subgroups"), [f"site = {n}" for n in range(40)])
+
+
+@pytest.mark.parametrize(
+    ("names", "telling"),
+    [
+        (["Logistic model with age (CV)", "Logistic model with sex (CV)"], ["age", "sex"]),
+        (["troponin_at_0h_in_ng_per_litre", "troponin_at_3h_in_ng_per_litre"], ["0h", "3h"]),
+        (["Logistic regression model", "Logistic regression model (CV)"], ["Logistic", "CV"]),
+    ],
+)
+def test_shortening_keeps_what_tells_names_apart(names, telling):
+    for name, short, part in zip(names, short_names(names, 16), telling, strict=True):
+        assert part in short
+        assert len(short) < len(name)
