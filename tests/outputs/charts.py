@@ -32,7 +32,8 @@ def roc_curves(picture, results, colours=SCORES):
     for colour, result in zip(colours, results, strict=False):
         later = colours[colours.index(colour) + 1 : len(results)]
         picture.assert_line(colour, *rates(result["sample"]), under=later)
-        heights.append(picture.height_in_legend(colour, *rates(result["sample"])))
+        if len(results) > 1:
+            heights.append(picture.height_in_legend(colour, *rates(result["sample"])))
     assert heights == sorted(heights), "the legend lists the curves in order"
     picture.assert_guide([0, 0.4], [0, 0.4])
 
