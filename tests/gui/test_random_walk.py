@@ -3,17 +3,20 @@
 import os
 import random
 import traceback
+from collections import Counter
 
 import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QDialog,
     QLineEdit,
+    QListWidget,
     QMenu,
     QTableView,
     QTabWidget,
@@ -25,6 +28,10 @@ from roc_app.core.charts.description import Dots
 from roc_app.core.examples import EXAMPLES
 from roc_app.gui.canvas.plot import Plot
 from roc_app.gui.dialogs import files
+from roc_app.gui.figure_page.drawer import Drawer
+from roc_app.gui.figure_page.outlines import box_of
+from roc_app.gui.figure_page.sheet import Sheet
+from roc_app.gui.results.section import FeatureSection
 from roc_app.gui.state.pages import MainPage
 from roc_app.gui.widgets import Choice, Number
 from roc_app.stats.evaluation import evaluate_clean
@@ -43,6 +50,18 @@ KEYS = [
 ]
 CUSTOM_MENU = Qt.ContextMenuPolicy.CustomContextMenu
 TYPED = ["0.05", "3", "-1", "1e999", "abc", "", "0.02; 0.2", "<0.5", "999", "50%", "high"]
+SHARES = {
+    Plot: 5,
+    Sheet: 5,
+    QAbstractButton: 6,
+    Choice: 3,
+    QTableView: 4,
+    QTabWidget: 5,
+    Number: 1,
+    QLineEdit: 1,
+    QListWidget: 3,
+    QTreeWidget: 2,
+}
 
 
 def sources(folder):
@@ -88,30 +107,41 @@ class Walker:
     def __init__(self, app, seed, folder):
         self.app, self.random, self.sources = app, random.Random(seed), sources(folder)
         self.most_analyses = 0
-        self.data_page_checks = 0
+        self.checks = Counter()
 
-    def pick(self, kind):
+    def pick(self):
+        """One of the kinds of widget that are in sight, and then one of that kind."""
         window = self.app.window
         top = next(
             (dialog for dialog in reversed(window.findChildren(QDialog)) if dialog.isVisible()),
             window,
         )
-        found = [
-            widget for widget in top.findChildren(kind) if widget.isVisible() and widget.isEnabled()
-        ]
-        return self.random.choice(found) if found else None
+        usable = {
+            kind: [one for one in top.findChildren(kind) if one.isVisible() and one.isEnabled()]
+            for kind in SHARES
+        }
+        kinds = [kind for kind in SHARES if usable[kind]]
+        (kind,) = self.random.choices(kinds, [SHARES[kind] for kind in kinds])
+        return self.random.choice(usable[kind])
 
     def point(self, widget):
         return QPoint(
             self.random.randint(0, widget.width()), self.random.randint(0, widget.height())
         )
 
+    def place_on_figure(self, sheet):
+        """Mostly on a legend or a label, which a blind click would seldom hit."""
+        movable = [one for one in sheet.preview.regions if one.movable] if sheet.preview else []
+        if not movable or self.random.random() < 0.4:
+            return self.point(sheet)
+        return sheet.to_widget.map(box_of(self.random.choice(movable)).center()).toPoint()
+
     def step(self):
         app, choose = self.app, self.random.choice
         in_dialog = any(dialog.isVisible() for dialog in app.window.findChildren(QDialog))
         move = self.random.choices(
             ["widget", "menu", "analyses", "page", "open", "cancel", "leave"],
-            [80, 14, 4, 4, 2, 1, 12 if in_dialog else 0],
+            [80, 14, 4, 10, 2, 1, 12 if in_dialog else 0],
         )[0]
         if move == "leave":
             app.dialog.reject()
@@ -120,7 +150,7 @@ class Walker:
         elif move == "open" and not in_dialog:
             app.state.open(*choose(self.sources))
         elif move == "page" and not in_dialog:
-            app.window.menus.actions[choose(["Data", "Data", "Curves"])].trigger()
+            app.window.menus.actions[choose(list(MainPage)).value].trigger()
         elif move == "analyses" and not in_dialog:
             verb = choose(["New", "Duplicate", "Duplicate", "Delete", "Next", "Previous"])
             app.window.menus.actions[f"{verb} analysis"].trigger()
@@ -138,21 +168,11 @@ class Walker:
             ]
             choose([*actions, *[app.window.menus.actions["Undo"]] * 8]).trigger()
         else:
-            kinds = [
-                Plot,
-                QAbstractButton,
-                Choice,
-                QTableView,
-                QTabWidget,
-                Number,
-                QLineEdit,
-                QTreeWidget,
-            ]
-            self.use(self.pick(self.random.choices(kinds, [5, 6, 3, 4, 5, 1, 1, 2])[0]))
+            self.use(self.pick())
         if isinstance(menu := QApplication.activePopupWidget(), QMenu):
             choose(menu.actions()).trigger()
-        for menu in app.window.findChildren(QMenu):
-            menu.close()
+        while popup := QApplication.activePopupWidget():
+            popup.close()
 
     def use(self, widget):
         random = self.random
@@ -162,6 +182,18 @@ class Walker:
             QTest.mouseMove(widget.viewport(), self.point(widget))
             QTest.mouseRelease(widget.viewport(), LEFT)
             QTest.keyClick(widget, random.choice(KEYS))
+            if random.random() < 0.15:
+                QTest.mouseDClick(widget.viewport(), LEFT, pos=self.point(widget))
+            elif random.random() < 0.15:
+                asked = QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint())
+                QApplication.sendEvent(widget, asked)
+        elif isinstance(widget, Sheet):
+            QTest.mousePress(widget, LEFT, pos=self.place_on_figure(widget))
+            QTest.mouseMove(widget, self.point(widget))
+            QTest.mouseRelease(widget, LEFT)
+            QTest.keyClick(widget, random.choice(KEYS))
+        elif isinstance(widget, QListWidget):
+            QTest.mouseClick(widget.viewport(), LEFT, pos=self.point(widget.viewport()) / 2)
         elif isinstance(widget, QAbstractButton):
             widget.click()
         elif isinstance(widget, Choice) and widget.count():
@@ -184,14 +216,43 @@ class Walker:
             QTest.keyClicks(widget, random.choice(TYPED))
             widget.editingFinished.emit()
         elif isinstance(widget, QTreeWidget) and widget.topLevelItemCount():
-            widget.topLevelItem(random.randrange(widget.topLevelItemCount())).setCheckState(
-                0, Qt.CheckState.Checked
-            )
+            item = widget.topLevelItem(random.randrange(widget.topLevelItemCount()))
+            if item.childCount():
+                item = item.child(random.randrange(item.childCount()))
+            widget.setCurrentItem(item)
+            if item.data(0, Qt.ItemDataRole.CheckStateRole) is not None:
+                QTest.keyClick(widget, Qt.Key.Key_Space)
+
+    def check_results_page(self):
+        """The tables in sight are those of the present choices."""
+        page, findings = self.app.space.results_page, self.app.state.scene().whole
+        for section in page.sections.values():
+            in_sight = section.isVisible() and page.sheet.is_in_sight(section)
+            if in_sight and isinstance(section, FeatureSection):
+                expected = findings.tables_on_tab(section.tab)
+                assert [one.texts for one in section.of_all.tables] == [e.texts for e in expected]
+                self.checks[MainPage.RESULTS] += 1
+
+    def check_figure_page(self):
+        """The picture is the one that the present choices give when it is drawn afresh."""
+        app = self.app
+        page = app.figure_page
+        if page.problem.isVisible():
+            return
+        shown = page.sheet.image
+        fresh = Drawer(app.state, page)
+        fresh.drawn.connect(page.sheet.show_preview)
+        fresh.draw(page.sheet.pixels)
+        app.settle()
+        fresh.deleteLater()
+        assert page.sheet.image is not shown
+        assert page.sheet.image == shown
+        self.checks[MainPage.FIGURE] += 1
 
     def check_data_page(self):
         state = self.app.state
         page = self.app.space.data_page
-        self.data_page_checks += 1
+        self.checks[MainPage.DATA] += 1
         assert not self.app.space.charts.isVisible()
         assert page.banner.isVisible() == bool(state.problem or state.opening.asking)
         if page.table.isVisible():
@@ -209,11 +270,23 @@ class Walker:
         assert chooser.values == state.project.analysis_names
         assert chooser.value == state.project.analysis.name
         self.most_analyses = max(self.most_analyses, len(chooser.values))
-        if state.pages.current is MainPage.DATA:
+        page = state.pages.current
+        if page is MainPage.DATA:
             self.check_data_page()
-            if not state.pages.is_available(MainPage.CURVES):
-                return False
-            app.act("Curves")
+        elif page is MainPage.RESULTS and state.is_current:
+            self.check_results_page()
+        elif page is MainPage.FIGURE and state.is_current:
+            self.check_figure_page()
+        if not state.pages.is_available(MainPage.CURVES):
+            return False
+        app.act("Curves")
+        had_result = self.check_curves_page()
+        if self.random.random() < 0.5:
+            app.act(page.value)
+        return had_result
+
+    def check_curves_page(self):
+        app, state = self.app, self.app.state
         assert app.space.charts.isVisible()
         if not state.is_current:
             return False
@@ -241,7 +314,7 @@ class Walker:
         if app.space.tables.key == "table":
             table = app.space.tables.built["table"]
             assert table.order.rows(np.array([table.view.currentIndex().row()])) == expected.row
-        if app.space.charts.key == "roc":
+        if "roc" in app.space.charts.board.shown:
             dot = [
                 layer
                 for layer in app.plot("roc").marks
@@ -278,7 +351,7 @@ def test_nothing_raises_leaks_or_disagrees(app, seed, tmp_path, monkeypatch):
         QApplication.instance().removeEventFilter(strays)
     assert strays.seen == []
     assert walker.most_analyses > 1
-    assert walker.data_page_checks > 0
+    assert set(walker.checks) == {MainPage.DATA, MainPage.RESULTS, MainPage.FIGURE}
     assert checked > STEPS / 8 / 3
     # The window closes with work under way, though it would wait for a save.
     app.settle()
