@@ -76,9 +76,9 @@ def test_scores_made_from_one_do_not_share_its_colour():
 def test_a_subgroup_keeps_its_colour_when_another_has_no_curve(study):
     study.state.change(study.state.spec.with_option(GROUP, "site"))
     study.settle()
-    assert colours(study, "subgroups", "subgroups") == {"0": 0, "1": 1, "2": 2}
+    assert colours(study, "subgroups", "subgroups") == {f"site = {n}": n for n in (0, 1, 2)}
     study.state.activate("b")
-    assert colours(study, "subgroups", "subgroups") == {"1": 1, "2": 2}
+    assert colours(study, "subgroups", "subgroups") == {"site = 1": 1, "site = 2": 2}
     curves = study.plot("subgroups", "subgroups").chart.curves
     assert [curve.name for curve in curves] == ["site = 1", "site = 2"]
 
