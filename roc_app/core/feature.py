@@ -77,6 +77,10 @@ class Result:
     def notices(self) -> list[Notice]:
         return []
 
+    def leading_tables(self) -> list[ResultTable]:
+        """The tables that a paper prints. Every output gives them before any other."""
+        return []
+
     def tables(self) -> list[ResultTable]:
         return []
 

@@ -186,8 +186,12 @@ class Findings:
     def _own_notices(self) -> list[Notice]:
         return [notice for _, result in self.results() for notice in result.notices()]
 
+    def leading_tables(self) -> list[ResultTable]:
+        """Those that lead every output, the main table first. Each speaks of all the data."""
+        return [table for _, result in self.results_once() for table in result.leading_tables()]
+
     def tables(self, *, details: bool = False) -> list[ResultTable]:
-        """Every table, those of the validation data first."""
+        """Every table after the leading ones, those of the validation data first."""
         tables = []
         for side in self.each_sample:
             of_side = []

@@ -122,11 +122,11 @@ def interval_of(estimate: Estimate, form: Format = fixed) -> str:
     return f"{form(estimate.low).removesuffix('%')} to {form(estimate.high).removesuffix('%')}"
 
 
-def with_interval(estimate: Estimate, form: Format = fixed) -> str:
+def with_interval(estimate: Estimate, form: Format = fixed, between: str = " ") -> str:
     """What is known exactly, such as the cost of flagging all, shows no interval."""
     is_exact = estimate.method == EXACTLY_KNOWN
     interval = "" if is_exact else interval_of(estimate, form)
-    return value_of(estimate, form) + (f" ({interval})" if interval else "")
+    return value_of(estimate, form) + (f"{between}({interval})" if interval else "")
 
 
 def operator(marker: Marker) -> str:

@@ -1,7 +1,8 @@
 """Small tables of results. Their numbers stay numbers until something renders them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
+from itertools import pairwise
 
 from roc_app.core import formats
 from roc_app.core.formats import Format
@@ -19,6 +20,8 @@ class Number:
     form: Format = formats.fixed
     _: KW_ONLY
     shows_p: bool = False
+    # Its interval goes on a line of its own, which keeps a table of many columns narrow.
+    stacked: bool = False
     # What stands in place of an undefined value. None gives the estimate's reason alone.
     undefined: str | None = formats.UNDEFINED
 
@@ -26,7 +29,7 @@ class Number:
         estimate = self.estimate
         if estimate.value is None and self.undefined != formats.UNDEFINED:
             return self.undefined or formats.why_missing(estimate)
-        text = formats.with_interval(estimate, self.form)
+        text = formats.with_interval(estimate, self.form, "\n" if self.stacked else " ")
         if self.shows_p and estimate.p is not None:
             return f"{text}, {formats.p_phrase(estimate.p)}"
         return text
@@ -91,6 +94,8 @@ class ResultTable:
     by_columns: bool = False
     # Tables that share a key are shown as one, so that a feature can add to another's table.
     key: str = ""
+    # The heading of each block of rows, such as a subgroup, by the position of its first row.
+    block_headings: Mapping[int, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "notes", [note for note in dict.fromkeys(self.notes) if note])
@@ -119,6 +124,28 @@ class ResultTable:
         headings = list(dict.fromkeys(heading for row in rows for heading in row))
         cells = [[row.get(heading, "") for heading in headings] for row in rows]
         return cls(title, headings, cells, notes, key=key)
+
+    @classmethod
+    def of_blocks(
+        cls, title: str, blocks: Sequence[tuple[str, Sequence[Cells]]], notes: Sequence[str] = ()
+    ) -> "ResultTable":
+        """From each block's heading, which may be empty, and its rows as `of_rows` takes them."""
+        rows: list[Cells] = []
+        block_headings = {}
+        for heading, of_block in blocks:
+            if heading and of_block:
+                block_headings[len(rows)] = heading
+            rows += of_block
+        return replace(cls.of_rows(title, rows, notes), block_headings=block_headings)
+
+    @property
+    def blocks(self) -> list[tuple[str, list[list[Cell]]]]:
+        """Each heading with its rows. A table without blocks is one block, with no heading."""
+        starts = sorted({0, *self.block_headings})
+        return [
+            (self.block_headings.get(start, ""), self.rows[start:end])
+            for start, end in pairwise([*starts, len(self.rows)])
+        ]
 
     @property
     def texts(self) -> list[list[str]]:
