@@ -9,6 +9,7 @@ from roc_app.command import terms
 from roc_app.command.given import Given
 from roc_app.core.charts.description import Chart
 from roc_app.core.feature import Data
+from roc_app.core.references import Reference
 from roc_app.core.tables import ResultTable
 from roc_app.errors import InputError
 from roc_app.stats.terms import CLINICAL, Phrase, Terms
@@ -26,7 +27,7 @@ class Worked:
     tables: list[ResultTable]
     # For a protocol or a paper. It cites the references by their number.
     paragraph: str
-    references: Sequence[str]
+    references: Sequence[Reference]
     chart: Chart | None
     caption: str
     data: Data
@@ -34,7 +35,7 @@ class Worked:
 
     @property
     def numbered_references(self) -> list[str]:
-        return [f"{number}. {text}" for number, text in enumerate(self.references, 1)]
+        return [f"{number}. {work}" for number, work in enumerate(self.references, 1)]
 
     def chart_to_draw(self) -> Chart:
         if self.chart is None:

@@ -33,7 +33,7 @@ def as_text(worked: Worked) -> str:
 
 
 def as_json(worked: Worked) -> Data:
-    said = {"text": worked.paragraph, "references": list(worked.references)}
+    said = {"text": worked.paragraph, "references": [str(work) for work in worked.references]}
     return {"version": __version__, **worked.data, **said, "notices": list(worked.notices)}
 
 

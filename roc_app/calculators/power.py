@@ -10,8 +10,8 @@ from roc_app.calculators.fields import Between, Field
 from roc_app.calculators.sizes import AUC, DROPOUT, LEAST_IN_CLASS, RATIO, Method, Outcome, Size
 from roc_app.core.formats import percent, short_percent
 from roc_app.core.kinds import Switch
+from roc_app.core.references import DELONG, HANLEY_1982, OBUCHOWSKI_2004, OBUCHOWSKI_MCCLISH
 from roc_app.errors import InputError
-from roc_app.features.method_names import DELONG
 from roc_app.stats import sample_size
 from roc_app.stats.counts import as_typed
 from roc_app.stats.sample_size import Variances
@@ -20,13 +20,13 @@ from roc_app.stats.terms import Terms
 HANLEY_MCNEIL = Method(
     "Hanley-McNeil",
     "the variance of Hanley and McNeil",
-    ("Hanley JA, McNeil BJ. Radiology 1982;143:29-36.",),
+    (HANLEY_1982,),
 )
 ONE_AUC_METHODS = {
     "obuchowski": Method(
         "Obuchowski",
         "the binormal variance of Obuchowski, Lieber and Wians",
-        ("Obuchowski NA, Lieber ML, Wians FH. Clin Chem 2004;50:1118-25.",),
+        (OBUCHOWSKI_2004,),
     ),
     "hanley-mcneil": HANLEY_MCNEIL,
 }
@@ -39,7 +39,7 @@ TWO_AUC_METHODS = {
     "obuchowski": Method(
         "Obuchowski-McClish",
         "the binormal variance of Obuchowski and McClish",
-        ("Obuchowski NA, McClish DK. Stat Med 1997;16:1529-42.",),
+        (OBUCHOWSKI_MCCLISH,),
     ),
     "hanley-mcneil": HANLEY_MCNEIL,
 }

@@ -12,6 +12,7 @@ from roc_app.calculators.fields import LEVEL, Between, Field, Missing
 from roc_app.calculators.power import HANLEY_MCNEIL
 from roc_app.calculators.sizes import AUC, DROPOUT, RATIO, Method, Outcome, Size
 from roc_app.core.formats import Format, fixed, percent, short_percent
+from roc_app.core.references import BUDERER, NEWCOMBE_2006
 from roc_app.core.wording import interval_name
 from roc_app.features.method_names import PROPORTION_REFERENCES
 from roc_app.stats import binomial, sample_size
@@ -20,9 +21,7 @@ from roc_app.stats.settings import Settings
 from roc_app.stats.terms import Terms
 
 AUC_METHODS = {
-    "newcombe": Method(
-        "Newcombe", "Newcombe’s variance of the AUC", ("Newcombe RG. Stat Med 2006;25:559-73.",)
-    ),
+    "newcombe": Method("Newcombe", "Newcombe’s variance of the AUC", (NEWCOMBE_2006,)),
     "hanley-mcneil": HANLEY_MCNEIL,
 }
 _AUC_VARIANCES = {
@@ -30,9 +29,7 @@ _AUC_VARIANCES = {
     "hanley-mcneil": sample_size.hanley_mcneil_variance,
 }
 ACCURACY_METHODS = {
-    "buderer": Method(
-        "Buderer", "Buderer’s formula", ("Buderer NM. Acad Emerg Med 1996;3:895-900.",)
-    ),
+    "buderer": Method("Buderer", "Buderer’s formula", (BUDERER,)),
     "wilson": Method(
         "Wilson", "the width of Wilson’s interval", (PROPORTION_REFERENCES["wilson"],)
     ),

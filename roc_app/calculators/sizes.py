@@ -24,6 +24,7 @@ from roc_app.core.charts.description import (
 from roc_app.core.feature import Data
 from roc_app.core.formats import Format, short_percent
 from roc_app.core.kinds import OneOf
+from roc_app.core.references import Reference
 from roc_app.core.tables import Cells, ResultTable, count, number
 from roc_app.errors import InputError
 from roc_app.stats.counts import as_typed
@@ -62,7 +63,7 @@ class Method:
     name: str
     # Follows "The calculation uses".
     wording: str
-    references: tuple[str, ...]
+    references: tuple[Reference, ...]
 
 
 def method_field(methods: Mapping[str, Method]) -> Field:

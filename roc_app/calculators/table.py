@@ -24,13 +24,14 @@ from roc_app.core.charts.description import (
 from roc_app.core.feature import as_data
 from roc_app.core.formats import percent, short_percent
 from roc_app.core.kinds import Kind, OneOf
+from roc_app.core.references import KOOPMAN, MERCALDO, SIMEL, Reference
 from roc_app.core.spec import Score, Spec
 from roc_app.core.tables import Cell, Cells, Number, ResultTable, count
 from roc_app.data.options import Pasted
 from roc_app.data.words import PERSON
 from roc_app.errors import InputError
 from roc_app.features.cutoff.in_people import of_those_tested
-from roc_app.features.method_names import KOOPMAN, MERCALDO, PROPORTION_REFERENCES, SIMEL
+from roc_app.features.method_names import PROPORTION_REFERENCES
 from roc_app.stats import intervals
 from roc_app.stats.design import Independent, SampledCounts
 from roc_app.stats.estimate import Estimate
@@ -169,7 +170,7 @@ class _Table:
         form = formats.of_measure(MEASURES[key])
         return wording.in_text(self.measures[key], self.settings, form)
 
-    def paragraph(self) -> tuple[str, list[str]]:
+    def paragraph(self) -> tuple[str, list[Reference]]:
         """With its references."""
         name = PROPORTION_INTERVALS[self.settings.proportion_interval]
         reference = PROPORTION_REFERENCES[self.settings.proportion_interval]

@@ -10,6 +10,7 @@ from roc_app.core import formats
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
 from roc_app.core.options import Option
+from roc_app.core.references import Reference
 from roc_app.core.tables import ResultTable
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 # Plain values, as JSON holds them.
 Data = dict[str, Any]
 # Takes a reference, and gives the mark that cites it.
-Cite = Callable[[str], str]
+Cite = Callable[[Reference], str]
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from roc_app.core.formats import elide, percent
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice, Offer
 from roc_app.core.picked import leading_auc
+from roc_app.core.references import NEWCOMBE_2006
 from roc_app.core.spec import Spec
 from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cell, size_cell
 from roc_app.core.wording import in_text
@@ -22,7 +23,6 @@ from roc_app.stats.estimate import Estimate
 from roc_app.stats.evaluation import Evaluation
 from roc_app.stats.summaries import bootstrap_average_precision
 
-NEWCOMBE = "Newcombe RG. Stat Med 2006;25:559-73."
 _GUARDED_BOOTSTRAP = (
     "percentiles after adding to each class one member of random weight (gamma, mean one "
     "half), ranked worst for the lower limit and best for the upper; an area’s lower limit is "
@@ -196,7 +196,7 @@ class Areas(Result):
         if any(marker.result.auc.method == "score" for marker in markers):
             sentences.append(
                 "Where a class added no variance, it was widened to a score interval "
-                f"{cite(NEWCOMBE)}."
+                f"{cite(NEWCOMBE_2006)}."
             )
         if not all(marker.result.lacks_negatives for marker in markers):
             sentences.append("The precision-recall curve is summarized by average precision.")

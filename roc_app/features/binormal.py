@@ -13,6 +13,7 @@ from roc_app.core.kinds import Switch
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
 from roc_app.core.options import Option
+from roc_app.core.references import DORFMAN, METZ
 from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cell
 from roc_app.features.areas import AREAS_TAB
 from roc_app.features.derived import DerivedCurve, companion_dash, companion_label
@@ -20,8 +21,6 @@ from roc_app.stats import binormal
 from roc_app.stats.binormal import BinormalFit, FitTest, fit_binormal, is_rating
 from roc_app.stats.cutoff import Cutoff
 
-DORFMAN = "Dorfman DD, Alf E. J Math Psychol 1969;6:487-96."
-METZ = "Metz CE, Herman BA, Shen JH. Stat Med 1998;17:1033-53."
 SMOOTH = Option[bool](
     "smooth", Switch(), "a smooth binormal curve, for ratings", label="Smooth curve (binormal)"
 )

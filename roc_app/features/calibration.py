@@ -25,13 +25,13 @@ from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
 from roc_app.core.charts.score_axis import ScoreAxis
 from roc_app.core.feature import Cite, Data, Feature, Part, Result, Tab, as_data
 from roc_app.core.marker import Marker
+from roc_app.core.references import VAN_CALSTER
 from roc_app.core.tables import Cells, Number, ResultTable
 from roc_app.data.words import in_a_row
 from roc_app.stats.calibration import Calibration, calibrate
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.design.censoring import Censoring
 
-VAN_CALSTER = "Van Calster B, Nieboer D, Vergouwe Y, et al. J Clin Epidemiol 2016;74:167-76."
 WITHOUT_COMPETING = (
     "Calibration is not available with event-free controls: those with a competing event are "
     "left out, so the observed proportion is no longer the risk of the event."

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from roc_app.core import formats, wording
 from roc_app.core.feature import Cite, Data, Feature, Result, as_data
+from roc_app.core.references import HARRELL_1996, UNO, WOLBERS
 from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cell
 from roc_app.features.areas import AREAS_TAB
 from roc_app.features.comparison import MOST_PAIRS_IN_TEXT, Comparisons
@@ -13,9 +14,6 @@ from roc_app.stats.design.censoring import Censoring
 from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.paired import Comparison, wanted_pairs
 
-HARRELL = "Harrell FE, Lee KL, Mark DB. Stat Med 1996;15:361-87."
-UNO = "Uno H, Cai T, Pencina MJ, D’Agostino RB, Wei LJ. Stat Med 2011;30:1105-17."
-WOLBERS = "Wolbers M, Blanche P, Koller MT, Witteman JCM, Gerds TA. Biostatistics 2014;15:526-39."
 KEYS = ("harrell", "uno")
 DIFFERENCES = "Comparison of concordance"
 
@@ -130,8 +128,8 @@ class Concordance(Result):
 
     def methods(self, cite: Cite) -> list[str]:
         sentences = [
-            f"Concordance is given as Harrell’s C {cite(HARRELL)} over the whole follow-up, and as "
-            f"{self.name('uno')} {cite(UNO)}; tied scores count one half, and tied event times "
+            f"Concordance is given as Harrell’s C {cite(HARRELL_1996)} over the whole follow-up, "
+            f"and as {self.name('uno')} {cite(UNO)}; tied scores count one half, and tied event times "
             "make no pair."
         ]
         if self.design.follow_up.has_competing:

@@ -13,6 +13,7 @@ from roc_app.core.charts.palette import REFERENCE_DASH
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
 from roc_app.core.feature import Cite, Data, Feature, as_data
 from roc_app.core.marker import Marker
+from roc_app.core.references import VICKERS
 from roc_app.core.tables import Cells, Number, ResultTable
 from roc_app.features.calibration import CALIBRATION_TAB, OfRisks, calibration_table, is_risk
 from roc_app.stats.counts import Counts
@@ -20,7 +21,6 @@ from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.decision import interventions_avoided, net_benefit, net_benefits
 from roc_app.stats.estimate import Estimate
 
-VICKERS = "Vickers AJ, Elkin EB. Med Decis Making 2006;26:565-74."
 AVOIDED_AXIS = Axis("Net interventions avoided per 100", 0, 100)
 Benefit = Callable[[Counts, Any, float | None], Any]
 

@@ -7,21 +7,24 @@ these words only say what the intervals allow for, and the design's own feature 
 from roc_app.core.cohort import Cohort
 from roc_app.core.feature import Cite
 from roc_app.core.formats import short_percent
+from roc_app.core.references import (
+    CLOPPER_PEARSON,
+    DELONG,
+    KOOPMAN,
+    MERCALDO,
+    NEWCOMBE_1998,
+    SIMEL,
+    TANGO,
+    WILSON,
+    ZOU,
+)
 from roc_app.stats.settings import AUC_INTERVALS, PROPORTION_INTERVALS, Settings
 from roc_app.stats.terms import Terms
 
-DELONG = "DeLong ER, DeLong DM, Clarke-Pearson DL. Biometrics 1988;44:837-45."
 PROPORTION_REFERENCES = {
-    "wilson": "Wilson EB. J Am Stat Assoc 1927;22:209-12.",
-    "exact": "Clopper CJ, Pearson ES. Biometrika 1934;26:404-13.",
+    "wilson": WILSON,
+    "exact": CLOPPER_PEARSON,
 }
-SIMEL = "Simel DL, Samsa GP, Matchar DB. J Clin Epidemiol 1991;44:763-70."
-KOOPMAN = "Koopman PAR. Biometrics 1984;40:513-7."
-NEWCOMBE = "Newcombe RG. Stat Med 1998;17:873-90."
-ZOU = "Zou GY, Donner A. Stat Med 2008;27:1693-702."
-MERCALDO = "Mercaldo ND, Lau KF, Zhou XH. Stat Med 2007;26:2170-83."
-BINDER = "Binder DA. Int Stat Rev 1983;51:279-92."
-TANGO = "Tango T. Stat Med 1998;17:891-908."
 _GUARD = (
     "extended towards chance to every AUC that a score test accepts if some of the smaller "
     "class score at random"
@@ -105,7 +108,7 @@ class _ForIndependentRows(MethodNames):
             f"Proportions have {PROPORTION_INTERVALS[key]} CIs {cite(PROPORTION_REFERENCES[key])}, "
             f"ratios log-method CIs {cite(SIMEL)} (for likelihood ratios with an empty cell, score "
             f"CIs {cite(KOOPMAN)}), and measures that combine {self.terms.both_rates} "
-            f"square-and-add CIs {cite(NEWCOMBE)}."
+            f"square-and-add CIs {cite(NEWCOMBE_1998)}."
         )
 
     def predictive_intervals(self, cite: Cite) -> str:

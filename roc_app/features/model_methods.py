@@ -5,17 +5,19 @@ from roc_app.core.analysis import Analysis
 from roc_app.core.feature import Cite
 from roc_app.core.fitting import Model
 from roc_app.core.model_spec import FIRTH, FLIC, ModelSpec
+from roc_app.core.references import (
+    BINDER,
+    FIRTH_1993,
+    HARRELL_2015,
+    HEINZE,
+    LE_CESSIE,
+    MANCL,
+    PUHR,
+    SCHEIKE,
+)
 from roc_app.data.words import ROW
-from roc_app.features.method_names import BINDER
 from roc_app.stats.ridge import INNER_FOLDS
 
-FIRTH_1993 = "Firth D. Biometrika 1993;80:27-38."
-HARRELL = "Harrell FE. Regression Modeling Strategies. 2nd ed. Springer; 2015."
-HEINZE = "Heinze G, Schemper M. Stat Med 2002;21:2409-19."
-LE_CESSIE = "le Cessie S, van Houwelingen JC. Appl Stat 1992;41:191-201."
-MANCL = "Mancl LA, DeRouen TA. Biometrics 2001;57:126-34."
-PUHR = "Puhr R, Heinze G, Nold M, et al. Stat Med 2017;36:2302-17."
-SCHEIKE = "Scheike TH, Zhang MJ, Gerds TA. Biometrika 2008;95:205-20."
 _BEYOND_LIMIT = {
     "extreme": "A result beyond a limit with no number entered as the most extreme measured value.",
     "omit": "{rows} with a result beyond a limit with no number were left out of the model.",
@@ -84,7 +86,7 @@ def shared_sentences(analysis: Analysis, model: Model, cite: Cite) -> list[str]:
             of_log = f" of {form}" if form else ""
             form = (
                 f"a restricted cubic spline{of_log}, with {len(predictor.knots)} knots at "
-                f"quantiles {cite(HARRELL)}"
+                f"quantiles {cite(HARRELL_2015)}"
             )
         if form:
             sentences.append(f"“{predictor.column}” entered as {form}.")

@@ -11,6 +11,7 @@ from roc_app.core.feature import Cite, Data, Feature, Result, as_data
 from roc_app.core.kinds import ShareRange
 from roc_app.core.marker import Marker
 from roc_app.core.options import Option
+from roc_app.core.references import MCCLISH
 from roc_app.core.spec import Spec
 from roc_app.core.tables import Cells, Number, ResultTable
 from roc_app.features.areas import AREAS_TAB, areas_table
@@ -22,7 +23,6 @@ from roc_app.stats.estimate import Estimate
 from roc_app.stats.paired import Comparison, Paired
 from roc_app.stats.summaries import PartialAuc
 
-MCCLISH = "McClish DK. Med Decis Making 1989;9:190-5."
 OVER_SPECIFICITY = Option[tuple[float, float] | None](
     "partial_specificity",
     ShareRange(),

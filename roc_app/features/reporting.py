@@ -4,12 +4,11 @@ from datetime import date
 
 from roc_app import __version__
 from roc_app.core.feature import Cite, Feature, Result, Samples
+from roc_app.core.references import STARD
 from roc_app.core.tables import Cell, Cells, ResultTable, count, number
 from roc_app.data.table import Table
 from roc_app.features.method_names import method_names
 from roc_app.features.subgroups import GROUP
-
-STARD = "Bossuyt PM, Reitsma JB, Bruns DE, et al. BMJ 2015;351:h5527."
 
 
 class Reporting(Result):

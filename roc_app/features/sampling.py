@@ -7,12 +7,12 @@ from roc_app.core.designs.sampling import clusters_in_both
 from roc_app.core.feature import Cite, Data, Feature, Result
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice, Offer
+from roc_app.core.references import BINDER, KORN_GRAUBARD_1998, OBUCHOWSKI, RAO_SCOTT, RAO_WU
 from roc_app.core.repeated_ids import RepeatedIds, find_repeated_ids, may_hide_clusters
 from roc_app.core.spec import Holdout
 from roc_app.core.tables import Cells, Numbers, ResultTable, count, number, total
 from roc_app.data.words import Noun
 from roc_app.features.areas import AREAS_TAB, areas_table
-from roc_app.features.method_names import BINDER
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.design import Clustered, InUnits
 from roc_app.stats.design.in_units import FEW_UNITS
@@ -21,10 +21,6 @@ from roc_app.stats.design_effect import design_effect
 from roc_app.stats.estimate import defined
 from roc_app.stats.measures import HEADLINE
 
-OBUCHOWSKI = "Obuchowski NA. Biometrics 1997;53:567-78."
-RAO_SCOTT = "Rao JNK, Scott AJ. Biometrics 1992;48:577-85."
-KORN_GRAUBARD = "Korn EL, Graubard BI. Surv Methodol 1998;24:193-201."
-RAO_WU = "Rao JNK, Wu CFJ. J Am Stat Assoc 1988;83:231-41."
 FEW_CLUSTERS_IN_A_CLASS = 10
 
 
@@ -184,7 +180,7 @@ class Sampling(Result):
             f"Proportions have {kind} CIs at the effective sample size {cite(RAO_SCOTT)}.",
             f"Any result that rested on fewer than {FEW_UNITS} effective {many} (Kish’s count, "
             "which allows for unequal sizes) took its degrees of freedom from that count "
-            f"{cite(KORN_GRAUBARD)}.",
+            f"{cite(KORN_GRAUBARD_1998)}.",
         ]
 
     def _survey_methods(self, cite: Cite) -> list[str]:
@@ -209,7 +205,7 @@ class Sampling(Result):
             f"effective {units} carried the weight.",
             f"Proportions have {proportions}, no narrower than the binomial CI at Kish’s sample "
             f"size where they rested on under {SMALL_SAMPLE} effective {units} "
-            f"{cite(KORN_GRAUBARD)}.",
+            f"{cite(KORN_GRAUBARD_1998)}.",
         ]
 
     def _shared_clusters(self) -> list[str]:

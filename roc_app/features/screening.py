@@ -7,13 +7,12 @@ from roc_app.core.feature import Cite, Data, Feature, Result, Samples, Topic, as
 from roc_app.core.fitting.pick import Pick, variance_factor
 from roc_app.core.formats import percent
 from roc_app.core.picked import PickedMarker
+from roc_app.core.references import AMBROISE
 from roc_app.core.screening import PRESPECIFIED, SCREENED
 from roc_app.core.tables import Cells, ResultTable, count
 from roc_app.data.words import count_of, quoted
 from roc_app.features.model import FEATURE as MODEL_FEATURE
 from roc_app.stats.screening import FOLDS, repeat_count
-
-AMBROISE = "Ambroise C, McLachlan GJ. Proc Natl Acad Sci USA 2002;99:6562-6."
 
 
 class PickedScores(Result):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from roc_app.core.feature import Topic
 from roc_app.core.findings import Findings
+from roc_app.core.references import Reference
 
 
 class Paper:
@@ -11,11 +12,11 @@ class Paper:
 
     def __init__(self, findings: Findings) -> None:
         self._findings = findings
-        self._cited: list[str] = []
+        self._cited: list[Reference] = []
         self.methods = _filled(self._methods_on(topic) for topic in Topic)
         self.results = _filled(text for side in findings.each_sample for text in _results(side))
 
-    def cite(self, reference: str) -> str:
+    def cite(self, reference: Reference) -> str:
         if reference not in self._cited:
             self._cited.append(reference)
         return f"[{self._cited.index(reference) + 1}]"

@@ -14,10 +14,10 @@ from roc_app.core.marker import Marker
 from roc_app.core.model_spec import FIRTH, FLIC, RIDGE
 from roc_app.core.nesting import term_values
 from roc_app.core.options import Option
+from roc_app.core.references import HEINZE, KORN_GRAUBARD_1990, Reference
 from roc_app.core.screening import why_no_repeats
 from roc_app.core.spec import Spec
 from roc_app.features.comparison import REFERENCE
-from roc_app.features.model_methods import HEINZE
 from roc_app.features.thresholds import THRESHOLDS
 from roc_app.stats.added_value import Changes, Risks, changes
 from roc_app.stats.estimate import Estimate, defined
@@ -41,12 +41,12 @@ class Test:
 
     key: str
     name: str
-    reference: str = ""
+    reference: Reference | None = None
 
 
 LIKELIHOOD_RATIO = Test("likelihood_ratio", "likelihood-ratio test")
 PENALIZED = Test("penalized_likelihood_ratio", "penalized likelihood-ratio test", HEINZE)
-WALD = Test("wald", "design-based Wald test", "Korn EL, Graubard BI. Am Stat 1990;44:270-6.")
+WALD = Test("wald", "design-based Wald test", KORN_GRAUBARD_1990)
 
 NOT_NESTED = "neither model is nested in the other"
 NOT_FITTED_HERE = "the models were not fitted to these data"

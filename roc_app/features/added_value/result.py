@@ -3,6 +3,7 @@
 from roc_app.core import wording
 from roc_app.core.feature import Cite, Data, Result, as_data
 from roc_app.core.formats import fixed, p_phrase, precise, short_percent
+from roc_app.core.references import DEMLER, HOLM, PENCINA_2008, PENCINA_2011
 from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cell
 from roc_app.data.words import count_of, in_a_row
 from roc_app.features.added_value.measuring import (
@@ -13,14 +14,11 @@ from roc_app.features.added_value.measuring import (
     gains,
     model_pairs,
 )
-from roc_app.features.comparison import ADDED_VALUE_TABLE, AUC_TABLE, HOLM, MOST_PAIRS_IN_TEXT
+from roc_app.features.comparison import ADDED_VALUE_TABLE, AUC_TABLE, MOST_PAIRS_IN_TEXT
 from roc_app.features.thresholds import ADDED_BENEFIT_TABLE, THRESHOLDS
 from roc_app.stats.added_value import ByClass
 from roc_app.stats.estimate import Estimate
 
-PENCINA_2008 = "Pencina MJ, D’Agostino RB Sr, D’Agostino RB Jr, Vasan RS. Stat Med 2008;27:157-72."
-PENCINA_2011 = "Pencina MJ, D’Agostino RB Sr, Steyerberg EW. Stat Med 2011;30:11-21."
-DEMLER = "Demler OV, Pencina MJ, D’Agostino RB Sr. Stat Med 2012;31:2577-87."
 PAIR = "B over A"
 
 

@@ -12,6 +12,7 @@ from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.findings import AUTOMATIC_DRAWS
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
+from roc_app.core.references import JANES
 from roc_app.core.tables import Cells, Number, ResultTable, count, number, size_cell
 from roc_app.errors import InputError
 from roc_app.features.adjusted.covariate import (
@@ -32,7 +33,6 @@ from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.folds import RATE_GRID
 from roc_app.stats.terms import Terms
 
-JANES = "Janes H, Pepe MS. Biometrika 2009;96:371-82."
 # A replicate that adjusts afresh costs about this many plain draws for each cell.
 _DRAWS_PER_CELL = 3
 

@@ -4,12 +4,10 @@ from roc_app.core import wording
 from roc_app.core.cohort import Cohort
 from roc_app.core.feature import Cite
 from roc_app.core.formats import short_percent
+from roc_app.core.references import COHEN, DELONG, HAND_AND_TILL
 from roc_app.features.classes.judging import JudgedClasses
-from roc_app.features.method_names import DELONG, PROPORTION_REFERENCES
+from roc_app.features.method_names import PROPORTION_REFERENCES
 from roc_app.stats.settings import PROPORTION_INTERVALS, Settings
-
-HAND_AND_TILL = "Hand DJ, Till RJ. Mach Learn 2001;45:171-86."
-COHEN = "Cohen J. Educ Psychol Meas 1960;20:37-46."
 
 
 def sentences(classes: JudgedClasses, cohort: Cohort, settings: Settings, cite: Cite) -> list[str]:

@@ -4,7 +4,6 @@ from roc_app.core.feature import Feature, Part, Tab, Topic
 from roc_app.features.comparison.pair_tests import ADDED_VALUE_TABLE, MARGIN, REFERENCE
 from roc_app.features.comparison.result import (
     AUC_TABLE,
-    HOLM,
     MOST_PAIRS_IN_TEXT,
     NOT_TESTED,
     Comparisons,
@@ -15,7 +14,6 @@ __all__ = [
     "AUC_TABLE",
     "COMPARISONS_TAB",
     "FEATURE",
-    "HOLM",
     "MARGIN",
     "MOST_PAIRS_IN_TEXT",
     "NOT_TESTED",

@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from roc_app.core import formats, wording
 from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.formats import fixed, p_phrase, points
+from roc_app.core.references import HOLM, ZOU
 from roc_app.core.tables import Cells, ResultTable, count, p_cell
 from roc_app.data.words import count_of
 from roc_app.features.comparison.cells import (
@@ -22,12 +23,11 @@ from roc_app.features.comparison.cells import (
     verdict,
 )
 from roc_app.features.comparison.pair_tests import MARGIN, PairTests
-from roc_app.features.method_names import ZOU, method_names
+from roc_app.features.method_names import method_names
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.paired import YES_NO_AGAINST_GRADED, Comparison
 from roc_app.stats.paired_guard import GUARDED
 
-HOLM = "Holm S. Scand J Stat 1979;6:65-70."
 NOT_TESTED = "The AUC of a yes/no call was not tested against that of a graded score."
 WIDENED = (
     "Where a score was nearly perfect, the CI and p of a difference were widened so that its AUC "

@@ -5,6 +5,7 @@ from roc_app.core.feature import Cite, Data, Result, as_data
 from roc_app.core.formats import percent, short_percent, value_of
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
+from roc_app.core.references import EFRON, YOUDEN
 from roc_app.core.spec import Fixed
 from roc_app.core.tables import (
     Cell,
@@ -28,8 +29,6 @@ from roc_app.stats.measures import MEASURES, Measured
 from roc_app.stats.rules import Goal
 from roc_app.stats.terms import Terms
 
-YOUDEN = "Youden WJ. Cancer 1950;3:32-5."
-EFRON = "Efron B. J Am Stat Assoc 1983;78:316-31."
 _PLAIN_MEANINGS = {
     "sensitivity": "of the positives are found",
     "specificity": "of the negatives are ruled out",

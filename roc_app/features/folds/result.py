@@ -11,6 +11,7 @@ from roc_app.core import formats, wording
 from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
+from roc_app.core.references import LEDELL
 from roc_app.core.tables import Cells, Number, ResultTable, count, number, size_cell
 from roc_app.data.words import quoted
 from roc_app.errors import InputError
@@ -24,7 +25,6 @@ from roc_app.stats.estimate import Estimate
 from roc_app.stats.folds import RATE_GRID, FoldCurves, fold_curves, mean_auc, mean_difference
 from roc_app.stats.paired import Comparison, with_holm
 
-LEDELL = "LeDell E, Petersen M, van der Laan M. Electron J Stat 2015;9:1583-607."
 MEANS_TABLE = "Mean AUC over the folds"
 DIFFERENCES_TABLE = "Comparison of mean AUCs over the folds"
 # The JSON gives the mean curve at every hundredth.

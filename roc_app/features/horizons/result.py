@@ -6,6 +6,7 @@ from roc_app.core.designs.horizons import FEW
 from roc_app.core.feature import Cite, Data, Result
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
+from roc_app.core.references import BLANCHE, HEAGERTY
 from roc_app.core.tables import Cells, Number, ResultTable, count, measure_cells
 from roc_app.core.timing import Timing
 from roc_app.data.words import in_a_row
@@ -14,8 +15,6 @@ from roc_app.features.horizons.judging import AtHorizon, censoring
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.design.follow_up import CENSORED, COMPETING, EVENT
 
-HEAGERTY = "Heagerty PJ, Lumley T, Pepe MS. Biometrics 2000;56:337-44."
-BLANCHE = "Blanche P, Dartigues JF, Jacqmin-Gadda H. Stat Med 2013;32:5381-97."
 AT_CUTOFF = ("sensitivity", "specificity", "ppv", "npv")
 # With more horizons, each has a row of the table, and not a column.
 MOST_COLUMNS = 4

@@ -12,10 +12,11 @@ from roc_app.core.designs.readers import SHOWN_MODALITY
 from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.formats import fixed, p_phrase, points
 from roc_app.core.notices import Notice
+from roc_app.core.references import HOLM
 from roc_app.core.tables import Cells, Number, ResultTable, count, measure_cells, p_cell
 from roc_app.errors import InputError
 from roc_app.features.bands import BANDS
-from roc_app.features.comparison import HOLM, MARGIN, MOST_PAIRS_IN_TEXT, NOT_TESTED
+from roc_app.features.comparison import MARGIN, MOST_PAIRS_IN_TEXT, NOT_TESTED
 from roc_app.features.other_tools import OTHER_TOOLS
 from roc_app.features.readers import drawing, words
 from roc_app.features.readers.arms import ReaderArms

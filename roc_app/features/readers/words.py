@@ -2,6 +2,7 @@
 
 from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.formats import Format, p_phrase, percent, points
+from roc_app.core.references import CHEN_SAMUELSON, HILLIS, OBUCHOWSKI_ROCKETTE
 from roc_app.core.wording import in_text
 from roc_app.data.words import Noun
 from roc_app.stats.cutoff import Cutoff
@@ -13,9 +14,6 @@ from roc_app.stats.terms import Terms
 READER = Noun("reader", "readers")
 AVERAGE_READER = "Average reader"
 RATES = ("sensitivity", "specificity")
-OBUCHOWSKI_ROCKETTE = "Obuchowski NA, Rockette HE. Commun Stat Simul Comput 1995;24:285-308."
-HILLIS = "Hillis SL. Stat Med 2007;26:596-619."
-CHEN_SAMUELSON = "Chen W, Samuelson FW. Br J Radiol 2014;87:20140016."
 
 
 def what_is_random(readers: int) -> str:

@@ -8,8 +8,8 @@ from roc_app.core import wording
 from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.formats import p_phrase, points
 from roc_app.core.marker import Marker
+from roc_app.core.references import NEWCOMBE_1998
 from roc_app.core.tables import Cells, Number, ResultTable, p_cell
-from roc_app.features.method_names import NEWCOMBE
 from roc_app.features.subgroups.groups import Group, OfSubgroups, Split, every_pair
 from roc_app.stats import shares
 from roc_app.stats.gaps import CHOSEN_IN_EACH, Gaps, Rate, compare_rates, share_effects
@@ -128,7 +128,7 @@ class SubgroupGaps(OfSubgroups):
                 overall = "the same test"
             text = (
                 f"Gaps in {self.terms.both_rates} between subgroups have Newcombe’s CIs "
-                f"{cite(NEWCOMBE)} and {tests}"
+                f"{cite(NEWCOMBE_1998)} and {tests}"
             )
             if any(len(named.names) > 2 for named in found):
                 text += f" (in pairs with Holm’s adjustment, and overall by {overall})"

@@ -7,6 +7,7 @@ import numpy as np
 from roc_app.core import wording
 from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.formats import p_phrase, points, signed_cutoff
+from roc_app.core.references import WELCH
 from roc_app.core.tables import Cells, Number, ResultTable, count, p_cell
 from roc_app.features.comparison import MARGIN, MOST_PAIRS_IN_TEXT, Comparisons
 from roc_app.features.comparison.cells import auc_rows, difference_cell, pair_data, verdict
@@ -18,7 +19,6 @@ from roc_app.stats.interaction import Interaction, Subgroup, interaction
 from roc_app.stats.mcnemar import AtCutoffs, compare_at_cutoffs
 from roc_app.stats.paired import Comparison, Paired
 
-WELCH = "Welch BL. Biometrika 1951;38:330-6."
 # Subgroups times pairs of scores. With more, only the workbook and the JSON list each one.
 MOST_LISTED = 2 * MOST_PAIRS
 

@@ -3,17 +3,13 @@
 from roc_app.core import formats, wording
 from roc_app.core.feature import Cite, Data, Result, as_data
 from roc_app.core.formats import percent
+from roc_app.core.references import AALEN_JOHANSEN, BROOKMEYER, DOREY_KORN, KAPLAN_MEIER, ROTHMAN
 from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cell
 from roc_app.data.words import in_a_row
 from roc_app.features.survival.split import Followed, Group, Split
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.incidence import Median
 
-KAPLAN_MEIER = "Kaplan EL, Meier P. J Am Stat Assoc 1958;53:457-81."
-AALEN_JOHANSEN = "Aalen OO, Johansen S. Scand J Stat 1978;5:141-50."
-ROTHMAN = "Rothman KJ. J Chronic Dis 1978;31:557-60."
-DOREY_KORN = "Dorey FJ, Korn EL. Stat Med 1987;6:679-87."
-BROOKMEYER = "Brookmeyer R, Crowley J. Biometrics 1982;38:29-41."
 NOT_REACHED = "not reached"
 
 
