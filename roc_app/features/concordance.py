@@ -129,8 +129,8 @@ class Concordance(Result):
     def methods(self, cite: Cite) -> list[str]:
         sentences = [
             f"Concordance is given as Harrell’s C {cite(HARRELL_1996)} over the whole follow-up, "
-            f"and as {self.name('uno')} {cite(UNO)}; tied scores count one half, and tied event times "
-            "make no pair."
+            f"and as {self.name('uno')} {cite(UNO)}; tied scores count one half, and tied "
+            "event times make no pair."
         ]
         if self.design.follow_up.has_competing:
             sentences.append(
