@@ -5,14 +5,15 @@ from dataclasses import replace
 
 from roc_app.core import formats
 from roc_app.core.analysis import Analysis
-from roc_app.core.cohort import CASE, NEGATIVE, NEITHER, POSITIVE, Cohort
+from roc_app.core.class_names import ClassNames, name_classes
+from roc_app.core.cohort import CASE, NEGATIVE, NEITHER, POSITIVE, READING, Cohort
 from roc_app.core.formats import left_to_right, percent, short_percent
 from roc_app.core.identifiers import spaced
 from roc_app.core.marker import Marker
 from roc_app.core.spec import Fixed, Holdout, RandomHoldout
 from roc_app.core.steps.naming.row_noun import plural_of
 from roc_app.data.origin import Origin
-from roc_app.data.words import ROW, Noun, count_of, quoted
+from roc_app.data.words import ROW, Noun, count_of, in_a_row, quoted
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.rules import Goal
@@ -20,12 +21,52 @@ from roc_app.stats.settings import Settings
 from roc_app.stats.terms import Terms
 
 CLUSTER = Noun("cluster", "clusters")
+# A sentence speaks of up to this many scores or subgroups one by one, and sums up any more.
+MOST_NAMED = 4
 CELL_NAMES = {
     "tp": "True positives",
     "fp": "False positives",
     "fn": "False negatives",
     "tn": "True negatives",
 }
+
+
+def class_names(cohort: Cohort) -> ClassNames:
+    """Such as `.positive`, "PAD", and `.positives`, "patients with PAD"."""
+    return name_classes(cohort, counted_noun(cohort).many)
+
+
+def counted_noun(cohort: Cohort) -> Noun:
+    """What a class is made of. A case that several readers read counts once."""
+    return CASE if cohort.row_noun == READING else cohort.person_noun
+
+
+def class_definition(cohort: Cohort) -> str:
+    """A sentence that says who is positive. Bare codes need it once, wherever they stand alone."""
+    names, many = class_names(cohort), counted_noun(cohort).many
+    if names.condition:
+        return f"{capital(names.positives)} were counted as positive."
+    return (
+        f"{capital(many)} were counted as positive if {left_to_right(cohort.outcome)} was recorded "
+        f"as “{cohort.positive_name}”, and as negative if it was “{cohort.negative_name}”."
+    )
+
+
+def title(analysis: Analysis) -> str:
+    """Such as "Accuracy of CA125, HE4 and age for ovarian cancer"."""
+    return f"Accuracy of {scores_in_a_row(analysis)} for {class_names(analysis.cohort).aim}"
+
+
+def scores_in_a_row(analysis: Analysis) -> str:
+    """Their names, or their number where they are many."""
+    names = [left_to_right(name) for name in analysis.score_names]
+    return in_a_row(names) if len(names) <= MOST_NAMED else f"{len(names)} scores"
+
+
+def capital(text: str) -> str:
+    """To start a sentence or a label. A name such as "eGFR" or "p53" keeps its spelling."""
+    first_word = text.partition(" ")[0].replace("-", "").rstrip(",:")
+    return text[0].upper() + text[1:] if first_word.isalpha() and first_word.islower() else text
 
 
 def positive_class(cohort: Cohort) -> str:
