@@ -44,12 +44,17 @@ class Evaluation(evaluation.Evaluation):
         return frames.roc_table(self, intervals)
 
     def plot(
-        self, ax: "Axes | None" = None, *, kind: str = "roc", label: str | None = None
+        self,
+        ax: "Axes | None" = None,
+        *,
+        kind: str = "roc",
+        label: str | None = None,
+        terms: str = "clinical",
     ) -> "Axes":
         """Draw the "roc" or the "pr" curve on these matplotlib axes, or on new ones."""
         from roc_app.api import plots
 
-        return plots.draw([(label, self)], ax, kind)
+        return plots.draw([(label, self)], ax, kind, terms)
 
     def _repr_html_(self) -> str:
         from roc_app.api import notebook

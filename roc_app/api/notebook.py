@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from html import escape
 
+from roc_app.core import formats, wording
+from roc_app.core.formats import interval_of, p_value, value_of
 from roc_app.stats.counts import CELLS, short_total
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate, defined
@@ -10,7 +12,6 @@ from roc_app.stats.evaluation import Evaluation
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.paired import Comparison
 from roc_app.stats.ranking import Ranking
-from roc_app.stats.settings import Settings
 from roc_app.stats.terms import CLINICAL
 
 MAX_ROWS = 30
@@ -18,27 +19,29 @@ MAX_ROWS = 30
 
 def evaluation(result: Evaluation) -> str:
     rows = [
-        ["AUC", _value(result.auc), _interval(result.auc)],
-        ["Average precision", _value(result.average_precision), result.average_precision.reason],
+        ["AUC", value_of(result.auc), interval_of(result.auc)],
+        ["Average precision", value_of(result.average_precision), result.average_precision.reason],
     ]
     observed = result.curve.unweighted
     caption = f"{observed.positives:,} positive, {observed.negatives:,} negative"
     if result.excluded:
         caption += f", {result.excluded:,} left out"
-    return _table(["", "Value", _interval_heading(result.settings)], rows, caption)
+    return _table(["", "Value", wording.interval_name(result.settings)], rows, caption)
 
 
 def cutoff(chosen: Cutoff) -> str:
     rows = []
     for key, measure in MEASURES.items():
         estimate = chosen.estimate(key)
-        rows.append([CLINICAL.say(measure.name), _value(estimate), _interval(estimate)])
+        form = formats.of_measure(measure)
+        name = CLINICAL.say(measure.name)
+        rows.append([name, value_of(estimate, form), interval_of(estimate, form)])
     if chosen.value is None:
         rule = "Nobody is positive"
     else:
         rule = f"Positive when the score {chosen.operator} {chosen.value}"
     cells = ", ".join(f"{cell.upper()} {short_total(getattr(chosen, cell))}" for cell in CELLS)
-    return _table(["", "Value", _interval_heading(chosen.settings)], rows, f"{rule}: {cells}")
+    return _table(["", "Value", wording.interval_name(chosen.settings)], rows, f"{rule}: {cells}")
 
 
 def pairs(comparisons: Sequence[Comparison]) -> str:
@@ -50,10 +53,10 @@ def pairs(comparisons: Sequence[Comparison]) -> str:
             f"{pair.rows:,}",
             _number(pair.auc_a),
             _number(pair.auc_b),
-            _value(pair.difference),
-            _interval(pair.difference),
-            _p(pair.p),
-            _p(pair.p_holm),
+            value_of(pair.difference),
+            interval_of(pair.difference),
+            p_value(pair.p),
+            p_value(pair.p_holm),
         ]
         for pair in comparisons[:MAX_ROWS]
     ]
@@ -66,8 +69,8 @@ def ranking(ranked: Ranking, names: Sequence[str]) -> str:
         auc = Estimate.of(
             ranked.auc[index], ranked.low[index], ranked.high[index], reason=ranked.reason
         )
-        tests = [_p(defined(ranked.p[index])), _p(defined(ranked.q[index]))]
-        rows.append([str(names[index]), _value(auc), _interval(auc), *tests])
+        tests = [p_value(defined(ranked.p[index])), p_value(defined(ranked.q[index]))]
+        rows.append([str(names[index]), value_of(auc), interval_of(auc), *tests])
     return _table(["Score", "AUC", "CI", "p", "q"], rows, _how_many(len(names), "scores"))
 
 
@@ -89,23 +92,5 @@ def _how_many(count: int, things: str) -> str:
     return f"The first {MAX_ROWS} of {count:,} {things}" if count > MAX_ROWS else ""
 
 
-def _interval_heading(settings: Settings) -> str:
-    return f"{settings.level * 100:g}% CI"
-
-
-def _value(estimate: Estimate) -> str:
-    return _number(estimate.value)
-
-
-def _interval(estimate: Estimate) -> str:
-    if estimate.low is None:
-        return estimate.reason
-    return f"{_number(estimate.low)} to {_number(estimate.high)}"
-
-
 def _number(value: float | None) -> str:
-    return "undefined" if value is None else f"{value:.3f}"
-
-
-def _p(value: float | None) -> str:
-    return "<0.001" if value is not None and value < 0.001 else _number(value)
+    return value_of(Estimate(value))

@@ -5,20 +5,22 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
+from roc_app.command.terms import OPTION as TERMS_OPTION
 from roc_app.errors import InputError
 from roc_app.stats.evaluation import Evaluation
 from roc_app.stats.measures import MEASURES
+from roc_app.stats.terms import TERMS, Terms
 
-AXIS_LABELS = {
-    "roc": ("1 − specificity", "Sensitivity"),
-    "pr": ("Recall (sensitivity)", "Precision (PPV)"),
-}
+KINDS = ("roc", "pr")
 LIMITS = (-0.02, 1.02)
 
 
-def draw(results: Sequence[tuple[str | None, Evaluation]], ax: Axes | None, kind: str) -> Axes:
-    if kind not in AXIS_LABELS:
-        raise InputError(f"Choose the kind {' or '.join(map(repr, AXIS_LABELS))}, not {kind!r}.")
+def draw(
+    results: Sequence[tuple[str | None, Evaluation]], ax: Axes | None, kind: str, terms: str
+) -> Axes:
+    if kind not in KINDS:
+        raise InputError(f"Choose the kind {' or '.join(map(repr, KINDS))}, not {kind!r}.")
+    x_label, y_label = _axis_labels(kind, TERMS[TERMS_OPTION.read([terms], None)])
     if ax is None:
         # Only a new figure needs pyplot, which picks a backend.
         from matplotlib import pyplot
@@ -29,10 +31,18 @@ def draw(results: Sequence[tuple[str | None, Evaluation]], ax: Axes | None, kind
             _draw_roc(ax, name, result)
         else:
             _draw_pr(ax, name, result)
-    x_label, y_label = AXIS_LABELS[kind]
     ax.set(xlabel=x_label, ylabel=y_label, xlim=LIMITS, ylim=LIMITS, aspect="equal")
     ax.legend(loc="lower right" if kind == "roc" else "upper right")
     return ax
+
+
+def _axis_labels(kind: str, terms: Terms) -> tuple[str, str]:
+    if kind == "roc":
+        return terms.false_positive_rate.capital, terms.true_positive_rate.capital
+    return (
+        terms.either(clinical="Recall (sensitivity)", machine_learning="Recall"),
+        terms.either(clinical="Precision (PPV)", machine_learning="Precision"),
+    )
 
 
 def _draw_roc(ax: Axes, name: str | None, result: Evaluation) -> None:

@@ -137,11 +137,13 @@ class Scores:
 
         return frames.roc_tables({name: self[name] for name in self.names}, intervals)
 
-    def plot(self, ax: "Axes | None" = None, *, kind: str = "roc") -> "Axes":
+    def plot(
+        self, ax: "Axes | None" = None, *, kind: str = "roc", terms: str = "clinical"
+    ) -> "Axes":
         """Draw every score's "roc" or "pr" curve on these matplotlib axes, or on new ones."""
         from roc_app.api import plots
 
-        return plots.draw([(str(name), self[name]) for name in self.names], ax, kind)
+        return plots.draw([(str(name), self[name]) for name in self.names], ax, kind, terms)
 
     def _repr_html_(self) -> str:
         return self.ranking()._repr_html_()

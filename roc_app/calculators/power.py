@@ -8,7 +8,7 @@ from roc_app.calculators import sizes
 from roc_app.calculators.calculator import Calculator, Values, Worked
 from roc_app.calculators.fields import Between, Field
 from roc_app.calculators.sizes import AUC, DROPOUT, LEAST_IN_CLASS, RATIO, Method, Outcome, Size
-from roc_app.core.formats import percent, short_percent
+from roc_app.core.formats import as_given, percent, short_percent
 from roc_app.core.kinds import Switch
 from roc_app.core.references import DELONG, HANLEY_1982, OBUCHOWSKI_2004, OBUCHOWSKI_MCCLISH
 from roc_app.errors import InputError
@@ -118,7 +118,7 @@ def _two_aucs(values: Values, terms: Terms) -> Worked:
     if not values["unpaired"]:
         aim += (
             ", where both scores are measured in everyone and have a correlation of "
-            f"{correlation:g} within each class"
+            f"{as_given(correlation)} within each class"
         ).replace(" -", " −")
     groups = 2 if values["unpaired"] else 1
     title = "Sample size for comparing two AUCs"

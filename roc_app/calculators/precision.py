@@ -11,7 +11,7 @@ from roc_app.calculators.calculator import Calculator, Values, Worked
 from roc_app.calculators.fields import LEVEL, Between, Field, Missing
 from roc_app.calculators.power import HANLEY_MCNEIL
 from roc_app.calculators.sizes import AUC, DROPOUT, RATIO, Method, Outcome, Size
-from roc_app.core.formats import Format, fixed, percent, short_percent
+from roc_app.core.formats import Format, fixed, percent, short_percent, span
 from roc_app.core.references import BUDERER, NEWCOMBE_2006
 from roc_app.core.wording import interval_name
 from roc_app.features.method_names import PROPORTION_REFERENCES
@@ -147,7 +147,7 @@ def _of_accuracy(values: Values, terms: Terms) -> Worked:
     ]
     # Near 0 or 100% the interval is lopsided, which a half-width alone would hide.
     intervals = {field.name: wilson_interval(field, size.total) for field in rates}
-    ranges = [f"{percent(low)} to {percent(high)}" for low, high in intervals.values()]
+    ranges = [f"{span(low, high, percent)}%" for low, high in intervals.values()]
     sentences = [
         f"At a prevalence of {short_percent(prevalence)}, a sample of {size} is expected to "
         f"estimate {', and '.join(aims)} (half the width of a {interval_name(settings)}).",

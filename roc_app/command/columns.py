@@ -35,7 +35,7 @@ VALIDATE_ROWS = Option[str](
 VALIDATE_FILE = Option[str]("validate_file", Kind("PATH"), "apply the cutoff to a second file")
 VALIDATE_SHEET = Option[str]("validate_sheet", Kind("NAME"), "that file's worksheet")
 VALIDATE_SHARE = Option[float](
-    "validate_share", Share(), "hold out this share at random, and apply the cutoff to it"
+    "validate_share", Share(), "hold out this proportion at random, and apply the cutoff to it"
 )
 VALIDATE_SEED = Option[int]("validate_seed", Whole(), "of that draw (default: that of --seed)")
 VALIDATION_OPTIONS = (VALIDATE_ROWS, VALIDATE_SHARE, VALIDATE_SEED, VALIDATE_FILE, VALIDATE_SHEET)
@@ -75,7 +75,7 @@ def apply_validation(spec: Spec, given: Given, table: Table) -> Spec:
 def _random_holdout(spec: Spec, given: Given) -> RandomHoldout:
     """What is not given stays as a project has it."""
     if VALIDATE_ROWS in given or VALIDATE_FILE in given:
-        raise InputError("Validate on a random share or on given data, not on both.")
+        raise InputError("Validate on a random part or on given data, not on both.")
     holdout = spec.validation if isinstance(spec.validation, RandomHoldout) else None
     if VALIDATE_SHARE in given:
         share = VALIDATE_SHARE.read(given[VALIDATE_SHARE], None)

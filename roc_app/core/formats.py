@@ -1,4 +1,4 @@
-"""How numbers are written."""
+"""How numbers are written for people to read. docs/words.md states the convention."""
 
 import math
 import re
@@ -26,6 +26,8 @@ STATUS_WORDS = {
 }
 # An observed score with more digits than this is shortened, as far as its 2x2 table allows.
 EXACT_DIGITS = 7
+# Any smaller p is written <0.001.
+LEAST_P = 0.001
 
 
 def fixed(value: float, digits: int = 3, everything: float = 1) -> str:
@@ -37,10 +39,20 @@ def fixed(value: float, digits: int = 3, everything: float = 1) -> str:
         is_exact = abs(rounded - value) < 1e-11
         if is_exact or abs(rounded) not in (0, everything):
             text = f"{value:,.{places}f}"
-            return text.replace("-", "−") if rounded else text.lstrip("-")
+            return true_minus(text) if rounded else text.lstrip("-")
     if rounded:
         return f">{everything - 10**-places:.{places}f}"
-    return f"{value:.0e}".replace("-", "−")
+    least = f"{10**-places:.{places}f}"
+    return f"<{least}" if value > 0 else f">−{least}"
+
+
+def true_minus(number: str) -> str:
+    return number.replace("-", "−")
+
+
+def as_given(value: float) -> str:
+    """A number that the user gave, or one from their data."""
+    return true_minus(f"{value:g}")
 
 
 def whole(value: float) -> str:
@@ -56,7 +68,20 @@ def of_totals(curve: Curve) -> Format:
 
 
 def precise(value: float) -> str:
-    return fixed(value, 4)
+    """For what is often small, such as a standard error. It keeps two significant digits."""
+    return fixed(value, _decimals_for(value, significant=2, fewest=3, most=5))
+
+
+def _decimals_for(value: float, *, significant: int, fewest: int, most: int) -> int:
+    # What is left of zero by rounding errors needs no more than zero itself.
+    if abs(value) < 1e-11:
+        return fewest
+    return min(max(significant - 1 - math.floor(math.log10(abs(value))), fewest), most)
+
+
+def statistic(value: float) -> str:
+    """That of a test, such as χ²."""
+    return fixed(value, 2, everything=0)
 
 
 def percent(share: float, digits: int = 1) -> str:
@@ -75,20 +100,18 @@ def short_percent(share: float) -> str:
 
 def ratio(value: float) -> str:
     """Three significant digits, or the whole part where that is longer."""
-    if value == 0 or abs(value) < 1e-4:
-        return f"{value:.3g}".replace("-", "−")
-    return fixed(value, max(0, 2 - math.floor(math.log10(abs(value)))), math.inf)
+    return fixed(value, _decimals_for(value, significant=3, fewest=0, most=8), math.inf)
 
 
 def many_digits(value: float) -> str:
     """For a number that a reader will calculate with."""
-    return f"{value:.8g}".replace("-", "−")
+    return true_minus(f"{value:.8g}")
 
 
 def p_value(p: float | None) -> str:
     if p is None:
         return "no test"
-    if p < 0.001:
+    if p < LEAST_P:
         return "<0.001"
     # A fourth digit shows on which side of 0.05 it lies.
     return f"{p:.4f}" if abs(p - 0.05) < 0.0005 else f"{p:.3f}"
@@ -97,7 +120,7 @@ def p_value(p: float | None) -> str:
 def p_phrase(p: float | None) -> str:
     if p is None:
         return "no test available"
-    return "p < 0.001" if p < 0.001 else f"p = {p_value(p)}"
+    return "p < 0.001" if p < LEAST_P else f"p = {p_value(p)}"
 
 
 def of_measure(measure: Measure) -> Format:
@@ -119,11 +142,16 @@ def interval_of(estimate: Estimate, form: Format = fixed) -> str:
     """The interval, or why there is none."""
     if estimate.low is None or estimate.high is None:
         return why_missing(estimate)
-    return f"{form(estimate.low).removesuffix('%')} to {form(estimate.high).removesuffix('%')}"
+    return span(estimate.low, estimate.high, form)
+
+
+def span(low: float, high: float, form: Format = fixed) -> str:
+    """The ends of an interval. The value before it has the percent sign."""
+    return f"{form(low).removesuffix('%')} to {form(high).removesuffix('%')}"
 
 
 def with_interval(estimate: Estimate, form: Format = fixed, between: str = " ") -> str:
-    """What is known exactly, such as the cost of flagging all, shows no interval."""
+    """What is known exactly, such as the cost of calling all positive, shows no interval."""
     is_exact = estimate.method == EXACTLY_KNOWN
     interval = "" if is_exact else interval_of(estimate, form)
     return value_of(estimate, form) + (f"{between}({interval})" if interval else "")
@@ -139,8 +167,14 @@ def cutoff_text(marker: Marker, value: float | None) -> str:
         return NOBODY
     if developed := marker.development_scale:
         # A cutoff from the development data is written as it was there.
-        return developed.labels.get(value) or marker.scale.text(value)
-    return _shortest_text(marker, value)
+        return developed.labels.get(value) or _as_read(marker, value, marker.scale.text(value))
+    return _as_read(marker, value, _shortest_text(marker, value))
+
+
+def _as_read(marker: Marker, value: float | None, text: str) -> str:
+    """A number gets a true minus. A word, such as the grade "+/-", is the user's own."""
+    is_number = value not in marker.scale.labels and not marker.scale.form
+    return true_minus(text) if is_number else text
 
 
 def _shortest_text(marker: Marker, value: float) -> str:
@@ -163,6 +197,7 @@ def cutoff_in_words(marker: Marker, value: float | None) -> str:
 
 def with_meaning(marker: Marker, value: float, text: str) -> str:
     scale = marker.development_scale or marker.scale
+    text = _as_read(marker, value, text)
     if value in scale.code_names:
         return f"{text} ({scale.code_names[value]})"
     return scale.with_unit(text) if math.isfinite(value) else text
@@ -175,7 +210,12 @@ def signed_cutoff(marker: Marker, value: float | None) -> str:
     return f"{'=' if is_one_word else operator(marker)} {cutoff_in_words(marker, value)}"
 
 
+def shown_row(marker: Marker, row: int) -> str:
+    return _as_read(marker, marker.curve.threshold(row), row_text(marker, row))
+
+
 def row_text(marker: Marker, row: int) -> str:
+    """A row's cutoff as a project, a command or a spreadsheet holds it."""
     value = marker.curve.threshold(row)
     return NOBODY if value is None else _shortest_text(marker, value)
 

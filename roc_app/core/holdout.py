@@ -61,7 +61,7 @@ def _split_at_random(
         if part.positive.all() or not part.positive.any():
             lacking = cohort.negative_name if part.positive.any() else cohort.positive_name
             raise InputError(
-                f"This hold-out leaves no “{lacking}” in the {name} data. Hold out a share "
+                f"This hold-out leaves no “{lacking}” in the {name} data. Hold out a part "
                 "nearer to a half, or use all the data and the results corrected for optimism.",
                 choice="validation",
             )

@@ -30,7 +30,7 @@ class RocColumn:
     help: Phrase
     # NaN where undefined.
     numbers: Callable[[Marker, Ints], Floats]
-    form: formats.Format = formats.precise
+    form: formats.Format = formats.fixed
     measure: Measure | None = None
     follows_prevalence: bool = False
     # Whether it gives a cell of the 2x2 table without its sampling or censoring weights.
@@ -53,7 +53,7 @@ class RocColumn:
 
     def texts(self, marker: Marker, rows: Ints) -> list[str]:
         if self.key == CUTOFF:
-            return [formats.row_text(marker, row) for row in rows.tolist()]
+            return [formats.shown_row(marker, row) for row in rows.tolist()]
         numbers = self.numbers(marker, rows).tolist()
         form = formats.of_totals(marker.curve) if self.key in CELL_NAMES else self.form
         return [formats.UNDEFINED if math.isnan(n) else form(n) for n in numbers]
@@ -61,7 +61,7 @@ class RocColumn:
     def plain_texts(self, marker: Marker, rows: Ints, decimal_mark: str) -> list[str]:
         """For a spreadsheet: more digits, and no typography."""
         if self.key == CUTOFF:
-            texts = self.texts(marker, rows)
+            texts = [formats.row_text(marker, row) for row in rows.tolist()]
             if marker.scale.words:
                 return texts
         else:
@@ -109,6 +109,7 @@ def _measure(measure: Measure) -> RocColumn:
         measure.heading,
         measure.help,
         numbers,
+        formats.of_measure(measure),
         measure=measure,
         follows_prevalence=measure.follows_prevalence,
     )

@@ -77,7 +77,7 @@ class RandomHoldout:
     def __post_init__(self) -> None:
         if not 0 < self.share < 1:
             raise InputError(
-                f"The share to hold out must lie between 0 and 1, not {self.share:g}. "
+                f"The proportion to hold out must lie between 0 and 1, not {self.share:g}. "
                 "For 30%, give 0.3."
             )
         if self.seed < 0:

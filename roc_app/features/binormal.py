@@ -147,7 +147,7 @@ class Binormal(DerivedCurve[BinormalFit]):
 
 
 def _in_words(test: FitTest) -> str:
-    return f"χ² = {test.chi_square:.2f} on {test.df} df, {formats.p_phrase(test.p)}"
+    return f"χ² = {formats.statistic(test.chi_square)} on {test.df} df, {formats.p_phrase(test.p)}"
 
 
 def _cells(_marker: Marker, fit: BinormalFit) -> Cells:

@@ -4,6 +4,7 @@ import math
 import shlex
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import partial
 
 from roc_app.core import formats, wording
 from roc_app.core.analysis import Analysis
@@ -246,7 +247,7 @@ def _one(unit: str) -> str:
 
 def _short(value: float) -> str:
     """Six digits at most, and never an exponent."""
-    return f"{Decimal(f'{value:.6g}'):,f}".replace("-", "−")
+    return formats.true_minus(f"{Decimal(f'{value:.6g}'):,f}")
 
 
 def _telling_format(ratio: Estimate) -> formats.Format:
@@ -254,7 +255,7 @@ def _telling_format(ratio: Estimate) -> formats.Format:
     if ratio.low is None or ratio.high is None:
         return formats.ratio
     is_narrow = ratio.high - ratio.low < 0.02 and ratio.high > 0.5
-    return formats.precise if is_narrow else formats.ratio
+    return partial(formats.fixed, digits=4) if is_narrow else formats.ratio
 
 
 def _odds_ratio(coefficient: Estimate) -> Estimate:

@@ -90,8 +90,8 @@ def _uneven_loss(marker: Marker) -> Iterator[Notice]:
     if max(shares) - min(shares) < 0.05 or max(shares) < 2 * min(shares):
         return
     loss = (
-        f"missing for {percent(shares[0], 0)} of “{cohort.positive_name}” but "
-        f"{percent(shares[1], 0)} of “{cohort.negative_name}”"
+        f"missing for {percent(shares[0])} of “{cohort.positive_name}” but "
+        f"{percent(shares[1])} of “{cohort.negative_name}”"
     )
     harm = "Such uneven loss can bias every result."
     if cohort.sizes_with_incomplete:

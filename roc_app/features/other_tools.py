@@ -56,7 +56,9 @@ def _cutoff_rows(marker: Marker, cutoff: Cutoff) -> list[list[Cell]]:
         rule = f"{marker.name} {sign} {formats.with_meaning(marker, beyond, text)}"
         rows.append([f"The same cutoff, with {sign}", rule, "" if lower else "MedCalc"])
     if (middle := _midpoint(marker, cutoff)) is not None:
-        cell = number(middle, lambda value: marker.scale.with_unit(number_text(value)))
+        cell = number(
+            middle, lambda value: marker.scale.with_unit(formats.true_minus(number_text(value)))
+        )
         rows.append(["The same cutoff, as a midpoint", cell, "SPSS, pROC, Prism"])
     return rows
 

@@ -59,8 +59,8 @@ class RankedColumns:
             count(int(ranking.positives[index])),
             count(int(ranking.negatives[index])),
             *(number(defined(areas[index])) for areas in (ranking.auc, ranking.low, ranking.high)),
-            p_cell(defined(ranking.p[index]), _small_p),
-            p_cell(defined(ranking.q[index]), _small_p) if self.is_complete else "",
+            p_cell(defined(ranking.p[index])),
+            p_cell(defined(ranking.q[index])) if self.is_complete else "",
         ]
 
 
@@ -104,6 +104,8 @@ class ColumnRanking(Result):
             sentences.append(f"p (FDR) is adjusted for {tested} (Benjamini-Hochberg).")
         else:
             sentences.append(f"There is no p (FDR), as {INCOMPLETE}.")
+        if (tiny := np.count_nonzero(ranked.ranking.p < formats.LEAST_P)) > 1:
+            sentences.append(f"{tiny:,} have p < 0.001: their AUCs tell them apart.")
         if self.spec.validation:
             sentences.insert(0, "Ranked in the development data.")
         if ranked.skipped:
@@ -168,13 +170,6 @@ def _row_data(ranked: RankedColumns, index: int) -> Data:
         "p_fdr": defined(ranking.q[index]),
     }
     return data if ranked.is_complete else data | {"p_fdr_reason": INCOMPLETE}
-
-
-def _small_p(p: float) -> str:
-    """Among thousands of markers, how far under 0.001 matters."""
-    if p >= 0.001:
-        return formats.p_value(p)
-    return f"{p:.1e}" if p > 1e-300 else "<1e-300"
 
 
 FEATURE = Feature(

@@ -42,7 +42,7 @@ class PickedScores(Result):
         return [
             f"It was number {candidates.place_of(picked.marker.column.name):,} of "
             f"{len(candidates.names):,} ranked columns, and took that place in "
-            f"{percent(pick.share_picked_again, 0)} of the folds.",
+            f"{percent(pick.share_picked_again)} of the folds.",
             "Its further results are apparent, unless they are called optimism-corrected.",
         ]
 

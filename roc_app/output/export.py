@@ -141,6 +141,6 @@ def long_table(scene: Scene, key: str) -> LongTable:
     if key == "rows":
         return users_rows(scene.findings)
     if key == "roc":
-        return roc_table(scene.analysis, scene.active, scene.terms)
+        return roc_table(scene.analysis, scene.active, scene.terms, for_scripts=True)
     (table,) = _result_tables(scene.whole, [key])
     return table

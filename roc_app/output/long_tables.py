@@ -1,7 +1,7 @@
 """The tables that are exported whole, as columns of values."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -16,11 +16,14 @@ from roc_app.core.roc_table import CUTOFF, STAR, roc_columns, starred
 from roc_app.data.cells.level_names import with_level_names
 from roc_app.data.table import Column
 from roc_app.stats.mcnemar import flags
-from roc_app.stats.terms import Terms
+from roc_app.stats.terms import CLINICAL, Terms
 
 BLOCK_ROWS = 1 << 14
 # In the table of the user's rows, the row's number comes first.
 FIRST_USER_COLUMN = 1
+
+# Scripts find a column of a CSV file or a DataFrame by its heading, so these stay as released.
+_SCRIPT_HEADINGS = {"flagged": "Flagged"}
 
 
 @dataclass(frozen=True)
@@ -59,9 +62,13 @@ def _scores(marker: Marker, values: Floats) -> Column:
     return Column(texts=texts, numbers=np.where(chosen < 0, values, np.nan))
 
 
-def roc_table(analysis: Analysis, index: int, terms: Terms) -> LongTable:
+def roc_table(
+    analysis: Analysis, index: int, terms: Terms, *, for_scripts: bool = False
+) -> LongTable:
     marker = analysis.markers[index]
     columns = roc_columns(marker, analysis.spec.costs_for(index))
+    if for_scripts and terms == CLINICAL:
+        columns = [replace(c, heading=_SCRIPT_HEADINGS.get(c.key, c.heading)) for c in columns]
     # A sheet's name has at most 31 characters.
     title = f"ROC, {analysis.data_name}" if analysis.data_name else "ROC table"
     if len(analysis.markers) > 1:

@@ -89,10 +89,7 @@ class Span:
 
     def __post_init__(self) -> None:
         if self.axis not in AXES or not 0 <= self.low < self.high <= 1:
-            raise InputError(
-                "A partial AUC needs a range of specificity or sensitivity within 0 to 1, "
-                "such as 0.9 to 1."
-            )
+            raise InputError("A partial AUC needs a range within 0 to 1, such as 0.9 to 1.")
 
     def standardize(self, area: float) -> float:
         """McClish's (1989) scale, on which chance is 0.5 and a perfect score is 1."""

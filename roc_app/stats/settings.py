@@ -70,4 +70,4 @@ def check_margin(margin: float | None) -> None:
 
 def check_target(target: float) -> None:
     if not 0 <= target <= 1:
-        raise InputError("A fixed sensitivity or specificity lies between 0 and 1, such as 0.9.")
+        raise InputError("A fixed rate lies between 0 and 1, such as 0.9.")

@@ -8,7 +8,7 @@ import numpy as np
 
 from roc_app.arrays import Floats, Ints
 from roc_app.core.charts.description import Axis
-from roc_app.core.formats import elide
+from roc_app.core.formats import as_given, elide
 from roc_app.core.marker import Marker
 
 # The axis turns logarithmic where most scores would fill less of a plain one than this.
@@ -84,7 +84,7 @@ class ScoreAxis:
             return replace(axis, label=label + remark)
         low, high = self.score([self.low, self.high]).tolist()
         ticks = tuple(
-            (float(self.position(value)), f"{value:g}".replace("-", "−"))
+            (float(self.position(value)), as_given(value))
             for value in _powers_of_ten(self.knee, low, high)
         )
         scale_name = "log" if low > 0 else "log-like"

@@ -66,8 +66,8 @@ class Scale:
 
     def parse(self, text: str) -> float:
         """A typed cutoff."""
-        if not self.words and _AS_PRINTED.fullmatch(text):
-            return float(text)
+        if not self.words and _AS_PRINTED.fullmatch(number := text.replace("−", "-")):
+            return float(number)
         for value, label in (*self.labels.items(), *self.code_names.items()):
             if level_key(label).replace(" ", "") == level_key(text).replace(" ", ""):
                 return value

@@ -1,6 +1,6 @@
 """Added value in tables, JSON and sentences."""
 
-from roc_app.core import wording
+from roc_app.core import formats, wording
 from roc_app.core.feature import Cite, Data, Result, as_data
 from roc_app.core.formats import fixed, p_phrase, precise, short_percent
 from roc_app.core.references import DEMLER, HOLM, PENCINA_2008, PENCINA_2011
@@ -67,7 +67,7 @@ class AddedValue(Result):
                 f"Change in {self._auc_name}": Number(gain.changes.auc),
             }
             if gain.result:
-                row["χ²"] = number(gain.result.chi_square, _two_places)
+                row["χ²"] = number(gain.result.chi_square, formats.statistic)
                 row["df"] = count(gain.result.df)
             if gain.is_nested:
                 row["p"] = p_cell(gain.result.p if gain.result else None)
@@ -251,16 +251,12 @@ class AddedValue(Result):
 def _test_in_words(gain: Gain, is_adjusted: bool) -> str:
     if not (gain.test and gain.result and gain.result.chi_square is not None):
         return f"The added terms were not tested, as {gain.why_no_test}."
-    statistic = f"χ² = {_two_places(gain.result.chi_square)} on {gain.result.df} df"
+    statistic = f"χ² = {formats.statistic(gain.result.chi_square)} on {gain.result.df} df"
     adjusted = " (Holm-adjusted)" if is_adjusted else ""
     return (
         f"The {gain.test.name} of the added terms gave {statistic}, "
         f"{p_phrase(gain.p_holm)}{adjusted}."
     )
-
-
-def _two_places(value: float) -> str:
-    return f"{value:.2f}"
 
 
 def _count_tests(found: list[Gain]) -> int:

@@ -162,9 +162,12 @@ class AdjustedCurves(DerivedCurve[Adjustment]):
             text = formats.NOBODY
             if offset is not None:
                 cutoff = trend.intercept + trend.slope * value + offset
-                shown = marker.scale.with_unit(marker.scale.text(float(f"{cutoff:.5g}")))
+                rounded = float(f"{cutoff:.5g}")
+                shown = formats.with_meaning(marker, rounded, marker.scale.text(rounded))
                 text = f"{formats.operator(marker)} {shown}"
-            rows.append({"": f"{value:g}", "Cutoff": text, **_rates(residuals, row, self.terms)})
+            rows.append(
+                {"": formats.as_given(value), "Cutoff": text, **_rates(residuals, row, self.terms)}
+            )
         return rows
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:

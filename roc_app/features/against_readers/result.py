@@ -17,7 +17,7 @@ from roc_app.core.charts.description import (
 from roc_app.core.charts.scene import Scene
 from roc_app.core.cohort import CASE
 from roc_app.core.feature import Cite, Data, Result, as_data
-from roc_app.core.formats import fixed, percent, points
+from roc_app.core.formats import fixed, percent, points, true_minus
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice, Offer
 from roc_app.core.spec import Spec
@@ -144,7 +144,8 @@ class AgainstReaders(Result):
         if cutoff is None or not self.contest(0).of_readers.is_graded:
             return ""
         side = "less" if self.spec.get(READERS_LOWER) else "more"
-        return f"A reader’s rating of {number_text(cutoff)} or {side} counted as a positive call."
+        rating = true_minus(number_text(cutoff))
+        return f"A reader’s rating of {rating} or {side} counted as a positive call."
 
     def score_data(self, index: int) -> Data:
         contest = self.contest(index)

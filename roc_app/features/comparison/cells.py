@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from roc_app.core import formats
 from roc_app.core.feature import Data, as_data
-from roc_app.core.formats import p_phrase
+from roc_app.core.formats import p_phrase, statistic
 from roc_app.core.tables import Cells, Number, Numbers, ResultTable, count, number, p_cell
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.paired import Comparison, OverallTest
@@ -48,7 +48,7 @@ def overall_in_words(test: OverallTest | None) -> str:
     if test.chi_square is None:
         return "Are all the AUCs equal? No test is available."
     return (
-        f"Are all the AUCs equal? χ² = {test.chi_square:.4f} on {test.df} df, "
+        f"Are all the AUCs equal? χ² = {statistic(test.chi_square)} on {test.df} df, "
         f"{p_phrase(test.p)}, n = {test.rows:,}."
     )
 

@@ -10,7 +10,7 @@ from roc_app.core.charts.scene import Scene
 from roc_app.core.cohort import CASE
 from roc_app.core.designs.readers import SHOWN_MODALITY
 from roc_app.core.feature import Cite, Data, as_data
-from roc_app.core.formats import fixed, p_phrase, points
+from roc_app.core.formats import p_phrase, points, statistic
 from roc_app.core.notices import Notice
 from roc_app.core.references import HOLM
 from roc_app.core.tables import Cells, Number, ResultTable, count, measure_cells, p_cell
@@ -301,9 +301,9 @@ class ReaderStudy(ReaderArms):
 
 def _test_in_words(test: EqualMeans) -> str:
     if math.isinf(test.error_df):
-        return f"χ² = {fixed(test.statistic * test.df)} on {test.df} df, {p_phrase(test.p)}"
+        return f"χ² = {statistic(test.statistic * test.df)} on {test.df} df, {p_phrase(test.p)}"
     df = f"{test.df} and {test.error_df:.1f} df"
-    return f"F = {fixed(test.statistic)} on {df}, {p_phrase(test.p)}"
+    return f"F = {statistic(test.statistic)} on {df}, {p_phrase(test.p)}"
 
 
 def _test_data(test: EqualMeans | None) -> Data | None:

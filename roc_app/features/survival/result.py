@@ -166,6 +166,6 @@ def _test_in_words(split: Split, followed: Followed) -> str:
         return f"No log-rank test is given, because {_why_no_test(split)}."
     subject = ", which compares the event’s rates and not its risks," if split.has_competing else ""
     return (
-        f"The {split.test_name} test{subject} gave χ² = {test.chi_square:,.2f} on {test.df} df, "
-        f"{formats.p_phrase(test.p)}."
+        f"The {split.test_name} test{subject} gave χ² = {formats.statistic(test.chi_square)} "
+        f"on {test.df} df, {formats.p_phrase(test.p)}."
     )

@@ -110,7 +110,7 @@ class Split:
         marker = self.analysis.development.markers[self.index]
         beyond, laxest = (None, *self.edges, None)[group.number : group.number + 2]
         if marker.is_yes_no and marker.scale.words and self.edges == (marker.curve.threshold(1),):
-            return f"= {formats.row_text(marker, group.number + 1)}"
+            return f"= {formats.shown_row(marker, group.number + 1)}"
         return wording.range_in_words(marker, laxest, beyond) or "of any value"
 
     def name_of(self, group: Group) -> str:

@@ -68,7 +68,7 @@ class Validation(Dialog):
             name = f"{file.path}, {file.reading.sheet}" if file.reading.sheet else file.path
             use_held = partial(self._lock_on, Path(file.path), file.reading.sheet)
             held.addWidget(button(literal(f"Use the project’s “{elide(name, 40)}”"), use_held))
-        self.share = Number("Share to hold out", 1, 99, decimals=1, suffix="%", step=5)
+        self.share = Number("Proportion to hold out", 1, 99, decimals=1, suffix="%", step=5)
         self.share.put(USUAL_SHARE)
         self.seed = Number("Seed of the draw", 0, LARGEST_SEED, decimals=0)
         self.seed.put(state.spec.settings.seed)
@@ -78,7 +78,7 @@ class Validation(Dialog):
         rows = (self.table.row_noun or ROW).many
         about_holding_out = (
             "It is held out: a rule chooses the cutoff, and a model is fitted, without it. "
-            "The same seed always draws the same share."
+            "The same seed always draws the same rows."
         )
         if picked := state.picked_scores():
             about_holding_out += (
@@ -89,9 +89,9 @@ class Validation(Dialog):
             Text(f"The cutoff stays fixed while it is tried on other {people}."),
             _way("In a second file with the same column names", held, sources),
             _way(
-                "Or in a random share of this file",
+                "Or in a random part of this file",
                 Text(about_holding_out, muted=True),
-                row("Share", self.share, "Seed", self.seed, None, draw, spacing=APART),
+                row("Proportion", self.share, "Seed", self.seed, None, draw, spacing=APART),
             ),
             _way(
                 f"Or in marked {rows} of this file, held out likewise",
