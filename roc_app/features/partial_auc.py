@@ -59,7 +59,7 @@ class _OverSpan(Result):
     @property
     def span_in_words(self) -> str:
         low, high = formats.short_percent(self.span.low), formats.short_percent(self.span.high)
-        return f"{self.terms.of_rate(self.span.axis)} {low} to {high}"
+        return f"{self.terms.of_rate(self.span.axis)} {low.removesuffix('%')} to {high}"
 
 
 class PartialAreas(_OverSpan):
