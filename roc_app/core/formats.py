@@ -84,8 +84,8 @@ def statistic(value: float) -> str:
     return fixed(value, 2, everything=0)
 
 
-def percent(share: float, digits: int = 1) -> str:
-    return fixed(100 * share, digits, 100) + "%"
+def percent(share: float) -> str:
+    return fixed(100 * share, 1, 100) + "%"
 
 
 def points(gap: float) -> str:

@@ -104,8 +104,8 @@ class ColumnRanking(Result):
             sentences.append(f"p (FDR) is adjusted for {tested} (Benjamini-Hochberg).")
         else:
             sentences.append(f"There is no p (FDR), as {INCOMPLETE}.")
-        if (tiny := np.count_nonzero(ranked.ranking.p < formats.LEAST_P)) > 1:
-            sentences.append(f"{tiny:,} have p < 0.001: their AUCs tell them apart.")
+        if np.count_nonzero(ranked.ranking.p < formats.LEAST_P) > 1:
+            sentences.append("Where p < 0.001, the AUCs tell the markers apart.")
         if self.spec.validation:
             sentences.insert(0, "Ranked in the development data.")
         if ranked.skipped:

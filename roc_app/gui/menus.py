@@ -226,7 +226,12 @@ class Menus:
 
     def _fill_calculators(self, menu: QMenu) -> None:
         table = self._add(menu, "2x2 table…", self.commands.show_table_calculator)
-        self.state.follow_terms(lambda terms: table.setText(f"&{terms.two_by_two.capital}…"))
+
+        def reword(terms: Terms) -> None:
+            table.setText(f"&{terms.two_by_two.capital}…")
+            table.setIconText(terms.two_by_two.capital)
+
+        self.state.follow_terms(reword)
         self._add(menu, "&Sample size…", self.commands.show_plan_calculator)
 
     def _fill_view(self, menu: QMenu) -> None:

@@ -29,6 +29,7 @@ from roc_app.gui.widgets import (
     row,
     scrolled,
 )
+from roc_app.stats.terms import Terms
 
 FILE_KINDS = "CSV, Excel, SPSS, Stata, SAS, JMP, Prism, R and more"
 WIDEST = 1120
@@ -93,12 +94,15 @@ class StartScreen(QWidget):
         return boxed(layout, "drop")
 
     def _side(self) -> QWidget:
-        table = _entry("table", "2x2 table…", self.table_requested.emit, "From four counts")
+        self._table = _entry("table", "", self.table_requested.emit, "From four counts")
         plan = _entry("people", "Sample size…", self.plan_requested.emit, "Or a study’s power")
-        calculators = _section("Calculate without a file", column(table, plan, spacing=0))
+        calculators = _section("Calculate without a file", column(self._table, plan, spacing=0))
         side = boxed(column(calculators, _section("Recent", self.recent), None, spacing=AROUND))
         side.setFixedWidth(SIDE_WIDTH)
         return side
+
+    def reword(self, terms: Terms) -> None:
+        self._table.setText(f"{terms.two_by_two.capital}…")
 
     def refresh(self, recent: list[Path]) -> None:
         clear(self.recent)

@@ -44,6 +44,7 @@ class Window(QMainWindow):
         self.recovery = Recovery(self.state, home)
         self.saving = Saving(self, self.state, self.preferences)
         self.start = StartScreen(self.recovery)
+        self.state.follow_terms(self.start.reword)
         self.banner = Banner()
         # For a question that stops only some further work, such as the ranking of every column.
         self.question = QuestionBanner()

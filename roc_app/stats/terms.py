@@ -57,8 +57,13 @@ class Terms:
         return phrase if isinstance(phrase, str) else phrase(self)
 
     def of_rate(self, key: str) -> Term:
-        """For "sensitivity" or "specificity"."""
-        return {"sensitivity": self.sensitivity, "specificity": self.specificity}[key]
+        """By the key of its measure."""
+        return {
+            "sensitivity": self.sensitivity,
+            "specificity": self.specificity,
+            "ppv": self.ppv,
+            "npv": self.npv,
+        }[key]
 
     @property
     def both_rates(self) -> Term:

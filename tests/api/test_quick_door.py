@@ -134,7 +134,7 @@ def test_unpaired_results_are_named_by_a_dict_or_by_position():
 
 def test_html_shows_the_numbers_and_keeps_names_as_text(result, scores):
     assert f"{result.auc.low:.3f} to {result.auc.high:.3f}" in html_text(result)
-    assert f"{result.cutoff().ppv:.3f}" in html_text(result.cutoff())
+    assert f"{result.cutoff().ppv:.1%}" in html_text(result.cutoff())
     assert "no positive results" in html_text(result.cutoff(None))
     for shown in (scores, scores.pairs(), scores.ranking()):
         assert ODD_NAME in html_text(shown)

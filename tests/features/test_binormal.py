@@ -121,7 +121,7 @@ def test_a_poor_fit_and_a_hook_are_pointed_out():
     hooked = study_of(counted([5, 40, 40, 10, 2], [25, 15, 12, 15, 40]), weight="n", smooth=True)
     fit = hooked.to_dict()["markers"][0]["binormal"]
     specificity = 1 - ndtr(fit["a"]["value"] / (1 - fit["b"]["value"]))
-    assert f"under the chance line at specificities below {specificity:.0%}" in notices(hooked)
+    assert f"under the chance line at a specificity below {specificity:.1%}" in notices(hooked)
 
 
 def test_a_misfit_too_small_to_see_is_not_called_poor():

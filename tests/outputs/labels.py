@@ -70,7 +70,7 @@ CELLS = {
     r"MCC": "{mcc}",
     r"Balanced acc(uracy|\.)": "{balanced_accuracy}",
     r"1 − specificity|1-Specificity": "{false_positive_rate}",
-    r"Proportion test positive|Test positive": "{flagged}",
+    r"Proportion test positive|Test positive|Flagged": "{flagged}",
     # Rows and areas
     r"Used": "{used}",
     r"Left out|Rows left out": "{excluded}",
@@ -291,5 +291,6 @@ CONSTANTS = [
     r"ROC Workbench [\d.]+\d|Header in row 1|score \d$",
     r"Risk = 1 / \(1 \+ exp|1 for its members, and 0 for",
     r"F1|2x2|1 − specificity|1-Spec|\(ideal \d\)|slope fixed at 1|0\.632 times|Within 5%",
+    r"Where p < 0\.001",
     r"(Of|same) 1,000|0\.5 is chance and 1 is perfect|(AUC of|cutoff of|from|under) 0\.5\b",
 ]

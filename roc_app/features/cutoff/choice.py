@@ -13,7 +13,6 @@ from roc_app.core.spec import Fixed
 from roc_app.features.cutoff.budget import BudgetUse
 from roc_app.stats.counts import Counts
 from roc_app.stats.estimate import Status
-from roc_app.stats.measures import MEASURES
 from roc_app.stats.optimism import Corrected, correct
 from roc_app.stats.optimum import NEARLY, nearly_as_good, round_cutoff
 
@@ -150,7 +149,7 @@ class CutoffChoice:
             return ""
         goal = cutoff.optimum.goal
         estimate = cutoff.estimate(goal.key)
-        measure = self.findings.terms.say(MEASURES[goal.key].heading)
+        measure = str(self.findings.terms.of_rate(goal.key))
         if goal.confident:
             measure, best, reached = f"{measure} with confidence", "best lower limit", estimate.low
         else:

@@ -87,5 +87,5 @@ def rare_outcome(choice: CutoffChoice) -> str:
     remark = ", corrected for optimism" if corrected else ""
     return (
         f"The outcome is rare ({percent(prevalence)}), so look at the {choice.findings.terms.ppv}, "
-        f"not the accuracy: {percent(ppv, 0)} of positive results are right{remark}."
+        f"not the accuracy: {percent(ppv)} of positive results are right{remark}."
     )

@@ -31,6 +31,7 @@ PAGES = (
     "formulas",
     "reshaping",
     "names",
+    "words",
     "calculators",
     "methods",
     "other-tools",

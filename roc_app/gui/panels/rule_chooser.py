@@ -68,16 +68,18 @@ class RuleChooser(QWidget):
         self.ratio_line = boxed(
             row(label("A miss ="), self.ratio, "false positives", spacing=CLOSE)
         )
-        self.share = Number("Share that can be reviewed", 0.001, 100, decimals=3, suffix="%")
+        self.share = Number("Proportion that can be reviewed", 0.001, 100, decimals=3, suffix="%")
         self.count = Number("Number that can be reviewed", 1, 1e9, decimals=0, step=10)
         self.count.setMaximumWidth(90)
-        self.is_count = Choice("Whether the budget is a share or a number", characters=6)
+        self.is_count = Choice("Whether the budget is a proportion or a number", characters=6)
         self.is_count.chosen.connect(self._count_budget)
         for number in (self.target, self.beta, self.share, self.count):
             number.edited.connect(lambda value: self._change(number=value))
         self.matrix = button(
             "", lambda: CostsDialog(self, state), "link", "A cost or a benefit for each result"
         )
+        self.beta_of = Text(wrap=False)
+        self.beta_times = Text(wrap=False)
         self.details = {
             "target": boxed(
                 row(self.target_name, self.target, None, self.confident, spacing=CLOSE)
@@ -86,7 +88,7 @@ class RuleChooser(QWidget):
             "budget": boxed(
                 row(label("At most"), self.share, self.count, self.is_count, spacing=CLOSE)
             ),
-            "beta": boxed(row("Recall counts", self.beta, "× precision", None)),
+            "beta": boxed(row(self.beta_of, self.beta, self.beta_times, None)),
         }
         self.wish.setToolTip(tip("What matters most? The answer chooses the cutoff."))
         self.wish.view().setMinimumWidth(self.wish.view().sizeHintForColumn(0) + 2 * AROUND)
@@ -115,7 +117,9 @@ class RuleChooser(QWidget):
             self.confident.setChecked(goal.confident)
             self.target_name.put(f"{self.state.terms.say(MEASURES[goal.key].heading)} ≥")
         elif goal.rule.takes == "beta":
+            self.beta_of.put(f"{self.state.terms.sensitivity.capital} counts")
             self.beta.put(goal.number)
+            self.beta_times.put(f"× {self.state.terms.ppv}")
         elif goal.costs:
             # Typing a ratio would throw away costs that were given in full.
             self.ratio_line.setVisible(goal.costs.is_ratio)

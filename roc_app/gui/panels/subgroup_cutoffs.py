@@ -59,7 +59,7 @@ def _rates(strategy: Strategy, index: int) -> str:
     rates = corrected or together
     sensitivity = formats.value_of(rates.sensitivity, formats.percent)
     specificity = formats.value_of(rates.specificity, formats.percent)
-    text = f"sensitivity {sensitivity}, specificity {specificity}"
+    text = f"{strategy.terms.sensitivity} {sensitivity}, {strategy.terms.specificity} {specificity}"
     if corrected:
         return f"{text}, expected in new {strategy.person_noun.many}"
     is_picked = strategy.analysis.is_picked(strategy.analysis.markers[index])

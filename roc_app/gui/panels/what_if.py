@@ -33,16 +33,15 @@ class WhatIf(QWidget):
         self.assumes = check(
             "At another prevalence",
             self._set_prevalence,
-            "Predictive values, precision and costs where the test will be used. The ROC curve "
-            "stays.",
+            "The results and costs where the test will be used. The ROC curve stays.",
         )
         self.prevalence = Number("Prevalence", 0.0001, 99.9999, decimals=4, suffix="%")
         self.prevalence.edited.connect(lambda _: self._set_prevalence(True))
         self.has_zones = check(
             "Two cutoffs (grey zone)",
             self._toggle_zones,
-            "One to rule out and one to rule in. They start at about 95% sensitivity and 95% "
-            "specificity. Drag them on the charts.",
+            "One to rule out and one to rule in. They start where each is right for about 95% of "
+            "its class. Drag them on the charts.",
         )
         self.edges = QLineEdit()
         self.edges.setAccessibleName("The cutoffs between zones")
