@@ -229,7 +229,7 @@ class Menus:
 
         def reword(terms: Terms) -> None:
             table.setText(f"&{terms.two_by_two.capital}…")
-            table.setIconText(terms.two_by_two.capital)
+            table.setToolTip(terms.two_by_two.capital)
 
         self.state.follow_terms(reword)
         self._add(menu, "&Sample size…", self.commands.show_plan_calculator)

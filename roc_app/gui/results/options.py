@@ -111,13 +111,19 @@ class _NumberControl(Control):
 class _RangeControl(Control):
     def __init__(self, state: State, option: Option[Any]) -> None:
         assert isinstance(option.kind, ShareRange)
-        low = _percent(state.terms.say(option.label), option.kind.start[0], 99.9)
-        high = _percent(f"{state.terms.say(option.label)}: up to", option.kind.start[1])
+        low = _percent("", option.kind.start[0], 99.9)
+        high = _percent("", option.kind.start[1])
         super().__init__(state, option, low, "to", high)
         self.low = low
         self.high = high
         low.edited.connect(self.apply)
         high.edited.connect(self.apply)
+        state.follow_terms(self._name_boxes)
+
+    def _name_boxes(self, terms: Terms) -> None:
+        label = terms.say(self.option.label)
+        self.low.setAccessibleName(label)
+        self.high.setAccessibleName(f"{label}: up to")
 
     def value(self) -> tuple[float, float]:
         low = self.low.number
