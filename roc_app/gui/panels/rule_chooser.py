@@ -78,8 +78,8 @@ class RuleChooser(QWidget):
         self.matrix = button(
             "", lambda: CostsDialog(self, state), "link", "A cost or a benefit for each result"
         )
-        self.beta_of = Text(wrap=False)
-        self.beta_times = Text(wrap=False)
+        self.beta_of = label("")
+        self.beta_times = label("")
         self.details = {
             "target": boxed(
                 row(self.target_name, self.target, None, self.confident, spacing=CLOSE)
@@ -117,9 +117,9 @@ class RuleChooser(QWidget):
             self.confident.setChecked(goal.confident)
             self.target_name.put(f"{self.state.terms.say(MEASURES[goal.key].heading)} ≥")
         elif goal.rule.takes == "beta":
-            self.beta_of.put(f"{self.state.terms.sensitivity.capital} counts")
+            self.beta_of.setText(f"{self.state.terms.sensitivity.capital} counts")
             self.beta.put(goal.number)
-            self.beta_times.put(f"× {self.state.terms.ppv}")
+            self.beta_times.setText(f"× {self.state.terms.ppv}")
         elif goal.costs:
             # Typing a ratio would throw away costs that were given in full.
             self.ratio_line.setVisible(goal.costs.is_ratio)
