@@ -114,7 +114,7 @@ def test_areas_bands_and_comparisons(pad):
     pad.plot("roc")
     pad.act("Confidence bands")
     partial, height = core.partial_auc("specificity", 0.8).raw, core.sensitivity_at(0.9)
-    assert f"{partial.value:.4f} ({partial.low:.4f} to {partial.high:.4f})" in sheet(pad, "areas")
+    assert f"{partial.value:.3f} ({partial.low:.3f} to {partial.high:.3f})" in sheet(pad, "areas")
     assert f"{height.value:.1%} ({100 * height.low:.1f} to" in sheet(pad, "areas")
     assert [
         sum(isinstance(layer, Area) for layer in pad.plot(key).chart.layers)
