@@ -138,6 +138,7 @@ def _with_record(step: Step, before: Table, after: Table) -> Table:
         rows_before=len(before),
         rows_after=len(after),
         reasons=tuple((group.reason, len(group.row_numbers)) for group in removed),
+        set_aside=len(after.set_aside[len(before.set_aside) :]),
     )
     return replace(
         after, description=(*after.description, step.record), applied=(*before.applied, applied)

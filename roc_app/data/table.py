@@ -204,6 +204,8 @@ class Applied:
     rows_after: int
     # Each reason for leaving rows out, with their count.
     reasons: tuple[tuple[str, int], ...]
+    # How many rows that are no observations came with it, as an appended file's totals do.
+    set_aside: int = 0
 
     @property
     def left_out(self) -> int:

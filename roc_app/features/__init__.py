@@ -19,6 +19,7 @@ from roc_app.features import (
     data_checks,
     deciles,
     decision,
+    flow,
     folds,
     gains,
     heights,
@@ -89,6 +90,7 @@ FEATURES = (
     classes.FEATURE,
     other_tools.FEATURE,
     ranking.FEATURE,
+    flow.FEATURE,
     reporting.FEATURE,
 )
 OPTIONS = {option.name: option for feature in FEATURES for option in feature.options}

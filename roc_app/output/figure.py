@@ -22,6 +22,7 @@ from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.figure_edits import Kind, Part
 from roc_app.core.figure_spec import LEAST_DPI, MAX_PIXELS, FigureSpec
 from roc_app.errors import InputError
+from roc_app.output.diagram import draw_diagram, fitted_diagram
 from roc_app.output.figure_caption import whole_caption
 from roc_app.output.figure_layout import compose
 from roc_app.output.fonts import PREFERRED, fonts_for, installed_families
@@ -119,7 +120,10 @@ def _draw_edited_on(axes: Axes, edited: EditedChart, spec: FigureSpec) -> None:
     box = axes.get_window_extent()
     width, height = (pixels * 72 / axes.figure.dpi for pixels in (box.width, box.height))
     with _styled([edited], [spec.title], spec) as (panel,):
-        panel.draw(axes, width, height, panel.legend(width, height, width))
+        if diagram := edited.chart.diagram:
+            draw_diagram(axes, fitted_diagram(diagram, panel.pens, width, height), panel.pens)
+        else:
+            panel.draw(axes, width, height, panel.legend(width, height, width))
         axes.set_title(spec.title)
         for text in (
             axes.title,
@@ -205,4 +209,5 @@ def _texts(chart: Chart) -> list[str]:
     notes = [layer.text for layer in chart.layers if isinstance(layer, Note)]
     legend = [entry.text for _, entry in legend_entries(chart.layers)]
     table = chart.table.texts if chart.table else []
-    return [chart.x.label, chart.y.label, *ticks, *notes, *legend, *table]
+    boxes = chart.diagram.texts if chart.diagram else []
+    return [chart.x.label, chart.y.label, *ticks, *notes, *legend, *table, *boxes]

@@ -10,7 +10,8 @@ from roc_app.stats.rules import Goal
 def whole_caption(scene: Scene, kinds: list[ChartKind], charts: list[Chart]) -> list[str]:
     of_kinds = [kind.caption(scene) for kind in kinds if kind.caption]
     if len(of_kinds) == len(kinds):
-        lines = [wording.which_data(scene.analysis)]
+        shows_both = all(kind.shows_both for kind in kinds)
+        lines = [] if shows_both else [wording.which_data(scene.analysis)]
     else:
         has_marks = any(kind.marks(scene) and not kind.about_marks(scene) for kind in kinds)
         lines = caption(scene, charts, has_marks and scene.look.mark_cutoff)

@@ -10,6 +10,7 @@ from roc_app.core.charts.parts import CAPTION, LETTERS, TITLE
 from roc_app.core.figure_edits import Part
 from roc_app.core.figure_spec import MM_PER_INCH, FigureSpec
 from roc_app.errors import InputError
+from roc_app.output.diagram import DiagramRows
 from roc_app.output.panel import Panel
 from roc_app.output.panel_legend import Legend
 from roc_app.output.pens import LINE_HEIGHT
@@ -56,7 +57,7 @@ class _Grid:
         across = min(len(panels), spec.columns or min(fitting, 2 if len(panels) == 4 else 3))
         self.rows = [panels[start : start + across] for start in range(0, len(panels), across)]
         self.cell_width = (width - 2 * EDGE * em) / across
-        self.has_letters = len(panels) > 1 and spec.shows(LETTERS)
+        self.has_letters = len(spec.panels) > 1 and spec.shows(LETTERS)
         self.above = 0.5 * em + spec.text_size("title_size") if self.has_letters else 0.4 * em
         self.margins = [
             max(panel.left_margin for panel in panels[column::across]) for column in range(across)
@@ -103,10 +104,13 @@ def compose(
     top = edge + len(title) * LINE_HEIGHT * big.size
     bottom = edge + ((len(foot) + 0.5) * LINE_HEIGHT * small.size if foot else 0)
 
-    grid = _Grid(panels, width, spec)
     given_height = spec.height_mm * POINTS_PER_MM if spec.height_mm else None
-    rows = grid.plan((given_height or math.inf) - top - bottom)
-    needed = top + bottom + sum(row.height for row in rows)
+    room = (given_height or math.inf) - top - bottom
+    diagrams = DiagramRows.of(panels, width - 2 * edge, room)
+    plots = [panel for panel in panels if not panel.chart.diagram]
+    grid = _Grid(plots, width, spec) if plots else None
+    rows = grid.plan(room - diagrams.height) if grid else []
+    needed = top + bottom + diagrams.height + sum(row.height for row in rows)
     height = given_height or needed
     figure = Figure((width / 72, height / 72))
     drawn: list[Drawn] = []
@@ -122,7 +126,12 @@ def compose(
 
     write(TITLE, edge, edge / 2, title, big.size, "bold")
     y, letters = top + (height - needed) / 2, iter(ascii_uppercase)
+    for start in diagrams.draw(figure, edge, y):
+        if diagrams.has_letters:
+            write(LETTERS, edge, start, [next(letters)], big.size, "bold")
+    y += diagrams.height
     for row in rows:
+        assert grid
         base = height - y - grid.above - row.plot_height
         for column, plot in enumerate(row.plots):
             spare = grid.room(column) - plot.width_with_legend

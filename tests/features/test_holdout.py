@@ -126,5 +126,6 @@ def test_every_chart_says_which_data_it_shows(example):
     for key, kind in scene.chart_kinds.items():
         chart = kind.build(scene)
         legend = [layer.label.name for layer in chart.layers if getattr(layer, "label", None)]
-        text = " ".join([chart.x.label, chart.y.label, *legend]).lower()
+        boxes = chart.diagram.texts if chart.diagram else []
+        text = " ".join([chart.x.label, chart.y.label, *legend, *boxes]).lower()
         assert "validation" in text or "development" in text, key

@@ -89,8 +89,8 @@ def test_the_reports_pictures_are_the_figures_that_its_captions_name():
         document.part.related_parts[link].blob for link in document.element.xpath("//@r:embed")
     ]
     pairs = ["roc pr", "distribution metrics", "subgroups forest", "calibration decision"]
-    # The last is the subgroups’ calibration, alone and narrower.
-    for picture, pair in zip(pictures[:-1], pairs, strict=True):
+    # The last are the subgroups’ calibration and the flow diagram, each alone and narrower.
+    for picture, pair in zip(pictures[:-2], pairs, strict=True):
         options = [f"--panel={panel}" for panel in pair.split()]
         figure = cases.save("risk", "png", *options, "--width=170", "--dpi=250", "--no-caption")
         assert np.array_equal(Image.open(io.BytesIO(picture)), Image.open(io.BytesIO(figure)))

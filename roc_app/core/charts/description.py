@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from roc_app.arrays import Floats, Ints
 from roc_app.core.charts.axis_table import AxisTable
+from roc_app.core.charts.diagram import Diagram
 from roc_app.core.formats import Format, ratio, value_of, with_interval
 from roc_app.core.marker import Marker
 from roc_app.core.spec import Spec
@@ -281,6 +282,8 @@ class Chart:
     # The curves that lie in that plane.
     curves: Sequence[Plotted] = ()
     table: AxisTable | None = None
+    # A chart with one has no axes and no layers, and only a figure can draw it.
+    diagram: Diagram | None = None
     # Its numbers are still being worked out. Until then, the window keeps the last picture.
     is_waiting: bool = False
 

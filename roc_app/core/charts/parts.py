@@ -103,6 +103,8 @@ def listed_parts(
     key: str, title: str, chart: Chart, figure: FigureSpec, unasked: Sequence[Part]
 ) -> list[Listed]:
     """A series or a mark may come more than once."""
+    if chart.diagram:
+        return []
     x, y = axis_parts(key, chart)
     found = [
         Listed(x, "X axis", title, axis=chart.x, is_across=True, has_free_ticks=not chart.table),
