@@ -82,7 +82,7 @@ def _chart(scene: Scene, y: Axis, layers: list[Layer]) -> Chart:
 
 def _benefit_axis(scene: Scene) -> Axis:
     prevalence = scene.marker.result.prevalence
-    return Axis("Net benefit", -0.15 * prevalence, 1.1 * prevalence)
+    return Axis("Net benefit", -0.15 * prevalence, 1.1 * prevalence, write=formats.precise)
 
 
 def _decision(scene: Scene) -> Chart:

@@ -207,20 +207,20 @@ def test_pointing_gives_each_charts_own_values(pad):
 
     _, positive, lines = card("pr", "roc", 0.5, 0.17)
     assert lines == [
-        f"PPV (precision): {ILL[positive].mean():.3f}",
-        f"Sensitivity (recall): {positive[ILL].mean():.3f}",
+        f"PPV (precision): {ILL[positive].mean():.1%}",
+        f"Sensitivity (recall): {positive[ILL].mean():.1%}",
     ]
     _, positive, lines = card("lift", "gains", 0.2, 2.5)
     chart = pad.plot("lift", "gains").chart
     assert lines == [
         f"{chart.y.label}: {ILL[positive].mean() / ILL.mean():.2f}",
-        f"{chart.x.label}: {positive.mean():.3f}",
+        f"{chart.x.label}: {positive.mean():.1%}",
     ]
     cutoff, positive, lines = card("decision", "decision", 0.06, 0.03)
     benefit = np.mean(positive * np.where(ILL, 1, -cutoff / (1 - cutoff)))
-    assert lines[:2] == ["Net benefit", f"risk: {benefit:.4f}"]
+    assert lines[:2] == ["Net benefit", f"risk: {benefit:.3f}"]
     _, positive, lines = card("metrics", "metrics", 0.1, 0.3)
-    assert f"Specificity: {1 - positive[~ILL].mean():.3f}" in lines
+    assert f"Specificity: {1 - positive[~ILL].mean():.1%}" in lines
     assert point_at(pad, pad.plot("roc"), 0.9, 0.3) == []
 
 

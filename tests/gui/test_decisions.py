@@ -81,7 +81,7 @@ def test_deciles_and_thresholds_come_on_request(loans):
     loans.type(field, "25%")
     benefit = np.where(BAD, 1, -1 / 3) @ (RISK >= 0.25) / 600
     of_each, differences = (table.texts for table in view.tables)
-    assert of_each[0][1].startswith(f"{benefit:.4f} (")
+    assert of_each[0][1].startswith(f"{benefit:.3f} (")
     assert differences[0][:2] == ["risk − old at 25%", "600"]
 
 

@@ -61,7 +61,7 @@ def test_pointing_at_the_curve_gives_the_rates_there(app, on_a_corner):
     view, pixel, (tp, fp, fn, tn) = on_a_corner
     QTest.mouseMove(view.viewport(), pixel)
     app.settle()
-    rates = f"rating ≥ 3\nSensitivity: {tp / (tp + fn):.3f}\n1 − specificity: {fp / (tn + fp):.3f}"
+    rates = f"rating ≥ 3\nSensitivity: {tp / (tp + fn):.1%}\n1 − specificity: {fp / (tn + fp):.1%}"
     assert app.texts(app.space.charts) == rates
 
 

@@ -1,6 +1,6 @@
 """What a chart shows at a point, in the names of its axes. It knows no kind of chart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from roc_app.core.charts.description import (
     Role,
     Series,
 )
+from roc_app.stats.measures import MEASURES
 
 LONGEST_NAME = 40
 
@@ -48,7 +49,7 @@ def named_lines(chart: Chart) -> list[Line]:
 def lines_at(chart: Chart, x: float) -> list[str]:
     """The height of each named line, where an upright at x crosses it."""
     crossings = [
-        (line, _written(chart.y, height))
+        (line, _written(_axis_of(line, chart), height))
         for line in named_lines(chart)
         if (height := _height(line, x)) is not None
     ]
@@ -86,6 +87,14 @@ def nearest_point(
             if np.isfinite(distances[best]):
                 found.append(DrawnPoint(layer, xs.item(best), ys.item(best), distances.item(best)))
     return min(found, key=lambda point: point.distance, default=None)
+
+
+def _axis_of(line: Line, chart: Chart) -> Axis:
+    """Measures share an axis, but a rate is written in percent, and Youden's J is not."""
+    if not (isinstance(line.ink, Series) and _is_a_measure(line)):
+        return chart.y
+    measure = MEASURES.get(line.ink.name)
+    return replace(chart.y, write=formats.of_measure(measure) if measure else formats.fixed)
 
 
 def _is_a_measure(line: Line) -> bool:

@@ -9,7 +9,7 @@ from roc_app.core.analysis import Analysis
 from roc_app.core.charts.description import Axis, Chart, Layer, Plotted, Range, Role, Series
 from roc_app.core.figure_spec import Look
 from roc_app.core.findings import Findings
-from roc_app.core.formats import fixed, left_to_right, points
+from roc_app.core.formats import left_to_right, percent, points
 from roc_app.core.marker import Marker
 from roc_app.core.wording import in_data
 from roc_app.stats.terms import Terms
@@ -104,7 +104,7 @@ class Scene:
         if self.look.percent:
             ticks = tuple((share, f"{100 * share:.0f}") for share in shares)
             return Axis(f"{label} (%)", ticks=ticks, write=points, per_unit=100)
-        return Axis(label, ticks=tuple((share, f"{share:.1f}") for share in shares), write=fixed)
+        return Axis(label, ticks=tuple((share, f"{share:.1f}") for share in shares), write=percent)
 
 
 @dataclass(frozen=True, kw_only=True)
