@@ -100,7 +100,7 @@ class User:
         elif path.suffix == ".rocproj":
             saving.project.save_to(path, "used")
         elif path.suffix in (".pdf", ".docx"):
-            saving.save_report()
+            saving.save_report(self.window)
         else:
             saving.save_figure()
 

@@ -4,7 +4,6 @@ import json
 import re
 import shlex
 
-import docx
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -14,6 +13,7 @@ from hypothesis import strategies as st
 
 from roc_app.cli import main
 from roc_app.command.copying import quoted_for_cmd
+from tests.outputs.reading import Table, read_word, word_prose
 
 
 def study(rows=240, seed=3):
@@ -59,8 +59,7 @@ class Commands:
         return self.folder / name
 
     def prose(self, data, choices):
-        report = docx.Document(self.save(data, choices, "report.docx"))
-        return "\n".join(paragraph.text for paragraph in report.paragraphs)
+        return "\n".join(word_prose(self.save(data, f"{choices} --section all", "report.docx")))
 
 
 @pytest.fixture
@@ -72,16 +71,20 @@ def test_validation_results_lead_the_report(app):
     data, choices = study(), "--score risk --validate-rows set=test"
     train, test = data[data.set == "train"], data[data.set == "test"]
     cutoff = app.json(data, choices)["markers"][0]["cutoff"]["value"]
-    report = docx.Document(app.save(data, choices, "report.docx"))
-    lead = report.paragraphs[1].text
-    assert lead.startswith("Validation data: the rows where set = test.")
-    assert f"The AUC of risk is {auc(test, 'risk'):.3f}" in lead
-    counts, measures = ([[c.text for c in row.cells] for row in t.rows] for t in report.tables[:2])
+    path = app.save(data, f"{choices} --section validation", "report.docx")
+    prose = word_prose(path)
+    assert prose[1].startswith("Validation data: the rows where set = test.")
+    assert f"The AUC of risk is {auc(test, 'risk'):.3f}" in prose[1]
+    tables = [block.rows for block in read_word(path.read_bytes()) if isinstance(block, Table)]
+    (counts,) = (rows for rows in tables if rows[-1][0] == "Total")
     assert counts[1][1] == str(((test.risk >= cutoff) & (test.y == 1)).sum())
-    assert measures[0] == ["Measure", "Validation data", "Development data", "Meaning"]
-    for cell, rows in zip(measures[1][1:3], (test, train), strict=True):
+    (measures,) = (
+        rows for rows in tables if rows[0][1:] == ["Validation data", "Development data"]
+    )
+    (sensitivity,) = (row for row in measures if row[0].startswith("Sensitivity"))
+    for cell, rows in zip(sensitivity[1:], (test, train), strict=True):
         assert cell.startswith(f"{(rows.risk[rows.y == 1] >= cutoff).mean():.1%}")
-    results = [p.text for p in report.paragraphs if "was available for" in p.text]
+    results = [text for text in prose if "was available for" in text]
     assert [text.split(",")[0] for text in results] == [
         "In the validation data",
         "In the development data",

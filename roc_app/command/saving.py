@@ -12,6 +12,7 @@ from roc_app.core.findings import Findings
 from roc_app.core.kinds import Kind, OneOf, Real, Switch, Whole
 from roc_app.core.options import Option
 from roc_app.core.project import Project
+from roc_app.core.report_sections import EVERY_SECTION, known_sections, sections_of
 from roc_app.errors import InputError
 from roc_app.features import CHART_KEYS, FEATURES
 from roc_app.output.export import check_extension, export, table_choices, uses_every_column
@@ -32,6 +33,15 @@ COLUMNS = Option[str](
     "columns",
     OneOf.words("all", "used"),
     "what a project keeps; default: those in use, and any that it holds already",
+)
+NO_SECTION = "none"
+_SECTIONS = {tab.key.replace(" ", "-"): tab.key for tab in known_sections(FEATURES)}
+SECTION = Option[str](
+    "section",
+    OneOf("NAME", {EVERY_SECTION: EVERY_SECTION, NO_SECTION: NO_SECTION, **_SECTIONS}),
+    f"add all its tables and figures to the short report: {', '.join(_SECTIONS)}; "
+    f"or {EVERY_SECTION}, or {NO_SECTION}",
+    repeats=True,
 )
 PANEL = FieldOption(
     "panel",
@@ -69,7 +79,7 @@ _FIGURE_FIELDS = (
     _look("no_cutoff_marks", "mark_cutoff", "leave the cutoff off the figure", sets=False),
     _look("development", "development", "show the development data, not the validation data"),
 )
-OPTIONS = (TABLE, COLUMNS, FIGURE, SIZE, NAME, *_FIGURE_FIELDS)
+OPTIONS = (TABLE, SECTION, COLUMNS, FIGURE, SIZE, NAME, *_FIGURE_FIELDS)
 
 
 def with_figure_choices(project: Project, given: Given) -> Project:
@@ -90,6 +100,19 @@ def with_figure_choices(project: Project, given: Given) -> Project:
     return project.with_figure(with_given(figure, _FIGURE_FIELDS, given))
 
 
+def _sections(given: Given, findings: Findings) -> tuple[str, ...]:
+    keys = tuple(key for key in SECTION.read(given[SECTION], None) if key != NO_SECTION)
+    on_offer = [tab.key for tab in sections_of(findings)]
+    for key in keys:
+        if key not in (EVERY_SECTION, *on_offer):
+            word = SECTION.kind.write
+            raise InputError(
+                f"This analysis has no section “{word(key)}”. "
+                f"It has {', '.join(map(word, on_offer))}."
+            )
+    return keys
+
+
 def save(
     project: Project,
     path: Path,
@@ -108,6 +131,8 @@ def save(
         project = with_every_column(project, notify)
     project = with_figure_choices(project, given)
     findings = analyze(project)
+    if SECTION in given:
+        project = project.with_analysis(report_sections=_sections(given, findings))
     if is_project(path) and findings.analysis.markers:
         return replace(project, file=save_project(project, path))
     export(project, findings, path, as_figure=PANEL in given or FIGURE in given, tables=tables)

@@ -21,6 +21,8 @@ class NamedAnalysis:
     name: str = "Main"
     spec: Spec = field(default_factory=Spec)
     figures: FigureSet = field(default_factory=FigureSet)
+    # The keys of the sections that its report has in full.
+    report_sections: tuple[str, ...] = ()
     # The score whose cutoff is selected. If it names none of them, that is the first.
     selected: str = field(default="", compare=False)
     # False while the spec was made for other data, and may name what the table now lacks.
@@ -135,12 +137,19 @@ class Choices:
         return fold(name) in map(fold, self.analysis_names)
 
     def with_presentation_of(self, other: "Choices") -> Self:
-        """With the other's names, terms, figures and selected scores, which change no number."""
+        """With the other's names, terms, figures, reports and selections: they change no number."""
         by_name = {analysis.name: analysis for analysis in other.analyses}
         analyses = []
         for analysis in self.analyses:
             shown = by_name.get(analysis.name, analysis)
-            analyses.append(replace(analysis, figures=shown.figures, selected=shown.selected))
+            analyses.append(
+                replace(
+                    analysis,
+                    figures=shown.figures,
+                    report_sections=shown.report_sections,
+                    selected=shown.selected,
+                )
+            )
         return replace(self, names=other.names, terms=other.terms, analyses=tuple(analyses))
 
     # The data, which all analyses share

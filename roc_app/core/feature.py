@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 # Plain values, as JSON holds them.
 Data = dict[str, Any]
+# As a feature's `key_tables`.
+EVERY_TABLE = None
 # Takes a reference, and gives the mark that cites it.
 Cite = Callable[[Reference], str]
 
@@ -201,6 +203,10 @@ class Feature:
     always_in_json: bool = False
     # The key and the description under which its table can be saved by itself.
     own_table: tuple[str, str] | None = None
+    # What even the shortest report has of it, because the study cannot be judged without:
+    # so many of its first tables, and of each score's, and the first of these charts that applies.
+    key_tables: int | None = 0
+    key_charts: tuple["ChartKind", ...] = ()
 
 
 def as_data(estimate: Estimate, *extras: str) -> Data:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Self
 
-from roc_app.core.figure_edits import Edit
+from roc_app.core.figure_edits import Edit, Kind
 from roc_app.core.figure_spec import FigureSpec
 from roc_app.data.words import fold, quoted
 from roc_app.errors import InputError
@@ -24,6 +24,30 @@ class FigureSet:
     @property
     def names(self) -> list[str]:
         return [spec.name for spec in self.specs]
+
+    @property
+    def score_names(self) -> dict[str, str]:
+        """Those that the user typed in any figure, by the scores' columns."""
+        edits = reversed(self._series_edits)
+        return {edit.part.name: edit.text for edit in edits if edit.part.is_score and edit.text}
+
+    def with_shared_series(self, spec: FigureSpec) -> FigureSpec:
+        """Each series looks as the user made it in another figure, unless `spec` says otherwise."""
+        for edit in self._series_edits:
+            so_far = spec.edit_of(edit.part)
+            spec = spec.edited(
+                edit.part,
+                text=so_far.text or edit.text,
+                colour=so_far.colour or edit.colour,
+                dash=so_far.dash or edit.dash,
+            )
+        return spec
+
+    @property
+    def _series_edits(self) -> list[Edit]:
+        """Those of the current figure first."""
+        edits = (edit for spec in (self.current, *self.specs) for edit in spec.edits)
+        return [edit for edit in edits if edit.part.kind is Kind.SERIES]
 
     def with_current(self, spec: FigureSpec) -> Self:
         specs = list(self.specs)

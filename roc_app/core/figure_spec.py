@@ -86,6 +86,12 @@ class FigureSpec:
         check_range("resolution in dpi", self.dpi, LEAST_DPI, 2400)
         check_range("font size in points", self.font_size, LEAST_SIZE, MOST_SIZE)
 
+    @property
+    def is_worked_on(self) -> bool:
+        """A title, greyscale and the look do not count: a whole report follows those."""
+        untouched = FigureSpec(name=self.name, title=self.title, grey=self.grey, look=self.look)
+        return replace(self, dpi=untouched.dpi, caption=untouched.caption) != untouched
+
     def edit_of(self, part: Part) -> Edit:
         return next((edit for edit in self.edits if edit.part == part), Edit(part))
 

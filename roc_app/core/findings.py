@@ -218,6 +218,14 @@ class Findings:
             tables += _labelled(feature, result, result.score_tables(index), [marker])
         return joined_by_key(tables)
 
+    def key_tables_on_tab(self, tab: Tab) -> list[ResultTable]:
+        """Those of a short report. With validation data, it leaves out their development twins."""
+        tables = []
+        for feature in self.features:
+            if feature.tab == tab and (result := self.leading.result(feature)):
+                tables += _tables_of(feature, result, details=False, most=feature.key_tables)
+        return joined_by_key(tables)
+
     def has_score_tables(self, tab: Tab) -> bool:
         """Whether some score may have tables of its own there. It works none out."""
         kinds = (feature.result for feature, _ in self._on_tab_in_each_sample(tab))
@@ -243,11 +251,13 @@ def _draws_per_replicate(marker: Marker) -> int:
     return min(sum(curve.sizes), CROWDED * len(curve.corners))
 
 
-def _tables_of(feature: Feature, result: Result, *, details: bool) -> list[ResultTable]:
+def _tables_of(
+    feature: Feature, result: Result, *, details: bool, most: int | None = None
+) -> list[ResultTable]:
     markers = result.analysis.markers
-    tables = _labelled(feature, result, result.tables(), markers)
+    tables = _labelled(feature, result, result.tables()[:most], markers)
     for index, marker in enumerate(markers):
-        tables += _labelled(feature, result, result.score_tables(index), [marker])
+        tables += _labelled(feature, result, result.score_tables(index)[:most], [marker])
     if details:
         tables += _labelled(feature, result, result.details(), markers)
     return tables

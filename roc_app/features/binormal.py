@@ -167,4 +167,4 @@ def _cells(_marker: Marker, fit: BinormalFit) -> Cells:
     return cells
 
 
-FEATURE = Feature(Binormal, options=(SMOOTH,), tab=AREAS_TAB)
+FEATURE = Feature(Binormal, options=(SMOOTH,), tab=AREAS_TAB, key_tables=1)

@@ -280,4 +280,6 @@ FEATURE = Feature(
     tab=CALIBRATION_TAB,
     charts=(CHART,),
     chart_tabs=(ChartTab("Calibration", (CHART,)),),
+    key_tables=1,
+    key_charts=(CHART,),
 )

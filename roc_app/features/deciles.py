@@ -7,6 +7,7 @@ from roc_app.core.marker import Marker
 from roc_app.core.options import Option
 from roc_app.core.tables import Cells, Number, ResultTable, number, total
 from roc_app.features.areas import AREAS_TAB, areas_table
+from roc_app.features.gains import GAINS
 from roc_app.stats.bins import Bin, equal_bins
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
@@ -129,6 +130,10 @@ class Gini(Result):
 
 
 FEATURE = Feature(
-    Deciles, options=(DECILES, BINS), tab=Tab("deciles", "Deciles", Part.RISKS, announces=True)
+    Deciles,
+    options=(DECILES, BINS),
+    tab=Tab("deciles", "Deciles", Part.RISKS, announces=True),
+    key_tables=1,
+    key_charts=(GAINS,),
 )
-GINI_FEATURE = Feature(Gini, options=(GINI,), tab=AREAS_TAB)
+GINI_FEATURE = Feature(Gini, options=(GINI,), tab=AREAS_TAB, key_tables=1)

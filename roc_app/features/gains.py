@@ -52,11 +52,13 @@ GAINS = ChartKind(
     title="Cumulative gains",
     describe=_gains,
     marks=lambda scene: cutoff_marks(scene, gains_points, (1, -1)),
+    report_figure="gains",
 )
 LIFT = ChartKind(
     key="lift",
     title="Lift",
     describe=_lift,
     marks=lambda scene: cutoff_marks(scene, lift_points, (1, 1)),
+    report_figure="gains",
 )
 FEATURE = Feature(Result, charts=(GAINS, LIFT), chart_tabs=(ChartTab("Gains", (GAINS, LIFT)),))

@@ -65,4 +65,4 @@ class Heights(Result):
         }
 
 
-FEATURE = Feature(Heights, options=(AT_SPECIFICITY, AT_SENSITIVITY), tab=AREAS_TAB)
+FEATURE = Feature(Heights, options=(AT_SPECIFICITY, AT_SENSITIVITY), tab=AREAS_TAB, key_tables=1)

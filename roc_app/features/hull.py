@@ -80,4 +80,4 @@ class Hull(Result):
         return lines
 
 
-FEATURE = Feature(Hull, options=(HULL,), tab=AREAS_TAB)
+FEATURE = Feature(Hull, options=(HULL,), tab=AREAS_TAB, key_tables=1)

@@ -133,4 +133,4 @@ def _fill_text(predictor: Predictor) -> str:
     return fill if isinstance(fill, str) else formats.many_digits(fill)
 
 
-FEATURE = Feature(Imputation, tab=MODELS_TAB, topic=Topic.MODEL)
+FEATURE = Feature(Imputation, tab=MODELS_TAB, topic=Topic.MODEL, key_tables=1)

@@ -190,7 +190,9 @@ def _model_data(fit: Coefficients) -> Data:
     }
 
 
-FEATURE = Feature(FittedModels, tab=MODELS_TAB, topic=Topic.MODEL, samples=Samples.DEVELOPMENT)
+FEATURE = Feature(
+    FittedModels, tab=MODELS_TAB, topic=Topic.MODEL, samples=Samples.DEVELOPMENT, key_tables=1
+)
 COEFFICIENTS = Feature(
-    CoefficientTables, tab=MODELS_TAB, topic=Topic.MODEL, samples=Samples.DEVELOPMENT
+    CoefficientTables, tab=MODELS_TAB, topic=Topic.MODEL, samples=Samples.DEVELOPMENT, key_tables=1
 )

@@ -85,4 +85,5 @@ FEATURE = Feature(
     tab=Tab("tools", "Other tools", Part.REPORTING),
     request=OTHER_TOOLS,
     always_in_json=True,
+    key_tables=1,
 )

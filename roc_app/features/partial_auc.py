@@ -134,5 +134,7 @@ class PartialDifferences(_OverSpan):
         return {"comparisons": [{"partial_auc_difference": as_data(d, "p")} for d in differences]}
 
 
-FEATURE = Feature(PartialAreas, options=(OVER_SPECIFICITY, OVER_SENSITIVITY), tab=AREAS_TAB)
+FEATURE = Feature(
+    PartialAreas, options=(OVER_SPECIFICITY, OVER_SENSITIVITY), tab=AREAS_TAB, key_tables=1
+)
 DIFFERENCES = Feature(PartialDifferences, tab=COMPARISONS_TAB)

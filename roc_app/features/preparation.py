@@ -110,4 +110,4 @@ def _as_data(step: Applied) -> Data:
     }
 
 
-FEATURE = Feature(Preparation, tab=DATA_TAB, topic=Topic.DATA)
+FEATURE = Feature(Preparation, tab=DATA_TAB, topic=Topic.DATA, key_tables=1)

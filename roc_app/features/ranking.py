@@ -180,4 +180,5 @@ FEATURE = Feature(
     request=RANK,
     needs_score=False,
     own_table=("ranking", "Every numeric column, ranked by AUC"),
+    key_tables=1,
 )

@@ -85,4 +85,4 @@ def _has_limits(column: ScoreColumn) -> bool:
 
 
 DATA_TAB = Tab("data used", "Data used", Part.REPORTING)
-FEATURE = Feature(Rows, tab=DATA_TAB, topic=Topic.DATA, samples=Samples.BOTH)
+FEATURE = Feature(Rows, tab=DATA_TAB, topic=Topic.DATA, samples=Samples.BOTH, key_tables=1)

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import chain
 
-from roc_app.core.feature import Cite, Data, Feature, Result, Samples, Topic, as_data
+from roc_app.core.feature import EVERY_TABLE, Cite, Data, Feature, Result, Samples, Topic, as_data
 from roc_app.core.fitting.pick import Pick, variance_factor
 from roc_app.core.formats import percent
 from roc_app.core.picked import PickedMarker
@@ -139,7 +139,11 @@ def _which(pick: Pick) -> str:
 
 
 IN_MODELS = Feature(
-    PickedPredictors, tab=MODEL_FEATURE.tab, topic=Topic.MODEL, samples=Samples.DEVELOPMENT
+    PickedPredictors,
+    tab=MODEL_FEATURE.tab,
+    topic=Topic.MODEL,
+    samples=Samples.DEVELOPMENT,
+    key_tables=EVERY_TABLE,
 )
 FEATURE = Feature(
     PickedScores, options=(SCREENED, PRESPECIFIED), topic=Topic.CURVES, samples=Samples.DEVELOPMENT

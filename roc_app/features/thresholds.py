@@ -189,4 +189,5 @@ FEATURE = Feature(
     AtThresholds,
     options=(THRESHOLDS,),
     tab=Tab("net benefit", "Net benefit", Part.RISKS, announces=True, when_empty=NO_RISK),
+    key_tables=1,
 )

@@ -86,4 +86,4 @@ def _observed_data(marker: Marker, zone: Zone) -> Data:
 
 
 ZONES_TAB = Tab("zones", "Zones", announces=True, when_empty="This score has no zones.")
-FEATURE = Feature(Zones, tab=ZONES_TAB, topic=Topic.CUTOFFS)
+FEATURE = Feature(Zones, tab=ZONES_TAB, topic=Topic.CUTOFFS, key_tables=1)

@@ -21,6 +21,7 @@ from roc_app.gui.dialogs.classes import ask_classes, has_classes
 from roc_app.gui.dialogs.costs import CostsDialog
 from roc_app.gui.dialogs.model import ask_model
 from roc_app.gui.dialogs.reading import choose_data, show_preview
+from roc_app.gui.dialogs.report import ask_report
 from roc_app.gui.dialogs.settings import ask_settings
 from roc_app.gui.dialogs.tables import ask_tables
 from roc_app.gui.dialogs.validation import ask_validation
@@ -154,7 +155,7 @@ class Menus:
         add("Save project &as…", saving.project.save_as, "Ctrl+Shift+S", self._can_save_project)
         menu.addSeparator()
         add("Save &figure…", saving.offer_figure, "Ctrl+E", self._has_results)
-        add("Save re&port…", saving.save_report, "Ctrl+R", self._has_results)
+        add("Save re&port…", partial(ask_report, window, saving), "Ctrl+R", self._has_results)
         add("Save &tables…", partial(ask_tables, window, saving), "Ctrl+T", self._has_results)
         menu.addSeparator()
         add("&Quit", window.close, "Ctrl+Q")

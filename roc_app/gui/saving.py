@@ -48,6 +48,7 @@ class Saving:
         self.state = state
         self.preferences = preferences
         self.figure_extension = ".png"
+        self.report_extension = ".pdf"
         ask_path = partial(
             self._ask_path, window, "Save project", f"analysis{EXTENSION}", PROJECT_KINDS
         )
@@ -142,8 +143,8 @@ class Saving:
         ending = (" ".join(words) or "figure") + self.figure_extension
         return self._save(self.window, "Save figure", ending, FIGURE_KINDS, figure=figure)
 
-    def save_report(self) -> bool:
-        return self._save(self.window, "Save report", "report.pdf", REPORT_KINDS)
+    def save_report(self, parent: QWidget) -> bool:
+        return self._save(parent, "Save report", f"report{self.report_extension}", REPORT_KINDS)
 
     def save_tables(self, tables: Sequence[str], parent: QWidget) -> bool:
         kinds = {".xlsx": "Excel workbook"} | ({".csv": "CSV"} if len(tables) == 1 else {})

@@ -82,9 +82,11 @@ def export(
             figure = project.figure if as_figure else _leading_figure(scene, project.figure)
             file.write(render_figure(scene, figure, FIGURE_FORMATS[extension]))
         else:
-            from roc_app.output.document import build_document
+            from roc_app.output.report import build_report
 
-            write_document(build_document(scene, project.figure, progress), extension, file)
+            chosen = project.analysis
+            report = build_report(scene, chosen.figures, chosen.report_sections, progress)
+            write_document(report, extension, file)
         progress(1)
 
 

@@ -4,17 +4,49 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from roc_app.core.tables import ResultTable
+# In mm. The page is A4, and its text is as wide as a journal's two columns.
+PAGE_WIDTH, PAGE_HEIGHT = 210, 297
+SIDE_MARGIN, TOP_MARGIN, BOTTOM_MARGIN, FOOTER_MARGIN = 17.5, 17, 20, 10
+TEXT_WIDTH = PAGE_WIDTH - 2 * SIDE_MARGIN
+TEXT_HEIGHT = PAGE_HEIGHT - TOP_MARGIN - BOTTOM_MARGIN
+# Within a table's cell: at each side, and above and below.
+CELL_SIDE, CELL_TOP = 0.9, 0.55
+MM_PER_POINT = 25.4 / 72
+# In points: the rules above and below a table, and the one under its headings.
+OUTER_RULE, INNER_RULE = 1, 0.5
+LANGUAGE = "en-GB"
 
-MARGIN_MM = 20
-BODY, SMALL, TABLE = 10, 8, 8.5
-SMALLEST_TABLE = 5.5
-# In digits: a line of a table, the longest word or interval that stays whole, and a cell's margins.
-LINE_DIGITS, LONGEST_WORD, PADDING = 88, 34, 2
-# How much wider a heading's type is.
-BOLD = 1.1
-HEADINGS = {0: 17, 1: 13, 2: 11}
-ACCENT, MUTED, SHADE = (0, 84, 135), (90, 100, 112), (236, 241, 246)
+
+class TextStyle(NamedTuple):
+    """Its size is in points, and the room before and after it in mm."""
+
+    size: float
+    before: float = 0
+    after: float = 0
+    bold: bool = False
+    # From one line to the next, as a multiple of its size.
+    leading: float = 1.2
+
+    @property
+    def line(self) -> float:
+        """In mm."""
+        return self.size * self.leading * MM_PER_POINT
+
+
+# Room is mostly left before, as Word does not add it to the room after the paragraph above.
+BODY = TextStyle(9.5, before=2, leading=1.28)
+SMALL = TextStyle(8, before=1.2)
+HEADINGS = {
+    0: TextStyle(16, bold=True),
+    1: TextStyle(12, before=5.5, bold=True),
+    2: TextStyle(10, before=5, bold=True),
+}
+TABLE_CAPTION = TextStyle(8.5, before=4, after=1.2)
+TABLE_NOTE = TextStyle(7.5, before=1)
+CELL = TextStyle(8)
+FIGURE_CAPTION = TextStyle(8.5, before=1, after=1.5)
+ABOVE_FIGURE = 4
+FOOTER = TextStyle(7.5)
 
 
 def clean(text: str) -> str:
@@ -23,9 +55,9 @@ def clean(text: str) -> str:
 
 
 def cell_text(text: str) -> str:
-    """A table's cell, which does not break within an interval or after an operator."""
+    """It does not break within an interval or after an operator."""
     return re.sub(
-        r"(?<=\d) to (?=[−>]?\d)|(?<=[≥≤<>=]) |(?<=\bp) (?=[<=])",
+        r"(?<=[\d%]) to (?=[−<>]?[\d∞])|(?<=[≥≤<>=]) |(?<=\bp) (?=[<=])",
         lambda m: m[0].replace(" ", "\u00a0"),
         clean(text),
     )
@@ -34,35 +66,3 @@ def cell_text(text: str) -> str:
 def text_width(text: str) -> int:
     """In narrow characters."""
     return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
-
-
-def _printed_width(text: str) -> float:
-    """In digits. Spaces and punctuation take about half the room of one."""
-    return text_width(text) - 0.4 * len(re.findall(r"[\s.,()]", text))
-
-
-class TableLayout(NamedTuple):
-    # Each column's share of the width.
-    shares: list[float]
-    type_size: float
-
-
-def table_layout(results: ResultTable) -> TableLayout:
-    """Text wraps first, and then the type shrinks, so that no number breaks across lines."""
-    needed, wanted = [], []
-    longest_phrase = 70 if len(results.headings) == 2 else 38
-    for heading, *cells in zip(results.headings, *results.texts, strict=True):
-        lines = [cell_text(line) for cell in cells for line in cell.split("\n")]
-        words = [_printed_width(word) for line in lines for word in line.split(" ")]
-        words += [BOLD * _printed_width(word) for word in heading.split(" ")]
-        needed.append(min(max(words), LONGEST_WORD) + PADDING)
-        phrase = max([*map(_printed_width, lines), min(BOLD * _printed_width(heading), 14)])
-        wanted.append(max(min(phrase, longest_phrase) + PADDING, needed[-1]))
-    widths = wanted
-    if sum(needed) >= LINE_DIGITS:
-        widths = needed
-    elif sum(wanted) > LINE_DIGITS:
-        granted = (LINE_DIGITS - sum(needed)) / (sum(wanted) - sum(needed))
-        widths = [low + granted * (high - low) for low, high in zip(needed, wanted, strict=True)]
-    size = TABLE * min(LINE_DIGITS / sum(needed), 1)
-    return TableLayout([width / sum(widths) for width in widths], max(size, SMALLEST_TABLE))

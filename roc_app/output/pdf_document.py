@@ -4,132 +4,162 @@ import io
 from pathlib import Path
 from typing import BinaryIO
 
-from fpdf import FPDF, FontFace
-from fpdf.enums import TableBordersLayout
-from fpdf.table import Table
+from fpdf import FPDF
 
-from roc_app.core.tables import ResultTable
 from roc_app.output import page_style as style
-from roc_app.output.document import Block, Document, Heading, Paragraph, Picture
+from roc_app.output.document import Document
 from roc_app.output.figure import MATPLOTLIB
-from roc_app.output.fonts import bold_file, fonts_for
-from roc_app.output.page_style import clean
-
-LINE = 0.47  # mm of line for each point of type
-
-
-class _Pages(FPDF):
-    footer_text = ""
-
-    def footer(self) -> None:
-        self.set_y(-14)
-        self.use(style.SMALL, style.MUTED)
-        self.cell(self.epw - 20, 5, self.footer_text)
-        self.cell(20, 5, str(self.page_no()), align="R")
-
-    def use(
-        self, size: float, colour: tuple[int, int, int] = (0, 0, 0), bold: bool = False
-    ) -> None:
-        self.set_font("font0", "B" if bold else "", size)
-        self.set_text_color(*colour)
-
-    def write_block(self, text: str, space_after: float) -> None:
-        self.multi_cell(
-            0, LINE * self.font_size_pt, clean(text), align="L", new_x="LMARGIN", new_y="NEXT"
-        )
-        self.ln(space_after)
-
-    def keep(self, height: float) -> None:
-        if self.will_page_break(height):
-            self.add_page()
+from roc_app.output.fonts import bold_file
+from roc_app.output.page_style import SIDE_MARGIN, TEXT_WIDTH, TextStyle, clean
+from roc_app.output.ruler import Ruler
+from roc_app.output.table_layout import RowKind, SetRow
+from roc_app.output.typesetting import (
+    LEAST_TOGETHER,
+    Label,
+    SetFigure,
+    SetTable,
+    SetText,
+    room_to_start,
+    typeset,
+)
 
 
 def write_pdf(document: Document, file: BinaryIO) -> None:
-    pdf = _Pages(format="A4")
-    pdf.set_margins(style.MARGIN_MM, style.MARGIN_MM - 4)
-    pdf.set_auto_page_break(True, style.MARGIN_MM)
-    pdf.c_margin = 0
-    # Else a "{nb}" in the user's text would become the number of pages.
-    pdf.alias_nb_pages("")
-    texts = [
-        document.title,
-        document.footer,
-        *(text for b in document.blocks for text in _texts(b)),
-    ]
-    with MATPLOTLIB:
-        fonts = fonts_for(texts)
-        for number, font in enumerate(fonts):
-            for weight, entry in (("", font), ("B", bold_file(font))):
-                pdf.add_font(
-                    f"font{number}", weight, Path(entry.fname), collection_font_number=entry.index
-                )
-    pdf.set_fallback_fonts([f"font{number}" for number in range(1, len(fonts))], exact_match=False)
+    texts = document.texts
+    ruler = Ruler(texts)
+    pages = _Pages(ruler)
     # Shaping is slow, and only scripts from Hebrew to Khmer need it.
-    pdf.set_text_shaping(
+    pages.pdf.set_text_shaping(
         any("\u0590" <= character < "\u1800" for text in texts for character in text),
         direction="ltr",
     )
-    pdf.set_title(clean(document.title))
-    pdf.footer_text = clean(document.footer)
-    pdf.add_page()
-    for block in (Heading(document.title, 0), *document.blocks):
-        if isinstance(block, Heading):
-            _heading(pdf, block)
-        elif isinstance(block, Paragraph):
-            pdf.use(style.SMALL if block.small else style.BODY)
-            pdf.write_block(block.text, 0.8 if block.small else 2.5)
-        elif isinstance(block, Picture):
-            pdf.keep(block.height_mm + 10)
-            pdf.image(io.BytesIO(block.png), w=block.width_mm)
-            pdf.use(style.SMALL, style.MUTED)
-            pdf.write_block(block.caption, 4)
+    pages.pdf.set_title(clean(document.title))
+    pages.pdf.set_lang(style.LANGUAGE)
+    blocks = typeset(document, ruler)
+    for position, block in enumerate(blocks):
+        pages.make_room(room_to_start(blocks, position))
+        if isinstance(block, SetText):
+            pages.text(block)
+        elif isinstance(block, SetFigure):
+            pages.figure(block)
         else:
-            _table(pdf, block)
-    file.write(pdf.output())
+            pages.table(block)
+    pages.add_footers(clean(document.footer))
+    file.write(pages.pdf.output())
 
 
-def _texts(block: Block) -> list[str]:
-    if isinstance(block, ResultTable):
-        return [
-            block.title,
-            *block.headings,
-            *block.notes,
-            *(cell for row in block.texts for cell in row),
-        ]
-    return [block.caption if isinstance(block, Picture) else block.text]
-
-
-def _heading(pdf: _Pages, heading: Heading) -> None:
-    if heading.new_page:
+class _Pages:
+    def __init__(self, ruler: Ruler) -> None:
+        self.ruler = ruler
+        self.pdf = pdf = FPDF(format=(style.PAGE_WIDTH, style.PAGE_HEIGHT))
+        pdf.set_auto_page_break(False)
+        pdf.c_margin = 0
+        # Else a "{nb}" in the user's text would become the number of pages.
+        pdf.alias_nb_pages("")
+        with MATPLOTLIB:
+            for number, font in enumerate(ruler.fonts):
+                for weight, entry in (("", font), ("B", bold_file(font))):
+                    file = Path(entry.fname)
+                    pdf.add_font(f"font{number}", weight, file, collection_font_number=entry.index)
+        others = [f"font{number}" for number in range(1, len(ruler.fonts))]
+        pdf.set_fallback_fonts(others, exact_match=False)
         pdf.add_page()
-    pdf.keep(heading.room_mm)
-    pdf.use(style.HEADINGS[heading.level], style.ACCENT, bold=True)
-    pdf.write_block(heading.text, 2)
+        self.y: float = style.TOP_MARGIN
 
+    def has_room(self, height: float) -> bool:
+        is_empty = self.y == style.TOP_MARGIN
+        return is_empty or self.y + height <= style.PAGE_HEIGHT - style.BOTTOM_MARGIN
 
-def _table(pdf: _Pages, results: ResultTable) -> None:
-    pdf.keep(min(18 + 5.7 * len(results.rows) + 4 * len(results.notes), 130))
-    pdf.use(style.BODY, bold=True)
-    pdf.write_block(results.title, 1)
-    layout = style.table_layout(results)
-    pdf.use(layout.type_size)
-    pdf.set_draw_color(205)
-    pdf.set_line_width(0.15)
-    table = Table(
-        pdf,
-        col_widths=layout.shares,
-        text_align="LEFT",
-        v_align="TOP",
-        borders_layout=TableBordersLayout.HORIZONTAL_LINES,
-        headings_style=FontFace(emphasis="BOLD", fill_color=style.SHADE),
-        line_height=LINE * layout.type_size,
-        padding=(0.8, 1.2),
-    )
-    for row in (results.headings, *results.texts):
-        table.row([style.cell_text(cell) for cell in row])
-    table.render()
-    pdf.ln(1)
-    pdf.use(style.SMALL, style.MUTED)
-    for note in results.notes:
-        pdf.write_block(note, 0)
-    pdf.ln(4)
+    def make_room(self, height: float) -> None:
+        if not self.has_room(height):
+            self.pdf.add_page()
+            self.y = style.TOP_MARGIN
+
+    def skip(self, height: float) -> None:
+        if self.y > style.TOP_MARGIN:
+            self.y += height
+
+    def put(self, line: str, text_style: TextStyle, x: float, y: float) -> None:
+        if line:
+            self.pdf.set_font("font0", "B" if text_style.bold else "", text_style.size)
+            self.pdf.set_xy(x, y)
+            self.pdf.cell(TEXT_WIDTH, text_style.line, line)
+
+    def text(self, text: SetText, label: Label | None = None) -> None:
+        self.skip(text.style.before)
+        if text.level:
+            self.pdf.set_y(self.y)
+            self.pdf.start_section(text.text, text.level - 1, strict=False)
+        for position, line in enumerate(text.lines):
+            remaining = len(text.lines) - position
+            self.make_room(text.style.line * (remaining if remaining <= LEAST_TOGETHER else 1))
+            x = SIDE_MARGIN
+            if label and position == 0:
+                bold = text.style._replace(bold=True)
+                self.put(str(label), bold, x, self.y)
+                x += self.ruler.width(str(label), bold)
+            self.put(line, text.style, x, self.y)
+            self.y += text.style.line
+        self.y += text.style.after
+
+    def figure(self, figure: SetFigure) -> None:
+        picture = figure.picture
+        self.skip(style.ABOVE_FIGURE)
+        x = SIDE_MARGIN + (TEXT_WIDTH - picture.width_mm) / 2
+        self.pdf.image(
+            io.BytesIO(picture.png), x, self.y, picture.width_mm, alt_text=figure.caption.text
+        )
+        self.y += picture.height_mm
+        self.text(figure.caption, figure.label)
+
+    def table(self, table: SetTable) -> None:
+        self.text(table.caption, table.label)
+        first, *others = table.groups
+        for row in first:
+            self.row(row)
+        for group, height in zip(others, table.runs[1:], strict=False):
+            if not self.has_room(height):
+                self.rule(style.INNER_RULE)
+                self.make_room(height)
+                self.row(table.rows[0])
+            for row in group:
+                self.row(row)
+        self.rule(style.OUTER_RULE)
+        self.text(table.notes)
+
+    def row(self, row: SetRow) -> None:
+        is_headings = row.kind is RowKind.HEADINGS
+        if is_headings:
+            self.rule(style.OUTER_RULE)
+        left = SIDE_MARGIN
+        for cell in row.cells:
+            y = self.y + style.CELL_TOP
+            if is_headings:
+                y = self.y + row.height - style.CELL_TOP - len(cell.lines) * row.style.line
+            for line in cell.lines:
+                if cell.indent is None:
+                    x = left + (cell.width - self.ruler.width(line, row.style)) / 2
+                else:
+                    x = left + style.CELL_SIDE + cell.indent
+                self.put(line, row.style, x, y)
+                y += row.style.line
+            left += cell.width
+        self.y += row.height
+        if is_headings:
+            self.rule(style.INNER_RULE)
+
+    def rule(self, points: float) -> None:
+        self.pdf.set_line_width(points * style.MM_PER_POINT)
+        self.pdf.line(SIDE_MARGIN, self.y, SIDE_MARGIN + TEXT_WIDTH, self.y)
+
+    def add_footers(self, text: str) -> None:
+        """Last of all, when the number of pages is known."""
+        y, total = style.PAGE_HEIGHT - style.FOOTER_MARGIN - style.FOOTER.line, self.pdf.pages_count
+        for number in range(1, total + 1):
+            self.pdf.page = number
+            # fpdf names a font only when it changes, and this page ended in some other font.
+            self.pdf.set_font("font0", "", style.BODY.size)
+            self.put(text, style.FOOTER, SIDE_MARGIN, y)
+            place = f"Page {number} of {total}"
+            x = SIDE_MARGIN + TEXT_WIDTH - self.ruler.width(place, style.FOOTER)
+            self.put(place, style.FOOTER, x, y)

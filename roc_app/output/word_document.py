@@ -1,92 +1,160 @@
-"""A report as a Word document."""
+"""A report as a Word document.
+
+python-docx has no fields or rules, and fills a long table slowly, so the body is written as XML.
+Word refuses a file whose elements are out of the schema's order, so keep the order used here.
+"""
 
 import io
 from typing import Any, BinaryIO
+from xml.sax.saxutils import escape
 
-import docx
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
-from docx.shared import Mm, Pt, RGBColor
+from docx.shared import Mm
 
-from roc_app.core.tables import ResultTable
 from roc_app.output import page_style as style
-from roc_app.output.document import TEXT_WIDTH_MM, Document, Heading, Paragraph, Picture
+from roc_app.output.document import Document
 from roc_app.output.page_style import clean
+from roc_app.output.ruler import Ruler
+from roc_app.output.table_layout import RowKind, SetCell, SetRow
+from roc_app.output.typesetting import Label, SetFigure, SetTable, SetText, typeset
+from roc_app.output.word_styles import (
+    HEADING_IDS,
+    elements,
+    empty_document,
+    spacing,
+    twips,
+    type_size,
+)
+
+_BOLD, _KEEP_WITH_NEXT = "<w:b/><w:bCs/>", "<w:keepNext/>"
 
 
 def write_word(document: Document, file: BinaryIO) -> None:
-    word = docx.Document()
-    properties, section = word.core_properties, word.sections[0]
-    properties.title, properties.author, properties.comments = clean(document.title)[:255], "", ""
-    section.page_width, section.page_height = Mm(210), Mm(297)
-    section.left_margin = section.right_margin = section.bottom_margin = Mm(style.MARGIN_MM)
-    section.top_margin = Mm(style.MARGIN_MM - 4)
-    _set_styles(word.styles)
-    section.footer.paragraphs[0].text = clean(document.footer)
-    for block in (Heading(document.title, 0), *document.blocks):
-        if isinstance(block, Heading):
-            word.add_heading(
-                clean(block.text), block.level
-            ).paragraph_format.page_break_before = block.new_page
-        elif isinstance(block, Paragraph):
-            word.add_paragraph(clean(block.text), "Note" if block.small else "Normal")
-        elif isinstance(block, Picture):
-            word.add_picture(io.BytesIO(block.png), Mm(block.width_mm))
-            word.paragraphs[-1].paragraph_format.keep_with_next = True
-            word.add_paragraph(clean(block.caption), "Note")
+    word = empty_document(clean(document.title))
+    word.sections[0].footer.part.element[:] = elements(_footer(clean(document.footer)))
+    for block in typeset(document, Ruler(document.texts)):
+        if isinstance(block, SetText):
+            _add(word, _paragraph(_style_id(block), _run(block.text)))
+        elif isinstance(block, SetFigure):
+            _add_figure(word, block)
         else:
-            _table(word, block)
+            _add(word, _table(block))
     # On a failed write, python-docx would leave its zip file open.
     word.save(packed := io.BytesIO())
     file.write(packed.getbuffer())
 
 
-def _set_styles(styles: Any) -> None:
-    for name in ("Note", "Cell"):
-        styles.add_style(name, styles["Normal"].type).base_style = styles["Normal"]
-    black = (0, 0, 0)
-    for name, size, colour, before, after in (
-        ("Normal", style.BODY, black, 0, 6),
-        ("Note", style.SMALL, style.MUTED, 2, 1),
-        ("Footer", style.SMALL, style.MUTED, 0, 0),
-        ("Cell", style.TABLE, black, 1.5, 1.5),
-        ("Title", style.HEADINGS[0], style.ACCENT, 0, 8),
-        ("Heading 1", style.HEADINGS[1], style.ACCENT, 12, 4),
-        ("Heading 2", style.HEADINGS[2], style.ACCENT, 8, 3),
-        ("Heading 3", style.BODY, black, 10, 3),
-    ):
-        font, layout = styles[name].font, styles[name].paragraph_format
-        font.name, font.size, font.color.rgb = "Calibri", Pt(size), RGBColor(*colour)
-        layout.space_before, layout.space_after, layout.line_spacing = Pt(before), Pt(after), 1
+def _add(word: Any, xml: str) -> None:
+    for element in elements(xml):
+        word.element.body.sectPr.addprevious(element)
 
 
-def _table(word: Any, results: ResultTable) -> None:
-    word.add_heading(clean(results.title), 3)
-    table = word.add_table(0, len(results.headings), "Table Grid")
-    table.autofit = False
-    layout = style.table_layout(results)
-    for column, share in zip(table.columns, layout.shares, strict=True):
-        column.width = Mm(TEXT_WIDTH_MM * share)
-    cell_style = word.styles["Cell"]
-    for number, texts in enumerate((results.headings, *results.texts)):
-        row = table.add_row()
-        # python-docx has no names for a row that stays whole or repeats, or for a cell's shade.
-        properties = row._tr.get_or_add_trPr()
-        properties.append(OxmlElement("w:cantSplit"))
-        if number == 0:
-            properties.append(OxmlElement("w:tblHeader"))
-        for cell, text in zip(row.cells, texts, strict=True):
-            paragraph = cell.paragraphs[0]
-            paragraph._p.style = cell_style.style_id
-            paragraph.paragraph_format.keep_with_next = len(results.rows) < 18 and (
-                number < len(results.rows) or bool(results.notes)
-            )
-            run = paragraph.add_run(style.cell_text(text))
-            run.bold = number == 0
-            if layout.type_size < style.TABLE:
-                run.font.size = Pt(layout.type_size)
-            if number == 0:
-                shade = {qn("w:val"): "clear", qn("w:fill"): str(RGBColor(*style.SHADE))}
-                cell._tc.get_or_add_tcPr().append(OxmlElement("w:shd", shade))
-    for note in results.notes:
-        word.add_paragraph(clean(note), "Note")
+def _style_id(text: SetText) -> str:
+    if text.level is not None:
+        return HEADING_IDS[text.level]
+    return "Note" if text.style == style.SMALL else "Normal"
+
+
+def _paragraph(style_id: str, runs: str, properties: str = "") -> str:
+    return f'<w:p><w:pPr><w:pStyle w:val="{style_id}"/>{properties}</w:pPr>{runs}</w:p>'
+
+
+def _run(text: str, properties: str = "") -> str:
+    lines = (f'<w:t xml:space="preserve">{escape(line)}</w:t>' for line in text.split("\n"))
+    return f"<w:r><w:rPr>{properties}</w:rPr>{'<w:br/>'.join(lines)}</w:r>"
+
+
+def _field(code: str, shown: int, properties: str = "") -> str:
+    def run(content: str) -> str:
+        return f"<w:r><w:rPr>{properties}</w:rPr>{content}</w:r>"
+
+    return (
+        run('<w:fldChar w:fldCharType="begin"/>')
+        + run(f'<w:instrText xml:space="preserve"> {code} </w:instrText>')
+        + run('<w:fldChar w:fldCharType="separate"/>')
+        + _run(str(shown), properties)
+        + run('<w:fldChar w:fldCharType="end"/>')
+    )
+
+
+def _footer(text: str) -> str:
+    """A word processor fills these fields in whenever it lays out the pages."""
+    place = _run("Page ") + _field("PAGE", 1) + _run(" of ") + _field("NUMPAGES", 1)
+    return _paragraph("Footer", f"{_run(text)}<w:r><w:tab/></w:r>{place}")
+
+
+def _caption(label: Label, text: SetText, properties: str = "") -> str:
+    # The switch \c repeats the last number.
+    switch = r"\c" if label.continued else r"\* ARABIC"
+    number = _field(f"SEQ {label.word} {switch}", label.number, _BOLD)
+    runs = _run(f"{label.word} ", _BOLD) + number + _run(label.ending, _BOLD) + _run(text.text)
+    return _paragraph("Caption", runs, properties)
+
+
+def _add_figure(word: Any, figure: SetFigure) -> None:
+    run = word.add_paragraph(style="Figure").add_run()
+    shape = run.add_picture(io.BytesIO(figure.picture.png), Mm(figure.picture.width_mm))
+    # python-docx has no name for alt text.
+    shape._inline.docPr.set("descr", figure.caption.text)
+    _add(word, _caption(figure.label, figure.caption))
+
+
+def _rule(side: str, points: float) -> str:
+    return f'<w:{side} w:val="single" w:sz="{round(8 * points)}" w:space="0" w:color="000000"/>'
+
+
+def _table(table: SetTable) -> str:
+    widths = [twips(cell.width) for cell in table.rows[0].cells]
+    margins = {
+        "top": style.CELL_TOP,
+        "left": style.CELL_SIDE,
+        "bottom": style.CELL_TOP,
+        "right": style.CELL_SIDE,
+    }
+    parts = [
+        _caption(table.label, table.caption, _KEEP_WITH_NEXT + spacing(table.caption.style)),
+        f'<w:tbl><w:tblPr><w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:jc w:val="center"/>',
+        f"<w:tblBorders>{_rule('top', style.OUTER_RULE)}{_rule('bottom', style.OUTER_RULE)}",
+        '</w:tblBorders><w:tblLayout w:type="fixed"/><w:tblCellMar>',
+        *(f'<w:{side} w:w="{twips(mm)}" w:type="dxa"/>' for side, mm in margins.items()),
+        "</w:tblCellMar></w:tblPr><w:tblGrid>",
+        *(f'<w:gridCol w:w="{width}"/>' for width in widths),
+        "</w:tblGrid>",
+    ]
+    for group in table.groups:
+        for row in group:
+            has_notes_under = row is table.rows[-1] and bool(table.notes.lines)
+            parts.append(_row(row, len(widths), keeps=row is not group[-1] or has_notes_under))
+    parts.append("</w:tbl>")
+    if table.notes.lines:
+        parts.append(_paragraph("TableNote", _run(table.notes.text)))
+    return "".join(parts)
+
+
+def _row(row: SetRow, columns: int, *, keeps: bool) -> str:
+    """`keeps` holds it on the page of what follows."""
+    of_row, of_cells = "<w:cantSplit/>", ""
+    if row.kind is RowKind.HEADINGS:
+        of_row += "<w:tblHeader/>"
+        rules = _rule("top", style.OUTER_RULE) + _rule("bottom", style.INNER_RULE)
+        of_cells = f'<w:tcBorders>{rules}</w:tcBorders><w:vAlign w:val="bottom"/>'
+    elif row.kind is RowKind.BLOCK:
+        of_cells = f'<w:gridSpan w:val="{columns}"/>'
+    cells = (
+        f'<w:tc><w:tcPr><w:tcW w:w="{twips(cell.width)}" w:type="dxa"/>{of_cells}</w:tcPr>'
+        f"{_cell_paragraph(cell, row.style, keeps=keeps)}</w:tc>"
+        for cell in row.cells
+    )
+    return f"<w:tr><w:trPr>{of_row}</w:trPr>{''.join(cells)}</w:tr>"
+
+
+def _cell_paragraph(cell: SetCell, text: style.TextStyle, *, keeps: bool) -> str:
+    of_paragraph = _KEEP_WITH_NEXT if keeps else ""
+    of_run = _BOLD if text.bold else ""
+    if text.size != style.CELL.size:
+        of_paragraph += spacing(text)
+        of_run += type_size(text)
+    if cell.indent is None:
+        of_paragraph += '<w:jc w:val="center"/>'
+    elif cell.indent:
+        of_paragraph += f'<w:ind w:left="{twips(cell.indent)}"/>'
+    return _paragraph("TableText", _run(cell.text, of_run), of_paragraph)

@@ -2,7 +2,6 @@
 
 import math
 
-import docx
 import pandas as pd
 import pyreadstat
 import pytest
@@ -14,6 +13,7 @@ from roc_app.data.reading import read_table
 from roc_app.data.scores import read_score
 from roc_app.errors import InputError, Question
 from tests.data.test_cells import column
+from tests.outputs.reading import word_prose
 from tests.support import write
 
 CT = "y,s\n1,22\n1,27\n1,ND\n1,24\n0,nd\n0,ND\n0,ND\n0,25\n"
@@ -90,7 +90,7 @@ def test_a_placed_word_ties_with_a_worded_limit_and_can_be_a_cutoff():
 def test_methods_say_where_a_word_was_placed(tmp_path):
     study = roc_app.analyze(write(tmp_path, CT), outcome="y", score="s", above="ND")
     study.save(tmp_path / "a.docx")
-    prose = " ".join(part.text for part in docx.Document(tmp_path / "a.docx").paragraphs)
+    prose = " ".join(word_prose(tmp_path / "a.docx"))
     assert "reported as “ND” were taken to lie above every measured value" in prose
     assert "just past that limit" not in prose
 

@@ -1,10 +1,10 @@
 """What the tests of folds, the binormal fit and the adjusted curve share."""
 
-import docx
 import numpy as np
 import pandas as pd
 
 import roc_app
+from tests.outputs.reading import word_prose
 
 
 def people(rows=200, seed=0):
@@ -36,7 +36,7 @@ def wins(positives, negatives):
 
 def prose(study, folder):
     study.save(folder / "report.docx")
-    return " ".join(text.text for text in docx.Document(folder / "report.docx").paragraphs)
+    return " ".join(word_prose(folder / "report.docx"))
 
 
 def notices(study):

@@ -2,7 +2,6 @@
 
 import json
 
-import docx
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +9,7 @@ from matplotlib.figure import Figure
 
 import roc_app
 from roc_app.cli import main
+from tests.outputs.reading import word_prose
 from tests.stats.test_censoring import R
 
 LEVELS = np.array(["Alive", "Relapse", "Died"])
@@ -63,7 +63,7 @@ def test_it_is_in_all_that_is_saved(tmp_path, capsys):
     found = study()
     for name in ("a.docx", "a.xlsx", "a.rocproj"):
         found.save(tmp_path / name)
-    prose = " ".join(text.text for text in docx.Document(tmp_path / "a.docx").paragraphs)
+    prose = " ".join(word_prose(tmp_path / "a.docx"))
     assert f"At other times, the AUC was {AUCS[2]:.3f} (95% CI" in prose
     assert f"At 5 years, {sum(DATA.os_years > 5)} remained at risk" in prose
     assert "status = Alive meant censored" in prose

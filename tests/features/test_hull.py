@@ -2,7 +2,6 @@
 
 import json
 
-import docx
 import numpy as np
 import pandas as pd
 import pytest
@@ -16,6 +15,7 @@ from roc_app.command.copying import as_arguments
 from roc_app.features.hull import hull_rows
 from roc_app.stats.areas import roc_area
 from roc_app.storage.project import open_project
+from tests.outputs.reading import word_prose
 from tests.support import PAD, small_samples
 
 DATA = pd.read_csv(PAD)
@@ -55,7 +55,7 @@ def test_it_is_in_python_and_in_all_that_is_saved(tmp_path):
     for name in ("a.svg", "a.docx", "a.xlsx", "a.rocproj"):
         study.save(tmp_path / name)
     assert f"Convex hull: area {AREA:.3f}" in (tmp_path / "a.svg").read_text("utf-8")
-    prose = " ".join(text.text for text in docx.Document(tmp_path / "a.docx").paragraphs)
+    prose = " ".join(word_prose(tmp_path / "a.docx"))
     assert f"convex hull, which is optimistic, was {AREA:.3f}." in prose
     summary = pd.read_excel(tmp_path / "a.xlsx", engine="openpyxl").set_index("Result")
     assert summary.Value["Area under the hull"] == pytest.approx(AREA)

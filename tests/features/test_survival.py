@@ -2,7 +2,6 @@
 
 from itertools import combinations
 
-import docx
 import numpy as np
 import pandas as pd
 import pytest
@@ -16,6 +15,7 @@ from roc_app.core.spec import Score
 from roc_app.core.study_design import StudyDesign
 from roc_app.features import FEATURES, concordance
 from roc_app.output import figure
+from tests.outputs.reading import word_prose
 from tests.stats.test_survival import DATA, R
 from tests.support import findings_of
 
@@ -103,7 +103,7 @@ def test_a_rare_event_fills_its_axis_and_months_go_by_years():
 def test_validation_data_are_tested_and_development_data_are_not(tmp_path):
     found = study(TABLE.drop(columns="site").assign(part=TABLE.index % 2), validate_rows="part=1")
     found.save(tmp_path / "a.docx")
-    prose = [text.text for text in docx.Document(tmp_path / "a.docx").paragraphs]
+    prose = word_prose(tmp_path / "a.docx")
     (validation,) = [text for text in prose if text.startswith("In the validation data")]
     (development,) = [text for text in prose if text.startswith("In the development data")]
     assert "The log-rank test gave χ²" in validation
@@ -114,7 +114,7 @@ def test_the_report_and_the_workbook_give_the_numbers_of_r(tmp_path):
     found = study(cutoff="0.3", **COMPETING)
     for name in ("a.docx", "a.xlsx"):
         found.save(tmp_path / name)
-    prose = " ".join(text.text for text in docx.Document(tmp_path / "a.docx").paragraphs)
+    prose = " ".join(word_prose(tmp_path / "a.docx"))
     assert f"Harrell’s C was {R['harrell_competing']['value'][0]:.3f} (95% CI" in prose
     flagged = TABLE[TABLE.a >= 0.3]
     assert (

@@ -18,6 +18,7 @@ def test_the_window_and_its_report_lead_with_the_overall_result(app, answer, tmp
 
     report = answer(tmp_path / "report.docx")
     app.act("Save report")
+    app.press("Save", app.dialog)
     assert read_word(report.read_bytes())[0] == "# Telling apart 4 classes of diagnosis"
 
     project = answer(tmp_path / "lesions.rocproj")

@@ -112,7 +112,8 @@ def test_the_copied_command_repeats_the_analysis(pad, capsys):
 def test_a_report_and_tables_are_saved(pad, answer, tmp_path):
     answer(tmp_path / "a.docx")
     pad.act("Save report")
-    assert docx.Document(tmp_path / "a.docx").paragraphs[0].text == "risk as a test for PAD = Yes"
+    pad.press("Save", pad.dialog)
+    assert docx.Document(tmp_path / "a.docx").paragraphs[0].text == "Accuracy of risk for PAD"
     answer(tmp_path / "a.csv")
     pad.act("Save tables")
     for box in pad.dialog.findChildren(QCheckBox)[:3]:

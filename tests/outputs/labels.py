@@ -287,7 +287,7 @@ PHRASES = [
 
 # Digits that are no result.
 CONSTANTS = [
-    r"\[\d+\]|^Figure \d|STARD 2015|\d{4};\d+:[\w-]+|^\d+\.$",
+    r"\[\d+\]|^(Figure|Table) \d+|STARD 2015|\d{4};\d+:[\w-]+|^\d+\.$",
     r"doi:10\.\S+|^Part 2: asymptotic|\b2nd ed\.|Springer; 2015",
     r"ROC Workbench [\d.]+\d|Header in row 1|score \d$",
     r"Risk = 1 / \(1 \+ exp|1 for its members, and 0 for",

@@ -74,7 +74,9 @@ class Proofreader:
             if isinstance(block, Table):
                 self.read_table(block, section)
             else:
-                if block.startswith("# ") or isinstance(following, Table):
+                # A report's title names every score, which is not a pair of them.
+                is_heading = block.startswith("# ") and block is not blocks[0]
+                if is_heading or isinstance(following, Table):
                     section = Subject(self.expected, section.score).after_reading(block)
                 self.read_paragraph(block.removeprefix("# "), section)
         return self.faults

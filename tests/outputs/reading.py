@@ -43,17 +43,28 @@ def read_word(data):
     document, blocks = docx.Document(io.BytesIO(data)), []
     for item in document.iter_inner_content():
         if isinstance(item, docx.table.Table):
-            rows = [[cell.text.replace("\xa0", " ") for cell in row.cells] for row in item.rows]
+            rows = [[plain_spaces(cell.text) for cell in row.cells] for row in item.rows]
             blocks.append(Table(rows))
         elif item.style.name.startswith(("Title", "Heading")):
-            blocks.append(f"# {item.text}")
+            blocks.append(f"# {plain_spaces(item.text)}")
         else:
-            blocks.append(item.text or "[picture]")
-    return [*blocks, document.sections[0].footer.paragraphs[0].text]
+            blocks.append(plain_spaces(item.text) or "[picture]")
+    footer, _page = document.sections[0].footer.paragraphs[0].text.split("\t")
+    return [*blocks, footer]
+
+
+def plain_spaces(text):
+    """Also before an interval that stands under its estimate."""
+    return text.replace("\xa0", " ").replace("\n(", " (")
+
+
+def word_prose(path):
+    """The paragraphs of a Word file, without its tables."""
+    return [plain_spaces(paragraph.text) for paragraph in docx.Document(path).paragraphs]
 
 
 def read_pdf_pages(data):
-    return [page.extract_text() for page in PdfReader(io.BytesIO(data)).pages]
+    return [plain_spaces(page.extract_text()) for page in PdfReader(io.BytesIO(data)).pages]
 
 
 def read_workbook(data, *, formulas=False):

@@ -70,7 +70,7 @@ def analyze(study, tmp_path):
 @pytest.fixture
 def save(study, tmp_path):
     def save(extension, options=""):
-        project = project_of(study.words(tmp_path, options))
+        project = project_of(study.words(tmp_path, options)).with_analysis(report_sections=("all",))
         path = tmp_path / f"saved.{extension}"
         export(project, Findings.of(project, FEATURES), path)
         return path.read_bytes()

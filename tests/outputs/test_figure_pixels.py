@@ -84,13 +84,19 @@ def test_the_legend_gives_the_development_curve_its_dashes():
 
 
 def test_the_reports_pictures_are_the_figures_that_its_captions_name():
-    document = docx.Document(io.BytesIO(cases.save("risk", "docx")))
+    document = docx.Document(io.BytesIO(cases.save("risk", "docx", "--section=all")))
     pictures = [
         document.part.related_parts[link].blob for link in document.element.xpath("//@r:embed")
     ]
-    pairs = ["roc pr", "distribution metrics", "subgroups forest", "calibration decision"]
-    # The last are the subgroups’ calibration and the flow diagram, each alone and narrower.
-    for picture, pair in zip(pictures[:-2], pairs, strict=True):
+    captions = [text.text for text in document.paragraphs if text.text.startswith("Figure ")]
+    pairs = {
+        "(A) ROC curve.": "roc pr",
+        "(B) Metrics by cutoff.": "distribution metrics",
+        "(B) Forest plot of subgroups.": "subgroups forest",
+        "(B) Decision curve.": "calibration decision",
+    }
+    for words, pair in pairs.items():
+        (picture,) = (one for one, text in zip(pictures, captions, strict=True) if words in text)
         options = [f"--panel={panel}" for panel in pair.split()]
-        figure = cases.save("risk", "png", *options, "--width=170", "--dpi=250", "--no-caption")
+        figure = cases.save("risk", "png", *options, "--width=175", "--dpi=250", "--no-caption")
         assert np.array_equal(Image.open(io.BytesIO(picture)), Image.open(io.BytesIO(figure)))

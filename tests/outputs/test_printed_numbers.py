@@ -26,6 +26,11 @@ def test_printed_text(name):
 
 @each_case
 def test_report(name):
+    assert_right(name, read_word(cases.save(name, "docx", "--section=all")))
+
+
+@each_case
+def test_short_report(name):
     assert_right(name, read_word(cases.save(name, "docx")))
 
 

@@ -24,7 +24,9 @@ def test_json(name):
 
 @each_case
 def test_report(name):
-    assert_snapshot(f"{name}/report.txt", blocks_as_text(read_word(cases.save(name, "docx"))))
+    assert_snapshot(
+        f"{name}/report.txt", blocks_as_text(read_word(cases.save(name, "docx", "--section=all")))
+    )
 
 
 @each_case
@@ -50,10 +52,10 @@ def without_spaces(text):
 
 @pytest.mark.parametrize("name", ["several", "model"])
 def test_the_pdf_report_says_what_the_word_report_does(name):
-    *blocks, footer = read_word(cases.save(name, "docx"))
-    pages = read_pdf_pages(cases.save(name, "pdf"))
+    *blocks, footer = read_word(cases.save(name, "docx", "--section=all"))
+    pages = read_pdf_pages(cases.save(name, "pdf", "--section=all"))
     unread = "".join(
-        without_spaces(page).removesuffix(without_spaces(f"{footer}{number}"))
+        without_spaces(page).removesuffix(without_spaces(f"{footer} Page {number} of {len(pages)}"))
         for number, page in enumerate(pages, 1)
     )
     for block in blocks:

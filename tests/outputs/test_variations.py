@@ -13,7 +13,7 @@ from tests.outputs.reading import read_word
 
 
 def paragraphs(name, *options):
-    blocks = read_word(cases.save(name, "docx", *options))
+    blocks = read_word(cases.save(name, "docx", "--section=all", *options))
     return "\n".join(block for block in blocks if isinstance(block, str))
 
 

@@ -104,7 +104,7 @@ def test_the_saved_files_and_the_printed_text():
     quick = ("--replicates=100", *IN_ML)
     words = cases.CASES["counts"].words
     blocks = [
-        *reading.read_word(cases.save("counts", "docx", *quick)),
+        *reading.read_word(cases.save("counts", "docx", "--section=all", *quick)),
         *reading.read_workbook(cases.save("counts", "xlsx", *quick)),
         *reading.read_figure(cases.save("counts", "svg", *quick)),
         cases.save("counts", "csv", *quick).decode("utf-8-sig"),

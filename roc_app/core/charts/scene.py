@@ -123,6 +123,8 @@ class ChartKind:
     follows_rule: bool = False
     # In a report, the charts that share this key make one figure. Without one, it is left out.
     report_figure: str = ""
+    # Even by itself, it takes the whole width of a report's page.
+    is_wide: bool = False
     # It shows the validation and the development data together.
     shows_both: bool = False
     # Its own labels do not say which of the two it shows, so its x axis is made to.

@@ -10,4 +10,5 @@ FEATURE = Feature(
     AdjustedCurves,
     options=(ADJUST_FOR, ADJUST_AS),
     tab=Tab("adjusted", "Adjusted curve", announces=True),
+    key_tables=1,
 )

@@ -9,6 +9,7 @@ FEATURE = Feature(
     options=(READER_SCORE, READERS_LOWER, READER_CUTOFF),
     tab=Tab("against readers", "Against readers", Part.COMPARISONS, announces=True),
     topic=Topic.COMPARISONS,
+    key_tables=1,
 )
 
 __all__ = ["FEATURE", "READER_SCORE"]

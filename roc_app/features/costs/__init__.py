@@ -11,4 +11,6 @@ FEATURE = Feature(
     charts=(BY_CUTOFF, BY_SHARE),
     chart_tabs=(ChartTab("Costs", (BY_CUTOFF, BY_SHARE)),),
     topic=Topic.CUTOFFS,
+    key_tables=1,
+    key_charts=(BY_CUTOFF,),
 )

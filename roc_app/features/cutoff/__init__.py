@@ -11,4 +11,5 @@ FEATURE = Feature(
     charts=(METRICS_BY_CUTOFF, STABILITY),
     chart_tabs=(ChartTab("Metrics by cutoff", (METRICS_BY_CUTOFF,), strips=(STABILITY,)),),
     topic=Topic.CUTOFFS,
+    key_tables=1,
 )

@@ -47,6 +47,7 @@ CHART = ChartKind(
     applies=lambda scene: not scene.analysis.spec.get(CLASSES),
     caption=_caption,
     report_figure="flow",
+    is_wide=True,
     shows_both=True,
 )
-FEATURE = Feature(Result, charts=(CHART,))
+FEATURE = Feature(Result, charts=(CHART,), key_charts=(CHART,))

@@ -16,4 +16,6 @@ FEATURE = Feature(
     chart_tabs=(ChartTab("Folds", (CHART,), announces=True),),
     topic=Topic.VALIDATION,
     samples=Samples.DEVELOPMENT,
+    key_tables=1,
+    key_charts=(CHART,),
 )

@@ -15,5 +15,6 @@ FEATURE = Feature(
         ChartTab("Over time", (OVER_TIME,)),
         ChartTab("Horizons", (ROC_AT_EACH, PR_AT_EACH)),
     ),
+    key_tables=1,
 )
 DIFFERENCES = Feature(Differences, tab=HORIZONS_TAB)

@@ -20,8 +20,9 @@ FEATURE = Feature(
     chart_tabs=(ChartTab("Subgroups", (charts.CURVES, forests.FOREST), announces=True),),
     topic=Topic.COMPARISONS,
     always_in_json=True,
+    key_charts=(forests.SCORES, forests.FOREST),
 )
-STRATEGY = Feature(Strategy, tab=_TAB, topic=Topic.COMPARISONS)
+STRATEGY = Feature(Strategy, tab=_TAB, topic=Topic.COMPARISONS, key_tables=1)
 GAPS = Feature(
     SubgroupGaps, tab=Tab("gaps", "Gaps between groups", Part.COMPARISONS), topic=Topic.COMPARISONS
 )

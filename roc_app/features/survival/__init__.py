@@ -13,4 +13,6 @@ FEATURE = Feature(
     # The ROC curve is there to drag the cutoff and the zones on.
     chart_tabs=(ChartTab("Survival", (BY_SIDE, ROC)), ChartTab("By zone", (BY_ZONE, ROC))),
     topic=Topic.CUTOFFS,
+    key_tables=1,
+    key_charts=(BY_SIDE,),
 )

@@ -5,16 +5,14 @@ from PySide6.QtWidgets import QWidget
 
 from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Part, Tab
+from roc_app.core.report_sections import sections_of
 from roc_app.features import FEATURES
 from roc_app.features.model import MODELS_TAB
-from roc_app.features.ranking import MARKERS_TAB
 from roc_app.gui.state import State
 from roc_app.gui.widgets import APART, button, literal, row
 
 SUMMARY_TAB = Tab("summary", "Summary")
 PAPER_TAB = Tab("paper", "Text for a paper", Part.REPORTING)
-# The ranking stays under the charts, where it ticks scores.
-_OF_FEATURES = dict.fromkeys(f.tab for f in FEATURES if f.tab and f.tab != MARKERS_TAB)
 _OF_CHARTS = {
     charts.charts[0].key: feature.tab.key
     for feature in FEATURES
@@ -65,7 +63,7 @@ class Outline(QObject):
     def _update(self) -> None:
         if (scene := self.state.scene()) is None:
             return
-        tabs = _tabs_of(scene)
+        tabs = [SUMMARY_TAB, *sections_of(scene.whole), PAPER_TAB]
         titles = {tab.key: _title(tab, scene) for tab in tabs}
         if tabs != self.tabs or titles != self.titles:
             added = [tab.key for tab in tabs if tab.announces and tab not in self.tabs]
@@ -75,15 +73,6 @@ class Outline(QObject):
             self.tabs = tabs
             self.titles = titles
             self.changed.emit()
-
-
-def _tabs_of(scene: Scene) -> list[Tab]:
-    sides = scene.whole.each_sample
-    applying = [tab for tab in _OF_FEATURES if any(side.on_tab(tab) for side in sides)]
-    # An overall result comes before that of any one score.
-    overall = [f.tab for f, result in scene.whole.leading.results() if result.headline()]
-    applying.sort(key=lambda tab: (list(Part).index(tab.part), tab not in overall))
-    return [SUMMARY_TAB, *applying, PAPER_TAB]
 
 
 def _title(tab: Tab, scene: Scene) -> str:

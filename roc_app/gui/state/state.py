@@ -212,6 +212,10 @@ class State(QObject):
         if self.project is not None and figure != self.project.figure:
             self.document.restyle(self.project.with_figure(figure), gesture)
 
+    def change_report_sections(self, keys: tuple[str, ...]) -> None:
+        if self.project is not None and keys != self.project.analysis.report_sections:
+            self.document.restyle(self.project.with_analysis(report_sections=keys))
+
     def change_look(self, **changes: Any) -> None:
         if self.project is not None:
             figure = self.project.figure

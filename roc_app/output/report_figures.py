@@ -1,0 +1,126 @@
+"""Which figures a report has, and their captions."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from string import ascii_uppercase
+
+from roc_app.core import wording
+from roc_app.core.charts.scene import ChartKind, Scene
+from roc_app.core.feature import Tab
+from roc_app.core.figure_set import FigureSet
+from roc_app.core.figure_spec import FigureSpec
+from roc_app.output.document import Picture
+from roc_app.output.figure import render_figure
+from roc_app.output.page_style import TEXT_WIDTH
+from roc_app.progress import Progress
+
+DPI = 250
+# In mm, of a figure of one plot.
+NARROW = 95
+
+
+@dataclass
+class Pictures:
+    leading: list[Picture] = field(default_factory=list)
+    # Those of no section, such as the flow diagram.
+    with_results: list[Picture] = field(default_factory=list)
+    by_section: dict[Tab, list[Picture]] = field(default_factory=lambda: defaultdict(list))
+
+
+def draw_figures(
+    scene: Scene, figures: FigureSet, in_full: list[Tab], progress: Progress
+) -> Pictures:
+    """A figure of the user's takes the place of the usual one whose first panel it has."""
+    pictures, groups = Pictures(), _groups(scene)
+    of_user = _users_figures(scene, figures)
+    planned: list[tuple[list[Picture], FigureSpec]] = []
+    for position, (name, tab) in enumerate(_chosen_groups(scene, in_full).items()):
+        place = pictures.by_section[tab] if tab else pictures.with_results
+        if position == 0:
+            place = pictures.leading
+        panels = tuple(kind.key for kind in groups[name])
+        stand_ins = [one for one in of_user if panels[0] in one.panels and not one.look.development]
+        specs = stand_ins or [_usual_figure(scene, panels, figures.current.grey)]
+        taken = [spec for _, spec in planned]
+        planned += [(place, spec) for spec in specs if spec not in taken]
+    taken = [spec for _, spec in planned]
+    planned += [(pictures.with_results, spec) for spec in of_user if spec not in taken]
+    for done, (place, spec) in enumerate(planned):
+        progress(0.1 + 0.7 * done / len(planned))
+        place.append(_picture(scene, figures.with_shared_series(spec)))
+    return pictures
+
+
+def _groups(scene: Scene) -> dict[str, list[ChartKind]]:
+    """The charts of each usual figure, by its `report_figure`."""
+    groups = defaultdict(list)
+    for kind in scene.chart_kinds.values():
+        if kind.report_figure:
+            groups[kind.report_figure].append(kind)
+    return groups
+
+
+def _chosen_groups(scene: Scene, in_full: list[Tab]) -> dict[str, Tab | None]:
+    """The section of each usual figure that is wanted, the leading one first."""
+    kinds, findings = scene.chart_kinds, scene.findings
+    leading_panels = findings.headline.panels if findings.headline else FigureSpec().panels
+    chosen: dict[str, Tab | None] = {kinds[leading_panels[0]].report_figure: None}
+    for feature, _ in findings.results_once():
+        if key_charts := [kind for kind in feature.key_charts if kind.key in kinds]:
+            chosen.setdefault(key_charts[0].report_figure, feature.tab)
+    for feature in findings.features:
+        for kind in feature.charts if feature.tab in in_full else ():
+            if kind.report_figure and kind.key in kinds:
+                chosen.setdefault(kind.report_figure, feature.tab)
+    if findings.headline and in_full:
+        chosen.setdefault(kinds[FigureSpec().panels[0]].report_figure, None)
+    return chosen
+
+
+def _usual_figure(scene: Scene, panels: tuple[str, ...], grey: bool) -> FigureSpec:
+    is_wide = len(panels) > 1 or scene.chart_kinds[panels[0]].is_wide
+    width = TEXT_WIDTH if is_wide else NARROW
+    return FigureSpec(panels=panels, width_mm=width, grey=grey, look=scene.look)
+
+
+def _users_figures(scene: Scene, figures: FigureSet) -> list[FigureSpec]:
+    """Without the panels that the analysis no longer has."""
+    found = []
+    for spec in figures.specs:
+        panels = tuple(key for key in spec.panels if key in scene.chart_kinds)
+        if panels and spec.is_worked_on:
+            # The current figure's title heads the report.
+            title = "" if spec is figures.current else spec.title
+            found.append(replace(spec, panels=panels, title=title))
+    return found
+
+
+def _picture(scene: Scene, spec: FigureSpec) -> Picture:
+    # A figure that is wider than the page is shrunk, and needs fewer pixels.
+    dpi = round(DPI * min(1, TEXT_WIDTH / spec.width))
+    png = render_figure(scene, replace(spec, caption=False, dpi=dpi), "png")
+    shown = replace(scene, look=spec.look).renamed()
+    return Picture(
+        png, spec.width, _caption(shown, [shown.chart_kinds[key] for key in spec.panels])
+    )
+
+
+def _caption(scene: Scene, kinds: list[ChartKind]) -> str:
+    parts = []
+    for letter, kind in zip(ascii_uppercase, kinds, strict=False):
+        parts.append(f"({letter}) {kind.title}." if len(kinds) > 1 else f"{kind.title}.")
+    if scene.analysis.data_name and not all(kind.shows_both for kind in kinds):
+        parts.append(f"{scene.analysis.data_name.capitalize()} data.")
+    captions = dict.fromkeys(kind.caption(scene) for kind in kinds if kind.caption)
+    parts += captions
+    if scene.look.mark_cutoff:
+        parts += (kind.about_marks(scene) for kind in kinds)
+    if scene.findings.headline and not captions:
+        # The report's title does not say who is positive.
+        parts.append(f"Positive: {wording.positive_class(scene.analysis.cohort)}.")
+    if any(kind.key in FigureSpec().panels for kind in kinds):
+        parts += [
+            wording.interval_note(scene.analysis.cohort, scene.analysis.spec.settings),
+            wording.what_if(scene.marker, scene.terms),
+        ]
+    return " ".join(filter(None, parts))
