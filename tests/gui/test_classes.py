@@ -40,7 +40,7 @@ def test_logits_get_their_matrix_once_the_user_says_that_they_share_a_scale(app,
         return "Confusion matrix" in app.printed("class-averages").splitlines()
 
     assert not has_matrix()
-    app.press("They share a scale")
+    app.press("They share a scale", app.open_notices())
     assert has_matrix()
     app.act("Three or more classes")
     app.press("They are no probabilities", app.dialog)

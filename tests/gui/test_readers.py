@@ -44,4 +44,4 @@ def test_a_reader_study_has_a_corrected_cutoff_and_no_band(app):
     app.open(EXAMPLE.path, EXAMPLE.spec)
     assert "Expected in new" in app.texts(app.inspector)
     app.act("Confidence bands")
-    assert "No confidence band: there is none for the average reader’s curve." in app.texts()
+    assert "No confidence band: there is none for the average reader’s curve." in app.read_notices()
