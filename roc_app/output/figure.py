@@ -69,6 +69,12 @@ def render_figure(scene: Scene, spec: FigureSpec, file_format: str) -> bytes:
     return _saved(contents.charts, contents.caption, spec, file_format)
 
 
+def render_apart(scene: Scene, spec: FigureSpec) -> tuple[bytes, list[str]]:
+    """For a document, which sets the caption itself: a PNG without it, and its paragraphs."""
+    contents = _contents(scene, replace(spec, caption=True))
+    return _saved(contents.charts, [], spec, "png"), contents.caption
+
+
 def preview_figure(scene: Scene, spec: FigureSpec, room: tuple[int, int]) -> Preview:
     """The figure that `render_figure` saves, at the resolution that fits in so many pixels."""
     contents = _contents(scene, spec)

@@ -4,13 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
 
-from roc_app.core import wording
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.feature import Tab
 from roc_app.core.figure_set import FigureSet
 from roc_app.core.figure_spec import FigureSpec
 from roc_app.output.document import Picture
-from roc_app.output.figure import render_figure
+from roc_app.output.figure import render_apart
 from roc_app.output.page_style import TEXT_WIDTH
 from roc_app.progress import Progress
 
@@ -98,29 +97,11 @@ def _users_figures(scene: Scene, figures: FigureSet) -> list[FigureSpec]:
 def _picture(scene: Scene, spec: FigureSpec) -> Picture:
     # A figure that is wider than the page is shrunk, and needs fewer pixels.
     dpi = round(DPI * min(1, TEXT_WIDTH / spec.width))
-    png = render_figure(scene, replace(spec, caption=False, dpi=dpi), "png")
-    shown = replace(scene, look=spec.look).renamed()
-    return Picture(
-        png, spec.width, _caption(shown, [shown.chart_kinds[key] for key in spec.panels])
-    )
-
-
-def _caption(scene: Scene, kinds: list[ChartKind]) -> str:
-    parts = []
-    for letter, kind in zip(ascii_uppercase, kinds, strict=False):
-        parts.append(f"({letter}) {kind.title}." if len(kinds) > 1 else f"{kind.title}.")
-    if scene.analysis.data_name and not all(kind.shows_both for kind in kinds):
-        parts.append(f"{scene.analysis.data_name.capitalize()} data.")
-    captions = dict.fromkeys(kind.caption(scene) for kind in kinds if kind.caption)
-    parts += captions
-    if scene.look.mark_cutoff:
-        parts += (kind.about_marks(scene) for kind in kinds)
-    if scene.findings.headline and not captions:
-        # The report's title does not say who is positive.
-        parts.append(f"Positive: {wording.positive_class(scene.analysis.cohort)}.")
-    if any(kind.key in FigureSpec().panels for kind in kinds):
-        parts += [
-            wording.interval_note(scene.analysis.cohort, scene.analysis.spec.settings),
-            wording.what_if(scene.marker, scene.terms),
+    png, about = render_apart(scene, replace(spec, dpi=dpi))
+    kinds = scene.chart_kinds
+    titles = [f"{kinds[key].title}." for key in spec.panels]
+    if len(titles) > 1:
+        titles = [
+            f"({letter}) {title}" for letter, title in zip(ascii_uppercase, titles, strict=False)
         ]
-    return " ".join(filter(None, parts))
+    return Picture(png, spec.width, " ".join([*titles, *about]))

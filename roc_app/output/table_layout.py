@@ -105,9 +105,13 @@ def _aligned(cells: list[str], ruler: Ruler, style: TextStyle, room: float) -> l
 
 
 def _columns(table: ResultTable) -> list[_Column]:
-    columns, texts = [], table.texts
+    """Without those that are empty in every row."""
+    columns: list[_Column] = []
+    texts = table.texts
     for position, heading in enumerate(table.headings):
         cells = [_unbroken(row[position]) for row in texts]
+        if position > 0 and cells and not any(cells):
+            continue
         has_numbers = position > 0 and (
             any(not isinstance(row[position], str) for row in table.rows)
             or all(_WHOLE_PART.fullmatch(cell.partition(".")[0]) for cell in cells if cell)

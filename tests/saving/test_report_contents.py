@@ -109,7 +109,7 @@ def test_all_gives_every_table_once(saved):
 def test_deciles_come_with_their_figure(saved):
     assert "gains" not in str(captions(saved(markers(1, 1)), "Figure"))
     report = saved(markers(1, 1, deciles=True))
-    assert "(A) Cumulative gains. (B) Lift." in captions(report, "Figure")
+    assert "(A) Cumulative gains. (B) Lift." in str(captions(report, "Figure"))
     assert "Deciles of m0, higher scores first" in captions(report, "Table")
 
 
