@@ -23,6 +23,5 @@ def one_row_each(table: Table, weight: str) -> Table:
         )
     people = table.take(np.arange(len(table)).repeat(as_counts(counts)))
     ones = Column(name=column.name, numbers=np.ones(len(people)))
-    return replace(
-        people, columns=tuple(ones if c.name == ones.name else c for c in people.columns)
-    )
+    columns = tuple(ones if c.name == ones.name else c for c in people.columns)
+    return replace(people, columns=columns, expanded_from=table)

@@ -241,6 +241,8 @@ class Table:
     kept_all_numeric: bool = False
     # What the user calls one row and several, such as "patient" and "patients".
     row_noun: Noun | None = None
+    # Where it has a row for each person that a table of counts holds: that table.
+    expanded_from: "Table | None" = None
 
     def __len__(self) -> int:
         return len(self.row_numbers)

@@ -1,6 +1,5 @@
 """The flow diagram that STARD asks for: the rows of the file, and what became of them."""
 
-from roc_app.core import wording
 from roc_app.core.charts.description import Axis, Chart
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.feature import Feature, Result
@@ -26,7 +25,7 @@ def _chart(scene: Scene) -> Chart:
 
 def _caption(scene: Scene) -> str:
     analysis = scene.analysis
-    sentences = [wording.which_data(analysis.leading)]
+    sentences = []
     if len(_scores_shown(scene)) < len(analysis.markers):
         name = left_to_right(scene.marker.name)
         sentences.append(f"Of the {len(analysis.markers)} scores, only {name} is shown.")
@@ -36,7 +35,7 @@ def _caption(scene: Scene) -> str:
         sentences.append(f"The readings of {count_of(len(panel.readers), 'reader')} are pooled.")
     if scene.marker.curve.is_weighted:
         sentences.append("Counts are as observed, without weights.")
-    return " ".join(filter(None, sentences))
+    return " ".join(sentences)
 
 
 CHART = ChartKind(

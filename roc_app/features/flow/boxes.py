@@ -26,13 +26,13 @@ def flow_diagram(analysis: Analysis, scores: Sequence[int], terms: Terms) -> Dia
     """`scores` are the positions of those that get a branch."""
     development = _Side(analysis.in_development, scores, terms)
     if analysis.validation is None:
-        return Diagram((development.after(development.prepared(analysis.table, "the file")),))
+        return Diagram((development.after(development.prepared(analysis.table, "file")),))
     validation = _Side(analysis.leading, scores, terms)
     if analysis.second_table is not None:
-        first = development.prepared(analysis.table, "the development file")
-        second = validation.prepared(analysis.second_table, "the validation file")
+        first = development.prepared(analysis.table, "development file")
+        second = validation.prepared(analysis.second_table, "validation file")
         return Diagram((development.after(first), validation.after(second)))
-    trail = development.prepared(analysis.table, "the file")
+    trail = development.prepared(analysis.table, "file")
     if trail.waiting:
         rows = np.concatenate([development.every_row, validation.every_row])
         trail.add(REMAINING, development.counter.in_words(rows))
@@ -62,6 +62,7 @@ class _Side:
         column = self.analysis.spec.weight
         if column is None:
             return from_file(table, source, self.cohort.row_noun, self.counter.unit)
+        table = table.expanded_from or table
         trail = from_file(table, source, ROW, ROW)
         count_people(trail, table, column, self.cohort.person_noun)
         return trail
@@ -69,7 +70,11 @@ class _Side:
     def as_branch(self) -> Box:
         trail = Trail()
         trail.add(wording.data_heading(self.analysis), self.counter.in_words(self.every_row))
-        return self.after(trail)
+        box = self.after(trail)
+        if not self.analysis.on_validation:
+            return box
+        source = wording.capital(wording.validation_source(self.analysis))
+        return replace(box, details=(Statement(source),))
 
     def after(self, trail: Trail) -> Box:
         """The trail's first box, with these data's boxes under its last."""

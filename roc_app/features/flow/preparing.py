@@ -33,7 +33,9 @@ def from_file(table: Table, source: str, noun: Noun, unit: Noun | None) -> Trail
     read = steps[0].rows_before if steps else len(table)
     total = read + len(not_data) + sum(count for _, count in hidden)
     at_first = ROW if not_data or is_regrouped else noun
-    trail.add(f"{at_first.title} in {source}", size(total))
+    if len(steps) < len(table.applied):
+        source = f"transposed {source}"
+    trail.add(f"{at_first.title} in the {source}", size(total))
     trail.leave_out(not_data, None, NO_DATA)
     trail.leave_out(hidden, None)
     for place, step in enumerate(steps):
