@@ -29,7 +29,7 @@ UNUSED_FILES = re.compile(
     # The icons are SVG.
     r"|plugins/(imageformats|iconengines)/(?!(lib)?qsvg)"
     r"|platforms/libq(vnc|linuxfb|eglfs|minimal|vkkhr)|libqgtk3|virtualkeyboard"
-    r"|mpl-data/(sample_data|images)/|make_examples"
+    r"|mpl-data/(sample_data|images)/|make_examples|pptx/templates/.*\.emf$"
 )
 # chardet is compiled by mypyc, into a module with a generated name.
 MYPYC = [module.name for module in pkgutil.iter_modules() if module.name.endswith("__mypyc")]
@@ -38,14 +38,15 @@ found = Analysis(
     [str(ROOT / "main.py")],
     pathex=[str(ROOT)],
     datas=[(str(ROOT / name), f"roc_app/{name}") for name in ("resources", "docs")]
-    + collect_data_files("chardet"),
+    + collect_data_files("chardet")
+    + collect_data_files("pptx", includes=["templates/default.pptx"]),
     # Compiled modules import these, where PyInstaller cannot see it.
     hiddenimports=collect_submodules("pyreadstat") + collect_submodules("chardet") + MYPYC,
     excludes=UNUSED_MODULES,
     # fpdf2 is LGPL, so it stays a set of files that a user can replace. python-docx finds its
     # templates by way of its own folders.
     module_collection_mode={"fpdf": "py", "docx": "pyc"},
-    hooksconfig={"matplotlib": {"backends": ["Agg", "svg", "pdf"]}},
+    hooksconfig={"matplotlib": {"backends": ["Agg", "svg", "pdf", "ps"]}},
 )
 
 

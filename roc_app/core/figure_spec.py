@@ -14,7 +14,15 @@ from roc_app.core.figure_edits import (
 )
 from roc_app.errors import InputError
 
-FIGURE_FORMATS = {".png": "png", ".tif": "tiff", ".tiff": "tiff", ".svg": "svg", ".pdf": "pdf"}
+FIGURE_FORMATS = {
+    ".png": "png",
+    ".tif": "tiff",
+    ".tiff": "tiff",
+    ".svg": "svg",
+    ".pdf": "pdf",
+    ".eps": "eps",
+    ".pptx": "pptx",
+}
 MAX_PIXELS = 150_000_000
 LEAST_DPI = 20
 MM_PER_INCH = 25.4

@@ -28,6 +28,8 @@ FIGURE_KINDS = {
     ".tiff": "TIFF image",
     ".svg": "SVG, with editable text",
     ".pdf": "PDF, with editable text",
+    ".eps": "EPS, with its fonts",
+    ".pptx": "PowerPoint slide, with editable shapes",
 }
 REPORT_KINDS = {".pdf": "PDF", ".docx": "Word"}
 PROJECT_KINDS = {EXTENSION: "Project, with data"}

@@ -33,6 +33,8 @@ SIGNATURES = {
     "figure.tiff": b"II*",
     "figure.svg": b"<?xml",
     "figure.pdf": b"%PDF",
+    "figure.eps": b"%!PS-Adobe-3.0 EPSF",
+    "figure.pptx": b"PK",
     "report.pdf": b"%PDF",
     "report.docx": b"PK",
     "tables.xlsx": b"PK",

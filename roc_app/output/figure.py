@@ -1,7 +1,5 @@
 """Charts drawn with matplotlib, as a figure for a journal with its caption."""
 
-import io
-import math
 import threading
 import warnings
 from collections.abc import Iterator
@@ -20,13 +18,13 @@ from roc_app.core.charts.parts import CAPTION, LETTERS, TITLE, Listed, listed_pa
 from roc_app.core.charts.placement import legend_entries
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.figure_edits import Kind, Part
-from roc_app.core.figure_spec import LEAST_DPI, MAX_PIXELS, FigureSpec
+from roc_app.core.figure_spec import LEAST_DPI, FigureSpec
 from roc_app.errors import InputError
 from roc_app.output.diagram import draw_diagram, fitted_diagram
 from roc_app.output.figure_caption import whole_caption
+from roc_app.output.figure_files import as_file
 from roc_app.output.figure_layout import compose
-from roc_app.output.fonts import PREFERRED, fonts_for, installed_families
-from roc_app.output.page_style import clean
+from roc_app.output.fonts import PREFERRED, fonts_for, installed_families, postscript_type
 from roc_app.output.panel import Panel
 from roc_app.output.pens import Pens
 from roc_app.output.preview import Preview, regions_of
@@ -48,11 +46,6 @@ _STYLE: dict[Any, Any] = {
     "xtick.major.size": 2.5,
     "ytick.major.size": 2.5,
 }
-_OPTIONS: dict[str, dict[str, Any]] = {
-    "tiff": {"pil_kwargs": {"compression": "tiff_lzw"}},
-    "svg": {"metadata": {"Date": None}},
-    "pdf": {"metadata": {"CreationDate": None}},
-}
 
 
 @dataclass(frozen=True)
@@ -64,7 +57,7 @@ class _Contents:
 
 
 def render_figure(scene: Scene, spec: FigureSpec, file_format: str) -> bytes:
-    """`file_format` is png, tiff, svg or pdf."""
+    """`file_format` is one of the values of FIGURE_FORMATS."""
     contents = _contents(scene, spec)
     return _saved(contents.charts, contents.caption, spec, file_format)
 
@@ -99,16 +92,8 @@ def _saved(
     charts: list[EditedChart], lines: list[str], spec: FigureSpec, file_format: str
 ) -> bytes:
     with _styled(charts, [spec.title, *lines], spec) as panels:
-        figure, _ = compose(panels, lines, spec)
-        pixels = math.prod(figure.get_size_inches()) * spec.dpi**2
-        if file_format in ("png", "tiff") and pixels > MAX_PIXELS:
-            raise InputError(
-                f"The image would pass {MAX_PIXELS // 10**6} megapixels. Lower its size or dpi."
-            )
-        output = io.BytesIO()
-        figure.savefig(output, format=file_format, dpi=spec.dpi, **_OPTIONS.get(file_format, {}))
-    data = output.getvalue()
-    return clean(data.decode()).encode() if file_format == "svg" else data
+        figure, drawn = compose(panels, lines, spec)
+        return as_file(figure, drawn, spec, file_format)
 
 
 def draw_on(axes: Axes, scene: Scene, key: str, spec: FigureSpec) -> None:
@@ -149,9 +134,11 @@ def _styled(charts: list[EditedChart], texts: list[str], spec: FigureSpec) -> It
         # A character that no installed font has is drawn as a box, which says enough.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         texts = [*texts, *(text for edited in charts for text in _texts(edited.chart))]
-        families = [font.name for font in fonts_for(texts, (spec.style.font, *PREFERRED))]
+        fonts = fonts_for(texts, (spec.style.font, *PREFERRED))
+        families = [font.name for font in fonts]
         mpl.rcdefaults()
         mpl.rcParams.update({**_STYLE, "font.family": families, "font.size": spec.font_size})
+        mpl.rcParams["ps.fonttype"] = postscript_type(fonts)
         pens = Pens(spec, tuple(families))
         yield [Panel(edited, pens) for edited in charts]
 

@@ -54,6 +54,11 @@ def fonts_for(texts: Iterable[str], first: tuple[str, ...] = PREFERRED) -> list[
     return chosen
 
 
+def postscript_type(fonts: Iterable[FontEntry]) -> int:
+    """Journals prefer Type 42, but a file is unreadable if that holds any font but TrueType."""
+    return 42 if all(Path(font.fname).suffix.lower() == ".ttf" for font in fonts) else 3
+
+
 def installed_families() -> list[str]:
     """Without those that matplotlib brings for its formulas."""
     bundled = Path(matplotlib.get_data_path())

@@ -60,7 +60,7 @@ def test_open_a_real_file_click_the_curve_and_save_each_format(app, answer, tmp_
     assert_views_agree(app, data.diagnosis == "malignant", data["mean texture"])
     assert "exploratory" in app.texts(app.inspector)
     app.act("Save figure")
-    for extension in (".png", ".tiff", ".svg", ".pdf"):
+    for extension in (".png", ".tiff", ".svg", ".pdf", ".eps", ".pptx"):
         path = answer(tmp_path / f"figure{extension}")
         app.choose(app.figure_page.bar.format, extension)
         app.press("Save", app.figure_page)
