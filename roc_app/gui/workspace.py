@@ -84,7 +84,7 @@ class Workspace(QSplitter):
         self.results.addWidget(self.tables)
         self.results.setStretchFactor(0, 3)
         self.results.setStretchFactor(1, 1)
-        self.results.setSizes([480, 195])
+        self.results.setSizes([476, 199])
         self.results.setMinimumWidth(50 * self._digit)
         right = scrolled(self.inspector)
         right.setMinimumWidth(41 * self._digit)

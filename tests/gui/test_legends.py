@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtWidgets import QApplication
 
 from roc_app.core.charts.description import Line
@@ -35,12 +35,12 @@ def names_in(table):
 
 
 def assert_legible(plot, names):
-    """Inside and clear of every curve, or outside and clear of every chart."""
+    """Inside and clear of every curve and label, or outside and clear of every chart."""
     board = board_of(plot)
     shared = board.legends.shared
     plot.grab()
-    if shared and shared.isVisible():
-        assert plot.legend.fit is None
+    if plot.legend.fit is None:
+        assert shared.isVisible()
         assert set(names) <= set(names_in(shared.sheet.table))
         assert board.rect().contains(shared.geometry())
         assert shared.rect().contains(shared.sheet.geometry())
@@ -51,6 +51,9 @@ def assert_legible(plot, names):
     surface = plot.measure_surface()
     assert set(names) <= set(names_in(table))
     assert QRectF(0, 0, surface.width, surface.height).contains(area)
+    labels = plot._backdrop.place_notes(plot.marks)
+    assert any(label.note.strong for label in labels), "the cutoff has lost its label"
+    assert not any(surface.rectangle(label.box).intersects(area) for label in labels)
     around = area.adjusted(-3, -3, 3, 3)
     for line in plot.chart.layers:
         if isinstance(line, Line) and line.ink != "muted":
@@ -60,26 +63,39 @@ def assert_legible(plot, names):
             assert not (is_within & (around.top() < y) & (y < around.bottom())).any()
 
 
-def test_over_many_charts_a_legend_covers_no_curve_and_is_not_clipped(app, tmp_path):
-    were_inside = set()
+def test_over_many_charts_a_legend_covers_no_curve_or_label_and_is_not_clipped(app, tmp_path):
+    named_all = set()
     for seed in range(8):
         names = [f"marker {number}" for number in range(1 + seed % 4)] if seed < 6 else LONG
         open_study(app, tmp_path, names, seed)
         for size in ((1366, 740), (1920, 1050)):
             app.window.resize(*size)
             for key in ("roc", "pr"):
-                assert_legible(app.plot(key), names)
-                were_inside.add(app.plot(key).legend.fit is not None)
-    assert were_inside == {False, True}
+                assert_legible(app.plot(key), names[:1])
+                if fit := app.plot(key).legend.fit:
+                    named = [name for name in names_in(fit.table) if name in names]
+                    assert named in (names, names[:1])
+                    named_all.add(named == names)
+    assert named_all == {False, True}
 
 
-def test_a_click_on_an_entry_outside_selects_its_score_and_widens_its_line(app, tmp_path):
+def test_a_chart_without_room_leaves_the_others_their_legends(app, tmp_path):
+    names = [f"{name} after a night of fasting" for name in LONG[:2]]
+    open_study(app, tmp_path, names)
+    app.window.resize(1600, 900)
+    roc, pr = app.plot("roc"), app.plot("pr")
+    for plot in (roc, pr):
+        assert_legible(plot, names[:1])
+    assert roc.legend.fit is not None
+    assert pr.legend.fit is None
+    assert "AUC" not in board_of(pr).legends.shared.accessibleDescription()
+
+
+def test_the_selected_one_of_ten_scores_is_named_and_has_the_widest_line(app, tmp_path):
     open_study(app, tmp_path, LONG)
+    app.click_cell(app.table("scores").view, 6)
     plot = app.plot("roc")
-    sheet = board_of(plot).legends.shared.sheet
-    assert all("AUC" in cell.figures for cell in sheet.table.cells[:10])
-    app.click(sheet, sheet.table.cells[6].area.center().toPoint())
-    assert app.state.active == 6
+    assert_legible(plot, [LONG[6]])
     lines = [layer for layer in plot.chart.layers if isinstance(layer, Line)]
     assert max(lines, key=lambda line: line.width).ink.name == LONG[6]
 
@@ -106,6 +122,24 @@ def test_forty_subgroups_are_all_named(app, tmp_path):
     app.state.change(app.state.spec.with_option(GROUP, "site"))
     app.settle()
     assert_legible(app.plot("subgroups", "subgroups"), [f"site = {n}" for n in range(40)])
+
+
+def test_a_forest_plots_names_never_overlap_and_zooming_gives_the_rest(app, tmp_path):
+    open_study(app, tmp_path, ["a"], sites=40)
+    app.state.change(app.state.spec.with_option(GROUP, "site"))
+    app.settle()
+    plot = app.plot("forest", "subgroups")
+
+    def named_rows():
+        (ticks,) = plot.axes["left"]._tickLevels
+        heights = [plot.to_widget(0, place).y() for place, _ in ticks]
+        assert np.abs(np.diff(heights)).min() >= plot.fontMetrics().capHeight() + 2
+        return [name for _, name in ticks]
+
+    assert "All" in named_rows()
+    for _ in range(2):
+        app.key(plot, Qt.Key.Key_Plus)
+    assert len(named_rows()) == 41
 
 
 @pytest.mark.parametrize(

@@ -5,14 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtTest import QTest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from roc_app.core.model_spec import ModelSpec
 from roc_app.core.spec import RandomHoldout, Score, Spec
 from roc_app.gui.tables import scores as scores_module
-from tests.gui.driver import LEFT
 
 
 def open_study(app, folder, count=3, **choices):
@@ -121,23 +119,15 @@ def test_it_comes_to_the_front_unless_a_tab_was_chosen(app, tmp_path):
         assert tabs.key == "table"
 
 
-def test_ten_rows_borrow_their_height_and_give_it_back(app, tmp_path):
+def test_ten_scores_leave_the_roc_plot_its_size(app, tmp_path):
     open_study(app, tmp_path, 1, resampling="never")
-    height = app.space.charts.height()
+    side = app.plot("roc").box.height()
     frame, _ = open_study(app, tmp_path, 10, resampling="never")
     view = app.table("scores").view
-    assert view.viewport().rect().contains(view.visualRect(view.cells.index(9, 4)))
     assert view.columnWidth(0) > 2 * view.fontMetrics().horizontalAdvance(frame.columns[0])
-    open_study(app, tmp_path, 1, resampling="never")
-    assert app.space.charts.height() == height
-
-
-def test_the_divider_still_moves_with_ten_rows(app, tmp_path):
-    open_study(app, tmp_path, 10, resampling="never")
-    height, handle = app.space.charts.height(), app.space.results.handle(1)
-    QTest.mousePress(handle, LEFT, pos=QPoint(50, 2))
-    app.settle()
-    QTest.mouseMove(handle, QPoint(50, 82))
-    QTest.mouseRelease(handle, LEFT, pos=QPoint(50, 2))
-    app.settle()
-    assert app.space.charts.height() == pytest.approx(height + 80, abs=3)
+    for name in frame.columns:
+        app.state.activate(name)
+        app.settle()
+        assert app.plot("roc").box.height() >= max(300, 0.9 * side)
+        row = view.visualRect(view.cells.index(app.state.active, 4))
+        assert view.viewport().rect().contains(row)

@@ -215,8 +215,7 @@ class ChartView(SceneView):
     def _scale_view(self, scene: Scene, track: Track | None, factor: float) -> None:
         """Zooms around the cutoff. Where that has no height, only the x axis is scaled."""
         if track is None:
-            is_square = self.plot.chart is not None and self.plot.chart.square
-            self.plot.box.scaleBy((factor, factor if is_square else 1))
+            self.plot.box.scaleBy([factor if free else 1 for free in self.plot.box.mouseEnabled()])
             return
         x, y = track.locate(scene.analysis.cutoffs[scene.active].row)
         if y is None or math.isnan(y):

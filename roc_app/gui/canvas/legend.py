@@ -9,11 +9,11 @@ import pyqtgraph as pg
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter, QPen
 
 from roc_app.core.charts import placement
 from roc_app.core.charts.description import Area, Chart, Dots, Layer, Line, Note
-from roc_app.gui.canvas.legend_table import Detail, LegendTable, Row, rows_of
+from roc_app.gui.canvas.legend_table import Detail, LegendTable, Row, rows_of, without_other_scores
 from roc_app.gui.canvas.surface import Surface
 
 # Free room is looked for on a grid of squares with this side.
@@ -28,6 +28,20 @@ Grid = NDArray[np.bool_]
 class Fit(NamedTuple):
     table: LegendTable
     area: QRectF
+
+
+class _Space(NamedTuple):
+    """What is drawn. A legend may lie over a guide, such as the diagonal, as a last resort."""
+
+    of_all: Grid
+    of_data: Grid
+    font: QFont
+
+    @classmethod
+    def around(cls, layers: Sequence[Layer], surface: Surface) -> "_Space":
+        guides = _inked([one for one in layers if _is_guide(one)], surface)
+        of_data = _inked([one for one in layers if not _is_guide(one)], surface)
+        return cls(of_data | guides, of_data, surface.font)
 
 
 class Legend:
@@ -53,11 +67,17 @@ class Legend:
 
 
 def needs_room_outside(chart: Chart, surface: Surface) -> bool:
-    if not rows_of(chart.layers):
+    rows = rows_of(chart.layers)
+    if not rows:
         return False
     # An upright line that can be dragged from side to side leaves no room that stays free.
     is_swept = chart.handle is not None or any(t.locate(1)[1] is None for t in chart.tracks)
-    return is_swept or best_fit(chart.layers, surface) is None
+    if is_swept:
+        return True
+    # Whichever score is selected, so that no chart moves when the selection does.
+    selections = [[row for row in rows if row.score in (score, None)] for score in _choices(rows)]
+    space = _Space.around(chart.layers, surface)
+    return any(_fullest(each, space, None) is None for each in selections or [rows])
 
 
 def best_fit(layers: Sequence[Layer], surface: Surface, was: QRectF | None = None) -> Fit | None:
@@ -65,17 +85,24 @@ def best_fit(layers: Sequence[Layer], surface: Surface, was: QRectF | None = Non
     rows = rows_of(layers)
     if not rows:
         return None
-    # It may lie over a reference line, such as the diagonal, if there is no other way.
-    guides = [one for one in layers if _is_guide(one)]
-    of_data = _inked([one for one in layers if not _is_guide(one)], surface)
-    of_all = of_data | _inked(guides, surface)
-    attempts = [(Detail.INTERVALS, of_all)]
+    space = _Space.around(layers, surface)
+    return _fullest(rows, space, was) or _fullest(without_other_scores(rows), space, was)
+
+
+def _choices(rows: Sequence[Row]) -> set[str]:
+    """The scores that can be selected among them."""
+    has_selection = any(row.is_selected for row in rows)
+    return {row.score for row in rows if row.score and has_selection}
+
+
+def _fullest(rows: Sequence[Row], space: _Space, was: QRectF | None) -> Fit | None:
+    attempts = [(Detail.INTERVALS, space.of_all)]
     if len(rows) <= MOST_ON_TWO_LINES:
-        attempts.append((Detail.INTERVALS_BELOW, of_all))
-    attempts += [(detail, of_data) for detail, _ in attempts]
-    attempts += [(Detail.VALUES, of_all), (Detail.VALUES, of_data)]
+        attempts.append((Detail.INTERVALS_BELOW, space.of_all))
+    attempts += [(detail, space.of_data) for detail, _ in attempts]
+    attempts += [(Detail.VALUES, space.of_all), (Detail.VALUES, space.of_data)]
     for detail, inked in attempts:
-        table = LegendTable(rows, surface.font, detail)
+        table = LegendTable(rows, space.font, detail)
         if (corner := _free_corner(inked, table.size, was)) is not None:
             return Fit(table, QRectF(corner, table.size))
     return None

@@ -43,6 +43,10 @@ class Row:
         ink = self.layer.ink
         return ink.name if isinstance(ink, Series) and ink.role is Role.SCORE else None
 
+    @property
+    def is_selected(self) -> bool:
+        return any(entry.is_selected for entry in self.entries)
+
     def figures(self, detail: Detail) -> str:
         has_intervals = detail in (Detail.INTERVALS, Detail.INTERVALS_BELOW)
         texts = (
@@ -62,6 +66,13 @@ def rows_of(*charts: Sequence[Layer]) -> list[Row]:
             row = rows.get(key, Row(layer, entry.name, ()))
             rows[key] = replace(row, entries=(*row.entries, entry))
     return list(rows.values())
+
+
+def without_other_scores(rows: Sequence[Row]) -> list[Row]:
+    """Of several scores, only the selected one. The list and the table of scores key the rest."""
+    if not any(row.is_selected for row in rows):
+        return list(rows)
+    return [row for row in rows if row.is_selected or row.score is None]
 
 
 def with_short_names(rows: Sequence[Row], letters: int) -> list[Row]:
@@ -117,7 +128,7 @@ class LegendTable:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(self._font)
         for cell in self.cells:
-            if any(entry.is_selected for entry in cell.row.entries):
+            if cell.row.is_selected:
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(surface.colour("text", 0.08))
                 painter.drawRoundedRect(cell.area, CLOSE, CLOSE)

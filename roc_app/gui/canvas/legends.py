@@ -1,4 +1,4 @@
-"""Whether the charts of a tab each have a legend inside, or share one outside."""
+"""Which charts of a tab have their legend inside. The others share one outside."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from roc_app.gui.canvas.legend import needs_room_outside
-from roc_app.gui.canvas.legend_table import rows_of
+from roc_app.gui.canvas.legend_table import Row, rows_of, without_other_scores
 from roc_app.gui.canvas.plot import SMALLEST_AREA, Plot
 from roc_app.gui.canvas.shared_legend import SharedLegend
 
@@ -16,7 +16,7 @@ class Legends:
     def __init__(self, board: QWidget, select_score: Callable[[str], None]) -> None:
         self._board = board
         self._select_score = select_score
-        self._is_outside = False
+        self._outside: set[Plot] = set()
         # Built when it is first needed.
         self.shared: SharedLegend | None = None
 
@@ -24,17 +24,37 @@ class Legends:
         self, plots: Sequence[Plot], cells_in: Callable[[QSize], list[QRect]]
     ) -> list[QRect]:
         """The plots' places, in the room that the legend leaves."""
-        room = self._board.size()
-        cells = cells_in(room)
-        if not any(map(_is_dragged, plots)):
-            self._is_outside = any(map(_lacks_room, plots, cells))
-        rows = rows_of(*(plot.chart.layers for plot in plots if plot.chart))
+        is_settled = any(map(_is_dragged, plots))
+        if not is_settled:
+            self._outside.clear()
+        while True:
+            cells = self._place_shared(plots, cells_in)
+            # A legend outside makes the charts smaller, which may leave another without room.
+            lacking = {
+                plot
+                for plot, cell in zip(plots, cells, strict=True)
+                if not is_settled and plot not in self._outside and _lacks_room(plot, cell)
+            }
+            if not lacking:
+                break
+            self._outside |= lacking
         for plot in plots:
-            plot.show_legend(not self._is_outside)
-        if not (self._is_outside and rows):
-            if self.shared:
-                self.shared.hide()
-            return cells
+            plot.show_legend(plot not in self._outside)
+        if self.shared:
+            self.shared.setVisible(bool(self._rows(plots)))
+        return cells
+
+    def _rows(self, plots: Sequence[Plot]) -> list[Row]:
+        charts = (plot.chart for plot in plots if plot in self._outside)
+        return without_other_scores(rows_of(*(chart.layers for chart in charts if chart)))
+
+    def _place_shared(
+        self, plots: Sequence[Plot], cells_in: Callable[[QSize], list[QRect]]
+    ) -> list[QRect]:
+        room = self._board.size()
+        rows = self._rows(plots)
+        if not rows:
+            return cells_in(room)
         if self.shared is None:
             self.shared = SharedLegend(self._board)
             self.shared.score_clicked.connect(self._select_score)

@@ -36,7 +36,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         # What the axes, and any table under them, need around the data.
         self.margins = QMargins()
         self.is_square = False
-        # False while the charts of its tab share one.
+        # False while its legend is outside.
         self._has_legend = True
         # What is drawn over the chart for the cutoff, and for the pointer.
         self.marks: list[Layer] = []
@@ -66,6 +66,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         # What the backdrop was laid out on, or None until the next paint lays it out again.
         self._surface: Surface | None = None
         self.box.geometryChanged.connect(self._redraw)
+        self.box.geometryChanged.connect(self._name_rows)
         self.box.sigRangeChanged.connect(self._update_view)
 
     def show_chart(self, chart: Chart) -> None:
@@ -75,7 +76,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             self._view_whole(chart)
         self.chart = chart
         self.hover = []
-        self.box.setMouseEnabled(x=True, y=chart.square)
+        self.box.setMouseEnabled(x=not _has_rows(chart), y=chart.square or _has_rows(chart))
         self._update_view()
         self.chart_changed.emit()
 
@@ -184,6 +185,20 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             self._style_axis("bottom", self.chart.x)
             self._style_axis("left", self.chart.y)
             self._fit_axes(self.chart)
+        self._name_rows()
+
+    def _name_rows(self) -> None:
+        """As many as have room, counted from the lowest. Zooming in names the others."""
+        if self.chart is None or not _has_rows(self.chart):
+            return
+        _, (bottom, top) = self._view()
+        letter = QFontMetrics(self._small_font).ascent()
+        least_gap = letter * (top - bottom) / max(self.box.height(), 1)
+        named: list[tuple[float, str]] = []
+        for place, name in sorted(self.chart.y.ticks or ()):
+            if not named or place - named[-1][0] >= least_gap:
+                named.append((place, name))
+        self.axes["left"].setTicks([named])
 
     def _redraw(self) -> None:
         """The work waits for the next paint, so that several changes in a row cost one."""
@@ -291,6 +306,11 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
 def _extent(chart: Chart) -> tuple[Range, Range]:
     return chart.x.padded, chart.y.padded
+
+
+def _has_rows(chart: Chart) -> bool:
+    """As a forest plot has. The two classes along a score are not a list of rows."""
+    return chart.y.write is None and not chart.tracks
 
 
 def _shows_all(view: Range, axis: Axis) -> bool:

@@ -1,4 +1,4 @@
-"""One legend for all the charts of a tab, where one of them has no room inside. In pixels."""
+"""One legend for those charts of a tab that have no room inside. In pixels."""
 
 import html
 from collections.abc import Sequence

@@ -17,7 +17,6 @@ from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.tables.copying import copy_table
 from roc_app.gui.tables.long_table import Index, LongTableView, PagedModel
-from roc_app.gui.tables.room import Room
 from roc_app.gui.tables.score_lines import (
     AUC,
     NAME,
@@ -28,8 +27,6 @@ from roc_app.gui.tables.score_lines import (
 )
 from roc_app.gui.widgets import AROUND, CLOSE, SMALL, Text, boxed, button, column, row, tip
 
-# The table takes height from the charts for this many rows.
-MOST_ROWS_IN_SIGHT = 10
 # The least width of each column after the name, in digits. It stays put while the figures change.
 WIDTHS = (20, 10, 12, 12)
 
@@ -59,7 +56,6 @@ class ScoresTable(SceneView):
         self._order: list[int] = []
         self._table = ResultTable("Scores", [], [])
         self._following = False
-        self._room = Room(self)
         copy = button("Copy table", self.copy, "link")
         self.tools = boxed(row(copy, margin=CLOSE))
         self.setLayout(column(view, self.note, spacing=0))
@@ -74,7 +70,6 @@ class ScoresTable(SceneView):
         view.sort_requested.connect(self.sort_by)
         view.selectionModel().currentRowChanged.connect(self._on_row)
         view.copy_requested.connect(self.copy)
-        state.changed.connect(self._make_room)
 
     def refresh(self, scene: Scene) -> None:
         self._scores = scene.analysis.spec.scores
@@ -83,7 +78,6 @@ class ScoresTable(SceneView):
         self._keys = [colour_key(scene.score_ink(index)) for index in positions]
         self._show(scene)
         self._widen_columns()
-        self._make_room()
 
     def follow_cutoff(self, scene: Scene) -> None:
         """Only a score whose cutoff has moved is worked out again."""
@@ -139,14 +133,6 @@ class ScoresTable(SceneView):
             widest = max(width_of(str(line.cells[index])) for line in self._lines) + 2 * AROUND
             least = digits * width_of("0")
             self.view.setColumnWidth(index, min(max(widest, least), 2 * least))
-
-    def _make_room(self) -> None:
-        """Also while another tab is in front, so that the tabs do not move when one is clicked."""
-        count = len(self.state.analysis.markers) if self.state.analysis else 0
-        rows = min(count, MOST_ROWS_IN_SIGHT) * self.view.verticalHeader().defaultSectionSize()
-        heading = self.view.horizontalHeader().sizeHint().height()
-        note = self.note.fontMetrics().height() + 2 * CLOSE
-        self._room.ask_for(heading + rows + note)
 
     def copy(self) -> None:
         copy_table(self._table)
