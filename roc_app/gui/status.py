@@ -23,6 +23,8 @@ class Activity(QWidget):
         self.cancel = button("Cancel", state.tasks.cancel_all, "link")
         self.resume = button("Resume the calculations", state.background.resume, "link")
         self.setLayout(row(self.label, self.bar, self.cancel, self.resume, spacing=APART))
+        # Or the whole window would shift each time that it appears.
+        self.setMinimumHeight(self.sizeHint().height())
         self._timer = QTimer(self, interval=POLL_MS)
         self._timer.timeout.connect(self._show)
         state.tasks.changed.connect(self._on_change)

@@ -127,7 +127,7 @@ def test_the_mouse_does_nothing_to_the_legend(pad):
     # With the focus comes the button in the corner.
     plot.setFocus()
     before = on_screen(plot)
-    for x in np.linspace(0.6, 0.95, 10):
+    for x in np.linspace(0.5, 0.95, 10):
         assert not plot.is_on_data(plot.to_widget(x, 0.03))
         pad.click_plot(plot, x, 0.03)
     pad.drag(plot, (0.8, 0.03), (0.7, 0.2), (0.6, 0.4))

@@ -9,6 +9,7 @@ from roc_app.core.charts.description import Line
 from roc_app.core.charts.short_names import short_names
 from roc_app.core.spec import GROUP, Score, Spec
 from roc_app.gui.canvas.board import Board
+from roc_app.gui.status import Activity
 from tests.support import write
 
 LONG = [f"Plasma biomarker panel {number:02}" for number in range(10)]
@@ -115,6 +116,39 @@ def test_inside_it_keeps_still_in_a_drag_and_a_click_selects(app, tmp_path):
         app.click(plot.viewport(), plot.mapFromScene(centre))
         assert app.state.active == index
     assert app.state.spec == spec
+
+
+def test_a_legend_follows_its_corner_when_the_plot_grows(app, tmp_path):
+    open_study(app, tmp_path, ["a"], seed=4)
+    for size in ((1366, 740), (1920, 1050)):
+        app.window.resize(*size)
+        plot = app.plot("roc")
+        plot.grab()
+        assert (plot.box.rect().bottomRight() - plot.legend.fit.area.bottomRight()).x() < 15
+
+
+def test_outside_it_names_every_score_where_that_is_free_and_a_click_selects(app, tmp_path):
+    ill = np.arange(200) % 2
+    risks = np.random.default_rng(0).beta(2 + ill[:, None], 3, (200, 5)).round(3)
+    names = list("abcde")
+    lines = [["y", *names], *([y, *row] for y, row in zip(ill, risks, strict=True))]
+    path = write(tmp_path, "\n".join(",".join(map(str, line)) for line in lines))
+    app.open(path, Spec(outcome="y", scores=tuple(map(Score, names)), resampling="never"))
+    plot = app.plot("calibration", "calibration")
+    assert_legible(plot, names)
+    board = board_of(plot)
+    shared = board.legends.shared
+    assert shared.x() - board.views["calibration"].geometry().right() < 15
+    (cell,) = [cell for cell in shared.sheet.table.cells if cell.row.name == "d"]
+    app.click(shared.sheet, cell.area.center().toPoint())
+    assert app.state.active == 3
+
+
+def test_progress_does_not_move_the_charts(pad):
+    before = pad.space.charts.geometry()
+    pad.window.findChild(Activity).cancel.show()
+    pad.settle()
+    assert pad.space.charts.geometry() == before
 
 
 def test_forty_subgroups_are_all_named(app, tmp_path):

@@ -68,6 +68,18 @@ def test_each_row_reads_as_the_inspector_does(app, tmp_path, kind, note):
         assert measures == leading_in_inspector(app)
 
 
+def test_only_the_exception_is_marked(app, tmp_path):
+    open_study(app, tmp_path)
+    app.state.step(3)
+    app.settle()
+    table = app.table("scores")
+    assert [row[0].endswith(" *") for row in rows_of(table)] == [True, False, False]
+    assert table.note.text() == (
+        "Sensitivity and specificity: expected in new people. "
+        "* Sensitivity and specificity: seen in these data (optimistic)."
+    )
+
+
 def test_sorting_keeps_the_selection_which_follows_keys_and_other_views(app, tmp_path):
     frame, _ = open_study(app, tmp_path)
     names = list(frame.columns[:3])

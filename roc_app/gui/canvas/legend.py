@@ -48,9 +48,14 @@ class Legend:
     def __init__(self) -> None:
         # None where it has no entries, or no room.
         self.fit: Fit | None = None
+        self._plot_size = QSizeF()
 
     def lay_out(self, layers: Sequence[Layer], surface: Surface) -> list[placement.Box]:
-        """Returns the room that it took. It stays where it was for as long as that is free."""
+        """Returns the room that it took. It stays put while that is free, until a resize."""
+        size = QSizeF(surface.width, surface.height)
+        if size != self._plot_size:
+            self._plot_size = size
+            self.fit = None
         self.fit = best_fit(layers, surface, self.fit.area if self.fit else None)
         return [surface.box(self.fit.area)] if self.fit else []
 
@@ -96,10 +101,12 @@ def _choices(rows: Sequence[Row]) -> set[str]:
 
 
 def _fullest(rows: Sequence[Row], space: _Space, was: QRectF | None) -> Fit | None:
-    attempts = [(Detail.INTERVALS, space.of_all)]
     if len(rows) <= MOST_ON_TWO_LINES:
-        attempts.append((Detail.INTERVALS_BELOW, space.of_all))
-    attempts += [(detail, space.of_data) for detail, _ in attempts]
+        forms = (Detail.INTERVALS, Detail.INTERVALS_BELOW)
+        attempts = [(detail, inked) for inked in (space.of_all, space.of_data) for detail in forms]
+    else:
+        # So large a block would hide much of a guide, which its intervals are not worth.
+        attempts = [(Detail.INTERVALS, space.of_all)]
     attempts += [(Detail.VALUES, space.of_all), (Detail.VALUES, space.of_data)]
     for detail, inked in attempts:
         table = LegendTable(rows, space.font, detail)

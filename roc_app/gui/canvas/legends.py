@@ -9,7 +9,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 from roc_app.gui.canvas.legend import needs_room_outside
 from roc_app.gui.canvas.legend_table import Row, rows_of, without_other_scores
 from roc_app.gui.canvas.plot import SMALLEST_AREA, Plot
-from roc_app.gui.canvas.shared_legend import SharedLegend
+from roc_app.gui.canvas.shared_legend import Place, SharedLegend
+
+# Every score is named outside only if that leaves the first chart this share of its area.
+LEAST_LEFT = 0.9
 
 
 class Legends:
@@ -46,7 +49,7 @@ class Legends:
 
     def _rows(self, plots: Sequence[Plot]) -> list[Row]:
         charts = (plot.chart for plot in plots if plot in self._outside)
-        return without_other_scores(rows_of(*(chart.layers for chart in charts if chart)))
+        return rows_of(*(chart.layers for chart in charts if chart))
 
     def _place_shared(
         self, plots: Sequence[Plot], cells_in: Callable[[QSize], list[QRect]]
@@ -59,13 +62,19 @@ class Legends:
             self.shared = SharedLegend(self._board)
             self.shared.score_clicked.connect(self._select_score)
         surface = plots[0].measure_surface()
-        # The place that leaves the first chart largest.
-        place = max(
-            self.shared.places(rows, surface.font, room),
-            key=lambda place: _area(cells_in(place.left_for_charts(room))[0]),
+
+        def first_area(place: Place) -> int:
+            cell = cells_in(place.left_for_charts(room))[0]
+            return cell.width() * cell.height()
+
+        whole, brief = (
+            max(self.shared.places(named, surface.font, room), key=first_area)
+            for named in (rows, without_other_scores(rows))
         )
-        self.shared.show_at(place, surface)
-        return cells_in(place.left_for_charts(room))
+        place = whole if first_area(whole) >= LEAST_LEFT * first_area(brief) else brief
+        cells = cells_in(place.left_for_charts(room))
+        self.shared.show_at(place.next_to(cells), surface)
+        return cells
 
 
 def _is_dragged(plot: Plot) -> bool:
@@ -78,7 +87,3 @@ def _lacks_room(plot: Plot, cell: QRect) -> bool:
         return False
     surface = replace(plot.measure_surface(), width=inside.width(), height=inside.height())
     return needs_room_outside(plot.chart, surface)
-
-
-def _area(cell: QRect) -> int:
-    return cell.width() * cell.height()

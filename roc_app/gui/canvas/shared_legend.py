@@ -32,6 +32,15 @@ class Place(NamedTuple):
             return QSize(room.width(), self.area.top())
         return QSize(self.area.left(), room.height())
 
+    def next_to(self, charts: Sequence[QRect]) -> "Place":
+        """Moved up to charts that do not fill their room."""
+        area = QRect(self.area)
+        if self.is_under:
+            area.moveTop(min(area.top(), max(chart.bottom() for chart in charts) + APART))
+        else:
+            area.moveLeft(min(area.left(), max(chart.right() for chart in charts) + APART))
+        return self._replace(area=area)
+
 
 class SharedLegend(QScrollArea):
     """It scrolls only if not even the shortest names fit."""

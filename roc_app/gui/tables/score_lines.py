@@ -25,7 +25,7 @@ class ScoreLine:
     cells: tuple[Cell, ...]
     # What each column is sorted by. None where there is no value.
     keys: tuple[str | float | None, ...]
-    # Sentences on which figures these are.
+    # Which AUC this is, and which measures. A sentence is empty for a plain figure.
     remarks: tuple[str, ...]
 
 
@@ -48,7 +48,7 @@ def score_line(scene: Scene, index: int) -> ScoreLine:
     )
     numbers = (auc.estimate.value, choice.cutoff.value, *(one.value for one in estimates))
     remarks = (f"AUC: {auc.kind[:1].lower()}{auc.kind[1:]}." if auc.kind else "", _remark(choice))
-    return ScoreLine(cells, (marker.name.casefold(), *numbers), tuple(filter(None, remarks)))
+    return ScoreLine(cells, (marker.name.casefold(), *numbers), remarks)
 
 
 def _leading(choice: CutoffChoice, key: str) -> Estimate:
@@ -87,10 +87,10 @@ def _remark(choice: CutoffChoice) -> str:
 
 
 def scores_table(scene: Scene, lines: Sequence[ScoreLine], order: Sequence[int]) -> ResultTable:
-    """A remark that holds for only some scores gets a mark, which follows their names."""
+    """What holds for most scores is said plainly. An exception's mark follows its name."""
+    usual = [_usual(on_topic) for on_topic in zip(*(line.remarks for line in lines), strict=True)]
     remarks = dict.fromkeys(remark for line in lines for remark in line.remarks)
-    of_all = [remark for remark in remarks if all(remark in line.remarks for line in lines)]
-    of_some = (remark for remark in remarks if remark not in of_all)
+    of_some = (remark for remark in remarks if remark and remark not in usual)
     mark_of = {remark: _mark(count) for count, remark in enumerate(of_some)}
     rows: list[list[Cell]] = []
     for position in order:
@@ -98,7 +98,12 @@ def scores_table(scene: Scene, lines: Sequence[ScoreLine], order: Sequence[int])
         marks = (mark_of[remark] for remark in lines[position].remarks if remark in mark_of)
         rows.append([" ".join([str(name), *marks]), *figures])
     marked = (f"{mark} {remark}" for remark, mark in mark_of.items())
-    return ResultTable("Scores", _headings(scene), rows, [*of_all, *marked])
+    return ResultTable("Scores", _headings(scene), rows, [*filter(None, usual), *marked])
+
+
+def _usual(remarks: Sequence[str]) -> str:
+    """Nothing if a figure is plain, since that has no remark to be marked with."""
+    return "" if "" in remarks else max(remarks, key=remarks.count)
 
 
 def _mark(count: int) -> str:
