@@ -87,6 +87,8 @@ def _words(text: str) -> list[str]:
 
 
 def _unbroken(text: str) -> str:
+    """No line starts within an interval, at a slash, or at the mark of a footnote."""
+    text = re.sub(r" (?=/ |[*†‡§]+$)", "\u00a0", text)
     return "\n".join(map(cell_text, text.split("\n")))
 
 

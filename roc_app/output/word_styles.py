@@ -1,4 +1,4 @@
-"""An empty Word document with the report's page and styles, and nothing of its template's.
+"""An empty Word document with the report's page and styles, in place of its template's.
 
 Word refuses a file whose elements are out of the schema's order, so keep the order used here.
 """
@@ -22,6 +22,9 @@ _KEPT_PARTS = (
     RELATIONSHIP.CORE_PROPERTIES,
     RELATIONSHIP.STYLES,
     RELATIONSHIP.SETTINGS,
+    # Word expects these two, though no style refers to them.
+    RELATIONSHIP.THEME,
+    RELATIONSHIP.FONT_TABLE,
 )
 # Without it, Word opens the file in the mode of an old version.
 _SETTINGS = (

@@ -116,7 +116,7 @@ def test_the_properties_are_the_reports_own(word, data):
     assert (properties.title, properties.language) == ("Title", "en-GB")
     assert word.styles.element.xpath("//w:lang/@w:val") == ["en-GB"]
     with zipfile.ZipFile(io.BytesIO(data)) as package:
-        assert not re.search("thumbnail|app.xml|customXml|theme", str(package.namelist()))
+        assert not re.search("thumbnail|app.xml|customXml", str(package.namelist()))
         assert b"python-docx" not in package.read("docProps/core.xml")
 
 
