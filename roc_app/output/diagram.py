@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -79,31 +80,37 @@ def draw_diagram(axes: Axes, plan: DiagramPlan, pens: Pens) -> None:
     axes.set(xlim=(0, plan.width), ylim=(plan.width * box.height / box.width, 0))
     axes.set_axis_off()
     colour = pens.colour("text")
-    for arrow in plan.arrows:
-        _draw_arrow(axes, arrow, plan.face.size, colour)
-    for placed in plan.boxes:
+    for number, arrow in enumerate(plan.arrows, 1):
+        _as_one(f"Arrow {number}", _draw_arrow(axes, arrow, plan.face.size, colour))
+    for number, placed in enumerate(plan.boxes, 1):
         fill = SIDE_BOX_COLOUR if placed.is_at_side else pens.palette.paper
-        outline = Rectangle((placed.left, placed.top), placed.width, placed.height, clip_on=False)
+        outline = Rectangle((placed.left, placed.top), placed.width, placed.height)
         outline.set(facecolor=fill, edgecolor=colour, linewidth=STROKE * plan.face.size)
         axes.add_patch(outline)
-        _write(axes, placed, plan.face.size, colour)
+        _as_one(f"Box {number}", [outline, *_write(axes, placed, plan.face.size, colour)])
 
 
-def _draw_arrow(axes: Axes, corners: list[Point], em: float, colour: str) -> None:
+def _as_one(label: str, artists: list[Artist]) -> None:
+    """A slide groups what is drawn in a row under one label, so a box moves with its text."""
+    for artist in artists:
+        artist.set(label=label, zorder=1, clip_on=False)
+
+
+def _draw_arrow(axes: Axes, corners: list[Point], em: float, colour: str) -> list[Artist]:
     before, tip = np.array(corners[-2:])
     along = (tip - before) / np.hypot(*(tip - before))
     base = tip - HEAD_LENGTH * em * along
     across = HEAD_WIDTH * em / 2 * along[::-1]
     x, y = np.array([*corners[:-1], base]).T
-    axes.add_line(Line2D(x, y, color=colour, linewidth=STROKE * em, clip_on=False))
-    head = Polygon([tip, base + across, base - across], color=colour, linewidth=0, clip_on=False)
-    axes.add_patch(head)
+    shaft = Line2D(x, y, color=colour, linewidth=STROKE * em)
+    head = Polygon([tip, base + across, base - across], color=colour, linewidth=0)
+    return [axes.add_line(shaft), axes.add_patch(head)]
 
 
-def _write(axes: Axes, box: PlacedBox, em: float, colour: str) -> None:
+def _write(axes: Axes, box: PlacedBox, em: float, colour: str) -> list[Artist]:
     x = box.left + PADDING * em if box.is_at_side else box.middle
     top = box.top + (box.height - len(box.lines) * LINE_PITCH * em) / 2
-    for number, line in enumerate(box.lines):
+    return [
         axes.text(
             x,
             top + (number * LINE_PITCH + 0.95) * em,
@@ -113,3 +120,5 @@ def _write(axes: Axes, box: PlacedBox, em: float, colour: str) -> None:
             weight="bold" if line.is_bold else "normal",
             horizontalalignment="left" if box.is_at_side else "center",
         )
+        for number, line in enumerate(box.lines)
+    ]

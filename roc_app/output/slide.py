@@ -24,6 +24,11 @@ _ALIGNMENTS = {"left": PP_ALIGN.LEFT, "center": PP_ALIGN.CENTER, "right": PP_ALI
 
 
 def as_slide(figure: Figure, drawn: list[Drawn], title: str) -> bytes:
+    for axes in figure.axes:
+        for artist in (*axes.lines, *axes.patches, *axes.texts):
+            # matplotlib's own labels start with an underscore.
+            if not (label := str(artist.get_label())).startswith("_"):
+                artist.set_gid(label)
     for one in drawn:
         one.artist.set_gid(_name(one.part))
     presentation = _presentation(figure, title)

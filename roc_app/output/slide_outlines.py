@@ -34,8 +34,8 @@ def hex_colour(colour: Rgba) -> str:
 
 def add_outline(slide: Any, outline: Outline) -> Any:
     """As a straight line or a rectangle where it is one, and otherwise as one freeform shape."""
-    box = Bbox.union([path.get_extents() for path in outline.paths])
     corners = np.concatenate([path.vertices for path in outline.paths])
+    box = Bbox([corners.min(axis=0), corners.max(axis=0)])
     if len(corners) == 2:
         shape = slide.shapes.add_connector(MSO_CONNECTOR.STRAIGHT, *map(emu, corners.ravel()))
     else:

@@ -200,6 +200,12 @@ def test_marks_are_turned_off_by_keyboard_alone(editor, pad):
     assert set(before) - set(texts_in(editor.saved())) == {"A", "B", "best J = 0.364"}
 
 
+def test_the_flow_diagram_is_added_above_the_plots(editor, pad):
+    pad.choose(editor.control("Panels").more, "flow")
+    places = texts_in(editor.saved())
+    assert places["Analyzed for risk (n = 3,983)"][1] < places["1 − specificity"][1]
+
+
 def test_panels_are_added_ordered_and_stacked(editor, pad):
     panels = editor.control("Panels")
     pad.choose(panels.more, "calibration")

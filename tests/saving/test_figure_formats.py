@@ -133,6 +133,13 @@ def test_a_slide_has_every_text_of_the_svg_at_its_place_and_no_picture():
         assert any(line == text.text and holds(box, x, y) for box, line in lines), text.text
 
 
+def test_a_box_of_the_flow_diagram_moves_with_its_text():
+    _, slide = slide_of(FigureSpec(panels=("flow",)))
+    boxes = [list(one.shapes) for one in slide.shapes if one.name.startswith("Box")]
+    assert [len(shapes) for shapes in boxes] == [2] * 6
+    assert boxes[0][1].text_frame.text == f"Rows in the file (n = {len(TABLE)})"
+
+
 def holds(box, x, y):
     width, height = (box.height, box.width) if box.rotation else (box.width, box.height)
     across = abs(box.left.pt + box.width.pt / 2 - x) - width.pt / 2
