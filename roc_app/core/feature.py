@@ -11,6 +11,7 @@ from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
 from roc_app.core.options import Option
 from roc_app.core.references import Reference
+from roc_app.core.report_contents import Contents
 from roc_app.core.tables import ResultTable
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
@@ -131,8 +132,8 @@ class Result:
         """What a report's first page says of the selected score."""
         return []
 
-    def appendix(self, cite: Cite) -> list[ResultTable]:
-        """Its tables at the end of a report."""
+    def appendix(self, cite: Cite, contents: Contents) -> list[ResultTable]:
+        """Its tables at the end of a report, after those in `contents`."""
         return []
 
     def layers(self, chart: "Chart", scene: "Scene") -> list["Layer"]:

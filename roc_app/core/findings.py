@@ -200,6 +200,16 @@ class Findings:
             tables += joined_by_key(of_side)
         return tables
 
+    def tables_of(self, features: Sequence[Feature], most: int | None = None) -> list[ResultTable]:
+        """`most` keeps only so many of a feature's first tables, and of each score's."""
+        return [
+            table
+            for side in self.each_sample
+            for feature, result in side.results()
+            if feature in features
+            for table in _tables_of(feature, result, details=False, most=most)
+        ]
+
     def on_tab(self, tab: Tab) -> list[tuple[Feature, Result]]:
         features = [feature for feature in self.features if feature.tab == tab]
         return [(feature, result) for feature in features if (result := self.result(feature))]

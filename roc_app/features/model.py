@@ -2,7 +2,18 @@
 
 from roc_app.core import wording
 from roc_app.core.analysis import Analysis
-from roc_app.core.feature import Cite, Data, Feature, Part, Result, Samples, Tab, Topic, as_data
+from roc_app.core.feature import (
+    EVERY_TABLE,
+    Cite,
+    Data,
+    Feature,
+    Part,
+    Result,
+    Samples,
+    Tab,
+    Topic,
+    as_data,
+)
 from roc_app.core.formats import elide
 from roc_app.core.marker import OTHER_MODEL_LACKS
 from roc_app.core.model_spec import ModelSpec
@@ -194,5 +205,10 @@ FEATURE = Feature(
     FittedModels, tab=MODELS_TAB, topic=Topic.MODEL, samples=Samples.DEVELOPMENT, key_tables=1
 )
 COEFFICIENTS = Feature(
-    CoefficientTables, tab=MODELS_TAB, topic=Topic.MODEL, samples=Samples.DEVELOPMENT, key_tables=1
+    CoefficientTables,
+    tab=MODELS_TAB,
+    topic=Topic.MODEL,
+    samples=Samples.DEVELOPMENT,
+    # TRIPOD+AI asks for the whole equation, so that others can use the model.
+    key_tables=EVERY_TABLE,
 )

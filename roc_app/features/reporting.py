@@ -1,44 +1,19 @@
-"""The end of a report: where it meets the STARD checklist, and where its data came from."""
+"""The end of a report: its checklists, and where its data came from."""
 
 from datetime import date
 
 from roc_app import __version__
 from roc_app.core.feature import Cite, Feature, Result, Samples
-from roc_app.core.references import STARD
+from roc_app.core.report_contents import Contents
 from roc_app.core.tables import Cell, Cells, ResultTable, count, number
 from roc_app.data.table import Table
+from roc_app.features.checklists import checklists
 from roc_app.features.method_names import method_names
-from roc_app.features.subgroups import GROUP
 
 
 class Reporting(Result):
-    def appendix(self, cite: Cite) -> list[ResultTable]:
-        return [self._stard(cite), self._source()]
-
-    def _stard(self, cite: Cite) -> ResultTable:
-        variability = "None was made"
-        if self.spec.design.reader:
-            variability = "The table of each reader"
-        if self.spec.get(GROUP):
-            variability = "Subgroup tables; state whether they were pre-specified"
-        used = f"“{self.row_noun.title}”"
-        has_steps = bool(self.analysis.table.applied)
-        flow = f"The tables “Steps” and {used}" if has_steps else f"The table {used}"
-        cross_tabulation = f"Each {self.terms.two_by_two}"
-        if any(marker.curve.is_weighted for marker in self.analysis.markers):
-            cross_tabulation = f"The observed counts under each weighted {self.terms.two_by_two}"
-        rows: list[list[Cell]] = [
-            ["12a", "Cutoff, and whether it was pre-specified", "Methods"],
-            ["14", "Methods for estimating and comparing accuracy", "Methods"],
-            ["15, 16", "Indeterminate and missing results", f"Methods; the table {used}"],
-            ["17", "Analyses of variability", variability],
-            ["18", "Intended sample size", "For the authors to add"],
-            ["19", "Flow of participants", f"{flow}, from the data file onwards"],
-            ["23", "Cross tabulation", cross_tabulation],
-            ["24", "Estimates with their precision", "Results; the tables"],
-        ]
-        title = f"Analysis items of STARD 2015 {cite(STARD)}"
-        return ResultTable(title, ["Item", "Topic", "Where"], rows)
+    def appendix(self, cite: Cite, contents: Contents) -> list[ResultTable]:
+        return [*checklists(self.findings, contents, cite), self._source()]
 
     def _source(self) -> ResultTable:
         rows = _about("Data file", self.analysis.table)

@@ -28,6 +28,8 @@ class Picture:
     png: bytes
     width_mm: float
     caption: str
+    # The keys of its charts.
+    panels: Sequence[str] = ()
 
     @cached_property
     def height_mm(self) -> float:

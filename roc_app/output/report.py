@@ -9,9 +9,10 @@ from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Tab
 from roc_app.core.figure_set import FigureSet
 from roc_app.core.findings import Findings
+from roc_app.core.report_contents import Contents
 from roc_app.core.report_sections import is_chosen, sections_of
 from roc_app.core.tables import ResultTable
-from roc_app.output.document import Block, Document, Heading, Paragraph, texts_of
+from roc_app.output.document import Block, Document, Heading, Paragraph, Picture, texts_of
 from roc_app.output.paper import Paper
 from roc_app.output.report_figures import draw_figures
 from roc_app.progress import Progress
@@ -41,16 +42,26 @@ def build_report(
         *pictures.with_results,
         *leading_tables[1:],
     ]
-    appendix = [t for _, result in findings.results_once() for t in result.appendix(paper.cite)]
     blocks = list(opening)
-    for tab, tables in _tables_by_section(findings, in_full, [*opening, *appendix]).items():
+    for tab, tables in _tables_by_section(findings, in_full, opening).items():
         parts: list[Block] = [*tables, *pictures.by_section[tab]]
         if parts:
             blocks += [Heading(tab.title, 2), *parts]
-    blocks += [Heading("Reporting"), *appendix, Heading("References")]
+    contents = _contents(blocks)
+    blocks.append(Heading("Reporting"))
+    for _, result in findings.results_once():
+        blocks += result.appendix(paper.cite, contents)
+    blocks.append(Heading("References"))
     blocks += [Paragraph(reference, small=True) for reference in paper.references]
     footer = f"ROC Workbench {__version__} · {formats.elide(scene.analysis.table.name, 60)}"
     return Document(figures.current.title or _title(scene), footer, blocks)
+
+
+def _contents(blocks: list[Block]) -> Contents:
+    return Contents(
+        [block.title for block in blocks if isinstance(block, ResultTable)],
+        [block.panels for block in blocks if isinstance(block, Picture)],
+    )
 
 
 def _title(scene: Scene) -> str:

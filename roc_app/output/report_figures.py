@@ -104,4 +104,4 @@ def _picture(scene: Scene, spec: FigureSpec) -> Picture:
         titles = [
             f"({letter}) {title}" for letter, title in zip(ascii_uppercase, titles, strict=False)
         ]
-    return Picture(png, spec.width, " ".join([*titles, *about]))
+    return Picture(png, spec.width, " ".join([*titles, *about]), spec.panels)

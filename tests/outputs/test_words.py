@@ -19,6 +19,7 @@ from roc_app.command.copying import as_arguments
 from roc_app.core import formats
 from roc_app.core.charts.scene import Scene
 from roc_app.core.findings import Findings
+from roc_app.core.report_contents import Contents
 from roc_app.core.roc_table import roc_columns
 from roc_app.features import FEATURES
 from roc_app.output.paper import text_for_a_paper
@@ -68,7 +69,7 @@ def everything_said(findings):
     parts = [*findings.tables(details=True), text_for_a_paper(findings)]
     parts += [notice.text for notice in findings.notices()]
     for _, result in findings.leading.results():
-        parts += [*result.first_page(0), *result.appendix(lambda _: "[1]")]
+        parts += [*result.first_page(0), *result.appendix(lambda _: "[1]", Contents([], []))]
     scene = Scene(findings)
     for kind in scene.chart_kinds.values():
         chart = kind.build(scene)

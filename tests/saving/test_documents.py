@@ -40,6 +40,7 @@ def test_a_report_says_what_was_done(report, name):
         "10-fold cross-validation",
         "assume a prevalence of 20%",
         "STARD 2015",
+        "TRIPOD+AI",
         "DeLong ER",
         "seed 77",
         "pad_synthetic.csv",
