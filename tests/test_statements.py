@@ -107,7 +107,7 @@ def test_every_table_and_figure_names_its_data(app):
         expected = f"risk ({name}): AUC {auc(data[data.set == rows], 'risk'):.3f}"
         assert expected in figure.read_text("utf-8")
     sheets = openpyxl.load_workbook(app.save(data, choices, "book.xlsx")).sheetnames
-    assert sheets[1::3][:2] == ["ROC, validation, score 1", "ROC, development, score 1"]
+    assert sheets[3::3][:2] == ["ROC, validation, score 1", "ROC, development, score 1"]
 
 
 def test_scores_are_compared_in_the_validation_data(app):

@@ -82,7 +82,7 @@ class Study:
     def to_frame(
         self, table: str = "summary", *, score: str | None = None, development: bool = False
     ) -> pd.DataFrame:
-        """One of the tables that `save` writes: "summary", "roc", "rows" or "ranking"."""
+        """One of the tables that `save` writes, such as "main", "summary", "roc" or "rows"."""
         with _in_python_words():
             (key,) = saving.TABLE.read([table], None)
             scene = self._scene(self._work, score)
@@ -156,7 +156,8 @@ class Study:
 
     def _repr_html_(self) -> str:
         notices = (f"<p>{html.escape(text)}</p>" for text in self.notices)
-        return "".join([*notices, *map(as_html, self._findings.tables())])
+        tables = [*self._findings.leading_tables(), *self._findings.tables()]
+        return "".join([*notices, *map(as_html, tables)])
 
 
 def analyze(data: Data, **options: object) -> Study:

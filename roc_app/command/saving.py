@@ -26,7 +26,7 @@ def _look(name: str, field: str, help: str, *, sets: bool = True) -> FieldOption
 TABLE = Option[str](
     "table",
     OneOf.words(*table_choices(FEATURES)),
-    "default: summary, roc and rows in xlsx; roc in CSV",
+    "default: all but ranking in xlsx; roc in CSV",
     repeats=True,
 )
 COLUMNS = Option[str](

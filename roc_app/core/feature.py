@@ -82,7 +82,10 @@ class Result:
         return []
 
     def leading_tables(self) -> list[ResultTable]:
-        """The tables that a paper prints. Every output gives them before any other."""
+        """The tables that a paper prints. Every output gives them before any other.
+
+        Each has its key in `export.LEADING_TABLES`, and speaks of all the data.
+        """
         return []
 
     def tables(self) -> list[ResultTable]:

@@ -150,11 +150,19 @@ def span(low: float, high: float, form: Format = fixed) -> str:
     return f"{form(low).removesuffix('%')} to {form(high).removesuffix('%')}"
 
 
-def with_interval(estimate: Estimate, form: Format = fixed, between: str = " ") -> str:
+def with_interval(estimate: Estimate, form: Format = fixed) -> str:
     """What is known exactly, such as the cost of calling all positive, shows no interval."""
     is_exact = estimate.method == EXACTLY_KNOWN
     interval = "" if is_exact else interval_of(estimate, form)
-    return value_of(estimate, form) + (f"{between}({interval})" if interval else "")
+    return value_of(estimate, form) + (f" ({interval})" if interval else "")
+
+
+def over_interval(estimate: Estimate, form: Format = fixed) -> str:
+    """On two lines, for a narrow column. A dash beside a minus sign would be misread."""
+    interval = interval_of(estimate, form)
+    if estimate.low is not None and estimate.low >= 0:
+        interval = interval.replace(" to ", "–")
+    return value_of(estimate, form) + (f"\n({interval})" if interval else "")
 
 
 def operator(marker: Marker) -> str:

@@ -29,7 +29,8 @@ class Number:
         estimate = self.estimate
         if estimate.value is None and self.undefined != formats.UNDEFINED:
             return self.undefined or formats.why_missing(estimate)
-        text = formats.with_interval(estimate, self.form, "\n" if self.stacked else " ")
+        write = formats.over_interval if self.stacked else formats.with_interval
+        text = write(estimate, self.form)
         if self.shows_p and estimate.p is not None:
             return f"{text}, {formats.p_phrase(estimate.p)}"
         return text
@@ -39,10 +40,14 @@ class Number:
 class Numbers:
     """A cell that shows several numbers, each of which has a name."""
 
-    parts: Mapping[str, Number]
+    parts: Mapping[str, Number | str]
     separator: str = " / "
+    # Where they are not simply listed: a text with their places, as in "{1} ({0} to {2})".
+    pattern: str = ""
 
     def __str__(self) -> str:
+        if self.pattern:
+            return self.pattern.format(*self.parts.values())
         return self.separator.join(map(str, self.parts.values()))
 
 
@@ -76,10 +81,13 @@ def measure_cells(cutoff: Measured, terms: Terms, keys: Iterable[str] = HEADLINE
     }
 
 
-def size_cell(positives: int, negatives: int) -> Cells:
+def sizes_cell(positives: int, negatives: int) -> Numbers:
     """Observations, as `Curve.sizes` gives them, and never sums of weights."""
-    sizes = Numbers({"Positives": count(positives), "Negatives": count(negatives)})
-    return {"Positive / negative": sizes}
+    return Numbers({"Positives": count(positives), "Negatives": count(negatives)})
+
+
+def size_cell(positives: int, negatives: int) -> Cells:
+    return {"Positive / negative": sizes_cell(positives, negatives)}
 
 
 @dataclass(frozen=True)
@@ -127,7 +135,11 @@ class ResultTable:
 
     @classmethod
     def of_blocks(
-        cls, title: str, blocks: Sequence[tuple[str, Sequence[Cells]]], notes: Sequence[str] = ()
+        cls,
+        title: str,
+        blocks: Sequence[tuple[str, Sequence[Cells]]],
+        notes: Sequence[str] = (),
+        key: str = "",
     ) -> "ResultTable":
         """From each block's heading, which may be empty, and its rows as `of_rows` takes them."""
         rows: list[Cells] = []
@@ -136,7 +148,7 @@ class ResultTable:
             if heading and of_block:
                 block_headings[len(rows)] = heading
             rows += of_block
-        return replace(cls.of_rows(title, rows, notes), block_headings=block_headings)
+        return replace(cls.of_rows(title, rows, notes, key), block_headings=block_headings)
 
     @property
     def blocks(self) -> list[tuple[str, list[list[Cell]]]]:
@@ -146,6 +158,21 @@ class ResultTable:
             (self.block_headings.get(start, ""), self.rows[start:end])
             for start, end in pairwise([*starts, len(self.rows)])
         ]
+
+    @property
+    def printed_rows(self) -> list[list[Cell]]:
+        """With a row for each block's heading, whose other cells are empty."""
+        printed: list[list[Cell]] = []
+        for heading, rows in self.blocks:
+            if heading:
+                printed.append([heading, *("" for _ in self.headings[1:])])
+            printed += rows
+        return printed
+
+    @property
+    def heading_rows(self) -> list[int]:
+        """The positions of the blocks' headings among `printed_rows`."""
+        return [start + earlier for earlier, start in enumerate(sorted(self.block_headings))]
 
     @property
     def texts(self) -> list[list[str]]:

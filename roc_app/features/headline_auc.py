@@ -25,14 +25,14 @@ class HeadlineAuc:
 
 def headline_auc(findings: Findings, marker: Marker) -> HeadlineAuc:
     estimate, kinds = leading_auc(findings, marker), _kinds(findings, marker)
-    if (mean := _mean_over_folds(findings, marker)) is not None:
+    if (mean := mean_over_folds(findings, marker)) is not None:
         estimate = mean
         kinds.append(f"mean of the folds (pooled: {formats.value_of(marker.result.auc)})")
     kind = ", ".join(kinds)
     return HeadlineAuc(estimate, kind[:1].upper() + kind[1:], _meaning(marker))
 
 
-def _mean_over_folds(findings: Findings, marker: Marker) -> Estimate | None:
+def mean_over_folds(findings: Findings, marker: Marker) -> Estimate | None:
     analysis = findings.analysis
     if analysis.on_validation or analysis.is_picked(marker):
         return None

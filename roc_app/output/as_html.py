@@ -9,7 +9,9 @@ from roc_app.output.page_style import cell_text
 def as_html(table: ResultTable) -> str:
     style = "padding: 2px 14px 2px 0; text-align: left; border-bottom: 1px solid lightgray;"
     rows = [_row(table.headings, f"{style} color: gray;")]
-    rows += [_row(texts, style) for texts in table.texts]
+    for position, cells in enumerate(table.printed_rows):
+        weight = " font-weight: bold;" if position in table.heading_rows else ""
+        rows.append(_row([str(cell) for cell in cells], style + weight))
     notes = html.escape(" ".join(table.notes))
     return (
         f'<p style="margin: 0"><b>{html.escape(table.title)}</b></p>'

@@ -10,9 +10,10 @@ from roc_app.core.feature import Feature
 from roc_app.core.figure_spec import FIGURE_FORMATS, FigureSpec
 from roc_app.core.findings import Findings
 from roc_app.core.project import Project
+from roc_app.core.tables import ResultTable
 from roc_app.errors import InputError
 from roc_app.output.long_tables import LongTable, roc_table, users_rows
-from roc_app.output.summary import summary, unrounded
+from roc_app.output.summary import as_numbers, summary, unrounded
 from roc_app.progress import Progress, unwatched
 from roc_app.storage.project import EXTENSION, is_project, save_project
 from roc_app.storage.writing import safely
@@ -22,7 +23,10 @@ if TYPE_CHECKING:
 
 DOCUMENTS, TABLE_FILES = (".pdf", ".docx"), (".xlsx", ".csv")
 EXTENSIONS = tuple(dict.fromkeys((*FIGURE_FORMATS, *DOCUMENTS, *TABLE_FILES, EXTENSION)))
+# The sheet's name for each of the leading tables, by the table's key.
+LEADING_TABLES = {"main": "Main table", "medians": "Medians by class"}
 _USUAL_TABLES = {
+    **LEADING_TABLES,
     "summary": "Summary of results",
     "roc": "Full ROC table",
     "rows": "Your rows, with the predicted class",
@@ -47,7 +51,8 @@ def uses_every_column(project: Project, path: Path, tables: Sequence[str]) -> bo
     if is_project(path):
         return project.file.keep == "all"
     extension = check_extension(path)
-    return extension in TABLE_FILES and not set(_wanted(tables, extension)) <= {"summary", "roc"}
+    of_scores = {*LEADING_TABLES, "summary", "roc"}
+    return extension in TABLE_FILES and not set(_wanted(tables, extension)) <= of_scores
 
 
 def _wanted(tables: Sequence[str], extension: str) -> Sequence[str]:
@@ -114,6 +119,17 @@ def _result_tables(findings: Findings, wanted: Sequence[str]) -> list[LongTable]
     return tables
 
 
+def _leading_tables(scene: Scene, wanted: Sequence[str]) -> dict[str, ResultTable]:
+    """By their sheets' names."""
+    if not LEADING_TABLES.keys() & set(wanted):
+        return {}
+    tables = scene.whole.leading_tables()
+    found = {LEADING_TABLES[table.key]: table for table in tables if table.key in wanted}
+    if not found and set(wanted) <= LEADING_TABLES.keys():
+        raise InputError("There are no medians for a yes/no test, or for three or more classes.")
+    return found
+
+
 def _write_workbook(
     scene: Scene, wanted: Sequence[str], file: BinaryIO, progress: Progress
 ) -> None:
@@ -127,7 +143,8 @@ def _write_workbook(
             roc_table(side.analysis, index, scene.terms) for index in range(len(analysis.markers))
         ]
     rows = users_rows(scene.findings) if "rows" in wanted else None
-    write_workbook(tables, rows, analysis, file, progress)
+    leading = _leading_tables(scene, wanted)
+    write_workbook(leading, tables, rows, analysis, file, progress)
 
 
 def _write_csv(scene: Scene, wanted: Sequence[str], file: BinaryIO, progress: Progress) -> None:
@@ -144,5 +161,8 @@ def long_table(scene: Scene, key: str) -> LongTable:
         return users_rows(scene.findings)
     if key == "roc":
         return roc_table(scene.analysis, scene.active, scene.terms, for_scripts=True)
+    if key in LEADING_TABLES:
+        ((name, leading),) = _leading_tables(scene, [key]).items()
+        return LongTable.of_rows(name, *as_numbers(leading))
     (table,) = _result_tables(scene.whole, [key])
     return table

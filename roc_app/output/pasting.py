@@ -39,7 +39,7 @@ def pasted_text(rows: Rows, decimal_mark: str) -> str:
 
 def table_as_text(table: ResultTable, decimal_mark: str) -> str:
     notes = [[note] for note in table.notes]
-    return pasted_text([[table.title], table.headings, *table.rows, *notes], decimal_mark)
+    return pasted_text([[table.title], table.headings, *table.printed_rows, *notes], decimal_mark)
 
 
 def table_as_html(table: ResultTable, decimal_mark: str) -> str:
@@ -47,8 +47,11 @@ def table_as_html(table: ResultTable, decimal_mark: str) -> str:
     across = f' colspan="{len(table.headings)}"'
     lines = [_row([table.title], decimal_mark, "font-weight: bold;", across)]
     lines.append(_row(table.headings, decimal_mark, f"border-top: {_RULE}; {_RULE_UNDER}"))
-    for number, cells in enumerate(table.rows, 1):
-        lines.append(_row(cells, decimal_mark, _RULE_UNDER if number == len(table.rows) else ""))
+    for position, cells in enumerate(table.rows):
+        if heading := table.block_headings.get(position):
+            lines.append(_row([heading], decimal_mark, "font-weight: bold;", across))
+        is_last = position == len(table.rows) - 1
+        lines.append(_row(cells, decimal_mark, _RULE_UNDER if is_last else ""))
     lines += [_row([note], decimal_mark, "font-size: 9pt;", across) for note in table.notes]
     return _document(lines)
 

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from roc_app.core import formats
 from roc_app.core.findings import Findings
-from roc_app.core.tables import Cell, Number, ResultTable
+from roc_app.core.footnotes import MarkedName
+from roc_app.core.tables import Cell, Number, Numbers, ResultTable
 from roc_app.output.long_tables import LongTable
 
 HEADINGS = ["Table", "Of", "Result", "Value", "Low", "High", "SE", "p", "Note"]
 Row = dict[str, object]
+Value = float | str | None
 
 
 def summary(findings: Findings) -> LongTable:
@@ -38,5 +40,31 @@ def unrounded(table: ResultTable) -> LongTable:
     return LongTable.of_rows(table.title, table.headings, rows)
 
 
-def _value(cell: Cell) -> object:
+def as_numbers(table: ResultTable) -> tuple[list[str], list[list[Value]]]:
+    """The headings and rows of a leading table, with a column for every number in its cells."""
+    names = [row[0] for row in table.rows]
+    columns: dict[str, list[Value]] = {
+        table.headings[0]: [n.name if isinstance(n, MarkedName) else str(n) for n in names]
+    }
+    if table.block_headings:
+        columns["Block"] = [heading for heading, rows in table.blocks for _ in rows]
+    for position, heading in enumerate(table.headings[1:], 1):
+        cells = [_numbers_in(heading, row[position]) for row in table.rows]
+        for part in dict.fromkeys(part for cell in cells for part in cell):
+            columns[part] = [cell.get(part) for cell in cells]
+    if any(isinstance(name, MarkedName) and name.remarks for name in names):
+        columns["Note"] = [" ".join(n.remarks) if isinstance(n, MarkedName) else "" for n in names]
+    return list(columns), [list(row) for row in zip(*columns.values(), strict=True)]
+
+
+def _numbers_in(heading: str, cell: Cell) -> dict[str, Value]:
+    if isinstance(cell, Numbers):
+        return {name: _value(part) for name, part in cell.parts.items()}
+    if isinstance(cell, Number) and cell.stacked:
+        low, high = cell.estimate.low, cell.estimate.high
+        return {heading: _value(cell), f"{heading}, low": low, f"{heading}, high": high}
+    return {heading: _value(cell)} if cell else {}
+
+
+def _value(cell: Cell) -> Value:
     return cell.estimate.value if isinstance(cell, Number) else str(cell)

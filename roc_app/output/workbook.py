@@ -15,11 +15,13 @@ from xlsxwriter.format import Format
 from xlsxwriter.worksheet import Worksheet
 
 from roc_app.core.analysis import Analysis
+from roc_app.core.tables import ResultTable
 from roc_app.data.cells.measurements import is_plain_measurement
 from roc_app.data.table import Column
 from roc_app.errors import InputError
 from roc_app.output.live_prediction import FormulaOfRow, LivePrediction
 from roc_app.output.long_tables import FIRST_USER_COLUMN, LongTable
+from roc_app.output.paper_sheet import add_paper_sheet
 from roc_app.output.sheet_cells import (
     Cell,
     FixedNumber,
@@ -58,13 +60,14 @@ class _Content:
 
 
 def write_workbook(
+    leading: Mapping[str, ResultTable],
     tables: list[LongTable],
     rows: LongTable | None,
     analysis: Analysis,
     file: BinaryIO,
     progress: Progress,
 ) -> None:
-    """`rows` is the table of the user's own rows, which gets the formulas."""
+    """`leading` are by their sheets' names. `rows` are the user's own, which get the formulas."""
     contents = [_Content(table) for table in tables]
     if rows:
         live = LivePrediction(analysis, rows)
@@ -78,11 +81,13 @@ def write_workbook(
         )
     # The scratch files hold the user's rows, so they go where the user chose to put those.
     with draft_in(Path(file.name).parent) as scratch:
-        packed = _pack(contents, scratch, progress)
+        packed = _pack(leading, contents, scratch, progress)
     file.write(packed)
 
 
-def _pack(contents: list[_Content], scratch: Path, progress: Progress) -> memoryview:
+def _pack(
+    leading: Mapping[str, ResultTable], contents: list[_Content], scratch: Path, progress: Progress
+) -> memoryview:
     cells = sum(content.size for content in contents)
     if cells <= IN_MEMORY_CELLS:
         options: dict[str, object] = {"in_memory": True}
@@ -92,6 +97,8 @@ def _pack(contents: list[_Content], scratch: Path, progress: Progress) -> memory
     packed = io.BytesIO()
     book = Workbook(packed, options)
     try:
+        for name, table in leading.items():
+            add_paper_sheet(book, name, table)
         done = 0
         for content in contents:
             _add_sheets(book, content, _part_of(progress, done / cells, content.size / cells))

@@ -11,6 +11,7 @@ from roc_app.stats.curve import rank_scores
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.design import Design, Independent
 from roc_app.stats.estimate import Estimate
+from roc_app.stats.measures import Measured
 from roc_app.stats.settings import Settings
 
 # The score of someone who is flagged. Anyone else has 0.
@@ -41,13 +42,15 @@ def pooled(cutoffs: Sequence[Cutoff]) -> Cutoff:
     return of_calls(positive, calls, Independent(counts), cutoffs[0].settings)
 
 
-def corrected_together(together: Cutoff, parts: Sequence[tuple[Cutoff, Rates | None]]) -> Rates:
+def corrected_together(
+    together: Cutoff, parts: Sequence[tuple[Cutoff, Rates | Measured | None]]
+) -> Rates:
     """Each part is a subgroup's cutoff, with its corrected rates if a rule chose it."""
     return Rates(*(_corrected(key, together, parts) for key in RATES))
 
 
 def _corrected(
-    key: str, together: Cutoff, parts: Sequence[tuple[Cutoff, Rates | None]]
+    key: str, together: Cutoff, parts: Sequence[tuple[Cutoff, Rates | Measured | None]]
 ) -> Estimate:
     """The interval spans the apparent one and the same moved by twice the optimism.
 

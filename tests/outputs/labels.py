@@ -71,13 +71,20 @@ CELLS = {
     r"Balanced acc(uracy|\.)": "{balanced_accuracy}",
     r"1 − specificity|1-Specificity": "{false_positive_rate}",
     r"Proportion test positive|Test positive|Flagged": "{flagged}",
+    # The leading tables
+    r"Cutoff with its sign": "{sign} {cutoff.value}",
+    **{
+        f"Median of {side}": rf"{{quartiles.{side}.median}} \({{quartiles.{side}.q1}} to "
+        rf"{{quartiles.{side}.q3}}\)"
+        for side in ("positives", "negatives")
+    },
     # Rows and areas
     r"Used": "{used}",
     r"Left out|Rows left out": "{excluded}",
     r"Positive / negative": "{positives} / {negatives}",
     r"Prevalence": "{prevalence}",
-    r"Macro average AUC": "{multiclass.macro_auc}",
-    r"Micro average AUC": "{multiclass.micro_auc}",
+    r"Macro average( ×)? AUC": "{multiclass.macro_auc}",
+    r"Micro average( ×)? AUC": "{multiclass.micro_auc}",
     r"Hand and Till.*": "{multiclass.hand_till_auc}",
     r"Average precision, macro average": "{multiclass.macro_average_precision}",
     r"Average precision, micro average": "{multiclass.micro_average_precision}",
@@ -289,7 +296,7 @@ PHRASES = [
 CONSTANTS = [
     r"\[\d+\]|^(Figure|Table) \d+|STARD 2015|\d{4};\d+:[\w-]+|^\d+\.$",
     r"doi:10\.\S+|^Part 2: asymptotic|\b2nd ed\.|Springer; 2015",
-    r"ROC Workbench [\d.]+\d|Header in row 1|score \d$",
+    r"ROC Workbench [\d.]+\d|Header in row 1|type 2 in R|score \d$",
     r"Risk = 1 / \(1 \+ exp|1 for its members, and 0 for",
     r"F1|2x2|1 − specificity|1-Spec|\(ideal \d\)|slope fixed at 1|0\.632 times|Within 5%",
     r"Where p < 0\.001",

@@ -9,7 +9,7 @@ from decimal import Decimal
 from functools import cache
 from itertools import zip_longest
 
-from tests.outputs import labels
+from tests.outputs import labels, leading
 from tests.outputs.oracle.values import AnyOf, Between, Cutoff, InScoreUnits, agrees
 from tests.outputs.reading import Table
 from tests.outputs.subjects import Subject
@@ -73,6 +73,9 @@ class Proofreader:
         for block, following in zip_longest(blocks, blocks[1:]):
             if isinstance(block, Table):
                 self.read_table(block, section)
+                if leading.is_leading(block.rows[0]):
+                    # Its title lists the scores, which is not to speak of a pair.
+                    section = replace(section, row={})
             else:
                 # A report's title names every score, which is not a pair of them.
                 is_heading = block.startswith("# ") and block is not blocks[0]
@@ -90,7 +93,13 @@ class Proofreader:
 
     def read_table(self, table, subject):
         headings, *rows = [[str(cell) for cell in row] for row in table.rows]
+        rows = [[leading.on_one_line(cell) for cell in row] for row in rows]
         if headings[0] in labels.NO_RESULTS:
+            return
+        if leading.is_leading(headings):
+            for text, label, of_cell in leading.each_cell(headings, rows, subject):
+                if not self._read_cell(text, [label], of_cell):
+                    self._read_phrases(text, of_cell)
             return
         for heading in headings:
             self._read_phrases(heading, subject.after_reading(heading))

@@ -28,9 +28,18 @@ def read_terminal(text):
         starts = sorted({2, *(gap.end() for gap in re.finditer(r" {2,}(?=\S)", lines[0]))})
         ends = [*starts[1:], None]
         rows = []
-        while lines and _is_row(lines[0], starts):
+        while lines and (_is_row(lines[0], starts) or lines[0].startswith("  [")):
             line = lines.pop(0)
-            rows.append([line[start:end].strip() for start, end in zip(starts, ends, strict=True)])
+            cells = [line[start:end].strip() for start, end in zip(starts, ends, strict=True)]
+            if line.startswith("  ["):
+                rows.append([line.strip(" []")] + [""] * (len(starts) - 1))
+            elif rows and not cells[0]:
+                # The second line of a row.
+                rows[-1] = [
+                    "\n".join(filter(None, both)) for both in zip(rows[-1], cells, strict=True)
+                ]
+            else:
+                rows.append(cells)
         blocks += [Table(rows), " ".join(line.strip() for line in lines)]
     return blocks
 

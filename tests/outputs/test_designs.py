@@ -151,7 +151,7 @@ def test_the_roc_table_keeps_every_digit_and_the_observed_counts(study, save):
 
 def test_the_workbook(study, save):
     blocks = reading.read_workbook(save("xlsx"))
-    summary = blocks[1].rows
+    summary = blocks[blocks.index("# Summary") + 1].rows
     cells = [cell for row in summary for cell in row]
     assert_fits("\n".join(cell for cell in cells if isinstance(cell, str)), study)
     flagged = next(row[3] for row in summary if row[2] == "Test positive")

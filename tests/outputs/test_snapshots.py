@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.outputs import cases
+from tests.outputs.leading import block_heading
 from tests.outputs.reading import Table, read_figure, read_pdf_pages, read_word, read_workbook
 from tests.outputs.snapshot import assert_snapshot, blocks_as_text, json_as_text
 
@@ -61,7 +62,7 @@ def test_the_pdf_report_says_what_the_word_report_does(name):
     for block in blocks:
         if isinstance(block, Table):
             headings = without_spaces("".join(block.rows[0]))
-            lines = ["".join(row) for row in block.rows]
+            lines = [block_heading(row) or "".join(row) for row in block.rows]
         else:
             headings, lines = "", [block.removeprefix("# ").removeprefix("[picture]")]
         for line in map(without_spaces, lines):

@@ -41,6 +41,12 @@ class Scale:
     def shown_unit(self) -> str:
         return "" if self.words else self.given_unit or self.unit
 
+    @property
+    def limits(self) -> dict[float, str]:
+        """The values that stand for a cell such as `<3` or `>60`, each with that sign."""
+        numbered = ((value, text) for value, text in self.labels.items() if math.isfinite(value))
+        return {} if self.words else {value: text[0] for value, text in numbered if text[0] in "<>"}
+
     def with_unit(self, text: str) -> str:
         """A value's text as a sentence gives it: 12 mg/L, or 12%."""
         unit = self.shown_unit

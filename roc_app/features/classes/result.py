@@ -76,6 +76,33 @@ class Classes(Result):
 
     # Tables
 
+    def leading_tables(self) -> list[ResultTable]:
+        sides = [side for side in map(Classes, self.findings.each_sample) if side.applies()]
+        blocks = [
+            (wording.data_heading(side.analysis) if side.analysis.data_name else "", side._rows())
+            for side in sides
+        ]
+        notes = ["Each class is judged against the rest.", *self._notes()]
+        if self.classes.confusion:
+            notes.append(
+                f"For the rates, each {self.row_noun.one} goes to its highest-scoring class."
+            )
+        return [ResultTable.of_blocks(self.headline().title, blocks, notes, key="main")]
+
+    def _rows(self) -> list[Cells]:
+        classes, rows = self.classes, list[Cells]()
+        for position, (name, marker) in enumerate(classes.markers.items()):
+            row: Cells = {"Class": name, **size_cell(*marker.curve.sizes)}
+            row["AUC"] = Number(marker.result.auc, stacked=True)
+            estimates = classes.confusion.by_class[position] if classes.confusion else {}
+            for key, estimate in estimates.items():
+                form = formats.of_measure(MEASURES[key])
+                row[self.terms.say(MEASURES[key].heading)] = Number(estimate, form, stacked=True)
+            rows.append(row)
+        for name, average in classes.averages.items():
+            rows.append({"Class": name, "AUC": Number(average.auc, stacked=True)})
+        return rows
+
     def tables(self) -> list[ResultTable]:
         confusion = self.classes.confusion
         if confusion is None:

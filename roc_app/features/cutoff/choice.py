@@ -12,7 +12,7 @@ from roc_app.core.picked import PickedMarker
 from roc_app.core.spec import Fixed
 from roc_app.features.cutoff.budget import BudgetUse
 from roc_app.stats.counts import Counts
-from roc_app.stats.estimate import Status
+from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.optimism import Corrected, correct
 from roc_app.stats.optimum import NEARLY, nearly_as_good, round_cutoff
 
@@ -65,6 +65,14 @@ class CutoffChoice:
     def corrected(self) -> Corrected | None:
         correction = self.correction()
         return correction if correction and correction.expected else None
+
+    def leading(self, key: str) -> Estimate:
+        """The measure to quote. It has no value while its correction is on its way."""
+        if corrected := self.corrected():
+            return corrected.estimate(key)
+        if self.will_be_corrected():
+            return Estimate(None, status=self.findings.status(self.marker))
+        return self.cutoff.estimate(key)
 
     def counts_to_expect(self) -> Counts:
         """The corrected 2x2 table. Failing that, as with a class of one, the observed table."""

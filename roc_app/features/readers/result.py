@@ -23,6 +23,7 @@ from roc_app.features.readers.arms import ReaderArms
 from roc_app.features.readers.study import Arm
 from roc_app.features.readers.words import AVERAGE_READER, RATES, READER
 from roc_app.features.subgroups import GROUP
+from roc_app.features.table_choices import APPARENT, TABLE_COLUMNS
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate, defined
 from roc_app.stats.mcnemar import AtCutoffs
@@ -30,7 +31,7 @@ from roc_app.stats.readers.comparing import Contrast, Panels
 from roc_app.stats.readers.figures import EqualMeans
 
 # The others read the curve of all the readings, which is not the average reader's.
-_SUPPORTED = (BANDS, GROUP, MARGIN, OTHER_TOOLS, SHOWN_MODALITY)
+_SUPPORTED = (BANDS, GROUP, MARGIN, OTHER_TOOLS, SHOWN_MODALITY, APPARENT, TABLE_COLUMNS)
 COMPARISON_TABLE = "Comparison of modalities"
 
 

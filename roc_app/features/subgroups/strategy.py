@@ -1,7 +1,7 @@
 """A score with a cutoff for each subgroup, judged as one test."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,8 +22,8 @@ from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.evaluation import Evaluation
 from roc_app.stats.mcnemar import flags
-from roc_app.stats.measures import MEASURES
-from roc_app.stats.optimism import correct
+from roc_app.stats.measures import MEASURES, Measured
+from roc_app.stats.optimism import Corrected, correct
 from roc_app.stats.optimum import Optimum
 from roc_app.stats.settings import Settings
 
@@ -34,6 +34,16 @@ _ORIGINS = {
     Origin.BY_HAND: "picked by hand",
     Origin.FIXED: "fixed beforehand",
 }
+
+
+@dataclass(frozen=True)
+class _NotRun(Measured):
+    """Stands in for a correction whose resampling has not run."""
+
+    why: Estimate
+
+    def estimate(self, key: str) -> Estimate:
+        return self.why
 
 
 class Strategy(OfSubgroups):
@@ -49,7 +59,7 @@ class Strategy(OfSubgroups):
         inputs = (self.analysis.original.markers[index], self.split, values)
         return self.findings.later("Combining subgroups", _by_design, *inputs, changing=1)
 
-    def corrections(self, index: int) -> dict[str, Rates]:
+    def corrections(self, index: int) -> dict[str, Measured]:
         """By name, for the subgroups whose cutoff a rule chose in these data."""
         if self.analysis.on_validation or not self.follows_rule_in_each(index):
             return {}
@@ -62,10 +72,12 @@ class Strategy(OfSubgroups):
         # Of every subgroup, so that dragging one's cutoff does not resample the others again.
         markers = {group.name: group.marker for group in self.groups(index) if group.marker}
         choices = tuple((m.curve, m.result.optimum(optimum.goal)) for m in markers.values())
-        found = self.findings.resampled([marker], _correct_each, choices, self.settings)
+        found: Sequence[Measured] | None = self.findings.resampled(
+            [marker], _correct_each, choices, self.settings
+        )
         if found is None:
             waiting = self.findings.without_interval(Estimate(None), marker)
-            found = [Rates(waiting, waiting)] * len(markers)
+            found = [_NotRun(waiting)] * len(markers)
         by_name = dict(zip(markers, found, strict=True))
         names = (one.group.name for one in self.cutoffs(index) if one.origin is Origin.RULE)
         return {name: by_name[name] for name in names}
@@ -243,19 +255,19 @@ class Strategy(OfSubgroups):
         return [text] if text else []
 
 
-def _rates_data(rates: Rates | None) -> Data | None:
+def _rates_data(rates: Rates | Measured | None) -> Data | None:
     return {key: as_data(getattr(rates, key)) for key in RATES} if rates else None
 
 
 def _correct_each(
     choices: tuple[tuple[Curve, Optimum], ...], settings: Settings, progress: Progress
-) -> list[Rates]:
-    found: list[Rates] = []
+) -> list[Corrected]:
+    found: list[Corrected] = []
     for curve, optimum in choices:
         corrected = correct(
             curve, optimum, settings, lambda done: progress((len(found) + done) / len(choices))
         )
-        found.append(Rates(corrected.sensitivity, corrected.specificity))
+        found.append(corrected)
     return found
 
 

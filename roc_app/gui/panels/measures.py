@@ -124,15 +124,10 @@ class Measures(QWidget):
         choice = CutoffChoice(scene.findings, scene.active)
         corrects, corrected = choice.will_be_corrected(), choice.corrected()
         self._show_headings(choice, corrects=corrects)
-        waiting = Estimate(None, status=scene.findings.status(scene.marker))
+        is_waiting = corrects and not corrected
         for key in self._shown:
-            line, seen = self.lines[key], choice.cutoff.estimate(key)
-            if corrected:
-                line.put(corrected.estimate(key), seen, is_waiting=False)
-            elif corrects:
-                line.put(waiting, seen, is_waiting=True)
-            else:
-                line.put(seen, None, is_waiting=False)
+            seen = choice.cutoff.estimate(key) if corrects else None
+            self.lines[key].put(choice.leading(key), seen, is_waiting=is_waiting)
 
     def _show_headings(self, choice: CutoffChoice, *, corrects: bool) -> None:
         interval = wording.interval_name(choice.settings)

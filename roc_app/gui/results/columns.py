@@ -1,6 +1,5 @@
 """How a table fits a width: numbers line up on their decimal points, and nothing is cut off."""
 
-import math
 import re
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ from PySide6.QtGui import QFontMetrics
 
 from roc_app.core.tables import Cell, ResultTable
 from roc_app.gui.widgets import APART, CLOSE
+from roc_app.output.bands import even_bands
 from roc_app.output.page_style import cell_text
 
 # In digits: the narrowest and the widest that a column of words gets, and the longest number.
@@ -64,7 +64,11 @@ class Fitter:
     def __init__(self, table: ResultTable, metrics: QFontMetrics) -> None:
         self._metrics = metrics
         self._digit = metrics.horizontalAdvance("0")
-        self._cells = list(zip(table.headings, *table.rows, strict=True))
+        rows = table.printed_rows
+        # A block's heading runs across the table, and so widens no column.
+        for position in table.heading_rows:
+            rows[position][0] = ""
+        self._cells = list(zip(table.headings, *rows, strict=True))
         self._plain = [self._column(cells, stacked=False) for cells in self._cells]
 
     def fit(self, width: int) -> Fit:
@@ -133,11 +137,4 @@ class Fitter:
 
 
 def _split(columns: list[Column], width: int) -> list[list[int]]:
-    """The fewest groups of columns that fit, as even as they can be."""
-    others = list(range(1, len(columns)))
-    for count in range(1, len(others)):
-        size = math.ceil(len(others) / count)
-        groups = [[0, *others[start : start + size]] for start in range(0, len(others), size)]
-        if all(sum(columns[at].least for at in group) <= width for group in groups):
-            return groups
-    return [[0, at] for at in others] or [[0]]
+    return even_bands([column.least for column in columns], width)

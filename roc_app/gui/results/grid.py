@@ -1,8 +1,8 @@
 """A table's cells, ruled as a journal prints them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QWheelEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -58,6 +58,7 @@ class Cells(QAbstractTableModel):
 
 class _Printer(QStyledItemDelegate):
     columns: list[Column]
+    heading_rows: Sequence[int]
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         box = option.rect
@@ -82,7 +83,20 @@ class _Printer(QStyledItemDelegate):
         elif column.holds_numbers:
             flags |= _Align.AlignHCenter
         painter.setPen(ink)
-        painter.drawText(room, flags | WRAPPED, column.texts[row])
+        if row in self.heading_rows:
+            _draw_block_heading(painter, room, index.data())
+        else:
+            painter.drawText(room, flags | WRAPPED, column.texts[row])
+
+
+def _draw_block_heading(painter: QPainter, room: QRect, text: str) -> None:
+    painter.save()
+    font = painter.font()
+    font.setBold(True)
+    painter.setFont(font)
+    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room.width())
+    painter.drawText(room, _Align.AlignBottom, shown)
+    painter.restore()
 
 
 class Grid(QTableView):
@@ -104,8 +118,12 @@ class Grid(QTableView):
             header.hide()
             header.setMinimumSectionSize(1)
 
-    def lay_out(self, columns: list[Column], band: Band) -> None:
+    def lay_out(self, columns: list[Column], band: Band, heading_rows: Sequence[int]) -> None:
         self._printer.columns = columns
+        self._printer.heading_rows = heading_rows
+        self.clearSpans()
+        for row in heading_rows:
+            self.setSpan(row, 0, 1, len(columns))
         for at in range(len(columns)):
             self.setColumnHidden(at, at not in band.widths)
         for at, width in band.widths.items():

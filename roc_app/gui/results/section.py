@@ -10,8 +10,10 @@ from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Tab
 from roc_app.core.options import Option
 from roc_app.core.tables import ResultTable
+from roc_app.features.overview import MainTable
 from roc_app.gui.colour_key import colour_key
 from roc_app.gui.icons import ICON_SIZE
+from roc_app.gui.results.main_table_choices import MainTableChoices
 from roc_app.gui.results.options import OptionBar, options_on
 from roc_app.gui.results.stack import Stack
 from roc_app.gui.results.table import Paragraphs, TableList
@@ -80,13 +82,24 @@ class ScoreChooser(QWidget):
 
 
 class Summary(Section):
-    """What a report's first page says."""
+    """The tables that a paper prints, and what a report's first page says."""
 
     def build(self) -> None:
+        self.choices = MainTableChoices(self.state, self)
+        self.leading = TableList(self.state.reported.emit)
         self.chooser = ScoreChooser(self.state, self)
         self.paragraphs = Paragraphs()
 
     def show_scene(self, scene: Scene) -> list[QWidget]:
+        self.leading.put(scene.whole.leading_tables())
+        parts = [self.leading, *self._in_words(scene)]
+        main_table = MainTable(scene.whole.in_development)
+        if not main_table.applies():
+            return parts
+        self.choices.refresh(main_table)
+        return [self.choices, *parts]
+
+    def _in_words(self, scene: Scene) -> list[QWidget]:
         results = [result for _, result in scene.whole.leading.results()]
         overall = [result for result in results if result.headline()]
         said = [part for result in overall or results for part in result.first_page(scene.active)]

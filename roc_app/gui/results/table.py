@@ -71,7 +71,7 @@ class TableBlock(Stack):
         self.title.setText(breakable(table.title))
         self.copy.setAccessibleName(f"Copy the table {table.title}")
         self.notes.put(" ".join(table.notes))
-        texts = [table.headings, *table.texts]
+        texts = [table.headings, *([str(cell) for cell in row] for row in table.printed_rows)]
         if texts != self.cells.texts:
             self.cells.put(texts)
             self._fitter = None
@@ -85,7 +85,7 @@ class TableBlock(Stack):
                 Grid(self.cells, self._copy_selection) for _ in fit.bands[len(self.grids) :]
             ]
             for grid, band in zip(self.grids, fit.bands, strict=False):
-                grid.lay_out(fit.columns, band)
+                grid.lay_out(fit.columns, band, [row + 1 for row in self.table.heading_rows])
             self._bands.set_parts(self.grids[: len(fit.bands)])
         parts: list[QWidget] = [self._head, self._bands]
         self.set_parts([*parts, self.notes] if self.table.notes else parts)

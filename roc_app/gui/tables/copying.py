@@ -34,7 +34,7 @@ def copy_table(table: ResultTable) -> None:
 
 def copy_cells(table: ResultTable, places: set[tuple[int, int]]) -> None:
     """Each place is a row and a column. The headings are row 0."""
-    cells: Rows = [table.headings, *table.rows]
+    cells: Rows = [table.headings, *table.printed_rows]
     columns = sorted({column for _, column in places})
     rows = [
         [cells[row][column] if (row, column) in places else "" for column in columns]

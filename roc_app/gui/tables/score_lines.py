@@ -6,6 +6,7 @@ from functools import partial
 
 from roc_app.core import formats, wording
 from roc_app.core.charts.scene import Scene
+from roc_app.core.footnotes import Footnotes
 from roc_app.core.marker import Marker
 from roc_app.core.tables import Cell, Number, ResultTable, number
 from roc_app.features.cutoff.choice import CutoffChoice
@@ -16,7 +17,6 @@ from roc_app.stats.measures import MEASURES
 NAME = 0
 AUC = 1
 SHOWN_MEASURES = (MEASURES["sensitivity"], MEASURES["specificity"])
-_MARKS = "*†‡§¶"
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def score_line(scene: Scene, index: int) -> ScoreLine:
     choice = CutoffChoice(scene.findings, index)
     marker = choice.marker
     auc = headline_auc(scene.findings, marker)
-    estimates = [_leading(choice, measure.key) for measure in SHOWN_MEASURES]
+    estimates = [choice.leading(measure.key) for measure in SHOWN_MEASURES]
     cells = (
         marker.name,
         _auc_cell(auc.estimate),
@@ -49,14 +49,6 @@ def score_line(scene: Scene, index: int) -> ScoreLine:
     numbers = (auc.estimate.value, choice.cutoff.value, *(one.value for one in estimates))
     remarks = (f"AUC: {auc.kind[:1].lower()}{auc.kind[1:]}." if auc.kind else "", _remark(choice))
     return ScoreLine(cells, (marker.name.casefold(), *numbers), remarks)
-
-
-def _leading(choice: CutoffChoice, key: str) -> Estimate:
-    if corrected := choice.corrected():
-        return corrected.estimate(key)
-    if choice.will_be_corrected():
-        return Estimate(None, status=choice.findings.status(choice.marker))
-    return choice.cutoff.estimate(key)
 
 
 def _auc_cell(auc: Estimate) -> Cell:
@@ -89,27 +81,17 @@ def _remark(choice: CutoffChoice) -> str:
 def scores_table(scene: Scene, lines: Sequence[ScoreLine], order: Sequence[int]) -> ResultTable:
     """What holds for most scores is said plainly. An exception's mark follows its name."""
     usual = [_usual(on_topic) for on_topic in zip(*(line.remarks for line in lines), strict=True)]
-    remarks = dict.fromkeys(remark for line in lines for remark in line.remarks)
-    of_some = (remark for remark in remarks if remark and remark not in usual)
-    mark_of = {remark: _mark(count) for count, remark in enumerate(of_some)}
+    footnotes = Footnotes([line.remarks for line in lines], usual)
     rows: list[list[Cell]] = []
     for position in order:
         name, *figures = lines[position].cells
-        marks = (mark_of[remark] for remark in lines[position].remarks if remark in mark_of)
-        rows.append([" ".join([str(name), *marks]), *figures])
-    marked = (f"{mark} {remark}" for remark, mark in mark_of.items())
-    return ResultTable("Scores", _headings(scene), rows, [*filter(None, usual), *marked])
+        rows.append([footnotes.marked(str(name), lines[position].remarks), *figures])
+    return ResultTable("Scores", _headings(scene), rows, footnotes.notes)
 
 
 def _usual(remarks: Sequence[str]) -> str:
     """Nothing if a figure is plain, since that has no remark to be marked with."""
     return "" if "" in remarks else max(remarks, key=remarks.count)
-
-
-def _mark(count: int) -> str:
-    """As journals do, it doubles the marks once they run out."""
-    rounds, position = divmod(count, len(_MARKS))
-    return _MARKS[position] * (rounds + 1)
 
 
 def in_order(lines: Sequence[ScoreLine], column: int, descending: bool) -> list[int]:

@@ -65,6 +65,7 @@ def apply(name, sample, cutoff, asked, settings):
         "ks": abs(youden).max(),
         "best_youden": youden.max(),
         "miss_weight_of_youden": sample.negatives / sample.positives,
+        "quartiles": quartiles(sample),
         "zone_edges": asked.zones,
         "cutoff": _at_cutoff(sample, cutoff, settings),
         "zones": _zones(sample, asked.zones, settings),
@@ -82,8 +83,33 @@ def apply(name, sample, cutoff, asked, settings):
 def negatives_alone(name, sample, cutoff, settings):
     tp, fp, fn, tn = sample.cells(cutoff)
     specificity = proportion(tn, fp + tn, settings)
-    cells = {"tp": tp, "fp": fp, "fn": fn, "tn": tn, "specificity": specificity}
-    return {"name": name, "positives": 0, "negatives": fp + tn, "cutoff": cells}
+    cells = {
+        "tp": tp,
+        "fp": fp,
+        "fn": fn,
+        "tn": tn,
+        "specificity": specificity,
+        "value": InScoreUnits(cutoff),
+    }
+    return {
+        "name": name,
+        "positives": 0,
+        "negatives": fp + tn,
+        "cutoff": cells,
+        "quartiles": quartiles(sample),
+    }
+
+
+def quartiles(sample):
+    """By numpy's own definition. Words have no mean."""
+    scores, words = sample.scores, sample.words
+    found = {}
+    for side, members in (("positives", sample.ill), ("negatives", ~sample.ill)):
+        for name, share in (("q1", 0.25), ("median", 0.5), ("q3", 0.75)) if members.any() else ():
+            lower = np.quantile(scores[members], share, method="inverted_cdf")
+            mean = np.quantile(scores[members], share, method="averaged_inverted_cdf")
+            found.setdefault(side, {})[name] = words.get(lower) or InScoreUnits(mean)
+    return found
 
 
 def point_table(sample, cutoff, settings):
