@@ -28,6 +28,8 @@ class Option(Generic[T]):
     excludes: tuple[str, ...] = ()
     # The name of the option without which it would do nothing.
     needs: str = ""
+    # Whether its control is of any use with this Spec and this table.
+    is_offered: Callable[[Any, Table], bool] = lambda spec, table: True
     # Further changes to the Spec, which follow from giving it.
     then: Callable[[Any], Any] = lambda spec: spec
 

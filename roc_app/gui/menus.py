@@ -269,7 +269,7 @@ class Menus:
         switches["log_axis"] = score_axes.menuAction()
         self._fill_score_axes(score_axes)
         menu.addSeparator()
-        self._fill_terms(menu.addMenu("Te&rms"))
+        self._fill_terms(menu.addMenu("Ter&ms"))
         self._fill_themes(menu.addMenu("&Theme"))
 
     def _add_pages(self, menu: QMenu) -> None:

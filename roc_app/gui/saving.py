@@ -84,11 +84,9 @@ class Saving:
         self.state.figures.open(charts or self._charts_in_sight())
 
     def offer_figure(self) -> None:
-        """Shows the figure first. Once it is in sight, asks where to save it."""
-        if self.state.pages.current is MainPage.FIGURE:
-            self.save_figure()
-        else:
-            self.open_figure()
+        """Shows the figure while it asks where to save it."""
+        self.open_figure()
+        self.save_figure()
 
     def copy_figure(self, charts: Sequence[str] = ()) -> None:
         """The figure of these kinds of chart, or else of those in sight."""

@@ -77,6 +77,7 @@ QToolBar QToolButton {{ padding: 2px 0; }}
 #contents::item:hover:enabled {{ background: {hover}; }}
 #contents::item:selected {{ background: {tint}; color: {accent}; }}
 #contents::item:focus {{ border-color: {accent}; }}
+#heading:focus {{ color: {accent}; }}
 #printed {{ border: 0; border-radius: 0; background: transparent; }}
 #parts::item {{ padding: 2px 0; }}
 #parts::item:selected {{ background: {tint}; color: {text}; }}

@@ -138,6 +138,7 @@ def button(text: str, action: Callable[[], object], kind: str = "", help: str = 
 def icon_button(icon_name: str, name: str, action: Callable[[], object]) -> QToolButton:
     """`name` is its tooltip, and what a screen reader says."""
     made = named(QToolButton(), name)
+    made.setText(name)
     made.setIcon(icon(icon_name))
     made.setToolTip(tip(name))
     made.clicked.connect(lambda: action())
@@ -256,14 +257,14 @@ def _fill(layout: QBoxLayout, parts: Iterable[Part], margin: int, spacing: int) 
             layout.addWidget(Text(part, wrap=False) if isinstance(part, str) else part)
 
 
-def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
+def row(*parts: Part, margin: int = 0, spacing: int = APART) -> QHBoxLayout:
     """A text is a label, and None is a stretch."""
     layout = QHBoxLayout()
     _fill(layout, parts, margin, spacing)
     return layout
 
 
-def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QVBoxLayout:
+def column(*parts: Part, margin: int = 0, spacing: int = APART) -> QVBoxLayout:
     layout = QVBoxLayout()
     _fill(layout, parts, margin, spacing)
     return layout

@@ -17,12 +17,14 @@ from roc_app.gui.dialogs import files
 from roc_app.gui.dialogs.base import room_on_screen
 from roc_app.gui.dialogs.reading import READING_CHOICES, ask_reading
 from roc_app.gui.menus import Menus, WindowCommands
+from roc_app.gui.page_focus import focus_on_page
 from roc_app.gui.preferences import Preferences
 from roc_app.gui.recovery import Recovery
 from roc_app.gui.saving import Saving
 from roc_app.gui.start_screen import StartScreen
 from roc_app.gui.state import State
 from roc_app.gui.status import Activity, Banner
+from roc_app.gui.tab_order import move_focus
 from roc_app.gui.theme import apply_theme
 from roc_app.gui.widgets import APART, CLOSE, boxed, column
 
@@ -86,6 +88,7 @@ class Window(QMainWindow):
         state.opened.connect(self._on_opened)
         state.opening.failed.connect(self._on_open_failed)
         state.opening.asking_changed.connect(self._on_asking)
+        state.pages.chosen.connect(self._focus_on_page)
         state.changed.connect(self._show_title)
         state.moved.connect(self._show_title)
         state.reported.connect(self._report)
@@ -189,7 +192,7 @@ class Window(QMainWindow):
         self.banner.hide()
         self.statusBar().clearMessage()
         self.pages.setCurrentWidget(self.workspace)
-        self.workspace.data.outcome.focus_on_question()
+        self._focus_on_page()
         if isinstance(source, Path):
             self.preferences.remember(source)
 
@@ -197,6 +200,11 @@ class Window(QMainWindow):
         self.banner.hide()
         has_something = self.state.project is not None or self.state.opening.asking is not None
         self.pages.setCurrentWidget(self.workspace if has_something else self.start)
+        self._focus_on_page()
+
+    def _focus_on_page(self) -> None:
+        if self.pages.currentWidget() is self._workspace:
+            focus_on_page(self.workspace)
 
     def _on_open_failed(
         self, error: InputError, options: ReadOptions, retry: Callable[[ReadOptions], object]
@@ -226,6 +234,9 @@ class Window(QMainWindow):
             name = path.name if path else project.table.name
             mark = " •" if self.state.is_unsaved else ""
             self.setWindowTitle(f"{name}{mark} – {TITLE}")
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        return move_focus(self, forwards=forwards)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

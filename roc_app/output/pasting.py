@@ -14,6 +14,8 @@ _NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?(?:e[−+-]\d+)?"
 _LONE_NUMBER = re.compile(
     r"(?P<digits>[+-]?\d+(?:\.(?P<decimals>\d+))?)(?P<exponent>e[+-]?\d+)?(?P<percent>%)?"
 )
+# A leading zero, or more digits than a spreadsheet keeps, marks an id.
+_LIKE_AN_ID = re.compile(r"0\d|\d{16}")
 _RULE = "1px solid black"
 _RULE_UNDER = f"border-bottom: {_RULE};"
 Rows = Sequence[Sequence[Cell]]
@@ -60,6 +62,23 @@ def pasted_html(rows: Rows, decimal_mark: str) -> str:
     return _document(_row(cells, decimal_mark) for cells in rows)
 
 
+def listing_as_html(
+    headings: Sequence[str], rows: Iterable[Sequence[str]], decimal_mark: str
+) -> str:
+    """For cells that are written already, whose numbers have this decimal mark."""
+
+    def cell(text: str) -> str:
+        with_point = text.replace(decimal_mark, ".")
+        has_other_mark = decimal_mark != "." and "." in text
+        is_text = has_other_mark or _LIKE_AN_ID.match(text)
+        lone = None if is_text else _LONE_NUMBER.fullmatch(with_point)
+        return _typed_cell(text, lone, decimal_mark)
+
+    lines = [_row(headings, decimal_mark, f"border-top: {_RULE}; {_RULE_UNDER}")]
+    lines += [f"<tr>{''.join(map(cell, cells))}</tr>" for cells in rows]
+    return _document(lines)
+
+
 def _document(rows: Iterable[str]) -> str:
     return (
         '<html><head><meta http-equiv="Content-Type" content="text/html; charset=utf-8"></head>'
@@ -73,8 +92,14 @@ def _row(cells: Sequence[Cell], decimal_mark: str, style: str = "", attributes: 
 
 
 def _cell(cell: Cell, decimal_mark: str, style: str, attributes: str) -> str:
-    """It says whether it is a number or text: to LibreOffice by sdnum, and to Excel by style."""
     lone = None if isinstance(cell, str) else _LONE_NUMBER.fullmatch(pasted_cell(cell, "."))
+    return _typed_cell(pasted_cell(cell, decimal_mark), lone, decimal_mark, style, attributes)
+
+
+def _typed_cell(
+    shown: str, lone: re.Match[str] | None, decimal_mark: str, style: str = "", attributes: str = ""
+) -> str:
+    """It says whether it is a number or text: to LibreOffice by sdnum, and to Excel by style."""
     if lone is None:
         attributes += ' sdnum="1033;0;@"'
         style += r" mso-number-format: '\@';"
@@ -90,6 +115,6 @@ def _cell(cell: Cell, decimal_mark: str, style: str, attributes: str) -> str:
         local = f"1031;{pattern.replace('.', ',')}" if decimal_mark == "," else f"1033;{pattern}"
         attributes += f' sdval="{value}" sdnum="1033;{local}"'
         style += f" mso-number-format: '{pattern}';"
-    lines = (html.escape(clean(line)) for line in pasted_cell(cell, decimal_mark).split("\n"))
+    lines = (html.escape(clean(line)) for line in shown.split("\n"))
     text = '<br style="mso-data-placement: same-cell">'.join(lines)
     return f'<td align="left"{attributes} style="{style.strip()}">{text}</td>'

@@ -84,7 +84,7 @@ _ALL = (
     Rule(
         key="sensitivity",
         wish=lambda terms: terms.either(
-            clinical="Missing few cases", machine_learning="High recall"
+            clinical="Missing few cases (rule out)", machine_learning="High recall"
         ),
         wording=lambda terms: _at_target(terms.specificity, terms.sensitivity),
         merit=_most_specific,
@@ -94,7 +94,9 @@ _ALL = (
     ),
     Rule(
         key="specificity",
-        wish="Few false positives",
+        wish=lambda terms: terms.either(
+            clinical="Few false positives (rule in)", machine_learning="Few false positives"
+        ),
         wording=lambda terms: _at_target(terms.sensitivity, terms.specificity),
         merit=_most_sensitive,
         takes="target",

@@ -128,7 +128,8 @@ def test_escape_and_a_button_lead_back_from_a_filled_canvas(pad):
     assert in_sight(pad) == MAIN
 
 
-def test_a_hidden_chart_is_remembered_and_left_out_of_the_figure(pad, new_window):
+def test_a_hidden_chart_is_remembered_and_left_out_of_the_figure(pad, new_window, answer):
+    answer(None)
     pad.use_chart_menu(pad.plot("pr"), "Hide")
     assert in_sight(pad) == ["roc", "distribution"]
     pad.act("Save figure")

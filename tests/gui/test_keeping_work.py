@@ -123,7 +123,7 @@ def test_a_report_and_tables_are_saved(pad, answer, tmp_path):
 
 
 def test_the_figure_preview_is_live(pad):
-    pad.act("Save figure")
+    pad.act("Figure")
     page = pad.figure_page
     assert page.sheet.image.width() > page.sheet.image.height()
     pad.choose(page.side.form.controls["Size"], "single")
@@ -186,7 +186,8 @@ def test_the_self_test_passes(tmp_path):
     )
 
 
-def test_the_figure_is_of_the_charts_on_screen(pad):
+def test_the_figure_is_of_the_charts_on_screen(pad, answer):
+    answer(None)
     for page, panels in (("decision", ("decision", "avoided")), ("roc", ("roc", "pr"))):
         pad.tab(pad.space.charts, page)
         pad.act("Save figure")

@@ -59,7 +59,7 @@ def test_open_a_real_file_click_the_curve_and_save_each_format(app, answer, tmp_
     assert 1 - app.cutoff.specificity.value == pytest.approx(0.5, abs=0.03)
     assert_views_agree(app, data.diagnosis == "malignant", data["mean texture"])
     assert "exploratory" in app.texts(app.inspector)
-    app.act("Save figure")
+    app.act("Figure")
     for extension in (".png", ".tiff", ".svg", ".pdf", ".eps", ".pptx"):
         path = answer(tmp_path / f"figure{extension}")
         app.choose(app.figure_page.bar.format, extension)

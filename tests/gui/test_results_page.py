@@ -13,6 +13,7 @@ from roc_app.features.adjusted.covariate import ADJUST_AS, ADJUST_FOR
 from roc_app.features.deciles import DECILES
 from roc_app.features.folds.assignment import FOLD, REPEAT
 from roc_app.features.subgroups import GROUP
+from roc_app.gui.results.columns import Fitter
 from roc_app.gui.state.pages import MainPage
 from roc_app.output.paper import text_for_a_paper
 
@@ -156,3 +157,11 @@ def test_the_repeats_and_the_reading_of_a_covariate_have_controls(study):
     app.choose(app.table("adjusted").options.controls["adjust_as"].choice, "categories")
     assert app.state.spec.get(ADJUST_AS) == "categories"
     assert app.printed("adjusted") != as_number
+    choose(app, ADJUST_FOR, "sex")
+    assert not app.table("adjusted").options.controls["adjust_as"].isVisible()
+
+
+def test_a_column_of_different_measures_starts_under_its_heading(study):
+    (block,) = study(2).table("areas").of_all.blocks
+    columns = Fitter(block.table, block.fontMetrics()).fit(800).columns
+    assert not any(column.holds_numbers or any(column.leads) for column in columns)

@@ -10,6 +10,8 @@ from roc_app.core.identifiers import is_identifier
 from roc_app.core.kinds import ColumnName, OneOf
 from roc_app.core.marker import Marker
 from roc_app.core.options import Option
+from roc_app.core.spec import Spec
+from roc_app.core.steps.editing.values import Holds, what_it_holds
 from roc_app.data.levels import read_levels
 from roc_app.data.scores import holds_categories, read_score
 from roc_app.data.table import Table
@@ -18,12 +20,21 @@ from roc_app.errors import Answer, InputError, Question
 from roc_app.stats.adjusted import Adjusted, by_categories, by_number
 
 CATEGORIES, NUMBER = "categories", "number"
+
+
+def _has_two_readings(spec: Spec, table: Table) -> bool:
+    """Words can only be categories."""
+    name = spec.get(ADJUST_FOR)
+    return name in table.names and what_it_holds(table.column(name)) is not Holds.WORDS
+
+
 ADJUST_AS = Option[str | None](
     "adjust_as",
     OneOf.words(CATEGORIES, NUMBER),
     "how to read the covariate's numbers",
     label="Read the covariate as",
     needs="adjust_for",
+    is_offered=_has_two_readings,
 )
 ADJUST_FOR = Option[str | None](
     "adjust_for",

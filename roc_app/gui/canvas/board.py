@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import partial
-from itertools import pairwise
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QResizeEvent, QShortcut
@@ -135,9 +134,6 @@ class Board(QWidget):
         controls = ChartControls(view)
         controls.double_clicked.connect(partial(self.toggle_filling, key))
         controls.menu_requested.connect(partial(self._open_menu, key))
-        plots = [self.views[each].plot for each in self._kinds if each in self.views]
-        for earlier, later in pairwise(plots):
-            QWidget.setTabOrder(earlier, later)
 
     def _arrange(self) -> None:
         views = [self.views[key] for key in self.shown]

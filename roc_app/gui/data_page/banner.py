@@ -60,8 +60,13 @@ class QuestionBanner(QFrame):
             self.focus_on_answers()
 
     def focus_on_answers(self) -> None:
-        if (first := self.buttons.itemAt(0)) and (widget := first.widget()):
-            widget.setFocus()
+        if first := self.first_way:
+            first.setFocus()
+
+    @property
+    def first_way(self) -> QWidget | None:
+        first = self.buttons.itemAt(0)
+        return first.widget() if first and not self.isHidden() else None
 
 
 def _button(way: Way, kind: str) -> QWidget:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QPushButton, QWidget
 
 from roc_app.errors import InputError
+from roc_app.gui.tab_order import move_focus
 from roc_app.gui.widgets import APART, AROUND, Part, button, column, problem_text
 
 ButtonRole = QDialogButtonBox.ButtonRole
@@ -59,6 +60,9 @@ class Dialog(QDialog):
             self.fit_to_width(self.minimumWidth())
         self._make_room()
         self.open()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        return move_focus(self, forwards=forwards)
 
     def fit_to_width(self, width: int) -> None:
         self.resize(width, 0)

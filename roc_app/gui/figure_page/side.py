@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from roc_app.core.figure_edits import Kind
@@ -87,15 +87,6 @@ class Side(QFrame):
             fill(self.form)
             self._show_form()
 
-    def _chain_tabs(self, content: QWidget) -> None:
-        """By itself Qt puts new controls after all the others in the window."""
-        before: QWidget = self.reset
-        for control in content.findChildren(QWidget):
-            is_inner = control.focusProxy() is not None or control.window() is not self.window()
-            if control.focusPolicy() & Qt.FocusPolicy.TabFocus and not is_inner:
-                QWidget.setTabOrder(before, control)
-                before = control
-
     def _show_form(self) -> None:
         # One of the old controls may be in the middle of the very edit that led here.
         old = self._area.takeWidget()
@@ -104,4 +95,3 @@ class Side(QFrame):
         content = boxed(column(self.form, None))
         content.setSizePolicy(old.sizePolicy())
         self._area.setWidget(content)
-        self._chain_tabs(content)

@@ -29,6 +29,7 @@ from roc_app.gui.widgets import (
     button,
     check,
     column,
+    icon_button,
     row,
     scrolled,
     tip,
@@ -43,17 +44,14 @@ class DataPanel(QWidget):
         super().__init__()
         self.state = state
         self.analyses = AnalysisChooser(state, analysis_actions)
-        self.file = Name(bold=True)
+        self.file = Name()
         self.sheet = Choice("Sheet")
         self.sheet.chosen.connect(self._use_sheet)
-        self.preview = button(
-            "Preview…",
-            lambda: show_preview(self, state),
-            "link",
-            "Change how the file is read",
+        self.preview = icon_button(
+            "table", "Preview: change how the file is read", lambda: show_preview(self, state)
         )
-        self.reload = button(
-            "Reload", state.opening.reload, "link", "Read the file again, and keep your choices"
+        self.reload = icon_button(
+            "reload", "Reload: read the file again, and keep your choices", state.opening.reload
         )
         self.files = DataFiles(state)
         self.outcome = OutcomeChooser(state)
@@ -81,7 +79,7 @@ class DataPanel(QWidget):
 
     def _lay_out(self) -> None:
         """Whatever a tick can change stands under the list of scores, so the list stays put."""
-        file = row(self.file, self.preview, self.reload, spacing=APART)
+        file = row(self.file, self.preview, self.reload, spacing=CLOSE)
         file.setStretchFactor(self.file, 1)
         scores = column(self.scores, self.complete, self.model, spacing=CLOSE)
         scores.setStretchFactor(self.scores, 1)
@@ -98,10 +96,17 @@ class DataPanel(QWidget):
         choices.setStretchFactor(scores, 1)
         # Takes the height that the list leaves while it holds still.
         choices.addStretch(0)
-        choices.setContentsMargins(AROUND, APART, AROUND, 0)
+        area = scrolled(boxed(choices))
+
+        def set_margins(_top: int, overflow: int) -> None:
+            """A scroll bar takes the place of the right margin, so nothing moves sideways."""
+            choices.setContentsMargins(AROUND, APART, 0 if overflow else AROUND, 0)
+
+        set_margins(0, 0)
+        area.verticalScrollBar().rangeChanged.connect(set_margins)
         # The notices are outside the part that scrolls, so they are always in sight.
         self.notices.setContentsMargins(AROUND, CLOSE, AROUND, CLOSE)
-        self.setLayout(column(scrolled(boxed(choices)), self.notices, spacing=0))
+        self.setLayout(column(area, self.notices, spacing=0))
 
     def refresh(self) -> None:
         state = self.state

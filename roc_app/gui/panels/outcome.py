@@ -58,18 +58,10 @@ class OutcomeChooser(QWidget):
         too_many = f"It has {count:,} different values. An outcome has a few, such as yes and no."
         self.problem.show_text(too_many if count > MOST_LEVELS else "")
 
-    def focus_on_question(self) -> None:
-        unanswered = (
-            choice for choice in (self.column, *self.sides.values()) if choice.value is None
-        )
-        if choice := next(unanswered, None):
-            choice.setFocus()
-
     def _build(self, levels: Levels | None) -> None:
         clear(self.grid)
         self._levels = levels
         self.sides = {}
-        previous: QWidget = self.column
         listed = levels.levels if levels and len(levels.levels) <= MOST_LEVELS else ()
         for line, level in enumerate(listed):
             name = Text(elide(level.name, 60))
@@ -82,8 +74,6 @@ class OutcomeChooser(QWidget):
             choice.chosen.connect(partial(self._choose, level))
             for position, widget in enumerate((name, count, choice)):
                 self.grid.addWidget(widget, line, position)
-            self.setTabOrder(previous, choice)
-            previous = choice
 
     def _assigned(self) -> dict[Level, int]:
         levels = self._levels

@@ -63,6 +63,8 @@ class Fitter:
 
     def __init__(self, table: ResultTable, metrics: QFontMetrics) -> None:
         self._metrics = metrics
+        # Down such a column stand different measures, whose points have no reason to line up.
+        self._is_flush_left = table.by_columns
         self._digit = metrics.horizontalAdvance("0")
         rows = table.printed_rows
         # A block's heading runs across the table, and so widens no column.
@@ -94,10 +96,10 @@ class Fitter:
             whole = None if isinstance(cell, str) else _WHOLE_PART.match(text)
             if whole and len(text) <= LONGEST_NUMBER:
                 text = _INTERVAL.sub("\n", text, count=1) if stacked else text
-                lead = self._width(whole[0])
+                lead = 0 if self._is_flush_left else self._width(whole[0])
                 before = max(before, lead)
                 after = max(after, self._width(text) - lead)
-                leads.append(lead)
+                leads.append(None if self._is_flush_left else lead)
             else:
                 text = breakable(text)
                 longest_word = max(longest_word, *map(self._width, re.split("[ \u200b]", text)))

@@ -52,6 +52,7 @@ class Contents(QListWidget):
 
     def _fill(self) -> None:
         tabs = self._outline.tabs
+        before = self.key
         with QSignalBlocker(self):
             self.clear()
         self._items = {}
@@ -62,6 +63,8 @@ class Contents(QListWidget):
                 self._add_heading(part.value)
             self._items[tab.key] = QListWidgetItem(self)
             self._items[tab.key].setData(_KEY, tab.key)
+        # A list with no current row would choose its first as soon as it got the focus.
+        self.point_at(before if before in self._items else tabs[0].key)
 
     def _add_heading(self, text: str) -> None:
         item = QListWidgetItem(text, self)

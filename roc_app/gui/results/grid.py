@@ -66,14 +66,14 @@ class _Printer(QStyledItemDelegate):
         ink = QColor(theme.colours().text)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(box, QColor(theme.surface("tint")))
-        if option.state & QStyle.StateFlag.State_HasFocus:
-            painter.setPen(option.palette.highlight().color())
-            painter.drawRect(box.adjusted(0, 0, -1, -1))
         if row == 0:
             painter.fillRect(box.left(), box.top(), box.width(), 1, ink)
             painter.fillRect(box.left(), box.bottom(), box.width(), 1, QColor(theme.surface("box")))
         elif row == index.model().rowCount() - 1:
             painter.fillRect(box.left(), box.bottom(), box.width(), 1, ink)
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.setPen(option.palette.highlight().color())
+            painter.drawRect(box.adjusted(0, 0, -1, -1))
         column = self.columns[index.column()]
         room = box.adjusted(APART, CLOSE, -APART, -CLOSE)
         flags = _Align.AlignBottom if row == 0 else _Align.AlignTop

@@ -229,6 +229,8 @@ class _ChoiceControl(QWidget):
         elif self.state.project is not None:
             self.choice.offer_names(self.state.project.table.names, "none")
         self.choice.put(self.state.spec.get(self.option))
+        if project := self.state.project:
+            self.setVisible(self.option.is_offered(project.spec, project.table))
 
 
 _CONTROLS: dict[type, type[Control | _ChoiceControl]] = {

@@ -36,6 +36,7 @@ class Section(Stack):
         self.state = state
         self.tab = tab
         self.heading = Text(tab.title, bold=True, scale=HEADLINE)
+        self.heading.setObjectName("heading")
         # Tab stops here, and so brings it into sight, while it has nothing else to stop at.
         self.heading.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.is_stale = True

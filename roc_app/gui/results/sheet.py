@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import pairwise
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
@@ -55,7 +54,6 @@ class Sheet(QScrollArea):
         places = self._places()
         yield
         self._arrange(places)
-        self._order_focus()
 
     def _places(self) -> list[tuple[QWidget, int]]:
         """What should stay where it is, the most important first, each with its top."""
@@ -84,19 +82,6 @@ class Sheet(QScrollArea):
         bar.setValue(position)
         bar.setSingleStep(2 * AROUND)
         self._is_arranging = False
-
-    def _order_focus(self) -> None:
-        """Parts are made as they come into sight, but Tab goes from top to bottom."""
-        stops = [
-            widget
-            for leaf in self.stack.leaves()
-            for widget in (leaf, *leaf.findChildren(QWidget))
-            if widget.focusPolicy() != Qt.FocusPolicy.NoFocus
-            and not widget.focusProxy()
-            and widget.window() is self.window()
-        ]
-        for earlier, later in pairwise([self, *stops]):
-            QWidget.setTabOrder(earlier, later)
 
     def _on_scroll(self) -> None:
         if not self._is_arranging:

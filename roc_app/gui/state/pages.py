@@ -21,6 +21,8 @@ class Pages(QObject):
     """The user's page, except that Data takes its place while there is no result to show."""
 
     changed = Signal()
+    # After `changed`, where a page was asked for.
+    chosen = Signal()
     left_out_requested = Signal()
     # With a column of numbers, and the role that it should have once it is split.
     split_requested = Signal(str, str)
@@ -47,6 +49,7 @@ class Pages(QObject):
     def choose(self, page: MainPage) -> None:
         self._chosen = page
         self.changed.emit()
+        self.chosen.emit()
 
     def show_left_out(self) -> None:
         self.choose(MainPage.DATA)

@@ -177,17 +177,6 @@ class ConditionsForm(Form):
         self.add.setEnabled(count < MOST_LINES)
         for line in self.lines:
             line.remove.setVisible(count > 1)
-        self._order_tabs()
-
-    def _order_tabs(self) -> None:
-        """A line that is added later would otherwise come after OK."""
-        previous: QWidget = self.joiner
-        for line in self.lines:
-            value = (line.limit, line.words.search, line.words.list)
-            for part in (line.column, line.comparison, *value, line.remove):
-                self.setTabOrder(previous, part)
-                previous = part
-        self.setTabOrder(previous, self.add)
 
     def _drop(self, line: ConditionLine) -> None:
         self.lines.remove(line)

@@ -1,6 +1,6 @@
 """Editors of the steps that say what things are called."""
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit
 
 from roc_app.core.formats import elide
 from roc_app.core.steps.editing.effects import rows_of
@@ -116,7 +116,6 @@ class LevelsEditor(Editor):
         self.names = {}
         while self._lines.rowCount():
             self._lines.removeRow(0)
-        previous: QWidget = self.column
         for level in levels:
             field = self.field(f"New name of {level.name}", given.get(level.name, ""), level.name)
             label = Text(
@@ -124,8 +123,6 @@ class LevelsEditor(Editor):
             )
             self._lines.addRow(label, field)
             self.names[level.name] = field
-            self.setTabOrder(previous, field)
-            previous = field
         self.refresh()
 
     def step(self) -> RenameLevels:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
@@ -105,6 +105,8 @@ class TickList(QWidget):
             item.setCheckState(Qt.CheckState.Checked if text in ticked else Qt.CheckState.Unchecked)
             item.setSizeHint(self._line)
             self.list.addItem(item)
+        # With no current row, the list would not show that it has the focus.
+        self.list.setCurrentRow(0, QItemSelectionModel.SelectionFlag.NoUpdate)
 
     def _on_tick(self, item: QListWidgetItem) -> None:
         self._set_ticked(item.text(), item.checkState() == Qt.CheckState.Checked)

@@ -18,7 +18,7 @@ from roc_app.gui.dialogs.base import form
 from roc_app.gui.steps.editor import Editor, Place
 from roc_app.gui.steps.pickers import ColumnPicker, TickList
 from roc_app.gui.steps.roles import with_scores_for
-from roc_app.gui.widgets import AROUND, Choice, column, row
+from roc_app.gui.widgets import AROUND, CLOSE, Choice, column, row
 
 # More curves than this cannot be told apart. The ranking of markers is for those.
 MOST_SCORES = 12
@@ -36,7 +36,11 @@ class StackEditor(Editor):
             ticks.changed.connect(self.refresh)
         self.start(
             "Puts the ticked columns under one another, with a column that says which is which.",
-            row(column("Cases", self.cases), column("Controls", self.controls), spacing=AROUND),
+            row(
+                column("Cases", self.cases, None, spacing=CLOSE),
+                column("Controls", self.controls, None, spacing=CLOSE),
+                spacing=AROUND,
+            ),
         )
 
     def step(self) -> Stack:

@@ -1,4 +1,4 @@
-"""Tables to the clipboard, as a spreadsheet pastes them."""
+"""Tables to the clipboard, as a spreadsheet or a word processor pastes them."""
 
 from collections.abc import Callable, Sequence
 
@@ -11,12 +11,21 @@ from roc_app.core.tables import ResultTable
 from roc_app.data.words import count_of
 from roc_app.errors import InputError
 from roc_app.gui.state import State
-from roc_app.output.pasting import Rows, pasted_html, pasted_text, table_as_html, table_as_text
+from roc_app.output.pasting import (
+    Rows,
+    listing_as_html,
+    pasted_html,
+    pasted_text,
+    table_as_html,
+    table_as_text,
+)
 from roc_app.output.plain_text import tab_separated
 from roc_app.progress import Progress
 
 MOST_ROWS = 1_048_575
 MOST_CELLS = 30_000_000
+# More would not go into a document, and a spreadsheet pastes plain text far sooner.
+MOST_CELLS_FOR_A_DOCUMENT = 50_000
 BLOCK = 2000
 # The texts of one column at these positions, with this decimal mark in their numbers.
 PastedCells = Callable[[int, Ints, str], Sequence[str]]
@@ -44,10 +53,11 @@ def copy_cells(table: ResultTable, places: set[tuple[int, int]]) -> None:
     _copy(pasted_text(rows, mark).removesuffix("\n"), pasted_html(rows, mark))
 
 
-def _copy(text: str, html: str) -> None:
+def _copy(text: str, html: str | None) -> None:
     data = QMimeData()
     data.setText(text)
-    data.setHtml(html)
+    if html is not None:
+        data.setHtml(html)
     QApplication.clipboard().setMimeData(data)
 
 
@@ -58,7 +68,7 @@ def copy_rows(
     total = sum(map(len, ranges))
     decimal_mark = local_decimal_mark()
 
-    def work(progress: Progress) -> str:
+    def work(progress: Progress) -> tuple[str, str | None]:
         if total > MOST_ROWS or total * len(headings) > MOST_CELLS:
             raise InputError(
                 "That is more than a spreadsheet can paste. Select fewer rows, or use File > Save "
@@ -68,15 +78,21 @@ def copy_rows(
             [np.arange(span.start, span.stop) for span in (range(0), *ranges)]
         )
         parts = [tab_separated([headings])]
+        suits_a_document = total * len(headings) <= MOST_CELLS_FOR_A_DOCUMENT
+        kept: list[Sequence[str]] = []
         for start in range(0, total, BLOCK):
             progress(start / total)
             block = positions[start : start + BLOCK]
             columns = [cells(column, block, decimal_mark) for column in range(len(headings))]
-            parts.append(tab_separated(zip(*columns, strict=True)))
-        return "".join(parts)
+            rows = list(zip(*columns, strict=True))
+            parts.append(tab_separated(rows))
+            if suits_a_document:
+                kept += rows
+        html = listing_as_html(headings, kept, decimal_mark) if suits_a_document else None
+        return "".join(parts), html
 
-    def done(text: str) -> None:
-        QApplication.clipboard().setText(text)
+    def done(copied: tuple[str, str | None]) -> None:
+        _copy(*copied)
         state.reported.emit(f"Copied {count_of(total, 'row')}.")
 
     state.tasks.start("copy", "Copying", work, done)
