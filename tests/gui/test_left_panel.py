@@ -71,7 +71,7 @@ def test_nothing_moves_as_ticks_bring_notices_and_rows_left_out(app, tmp_path):
     for name in ("m3", "m4", list(before)[-1], "m0", "m3"):
         app.tick_score(name)
         assert in_sight(scores) == before
-    assert "“m4” is missing for 33%" in app.read_notices()
+    assert "“m4” is missing for 33.3%" in app.read_notices()
 
 
 def test_an_unticked_row_waits_for_the_pointer_to_leave(app, tmp_path):
@@ -101,8 +101,8 @@ def test_notices_that_are_alike_are_said_once(app, tmp_path):
     assert "uneven loss" not in app.texts()
     assert app.read_notices().splitlines() == [
         "One class lacks more values than the other. Such uneven loss can bias every result.",
-        "• “m4”, “m5”: missing for 33% of “1” but 0% of “0”",
-        "• “m6”: missing for 50% of “1” but 0% of “0”",
+        "• “m4”, “m5”: missing for 33.3% of “1” but 0.0% of “0”",
+        "• “m6”: missing for 50.0% of “1” but 0.0% of “0”",
     ]
 
 
