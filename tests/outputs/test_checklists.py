@@ -76,6 +76,8 @@ def assert_points_truly(report):
                 assert re.match(CAPTIONS.get((checklist, item), "(?!Analysis|Source)"), caption)
             for caption in report.named(checklist, item, "Figure"):
                 assert ("Flow diagram" in caption) == (item != "23a")
+        estimates = "24" if checklist == STARD else "23a"
+        assert report.captions["Table 1"] in report.named(checklist, estimates, "Table")
 
 
 @pytest.mark.parametrize(
