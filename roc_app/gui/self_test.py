@@ -124,11 +124,12 @@ def _checks(window: Window, folder: Path) -> Iterator[tuple[str, bool]]:
             built = tabs.built[page.key]
             if isinstance(built, ChartPage):
                 image = built.grab().toImage()
-                colour = theme.colours().colour(Series(Role.SCORE, 0, ""))
+                firsts = (Series(role, 0, "") for role in (Role.SCORE, Role.GROUP))
+                colours = {theme.colours().colour(series) for series in firsts}
                 pixels = ((x, y) for x in range(0, image.width(), 3) for y in range(image.height()))
                 yield (
                     f"draw {page.title}",
-                    any(image.pixelColor(*at).name() == colour for at in pixels),
+                    any(image.pixelColor(*at).name() in colours for at in pixels),
                 )
     window.state.selection.show_requested.emit(AREAS_TAB.key)
     _settle(window)
