@@ -38,8 +38,7 @@ found = Analysis(
     [str(ROOT / "main.py")],
     pathex=[str(ROOT)],
     datas=[(str(ROOT / name), f"roc_app/{name}") for name in ("resources", "docs")]
-    + collect_data_files("chardet")
-    + collect_data_files("pptx", includes=["templates/default.pptx"]),
+    + collect_data_files("chardet"),
     # Compiled modules import these, where PyInstaller cannot see it.
     hiddenimports=collect_submodules("pyreadstat") + collect_submodules("chardet") + MYPYC,
     excludes=UNUSED_MODULES,
