@@ -21,8 +21,8 @@ from roc_app.stats.quantiles import QUARTILES, scores_around
 
 MOST_DECIMALS = 6
 DEFINITION = (
-    "A quantile is the score at which its share of the class is reached, or the mean of two scores "
-    "where it falls exactly between them (type 2 in R)."
+    "A quantile is the score at which its proportion of the class is reached, or the mean of two "
+    "scores where it falls exactly between them (type 2 in R)."
 )
 
 
