@@ -68,6 +68,16 @@ def test_each_row_reads_as_the_inspector_does(app, tmp_path, kind, note):
         assert measures == leading_in_inspector(app)
 
 
+def test_names_are_whole_and_near_their_figures_at_any_width(app, tmp_path):
+    open_study(app, tmp_path, resampling="never")
+    view = app.table("scores").view
+    for size in ((1366, 740), (1920, 1050)):
+        app.window.resize(*size)
+        app.settle()
+        assert view.sizeHintForColumn(0) <= view.columnWidth(0) < view.width() / 3
+        assert not view.horizontalScrollBar().isVisible()
+
+
 def test_only_the_exception_is_marked(app, tmp_path):
     open_study(app, tmp_path)
     app.state.step(3)
@@ -136,7 +146,6 @@ def test_ten_scores_leave_the_roc_plot_its_size(app, tmp_path):
     side = app.plot("roc").box.height()
     frame, _ = open_study(app, tmp_path, 10, resampling="never")
     view = app.table("scores").view
-    assert view.columnWidth(0) > 2 * view.fontMetrics().horizontalAdvance(frame.columns[0])
     for name in frame.columns:
         app.state.activate(name)
         app.settle()

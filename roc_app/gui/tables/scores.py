@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QItemSelectionModel, Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
 from roc_app.arrays import Ints
@@ -126,13 +126,26 @@ class ScoresTable(SceneView):
             self.state.activate(self._scores[self._order[current.row()]].column)
 
     def _widen_columns(self) -> None:
-        """The name gets all the width that the figures leave."""
+        """Width that no column needs is shared, so that a name is never far from its figures."""
+        if not self._lines:
+            return
         width_of = self.view.fontMetrics().horizontalAdvance
-        self.view.horizontalHeader().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+
+        def needed(index: int) -> int:
+            return max(width_of(str(line.cells[index])) for line in self._lines) + 2 * AROUND
+
+        widths = {}
         for index, digits in enumerate(WIDTHS, AUC):
-            widest = max(width_of(str(line.cells[index])) for line in self._lines) + 2 * AROUND
             least = digits * width_of("0")
-            self.view.setColumnWidth(index, min(max(widest, least), 2 * least))
+            widths[index] = min(max(needed(index), least), 2 * least)
+        for_name = needed(NAME) + ICON_SIZE.width() + 2 * AROUND
+        spare = max(self.width() - for_name - sum(widths.values()), 0)
+        self.view.horizontalHeader().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        for index, width in widths.items():
+            self.view.setColumnWidth(index, width + spare // (len(widths) + 1))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._widen_columns()
 
     def copy(self) -> None:
         copy_table(self._table)
