@@ -78,6 +78,13 @@ def test_names_are_whole_and_near_their_figures_at_any_width(app, tmp_path):
         assert not view.horizontalScrollBar().isVisible()
 
 
+def test_a_tick_does_not_cut_a_ranked_markers_name(app, tmp_path):
+    open_study(app, tmp_path, resampling="never")
+    view = app.table("markers").view
+    # The column's last pixels are padding.
+    assert view.columnWidth(0) >= view.sizeHintForColumn(0) - 4
+
+
 def test_only_the_exception_is_marked(app, tmp_path):
     open_study(app, tmp_path)
     app.state.step(3)

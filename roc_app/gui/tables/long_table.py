@@ -14,7 +14,7 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QStyle, QTableView
 
 from roc_app.arrays import Ints
 from roc_app.gui.widgets import AROUND, CLOSE, RIGHT, tip
@@ -158,7 +158,10 @@ class LongTableView(QTableView):
         for column in range(min(len(cells.headings), 60)):
             heading = cells.headerData(column, Qt.Orientation.Horizontal).split("\n")
             texts = [cells.text(position, column) for position in sorted(samples)]
-            self._widths.append(min(max(map(width_of, [*heading, *texts])) + 2 * AROUND, 260))
+            width = max(map(width_of, [*heading, *texts])) + 2 * AROUND
+            if cells.flags(cells.index(0, column)) & Qt.ItemFlag.ItemIsUserCheckable:
+                width += self.style().pixelMetric(QStyle.PixelMetric.PM_IndicatorWidth) + AROUND
+            self._widths.append(min(width, 260))
         self._spread()
 
     def _spread(self) -> None:
