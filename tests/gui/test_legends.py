@@ -80,6 +80,15 @@ def test_over_many_charts_a_legend_covers_no_curve_or_label_and_is_not_clipped(a
     assert named_all == {False, True}
 
 
+def test_the_table_that_keys_the_curves_tells_long_names_apart(app, tmp_path):
+    open_study(app, tmp_path, [f"{name} after a night of fasting" for name in LONG])
+    view = app.table("scores").view
+    for row in range(10):
+        shown = view.cells.index(row, 0).data()
+        assert f"{row:02}" in shown
+        assert view.fontMetrics().horizontalAdvance(shown) < view.columnWidth(0) - 30
+
+
 def test_a_chart_without_room_leaves_the_others_their_legends(app, tmp_path):
     names = [f"{name} after a night of fasting" for name in LONG[:2]]
     open_study(app, tmp_path, names)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
 from roc_app.arrays import Ints
 from roc_app.core.charts.scene import Scene
+from roc_app.core.charts.short_names import short_names
 from roc_app.core.spec import Score
 from roc_app.core.tables import ResultTable
 from roc_app.gui.colour_key import colour_key
@@ -33,8 +34,11 @@ WIDTHS = (20, 10, 12, 12)
 
 class _KeyedModel(PagedModel):
     key_at: Callable[[int], QIcon]
+    name_at: Callable[[int], str]
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole and index.column() == NAME:
+            return self.name_at(index.row())
         if role == Qt.ItemDataRole.DecorationRole and index.column() == NAME:
             return self.key_at(index.row())
         if role == Qt.ItemDataRole.ToolTipRole:
@@ -55,12 +59,16 @@ class ScoresTable(SceneView):
         # For each row, the position of its score.
         self._order: list[int] = []
         self._table = ResultTable("Scores", [], [])
+        # For each row, its name as it fits the column.
+        self._names: list[str] = []
         self._following = False
         copy = button("Copy table", self.copy, "link")
         self.tools = boxed(row(copy, margin=CLOSE))
         self.setLayout(column(view, self.note, spacing=0))
         assert isinstance(view.cells, _KeyedModel)
         view.cells.key_at = lambda position: self._keys[self._order[position]]
+        view.cells.name_at = lambda position: self._names[position]
+        view.horizontalHeader().sectionResized.connect(self._fit_names)
         view.cells.left_aligned = lambda index: index == NAME
         view.stretches = False
         view.setIconSize(ICON_SIZE)
@@ -101,6 +109,7 @@ class ScoresTable(SceneView):
         if cells.sorted_by:
             self._order = in_order(self._lines, *cells.sorted_by)
         self._table = scores_table(scene, self._lines, self._order)
+        self._fit_names()
         self.note.put(" ".join(self._table.notes))
         self._following = True
         titles = self._table.headings
@@ -110,6 +119,17 @@ class ScoresTable(SceneView):
         self.view.viewport().update()
         self._select(self._order.index(scene.active))
         self._following = False
+
+    def _fit_names(self) -> None:
+        """Qt would cut out the middle, which may be all that tells two names apart."""
+        room = self.view.columnWidth(NAME) - ICON_SIZE.width() - 3 * AROUND
+        marked = self._names = [str(row[NAME]) for row in self._table.rows]
+        widest = max(map(self.view.fontMetrics().horizontalAdvance, marked), default=0)
+        if widest > max(room, 0):
+            names = [str(self._lines[position].cells[NAME]) for position in self._order]
+            short = short_names(names, max(map(len, names)) * (room - AROUND) // widest)
+            # A footnote's mark is never cut.
+            self._names = list(map(str.replace, marked, names, short))
 
     def _texts(self, index: int, positions: Ints) -> list[str]:
         return [str(self._table.rows[position][index]) for position in positions]
