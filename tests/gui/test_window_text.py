@@ -20,10 +20,13 @@ WITH_CORRECTION = re.compile(r"(?m)^([A-Z1][^|\n]+) \| ([\d.%]+) \| (\S+ to \S+)
 def with_the_note_in_the_headings(note, table):
     """Tables for each row of the Scores table, whose note says which rows are corrected."""
     headings, *rows = table.rows
-    said = re.search(r"([*†‡§¶] )?Sensitivity and specificity: expected in new", note)
+    remarks = re.findall(r"(?:([*†‡§¶]) )?Sensitivity and specificity: (\w+)", note)
+    said = dict(remarks)
     for name, *figures in rows:
         name, *marks = re.split(r" (?=[*†‡§¶])", name)
-        is_corrected = said and (not said[1] or said[1].strip() in marks)
+        # A mark overrides what is said of all.
+        mark = next((mark for mark in marks if mark in said), "")
+        is_corrected = said.get(mark) == "expected"
         yield Table([headings[:3], [name, *figures[:2]]])
         kind = "corrected for optimism" if is_corrected else "in these data"
         yield Table([["", f"{name}, {kind}"], *zip(headings[3:], figures[2:], strict=True)])
