@@ -100,6 +100,7 @@ class Validation(Dialog):
             action=f"Validate on these {rows}",
             apply=self._use_rows,
         )
+        self.file.setFocus()
 
     def _list_levels(self, name: str) -> None:
         table = self.table

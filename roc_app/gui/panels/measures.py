@@ -33,6 +33,7 @@ _APPARENT_HELP = (
 _COUNTED_HELP = "The figures of the table above."
 # The shares of the width that go to the leading figure, its interval, and the table's figure.
 _STRETCHES = {1: 25, 2: 48, 3: 27}
+_SEEN = 3
 
 
 class _Line:
@@ -141,3 +142,5 @@ class Measures(QWidget):
         self.heading.put(text)
         self.heading.setToolTip(tip(help))
         self.seen_heading.put("Seen in\nthe table" if corrects else "")
+        # An empty column gives its room to the others.
+        self._grid.setColumnStretch(_SEEN, _STRETCHES[_SEEN] if corrects else 0)
