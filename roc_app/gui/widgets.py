@@ -138,7 +138,6 @@ def button(text: str, action: Callable[[], object], kind: str = "", help: str = 
 def icon_button(icon_name: str, name: str, action: Callable[[], object]) -> QToolButton:
     """`name` is its tooltip, and what a screen reader says."""
     made = named(QToolButton(), name)
-    made.setText(name)
     made.setIcon(icon(icon_name))
     made.setToolTip(tip(name))
     made.clicked.connect(lambda: action())

@@ -77,10 +77,12 @@ class Driver:
         self.settle()
 
     def press(self, text, within=None):
-        """Clicks the one visible button that starts with this text."""
+        """Clicks the one visible button that starts with this text. An icon goes by its name."""
         buttons = (within or self.window).findChildren(QAbstractButton)
         (found,) = [
-            b for b in buttons if b.isVisible() and b.text().replace("&", "").startswith(text)
+            b
+            for b in buttons
+            if b.isVisible() and (b.text().replace("&", "") or b.accessibleName()).startswith(text)
         ]
         self.click(found)
 
