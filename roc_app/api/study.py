@@ -39,6 +39,7 @@ from roc_app.output.as_json import as_json
 from roc_app.output.export import long_table
 from roc_app.output.paper import text_for_a_paper
 from roc_app.output.plain_text import as_text
+from roc_app.storage.project import is_project
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -114,7 +115,7 @@ class Study:
             _, ax = pyplot.subplots(figsize=(5, 5), layout="constrained")
         with _in_python_words():
             given = as_given({"font_size": 10, **options}, saving.OPTIONS)
-            work = saving.with_figure_choices(self._work, given)
+            work = saving.with_figure_choices(self._selecting(score), given)
             draw_on(ax, self._scene(work, score), chart, work.figure)
         return ax
 
@@ -123,10 +124,9 @@ class Study:
     ) -> Path:
         """A figure, report, table or project, by the extension, as `roc-app report` saves it."""
         with _in_python_words():
-            work = self._work
-            if score is not None:
-                position = self._findings.analysis.index_of(score)
-                work = work.with_analysis(selected=work.spec.scores[position].column)
+            work = self._selecting(score)
+            if is_project(Path(path)):
+                work = work.with_analysis(figures=self._work.analysis.figures)
             given = as_given(options, saving.OPTIONS)
             saved = saving.save(work, Path(path), given, self._findings_of, lambda _: None)
         self._work = replace(self._work, file=saved.file)
@@ -140,6 +140,16 @@ class Study:
     def _scene(self, work: Project, score: str | None) -> Scene:
         active = work.active if score is None else self._findings.analysis.index_of(score)
         return Scene(self._findings, active, work.figure.look, names=work.names)
+
+    def _selecting(self, score: str | None) -> Project:
+        """A score that is asked for outranks the one that a figure was made for."""
+        work = self._work
+        if score is None:
+            return work
+        column = work.spec.scores[self._findings.analysis.index_of(score)].column
+        return work.with_analysis(
+            selected=column, figures=work.analysis.figures.of_selected_score()
+        )
 
     def __repr__(self) -> str:
         if headline := self._findings.leading.headline:

@@ -141,6 +141,12 @@ class Analysis:
         """Validation data played no part in the pick."""
         return marker.column.name in self.picked and marker in self.development.markers
 
+    def is_optimistic(self, index: int) -> bool:
+        """Whether a score or its cutoff was chosen from these data, by a rule or by hand."""
+        given = self.spec.scores[index].cutoff
+        is_by_hand = isinstance(given, Fixed) and given.by_hand and not self.on_validation
+        return is_by_hand or self.is_chosen(index) or self.is_picked(self.markers[index])
+
     def is_cross_validated(self, marker: Marker) -> bool:
         is_model = self.spec.is_model(marker.column.name)
         return is_model and self.spec.modelling.cross_validate and not self.on_validation

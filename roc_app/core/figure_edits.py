@@ -1,7 +1,8 @@
 """What the user changed in a figure. None of it changes a number."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from roc_app.errors import InputError
@@ -37,6 +38,32 @@ class Part:
     @property
     def is_score(self) -> bool:
         return (self.kind, self.owner) == (Kind.SERIES, "SCORE")
+
+    def following(self, new_name: Callable[[str], str]) -> "Part":
+        """The same part after columns are renamed. `charts.parts` makes the names read here."""
+        if self.kind is Kind.SERIES:
+            return replace(self, name=_series_name(self.owner, self.name, new_name))
+        if self.kind is Kind.AXIS:
+            side, slash, column = self.name.partition("/")
+            return replace(self, name=f"{side}{slash}{new_name(column)}")
+        # A label or an entry is known by its mark, its series' role and name, and a number.
+        if found := re.fullmatch(r"(\w*)/(\w+)/(.+)/(\d+)", self.name, re.DOTALL):
+            mark, role, name, number = found.groups()
+            return replace(
+                self, name=f"{mark}/{role}/{_series_name(role, name, new_name)}/{number}"
+            )
+        return self
+
+
+def _series_name(role: str, name: str, new_name: Callable[[str], str]) -> str:
+    """A score's is its column. A group's may be "column = level" or "column, modality"."""
+    if role == "SCORE":
+        return new_name(name)
+    for separator in re.finditer(" = |, ", name):
+        column = name[: separator.start()]
+        if new_name(column) != column:
+            return new_name(column) + name.removeprefix(column)
+    return name
 
 
 class Place(Enum):

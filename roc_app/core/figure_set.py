@@ -60,10 +60,10 @@ class FigureSet:
             raise InputError(f"There is no figure “{name}”. This analysis has {known}.")
         return replace(self, position=list(map(fold, self.names)).index(fold(name)))
 
-    def showing(self, panels: tuple[str, ...]) -> Self:
-        """Turned to a figure of these charts. No figure that was worked on is changed for it."""
+    def showing(self, panels: tuple[str, ...], score: str) -> Self:
+        """Turned to a figure of this score's charts. None that was worked on is changed for it."""
         for spec in (self.current, *self.specs):
-            if spec.panels == panels:
+            if spec.panels == panels and spec.score in ("", score):
                 return self.switched_to(spec.name)
         if self.specs == (FigureSpec(look=self.current.look),):
             return self.with_current(replace(self.current, panels=panels))
@@ -89,16 +89,17 @@ class FigureSet:
         others = self.specs[: self.position] + self.specs[self.position + 1 :]
         return replace(self, specs=others, position=max(self.position - 1, 0))
 
+    def of_selected_score(self) -> Self:
+        return replace(self, specs=tuple(replace(spec, score="") for spec in self.specs))
+
     def following(self, new_name: Callable[[str], str]) -> Self:
         """A score's edits stay with it when its column is renamed."""
 
-        def followed(edit: Edit) -> Edit:
-            if edit.part.is_score:
-                return replace(edit, part=replace(edit.part, name=new_name(edit.part.name)))
-            return edit
+        def followed(spec: FigureSpec) -> FigureSpec:
+            edits = (replace(edit, part=edit.part.following(new_name)) for edit in spec.edits)
+            return replace(spec, score=new_name(spec.score), edits=tuple(edits))
 
-        specs = (replace(spec, edits=tuple(map(followed, spec.edits))) for spec in self.specs)
-        return replace(self, specs=tuple(specs))
+        return replace(self, specs=tuple(map(followed, self.specs)))
 
     def _adding(self, spec: FigureSpec) -> Self:
         names = (f"Figure {number}" for number in count(len(self.specs) + 1))

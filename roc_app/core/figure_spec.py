@@ -69,6 +69,8 @@ class FigureSpec:
     name: str = "Figure 1"
     # The keys of kinds of chart. Two or more get letters.
     panels: tuple[str, ...] = ("roc", "pr")
+    # The column of the score whose cutoff and charts it shows. Without one, the selected score.
+    score: str = ""
     # How many stand side by side. None leaves it to the width.
     columns: int | None = None
     # None is a single column for one panel, and a double column for more.
@@ -98,7 +100,7 @@ class FigureSpec:
     def is_worked_on(self) -> bool:
         """A title, greyscale and the look do not count: a whole report follows those."""
         untouched = FigureSpec(name=self.name, title=self.title, grey=self.grey, look=self.look)
-        return replace(self, dpi=untouched.dpi, caption=untouched.caption) != untouched
+        return replace(self, score="", dpi=untouched.dpi, caption=untouched.caption) != untouched
 
     def edit_of(self, part: Part) -> Edit:
         return next((edit for edit in self.edits if edit.part == part), Edit(part))

@@ -139,7 +139,9 @@ class Thresholds(Kind):
         if not all(0 < risk < 1 for risk in value):
             raise InputError("A threshold risk lies between 0 and 1. For 10%, give 0.1 or 10%.")
         if len(value) > self.most:
-            raise InputError(f"Give at most {self.most} thresholds. The decision curve has all.")
+            raise InputError(
+                f"Give at most {self.most} thresholds. The decision curve has all between them."
+            )
 
     def write(self, value: tuple[float, ...]) -> str:
         return ",".join(map(number_text, value))

@@ -8,7 +8,7 @@ import numpy as np
 from roc_app.arrays import Floats
 from roc_app.core import formats
 from roc_app.core.charts.along_score import cutoff_line, risk_axis
-from roc_app.core.charts.description import Axis, Chart, Layer, LegendEntry, Line, SeriesDash
+from roc_app.core.charts.description import Axis, Chart, Layer, LegendEntry, Line, Range, SeriesDash
 from roc_app.core.charts.palette import REFERENCE_DASH
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
 from roc_app.core.feature import Cite, Data, Feature, as_data
@@ -16,6 +16,7 @@ from roc_app.core.marker import Marker
 from roc_app.core.references import VICKERS
 from roc_app.core.tables import Cells, Number, ResultTable
 from roc_app.features.calibration import CALIBRATION_TAB, OfRisks, calibration_table, is_risk
+from roc_app.features.thresholds import THRESHOLDS
 from roc_app.stats.counts import Counts
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.decision import interventions_avoided, net_benefit, net_benefits
@@ -51,10 +52,25 @@ def _at_cutoff(marker: Marker, cutoff: Cutoff) -> Estimate:
     return net_benefit(marker.curve.counts(cutoff.row), threshold, cutoff.settings)
 
 
+def _chosen_range(scene: Scene) -> Range | None:
+    """From the lowest to the highest threshold that the user would act at, in the score's units."""
+    chosen = scene.analysis.spec.get(THRESHOLDS) or ()
+    risk_maximum = scene.marker.risk_maximum or 1
+    return (min(chosen) * risk_maximum, max(chosen) * risk_maximum) if len(chosen) > 1 else None
+
+
+def _range(scene: Scene) -> Range:
+    """A lone threshold is no range, but it is in view."""
+    chosen = scene.analysis.spec.get(THRESHOLDS) or (0,)
+    highest = max(risk_axis(scene).high, max(chosen) * (scene.marker.risk_maximum or 1))
+    return _chosen_range(scene) or (0, highest)
+
+
 def _thresholds(scene: Scene) -> Floats:
-    """Those in view, as shares, short of 0 and 1 where a curve would run off."""
-    top, risk_maximum = risk_axis(scene).high, scene.marker.risk_maximum or 1
-    low, high = np.clip(scene.zoom or (0, top), top / 400, min(top, 0.99 * risk_maximum))
+    """Those in view, in the score's units, short of the ends where a curve would run off."""
+    low, high = scene.zoom or _range(scene)
+    risk_maximum = scene.marker.risk_maximum or 1
+    low, high = np.clip((low, high), max(high, risk_maximum / 1e6) / 400, 0.99 * risk_maximum)
     return np.asarray(np.linspace(low, high, 400))
 
 
@@ -76,7 +92,7 @@ def _lines(scene: Scene, benefit: Benefit, scale: float = 1) -> list[Layer]:
 def _chart(scene: Scene, y: Axis, layers: list[Layer]) -> Chart:
     axis = risk_axis(scene)
     unit = " (%)" if scene.marker.risk_maximum == 100 else ""
-    x = Axis(f"Threshold risk{unit}", 0, axis.high)
+    x = Axis(f"Threshold risk{unit}", *_range(scene))
     return Chart(x=x, y=y, layers=layers, tracks=[axis], square=True)
 
 
@@ -99,11 +115,16 @@ def _decision(scene: Scene) -> Chart:
 
 
 def _marks(scene: Scene, y: Axis) -> list[Layer]:
-    return cutoff_line(scene, risk_axis(scene), y.low, y.high)
+    axis, chosen = risk_axis(scene), _chosen_range(scene)
+    value = scene.analysis.cutoffs[scene.active].value
+    if chosen and not (value is not None and chosen[0] <= value <= chosen[1]):
+        return []
+    return cutoff_line(scene, axis, y.low, y.high)
 
 
 DECISION = ChartKind(
     key="decision",
+    follows_range=True,
     title="Decision curve",
     describe=_decision,
     marks=lambda scene: _marks(scene, _benefit_axis(scene)),
@@ -112,6 +133,7 @@ DECISION = ChartKind(
 )
 AVOIDED = ChartKind(
     key="avoided",
+    follows_range=True,
     title="Interventions avoided",
     describe=lambda scene: _chart(scene, AVOIDED_AXIS, _lines(scene, interventions_avoided, 100)),
     marks=lambda scene: _marks(scene, AVOIDED_AXIS),

@@ -2,13 +2,25 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from roc_app.arrays import Floats, Ints
 from roc_app.core import formats
 from roc_app.core.charts import along_score
-from roc_app.core.charts.description import Axis, Chart, Dots, Ink, Layer, Line, Note, Tally
+from roc_app.core.charts.description import (
+    Area,
+    Axis,
+    Chart,
+    Dots,
+    Ink,
+    Layer,
+    Line,
+    Mark,
+    Note,
+    Tally,
+)
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.charts.score_axis import ScoreAxis
 
@@ -26,10 +38,13 @@ MOST_DOTS = 2000
 COLUMNS = 60
 # How far a stack may reach from its middle, and the widest step between its dots.
 STACK_REACH, STACK_STEP = 0.42, 0.13
+# Where the upright dot plot ends. Its classes lie between -1 and 1.
+UPRIGHT_RIGHT = 1.9
 LONGEST_NAME = 14
 
 
-def _histogram(scene: Scene) -> Chart:
+def _histogram(scene: Scene, two_scales: str = ", 2 scales") -> Chart:
+    """`two_scales` follows the count axis's title where each class has a scale of its own."""
     axis, curve = along_score.score_axis(scene), scene.marker.curve
     # Few people in many bars would show only noise.
     count = int(np.clip(2.5 * math.sqrt(min(curve.sizes)), 20, along_score.BINS))
@@ -59,7 +74,7 @@ def _histogram(scene: Scene) -> Chart:
         layers.append(Note(edge, up * 0.95, name, ink, (inwards, -up), keeps_height=True))
     label = "Weight" if curve.is_weighted else "Count"
     if tops[0] != tops[1]:
-        label += ", 2 scales"
+        label += two_scales
     return Chart(
         x=axis.axis(scene.axis_name(scene.marker)),
         y=Axis(label, -CUT_HEIGHT, TOP, tuple(sorted(ticks)), write=None),
@@ -124,6 +139,51 @@ def _dot_plot(scene: Scene) -> Chart:
     )
 
 
+def _upright_dot_plot(scene: Scene) -> Chart:
+    """The classes side by side, with room on their right for the cutoff's figures."""
+    lying = _dot_plot(scene)
+    dots = [_upright(layer) for layer in lying.layers if isinstance(layer, Dots)]
+    remarks = [
+        Note(UPRIGHT_RIGHT, lying.x.high, layer.text, layer.ink, (-1, -1), keeps_height=True)
+        for layer in lying.layers
+        if isinstance(layer, Note)
+    ]
+    return replace(
+        lying,
+        x=replace(lying.y, label=scene.marker.cohort.outcome, low=-1, high=UPRIGHT_RIGHT),
+        y=lying.x,
+        layers=[*dots, *remarks],
+        tracks=[],
+        square=True,
+    )
+
+
+def _upright_marks(scene: Scene) -> list[Layer]:
+    *marks, label = along_score.cutoff_and_zone_lines(scene, -1, UPRIGHT_RIGHT)
+    assert isinstance(label, Note)
+    cutoff, terms = scene.analysis.cutoffs[scene.active], scene.terms
+    lines = [
+        f"{term.short} {formats.value_of(cutoff.estimate(key), formats.percent)}"
+        for key, term in (("sensitivity", terms.sensitivity), ("specificity", terms.specificity))
+    ]
+    if scene.analysis.is_optimistic(scene.active):
+        lines.append("(apparent)")
+    # The cutoff goes on the side of the line that tests positive, and its figures on the other.
+    rates = Note(label.x, label.y, "\n".join(lines), side=(-label.side[0], -1), mark=Mark.RATES)
+    return [_upright(layer) for layer in (*marks, label, rates)]
+
+
+def _upright(layer: Layer) -> Layer:
+    """With across and up exchanged."""
+    if isinstance(layer, Area):
+        # A band between two scores.
+        low, high = np.asarray(layer.x).tolist()
+        return replace(layer, x=[-1, UPRIGHT_RIGHT], low=[low, low], high=[high, high])
+    if isinstance(layer, Note):
+        return replace(layer, x=layer.y, y=layer.x, side=layer.side[::-1])
+    return replace(layer, x=layer.y, y=layer.x)
+
+
 def _places_of_dots(axis: ScoreAxis, totals: Ints) -> Floats:
     """Of everyone in a class, or of people at even steps from its lowest score to its highest."""
     size = int(totals[-1])
@@ -145,7 +205,7 @@ def _stacked(axis: ScoreAxis, x: Floats) -> Floats:
     return np.asarray(steps_out * np.minimum(STACK_STEP, 2 * STACK_REACH / tallest))
 
 
-HISTOGRAM = ChartKind(
+_LOW_HISTOGRAM = ChartKind(
     key="distribution",
     title="Histogram by outcome",
     describe=_histogram,
@@ -153,10 +213,19 @@ HISTOGRAM = ChartKind(
     report_figure="scores",
     switches=("log_axis",),
 )
-DOT_PLOT = ChartKind(
+HISTOGRAM = replace(
+    _LOW_HISTOGRAM,
+    in_print=replace(
+        _LOW_HISTOGRAM, describe=partial(_histogram, two_scales=" (a scale for each class)")
+    ),
+)
+_LYING_DOTS = ChartKind(
     key="dots",
     title="Dot plot by outcome",
     describe=_dot_plot,
     marks=lambda scene: along_score.cutoff_and_zone_lines(scene, -1, TOP),
     switches=("log_axis",),
+)
+DOT_PLOT = replace(
+    _LYING_DOTS, in_print=replace(_LYING_DOTS, describe=_upright_dot_plot, marks=_upright_marks)
 )

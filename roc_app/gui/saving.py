@@ -72,12 +72,8 @@ class Saving:
 
     def _figure_of(self, charts: Sequence[str]) -> FigureSpec:
         figures = self.state.figures
-        panels = tuple(charts) or self._charts_in_sight()
-        return (
-            figures.shown
-            if panels == figures.shown.panels
-            else figures.kept.showing(panels).current
-        )
+        turned = figures.showing(charts or self._charts_in_sight())
+        return turned.current if turned else figures.shown
 
     def open_figure(self, charts: Sequence[str] = ()) -> None:
         """Goes to the Figure page, with these kinds of chart, or else with those in sight."""

@@ -10,11 +10,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon, Rectangle
 
 from roc_app.core.charts.diagram import Diagram
-from roc_app.core.charts.parts import LETTERS
 from roc_app.core.figure_edits import LEAST_SIZE
 from roc_app.errors import InputError
 from roc_app.output.diagram_layout import LINE_PITCH, PADDING, DiagramPlan, PlacedBox, Point
-from roc_app.output.panel import Panel
 from roc_app.output.pens import Pens
 
 # In ems.
@@ -30,21 +28,19 @@ class DiagramRows:
 
     plans: list[DiagramPlan]
     pens: Pens
-    has_letters: bool
     # The room over each, for its letter.
     above: float
 
     @classmethod
-    def of(cls, panels: list[Panel], width: float, most_height: float) -> "DiagramRows":
+    def of(
+        cls, diagrams: list[Diagram], pens: Pens, width: float, most_height: float
+    ) -> "DiagramRows":
         """`most_height` is for all the panels. Any plots get as much of it as one diagram."""
-        pens = panels[0].pens
-        has_letters = len(panels) > 1 and pens.spec.shows(LETTERS)
-        above = 1.5 * pens.spec.text_size("title_size") if has_letters else 0
-        diagrams = [panel.chart.diagram for panel in panels if panel.chart.diagram]
-        shares = min(len(diagrams) + 1, len(panels))
+        above = 1.5 * pens.spec.text_size("title_size") if pens.has_letters else 0
+        shares = min(len(diagrams) + 1, pens.panel_count)
         room = most_height / shares - above
         plans = [fitted_diagram(diagram, pens, width, room) for diagram in diagrams]
-        return cls(plans, pens, has_letters, above)
+        return cls(plans, pens, above)
 
     @property
     def height(self) -> float:

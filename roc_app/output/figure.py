@@ -14,10 +14,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from roc_app.core.charts.description import Chart, Layer, Mark, Note
 from roc_app.core.charts.editing import EditedChart, edited_chart
-from roc_app.core.charts.parts import CAPTION, LETTERS, TITLE, Listed, listed_parts, merged
+from roc_app.core.charts.parts import CAPTION, LEGENDS, LETTERS, TITLE, Listed, listed_parts, merged
 from roc_app.core.charts.placement import legend_entries
 from roc_app.core.charts.scene import ChartKind, Scene
-from roc_app.core.figure_edits import Kind, Part
+from roc_app.core.figure_edits import Edit, Kind, Part
 from roc_app.core.figure_spec import LEAST_DPI, FigureSpec
 from roc_app.errors import InputError
 from roc_app.output.diagram import draw_diagram, fitted_diagram
@@ -25,6 +25,7 @@ from roc_app.output.figure_caption import whole_caption
 from roc_app.output.figure_files import as_file
 from roc_app.output.figure_layout import compose
 from roc_app.output.fonts import PREFERRED, fonts_for, installed_families, postscript_type
+from roc_app.output.legend_rows import rows_of
 from roc_app.output.panel import Panel
 from roc_app.output.pens import Pens
 from roc_app.output.preview import Preview, regions_of
@@ -71,8 +72,8 @@ def render_apart(scene: Scene, spec: FigureSpec) -> tuple[bytes, list[str]]:
 def preview_figure(scene: Scene, spec: FigureSpec, room: tuple[int, int]) -> Preview:
     """The figure that `render_figure` saves, at the resolution that fits in so many pixels."""
     contents = _contents(scene, spec)
-    with _styled(contents.charts, [spec.title, *contents.caption], spec) as panels:
-        figure, drawn = compose(panels, contents.caption, spec)
+    with _styled(contents.charts, [spec.title, *contents.caption], spec) as pens:
+        figure, drawn = compose(contents.charts, contents.caption, pens)
         figure.set_dpi(max(min(room / figure.get_size_inches()), LEAST_DPI))
         canvas: Any = FigureCanvasAgg(figure)
         canvas.draw()
@@ -91,8 +92,8 @@ def render_charts(
 def _saved(
     charts: list[EditedChart], lines: list[str], spec: FigureSpec, file_format: str
 ) -> bytes:
-    with _styled(charts, [spec.title, *lines], spec) as panels:
-        figure, drawn = compose(panels, lines, spec)
+    with _styled(charts, [spec.title, *lines], spec) as pens:
+        figure, drawn = compose(charts, lines, pens)
         return as_file(figure, drawn, spec, file_format)
 
 
@@ -110,11 +111,14 @@ def _draw_edited_on(axes: Axes, edited: EditedChart, spec: FigureSpec) -> None:
     axes.set_box_aspect(1 if edited.chart.square else None)
     box = axes.get_window_extent()
     width, height = (pixels * 72 / axes.figure.dpi for pixels in (box.width, box.height))
-    with _styled([edited], [spec.title], spec) as (panel,):
+    with _styled([edited], [spec.title], spec) as pens:
         if diagram := edited.chart.diagram:
-            draw_diagram(axes, fitted_diagram(diagram, panel.pens, width, height), panel.pens)
+            draw_diagram(axes, fitted_diagram(diagram, pens, width, height), pens)
         else:
-            panel.draw(axes, width, height, panel.legend(width, height, width))
+            panel = Panel(edited, pens, width, height)
+            rows = rows_of(edited, pens)
+            corner = panel.free_corner(rows) if rows else None
+            panel.draw(axes, panel.legend(rows, corner, panel.bottom_margin) if rows else None)
         axes.set_title(spec.title)
         for text in (
             axes.title,
@@ -128,7 +132,7 @@ def _draw_edited_on(axes: Axes, edited: EditedChart, spec: FigureSpec) -> None:
 
 
 @contextmanager
-def _styled(charts: list[EditedChart], texts: list[str], spec: FigureSpec) -> Iterator[list[Panel]]:
+def _styled(charts: list[EditedChart], texts: list[str], spec: FigureSpec) -> Iterator[Pens]:
     """Sets matplotlib's style, with fonts that have the characters of the charts and `texts`."""
     with MATPLOTLIB, mpl.rc_context(), warnings.catch_warnings():
         # A character that no installed font has is drawn as a box, which says enough.
@@ -139,14 +143,13 @@ def _styled(charts: list[EditedChart], texts: list[str], spec: FigureSpec) -> It
         mpl.rcdefaults()
         mpl.rcParams.update({**_STYLE, "font.family": families, "font.size": spec.font_size})
         mpl.rcParams["ps.fonttype"] = postscript_type(fonts)
-        pens = Pens(spec, tuple(families))
-        yield [Panel(edited, pens) for edited in charts]
+        yield Pens(spec, tuple(families), len(charts))
 
 
 def _contents(scene: Scene, spec: FigureSpec) -> _Contents:
     names = {edit.part.name: edit.text for edit in spec.edits if edit.part.is_score and edit.text}
     names = dict(scene.names) | names
-    scene = replace(scene, look=spec.look, zoom=None, names=tuple(names.items())).renamed()
+    scene = replace(scene.for_figure(spec), zoom=None, names=tuple(names.items())).renamed()
     kinds = [_kind(scene, key) for key in spec.panels]
     charts, of_panels = [], []
     for kind in kinds:
@@ -155,7 +158,7 @@ def _contents(scene: Scene, spec: FigureSpec) -> _Contents:
         of_panels += listed_parts(kind.key, kind.title, chart, spec, unasked)
         edited = edited_chart(kind.key, chart, spec, unasked)
         x = edited.chart.x
-        if chart.plane and (x.low, x.high) != (chart.x.low, chart.x.high):
+        if (chart.plane or kind.follows_range) and (x.low, x.high) != (chart.x.low, chart.x.high):
             # Curves are thinned for the part that is in view.
             detailed = _chart(replace(scene, zoom=(x.low, x.high)), kind)
             edited = edited_chart(kind.key, detailed, spec, unasked)
@@ -163,6 +166,8 @@ def _contents(scene: Scene, spec: FigureSpec) -> _Contents:
     parts = [Listed(TITLE, "Title"), Listed(CAPTION, "Caption")]
     if len(kinds) > 1:
         parts.append(Listed(LETTERS, "Panel letters"))
+    if len(kinds) > 1 or spec.height_mm or spec.edit_of(LEGENDS) != Edit(LEGENDS):
+        parts.append(Listed(LEGENDS, "All legends"))
     parts += sorted(merged(of_panels), key=lambda listed: bool(listed.panel))
     lines = whole_caption(scene, kinds, [edited.chart for edited in charts]) if spec.caption else []
     return _Contents(charts, lines, parts)
@@ -172,7 +177,7 @@ def _kind(scene: Scene, key: str) -> ChartKind:
     kinds = scene.chart_kinds
     if key not in kinds:
         raise InputError(f"This analysis has no panel “{key}”. It has {', '.join(kinds)}.")
-    return kinds[key]
+    return kinds[key].in_print or kinds[key]
 
 
 def _chart(scene: Scene, kind: ChartKind) -> Chart:

@@ -67,11 +67,17 @@ def _about_the_marks(scene: Scene, layers: list[Layer]) -> str:
     )
     timing, horizons = marker.cohort.timing, scene.analysis.spec.design.horizons
     when = f", at {timing.text(horizons[0])}" if timing else ""
+    # The mark lies on the curve of these data, whereas the text leads with corrected figures.
+    caveat = (
+        " (apparent, not corrected for optimism)"
+        if scene.analysis.is_optimistic(scene.active)
+        else ""
+    )
     sentences = [
         f"At {wording.condition(marker, cutoff.value)} "
         f"({wording.origin(scene.analysis, scene.active, scene.terms)}){when}: "
         f"{scene.terms.sensitivity} {sensitivity}, {scene.terms.specificity} {specificity}, "
-        f"{scene.terms.ppv} {ppv}."
+        f"{scene.terms.ppv} {ppv}{caveat}."
     ]
     shapes = {layer.shape for layer in layers if isinstance(layer, Dots) and layer.hollow}
     if "o" in shapes and len(scene.analysis.markers) > 1:

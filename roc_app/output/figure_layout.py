@@ -1,146 +1,110 @@
 """Where a figure's title, panels and caption go. Lengths are in points; an em is the font size."""
 
 import math
-from dataclasses import dataclass
 from string import ascii_uppercase
 
 from matplotlib.figure import Figure
 
-from roc_app.core.charts.parts import CAPTION, LETTERS, TITLE
-from roc_app.core.figure_edits import Part
-from roc_app.core.figure_spec import MM_PER_INCH, FigureSpec
-from roc_app.errors import InputError
+from roc_app.core.charts.editing import EditedChart
+from roc_app.core.charts.parts import CAPTION, LEGENDS, LETTERS, TITLE
+from roc_app.core.figure_edits import Part, Position
+from roc_app.core.figure_spec import MM_PER_INCH
 from roc_app.output.diagram import DiagramRows
-from roc_app.output.panel import Panel
+from roc_app.output.figure_grid import Grid, Legends, plan_grid
 from roc_app.output.panel_legend import Legend
-from roc_app.output.pens import LINE_HEIGHT
-from roc_app.output.preview import Drawn
+from roc_app.output.pens import LINE_HEIGHT, Pens
+from roc_app.output.preview import Drawn, Movable
 
 POINTS_PER_MM = 72 / MM_PER_INCH
 # In ems.
 EDGE = 0.6
-SMALLEST_PLOT, NARROWEST_PANEL = 6, 21
-# The height of a plot that is not square, as a share of its width.
-WIDE_PLOT = 0.62
 
 
-@dataclass(frozen=True)
-class _Plot:
-    panel: Panel
-    width: float
-    legend: Legend | None
+class _Page:
+    """Places are measured from its upper left corner."""
 
-    @property
-    def width_with_legend(self) -> float:
-        return max(self.width, self.legend.width if self.legend else 0)
+    def __init__(self, width: float, height: float, pens: Pens) -> None:
+        self.width = width
+        self.height = height
+        self.pens = pens
+        self.figure = Figure((width / 72, height / 72))
+        self.drawn: list[Drawn] = []
 
-    @property
-    def depth(self) -> float:
-        """What lies under it."""
-        return max(self.panel.bottom_margin, self.legend.depth if self.legend else 0)
+    def _in_shares(self, x: float, y: float) -> Position:
+        return x / self.width, 1 - y / self.height
 
+    def write(
+        self, part: Part, x: float, y: float, lines: list[str], size: float, weight: str = "normal"
+    ) -> None:
+        for number, line in enumerate(lines):
+            place = self._in_shares(x, y + (number * LINE_HEIGHT + 1) * size)
+            self.drawn.append(Drawn(part, self.figure.text(*place, line, size=size, weight=weight)))
 
-@dataclass(frozen=True)
-class _Row:
-    plots: list[_Plot]
-    plot_height: float
-    # With the letters, the axes and any legend under them.
-    height: float
+    def write_letter(self, letter: str, x: float, y: float) -> None:
+        if self.pens.has_letters:
+            self.write(LETTERS, x, y, [letter], self.pens.spec.text_size("title_size"), "bold")
 
+    def draw_grid(self, grid: Grid, top: float) -> None:
+        left = (self.width - grid.size[0]) / 2
+        if grid.legends_go is Legends.ONE_BESIDE:
+            top += (grid.size[1] - grid.size_of_panels[1]) / 2
+        width, height = grid.plot
+        for position, (panel, legend) in enumerate(zip(grid.panels, grid.legends, strict=True)):
+            row, column = divmod(position, grid.across)
+            x = left + sum(sum(margins) + width + grid.gap for margins in grid.margins[:column])
+            y = top + sum(grid.above + height + depth for depth in grid.depths[:row])
+            corner = self._in_shares(x + grid.margins[column][0], y + grid.above + height)
+            axes = self.figure.add_axes((*corner, width / self.width, height / self.height))
+            self.drawn += panel.draw(axes, legend)
+            self.write_letter(grid.letters[position], x, y)
+        if shared := grid.shared_legend:
+            width, height = grid.size_of_panels
+            if grid.legends_go is Legends.ONE_BESIDE:
+                x, y = left + width + grid.gap, top + (height - shared.height) / 2
+            else:
+                x, y = (self.width - shared.width) / 2, top + height + grid.gap
+            self._draw_shared_legend(shared, x, y, grid.pens)
 
-class _Grid:
-    """Panels in rows, in cells of one width."""
-
-    def __init__(self, panels: list[Panel], width: float, spec: FigureSpec) -> None:
-        self.em = em = spec.font_size
-        fitting = max(1, int(width / em / NARROWEST_PANEL))
-        across = min(len(panels), spec.columns or min(fitting, 2 if len(panels) == 4 else 3))
-        self.rows = [panels[start : start + across] for start in range(0, len(panels), across)]
-        self.cell_width = (width - 2 * EDGE * em) / across
-        self.has_letters = len(spec.panels) > 1 and spec.shows(LETTERS)
-        self.above = 0.5 * em + spec.text_size("title_size") if self.has_letters else 0.4 * em
-        self.margins = [
-            max(panel.left_margin for panel in panels[column::across]) for column in range(across)
-        ]
-        self.right_margin = max(panel.right_margin for panel in panels)
-
-    def room(self, column: int) -> float:
-        return self.cell_width - self.margins[column] - self.right_margin
-
-    def plan(self, most_height: float) -> list[_Row]:
-        """The largest plots whose rows take no more than this height together."""
-        rows = [self._row(panels, math.inf) for panels in self.rows]
-        while (excess := sum(row.height for row in rows) - most_height) > 0.01:
-            limit = max(row.plot_height for row in rows) - max(excess / len(rows), 1)
-            rows = [self._row(panels, limit) for panels in self.rows]
-        return rows
-
-    def _row(self, panels: list[Panel], limit: float) -> _Row:
-        rooms = [self.room(column) for column in range(len(panels))]
-        squares = [room for room, panel in zip(rooms, panels, strict=True) if panel.chart.square]
-        height = min(limit, *(squares or [WIDE_PLOT * min(rooms)]))
-        if min(height, *rooms) < SMALLEST_PLOT * self.em:
-            raise InputError(
-                "The figure is too small for its text. Enlarge it, or lower the font size."
-            )
-        plots = []
-        for room, panel in zip(rooms, panels, strict=True):
-            width = height if panel.chart.square else room
-            plots.append(_Plot(panel, width, panel.legend(width, height, room)))
-        below = max(plot.depth for plot in plots)
-        return _Row(plots, height, self.above + height + below)
+    def _draw_shared_legend(self, legend: Legend, x: float, y: float, pens: Pens) -> None:
+        """It can be dragged anywhere on the page."""
+        movable = Movable.within(
+            self.pens.spec.edit_of(LEGENDS).position or self._in_shares(x, y),
+            (1 / self.width, 1 / self.height),
+            (0, legend.height / self.height),
+            (max(1 - legend.width / self.width, 0), 1),
+        )
+        artist = legend.draw(self.figure, movable.position, pens)
+        self.drawn.append(Drawn(LEGENDS, artist, movable))
 
 
 def compose(
-    panels: list[Panel], caption: list[str], spec: FigureSpec
+    charts: list[EditedChart], caption: list[str], pens: Pens
 ) -> tuple[Figure, list[Drawn]]:
     """The figure, and what was drawn for each of its parts."""
+    spec = pens.spec
     em, width = spec.font_size, spec.width * POINTS_PER_MM
     edge = EDGE * em
-    big = panels[0].pens.face("title_size")
-    small = panels[0].pens.face("caption_size")
+    big, small = pens.face("title_size"), pens.face("caption_size")
     title = big.wrap(spec.title, width - 2 * edge, bold=True) if spec.title else []
     foot = [line for paragraph in caption for line in small.wrap(paragraph, width - 2 * edge)]
     top = edge + len(title) * LINE_HEIGHT * big.size
     bottom = edge + ((len(foot) + 0.5) * LINE_HEIGHT * small.size if foot else 0)
 
     given_height = spec.height_mm * POINTS_PER_MM if spec.height_mm else None
-    room = (given_height or math.inf) - top - bottom
-    diagrams = DiagramRows.of(panels, width - 2 * edge, room)
-    plots = [panel for panel in panels if not panel.chart.diagram]
-    grid = _Grid(plots, width, spec) if plots else None
-    rows = grid.plan(room - diagrams.height) if grid else []
-    needed = top + bottom + diagrams.height + sum(row.height for row in rows)
-    height = given_height or needed
-    figure = Figure((width / 72, height / 72))
-    drawn: list[Drawn] = []
-
-    def write(
-        part: Part, x: float, y: float, lines: list[str], size: float, weight: str = "normal"
-    ) -> None:
-        """`y` is measured from the top."""
-        for number, line in enumerate(lines):
-            baseline = y + (number * LINE_HEIGHT + 1) * size
-            text = figure.text(x / width, 1 - baseline / height, line, size=size, weight=weight)
-            drawn.append(Drawn(part, text))
-
-    write(TITLE, edge, edge / 2, title, big.size, "bold")
-    y, letters = top + (height - needed) / 2, iter(ascii_uppercase)
-    for start in diagrams.draw(figure, edge, y):
-        if diagrams.has_letters:
-            write(LETTERS, edge, start, [next(letters)], big.size, "bold")
-    y += diagrams.height
-    for row in rows:
-        assert grid
-        base = height - y - grid.above - row.plot_height
-        for column, plot in enumerate(row.plots):
-            spare = grid.room(column) - plot.width_with_legend
-            start = edge + column * grid.cell_width + spare / 2
-            left = start + grid.margins[column]
-            box = (left / width, base / height, plot.width / width, row.plot_height / height)
-            drawn += plot.panel.draw(figure.add_axes(box), plot.width, row.plot_height, plot.legend)
-            if grid.has_letters:
-                write(LETTERS, start, y, [next(letters)], big.size, "bold")
-        y += row.height
-    write(CAPTION, edge, y + 0.6 * em, foot, small.size)
-    return figure, drawn
+    inner_width, room = width - 2 * edge, (given_height or math.inf) - top - bottom
+    diagrams = DiagramRows.of(
+        [one.chart.diagram for one in charts if one.chart.diagram], pens, inner_width, room
+    )
+    plots = [one for one in charts if not one.chart.diagram]
+    grid = plan_grid(plots, pens, (inner_width, room - diagrams.height)) if plots else None
+    body = diagrams.height + (grid.size[1] if grid else 0)
+    needed = top + body + bottom
+    page = _Page(width, given_height or needed, pens)
+    page.write(TITLE, edge, edge / 2, title, big.size, "bold")
+    top += (page.height - needed) / 2
+    for letter, y in zip(ascii_uppercase, diagrams.draw(page.figure, edge, top), strict=False):
+        page.write_letter(letter, edge, y)
+    if grid:
+        page.draw_grid(grid, top + diagrams.height)
+    page.write(CAPTION, edge, top + body + 0.6 * em, foot, small.size)
+    return page.figure, page.drawn

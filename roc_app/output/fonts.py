@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 
 import matplotlib
@@ -16,6 +17,8 @@ from roc_app.core.formats import elide
 # Journals ask for the first two. The last comes with matplotlib, and has the mathematical signs.
 PREFERRED = ("Arial", "Helvetica", "Liberation Sans")
 BUNDLED = "DejaVu Sans"
+# A word, with any comparison or interval that follows it.
+_PHRASE = re.compile(r"\S+(?: [=≥≤<>−] \S+| \(\S+ to \S+)*\s*")
 
 
 @cache
@@ -89,21 +92,30 @@ class Typeface:
     size: float
 
     def width(self, text: str, *, bold: bool = False) -> float:
-        font = FontProperties(
-            family=list(self.families), weight="bold" if bold else "normal", size=self.size
-        )
-        return float(text_to_path.get_text_width_height_descent(text, font, False)[0])
+        return _width(self, text, "bold" if bold else "normal")
 
-    def wrap(self, text: str, width: float, *, bold: bool = False) -> list[str]:
-        """Breaks at spaces, or anywhere in a word that is too long for a line."""
-        if self.width(text, bold=bold) <= width:
+    def wrap(
+        self, text: str, width: float, *, bold: bool = False, whole: bool = False
+    ) -> list[str]:
+        """Breaks at spaces, but not within "n = 20" or an estimate and its interval.
+
+        What is too long for a line is broken all the same, unless it is to stay `whole`.
+        """
+
+        def fits(line: str) -> bool:
+            return self.width(line.rstrip(), bold=bold) <= width
+
+        if fits(text):
             return [text]
+        pieces = _PHRASE.findall(text)
+        for smaller in () if whole else (r"\S+\s*", "."):
+            parted = ([one] if fits(one) else re.findall(smaller, one) for one in pieces)
+            pieces = list(chain.from_iterable(parted))
         lines = [""]
-        for word in re.findall(r"\S+\s*", text):
-            for piece in [word] if self.width(word, bold=bold) <= width else word:
-                if lines[-1] and self.width((lines[-1] + piece).rstrip(), bold=bold) > width:
-                    lines.append("")
-                lines[-1] += piece
+        for piece in pieces:
+            if lines[-1] and not fits(lines[-1] + piece):
+                lines.append("")
+            lines[-1] += piece
         return [line.strip() for line in lines]
 
     def shorten(self, text: str, width: float) -> str:
@@ -111,3 +123,9 @@ class Typeface:
         while most > 6 and self.width(elide(text, most)) > width:
             most -= 1 + most // 20
         return elide(text, max(most, 6))
+
+
+@lru_cache(maxsize=4096)
+def _width(face: Typeface, text: str, weight: str) -> float:
+    font = FontProperties(family=list(face.families), weight=weight, size=face.size)
+    return float(text_to_path.get_text_width_height_descent(text, font, False)[0])

@@ -1,40 +1,56 @@
-"""One chart drawn with matplotlib. Lengths are in points."""
+"""One chart drawn with matplotlib, at one size. Lengths are in points."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
-from roc_app.core.charts.description import Axis, Chart, Note
+from roc_app.core.charts.description import Chart, Note
 from roc_app.core.charts.editing import EditedChart
-from roc_app.core.charts.parts import axis_parts
+from roc_app.core.charts.parts import LEGENDS, axis_parts
+from roc_app.core.charts.placement import Box
+from roc_app.core.figure_edits import Kind, Part, Place, Position
 from roc_app.output.axis_table import draw_axis_table
 from roc_app.output.fonts import Typeface
-from roc_app.output.panel_labels import Labels
-from roc_app.output.panel_legend import Legend, PlotRoom, draw_legend, plan_legend
+from roc_app.output.free_room import FreeRoom
+from roc_app.output.legend_rows import Row
+from roc_app.output.panel_axis import FittedAxis
+from roc_app.output.panel_labels import Labels, Placed
+from roc_app.output.panel_legend import Legend
 from roc_app.output.pens import LINE_HEIGHT, Pens
-from roc_app.output.preview import Drawn
+from roc_app.output.preview import Drawn, Movable
 
-GRID_COLOUR = "#dddddd"
+
+@dataclass(frozen=True)
+class PlacedLegend:
+    legend: Legend
+    # Its position is the upper left corner, in shares of the plot. It may lie outside.
+    movable: Movable
+    # From the plot's lower left corner.
+    box: Box
 
 
 @dataclass(frozen=True)
 class Panel:
     edited: EditedChart
     pens: Pens
+    # Of the plot.
+    width: float
+    height: float
+    # Its labels for each box of a legend, as planning and drawing both need them.
+    _labels_beside: dict[Box | None, list[Placed]] = field(default_factory=dict, init=False)
 
     @property
     def chart(self) -> Chart:
         return self.edited.chart
 
-    @property
-    def _em(self) -> float:
-        return self.pens.spec.font_size
+    @cached_property
+    def _x(self) -> FittedAxis:
+        return FittedAxis(self.chart.x, self.pens, self.width, is_across=True)
 
-    @property
-    def _tick_face(self) -> Typeface:
-        return self.pens.face("tick_size")
+    @cached_property
+    def _y(self) -> FittedAxis:
+        return FittedAxis(self.chart.y, self.pens, self.height, is_across=False)
 
     @property
     def _table_face(self) -> Typeface:
@@ -42,16 +58,12 @@ class Panel:
 
     @property
     def left_margin(self) -> float:
-        ticks = self.chart.y.ticks
-        labels = ["−0.00"] if ticks is None else [text for _, text in ticks]
-        of_axis = 1.2 * (self._em + self.pens.spec.text_size("axis_size"))
-        of_axis += max(map(self._tick_face.width, labels), default=0)
         table = self.chart.table
-        return max(of_axis, table.reach_left(self._table_face.width)) if table else of_axis
+        return max(self._y.depth, table.reach_left(self._table_face.width) if table else 0)
 
     @property
     def right_margin(self) -> float:
-        of_axis = 1.2 * max(self._em, self._tick_face.size)
+        of_axis = max(1.2 * self.pens.spec.font_size, self._x.overhang)
         table = self.chart.table
         return max(of_axis, table.reach_right(self._table_face.width)) if table else of_axis
 
@@ -59,28 +71,89 @@ class Panel:
     def bottom_margin(self) -> float:
         """For the x axis, and any table under it."""
         if self.chart.table is None:
-            return self._x_axis_height
+            return self._x.depth
         return self._table_baselines()[-1] + 0.5 * self._table_face.size
-
-    @property
-    def _x_axis_height(self) -> float:
-        return 1.1 * self._em + 1.2 * (self._tick_face.size + self.pens.spec.text_size("axis_size"))
 
     def _table_baselines(self) -> list[float]:
         lines = self.chart.table.lines if self.chart.table else 0
         size = self._table_face.size
-        return [self._x_axis_height + (0.55 + line * LINE_HEIGHT) * size for line in range(lines)]
+        return [self._x.depth + (0.9 + line * LINE_HEIGHT) * size for line in range(lines)]
 
-    def legend(self, width: float, height: float, most_width: float) -> Legend | None:
-        right = width + self.right_margin
-        room = PlotRoom(width, height, self.left_margin, right, self.bottom_margin)
-        return plan_legend(self.edited, self.pens, room, most_width)
+    # The legend
 
-    def draw(self, axes: Axes, width: float, height: float, legend: Legend | None) -> list[Drawn]:
+    @property
+    def _legend_part(self) -> Part:
+        return Part(Kind.LEGEND, self.edited.key)
+
+    @property
+    def chosen_place(self) -> Position | Place | None:
+        """Where the user put its legend."""
+        edit = self.pens.spec.edit_of(self._legend_part)
+        return edit.position or edit.place or self.pens.spec.edit_of(LEGENDS).place
+
+    def free_corner(self, rows: list[Row]) -> Position | None:
+        """For a legend inside the plot that covers nothing, and leaves the labels their room."""
+        legend = self._legend(rows)
+        corner = legend.free_corner(self._free_room(bands=True), self.pens)
+        if corner is None:
+            return None
+        are_clear = self._labeller.are_clear
+        is_in_the_way = not are_clear(self._labels(self._box(legend, corner))) and are_clear(
+            self._labels(None)
+        )
+        return None if is_in_the_way else corner
+
+    def legend(self, rows: list[Row], corner: Position | None, below: float) -> PlacedLegend:
+        """Where the user put it, or else at the corner, or else so far below the plot."""
+        legend = self._legend(rows)
+        under = (0, -below / self.height)
+        chosen = self.chosen_place
+        if isinstance(chosen, Place):
+            chosen = legend.corner_at(chosen, (self.width, self.height)) or under
+        leftmost = -self.left_margin / self.width
+        rightmost = (self.width + self.right_margin - legend.width) / self.width
+        movable = Movable.within(
+            chosen or corner or under,
+            (1 / self.width, 1 / self.height),
+            (leftmost, under[1]),
+            (max(rightmost, leftmost), 1),
+        )
+        return PlacedLegend(legend, movable, self._box(legend, movable.position))
+
+    def has_width_for(self, rows: list[Row]) -> bool:
+        return self._legend(rows).width <= self.left_margin + self.width + self.right_margin
+
+    def _legend(self, rows: list[Row]) -> Legend:
+        """It reaches under the y axis's title only if that saves it a line."""
+        widths = (self.width, self.left_margin + self.width + self.right_margin)
+        legends = (Legend.of(rows, self.pens, width) for width in widths)
+        return min(legends, key=lambda legend: legend.height)
+
+    def _box(self, legend: Legend, corner: Position) -> Box:
+        left, top = corner[0] * self.width, corner[1] * self.height
+        return left, top - legend.height, left + legend.width, top
+
+    # The labels
+
+    def _free_room(self, *, bands: bool) -> FreeRoom:
+        room = FreeRoom((self.width, self.height))
+        room.take_layers(self.chart, self.pens.spec.line_scale, bands=bands)
+        return room
+
+    @property
+    def _labeller(self) -> Labels:
+        return Labels(self.edited, self.pens, self.width, self.height)
+
+    def _labels(self, legend: Box | None) -> list[Placed]:
+        if legend not in self._labels_beside:
+            self._labels_beside[legend] = self._labeller.place(self._free_room(bands=False), legend)
+        return self._labels_beside[legend]
+
+    def draw(self, axes: Axes, legend: PlacedLegend | None) -> list[Drawn]:
         chart = self.chart
         style = self.pens.spec.style
-        self._draw_axis(axes.xaxis, chart.x, width, across=True, has_grid=style.grid_x)
-        self._draw_axis(axes.yaxis, chart.y, height, across=False, has_grid=style.grid_y)
+        self._x.draw(axes.xaxis, has_grid=style.grid_x)
+        self._y.draw(axes.yaxis, has_grid=style.grid_y)
         axes.set(xlim=chart.x.padded, ylim=chart.y.padded)
         axes.spines[["top", "right"]].set_visible(False)
         if chart.table:
@@ -88,7 +161,7 @@ class Panel:
                 axes,
                 chart.table,
                 chart.x,
-                width=width,
+                width=self.width,
                 baselines=self._table_baselines(),
                 face=self._table_face,
                 colour_of=self.pens.colour,
@@ -100,29 +173,8 @@ class Panel:
                 artist = self.pens.draw(axes, layer, part, order)
                 drawn += [Drawn(part, artist)] if part else []
         if legend:
-            drawn.append(draw_legend(axes, legend, self.edited, self.pens))
-        labels = Labels(self.edited, self.pens, width, height)
-        return drawn + labels.draw(axes, [legend.box] if legend else [])
-
-    def _draw_axis(
-        self, drawn_axis: Any, axis: Axis, room: float, *, across: bool, has_grid: bool
-    ) -> None:
-        title_face = self.pens.face("axis_size")
-        title = title_face.shorten(axis.label, room + 2 * self._em)
-        drawn_axis.set_label_text(title, size=title_face.size)
-        face = self._tick_face
-        drawn_axis.set_tick_params(labelsize=face.size)
-        if has_grid:
-            drawn_axis.grid(color=GRID_COLOUR, linewidth=0.5)
-            # Under the areas, which are the lowest of the layers.
-            drawn_axis.set_zorder(-1)
-        if axis.ticks is None:
-            drawn_axis.set_major_locator(
-                MaxNLocator(int(min(max(room / face.size / 5, 2), 7)), steps=[1, 2, 5, 10])
-            )
-            return
-        sizes = (face.width(text) if across else face.size for _, text in axis.ticks)
-        step = int(len(axis.ticks) * 1.1 * max(sizes, default=0) / room) + 1
-        drawn_axis.set_ticks(
-            [place for place, _ in axis.ticks[::step]], [text for _, text in axis.ticks[::step]]
-        )
+            artist = legend.legend.draw(axes, legend.movable.position, self.pens)
+            artist.set_zorder(len(chart.layers))
+            drawn.append(Drawn(self._legend_part, artist, legend.movable))
+        labels = self._labels(legend.box if legend else None)
+        return drawn + [self._labeller.write(axes, label) for label in labels]

@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 
 from roc_app.core.charts.description import Area, Dots, Ink, Line
 from roc_app.core.charts.palette import GREY, LIGHT, Palette
-from roc_app.core.charts.parts import edited_colour
+from roc_app.core.charts.parts import LETTERS, edited_colour
 from roc_app.core.figure_edits import Part
 from roc_app.core.figure_spec import FigureSpec
 from roc_app.output.fonts import Typeface
@@ -22,6 +22,11 @@ LINE_HEIGHT = 1.3
 class Pens:
     spec: FigureSpec
     families: tuple[str, ...]
+    panel_count: int
+
+    @property
+    def has_letters(self) -> bool:
+        return self.panel_count > 1 and self.spec.shows(LETTERS)
 
     @property
     def palette(self) -> Palette:

@@ -86,7 +86,7 @@ def _users_figures(scene: Scene, figures: FigureSet) -> list[FigureSpec]:
     """Without the panels that the analysis no longer has."""
     found = []
     for spec in figures.specs:
-        panels = tuple(key for key in spec.panels if key in scene.chart_kinds)
+        panels = tuple(key for key in spec.panels if key in scene.for_figure(spec).chart_kinds)
         if panels and spec.is_worked_on:
             # The current figure's title heads the report.
             title = "" if spec is figures.current else spec.title
@@ -98,7 +98,7 @@ def _picture(scene: Scene, spec: FigureSpec) -> Picture:
     # A figure that is wider than the page is shrunk, and needs fewer pixels.
     dpi = round(DPI * min(1, TEXT_WIDTH / spec.width))
     png, about = render_apart(scene, replace(spec, dpi=dpi))
-    kinds = scene.chart_kinds
+    kinds = scene.for_figure(spec).chart_kinds
     titles = [f"{kinds[key].title}." for key in spec.panels]
     if len(titles) > 1:
         titles = [

@@ -289,3 +289,20 @@ def test_bands_that_are_asked_for_here_arrive_and_can_be_left_off_one_panel(app,
     editor.pick(bands)
     app.click(editor.control("Show it"))
     assert editor.saved().count("fill-opacity") == with_bands - len(app.state.spec.scores)
+
+
+def test_a_figure_keeps_its_score_once_it_is_worked_on(editor, pad):
+    def caption_after_selecting(score):
+        pad.state.activate(score)
+        pad.settle()
+        return next(text for text in texts_in(editor.saved()) if text.startswith("At "))
+
+    pad.state.use_score("age", True)
+    pad.settle()
+    assert caption_after_selecting("age").startswith("At age")
+    assert caption_after_selecting("risk").startswith("At risk")
+    editor.drag("Label “≥", 10, 10)
+    assert caption_after_selecting("age").startswith("At risk")
+    editor.pick(Whole.LAYOUT)
+    pad.choose(editor.control("Score"), "age")
+    assert caption_after_selecting("risk").startswith("At age")

@@ -8,7 +8,7 @@ has one, and names the oracle's value that it must be. `{name%}` is in percent w
 # Which people a sentence, a title or a heading speaks of. Unsaid, validation data lead.
 VALIDATION = r"(?i)in the validation data|^(Note: )?validation\b(?! of)|[(,] ?validation\b"
 DEVELOPMENT = r"(?i)in the development data|^development\b|[(,] ?development\b"
-CORRECTED = r"[Cc]orrected for optimism|To expect in new people"
+CORRECTED = r"(?<!not )[Cc]orrected for optimism|To expect in new people"
 # Titles under which a pair, or a subgroup, has other results than elsewhere.
 GAPS = r"Gaps in (sensitivity|specificity)"
 WITHIN = r" − .* in each subgroup"
@@ -271,6 +271,7 @@ PHRASES = [
     r", per {step}$",
     # Figures
     r"best J = {best_youden}",
+    r"^sens\. {sensitivity} spec\. {specificity}",
     r"^(Assumed p|P)revalence {prevalence}$",
     r"Smoothed: slope {calibration.slope}",
     r": KS {ks}",

@@ -102,7 +102,7 @@ def read_figure(data):
 
 def _texts(element):
     if element.get("id", "").startswith("matplotlib.axis"):
-        yield " | ".join(text.text for text in element.iterfind(".//{*}text"))
+        yield " | ".join(text for child in element for text in _texts(child))
     elif element.get("id", "").startswith("text_"):
         yield " ".join(line.text for line in element.iterfind(".//{*}text"))
     else:

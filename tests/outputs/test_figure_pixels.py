@@ -34,6 +34,13 @@ def picture_of(chart):
         }
         pixels = {label: place * DPI / POINTS_PER_INCH for label, place in places.items()}
         axes.append(Axis(title.findtext("{*}text"), pixels))
+    if chart.panel == "dots":
+        # A figure has it upright. Turned a quarter to the left and mirrored, it is the window's.
+        names, scores = axes
+        across = {label: image.height - place for label, place in scores.ticks.items()}
+        down = {label: image.width - place for label, place in names.ticks.items()}
+        turned = np.asarray(image.transpose(Image.Transpose.TRANSVERSE))
+        return Picture(turned, Axis(scores.title, across), Axis(names.title, down))
     return Picture(np.asarray(image), *axes)
 
 

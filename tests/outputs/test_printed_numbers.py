@@ -1,5 +1,7 @@
 """Every number in the printed text, the report and the figures stands under its right label."""
 
+import re
+
 import pytest
 
 from tests.outputs import cases
@@ -38,7 +40,15 @@ def test_short_report(name):
 def test_figure(name):
     texts = read_figure(cases.save_figure(name))
     # The axes are for the tests of pixels.
-    assert_right(name, [text for text in texts if " | " not in text])
+    *drawn, caption = (text for text in texts if " | " not in text)
+    assert_right(name, [*(line for text in drawn for line in one_figure_each(text)), caption])
+
+
+def one_figure_each(entry):
+    """A shared legend's "(A) name: AUC …; AP …", as "name: AUC …" and "name: AP …"."""
+    first, *others = re.sub(r"^\([A-Z]\) ", "", entry).split("; ")
+    name = first.rpartition(": ")[0]
+    return [first, *(f"{name}: {figure}" for figure in others)]
 
 
 @pytest.mark.parametrize(

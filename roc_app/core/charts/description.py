@@ -59,6 +59,7 @@ class Mark(Enum):
 
     CUTOFF = "Cutoff mark"
     CUTOFF_LABEL = "Cutoff’s label"
+    RATES = "Figures at the cutoff"
     EDGE_LABEL = "Label of a zone’s edge"
     LABELLED_CUTOFFS = "Labelled cutoffs"
     BEST_J = "Best Youden’s J"

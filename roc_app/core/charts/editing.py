@@ -8,6 +8,7 @@ from functools import partial
 
 from roc_app.core.charts.description import Axis, Chart, Layer, LegendEntry, Line, Note, Range
 from roc_app.core.charts.parts import (
+    LEGENDS,
     axis_parts,
     entry_parts,
     is_shown,
@@ -38,7 +39,7 @@ def edited_chart(
     key: str, chart: Chart, figure: FigureSpec, unasked: Sequence[Part] = ()
 ) -> EditedChart:
     shows = partial(is_shown, figure=figure, unasked=unasked)
-    legend = figure.edit_of(Part(Kind.LEGEND, key))
+    legends = [figure.edit_of(part) for part in (Part(Kind.LEGEND, key), LEGENDS)]
     entries = entry_parts(key, chart.layers)
     main_layers = _main_layers(chart.layers)
     layers, parts = [], []
@@ -50,9 +51,9 @@ def edited_chart(
             edited = _line(layer, part, figure, is_main=layer in main_layers)
         if not isinstance(edited, Note) and edited.label:
             name = _name(part, figure) if layer in main_layers else ""
-            is_listed = shows(legend.part) and shows(entries[layer])
+            is_listed = all(shows(one.part) for one in legends) and shows(entries[layer])
             edited = replace(
-                edited, label=_entry(edited.label, name, legend) if is_listed else None
+                edited, label=_entry(edited.label, name, legends) if is_listed else None
             )
         layers.append(edited)
         parts.append(part)
@@ -89,11 +90,11 @@ def _line(line: Line, part: Part, figure: FigureSpec, *, is_main: bool) -> Line:
     return replace(line, width=line.width * width / figure.usual_line_width)
 
 
-def _entry(entry: LegendEntry, name: str, legend: Edit) -> LegendEntry:
+def _entry(entry: LegendEntry, name: str, legends: list[Edit]) -> LegendEntry:
     entry = replace(entry, name=name or entry.name)
-    if entry.estimate and not legend.statistic:
+    if entry.estimate and not all(legend.statistic for legend in legends):
         return replace(entry, statistic="", estimate=None)
-    return replace(entry, omits_interval=not legend.interval)
+    return replace(entry, omits_interval=not all(legend.interval for legend in legends))
 
 
 def edited_axis(axis: Axis, edit: Edit, *, has_fixed_ticks: bool = False) -> Axis:

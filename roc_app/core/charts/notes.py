@@ -34,17 +34,19 @@ class Placed(NamedTuple):
 
     def touches(self, box: Box) -> bool:
         """With its text, or with its leader."""
-        if overlap(self.box, box):
-            return True
-        if self.leader is None:
-            return False
-        (x, y), (end_x, end_y) = self.leader
-        if not overlap((min(x, end_x), min(y, end_y), max(x, end_x), max(y, end_y)), box):
-            return False
-        # A leader misses the box if all the corners are on one side of it.
-        corners = product(box[::2], box[1::2])
-        sides = {(end_x - x) * (up - y) > (end_y - y) * (across - x) for across, up in corners}
-        return len(sides) > 1
+        return overlap(self.box, box) or leader_crosses(self.leader, box)
+
+
+def leader_crosses(leader: tuple[Point, Point] | None, box: Box) -> bool:
+    if leader is None:
+        return False
+    (x, y), (end_x, end_y) = leader
+    if not overlap((min(x, end_x), min(y, end_y), max(x, end_x), max(y, end_y)), box):
+        return False
+    # A leader misses the box if all the corners are on one side of it.
+    corners = product(box[::2], box[1::2])
+    sides = {(end_x - x) * (up - y) > (end_y - y) * (across - x) for across, up in corners}
+    return len(sides) > 1
 
 
 class NotePlacer:

@@ -10,6 +10,8 @@ from roc_app.core.figure_edits import Kind, Part
 from roc_app.core.figure_spec import FigureSpec
 
 TITLE, CAPTION, LETTERS = Part(Kind.TITLE), Part(Kind.CAPTION), Part(Kind.LETTERS)
+# Its edits hold for every legend, and its position is that of the one that panels share.
+LEGENDS = Part(Kind.LEGEND)
 # The role of the two classes' inks, which are no Series.
 _CLASS = "CLASS"
 
@@ -122,7 +124,8 @@ def listed_parts(
         if part and isinstance(layer, Note):
             # A label comes and goes with its mark.
             if is_shown(mark_part(key, layer), figure, unasked):
-                found.append(Listed(part, f"Label “{layer.text}”", title, ink=layer.ink))
+                first_line = layer.text.partition("\n")[0]
+                found.append(Listed(part, f"Label “{first_line}”", title, ink=layer.ink))
         elif part and part.kind is Kind.MARK:
             name = layer.mark.value if layer.mark else names[layer]
             found.append(Listed(part, name, title, part not in unasked, layer.ink, width))

@@ -7,7 +7,7 @@ import numpy as np
 
 from roc_app.core.analysis import Analysis
 from roc_app.core.charts.description import Axis, Chart, Layer, Plotted, Range, Role, Series
-from roc_app.core.figure_spec import Look
+from roc_app.core.figure_spec import FigureSpec, Look
 from roc_app.core.findings import Findings
 from roc_app.core.formats import left_to_right, percent, points
 from roc_app.core.marker import Marker
@@ -92,6 +92,12 @@ class Scene:
             return left_to_right(modality)
         return self.name(marker, corrected=True)
 
+    def for_figure(self, figure: FigureSpec) -> "Scene":
+        """With the figure's look, and its own score while the analysis has that."""
+        columns = [score.column for score in self.whole.analysis.spec.scores]
+        active = columns.index(figure.score) if figure.score in columns else self.active
+        return replace(self, active=active, look=figure.look)
+
     def renamed(self) -> "Scene":
         """For a figure or a report, under the names that the user gave."""
         if not self.names:
@@ -121,6 +127,8 @@ class ChartKind:
     caption: Callable[[Scene], str] | None = None
     # Its layers too depend on how the cutoff was chosen.
     follows_rule: bool = False
+    # A figure describes it anew for an edited x axis, as it does any chart in a Plane.
+    follows_range: bool = False
     # In a report, the charts that share this key make one figure. Without one, it is left out.
     report_figure: str = ""
     # Even by itself, it takes the whole width of a report's page.
@@ -131,6 +139,8 @@ class ChartKind:
     adds_data_name: bool = False
     # The fields of Look that its menu offers.
     switches: tuple[str, ...] = ()
+    # What a figure draws for it, where the window's low strip would not suit a page.
+    in_print: "ChartKind | None" = None
 
     def build(self, scene: Scene) -> Chart:
         """With what other features add to it."""

@@ -9,7 +9,6 @@ from roc_app.core.findings import Findings
 from roc_app.core.formats import cutoff_in_words, percent, short_percent
 from roc_app.core.marker import Marker
 from roc_app.core.picked import PickedMarker
-from roc_app.core.spec import Fixed
 from roc_app.features.cutoff.budget import BudgetUse
 from roc_app.stats.counts import Counts
 from roc_app.stats.estimate import Estimate, Status
@@ -37,10 +36,7 @@ class CutoffChoice:
 
     @property
     def is_optimistic(self) -> bool:
-        """Whether a choice looked at these data, by a rule or by hand."""
-        given = self.analysis.spec.scores[self.index].cutoff
-        is_by_hand = isinstance(given, Fixed) and given.by_hand
-        return self.is_from_these_data or (is_by_hand and not self.analysis.on_validation)
+        return self.analysis.is_optimistic(self.index)
 
     def will_be_corrected(self) -> bool:
         """Whether the corrected figures are there, or on their way."""

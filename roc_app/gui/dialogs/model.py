@@ -14,6 +14,7 @@ from roc_app.core.model_spec import (
     check_model_name,
     free_model_name,
 )
+from roc_app.core.spec import Spec
 from roc_app.data.words import fold
 from roc_app.errors import InputError
 from roc_app.gui.dialogs.base import Dialog, form
@@ -132,7 +133,17 @@ class ModelDialog(Dialog):
             cross_validate=self.cross_validate.isChecked(),
         )
         self.state.activate(model.name)
-        self.state.change(replace(spec, modelling=modelling))
+        self._keep(replace(spec, modelling=modelling), model.name)
+
+    def _keep(self, spec: Spec, name: str) -> None:
+        """Under a new name, a model keeps its edits in every figure."""
+        if self.is_new or name == self.model.name:
+            self.state.change(spec)
+            return
+        figures = self.state.figures.kept.following(
+            lambda column: name if column == self.model.name else column
+        )
+        self.state.edit(lambda project: project.with_analysis(spec=spec, figures=figures))
 
     def _remove(self) -> None:
         self.state.use_score(self.model.name, False)

@@ -61,6 +61,7 @@ def add_size(form: Form, label: str, name: str) -> None:
 
 def _fill_layout(form: Form) -> None:
     form.add("Panels", PanelList(form), wide=True)
+    _add_score(form)
     counts = {count: str(count) for count in range(1, MOST_COLUMNS + 1)}
     form.choice("Side by side", of_figure("columns"), {None: "As many as fit", **counts})
     sizes = {None: "To fit the panels"} | {key: preset.name for key, preset in PRESETS.items()}
@@ -77,6 +78,19 @@ def _fill_layout(form: Form) -> None:
     form.number(value_of_height, height, lambda _: _AUTOMATIC_HEIGHT)
     dpi = Value(lambda figure: figure.dpi, lambda figure, new: replace(figure, dpi=int(new)))
     form.number(dpi, Number("Resolution", LEAST_DPI, 2400, decimals=0, suffix=" dpi", step=50))
+
+
+def _add_score(form: Form) -> None:
+    def show(figure: FigureSpec) -> None:
+        scene = form.state.scene()
+        assert scene is not None
+        choice.offer({one.column.name: elide(one.name, 30) for one in scene.analysis.markers})
+        choice.put(scene.for_figure(figure).marker.column.name)
+
+    choice = form.add("Score", Choice("Score"))
+    choice.setToolTip("Whose cutoff is labelled, and whose charts of one score are drawn")
+    choice.chosen.connect(lambda column: form.change(of_figure("score"), column))
+    form.follow(show)
 
 
 def _preset_of(figure: FigureSpec) -> str | None:

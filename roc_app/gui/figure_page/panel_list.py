@@ -32,7 +32,7 @@ class PanelList(QWidget):
     def _show(self, figure: FigureSpec) -> None:
         scene = self._form.state.scene()
         assert scene is not None
-        kinds = scene.chart_kinds
+        kinds = scene.for_figure(figure).chart_kinds
         if list(figure.panels) != self._panels:
             self._panels = list(figure.panels)
             self.list.clear()

@@ -106,7 +106,8 @@ def _fill_legend(form: Form, part: Part, entries: Sequence[Listed]) -> None:
     form.follow(
         lambda figure: form.controls["With its interval"].setEnabled(figure.edit_of(part).statistic)
     )
-    form.heading("Entries")
+    if entries:
+        form.heading("Entries")
     for entry in entries:
         if shown := visibility(entry):
             form.tick(elide(entry.title, 34), shown)

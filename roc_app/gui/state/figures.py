@@ -26,14 +26,27 @@ class Figures:
         """The current figure, less any panel that the analysis no longer has."""
         figure = self.kept.current
         scene = self._scene()
-        kinds = scene.chart_kinds if scene else {}
+        kinds = scene.for_figure(figure).chart_kinds if scene else {}
         panels = tuple(key for key in figure.panels if key in kinds)
         return replace(figure, panels=panels or FigureSpec().panels)
 
+    def showing(self, charts: Sequence[str]) -> FigureSet | None:
+        """Turned to a figure of these kinds of chart. None if that is the one on show.
+
+        On the Curves page, they are those of the selected score.
+        """
+        scene, shown = self._scene(), self.shown
+        assert scene is not None
+        if self._pages.current is not MainPage.CURVES:
+            scene = scene.for_figure(shown)
+        if tuple(charts) == shown.panels and scene.for_figure(shown).active == scene.active:
+            return None
+        return self.kept.showing(tuple(charts), scene.marker.column.name)
+
     def open(self, charts: Sequence[str]) -> None:
         """Goes to the Figure page, with a figure of these kinds of chart."""
-        if tuple(charts) != self.shown.panels:
-            self.change(self.kept.showing(tuple(charts)))
+        if figures := self.showing(charts):
+            self.change(figures)
         self._pages.choose(MainPage.FIGURE)
 
     def change(self, figures: FigureSet) -> None:

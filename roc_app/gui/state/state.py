@@ -209,8 +209,14 @@ class State(QObject):
         self.tasks.start(ANSWER_SLOT, "Preparing", partial(answered, started, answer), done)
 
     def change_figure(self, figure: FigureSpec, gesture: Hashable = None) -> None:
-        if self.project is not None and figure != self.project.figure:
-            self.document.restyle(self.project.with_figure(figure), gesture)
+        """A figure that is worked on keeps the score that it shows."""
+        project = self.project
+        if project is None or figure == project.figure:
+            return
+        columns = [score.column for score in project.spec.scores]
+        if columns and figure.score not in columns:
+            figure = replace(figure, score=columns[project.active])
+        self.document.restyle(project.with_figure(figure), gesture)
 
     def change_report_sections(self, keys: tuple[str, ...]) -> None:
         if self.project is not None and keys != self.project.analysis.report_sections:
@@ -219,7 +225,9 @@ class State(QObject):
     def change_look(self, **changes: Any) -> None:
         if self.project is not None:
             figure = self.project.figure
-            self.change_figure(replace(figure, look=replace(figure.look, **changes)))
+            changed = replace(figure, look=replace(figure.look, **changes))
+            if changed != figure:
+                self.document.restyle(self.project.with_figure(changed))
 
     def change_names(self, names: dict[str, str], gesture: Hashable = None) -> None:
         """An empty text takes a name away. Those that are not mentioned stay."""
