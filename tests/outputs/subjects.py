@@ -34,7 +34,7 @@ class Subject:
             subject = subject.of_row("pairs", text)
         for row in self._rows("groups") + self._rows("classes"):
             # As in a legend.
-            if text.startswith(f"{row['name']}: "):
+            if re.match(rf"(\w+ = )?{re.escape(row['name'])}: ", text):
                 subject = replace(subject, row=row)
         subject = replace(subject, score=names[0]) if names else subject
         return subject._under_title(text)
