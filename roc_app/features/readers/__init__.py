@@ -2,7 +2,7 @@
 
 from roc_app.core.charts.scene import ChartTab
 from roc_app.core.designs.readers import SHOWN_MODALITY
-from roc_app.core.feature import EVERY_TABLE, Feature, Tab
+from roc_app.core.feature import Feature, Tab
 from roc_app.features.comparison import MARGIN
 from roc_app.features.readers.charts import AUCS, CURVES
 from roc_app.features.readers.result import ReaderStudy
@@ -13,6 +13,7 @@ FEATURE = Feature(
     tab=Tab("readers", "Readers", announces=True),
     charts=(CURVES, AUCS),
     chart_tabs=(ChartTab("Readers", (CURVES, AUCS)),),
-    key_tables=EVERY_TABLE,
+    # The main table has each reader already.
+    key_tables=3,
     key_charts=(CURVES,),
 )
