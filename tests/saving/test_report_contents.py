@@ -80,7 +80,8 @@ def test_it_has_each_table_that_it_names_and_every_notice(name):
     short, full = cases.save(name, "docx"), cases.save(name, "docx", "--section=all")
     text, titles = str(read_word(short)), captions(short, "Table")
     named = re.findall("[Tt]ables? “(.*?)”", text)
-    assert named
+    # The checklist points by number.
+    assert max(map(int, re.findall(r"Tables? (\d+)", text))) == len(titles)
     assert all(any(title.startswith(one) for title in titles) for one in named)
     notices = [block for block in read_word(full) if str(block).startswith("Note: ")]
     assert all(notice in read_word(short) for notice in notices)
