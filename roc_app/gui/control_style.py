@@ -31,6 +31,9 @@ QMessageBox {{ messagebox-question-icon: url("{icons}/question.svg");
     messagebox-warning-icon: url("{icons}/notice.svg"); icon-size: 32px; }}
 QMessageBox QPushButton:default {{ background: {accent}; color: {paper}; border-color: {accent}; }}
 QMessageBox QPushButton:default:focus {{ border-color: {text}; }}
+QFileDialog {{ backward-icon: url("{icons}/chevron-left.svg");
+    forward-icon: url("{icons}/chevron-right.svg");
+    filedialog-parent-directory-icon: url("{icons}/chevron-up.svg"); }}
 QLineEdit {{ lineedit-clear-button-icon: url("{icons}/close.svg"); }}
 
 QComboBox > QLineEdit, QComboBox > QLineEdit:focus {{ border: 0; padding: 0;
