@@ -85,7 +85,7 @@ def test_what_strict_json_cannot_hold_is_text_or_null(run):
 def test_the_text_output(run):
     text = run(PAD, f"{RISK} --cutoff 0.02 --other-tools")
     for fact in (
-        "PAD = Yes when risk ≥ 0.02",
+        "PAD when risk ≥ 0.02",
         "3,394",
         "0.740 (0.709 to 0.768)",
         "Fixed beforehand",

@@ -98,7 +98,7 @@ def test_pandas_own_kinds_of_column():
 def test_results_show_themselves():
     study = analyze(DATA.rename(columns={"risk": "<b>$risk$"}), score="<b>$risk$")
     auc = roc_app.evaluate(ILL, DATA.risk).auc.value
-    assert repr(study) == f"Study(PAD = Yes; <b>$risk$: AUC {auc:.3f})"
+    assert repr(study) == f"Study(PAD; <b>$risk$: AUC {auc:.3f})"
     assert repr(study.summary()).startswith("Assumed: “Yes” is positive.\n")
     assert "&lt;b&gt;$risk$" in study._repr_html_()
     assert "<b>$" not in study._repr_html_()
@@ -162,7 +162,7 @@ print(gc.isenabled(), sys.excepthook is sys.__excepthook__)
         [sys.executable, "-c", code, PAD], env=environment, encoding="utf-8", timeout=60
     )
     assert output.splitlines() == [
-        "PAD = Yes when risk ≥ 0.0699",
-        "PAD = Yes when age ≥ 70",
+        "PAD when risk ≥ 0.0699",
+        "PAD when age ≥ 70",
         "True True",
     ]

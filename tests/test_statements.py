@@ -73,8 +73,8 @@ def test_validation_results_lead_the_report(app):
     cutoff = app.json(data, choices)["markers"][0]["cutoff"]["value"]
     path = app.save(data, f"{choices} --section validation", "report.docx")
     prose = word_prose(path)
-    assert prose[1].startswith("Validation data: the rows where set = test.")
-    assert f"The AUC of risk is {auc(test, 'risk'):.3f}" in prose[1]
+    assert prose[1].startswith("The validation data were the rows in which set was “test”.")
+    assert f"For risk, the AUC was {auc(test, 'risk'):.3f}" in prose[1]
     tables = [block.rows for block in read_word(path.read_bytes()) if isinstance(block, Table)]
     (counts,) = (rows for rows in tables if rows[-1][0] == "Total")
     assert counts[1][1] == str(((test.risk >= cutoff) & (test.y == 1)).sum())
@@ -84,12 +84,12 @@ def test_validation_results_lead_the_report(app):
     (sensitivity,) = (row for row in measures if row[0].startswith("Sensitivity"))
     for cell, rows in zip(sensitivity[1:], (test, train), strict=True):
         assert cell.startswith(f"{(rows.risk[rows.y == 1] >= cutoff).mean():.1%}")
-    results = [text for text in prose if "was available for" in text]
+    results = [text for text in prose if re.match(r"In the \w+ data, for risk, the AUC", text)]
     assert [text.split(",")[0] for text in results] == [
         "In the validation data",
         "In the development data",
     ]
-    assert f"The AUC was {auc(train, 'risk'):.3f}" in results[1]
+    assert f"the AUC was {auc(train, 'risk'):.3f}" in results[1]
 
 
 def test_every_table_and_figure_names_its_data(app):
@@ -137,7 +137,7 @@ def test_a_yes_no_test_stays_at_its_one_point(app, choice, coded):
 
 def test_methods_do_not_say_that_a_yes_no_cutoff_was_chosen(app):
     prose = app.prose(study(), "--score call")
-    assert "taken as recorded, and was positive at call = Yes" in prose
+    assert "A result of “Yes” for call counted as test positive" in prose
     assert not re.search("Youden|optimis|chosen", prose)
 
 

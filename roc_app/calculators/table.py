@@ -137,7 +137,9 @@ class _Table:
 
     def headline(self) -> str:
         if self.has_both_classes:
-            return of_those_tested(self.counts, self.prevalence, PERSON, "the condition")
+            return of_those_tested(
+                self.counts, self.prevalence, PERSON, lambda _: "have the condition"
+            )
         who = "Everybody" if self.positives else "Nobody"
         rate = self.terms.sensitivity if self.positives else self.terms.specificity
         return f"{who} has the condition, so the table gives only the {rate}."

@@ -9,7 +9,7 @@ from roc_app.core.fitting import Model
 from roc_app.core.formats import cutoff_text
 from roc_app.core.marker import Marker
 from roc_app.core.role_questions import which_score
-from roc_app.core.spec import Fixed, Spec
+from roc_app.core.spec import GROUP, RULE_PER_GROUP, Fixed, Spec
 from roc_app.data.table import Table
 from roc_app.data.words import quoted
 from roc_app.errors import InputError
@@ -136,6 +136,17 @@ class Analysis:
     def is_chosen(self, index: int) -> bool:
         """Whether a rule picked the cutoff from among several, in these data."""
         return self.cutoffs[index].optimum is not None and self.markers[index].is_graded
+
+    def follows_rule_in_each_subgroup(self, index: int) -> bool:
+        return self.spec.get(RULE_PER_GROUP) and self.in_development.is_chosen(index)
+
+    def has_subgroup_cutoffs(self, index: int) -> bool:
+        # A validation file need not have the column.
+        column = self.spec.get(GROUP)
+        if column is None or (self.on_validation and not self.cohort.table.has([column])):
+            return False
+        is_given = bool(self.spec.scores[index].group_cutoffs)
+        return is_given or self.follows_rule_in_each_subgroup(index)
 
     def is_picked(self, marker: Marker) -> bool:
         """Validation data played no part in the pick."""

@@ -1,7 +1,9 @@
 """What a sentence calls the two classes. It uses the user's words, and guesses no meaning."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from roc_app.core.cohort import Cohort
 from roc_app.core.formats import left_to_right
@@ -27,6 +29,18 @@ _NO_CONDITION = re.compile(
 )
 
 
+class Verb(NamedTuple):
+    one: str
+    many: str
+    one_in_past: str
+    many_in_past: str
+
+
+_BE = Verb("is", "are", "was", "were")
+_HAVE = Verb("has", "have", "had", "had")
+_LACK = Verb("does not have", "do not have", "did not have", "did not have")
+
+
 @dataclass(frozen=True)
 class ClassNames:
     # For a label: "PAD" and "no PAD", "malignant" and "benign", or "positive" and "negative".
@@ -37,10 +51,20 @@ class ClassNames:
     negatives: str
     # Ends "Accuracy of the score for …".
     aim: str
+    # What is said of the positives: they "have" "PAD", or "are" "in the malignant group".
+    verb: Verb
+    state: str
     # What the scores are to tell apart, where the names are not those of the levels.
     condition: str = ""
     # The levels are bare codes, so the names mean nothing until they are defined.
     is_coded: bool = False
+
+    def are_positive(self, count: int) -> str:
+        """Follows that count: "have PAD"."""
+        return f"{self.verb.one if count == 1 else self.verb.many} {self.state}"
+
+    def were_positive(self, count: int) -> str:
+        return f"{self.verb.one_in_past if count == 1 else self.verb.many_in_past} {self.state}"
 
 
 def name_classes(cohort: Cohort, many: str) -> ClassNames:
@@ -48,20 +72,35 @@ def name_classes(cohort: Cohort, many: str) -> ClassNames:
     positive, negative = cohort.positive_name, cohort.negative_name
     if condition := _condition(cohort.outcome, positive, negative):
         aim = f"predicting {condition}" if cohort.timing else condition
-        with_it, without_it = f"{many} with {condition}", f"{many} without {condition}"
-        return ClassNames(condition, f"no {condition}", with_it, without_it, aim, condition)
+        groups = (f"{many} with {condition}", f"{many} without {condition}")
+        return ClassNames(condition, f"no {condition}", *groups, aim, _HAVE, condition, condition)
     if condition := _condition(cohort.outcome, negative, positive):
         aim = f"the absence of {condition}"
-        with_it, without_it = f"{many} with {condition}", f"{many} without {condition}"
-        return ClassNames(f"no {condition}", condition, without_it, with_it, aim, condition)
+        groups = (f"{many} without {condition}", f"{many} with {condition}")
+        return ClassNames(f"no {condition}", condition, *groups, aim, _LACK, condition, condition)
     if _has_code(positive) or _has_code(negative):
         aim = f"classifying {many} by {left_to_right(cohort.outcome)}"
-        return ClassNames(
-            "positive", "negative", f"positive {many}", f"negative {many}", aim, is_coded=True
-        )
+        groups = (f"positive {many}", f"negative {many}")
+        return ClassNames("positive", "negative", *groups, aim, _BE, "positive", is_coded=True)
     positive, negative = left_to_right(positive), left_to_right(negative)
     aim = f"distinguishing {positive} from {negative}"
-    return ClassNames(positive, negative, _group(positive), _group(negative), aim)
+    if cohort.timing:
+        aim = f"predicting the outcome “{positive}”"
+    groups = (f"the {_as_adjective(positive)} group", f"the {_as_adjective(negative)} group")
+    return ClassNames(positive, negative, *groups, aim, _BE, f"in {groups[0]}")
+
+
+def name_subgroup(column: str, level: str, levels: Sequence[str], many: str) -> str:
+    """To follow "in": "patients with diabetes", "the male subgroup", "the stage “2” subgroup"."""
+    if len(levels) == 2:
+        other = levels[1] if level == levels[0] else levels[0]
+        if condition := _condition(column, level, other):
+            return f"{many} with {condition}"
+        if condition := _condition(column, other, level):
+            return f"{many} without {condition}"
+    if _has_code(level):
+        return f"the {left_to_right(column)} “{left_to_right(level)}” subgroup"
+    return f"the {_as_adjective(left_to_right(level))} subgroup"
 
 
 def _condition(column: str, there: str, not_there: str) -> str:
@@ -80,5 +119,5 @@ def _has_code(side: str) -> bool:
     return any(key in _ANSWERS or not re.search("[a-z]{2}|[^\\W\\d_a-z]", key) for key in keys)
 
 
-def _group(name: str) -> str:
-    return f"the “{name}” group" if " " in name else f"the {name} group"
+def _as_adjective(name: str) -> str:
+    return f"“{name}”" if " " in name else name

@@ -1,18 +1,18 @@
 """A feature, and the result that it makes. docs/architecture.md walks through an example."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any
 
 from roc_app.arrays import Ints
-from roc_app.core import formats
+from roc_app.core import formats, prose, wording
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
 from roc_app.core.options import Option
 from roc_app.core.references import Reference
 from roc_app.core.report_contents import Contents
-from roc_app.core.tables import ResultTable
+from roc_app.core.tables import Number, ResultTable
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
 
@@ -123,16 +123,45 @@ class Result:
         """Its sentences in the Methods of a paper."""
         return []
 
+    def opening(self) -> list[str]:
+        """Its sentences in the first paragraph of the Results, which says who was studied."""
+        return []
+
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        """A score's chief results, by what a sentence calls each, such as "the partial AUC"."""
+        return {}
+
     def score_sentences(self, index: int) -> list[str]:
         """Its sentences in a score's paragraph of the Results."""
-        return []
+        clause = prose.stated(self.key_estimates(index), self.settings)
+        return [f"{wording.capital(clause)}."] if clause else []
+
+    def summary(self) -> list[str]:
+        """Its sentences on all the scores at once. Of many, the Results say no more."""
+        by_name: dict[str, dict[str, Number]] = {}
+        for index, marker in enumerate(self.analysis.markers):
+            for name, number in self.key_estimates(index).items():
+                by_name.setdefault(name, {})[prose.for_score(marker)] = number
+        # Where the scores are many, even a result that only some of them have is summed up.
+        most = wording.MOST_NAMED if len(self.analysis.markers) <= wording.MOST_NAMED else 2
+        return [
+            prose.sentence(self.analysis, f"{name} {prose.across(numbers, self.settings, most)}")
+            for name, numbers in by_name.items()
+        ]
+
+    def in_brief(self, indexes: Sequence[int]) -> list[str | ResultTable]:
+        """For `first_page`, where it speaks of these scores: in full of one, or else a summary."""
+        is_alone = len(indexes) == 1
+        return prose.paragraph(
+            self.analysis, self.score_sentences(indexes[0]) if is_alone else self.summary()
+        )
 
     def paragraphs(self) -> list[str]:
         """Its own paragraphs of the Results."""
         return []
 
     def first_page(self, index: int) -> list[str | ResultTable]:
-        """What a report's first page says of the selected score."""
+        """What a report's first page says of all the scores, with tables of the selected one."""
         return []
 
     def appendix(self, cite: Cite, contents: Contents) -> list[ResultTable]:
@@ -152,7 +181,9 @@ class Topic(Enum):
     MODEL = auto()
     CURVES = auto()
     CUTOFFS = auto()
+    RISKS = auto()
     COMPARISONS = auto()
+    SUBGROUPS = auto()
     VALIDATION = auto()
 
 

@@ -214,8 +214,13 @@ def with_meaning(marker: Marker, value: float, text: str) -> str:
 def signed_cutoff(marker: Marker, value: float | None) -> str:
     if value is None:
         return NOBODY
-    is_one_word = marker.scale.words and marker.is_yes_no and value == marker.curve.threshold(1)
-    return f"{'=' if is_one_word else operator(marker)} {cutoff_in_words(marker, value)}"
+    sign = "=" if is_one_word(marker, value) else operator(marker)
+    return f"{sign} {cutoff_in_words(marker, value)}"
+
+
+def is_one_word(marker: Marker, value: float) -> bool:
+    """Whether the cutoff is a yes/no test's word for a positive result."""
+    return bool(marker.scale.words) and marker.is_yes_no and value == marker.curve.threshold(1)
 
 
 def shown_row(marker: Marker, row: int) -> str:

@@ -97,6 +97,11 @@ class Marker:
         is_measured = (unit and not _RISK.search(unit)) or _CONCENTRATION.search(name)
         return 1.0 if high <= 1 and not is_measured else None
 
+    @property
+    def is_called_a_risk(self) -> bool:
+        """Any other score from 0 to 1 is only taken for one."""
+        return self.column.risk == "percent" or bool(_RISK.search(self.name))
+
     @cached_property
     def left_out(self) -> tuple[LeftOut, ...]:
         cohort, groups = self.cohort, list(self.cohort.left_out)

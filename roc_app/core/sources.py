@@ -134,6 +134,7 @@ def _with_record(step: Step, before: Table, after: Table) -> Table:
     applied = Applied(
         kind=step.kind,
         sentence=step.record,
+        narrative=step.narrative,
         details=tuple(text for text in after.description if text not in before.description),
         rows_before=len(before),
         rows_after=len(after),

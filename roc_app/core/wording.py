@@ -44,6 +44,8 @@ def counted_noun(cohort: Cohort) -> Noun:
 def class_definition(cohort: Cohort) -> str:
     """A sentence that says who is positive. Bare codes need it once, wherever they stand alone."""
     names, many = class_names(cohort), counted_noun(cohort).many
+    if cohort.timing:
+        return f"The outcome was {left_to_right(cohort.positive_name)}."
     if names.condition:
         return f"{capital(names.positives)} were counted as positive."
     return (
@@ -70,9 +72,25 @@ def capital(text: str) -> str:
 
 
 def positive_class(cohort: Cohort) -> str:
+    """A label that can stand alone: "PAD", "malignant", or for a bare code "TYPE “0”"."""
+    names = class_names(cohort)
+    return _code(cohort, cohort.positive_name) if names.is_coded else names.positive
+
+
+def negative_class(cohort: Cohort) -> str:
+    names = class_names(cohort)
     if cohort.timing:
-        return left_to_right(cohort.positive_name)
-    return f"{left_to_right(cohort.outcome)} = {left_to_right(cohort.positive_name)}"
+        return left_to_right(cohort.negative_name)
+    return _code(cohort, cohort.negative_name) if names.is_coded else names.negative
+
+
+def _code(cohort: Cohort, level: str) -> str:
+    return f"{left_to_right(cohort.outcome)} “{left_to_right(level)}”"
+
+
+def called_positive(cohort: Cohort) -> str:
+    """Starts a rule, such as "PAD when risk ≥ 0.07"."""
+    return f"{capital(class_names(cohort).positive)} when"
 
 
 def condition(marker: Marker, value: float | None) -> str:
@@ -96,8 +114,11 @@ def rule_in_words(marker: Marker, value: float | None) -> str:
     if value is None:
         noun = marker.cohort.table.row_noun
         nobody = f"No {noun.one}" if noun else "Nobody"
-        return f"{nobody} is classed as {positive_class(marker.cohort)}"
-    return f"{positive_class(marker.cohort)} when {condition(marker, value)}"
+        return f"{nobody} is classed as positive"
+    if formats.is_one_word(marker, value):
+        name, word = left_to_right(marker.name), formats.cutoff_in_words(marker, value)
+        return f"{called_positive(marker.cohort)} {name} is “{word}”"
+    return f"{called_positive(marker.cohort)} {condition(marker, value)}"
 
 
 def class_counts(marker: Marker) -> str:
@@ -111,7 +132,7 @@ def class_counts(marker: Marker) -> str:
 
     text = (
         f"Positive: {positive_class(cohort)} ({size(positives)}); "
-        f"negative: {cohort.negative_name} ({size(negatives)})"
+        f"negative: {negative_class(cohort)} ({size(negatives)})"
     )
     if panel := marker.result.panel:
         text += f"; {count_of(len(panel.readers), 'reader')}"
@@ -254,7 +275,7 @@ def which_data(analysis: Analysis) -> str:
 def validation_source(analysis: Analysis) -> str:
     source = analysis.spec.validation
     if isinstance(source, Holdout):
-        return f"the {analysis.cohort.row_noun.many} where {source.column} = {source.level}"
+        return f"the {analysis.cohort.row_noun.many} in which {source.column} was “{source.level}”"
     if isinstance(source, RandomHoldout):
         cluster = analysis.spec.design.cluster
         drawn = f"clusters of {cluster}" if cluster else analysis.cohort.person_noun.many

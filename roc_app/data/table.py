@@ -198,6 +198,8 @@ class Applied:
 
     kind: str
     sentence: str
+    # The same as a whole sentence in the past tense, for Methods. It has no full stop.
+    narrative: str
     # What else the step had to say.
     details: tuple[str, ...]
     rows_before: int

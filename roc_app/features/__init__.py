@@ -73,6 +73,7 @@ FEATURES = (
     subgroups.FEATURE,
     subgroups.STRATEGY,
     subgroups.GAPS,
+    subgroups.TARGETS,
     comparison.FEATURE,
     subgroups.SCORES,
     horizons.DIFFERENCES,

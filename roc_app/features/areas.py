@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from roc_app.core import formats, wording
+from roc_app.core import formats, prose, wording
 from roc_app.core.feature import Cite, Data, Feature, Result, Tab, as_data
 from roc_app.core.findings import Findings
-from roc_app.core.formats import elide, percent
+from roc_app.core.formats import elide, left_to_right, percent
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice, Offer
 from roc_app.core.picked import leading_auc
@@ -23,14 +23,9 @@ from roc_app.stats.estimate import Estimate
 from roc_app.stats.evaluation import Evaluation
 from roc_app.stats.summaries import bootstrap_average_precision
 
-_GUARDED_BOOTSTRAP = (
-    "percentiles after adding to each class one member of random weight (gamma, mean one "
-    "half), ranked worst for the lower limit and best for the upper; an area’s lower limit is "
-    "reduced by any upward bias of the resamples, and a height’s CI is at least the binomial one"
-)
-_PLAIN_BOOTSTRAP = (
-    "the standard error on the logit scale for average precision, and percentiles otherwise (for "
-    "heights of the ROC curve, widened to the binomial CI)"
+GUARDED = (
+    "The software’s guarded CIs were used, which widen the usual ones so that they keep their "
+    "coverage in small samples."
 )
 AREAS_TAB = Tab("areas", "Areas under the curve")
 
@@ -190,91 +185,122 @@ class Areas(Result):
         settings, markers = self.settings, self.analysis.all_markers
         names = method_names(self.analysis.cohort, settings, self.terms)
         sentences = [
-            "The area under the empirical ROC curve (AUC) counts ties as one half; "
-            f"{names.auc_interval(cite)}."
+            "Discrimination was measured by the area under the empirical ROC curve (AUC), with "
+            "ties counted as one half.",
+            names.auc_interval(cite),
         ]
         if any(marker.result.auc.method == "score" for marker in markers):
             sentences.append(
-                "Where a class added no variance, it was widened to a score interval "
+                "Where a class added no variance, the AUC has a score interval "
                 f"{cite(NEWCOMBE_2006)}."
             )
-        if not all(marker.result.lacks_negatives for marker in markers):
-            sentences.append("The precision-recall curve is summarized by average precision.")
-        if self.findings.will_resample(*self.analysis.markers):
-            how = _GUARDED_BOOTSTRAP if settings.is_guarded else _PLAIN_BOOTSTRAP
+        if any(self._gives_precision(marker) for marker in markers):
+            sentences.append("The precision-recall curve was summarized by average precision.")
+        is_resampled = any(m.is_graded or self.analysis.is_picked(m) for m in markers)
+        if is_resampled and self.findings.will_resample(*self.analysis.markers):
             sentences.append(
-                f"Other summaries of the curves have CIs from {settings.replicates:,} "
-                f"{names.bootstrap} (seed {settings.seed}): {how}."
+                f"Summaries of the curves other than the AUC have CIs from {settings.replicates:,} "
+                f"{names.bootstrap} (seed {settings.seed})."
             )
-        return sentences
+        return [*sentences, GUARDED] if settings.is_guarded else sentences
 
-    def score_sentences(self, index: int) -> list[str]:
-        marker, data_name = self.analysis.markers[index], self.analysis.data_name
+    def _gives_precision(self, marker: Marker) -> bool:
+        """That of a yes/no test says nothing new, and that of a picked score would flatter."""
+        is_known = marker.result.average_precision.value is not None
+        return is_known and marker.is_graded and not self.analysis.is_picked(marker)
+
+    def opening(self) -> list[str]:
+        # A reader study counts its cases, and not their readings.
+        return [] if self.spec.design.reader else prose.once_for_all(self.analysis, self._who)
+
+    def _who(self, marker: Marker) -> str:
         positives, negatives = marker.curve.sizes
-        had = f"had {wording.positive_class(marker.cohort)}"
+        were_positive = wording.class_names(marker.cohort).were_positive(positives)
         prevalence = percent(marker.curve.prevalence)
         if marker.curve.is_weighted:
-            cases = f"{positives:,} {had} (weighted, {prevalence})"
+            cases = f"{positives:,} {were_positive} (weighted, {prevalence})"
         else:
-            cases = f"{positives:,} ({prevalence}) {had}"
-        everyone = positives + negatives + wording.in_neither_class(marker)
+            cases = f"{positives:,} ({prevalence}) {were_positive}"
         people = self.person_noun
-        opening = f"In the {data_name} data, the" if data_name else "The"
-        lost = (
-            f", with {self.row_noun.counted(marker.lost, 'more')} left out" if marker.lost else ""
-        )
-        areas = f"The {self.auc_name} was {in_text(marker.result.auc, self.settings)}"
-        if self.analysis.is_picked(marker):
-            areas = self._picked_auc(marker, "was")
-        elif (precision := average_precision(self.findings, marker)).value is not None:
-            areas += f" and the average precision {in_text(precision, self.settings)}"
-        return [
-            f"{opening} score {marker.name} was available for "
-            f"{people.counted(everyone)}, of {people.whom} {cases}{lost}.",
-            f"{areas}.",
-            *self._plain_interval_in_words(marker),
-        ]
+        everyone = people.counted(positives + negatives + wording.in_neither_class(marker))
+        text = f"results were available for {everyone}, of {people.whom} {cases}"
+        if marker.lost:
+            verb = "was" if marker.lost == 1 else "were"
+            text += f"; {self.row_noun.counted(marker.lost, 'more')} {verb} left out"
+        return text
 
-    def _plain_interval_in_words(self, marker: Marker) -> list[str]:
-        # The usual interval knows nothing of a pick, so a paper should not quote it for one.
-        is_picked = self.analysis.is_picked(marker) or marker.column.variance_factor > 1
-        if self.settings.auc_interval == "wald" or is_picked:
-            return []
-        plain = auc_by(self.findings, marker, "wald")
-        # With no variance, the plain interval gives way to a score interval.
-        if plain is None or plain.method != "wald":
-            return []
-        name = method_names(self.analysis.cohort, self.settings, self.terms).plain_interval
-        return [f"With {name}, the {self.auc_name} was {in_text(plain, self.settings)}."]
-
-    def _picked_auc(self, marker: Marker, verb: str) -> str:
-        auc = leading_auc(self.findings, marker)
-        subject = f"AUC of {marker.name}"
-        if auc.value is None:
-            return (
-                f"The {subject} {verb} not corrected for its pick from the ranking ({auc.reason})"
-            )
-        return (
-            f"Corrected for its pick from the ranking, the {subject} {verb} "
-            f"{in_text(auc, self.settings)}, against an apparent "
-            f"{formats.value_of(marker.result.auc)}"
-        )
-
-    def first_page(self, index: int) -> list[str | ResultTable]:
+    def key_estimates(self, index: int) -> dict[str, Number]:
         marker = self.analysis.markers[index]
         if self.analysis.is_picked(marker):
-            auc = f"{self._picked_auc(marker, 'is')}. The AUC"
-        else:
-            value = in_text(marker.result.auc, self.settings)
-            auc = f"The {self.auc_name} of {marker.name} is {value}: that"
-        text = (
-            f"{wording.which_data(self.analysis)} {wording.class_counts(marker)}. {auc} is how "
-            "often it ranks a positive above a negative, where 0.5 is chance and 1 is perfect."
+            return {}
+        numbers = {f"the {self._kind_of_auc(marker)}": Number(marker.result.auc)}
+        if self._gives_precision(marker):
+            numbers["the average precision"] = Number(average_precision(self.findings, marker))
+        return numbers
+
+    def _kind_of_auc(self, marker: Marker) -> str:
+        name = self.auc_name
+        if self.analysis.is_cross_validated(marker):
+            name = f"cross-validated {name}"
+        elif self.analysis.is_fitted_here(marker):
+            name = f"apparent {name}"
+        if timing := marker.cohort.timing:
+            name += f" at {timing.text(self.spec.design.horizons[0])}"
+        return name
+
+    def score_sentences(self, index: int) -> list[str]:
+        marker = self.analysis.markers[index]
+        if self.analysis.is_picked(marker):
+            return [self._picked_auc(marker)]
+        numbers, subject = self.key_estimates(index), prose.for_score(marker)
+        if marker.result.panel:
+            # The paragraph on the readers has the AUC.
+            numbers.pop(f"the {self._kind_of_auc(marker)}")
+            subject += ", over all its readings"
+        clause = prose.stated(numbers, self.settings)
+        return [prose.sentence(self.analysis, f"{subject}, {clause}")] if clause else []
+
+    def summary(self) -> list[str]:
+        picked = [marker for marker in self.analysis.markers if self.analysis.is_picked(marker)]
+        if len(picked) <= wording.MOST_NAMED:
+            return [*super().summary(), *map(self._picked_auc, picked)]
+        aucs = {prose.for_score(m): Number(leading_auc(self.findings, m)) for m in picked}
+        clause = (
+            f"corrected for the pick from the ranking, the AUC {prose.across(aucs, self.settings)}"
         )
-        if marker.excluded:
-            left_out = wording.how_many_left_out(marker)
-            text += f" {left_out}; the table “{self.row_noun.title}” says why."
-        return [text.strip()]
+        return [*super().summary(), prose.sentence(self.analysis, clause)]
+
+    def _picked_auc(self, marker: Marker) -> str:
+        auc = leading_auc(self.findings, marker)
+        subject = f"the AUC of {left_to_right(marker.name)}"
+        if auc.value is None:
+            clause = f"{subject} was not corrected for its pick from the ranking ({auc.reason})"
+        else:
+            clause = (
+                f"corrected for its pick from the ranking, {subject} was "
+                f"{in_text(auc, self.settings)}, against an apparent "
+                f"{formats.value_of(marker.result.auc)}"
+            )
+        return prose.sentence(self.analysis, clause)
+
+    def first_page(self, index: int) -> list[str | ResultTable]:
+        analysis, cohort = self.analysis, self.analysis.cohort
+        who = []
+        if analysis.on_validation:
+            who.append(f"The validation data were {wording.validation_source(analysis)}.")
+        if wording.class_names(cohort).is_coded:
+            who.append(wording.class_definition(cohort))
+        who += self.opening()
+        if (marker := analysis.markers[index]).excluded > marker.lost:
+            who.append(f"In all, {wording.how_many_left_out(marker)}.")
+        if self.spec.design.reader:
+            return prose.paragraph(self.analysis, who)
+        aucs = self.score_sentences(0) if len(analysis.markers) == 1 else self.summary()
+        meaning = (
+            "The AUC is how often a score ranks a positive above a negative, where 0.5 is chance "
+            "and 1 is perfect."
+        )
+        return prose.paragraph(self.analysis, [*who, *aucs, meaning])
 
 
 FEATURE = Feature(Areas, tab=AREAS_TAB)

@@ -114,6 +114,10 @@ class Binormal(DerivedCurve[BinormalFit]):
             sentences.append(self._grouping(f" {cite(METZ)}"))
         return sentences
 
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        fit = self.found(self.analysis.markers[index])
+        return {"the binormal AUC": Number(fit.auc)} if fit else {}
+
     def score_sentences(self, index: int) -> list[str]:
         if (fit := self.found(self.analysis.markers[index])) is None:
             return []

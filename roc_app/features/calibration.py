@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from roc_app.arrays import Floats
-from roc_app.core import formats, wording
+from roc_app.core import formats, prose, wording
 from roc_app.core.charts.along_score import bars, cutoff_line, risk_axis
 from roc_app.core.charts.curves import reference_line
 from roc_app.core.charts.description import (
@@ -23,7 +23,7 @@ from roc_app.core.charts.description import (
 )
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
 from roc_app.core.charts.score_axis import ScoreAxis
-from roc_app.core.feature import Cite, Data, Feature, Part, Result, Tab, as_data
+from roc_app.core.feature import Cite, Data, Feature, Part, Result, Tab, Topic, as_data
 from roc_app.core.marker import Marker
 from roc_app.core.references import VAN_CALSTER
 from roc_app.core.tables import Cells, Number, ResultTable
@@ -31,6 +31,7 @@ from roc_app.data.words import in_a_row
 from roc_app.stats.calibration import Calibration, calibrate
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.design.censoring import Censoring
+from roc_app.stats.estimate import Estimate
 
 WITHOUT_COMPETING = (
     "Calibration is not available with event-free controls: those with a competing event are "
@@ -56,6 +57,13 @@ class OfRisks(Result):
 
     def applies(self) -> bool:
         return bool(self.risks)
+
+    def first_page(self, index: int) -> list[str | ResultTable]:
+        return self.in_brief(self.risk_indexes)
+
+    @property
+    def risk_indexes(self) -> list[int]:
+        return [index for index, marker in enumerate(self.analysis.markers) if marker.risk_maximum]
 
     def predicts_this_horizon(self, marker: Marker) -> bool:
         """A predicted risk is for one horizon. At any other it only ranks."""
@@ -110,14 +118,13 @@ class Calibrations(OfRisks):
     def methods(self, cite: Cite) -> list[str]:
         if not self.is_available:
             return []
-        names = in_a_row([marker.name for marker, _ in self.risks])
-        verb = "were" if len(self.risks) > 1 else "was"
+        names = in_a_row([formats.left_to_right(marker.name) for marker, _ in self.risks])
         sentences = [
-            f"Taken as predicted risk, {names} {verb} assessed for calibration {cite(VAN_CALSTER)} "
-            "(intercept with the slope fixed at 1, slope, and a restricted cubic spline)."
+            f"The values of {names} were taken as predicted risks. Their calibration "
+            f"{cite(VAN_CALSTER)} was assessed by the ratio of observed to expected events, the "
+            "calibration intercept (with the slope fixed at 1) and slope, and a plot smoothed by a "
+            "restricted cubic spline, and their overall accuracy by the Brier score."
         ]
-        if self.settings.is_guarded:
-            sentences.append("Brier scores’ CIs allow for one wholly wrong prediction more.")
         cohort = self.analysis.cohort
         if cohort.allows_for and not self.spec.design.reader:
             sentences.append(
@@ -129,6 +136,71 @@ class Calibrations(OfRisks):
                 f"The observed risk of “{cohort.positive_name}” was weighted for censoring."
             )
         return sentences
+
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        if (result := self.of(self.analysis.markers[index])) is None:
+            return {}
+        return {
+            "the observed/expected ratio": Number(result.observed_expected),
+            "the calibration intercept": Number(result.intercept),
+            "the calibration slope": Number(result.slope),
+            "the Brier score": Number(result.brier, formats.precise),
+        }
+
+    def score_sentences(self, index: int) -> list[str]:
+        marker = self.analysis.markers[index]
+        if (result := self.of(marker)) is None:
+            return []
+        verdict = on_average(result.observed_expected) or "were not clearly too high or too low"
+        ratio = wording.in_text(result.observed_expected, self.settings)
+        subject = prose.for_score(marker)
+        if not (marker.is_called_a_risk or self.spec.is_model(marker.column.name)):
+            subject += ", taken as a predicted risk"
+        clause = (
+            f"{subject}, the predictions {verdict} on average: the "
+            f"observed/expected ratio was {ratio}"
+        )
+        if self.analysis.is_fitted_here(marker):
+            clause = (
+                f"{prose.for_score(marker)}, calibration is apparent, as the model was fitted to "
+                f"the same data: the observed/expected ratio was {ratio}"
+            )
+        _, *others = self.key_estimates(index).items()
+        return [
+            prose.sentence(self.analysis, clause),
+            f"{wording.capital(prose.stated(dict(others), self.settings))}.",
+            _spread_in_words(result.slope),
+        ]
+
+    def summary(self) -> list[str]:
+        by_verdict: dict[str, list[str]] = {}
+        for marker, _ in self.risks:
+            if (result := self.of(marker)) and (verdict := on_average(result.observed_expected)):
+                by_verdict.setdefault(verdict, []).append(formats.left_to_right(marker.name))
+        return super().summary() + [
+            f"Taken as predicted risks, the values of {in_a_row(names)} {verdict} on average."
+            for verdict, names in by_verdict.items()
+        ]
+
+
+def on_average(observed_expected: Estimate) -> str:
+    """What the predictions did, where the interval shows it."""
+    if observed_expected.low is not None and observed_expected.low > 1:
+        return "underestimated the risk"
+    if observed_expected.high is not None and observed_expected.high < 1:
+        return "overestimated the risk"
+    return ""
+
+
+def _spread_in_words(slope: Estimate) -> str:
+    if slope.low is None or slope.high is None:
+        return ""
+    if slope.low > 1:
+        return "That slope shows that the predictions varied too little."
+    # With a slope of zero or less, they do not even rank.
+    if slope.high < 1 and float(slope) > 0:
+        return "That slope shows that the predictions were too extreme."
+    return ""
 
 
 def _cells(result: Calibration) -> Cells:
@@ -278,6 +350,7 @@ CHART = ChartKind(
 FEATURE = Feature(
     Calibrations,
     tab=CALIBRATION_TAB,
+    topic=Topic.RISKS,
     charts=(CHART,),
     chart_tabs=(ChartTab("Calibration", (CHART,)),),
     key_tables=1,

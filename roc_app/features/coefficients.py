@@ -88,6 +88,39 @@ class Coefficients:
     def tables(self) -> list[ResultTable]:
         return [self._coefficients(), self._equation()]
 
+    @property
+    def title(self) -> str:
+        return self._titled("Coefficients")
+
+    def odds_ratios(self) -> dict[str, Number]:
+        """By the term, as a sentence names it: "age (per 10 years)"."""
+        found = {}
+        for predictor in self.model.predictors:
+            for name, slope in self._slopes(predictor).items():
+                ratio = _odds_ratio(slope)
+                if self.model.why_no_intervals:
+                    ratio = Estimate(ratio.value)
+                detail = name.removeprefix(predictor.column).lstrip(",: ")
+                if predictor.categories:
+                    detail = f"{detail} against {predictor.categories[0]}"
+                elif not (predictor.log or predictor.spline or self._unit(predictor.column)):
+                    detail = f"{detail} units" if detail else "per unit"
+                term = f"{predictor.column} ({detail})"
+                found[term] = Number(ratio, _telling_format(ratio))
+        return found
+
+    def _slopes(self, predictor: Predictor) -> dict[str, Estimate]:
+        """Its log odds ratios, by the names of their rows."""
+        name = predictor.column
+        if predictor.spline:
+            spline = self.model.splines[name]
+            lower, upper = map(_short, spline.quartiles)
+            return {
+                f"{name}, {upper} against {self._with_unit(name, lower)}": spline.log_odds_ratio
+            }
+        names = predictor.terms if predictor.categories else [self._per_step(predictor)]
+        return dict(zip(names, map(self._slope_per_step, predictor.terms), strict=True))
+
     def _coefficients(self) -> ResultTable:
         model = self.model
         rows = [self._row("(Intercept)", model.intercept) | {"Odds ratio": ""}]
@@ -95,10 +128,8 @@ class Coefficients:
             if predictor.spline:
                 rows += self._spline_rows(predictor)
             else:
-                names = predictor.terms if predictor.categories else [self._per_step(predictor)]
-                slopes = map(self._slope_per_step, predictor.terms)
-                rows += map(self._row, names, slopes)
-        return ResultTable.of_rows(self._titled("Coefficients"), rows, [self._note()])
+                rows += (self._row(name, slope) for name, slope in self._slopes(predictor).items())
+        return ResultTable.of_rows(self.title, rows, [self._note()])
 
     def _row(self, name: str, slope: Estimate) -> Cells:
         odds_ratio = _odds_ratio(slope)
@@ -115,9 +146,8 @@ class Coefficients:
     def _spline_rows(self, predictor: Predictor) -> list[Cells]:
         name = predictor.column
         spline = self.model.splines[name]
-        lower, upper = map(_short, spline.quartiles)
-        quartiles = f"{name}, {upper} against {self._with_unit(name, lower)}"
-        rows = [self._row(quartiles, spline.log_odds_ratio) | {"Coefficient": ""}]
+        ((quartiles, log_odds_ratio),) = self._slopes(predictor).items()
+        rows = [self._row(quartiles, log_odds_ratio) | {"Coefficient": ""}]
         if spline.overall and spline.non_linearity:
             # The test of two points would pass for that of the whole curve.
             rows[0][self._p_heading] = ""

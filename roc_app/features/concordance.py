@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from roc_app.core import formats, wording
+from roc_app.core import formats, prose, wording
 from roc_app.core.feature import Cite, Data, Feature, Result, as_data
 from roc_app.core.references import HARRELL_1996, UNO, WOLBERS
 from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cell
@@ -12,7 +12,7 @@ from roc_app.features.comparison.cells import holm_note
 from roc_app.stats.concordance import Concordances, FollowedScores
 from roc_app.stats.design.censoring import Censoring
 from roc_app.stats.estimate import Estimate, Status
-from roc_app.stats.paired import Comparison, wanted_pairs
+from roc_app.stats.paired import Comparison
 
 KEYS = ("harrell", "uno")
 DIFFERENCES = "Comparison of concordance"
@@ -38,7 +38,7 @@ class Concordance(Result):
             settings=self.settings,
         )
         limit = self.design.horizon if key == "uno" else None
-        pairs = tuple(wanted_pairs(len(markers), Comparisons(self.findings).reference))
+        pairs = Comparisons(self.findings).wanted()
         inputs = (scores, limit, pairs)
         return self.findings.later("Concordance", FollowedScores.judge, *inputs, watched=True)
 
@@ -128,9 +128,8 @@ class Concordance(Result):
 
     def methods(self, cite: Cite) -> list[str]:
         sentences = [
-            f"Concordance is given as Harrell’s C {cite(HARRELL_1996)} over the whole follow-up, "
-            f"and as {self.name('uno')} {cite(UNO)}; tied scores count one half, and tied "
-            "event times make no pair."
+            f"Concordance was measured by Harrell’s C {cite(HARRELL_1996)} over the whole "
+            f"follow-up, and by {self.name('uno')} {cite(UNO)}."
         ]
         if self.design.follow_up.has_competing:
             sentences.append(
@@ -140,9 +139,9 @@ class Concordance(Result):
         totalled = "" if self.design.clusters is None else ", totalled by cluster"
         return [*sentences, f"{subject} rest on the infinitesimal jackknife{totalled}."]
 
-    def score_sentences(self, index: int) -> list[str]:
-        harrell, uno = (wording.in_text(self.estimate(key, index), self.settings) for key in KEYS)
-        return [f"Harrell’s C was {harrell}, and {self.name('uno')} was {uno}."]
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        names = {"harrell": "Harrell’s C", "uno": self.name("uno")}
+        return {name: Number(self.estimate(key, index)) for key, name in names.items()}
 
     def paragraphs(self) -> list[str]:
         markers, where = self.analysis.markers, wording.in_data(self.analysis)
@@ -161,8 +160,7 @@ class Concordance(Result):
         return [" ".join(sentences)]
 
     def _in_words(self, pair: Comparison) -> str:
-        text = wording.in_text(pair.difference, self.settings)
-        return text if pair.p_holm is None else f"{text}, {formats.p_phrase(pair.p_holm)}"
+        return prose.with_p(pair.difference, pair.p_holm, self.settings)
 
 
 FEATURE = Feature(Concordance, tab=AREAS_TAB)

@@ -50,8 +50,8 @@ class Deciles(Result):
         rows = [{word: _numbers_of(each)} | _cells(marker, each) for each in self.bins(marker)]
         gini = wording.in_text(_gini(marker), self.settings)
         notes = [
-            f"Events are those with {wording.positive_class(marker.cohort)}. Lift is the event "
-            "rate over that of all, and gains are the proportion of all events. Cumulative "
+            f"Events are the positives ({wording.positive_class(marker.cohort)}). Lift is the "
+            "event rate over that of all, and gains are the proportion of all events. Cumulative "
             "(cum.) figures include the lines above.",
             "Equal scores are never split: if they do not all fit, they go to the next "
             f"{word.lower()}, and one that this leaves empty is merged with the next.",
@@ -70,6 +70,13 @@ class Deciles(Result):
             f"Lift and gains were tabulated in {self.wanted} bins of each score, as near to equal "
             "in size as keeping tied scores together allowed."
         ]
+
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        top = self.bins(self.analysis.markers[index])[0]
+        return {
+            "the lift in the top bin": number(top.lift, _lift),
+            "the gain in that bin": number(top.cumulative_gains, formats.percent),
+        }
 
 
 def _numbers_of(each: Bin) -> str:
@@ -124,9 +131,11 @@ class Gini(Result):
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
         return {"gini": as_data(_gini(marker), "se")}
 
-    def score_sentences(self, index: int) -> list[str]:
-        gini = wording.in_text(_gini(self.analysis.markers[index]), self.settings)
-        return [f"The Gini coefficient (2 AUC − 1) was {gini}."]
+    def methods(self, cite: Cite) -> list[str]:
+        return ["The Gini coefficient is 2 AUC − 1."]
+
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        return {"the Gini coefficient": Number(_gini(self.analysis.markers[index]))}
 
 
 FEATURE = Feature(

@@ -6,20 +6,21 @@ from typing import Any
 import numpy as np
 
 from roc_app.arrays import Floats
-from roc_app.core import formats
+from roc_app.core import formats, prose, wording
 from roc_app.core.charts.along_score import cutoff_line, risk_axis
 from roc_app.core.charts.description import Axis, Chart, Layer, LegendEntry, Line, Range, SeriesDash
 from roc_app.core.charts.palette import REFERENCE_DASH
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
-from roc_app.core.feature import Cite, Data, Feature, as_data
+from roc_app.core.feature import Cite, Data, Feature, Topic, as_data
 from roc_app.core.marker import Marker
 from roc_app.core.references import VICKERS
 from roc_app.core.tables import Cells, Number, ResultTable
+from roc_app.features.benefit_words import benefit_in_words
 from roc_app.features.calibration import CALIBRATION_TAB, OfRisks, calibration_table, is_risk
 from roc_app.features.thresholds import THRESHOLDS
 from roc_app.stats.counts import Counts
 from roc_app.stats.cutoff import Cutoff
-from roc_app.stats.decision import interventions_avoided, net_benefit, net_benefits
+from roc_app.stats.decision import interventions_avoided, net_benefit, net_benefits, of_counts
 from roc_app.stats.estimate import Estimate
 
 AVOIDED_AXIS = Axis("Net interventions avoided per 100", 0, 100)
@@ -39,7 +40,37 @@ class NetBenefit(OfRisks):
         return [calibration_table(columns, note if self.settings.prevalence else "")]
 
     def methods(self, cite: Cite) -> list[str]:
-        return [f"Net benefit was found by decision curve analysis {cite(VICKERS)}."]
+        return [
+            "Net benefit was compared with that of treating all and treating none by decision "
+            f"curve analysis {cite(VICKERS)}."
+        ]
+
+    def _name(self, index: int) -> str:
+        is_chosen = self.analysis.is_chosen(index)
+        is_apparent = is_chosen or self.analysis.is_fitted_here(self.analysis.markers[index])
+        return "the apparent net benefit" if is_apparent else "the net benefit"
+
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        marker, cutoff = self.analysis.markers[index], self.analysis.cutoffs[index]
+        if marker.risk_maximum is None:
+            return {}
+        benefit = Number(_at_cutoff(marker, cutoff), formats.precise)
+        return {f"{self._name(index)} at the cutoff": benefit}
+
+    def score_sentences(self, index: int) -> list[str]:
+        marker, cutoff = self.analysis.markers[index], self.analysis.cutoffs[index]
+        if marker.risk_maximum is None:
+            return []
+        if not cutoff.value or _at_cutoff(marker, cutoff).value is None:
+            clause = f"{prose.for_score(marker)}, net benefit is not defined at the cutoff"
+            return [prose.sentence(self.analysis, clause)]
+        counts = marker.curve.counts(cutoff.row)
+        found = of_counts(counts, cutoff.value / marker.risk_maximum, self.settings)
+        clause = (
+            f"at {wording.condition(marker, cutoff.value)}, {self._name(index)} was "
+            f"{benefit_in_words(found, self.settings)}"
+        )
+        return [prose.sentence(self.analysis, clause)]
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
         return {"cutoff": {"net_benefit": as_data(_at_cutoff(marker, cutoff))}}
@@ -142,6 +173,7 @@ AVOIDED = ChartKind(
 FEATURE = Feature(
     NetBenefit,
     tab=CALIBRATION_TAB,
+    topic=Topic.RISKS,
     charts=(DECISION, AVOIDED),
     chart_tabs=(ChartTab("Decision", (DECISION, AVOIDED)),),
     always_in_json=True,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from roc_app.core import formats, wording
 from roc_app.core.findings import Findings
-from roc_app.core.formats import elide, left_to_right
+from roc_app.core.formats import elide
 from roc_app.core.marker import Marker
 from roc_app.core.picked import PickedMarker, leading_auc
 from roc_app.features import folds
@@ -65,7 +65,7 @@ def _kinds(findings: Findings, marker: Marker) -> list[str]:
 def _meaning(marker: Marker) -> str:
     cohort = marker.cohort
     positive = elide(wording.positive_class(cohort), LONGEST_NAME)
-    negative = left_to_right(elide(cohort.negative_name, LONGEST_NAME))
+    negative = elide(wording.negative_class(cohort), LONGEST_NAME)
     return (
         f"The chance that a positive ({positive}) scores {marker.direction} than a negative "
         f"({negative}). Ties count half."

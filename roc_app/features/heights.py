@@ -1,11 +1,13 @@
 """Sensitivity at a fixed specificity, and the reverse."""
 
 from roc_app.core import formats
-from roc_app.core.feature import Data, Feature, Result, as_data
+from roc_app.core.feature import Cite, Data, Feature, Result, as_data
 from roc_app.core.kinds import Share
 from roc_app.core.marker import Marker
 from roc_app.core.options import Option
 from roc_app.core.tables import Cells, Number, ResultTable
+from roc_app.core.wording import capital
+from roc_app.data.words import in_a_row
 from roc_app.features.areas import AREAS_TAB, areas_table
 from roc_app.stats import summaries
 from roc_app.stats.cutoff import Cutoff
@@ -50,13 +52,25 @@ class Heights(Result):
         markers = self.analysis.markers
         return [areas_table([(marker.name, self._cells(marker)) for marker in markers])]
 
+    def _name(self, axis: str) -> str:
+        given, found = self.terms.of_rate(axis), self.terms.of_rate(_OTHER_AXIS[axis])
+        return f"{found} at {formats.short_percent(self.targets[axis])} {given}"
+
+    def _numbers(self, marker: Marker) -> dict[str, Number]:
+        return {
+            self._name(axis): Number(self.height(marker, axis), formats.percent)
+            for axis in self.targets
+        }
+
     def _cells(self, marker: Marker) -> Cells:
-        cells: Cells = {}
-        for axis, target in self.targets.items():
-            given, found = self.terms.of_rate(axis), self.terms.of_rate(_OTHER_AXIS[axis])
-            name = f"{found.capital} at {formats.short_percent(target)} {given}"
-            cells[name] = Number(self.height(marker, axis), formats.percent)
-        return cells
+        return {capital(name): number for name, number in self._numbers(marker).items()}
+
+    def methods(self, cite: Cite) -> list[str]:
+        names = in_a_row([self._name(axis) for axis in self.targets])
+        return [f"The empirical ROC curve was interpolated for {names}."]
+
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        return self._numbers(self.analysis.markers[index])
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
         return {

@@ -1,7 +1,6 @@
 """The convex hull of the ROC curve: the best that any mix of a score's cutoffs can do."""
 
 from roc_app.arrays import Ints
-from roc_app.core import formats
 from roc_app.core.charts.curves import roc_points
 from roc_app.core.charts.description import Chart, Layer, LegendEntry, Line, Plane
 from roc_app.core.charts.scene import Scene
@@ -9,7 +8,7 @@ from roc_app.core.feature import Cite, Data, Feature, Result
 from roc_app.core.kinds import Switch
 from roc_app.core.marker import Marker
 from roc_app.core.options import Option
-from roc_app.core.tables import Cells, ResultTable, number
+from roc_app.core.tables import Cells, Number, ResultTable, number
 from roc_app.features.areas import AREAS_TAB, areas_table
 from roc_app.stats.areas import roc_area
 from roc_app.stats.curve import Curve
@@ -63,9 +62,9 @@ class Hull(Result):
     def methods(self, cite: Cite) -> list[str]:
         return ["The upper convex hull of the ROC curve was also drawn, and its area given."]
 
-    def score_sentences(self, index: int) -> list[str]:
-        area = formats.value_of(Estimate(self.area(self.analysis.markers[index])))
-        return [f"The area under the convex hull, which is optimistic, was {area}."]
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        area = self.area(self.analysis.markers[index])
+        return {"the area under the convex hull, which is optimistic,": number(area)}
 
     def layers(self, chart: Chart, scene: Scene) -> list[Layer]:
         lines: list[Layer] = []

@@ -12,7 +12,6 @@ from roc_app.core.references import (
     DELONG,
     KOOPMAN,
     MERCALDO,
-    NEWCOMBE_1998,
     SIMEL,
     TANGO,
     WILSON,
@@ -25,10 +24,6 @@ PROPORTION_REFERENCES = {
     "wilson": WILSON,
     "exact": CLOPPER_PEARSON,
 }
-_GUARD = (
-    "extended towards chance to every AUC that a score test accepts if some of the smaller "
-    "class score at random"
-)
 _AUC_SCALES = {
     "guarded": "logit scale, guarded for small classes",
     "logit": "logit scale",
@@ -45,6 +40,7 @@ class MethodNames:
 
     auc_intervals = _AUC_SCALES
     proportion_intervals = _PROPORTIONS_BY_DESIGN
+    paired_tests = "paired tests"
     resamples = "resamples"
     bootstrap = "bootstrap resamples"
     # The programs that give the plain interval of the AUC.
@@ -57,68 +53,55 @@ class MethodNames:
         self.terms = terms
 
     def auc_interval(self, cite: Cite) -> str:
-        """A clause that follows one about the AUC."""
-        guard = f", and an AUC’s CI is {_GUARD}" if self.settings.auc_interval == "guarded" else ""
+        """A sentence that follows one about the AUC."""
         return (
-            f"all {short_percent(self.settings.level)} confidence intervals (CIs) and tests allow "
-            f"for {self.cohort.allows_for}{guard}"
+            f"All {short_percent(self.settings.level)} confidence intervals (CIs) and tests allow "
+            f"for {self.cohort.allows_for}."
         )
 
-    def measure_intervals(self, cite: Cite) -> str:
+    def measure_intervals(self, cite: Cite, has_empty_cell: bool) -> str:
         return (
-            f"Ratios (on the log scale) and other measures that combine {self.terms.both_rates} "
-            f"have square-and-add CIs that allow for the correlation of the two {cite(ZOU)}."
+            "Likelihood ratios have square-and-add CIs on the log scale, which allow for the "
+            f"correlation of {self.terms.both_rates} {cite(ZOU)}."
         )
 
     def predictive_intervals(self, cite: Cite) -> str:
         """At an assumed prevalence."""
-        return (
-            f"any CIs for the {self.terms.predictive_values} taken from those of the "
-            "likelihood ratios"
-        )
+        return "CIs taken from those of the likelihood ratios"
 
-    def paired_tests(self, on_whom: str, cite: Cite) -> str:
-        return (
-            f"AUCs were compared by paired tests on {on_whom}; {self.terms.both_rates} by "
-            "paired tests too, which were no surer than exact tests with score CIs at the "
-            "effective sample size."
-        )
+    def paired_rate_tests(self, cite: Cite) -> str:
+        return "paired tests, no surer than exact tests at the effective sample size"
 
 
 class _ForIndependentRows(MethodNames):
     auc_intervals = AUC_INTERVALS
     proportion_intervals = PROPORTION_INTERVALS
+    paired_tests = "paired DeLong tests"
     resamples = "stratified resamples"
     bootstrap = "stratified bootstrap resamples"
     tools_with_wald = "pROC, Stata"
     plain_interval = "DeLong’s usual interval"
 
     def auc_interval(self, cite: Cite) -> str:
-        scale = {
-            "guarded": f" formed on the logit scale, {_GUARD}",
-            "logit": " formed on the logit scale",
-            "wald": "",
-        }[self.settings.auc_interval]
+        scale = "" if self.settings.auc_interval == "wald" else ", on the logit scale"
         level = short_percent(self.settings.level)
-        return f"its {level} confidence interval (CI) is DeLong’s {cite(DELONG)}{scale}"
+        return f"Its {level} confidence interval (CI) is by DeLong’s method {cite(DELONG)}{scale}."
 
-    def measure_intervals(self, cite: Cite) -> str:
+    def measure_intervals(self, cite: Cite, has_empty_cell: bool) -> str:
         key = self.settings.proportion_interval
-        return (
+        text = (
             f"Proportions have {PROPORTION_INTERVALS[key]} CIs {cite(PROPORTION_REFERENCES[key])}, "
-            f"ratios log-method CIs {cite(SIMEL)} (for likelihood ratios with an empty cell, score "
-            f"CIs {cite(KOOPMAN)}), and measures that combine {self.terms.both_rates} "
-            f"square-and-add CIs {cite(NEWCOMBE_1998)}."
+            f"and likelihood ratios log-method CIs {cite(SIMEL)}"
         )
+        if has_empty_cell:
+            text += f", or score CIs where a cell was empty {cite(KOOPMAN)}"
+        return f"{text}."
 
     def predictive_intervals(self, cite: Cite) -> str:
-        return f"logit CIs for the {self.terms.predictive_values} {cite(MERCALDO)}"
+        return f"logit CIs {cite(MERCALDO)}"
 
-    def paired_tests(self, on_whom: str, cite: Cite) -> str:
-        return (
-            f"AUCs were compared by paired DeLong tests on {on_whom}; {self.terms.both_rates} "
-            f"by exact McNemar tests with score CIs {cite(TANGO)}."
-        )
+    def paired_rate_tests(self, cite: Cite) -> str:
+        return f"exact McNemar tests, with score CIs {cite(TANGO)}"
 
 
 def method_names(cohort: Cohort, settings: Settings, terms: Terms) -> MethodNames:

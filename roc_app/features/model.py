@@ -1,6 +1,6 @@
 """The logistic models that combine columns into scores, and how they were judged."""
 
-from roc_app.core import wording
+from roc_app.core import prose, wording
 from roc_app.core.analysis import Analysis
 from roc_app.core.feature import (
     EVERY_TABLE,
@@ -14,7 +14,7 @@ from roc_app.core.feature import (
     Topic,
     as_data,
 )
-from roc_app.core.formats import elide
+from roc_app.core.formats import elide, value_of
 from roc_app.core.marker import OTHER_MODEL_LACKS
 from roc_app.core.model_spec import ModelSpec
 from roc_app.core.models import numeric_columns
@@ -29,12 +29,7 @@ from roc_app.stats.estimate import Estimate
 MODELS_TAB = Tab("model", "Model", Part.MODELS, announces=True)
 # Characters of a list of predictors that fit a column.
 WIDEST_LIST = 34
-
-_CROSS_VALIDATED_INTERVAL = (
-    "As the folds share their training data, the CI of a cross-validated AUC takes up to twice the "
-    "variance (the more, the nearer it lies to chance), and its upper limit is at least that of "
-    "chance and is raised by the weight of half a member of the smaller class."
-)
+MOST_TERMS_IN_TEXT = 6
 
 
 class FittedModels(Result):
@@ -87,7 +82,7 @@ class FittedModels(Result):
             others = f"{'Their' if self._are_several else 'Its'} other development results"
         judged = "cross-validated" if self.spec.modelling.cross_validate else "apparent"
         kind = "Logistic models" if self._are_several else "Logistic model"
-        title = f"{kind} of {wording.positive_class(self.analysis.cohort)}"
+        title = f"{kind} for {wording.class_names(self.analysis.cohort).aim}"
         notes = [f"{others} use the {judged} risks."]
         if self._are_several:
             notes.insert(0, self._sharing())
@@ -124,14 +119,33 @@ class FittedModels(Result):
         }
 
     def methods(self, cite: Cite) -> list[str]:
-        analysis, of_each, shared = self.analysis, [], []
-        for asked in self.spec.models:
-            of_each += fit_sentences(analysis, asked, cite)
+        analysis, shared = self.analysis, []
+        of_each = fit_sentences(analysis, cite)
         for model in analysis.models.values():
             shared += shared_sentences(analysis, model, cite)
         if self._are_several:
             of_each.append(self._sharing())
         return [*of_each, *dict.fromkeys(shared), *self._judging()]
+
+    def paragraphs(self) -> list[str]:
+        if len(self._fits) > wording.MOST_NAMED:
+            return ["Each model’s table of coefficients gives its odds ratios."]
+        return [" ".join(map(self._fit_in_words, self._fits))]
+
+    def _fit_in_words(self, fit: Coefficients) -> str:
+        name = f"“{self.analysis.shown(fit.asked.name)}”" if self._are_several else "the model"
+        ratios = fit.odds_ratios()
+        if len(ratios) > MOST_TERMS_IN_TEXT:
+            text = f"The table “{fit.title}” gives the odds ratios of {name}."
+        else:
+            by_term = {f"for {term}": ratio for term, ratio in ratios.items()}
+            across = prose.across(by_term, self.settings, MOST_TERMS_IN_TEXT)
+            text = f"In {name}, the odds ratio {across}."
+        if not self.spec.modelling.cross_validate:
+            return text
+        where = "the development data" if self.analysis.validation else "these data"
+        apparent = value_of(fit.model.apparent_auc)
+        return f"{text} Its apparent AUC in {where}, with no cross-validation, was {apparent}."
 
     def _judging(self) -> list[str]:
         models, noun = list(self.analysis.models.values()), self.row_noun
@@ -149,7 +163,7 @@ class FittedModels(Result):
             f"cross-validation (seed {self.settings.seed}){clusters}."
         ]
         if self.settings.is_guarded:
-            sentences.append(_CROSS_VALIDATED_INTERVAL)
+            sentences.append("The CI of its AUC allows for the folds’ shared training data.")
         by_name = self.analysis.models.items()
         if snapped := [self.analysis.shown(name) for name, model in by_name if model.snapped]:
             subject = "it gives"

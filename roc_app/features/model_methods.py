@@ -15,7 +15,7 @@ from roc_app.core.references import (
     PUHR,
     SCHEIKE,
 )
-from roc_app.data.words import ROW
+from roc_app.data.words import ROW, in_a_row
 from roc_app.stats.ridge import INNER_FOLDS
 
 _BEYOND_LIMIT = {
@@ -24,16 +24,30 @@ _BEYOND_LIMIT = {
 }
 
 
-def fit_sentences(analysis: Analysis, asked: ModelSpec, cite: Cite) -> list[str]:
-    model, noun = analysis.models[asked.name], analysis.cohort.row_noun
-    names = ", ".join(predictor.column for predictor in model.predictors)
-    of_model = "" if len(analysis.models) == 1 else f" of “{analysis.shown(asked.name)}”"
+def fit_sentences(analysis: Analysis, cite: Cite) -> list[str]:
+    """Models that were fitted in the same way share their sentences."""
+    noun, models = analysis.cohort.row_noun, analysis.spec.models
     complete = "complete rows" if noun == ROW else f"{noun.many} with complete data"
     on_rows = "" if analysis.spec.modelling.impute else f" on the {complete}"
-    sentences = [
-        f"The predictors{of_model} ({names}) were combined by {_regression(model, asked, cite)}"
-        f"{on_rows}, with {_intervals(analysis, asked, cite)}."
-    ]
+    by_method: dict[str, list[ModelSpec]] = {}
+    for asked in models:
+        regression = _regression(analysis.models[asked.name], asked, cite)
+        method = f"{regression}{on_rows}, with {_intervals(analysis, asked, cite)}."
+        method = " ".join([method, *_about_penalty(analysis, asked, cite)])
+        by_method.setdefault(method, []).append(asked)
+    sentences = []
+    for method, alike in by_method.items():
+        predictors = []
+        for asked in alike:
+            names = ", ".join(each.column for each in analysis.models[asked.name].predictors)
+            of_model = "" if len(models) == 1 else f"of “{analysis.shown(asked.name)}” "
+            predictors.append(f"{of_model}({names})")
+        sentences.append(f"The predictors {in_a_row(predictors)} were combined by {method}")
+    return sentences
+
+
+def _about_penalty(analysis: Analysis, asked: ModelSpec, cite: Cite) -> list[str]:
+    model, sentences = analysis.models[asked.name], []
     if asked.penalty == FIRTH:
         sentences.append(
             "That fit pulls risks towards a half, and nothing was done to offset that."
@@ -89,7 +103,7 @@ def shared_sentences(analysis: Analysis, model: Model, cite: Cite) -> list[str]:
                 f"quantiles {cite(HARRELL_2015)}"
             )
         if form:
-            sentences.append(f"“{predictor.column}” entered as {form}.")
+            sentences.append(f"The predictor {predictor.column} entered as {form}.")
     if cohort.timing:
         sentences.append(
             f"The outcome was “{cohort.positive_name}”, with inverse probability of censoring "

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from roc_app.core import formats
+from roc_app.core import formats, prose
 from roc_app.core.charts.curves import roc_points
 from roc_app.core.charts.description import Area, Chart, Layer, LegendEntry, Mark, Plane
 from roc_app.core.charts.scene import Scene
 from roc_app.core.charts.thinning import CurveTrack
-from roc_app.core.feature import Cite, Data, Feature, Result, as_data
+from roc_app.core.feature import Cite, Data, Feature, Result, Topic, as_data
 from roc_app.core.kinds import ShareRange
 from roc_app.core.marker import Marker
 from roc_app.core.options import Option
-from roc_app.core.references import MCCLISH
+from roc_app.core.references import MCCLISH, ZOU
 from roc_app.core.spec import Spec
 from roc_app.core.tables import Cells, Number, ResultTable
 from roc_app.features.areas import AREAS_TAB, areas_table
-from roc_app.features.comparison import COMPARISONS_TAB, Comparisons
+from roc_app.features.comparison import COMPARISONS_TAB, MOST_PAIRS_IN_TEXT, Comparisons
 from roc_app.stats import summaries
 from roc_app.stats.areas import Span
 from roc_app.stats.cutoff import Cutoff
@@ -99,6 +99,14 @@ class PartialAreas(_OverSpan):
             f"{cite(MCCLISH)}."
         ]
 
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        if (area := self.area(self.analysis.markers[index])) is None:
+            return {}
+        return {
+            "the partial AUC": Number(area.raw, formats.precise),
+            "the standardized partial AUC": Number(area.standardized),
+        }
+
     def layers(self, chart: Chart, scene: Scene) -> list[Layer]:
         """The selected score's area, shaded."""
         if chart.plane is not Plane.ROC or not chart.tracks:
@@ -133,8 +141,34 @@ class PartialDifferences(_OverSpan):
         differences = map(self.difference, Comparisons(self.findings).pairs())
         return {"comparisons": [{"partial_auc_difference": as_data(d, "p")} for d in differences]}
 
+    def _tested(self) -> list[tuple[Comparison, Estimate]]:
+        """Those that the text gives. The table has any more."""
+        pairs = Comparisons(self.findings).pairs()
+        if len(pairs) > MOST_PAIRS_IN_TEXT:
+            return []
+        return [(pair, gap) for pair in pairs if (gap := self.difference(pair)).p is not None]
+
+    def methods(self, cite: Cite) -> list[str]:
+        if not any(PartialDifferences(side)._tested() for side in self.findings.each_sample):
+            return []
+        if not self.settings.is_guarded:
+            return ["Partial AUCs were compared by a paired bootstrap."]
+        return [
+            "Partial AUCs were compared by combining their own CIs with their bootstrap "
+            f"correlation {cite(ZOU)}."
+        ]
+
+    def paragraphs(self) -> list[str]:
+        names = self.analysis.score_names
+        clauses = (
+            f"the partial AUC of {names[pair.a]} minus that of {names[pair.b]} was "
+            f"{prose.with_p(gap, gap.p, self.settings, formats.precise)}"
+            for pair, gap in self._tested()
+        )
+        return [prose.joined(self.analysis, (prose.sentence(self.analysis, c) for c in clauses))]
+
 
 FEATURE = Feature(
     PartialAreas, options=(OVER_SPECIFICITY, OVER_SENSITIVITY), tab=AREAS_TAB, key_tables=1
 )
-DIFFERENCES = Feature(PartialDifferences, tab=COMPARISONS_TAB)
+DIFFERENCES = Feature(PartialDifferences, tab=COMPARISONS_TAB, topic=Topic.COMPARISONS)

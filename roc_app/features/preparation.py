@@ -38,11 +38,11 @@ class Preparation(Result):
     def methods(self, cite: Cite) -> list[str]:
         table = self.analysis.table
         first = self._noun_before(table, 0).counted(table.applied[0].rows_before)
-        sentences = [f"The data had {first}, and were prepared as follows."]
+        sentences = [f"The data as read had {first}."]
         for position, step in enumerate(table.applied):
             before = self._noun_before(table, position)
             after = self._noun_before(table, position + 1)
-            sentences.append(f"{step.sentence}{_effect(step, before, after)}.")
+            sentences.append(f"{step.narrative}{_effect(step, before, after)}.")
             sentences += (f"{detail}." for detail in step.details)
         if (second := self.analysis.second_table) is not None:
             sentences += _in_validation(table, second, self._noun_before(second, 0), self.row_noun)

@@ -3,11 +3,12 @@
 from roc_app import __version__
 from roc_app.core import wording
 from roc_app.core.feature import Cite, Feature, Part, Result, Samples, Tab, Topic
+from roc_app.core.formats import left_to_right
 from roc_app.core.models import numeric_columns
 from roc_app.core.tables import Cell, ResultTable, count
 from roc_app.data.cells.meanings import STAND_INS, Meaning
 from roc_app.data.scores import ScoreColumn
-from roc_app.data.words import level_key, quoted
+from roc_app.data.words import in_a_row, level_key, quoted
 
 
 class Rows(Result):
@@ -28,12 +29,10 @@ class Rows(Result):
 
     def methods(self, cite: Cite) -> list[str]:
         cohort, markers = self.analysis.cohort, self.analysis.markers
-        directions = "; ".join(f"{marker.name}: {marker.direction}" for marker in markers)
         sentences = [
             f"Analyses were made with ROC Workbench {__version__}.",
-            f"The positive class was {wording.positive_class(cohort)} and the negative class "
-            f"{cohort.negative_name}.",
-            f"The direction that means positive was set for each score ({directions}).",
+            wording.class_definition(cohort),
+            self._directions(),
         ]
         if self.spec.weight:
             people = self.person_noun.many
@@ -50,8 +49,8 @@ class Rows(Result):
             )
         elif has_lost:
             sentences.append(
-                f"{noun.title} with a missing or indeterminate outcome or score were left out for "
-                f"that score{no_imputation}."
+                f"{noun.title} with a missing or indeterminate outcome or score were left out"
+                f"{' for that score' if len(markers) > 1 else ''}{no_imputation}."
             )
         elif self.analysis.table.removed:
             sentences.append(
@@ -62,6 +61,23 @@ class Rows(Result):
         if any(_has_limits(marker.column) for marker in markers):
             sentences.append("Results reported as beyond a limit were ranked just past that limit.")
         return sentences + self._placed_words()
+
+    def _directions(self) -> str:
+        """A model's risk has only one direction, and a yes/no test has its own sentence."""
+        names: dict[str, list[str]] = {}
+        for index, marker in enumerate(self.analysis.markers):
+            if not self.analysis.has_no_cutoff(index) and not self.spec.is_model(
+                marker.column.name
+            ):
+                names.setdefault(marker.direction, []).append(left_to_right(marker.name_in("")))
+        lists = {direction: in_a_row(of_direction) for direction, of_direction in names.items()}
+        for direction, of_direction in names.items():
+            if wording.MOST_NAMED < len(of_direction) == len(self.analysis.markers):
+                lists[direction] = "every score"
+        parts = [f"{direction} values of {scores}" for direction, scores in lists.items()]
+        if not parts:
+            return ""
+        return f"{wording.capital(' and '.join(parts))} were taken to point to the positive class."
 
     def _placed_words(self) -> list[str]:
         columns = [marker.column for marker in self.analysis.all_markers]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from roc_app.core import formats, wording
+from roc_app.core import formats, prose, wording
 from roc_app.core.designs.sampling import clusters_in_both
 from roc_app.core.feature import Cite, Data, Feature, Result
 from roc_app.core.marker import Marker
@@ -10,7 +10,7 @@ from roc_app.core.notices import Notice, Offer
 from roc_app.core.references import BINDER, KORN_GRAUBARD_1998, OBUCHOWSKI, RAO_SCOTT, RAO_WU
 from roc_app.core.repeated_ids import RepeatedIds, find_repeated_ids, may_hide_clusters
 from roc_app.core.spec import Holdout
-from roc_app.core.tables import Cells, Numbers, ResultTable, count, number, total
+from roc_app.core.tables import Cells, Number, Numbers, ResultTable, count, number, total
 from roc_app.data.words import Noun
 from roc_app.features.areas import AREAS_TAB, areas_table
 from roc_app.stats.cutoff import Cutoff
@@ -120,20 +120,20 @@ class Sampling(Result):
             data["design_effect"] = self._design_effect(marker)
         return {"sampling": data}
 
-    def score_sentences(self, index: int) -> list[str]:
-        marker = self.analysis.markers[index]
-        sentences = [self._sample_sentence(marker)]
-        if effect := self._design_effect(marker):
-            sentences.append(f"The design effect for the AUC was {_two_decimals(effect)}.")
-        return sentences
+    def opening(self) -> list[str]:
+        return prose.once_for_all(self.analysis, self._sample_in_words)
+
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        effect = self._design_effect(self.analysis.markers[index])
+        return {"the design effect for the AUC": number(effect, _two_decimals)} if effect else {}
 
     def first_page(self, index: int) -> list[str | ResultTable]:
-        return [self._sample_sentence(self.analysis.markers[index])]
+        return prose.paragraph(self.analysis, self.opening())
 
-    def _sample_sentence(self, marker: Marker) -> str:
+    def _sample_in_words(self, marker: Marker) -> str:
         counts, choices, curve = marker.unit_counts, self.spec.design, marker.curve
         rows, noun = self.row_noun, self._noun
-        text = f"There were {rows.counted(marker.used)}"
+        text = f"there were {rows.counted(marker.used)}"
         if choices.cluster:
             link = wording.cluster_link(marker.cohort)
             positives, negatives = curve.sizes
@@ -147,7 +147,7 @@ class Sampling(Result):
         if choices.sampling_weight:
             weight = formats.of_totals(curve)(curve.positives + curve.negatives)
             text += f", with weights that sum to {weight}"
-        return f"{text}."
+        return text
 
     def methods(self, cite: Cite) -> list[str]:
         design = self.analysis.cohort.design
@@ -163,11 +163,12 @@ class Sampling(Result):
         if self.findings.will_resample(*self.analysis.markers):
             drawn = f"whole {self._noun.many}" if self.spec.design.cluster else self.row_noun.many
             within = " within strata" if self.spec.design.strata else ""
-            sentences.append(
-                f"The bootstrap redrew {drawn}{within} {cite(RAO_WU)}, and its percentiles reached "
-                "as far as the t distribution does."
-            )
+            sentences.append(f"The bootstrap redrew {drawn}{within} {cite(RAO_WU)}.")
         return sentences + self._shared_clusters()
+
+    @property
+    def _areas(self) -> str:
+        return "AUCs and their paired differences" if len(self.analysis.markers) > 1 else "AUCs"
 
     def _clustered_methods(self, cite: Cite) -> list[str]:
         many = self._noun.many
@@ -175,11 +176,11 @@ class Sampling(Result):
         return [
             f"{self.row_noun.title} with the same “{self.spec.design.cluster}” formed a cluster, "
             f"and each {self.row_noun.one} counted equally.",
-            f"Variances of AUCs and of paired differences are Obuchowski’s {cite(OBUCHOWSKI)}, "
+            f"Variances of {self._areas} are Obuchowski’s {cite(OBUCHOWSKI)}, "
             f"with t on one degree of freedom fewer than the {many}.",
             f"Proportions have {kind} CIs at the effective sample size {cite(RAO_SCOTT)}.",
-            f"Any result that rested on fewer than {FEW_UNITS} effective {many} (Kish’s count, "
-            "which allows for unequal sizes) took its degrees of freedom from that count "
+            f"Degrees of freedom were reduced for results that rested on fewer than {FEW_UNITS} "
+            f"effective {many} "
             f"{cite(KORN_GRAUBARD_1998)}.",
         ]
 
@@ -198,7 +199,7 @@ class Sampling(Result):
             proportions = "logit CIs"
         return [
             weighting,
-            f"Variances of AUCs, proportions and paired differences are by linearisation "
+            f"Variances of proportions and of {self._areas} are by linearisation "
             f"{cite(BINDER)}, for {drawn} drawn with replacement{within}, with no "
             f"finite-population correction; t has as many degrees of freedom as the {units} less "
             f"{'the strata' if choices.strata else 'one'}, or fewer where under {FEW_UNITS} "

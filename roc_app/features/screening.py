@@ -10,7 +10,7 @@ from roc_app.core.picked import PickedMarker
 from roc_app.core.references import AMBROISE
 from roc_app.core.screening import PRESPECIFIED, SCREENED
 from roc_app.core.tables import Cells, ResultTable, count
-from roc_app.data.words import count_of, quoted
+from roc_app.data.words import count_of, in_a_row, quoted
 from roc_app.features.model import FEATURE as MODEL_FEATURE
 from roc_app.stats.screening import FOLDS, repeat_count
 
@@ -46,13 +46,18 @@ class PickedScores(Result):
             "Its further results are apparent, unless they are called optimism-corrected.",
         ]
 
+    def summary(self) -> list[str]:
+        return ["The picked scores’ further results are apparent, unless called corrected."]
+
     def methods(self, cite: Cite) -> list[str]:
         markers = [m for m in self.analysis.markers if self.analysis.is_picked(m)]
         picked = PickedMarker(self.findings, markers[0])
         data = "the development data" if self.analysis.validation else "these data"
         names = quoted([marker.name for marker in markers])
-        verb = "was" if len(markers) == 1 else "were"
-        opening = f"{names} {verb} picked after ranking the numeric columns of {data} by AUC"
+        noun, verb = ("score", "was") if len(markers) == 1 else ("scores", "were")
+        opening = (
+            f"The {noun} {names} {verb} picked after ranking the numeric columns of {data} by AUC"
+        )
         if (candidates := picked.candidates()) is None:
             return [f"{opening}. No result allows for that, as {picked.refusal()}."]
         repeats = repeat_count(candidates.pool.ranks.shape[1], self.settings)
@@ -64,8 +69,8 @@ class PickedScores(Result):
             f"stratified {FOLDS}-fold cross-validation (seed {self.settings.seed}){clusters}: the "
             "column that took the same place among the other folds, with the direction and the "
             "cutoff chosen there, was judged on the fold held out.",
-            "That gave the optimism-corrected AUC and measures at a chosen cutoff, whose CIs "
-            "span those with no correction and with up to twice the correction. The curves, their "
+            "That gave the optimism-corrected AUC and measures at a chosen cutoff, with CIs "
+            "that allow for the correction. The curves, their "
             "other summaries and the tests of these scores do not allow for the pick.",
         ]
 
@@ -113,7 +118,7 @@ class PickedPredictors(Result):
 
     def methods(self, cite: Cite) -> list[str]:
         sentences = [
-            f"“{name}” holds {_which(pick)} by AUC, in either direction."
+            f"The model “{name}” holds {_which(pick)} by AUC, in either direction."
             for name, pick in self._picks.items()
         ]
         if self.spec.modelling.cross_validate:
@@ -128,6 +133,13 @@ class PickedPredictors(Result):
                     f"AUC was multiplied by {factor}, and it was not tested against other scores."
                 )
         return [*sentences, "The coefficients, their CIs and p values do not allow for the pick."]
+
+    def paragraphs(self) -> list[str]:
+        sentences = (
+            f"The columns picked for “{name}” were {in_a_row(pick.picked)}."
+            for name, pick in self._picks.items()
+        )
+        return [" ".join(sentences)]
 
 
 def _which(pick: Pick) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from roc_app.core import formats, wording
-from roc_app.core.feature import Cite, Data, Feature, Part, Tab, as_data
+from roc_app.core.feature import Cite, Data, Feature, Part, Tab, Topic, as_data
 from roc_app.core.formats import short_percent
 from roc_app.core.kinds import Thresholds
 from roc_app.core.marker import Marker
@@ -11,6 +11,7 @@ from roc_app.core.notices import Notice
 from roc_app.core.options import Option
 from roc_app.core.tables import Cells, Number, ResultTable, count
 from roc_app.data.words import in_a_row
+from roc_app.features.benefit_words import benefit_in_words
 from roc_app.features.calibration import OfRisks
 from roc_app.features.comparison import REFERENCE
 from roc_app.progress import Progress
@@ -161,15 +162,27 @@ class AtThresholds(OfRisks):
         if not self.risks:
             return []
         thresholds = in_a_row([short_percent(each) for each in self.thresholds])
-        paired = " Differences between scores were paired." if len(self.risks) > 1 else ""
-        return [f"Net benefit was tabulated at these threshold risks: {thresholds}.{paired}"]
+        risks = "threshold risks" if len(self.thresholds) > 1 else "a threshold risk"
+        return [f"It was estimated at the cutoff, and at {risks} of {thresholds}."]
+
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        return {
+            f"the net benefit at a threshold risk of {short_percent(each.threshold)}": Number(
+                each.net_benefit, formats.precise
+            )
+            for each in self._in_text(index)
+        }
+
+    def _in_text(self, index: int) -> list[AtThreshold]:
+        """Of many thresholds, the lowest and the highest. The table has the others."""
+        found = sorted(self.of(self.analysis.markers[index]), key=lambda each: each.threshold)
+        return found if len(found) <= wording.MOST_NAMED else [found[0], found[-1]]
 
     def score_sentences(self, index: int) -> list[str]:
         return [
             f"At a threshold risk of {short_percent(each.threshold)}, the net benefit was "
-            f"{wording.in_text(each.net_benefit, self.settings, formats.precise)}, against "
-            f"{formats.value_of(each.treat_all, formats.precise)} for treating all."
-            for each in self.of(self.analysis.markers[index])
+            f"{benefit_in_words(each, self.settings)}."
+            for each in self._in_text(index)
         ]
 
 
@@ -188,6 +201,7 @@ def _cells(marker: Marker, result: AtThreshold) -> Cells:
 FEATURE = Feature(
     AtThresholds,
     options=(THRESHOLDS,),
+    topic=Topic.RISKS,
     tab=Tab("net benefit", "Net benefit", Part.RISKS, announces=True, when_empty=NO_RISK),
     key_tables=1,
 )

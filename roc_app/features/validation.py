@@ -103,7 +103,14 @@ class Validation(Result):
         return [ResultTable.of_columns(title, columns, [note])] if columns else []
 
     def methods(self, cite: Cite) -> list[str]:
-        subject = "The model and each cutoff were" if self.spec.models else "The cutoff was"
+        applied = []
+        if models := len(self.spec.models):
+            applied.append("the models" if models > 1 else "the model")
+        indexes = range(len(self.analysis.markers))
+        if cutoffs := sum(not self.analysis.has_no_cutoff(index) for index in indexes):
+            applied.append("the cutoffs" if cutoffs > 1 else "the cutoff")
+        verb = "were" if models + cutoffs > 1 else "was"
+        subject = f"{wording.capital(' and '.join(applied) or 'the test')} {verb}"
         source = wording.validation_source(self.analysis)
         sentences = [f"{subject} then applied unchanged to the validation data: {source}."]
         if isinstance(self.spec.validation, RandomHoldout):

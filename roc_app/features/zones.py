@@ -1,6 +1,6 @@
 """Bands of a score between further cutoffs: rule out, a grey zone and rule in."""
 
-from roc_app.core import formats, wording
+from roc_app.core import formats, prose, wording
 from roc_app.core.feature import Cite, Data, Feature, Result, Tab, Topic, as_data
 from roc_app.core.marker import Marker
 from roc_app.core.tables import Cells, Number, Numbers, ResultTable, size_cell, total
@@ -66,6 +66,26 @@ class Zones(Result):
             "Further cutoffs, set by hand, divided the scores into zones, each with its own "
             "likelihood ratio."
         ]
+
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        if not (zones := self.zones(index)):
+            return {}
+        return {
+            f"the likelihood ratio of the zone that is most {side}": Number(
+                zone.likelihood_ratio, formats.ratio
+            )
+            for side, zone in (("positive", zones[0]), ("negative", zones[-1]))
+        }
+
+    def score_sentences(self, index: int) -> list[str]:
+        if not (zones := self.zones(index)):
+            return []
+        many, ratios = self.person_noun.many, {}
+        for zone in zones:
+            share = formats.value_of(zone.share, formats.percent)
+            where = f"in the zone {self.range_in_words(index, zone)} ({share} of {many})"
+            ratios[where] = Number(zone.likelihood_ratio, formats.ratio)
+        return [f"The likelihood ratio {prose.across(ratios, self.settings)}."]
 
 
 def _weighted_cell(marker: Marker, zone: Zone) -> Cells:

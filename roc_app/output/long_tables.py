@@ -11,6 +11,7 @@ from roc_app.core import formats, wording
 from roc_app.core.analysis import Analysis
 from roc_app.core.findings import Findings
 from roc_app.core.fitting import Model
+from roc_app.core.formats import left_to_right
 from roc_app.core.marker import Marker
 from roc_app.core.roc_table import CUTOFF, STAR, roc_columns, starred
 from roc_app.data.cells.level_names import with_level_names
@@ -75,9 +76,11 @@ def roc_table(
         title += f", score {index + 1}"
     headings = [column.title(marker, terms) for column in columns]
     star = [column.key for column in columns].index(STAR) + 1
-    headings[0] = (
-        f"{wording.positive_class(marker.cohort)} when {marker.heading} {marker.curve.operator}"
-    )
+    # Scripts read this heading, so it has the column and the level as the data do.
+    cohort = marker.cohort
+    level = f"{left_to_right(cohort.outcome)} = {left_to_right(cohort.positive_name)}"
+    positive = wording.positive_class(cohort) if cohort.timing else level
+    headings[0] = f"{positive} when {marker.heading} {marker.curve.operator}"
     if analysis.data_name:
         headings[0] = f"{wording.data_heading(analysis)}: {headings[0]}"
 

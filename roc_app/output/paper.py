@@ -2,9 +2,15 @@
 
 from collections.abc import Iterable
 
-from roc_app.core.feature import Topic
+from roc_app.core import prose
+from roc_app.core.analysis import Analysis
+from roc_app.core.feature import Result, Topic
 from roc_app.core.findings import Findings
 from roc_app.core.references import Reference
+from roc_app.core.wording import MOST_NAMED
+
+# These have paragraphs of their own in the Results, after that on the accuracy of each score.
+_SET_APART = (Topic.RISKS, Topic.COMPARISONS, Topic.SUBGROUPS)
 
 
 class Paper:
@@ -41,15 +47,33 @@ def text_for_a_paper(findings: Findings) -> str:
 
 
 def _results(findings: Findings) -> list[str]:
-    """Any overall result, a paragraph for each score, and then the other features' own."""
-    results = [result for _, result in findings.results()]
-    paragraphs = [
-        _joined(sentence for result in results for sentence in result.score_sentences(index))
-        for index in range(len(findings.analysis.markers))
+    """Any overall result, who was studied, the scores' accuracy, and then each further topic."""
+    analysis, results = findings.analysis, list(findings.results())
+    overall = [result for _, result in results if result.headline()]
+    paragraphs = [text for result in overall for text in result.paragraphs()]
+    openings = (text for _, result in results for text in result.opening())
+    paragraphs.append(prose.joined(analysis, openings))
+    sections: dict[Topic | None, list[Result]] = {topic: [] for topic in (None, *_SET_APART)}
+    for feature, result in results:
+        if result not in overall:
+            sections[feature.topic if feature.topic in _SET_APART else None].append(result)
+    for topic, section in sections.items():
+        paragraphs += _on_the_scores(analysis, section)
+        if topic is None and len(analysis.markers) > MOST_NAMED:
+            for table in findings.leading_tables()[:1]:
+                paragraphs[-1] += f" The table “{table.title}” gives each score."
+        paragraphs += (text for result in section for text in result.paragraphs())
+    return paragraphs
+
+
+def _on_the_scores(analysis: Analysis, results: list[Result]) -> list[str]:
+    """A paragraph for each score, or one that sums up many."""
+    if len(analysis.markers) > MOST_NAMED:
+        return [prose.joined(analysis, (text for each in results for text in each.summary()))]
+    return [
+        prose.joined(analysis, (text for each in results for text in each.score_sentences(index)))
+        for index in range(len(analysis.markers))
     ]
-    overall = [text for result in results if result.headline() for text in result.paragraphs()]
-    further = [text for result in results if not result.headline() for text in result.paragraphs()]
-    return overall + paragraphs + further
 
 
 def _joined(sentences: Iterable[str]) -> str:

@@ -36,7 +36,9 @@ def tab_separated(rows: Iterable[Sequence[str]]) -> str:
 
 def as_text(findings: Findings) -> str:
     cohort = findings.analysis.cohort
-    about = f"Positive: {wording.positive_class(cohort)}; negative: {cohort.negative_name}."
+    about = (
+        f"Positive: {wording.positive_class(cohort)}; negative: {wording.negative_class(cohort)}."
+    )
     if headline := findings.leading.headline:
         about = f"{headline.title}.\n\n{headline.summary}"
     heading = clean(f"{findings.analysis.table.name}. {about}\n")

@@ -114,6 +114,10 @@ def at_threshold(
     threshold: float, curve: Curve, risk_maximum: float, settings: Settings
 ) -> AtThreshold:
     counts = curve.counts(curve.row_at(as_score(threshold, risk_maximum)))
+    return of_counts(counts, threshold, settings)
+
+
+def of_counts(counts: SampledCounts, threshold: float, settings: Settings) -> AtThreshold:
     benefit = partial(net_benefits, threshold=threshold, prevalence=None)
     avoided = partial(interventions_avoided, threshold=threshold, prevalence=None)
     return AtThreshold(

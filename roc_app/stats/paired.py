@@ -101,8 +101,15 @@ class Paired:
         progress: Progress = unwatched,
     ) -> list[Comparison]:
         """Each pair, or each score against the reference, with Holm's adjustment."""
+        return self.compare_each(wanted_pairs(len(self.scores), reference), margin, progress)
+
+    def compare_each(
+        self,
+        wanted: Sequence[tuple[int, int]],
+        margin: float | None,
+        progress: Progress = unwatched,
+    ) -> list[Comparison]:
         check_margin(margin)
-        wanted = wanted_pairs(len(self.scores), reference)
         results: list[Comparison] = []
         for a, b in wanted:
             progress(len(results) / len(wanted))

@@ -193,6 +193,6 @@ def test_the_added_value_has_one_sign():
     value, low, high = (f"{tested['auc_change'][end]:.3f}" for end in ("value", "low", "high"))
     text = words(**options).replace("−", "-")
     assert f"full minus that of base, in the validation data, was {value} " in text
-    assert f"was {value} (95% CI {low} to {high}), p" in text
+    assert f"was {value} (95% CI {low} to {high}; p" in text
     assert "full over base: at 30%" in text
     assert "base - full at 30%" not in text

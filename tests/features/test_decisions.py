@@ -77,7 +77,7 @@ def test_a_chosen_cutoff_leads_with_the_corrected_profit():
     expected = BAD.mean() * of_bad + (~BAD).mean() * of_good
     assert cutoff["cost"]["corrected"]["per_case"]["value"] == pytest.approx(expected)
     assert expected > cutoff["expected_cost"] > 0
-    assert f"the expected profit per person is −€{expected:.2f} (95% CI" in result.paper()
+    assert f"the expected profit per person was −€{expected:.2f} (95% CI" in result.paper()
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_a_chosen_cutoff_leads_with_the_corrected_profit():
 )
 def test_an_uncorrected_choice_is_called_apparent(choice, is_apparent):
     paper = study(costs=5, cost_unit="hours", **choice).paper()
-    assert ("the apparent cost per person is" in paper) == is_apparent
+    assert ("the apparent cost per person was" in paper) == is_apparent
     assert "expected cost per" not in paper
 
 

@@ -158,10 +158,10 @@ def test_the_guess_passes_over_the_folds(name, options, count):
     assert (found["outcome"]["name"], found["markers"][0]["name"]) == ("ill", "assay")
 
 
-def test_the_paper_leads_with_the_mean_and_the_chart_draws_it(tmp_path):
+def test_the_paper_leads_with_the_mean_and_the_chart_draws_it():
     study, aucs = study_of(DATA, fold="fold"), by_brute_force_aucs(DATA)
     pooled = wins(DATA.s[DATA.y == 1], DATA.s[DATA.y == 0]).mean()
-    results = prose(study, tmp_path).partition(" Results ")[2]
+    _who, results, *_ = study.paper().partition("\nResults\n\n")[2].split("\n\n")
     assert results.startswith(
         f"Over the 5 cross-validation folds, the mean AUC of s was {np.mean(aucs):.3f} (95% CI"
     )

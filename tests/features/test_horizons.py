@@ -64,11 +64,11 @@ def test_it_is_in_all_that_is_saved(tmp_path, capsys):
     for name in ("a.docx", "a.xlsx", "a.rocproj"):
         found.save(tmp_path / name)
     prose = " ".join(word_prose(tmp_path / "a.docx"))
-    assert f"At other times, the AUC was {AUCS[2]:.3f} (95% CI" in prose
+    assert f"The AUC at 2 years was {AUCS[2]:.3f} (95% CI" in prose
     assert f"At 5 years, {sum(DATA.os_years > 5)} remained at risk" in prose
-    assert "status = Alive meant censored" in prose
+    assert "“Alive” a censored follow-up" in prose
     assert "Blanche P" in prose
-    assert "AUCs have logit CIs" in prose
+    assert "AUCs and proportions have logit CIs" in prose
     assert "DeLong" not in prose
     assert "linearisation" not in prose
     summary = pd.read_excel(tmp_path / "a.xlsx", engine="openpyxl")

@@ -134,7 +134,7 @@ def test_there_is_one_auc_and_the_drawn_curve_has_that_area():
     for value in aucs:
         assert any(area == pytest.approx(value, abs=1e-12) for area in areas)
     assert "people" not in study.summary()
-    assert "(n = 12 cases); negative: 0 (n = 18 cases)" in class_counts(
+    assert "(n = 12 cases); negative: truth “0” (n = 18 cases)" in class_counts(
         study._findings.analysis.markers[0]
     )
 

@@ -240,11 +240,11 @@ def test_a_long_list_of_pairs_is_cut_short_but_for_the_workbook():
 
 def test_the_text_gives_each_subgroups_auc():
     found = study()
-    sentence = found.paper().split("By g, the AUC was ")[1].split("\n")[0]
+    sentence = found.paper().split("\nThe AUC of ")[1].split("\n")[0]
     for group in found.to_dict()["markers"][0]["groups"]:
         auc = group["auc"]
         interval = f"95% CI {auc['low']:.3f} to {auc['high']:.3f}"
-        assert f"{auc['value']:.3f} ({interval}) for {group['name']}" in sentence
+        assert f"{auc['value']:.3f} ({interval}) in the g “{group['name']}” subgroup" in sentence
 
 
 def test_only_cutoffs_from_the_data_are_said_to_flatter():

@@ -1,6 +1,7 @@
 """Whatever holds for all steps, tried on each kind."""
 
 import json
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -77,7 +78,9 @@ def test_a_step_is_stated_validated_saved_copied_and_replayed(step, tmp_path, mo
         replayed = [one["kind"] for one in results.get("validation_steps", [])]
         assert replayed == ([] if step.kind == "append" else [step.kind])
         assert stated["excluded"] == results["markers"][0]["excluded"]
-        assert stated["description"] in study.paper()
+        (applied,) = study._findings.analysis.table.applied
+        assert re.search(r" (was|were) ", applied.narrative)
+        assert applied.narrative in study.paper()
         assert f"1. {stated['description']}" in study.summary()
 
     study.save("study.rocproj")

@@ -67,9 +67,10 @@ def test_each_output_states_the_steps_with_their_counts(data, tmp_path):
     ]
     assert [reason["rows"] for reason in steps[0]["reasons"]] == [2, 1]
     assert (
-        "Restricted to age ≥ 18 (3 rows left out: 2 not meeting age ≥ 18, "
+        "The analysis was restricted to age ≥ 18 (3 rows left out: 2 not meeting age ≥ 18, "
         "1 unknown whether age ≥ 18; 7 remained). "
-        "Excluded by “id”: haemolysed (1 row left out; 6 remained). “ratio” calculated as a / b."
+        "Records were excluded individually for the reason “haemolysed” (1 row left out; "
+        "6 remained). The variable “ratio” was calculated as a / b."
     ) in study.paper()
     for line in ("2 rows: not meeting age ≥ 18", "1 row: unknown whether", "1 row: haemolysed"):
         assert line in study.summary()

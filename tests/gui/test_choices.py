@@ -63,7 +63,7 @@ def test_another_prevalence_moves_precision_and_not_the_roc_curve(pad):
     assert curves()[0] == roc
     assert curves()[1] != pr
     assert pad.measure_in_table("ppv") == "66.5%"
-    assert "500 have PAD = Yes" in pad.texts()
+    assert "500 have PAD" in pad.texts()
 
 
 def test_two_cutoffs_are_dragged(pad):

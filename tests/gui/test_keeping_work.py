@@ -169,8 +169,9 @@ def test_the_text_for_a_paper_is_copied_under_the_users_names(pad):
     pad.state.change_names({"risk": "PAD score", "Yes": "present"})
     pad.act("Copy text for a paper")
     text = QApplication.clipboard().text()
-    assert "At PAD score ≥ 0.0699, corrected for optimism, sensitivity was 71.4%" in text
-    assert "PAD = present" in text
+    assert "With PAD score ≥ 0.0699 as the cutoff, corrected" in text
+    assert "for optimism, sensitivity was 71.4%" in text
+    assert "PAD was recorded as “present”" in text
     assert "DeLong ER" in text
 
 

@@ -77,7 +77,7 @@ def test_an_example_is_one_click_from_the_start(app):
     app.click(app.window.start.examples[0])
     app.press("About this cutoff")
     for words in (
-        "PAD = Yes when risk ≥ 0.0699",
+        "PAD when risk ≥ 0.0699",
         "Of 1,000 people tested",
         "habitual cutoff of 0.5",
         "look at the PPV",

@@ -69,5 +69,5 @@ def test_a_click_on_the_curve_picks_the_cutoff_drawn_there(app, on_a_corner):
     view, pixel, (tp, fp, _, _) = on_a_corner
     app.click(view.viewport(), pixel)
     lines = read_lines(app.inspector)
-    assert "finding = fracture when rating ≥ 3" in lines
+    assert "Fracture when rating ≥ 3" in lines
     assert f"Test + | {tp} | TP | {fp} | FP | {tp + fp}" in lines

@@ -34,7 +34,7 @@ def test_a_yes_no_test_follows_no_goal_and_no_click(pad):
     pad.choose(pad.inspector.score, "diabetes")
     pad.click_cell(pad.table("table").view, 2)
     assert pad.cutoff.tp == ((DATA.diabetes == "Yes") & (DATA.PAD == "Yes")).sum()
-    assert "PAD = Yes when diabetes = Yes" in pad.texts()
+    assert "PAD when diabetes is “Yes”" in pad.texts()
     assert not pad.inspector.chooser.isVisible()
 
 

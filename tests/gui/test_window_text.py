@@ -52,7 +52,7 @@ def test_each_number_stands_under_its_right_label(app, tmp_path, name):
     if "Scores" in tabs:
         tabs["Scores"] = list(with_the_note_in_the_headings(*tabs["Scores"]))
     inspector = "\n".join(tabs.pop("Inspector")).replace("* |", " |")
-    inspector = re.sub(r"(?m)^AUC (\S+) \| (.* CI .*)$", r"The AUC was \1 (\2)", inspector)
+    inspector = re.sub(r"(?m)^AUC (\S+) \| (.* CI .*)$", r"In all, the AUC was \1 (\2)", inspector)
     inspector = inspector.replace(" | Change…\n", ": ")
     # Under "Expected in new people" and "Seen in the table", a measure's line is a row of a table.
     for name, *corrected, apparent in WITH_CORRECTION.findall(inspector):
@@ -82,4 +82,4 @@ def test_a_reopened_project_shows_the_score_that_was_on_show(app, new_window, tm
     app.act("Save project")
     reopened = new_window()
     reopened.open(tmp_path / "several.rocproj")
-    assert "disease = present when egfr ≤ 61" in read_lines(reopened.inspector)
+    assert "Disease when egfr ≤ 61" in read_lines(reopened.inspector)

@@ -8,7 +8,7 @@ has one, and names the oracle's value that it must be. `{name%}` is in percent w
 # Which people a sentence, a title or a heading speaks of. Unsaid, validation data lead.
 VALIDATION = r"(?i)in the validation data|^(Note: )?validation\b(?! of)|[(,] ?validation\b"
 DEVELOPMENT = r"(?i)in the development data|^development\b|[(,] ?development\b"
-CORRECTED = r"(?<!not )[Cc]orrected for optimism|To expect in new people"
+CORRECTED = r"(?<!not )[Cc]orrected for optimism|^Likewise corrected|To expect in new people"
 # Titles under which a pair, or a subgroup, has other results than elsewhere.
 GAPS = r"Gaps in (sensitivity|specificity)"
 WITHIN = r" − .* in each subgroup"
@@ -189,27 +189,67 @@ CELLS = {
     r"PR area: Davis-Goadrich": "{davis_goadrich_area}",
 }
 
+# Lists in a sentence, by the words before "was": what each item is, and any p that follows them.
+LISTS = {
+    r"[Tt]he AUC": ("auc", None),
+    r"[Tt]he AUC of \w+": ("auc", "between_groups.p"),
+    r"minus that of \w+": ("difference", "interaction.p"),
+    r"[Tt]he average precision": ("average_precision", None),
+    r"[Ss]ensitivity": ("sensitivity", "group_gaps.sensitivity.p"),
+    r"[Ss]pecificity": ("specificity", "group_gaps.specificity.p"),
+    r"observed/expected ratio": ("calibration.observed_expected", None),
+    r"The likelihood ratio": ("likelihood_ratio", None),
+    r"the odds ratio": ("odds_ratio", None),
+}
+# What follows each item's number, by the kind of thing that it names.
+PLACES = {
+    "terms": r"for (?P<name>\w+) \([^)]+\)",
+    "scores": r"for (?P<name>\w+)",
+    "groups": r"in the (?P<name>\w+) subgroup",
+    "zones": r"in the zone (?P<name>[^(]+) \((?P<share>[\d.]+%) of people\)",
+}
+
 # Parts of sentences, titles, legends and headings.
 PHRASES = [
     r"{score} {sign} {cutoff.value}",
     r"^(Cutoff )?{sign} (\| )?{cutoff.value}$",
     r"\(n = {positives}\); negative: .* \(n = {negatives}\)",
     r"available for {people} people, of whom {positives} \({sample_prevalence}\)",
-    r"with {excluded} more rows left out",
     r"{excluded} of the file’s rows were left out",
     r"{excluded} rows: .*\(({lost_positives} positive, )?{lost_negatives} negative\)",
     r"^(Note: )?Validation data: .* is missing for {lost_share_of_positives} of “present” but "
     r"{lost_share_of_negatives} of “absent”",
     r"^(Note: )?(Development data: )?“.* is missing for {development.lost_share_of_positives} of "
     r"“present” but {development.lost_share_of_negatives} of “absent”",
-    r"usual interval, the AUC was {plain_auc}",
-    r"(The AUC was|The AUC of {score} is|(?<!average): AUC) {auc}",
+    r"{excluded} more rows were left out",
+    r"the positive likelihood ratio {lr_positive}",
+    r"the negative likelihood ratio {lr_negative}",
+    r"counts were {tp} true positives?, {fp} false positives?, {fn} false negatives? and {tn} true",
+    r"CI of the cutoff was {interval.low} (to {interval.high}|or higher)",
+    r"CI of the cutoff was {interval.high} or lower",
+    r"on average: the observed/expected ratio was {calibration.observed_expected}",
+    r"intercept was {calibration.intercept}, the calibration slope {calibration.slope} and the "
+    r"Brier score {calibration.brier}",
+    r"net benefit was {net_benefit}, against {treat_all} for treating all",
+    r"partial AUC was {partial_auc.raw} and the standardized partial AUC "
+    r"{partial_auc.standardized}",
+    r"partial AUC of .* was {partial_auc_difference}; p {partial_auc_difference.p}",
+    r"Sensitivity at \d+% specificity was {at_specificity}",
+    r"specificity at \d+% sensitivity {at_sensitivity}",
+    r"(the target of|reaches) {rule_number}",
+    r"points was {sensitivity_difference%}; p {sensitivity_difference.p}\) for sensitivity and "
+    r"{specificity_difference%}; p {specificity_difference.p}\) for specificity",
+    r"with no cross-validation, was {model.apparent_auc}",
+    r"assumed prevalence of {settings.prevalence}",
+    r"equal gave χ² = {overall.chi_square} on {overall.df} df, p {overall.p}",
+    r"one-sided p {p_noninferior}",
+    r"(, the (?:cross-validated )?AUC was|(?<!average): AUC) {auc}",
     r"(average precision|(?<!average): AP) {average_precision}",
-    r"(sensitivity was|\): sensitivity|: sens\.) {sensitivity}",
+    r"([Ss]ensitivity was|\): sensitivity|: sens\.) {sensitivity}",
     r"(and specificity|%, specificity|, spec\.) {specificity}",
     r"PPV( was)? {ppv}",
     r"NPV {npv}",
-    r"{crowd.ill} have .*: {crowd.found} are found and {crowd.missed} missed, with "
+    r"{crowd.ill} (have|are in) .*: {crowd.found} are found and {crowd.missed} missed, with "
     r"{crowd.false_alarms} false",
     r"would find {habitual.found} of the {habitual.ill}, with {habitual.false_alarms} false",
     r"At a prevalence of {development.prevalence}, that rule weighs a miss like "
@@ -221,25 +261,20 @@ PHRASES = [
     r"(nearly as good:|Round to) {nearly_as_good.round}",
     r"(specificity of at least|a miss costs as much as) {rule_number}",
     r"a false positive costs {costs.fp} and a case missed costs {costs.fn}",
-    r"[Ee]xpected cost per person(:| is) {cost.corrected.per_case}",
-    r"apparent cost per person is {cost.per_case}",
-    r"For {people} people, that is {cost.corrected.total}",
-    r"advantage is {cost.corrected.saving_over_none} over calling all negative, and "
+    r"[Ee]xpected cost per person(:| is| was) {cost.corrected.per_case}",
+    r"apparent cost per person (is|was) {cost.per_case}",
+    r"For {people} people, that (is|was) {cost.corrected.total}",
+    r"advantage (is|was) {cost.corrected.saving_over_none} over calling all negative, and "
     r"{cost.corrected.saving_over_all} over",
     r"Among the {rows} people who had both scores.* was {auc_a} and that of .* {auc_b}, a "
-    r"difference of {difference}(?:, p {p_holm}| \(no test of)",
-    r"The AUC of .* minus that of .* was {difference}, p {p_holm}",
+    r"difference of {difference}(?:; (?:Holm-adjusted )?p {p_holm}| \(no test of)",
+    r"The AUC of .* minus that of .* was {difference}; (Holm-adjusted )?p {p_holm}",
     r"The outcome is rare \({prevalence}\).*: {crowd.ppv} of positive",
     r"The smaller class has only {positives}",
     r"χ² = {overall.chi_square} on {overall.df} df, p {overall.p}, n = {overall.rows}",
     r"for {number_of_pairs} comparisons",
     r"the same in all subgroups\? p {gaps.p}",
-    r"minus that of \w+ was {within.0.difference} for .*, {within.1.difference} for .*; for a "
-    r"difference between these, p {interaction.p}",
-    r"By \w+, the AUC was {groups.0.auc} for \w+ and {groups.1.auc}",
-    r"By \w+, the AUC was {groups.0.auc} for \w+, {groups.1.auc} for \w+ and {groups.2.auc}",
     r"for {number_ranked} markers",
-    r"and {number_of_further_scores} more as a test",
     r"(lies above −|margin was |margin of \| ){margin}",
     # Three or more classes
     r"{multiclass.count} classes",
@@ -299,7 +334,8 @@ CONSTANTS = [
     r"doi:10\.\S+|^Part 2: asymptotic|\b2nd ed\.|Springer; 2015",
     r"ROC Workbench [\d.]+\d|Header in row 1|type 2 in R|score \d$",
     r"Risk = 1 / \(1 \+ exp|1 for its members, and 0 for",
-    r"F1|2x2|1 − specificity|1-Spec|\(ideal \d\)|slope fixed at 1|0\.632 times|Within 5%",
+    r"F1|2x2|1 − specificity|1-Spec|\(ideal \d\)|slope fixed at 1|Within 5%",
+    r"0\.632 estimator|near 0 or 1",
     r"Where p < 0\.001",
     r"(Of|same) 1,000|0\.5 is chance and 1 is perfect|(AUC of|cutoff of|from|under) 0\.5\b",
 ]

@@ -89,7 +89,25 @@ class Proofreader:
             subject = replace(subject, corrected=False).after_reading(sentence)
             label, _, rest = sentence.partition(" | ")
             if not self._read_cell(rest, [label], subject):
-                self._read_phrases(sentence, subject)
+                self._read_phrases(self._read_lists(sentence, subject), subject)
+
+    def _read_lists(self, sentence, subject):
+        """Checks "… was 0.8 for age and 0.7 for CRP", and gives the sentence without that list."""
+        for opening, (slot, p_slot) in labels.LISTS.items():
+            for kind, place in labels.PLACES.items():
+                item = rf"(?P<number>{ESTIMATE.pattern}) {place}"
+                items = rf"(?:{re.sub(r'[(][?]P<[a-z]+>', '(?:', item)}(?:, (?!with)| and )?)+"
+                whole = rf"(?:{opening}) was (?P<items>{items})(?:, with p (?P<p>[=<] [\d.]+\d))?"
+                if (found := re.search(whole, sentence)) is None:
+                    continue
+                for each in re.finditer(item, found["items"]):
+                    named = subject.of_item(kind, each["name"], slot)
+                    self._check(each, {"number": slot}, named, sentence)
+                    if kind == "zones":
+                        self._check(each, {"share": "share"}, named, sentence)
+                self._check(found, {"p": p_slot}, replace(subject, row={}), sentence)
+                sentence = sentence[: found.start("items")] + sentence[found.end() :]
+        return sentence
 
     def read_table(self, table, subject):
         headings, *rows = [[str(cell) for cell in row] for row in table.rows]

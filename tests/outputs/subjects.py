@@ -55,6 +55,21 @@ class Subject:
     def _by_group(self):
         return self.expected.get("comparisons_by_group", [{}])[0]
 
+    def of_item(self, kind, name, slot):
+        """What one item of a list in a sentence is about."""
+        alone = replace(self, row={})
+        if kind == "scores":
+            return replace(alone, score=name)
+        if kind == "zones":
+            return replace(self, row=next(z for z in alone._rows(kind) if z["range"] == name))
+        if kind == "terms":
+            return replace(
+                self, row=next(t for t in alone._rows(kind) if t["name"].startswith(name))
+            )
+        if slot == "difference":
+            alone = replace(alone, titled_rows={"groups": self._by_group["groups"]})
+        return alone.of_row(kind, name)
+
     def of_row(self, kind, label):
         if kind is None:
             return self.after_reading(label)
@@ -113,7 +128,6 @@ class Subject:
             **self.expected,
             "development": self._marker,
             "gaps": self.titled_rows.get("gaps"),
-            "within": self._by_group.get("groups"),
             "interaction": self._by_group.get("interaction"),
             "first_cutoff": self.expected["markers"][0]["cutoff"]["value"],
             "second_cutoff": self.expected["markers"][-1]["cutoff"]["value"],
@@ -121,7 +135,8 @@ class Subject:
             "number_of_pairs": sum(
                 pair["p"] is not None for pair in self._pairs_of_scores or self._rows("pairs")
             ),
-            "number_of_further_scores": len(self.expected["markers"]) - 1,
+            "between_groups": self._results.get("group_overall")
+            or next(iter(self._results.get("group_comparisons", [])), None),
             "number_ranked": len(self.expected.get("ranking", [])),
             "rule_number": self._marker["cutoff"].get("rule_number"),
             "sign": self._results["cutoff"]["sign"],

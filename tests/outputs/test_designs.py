@@ -112,9 +112,10 @@ def test_sizes_are_observed_and_cells_are_weighted_in_print(study, analyze):
     positives, negatives = study.sizes
     areas = {row[0]: row[1] for row in tables["Areas"].texts}
     assert areas["Positive / negative"] == f"{positives} / {negatives}"
-    assert re.search(
-        f"risk was available for {ROWS} \\w+, of \\w+ {positives} ", text_for_a_paper(findings)
-    )
+    counted = f"For risk, results were available for {ROWS} \\w+, of \\w+ {positives} "
+    if study.has_readers:
+        counted = f"3 readers read {ROWS // 3} cases, of which {int(positives) // 3} "
+    assert re.search(counted, text_for_a_paper(findings))
 
     (cross,) = [table for title, table in tables.items() if f"when risk ≥ {CUTOFF}" in title]
     printed = [text for row in cross.texts[:2] for text in row[1:3]]
@@ -136,7 +137,8 @@ def test_sizes_are_observed_and_cells_are_weighted_in_print(study, analyze):
         assert all(map(is_rounded, zone["Weighted totals"].split(" / "), map(sum, grey)))
 
     ill = round(1000 * study.weights[study.positive].sum() / study.weights.sum())
-    assert f"tested, {ill} have" in as_text(findings)
+    crowd = rf"Of 1,000 [^,]+, {ill} {'have' if study.has_time else 'are positive'}"
+    assert re.search(crowd, as_text(findings))
 
 
 def test_the_roc_table_keeps_every_digit_and_the_observed_counts(study, save):

@@ -102,7 +102,7 @@ def test_methods_state_a_merge(words, tmp_path):
     path = tmp_path / "merged.docx"
     cases.run("report", words[0], *STEPS, *merge, *CHOICES[:4], "--resampling=never", "--out", path)
     methods = whole_text(read_word(path.read_bytes())).partition("Methods")[2].partition("Results")
-    assert "In “Grade”, “High” and “Middle” merged as “High”" in methods[0]
+    assert "In “Grade”, “High” and “Middle” were merged as “High”" in methods[0]
 
 
 def test_one_of_them_is_singular_and_a_table_of_counts_keeps_its_rows(tmp_path):
@@ -123,7 +123,7 @@ def test_rows_are_not_yet_patients_before_they_are_merged(tmp_path):
     steps = ("--row-is=patient", "--one-row-per=id=mean", "--exclude=id=P3")
     cases.run("report", file, *steps, "--outcome=y", "--score=s", "--out", path)
     text = whole_text(read_word(path.read_bytes()))
-    for phrase in ("The data had 24 rows", "(giving 12 patients)", "(1 patient left out;"):
+    for phrase in ("The data as read had 24 rows", "(giving 12 patients)", "(1 patient left out;"):
         assert phrase in text
 
 

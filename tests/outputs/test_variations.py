@@ -21,7 +21,7 @@ def test_a_model_judged_on_its_own_rows_is_described_as_such():
     text = paragraphs("model", "--apparent")
     assert "the rows that it was fitted to, which is optimistic" in text
     assert "fold cross-validation" not in text
-    assert f"The AUC was {expected('model')['model']['apparent_auc']['value']:.3f}" in text
+    assert f"the apparent AUC was {expected('model')['model']['apparent_auc']['value']:.3f}" in text
 
 
 @pytest.mark.parametrize("p", [0.0497, 0.0503])

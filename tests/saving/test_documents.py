@@ -32,7 +32,7 @@ def test_a_report_says_what_was_done(report, name):
     )
     text = text_of(report(name, *options, "--prevalence", 0.2, "--section", "all"))
     for fact in (
-        "The AUC was 0.740 (95% CI 0.709 to 0.768)",
+        "the AUC was 0.740 (95% CI 0.709 to 0.768)",
         "sensitivity of at least 90%",
         "Corrected for optimism",
         "paired DeLong",

@@ -32,7 +32,7 @@ def test_vector_figures_hold_their_facts_as_text(report):
     (page,) = PdfReader(report("a.pdf", "--panel", "roc", "--panel", "pr")).pages
     assert not page.images
     for text in (page.extract_text(), svg_text(report("a.svg"))):
-        for fact in ("AUC 0.740", "AP 0.185", "0.0699", "n = 277", "n = 3,706", "PAD = Yes"):
+        for fact in ("AUC 0.740", "AP 0.185", "0.0699", "n = 277", "n = 3,706", "no PAD"):
             assert fact in text
 
 

@@ -60,6 +60,11 @@ class Step(ABC):
         """What reports say of it. Empty where they only have to use a name that it gives."""
         return self.sentence
 
+    @property
+    def narrative(self) -> str:
+        """Its record as Methods tell it: a whole sentence in the past tense, with no full stop."""
+        return self.record
+
     @abstractmethod
     def apply(self, table: Table, files: Mapping[SecondFile, Table]) -> Table:
         """Rows are left out with `Table.leaving_out`, which records them with the reason."""

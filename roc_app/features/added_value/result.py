@@ -185,9 +185,8 @@ class AddedValue(Result):
         )
         if any(gain.changes.allows_for_fit for gain in found):
             sentences.append(
-                "To allow for fitting the added terms, the variance of a cross-validated change in "
-                "AUC, IDI or NRI was increased by the square of its optimism (apparent "
-                "less cross-validated) over their number."
+                "The CIs of cross-validated changes were widened to allow for fitting the added "
+                "terms."
             )
         return sentences
 

@@ -197,6 +197,12 @@ class AdjustedCurves(DerivedCurve[Adjustment]):
             )
         return sentences
 
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        marker = self.analysis.markers[index]
+        if (found := self.found(marker)) is None:
+            return {}
+        return {f"the AUC adjusted for {self.covariate_name}": Number(self.auc(marker, found))}
+
     def score_sentences(self, index: int) -> list[str]:
         marker = self.analysis.markers[index]
         if (found := self.found(marker)) is None:

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from functools import partial
 
-from roc_app.core import wording
+from roc_app.core import prose, wording
 from roc_app.core.charts.description import (
     Chart,
     Layer,
@@ -17,7 +17,7 @@ from roc_app.core.charts.description import (
 from roc_app.core.charts.scene import Scene
 from roc_app.core.cohort import CASE
 from roc_app.core.feature import Cite, Data, Result, as_data
-from roc_app.core.formats import fixed, percent, points, true_minus
+from roc_app.core.formats import percent, points, true_minus
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice, Offer
 from roc_app.core.spec import Spec
@@ -30,6 +30,7 @@ from roc_app.features.against_readers.columns import (
     build_contest,
 )
 from roc_app.features.comparison import NOT_TESTED
+from roc_app.features.comparison.cells import rate_gaps
 from roc_app.features.readers import drawing, words
 from roc_app.features.readers.words import AVERAGE_READER, RATES, READER
 from roc_app.stats.mcnemar import AtCutoffs
@@ -188,10 +189,23 @@ class AgainstReaders(Result):
             )
         return list(filter(None, sentences))
 
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        contest = self.contest(index)
+        if contest.of_readers.is_graded and contest.of_score.is_graded:
+            return {"the AUC minus the readers’ mean": Number(contest.difference)}
+        if not contest.matched:
+            return {}
+        name = (
+            f"at equal {self.terms.specificity}, {self.terms.sensitivity} minus the readers’ mean, "
+            "in percentage points,"
+        )
+        return {name: Number(contest.matched[-1].difference, points)}
+
     def score_sentences(self, index: int) -> list[str]:
         name, contest = self.analysis.markers[index].name, self.contest(index)
         panel, settings = contest.of_readers, self.settings
-        who = f"On {CASE.counted(sum(panel.case_counts))}, the {READER.counted(len(self.names))}"
+        cases = f"{CASE.counted(sum(panel.case_counts))}{wording.in_data(self.analysis)}"
+        who = f"On {cases}, the {READER.counted(len(self.names))}"
         sentences = []
         if panel.is_graded:
             sentences.append(
@@ -201,7 +215,7 @@ class AgainstReaders(Result):
         if calls := contest.each_call_and_average:
             sentences.append(f"{who} had {words.mean_rates(calls[-1], self.terms)}.")
         if panel.is_graded and contest.of_score.is_graded:
-            gap = words.with_test(contest.difference, settings, fixed)
+            gap = prose.with_p(contest.difference, contest.difference.p, settings)
             sentences.append(f"The AUC of {name} minus the readers’ mean was {gap}.")
         if contest.matched:
             mean = contest.matched[-1]
@@ -210,10 +224,10 @@ class AgainstReaders(Result):
                 f"the {self.terms.sensitivity} of "
                 f"{name} averaged {percent(mean.of_score)} and the readers’ "
                 f"{percent(mean.of_reader)}, a difference in percentage points of "
-                f"{words.with_test(mean.difference, settings, points)}."
+                f"{prose.with_p(mean.difference, mean.difference.p, settings, points)}."
             )
         elif at_cutoff := self.at_cutoff(index):
-            gaps = words.rate_gaps(at_cutoff, settings, self.terms)
+            gaps = rate_gaps(at_cutoff, settings, self.terms)
             sentences.append(f"For {name} minus the average reader, {gaps}.")
         return sentences
 

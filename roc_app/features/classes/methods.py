@@ -1,6 +1,5 @@
 """The Methods of a paper on three or more classes."""
 
-from roc_app.core import wording
 from roc_app.core.cohort import Cohort
 from roc_app.core.feature import Cite
 from roc_app.core.formats import short_percent
@@ -32,7 +31,7 @@ def sentences(classes: JudgedClasses, cohort: Cohort, settings: Settings, cite: 
         *said,
         _auc_intervals(cohort, settings, cite),
         _other_intervals(classes, cohort, settings, cite),
-        f"In addition, {wording.positive_class(cohort)} was analyzed by itself.",
+        f"In addition, the class “{cohort.positive_name}” was analyzed by itself.",
     ]
 
 
@@ -47,8 +46,6 @@ def _auc_intervals(cohort: Cohort, settings: Settings, cite: Cite) -> str:
         f"The averaged AUCs have {short_percent(settings.level)} confidence intervals (CIs) on "
         f"the logit scale, from {variances}"
     )
-    if settings.auc_interval == "guarded":
-        text += ", extended towards chance in case some members of a class score at random"
     return f"{text}."
 
 
@@ -58,14 +55,11 @@ def _other_intervals(classes: JudgedClasses, cohort: Cohort, settings: Settings,
 
     kind = named(settings.proportion_interval)
     if settings.proportion_interval != "exact":
-        kind += f" (with one to three hits or misses, {named('exact')})"
+        kind += f" (near 0 or 1, {named('exact')})"
     averages = "Averages of average precision"
     if classes.confusion:
         averages = "Balanced accuracy, kappa and averages of average precision"
-    text = (
-        f"{averages} have {kind} at the sample size that their linearised variance implies; for "
-        "average precision, the lower limit also allows for its bias in small classes."
-    )
+    text = f"{averages} have {kind} at the sample size that their linearised variance implies."
     if classes.confusion and cohort.design.independent:
         text += " Accuracy and each class’s measures have the same CIs, from their counts."
     return text

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from roc_app.core import formats
+from roc_app.core import formats, prose
 from roc_app.core.feature import Data, as_data
 from roc_app.core.formats import p_phrase, statistic
 from roc_app.core.tables import Cells, Number, Numbers, ResultTable, count, number, p_cell
 from roc_app.stats.estimate import Estimate
+from roc_app.stats.mcnemar import AtCutoffs
 from roc_app.stats.paired import Comparison, OverallTest
+from roc_app.stats.settings import Settings
+from roc_app.stats.terms import Terms
 
 
 def auc_rows(pairs: Sequence[Comparison], names: Sequence[str]) -> list[Cells]:
@@ -81,3 +84,14 @@ def unadjusted_note(pairs: Sequence[Comparison]) -> str:
 
 def difference_cell(difference: Estimate, form: formats.Format) -> Number:
     return Number(difference, form, shows_p=True, undefined=None)
+
+
+def rate_gaps(gaps: AtCutoffs, settings: Settings, terms: Terms) -> str:
+    sensitivity, specificity = (
+        prose.with_p(gap, gap.p, settings, formats.points)
+        for gap in (gaps.sensitivity, gaps.specificity)
+    )
+    return (
+        f"the difference in percentage points was {sensitivity} for {terms.sensitivity} and "
+        f"{specificity} for {terms.specificity}"
+    )

@@ -11,7 +11,7 @@ from roc_app.core.options import Option
 from roc_app.core.picked import PickedMarker
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.mcnemar import AtCutoffs, compare_at_cutoffs
-from roc_app.stats.paired import Comparison, OverallTest, Paired, with_holm
+from roc_app.stats.paired import Comparison, OverallTest, Paired, wanted_pairs, with_holm
 from roc_app.stats.settings import check_margin
 
 FOLD_NOISE = "no test: the folds’ noise could pass for a loss"
@@ -44,6 +44,17 @@ class PairTests(Result):
         name = self.spec.get(REFERENCE)
         return None if name is None else self.analysis.index_of(name)
 
+    def wanted(self) -> tuple[tuple[int, int], ...]:
+        """The larger of two nested models comes first, so that what it adds is positive."""
+        pairs = wanted_pairs(len(self.analysis.markers), self.reference)
+        # With a reference or a margin, the order is the user's.
+        if self.reference is not None or self.spec.get(MARGIN) is not None:
+            return tuple(pairs)
+        is_nested = self.analysis.is_nested
+        return tuple(
+            (b, a) if is_nested(a, b) and not is_nested(b, a) else (a, b) for a, b in pairs
+        )
+
     def pairs(self) -> list[Comparison]:
         """Empty until they have arrived."""
         return self.pairs_of(self.analysis.paired)
@@ -51,8 +62,8 @@ class PairTests(Result):
     def pairs_of(self, paired: Paired) -> list[Comparison]:
         if not self.applies():
             return []
-        inputs = (paired, self.reference, self.spec.get(MARGIN))
-        pairs = self.findings.later("Comparing", Paired.pairs, *inputs, watched=True) or []
+        inputs = (paired, self.wanted(), self.spec.get(MARGIN))
+        pairs = self.findings.later("Comparing", Paired.compare_each, *inputs, watched=True) or []
         return self.without_invalid_tests(pairs)
 
     def without_invalid_tests(self, pairs: list[Comparison]) -> list[Comparison]:

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
-from roc_app.core import formats, wording
+from roc_app.core import formats, prose, wording
 from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.formats import fixed, p_phrase, points
-from roc_app.core.references import HOLM, ZOU
+from roc_app.core.references import HOLM
 from roc_app.core.tables import Cells, ResultTable, count, p_cell
 from roc_app.data.words import count_of
 from roc_app.features.comparison.cells import (
@@ -19,6 +19,7 @@ from roc_app.features.comparison.cells import (
     overall_table,
     pair_data,
     pair_label,
+    rate_gaps,
     unadjusted_note,
     verdict,
 )
@@ -161,21 +162,26 @@ class Comparisons(PairTests):
     def methods(self, cite: Cite) -> list[str]:
         if not self.analysis.cohort.design.independent and self._has_no_test():
             return []
-        if not self._not_nested(self.pairs()) and not self.analysis.validation:
+        sides = [Comparisons(side) for side in self.findings.each_sample]
+        if not (pairs := max((side._not_nested(side.pairs()) for side in sides), key=len)):
             return []
-        holm = ""
-        if (pairs := count_tests(self.pairs())) > 1:
-            holm = f", with Holm’s adjustment for {count_of(pairs, 'comparison')} {cite(HOLM)}"
         names = method_names(self.analysis.cohort, self.settings, self.terms)
-        sentences = [names.paired_tests(f"{self._those} had both scores{holm}", cite)]
-        if _is_any_widened(self.pairs()):
-            sentences.append(WIDENED)
-        if self.settings.is_guarded and self.findings.will_resample(*self.analysis.markers):
+        text = f"AUCs were compared by {names.paired_tests}"
+        if any(marker.lost for marker in self.analysis.all_markers):
+            text += f" on {self._those} had both scores"
+        if (tests := count_tests(pairs)) > 1:
+            text += f", with Holm’s adjustment for {count_of(tests, 'comparison')} {cite(HOLM)}"
+        sentences = [f"{text}."]
+        if any(side._overall_sentence() for side in sides):
+            sentences.append("A χ² test on their joint covariance asked whether all were equal.")
+        if any(side._rates_in_words(pair) for side in sides for pair in side._named_pairs()):
             sentences.append(
-                "Differences in other areas have CIs that combine the two areas’ own with their "
-                f"bootstrap correlation {cite(ZOU)}."
+                f"{self.terms.both_rates.capital} at the scores’ cutoffs were compared by "
+                f"{names.paired_rate_tests(cite)}{' and no adjustment' if tests > 1 else ''}."
             )
-        if any(pair.difference.reason == YES_NO_AGAINST_GRADED for pair in self.pairs()):
+        if _is_any_widened(pairs):
+            sentences.append(WIDENED)
+        if any(pair.difference.reason == YES_NO_AGAINST_GRADED for pair in pairs):
             sentences.append(NOT_TESTED)
         if margin := self.spec.get(MARGIN):
             sentences.append(f"The non-inferiority margin was {margin:g} in AUC.")
@@ -187,22 +193,62 @@ class Comparisons(PairTests):
     def _has_no_test(self) -> bool:
         return all(pair.difference.low is None for pair in self.pairs())
 
-    def paragraphs(self) -> list[str]:
+    def _named_pairs(self) -> list[Comparison]:
+        """Those that the text speaks of one by one."""
         pairs = self._not_nested(self.pairs())
-        if len(pairs) > MOST_PAIRS_IN_TEXT:
-            table = AUC_TABLE + wording.in_data(self.analysis)
-            return [f"{self._overall_in_words()} The table “{table}” compares each pair."]
-        sentences = [self._pair_in_words(self._larger_first(pair), pairs) for pair in pairs]
-        return [" ".join([*sentences, self._pick_in_words()]).strip()]
+        return pairs if len(pairs) <= MOST_PAIRS_IN_TEXT else []
 
-    def _larger_first(self, pair: Comparison) -> Comparison:
-        """So that a marker's added value has the same sign throughout a paper's text."""
-        if not self.analysis.is_nested(pair.a, pair.b):
-            return pair
-        gain = pair.difference.times(-1)
-        return replace(
-            pair, a=pair.b, b=pair.a, auc_a=pair.auc_b, auc_b=pair.auc_a, difference=gain
+    def paragraphs(self) -> list[str]:
+        pairs, sentences = self._not_nested(self.pairs()), [self._overall_sentence()]
+        if len(pairs) > MOST_PAIRS_IN_TEXT:
+            sentences += self._many_pairs(pairs)
+        for pair in self._named_pairs():
+            sentences += [
+                self._pair_in_words(pair, pairs),
+                self._margin_in_words(pair),
+                self._rates_in_words(pair),
+            ]
+        return [prose.joined(self.analysis, [*sentences, self._pick_in_words() if pairs else ""])]
+
+    def _overall_sentence(self) -> str:
+        test = self.overall()
+        if test is None or test.chi_square is None:
+            return ""
+        clause = (
+            f"the test that all the AUCs are equal gave χ² = {formats.statistic(test.chi_square)} "
+            f"on {test.df} df, {p_phrase(test.p)}"
         )
+        return prose.sentence(self.analysis, clause)
+
+    def _many_pairs(self, pairs: list[Comparison]) -> list[str]:
+        sentences = []
+        if count_tests(pairs):
+            rejected = prose.rejections([pair.p_holm for pair in pairs], "pairs", self.settings)
+            clause = f"after Holm’s adjustment, the AUCs differed in {rejected}"
+            sentences.append(prose.sentence(self.analysis, clause))
+        if self.spec.get(MARGIN) is not None:
+            shown = sum(bool(pair.noninferior) for pair in pairs)
+            sentences.append(f"Non-inferiority was shown in {shown:,} of the {len(pairs):,} pairs.")
+        table = AUC_TABLE + wording.in_data(self.analysis)
+        return [*sentences, f"The table “{table}” compares each pair."]
+
+    def _margin_in_words(self, pair: Comparison) -> str:
+        if pair.noninferior is None:
+            return ""
+        names = self.analysis.score_names
+        return (
+            f"Non-inferiority of {names[pair.a]} to {names[pair.b]} was "
+            f"{'shown' if pair.noninferior else 'not shown'} "
+            f"(one-sided {p_phrase(pair.p_noninferior)})."
+        )
+
+    def _rates_in_words(self, pair: Comparison) -> str:
+        calls = self.at_cutoffs(pair)
+        if calls is None or (calls.sensitivity.p is None and calls.specificity.p is None):
+            return ""
+        is_chosen = self.analysis.is_chosen(pair.a) or self.analysis.is_chosen(pair.b)
+        apparent = ", with no correction for optimism" if is_chosen else ""
+        return f"At their cutoffs{apparent}, {rate_gaps(calls, self.settings, self.terms)}."
 
     def _pick_in_words(self) -> str:
         if not any(map(self.analysis.is_picked, self.analysis.markers)):
@@ -211,11 +257,8 @@ class Comparisons(PairTests):
 
     def difference_in_words(self, pair: Comparison, pairs: Sequence[Comparison]) -> str:
         """`pairs` are all that were tested with it."""
-        difference = wording.in_text(pair.difference, self.settings)
-        if pair.p_holm is not None:
-            difference += f", {p_phrase(pair.p_holm)}"
-            difference += " (Holm-adjusted)" if count_tests(pairs) > 1 else ""
-        return difference
+        is_adjusted = count_tests(pairs) > 1
+        return prose.with_p(pair.difference, pair.p_holm, self.settings, is_adjusted=is_adjusted)
 
     def _pair_in_words(self, pair: Comparison, pairs: Sequence[Comparison]) -> str:
         a, b = self.analysis.markers[pair.a], self.analysis.markers[pair.b]

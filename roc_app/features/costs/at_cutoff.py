@@ -87,12 +87,12 @@ class CutoffCost:
     def in_text(self, estimate: Estimate) -> str:
         return self.amounts.in_text(estimate, self.choice.settings, self.amounts.form)
 
-    def caveat(self) -> str:
+    def caveat(self, verb: str = "is") -> str:
         if self.corrected:
             apparent = self.amounts.with_unit(self.amounts.form(float(self.apparent.result)))
             return (
                 "These figures are corrected for optimism; the apparent "
-                f"{self.amounts.per_case} is {apparent}."
+                f"{self.amounts.per_case} {verb} {apparent}."
             )
         if self.is_fitted_here:
             return "These figures are optimistic, as the model was fitted to the same data."
@@ -100,13 +100,13 @@ class CutoffCost:
             return "These figures are optimistic, as the cutoff was chosen from the same data."
         return ""
 
-    def in_context(self) -> str:
+    def in_context(self, verb: str = "is") -> str:
         """The total, and how it stands against using no score."""
         payoff, amounts = self.leading, self.amounts
         total = amounts.in_text(payoff.total, self.choice.settings, formats.ratio)
         cases = f"{formats.of_totals(self.marker.curve)(payoff.cases)} {amounts.noun.many}"
         return (
-            f"For {wording.weighted(self.marker, cases)}, that is {total}. Per {amounts.noun.one}, "
-            f"its advantage is {self.in_text(payoff.over_none)} over calling all negative, and "
-            f"{self.in_text(payoff.over_all)} over calling all positive."
+            f"For {wording.weighted(self.marker, cases)}, that {verb} {total}. "
+            f"Per {amounts.noun.one}, its advantage {verb} {self.in_text(payoff.over_none)} over "
+            f"calling all negative, and {self.in_text(payoff.over_all)} over calling all positive."
         )

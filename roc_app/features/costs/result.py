@@ -94,19 +94,27 @@ class CostsAtCutoffs(Result):
             )
         return sentences
 
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        if (score := CutoffCost.of(self.findings, index)) is None:
+            return {}
+        unit = score.amounts.costs.unit
+        name = f"at the cutoff, the {score.name}" + (f" ({unit})" if unit else "")
+        return {name: Number(score.leading.result, score.amounts.form)}
+
     def score_sentences(self, index: int) -> list[str]:
         if (score := CutoffCost.of(self.findings, index)) is None:
             return []
+        at_cutoff = wording.condition(score.marker, score.choice.cutoff.value)
         return [
-            f"At this cutoff, the {score.name} is {score.in_text(score.leading.result)}.",
-            score.in_context(),
-            score.caveat(),
+            f"At {at_cutoff}, the {score.name} was {score.in_text(score.leading.result)}.",
+            score.in_context("was"),
+            score.caveat("was"),
             self._at_prevalence(),
         ]
 
     def first_page(self, index: int) -> list[str | ResultTable]:
-        sentences = list(filter(None, self.score_sentences(index)))
-        return [" ".join(sentences)] if sentences else []
+        indexes = range(len(self.analysis.markers))
+        return self.in_brief([at for at in indexes if self.spec.costs_for(at)])
 
 
 def _at_cutoffs(scores: list[CutoffCost]) -> list[tuple[str, Payoff]]:

@@ -1,11 +1,12 @@
 """What a cutoff gives, counted in a round number of people."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from roc_app.core.cohort import READING, Cohort
 from roc_app.core.formats import cutoff_in_words, percent
 from roc_app.core.marker import Marker
-from roc_app.core.wording import CLUSTER, cluster_noun, positive_class
+from roc_app.core.wording import CLUSTER, class_names, cluster_noun
 from roc_app.data.words import ROW, Noun, count_of
 from roc_app.features.cutoff.choice import CutoffChoice
 from roc_app.stats.counts import Counts
@@ -38,7 +39,7 @@ def per_thousand(choice: CutoffChoice) -> str:
         counts,
         marker.result.prevalence,
         cohort.person_noun,
-        positive_class(cohort),
+        class_names(cohort).are_positive,
         _tested(cohort),
     )
     if choice.analysis.is_picked(marker) and not choice.corrected():
@@ -55,12 +56,16 @@ def _tested(cohort: Cohort) -> str:
 
 
 def of_those_tested(
-    counts: Counts, prevalence: float, noun: Noun, condition: str, tested: str = "tested"
+    counts: Counts,
+    prevalence: float,
+    noun: Noun,
+    are_positive: Callable[[int], str],
+    tested: str = "tested",
 ) -> str:
     people, ill, found, alarms = _crowd(counts, prevalence)
     crowd = f"{noun.counted(people)} {tested}".strip()
     return (
-        f"Of {crowd}, {ill:,} have {condition}: "
+        f"Of {crowd}, {ill:,} {are_positive(ill)}: "
         f"{found:,} {'is' if found == 1 else 'are'} found and {ill - found:,} missed, with "
         f"{count_of(alarms, 'false positive')}."
     )

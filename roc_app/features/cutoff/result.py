@@ -1,11 +1,10 @@
 """The tables, data and sentences about each score's cutoff."""
 
-from roc_app.core import wording
-from roc_app.core.feature import Cite, Data, Result, as_data
-from roc_app.core.formats import percent, short_percent, value_of
+from roc_app.core import prose, wording
+from roc_app.core.feature import Data, as_data
+from roc_app.core.formats import percent
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
-from roc_app.core.references import EFRON, YOUDEN
 from roc_app.core.spec import Fixed
 from roc_app.core.tables import (
     Cell,
@@ -17,16 +16,12 @@ from roc_app.core.tables import (
     number,
     total,
 )
-from roc_app.core.wording import in_text
-from roc_app.data.words import in_a_row
 from roc_app.features.cutoff import in_people
 from roc_app.features.cutoff.choice import CutoffChoice
-from roc_app.features.method_names import method_names
+from roc_app.features.cutoff.sentences import CutoffSentences
 from roc_app.stats.counts import CELLS
 from roc_app.stats.cutoff import Cutoff
-from roc_app.stats.cutoff_interval import sets_a_condition
-from roc_app.stats.measures import MEASURES, Measured
-from roc_app.stats.rules import Goal
+from roc_app.stats.measures import MEASURES
 from roc_app.stats.terms import Terms
 
 _PLAIN_MEANINGS = {
@@ -37,14 +32,7 @@ _PLAIN_MEANINGS = {
 }
 
 
-class Cutoffs(Result):
-    def choice(self, index: int) -> CutoffChoice:
-        return CutoffChoice(self.findings, index)
-
-    @property
-    def choices(self) -> list[CutoffChoice]:
-        return [self.choice(index) for index in range(len(self.analysis.markers))]
-
+class Cutoffs(CutoffSentences):
     def notices(self) -> list[Notice]:
         found = []
         for choice in self.choices:
@@ -134,107 +122,17 @@ class Cutoffs(Result):
             data["nearly_as_good"] = _ends(choice.marker, *near) | {"round": choice.round_cutoff()}
         return data
 
-    def methods(self, cite: Cite) -> list[str]:
-        sentences = self._origins(cite)
-        names = method_names(self.analysis.cohort, self.settings, self.terms)
-        if any(cutoff.estimate("youden").low is not None for cutoff in self.analysis.cutoffs):
-            sentences.append(names.measure_intervals(cite))
-            if any(self.analysis.is_chosen(choice.index) for choice in self.choices):
-                sentences.append(
-                    "At a chosen cutoff, the CIs of the apparent J and balanced accuracy allow "
-                    "for one more error in each class."
-                )
-        sentences += self._correction_methods(cite)
-        if prevalence := self.settings.prevalence:
-            sentences.append(
-                f"{self.terms.predictive_values.capital}, accuracy and the other measures that "
-                "depend on it assume a "
-                f"prevalence of {short_percent(prevalence)}, with "
-                f"{names.predictive_intervals(cite)}."
-            )
-        return sentences
-
-    def _correction_methods(self, cite: Cite) -> list[str]:
-        resampled = [choice for choice in self.choices if choice.interval()]
-        optima = [choice.cutoff.optimum for choice in resampled]
-        if not optima:
-            return []
-        ruled_out_by = dict.fromkeys(
-            "an exact test of the rule’s condition"
-            if sets_a_condition(optimum.goal)
-            else "a score test against the chosen one"
-            for optimum in optima
-            if optimum
-        )
-        of_cutoff = (
-            f"The cutoff’s CI holds the cutoffs not rejected by {' or '.join(ruled_out_by)}."
-        )
-        if all(self.analysis.is_picked(choice.marker) for choice in resampled):
-            return [of_cutoff]
-        return [
-            "A cutoff chosen from the data is exploratory and optimistic, so the choice was "
-            f"repeated in each resample. {self.terms.both_rates.capital} were corrected for "
-            "optimism by 0.632 "
-            f"times the mean gap between the drawn and the left-out {self.row_noun.many}, a "
-            f"variant of Efron’s estimator {cite(EFRON)}, and the other measures follow from them. "
-            "An optimism-corrected proportion’s CI spans those of the counts with and without the "
-            "correction, with a score on the cutoff, or alone in a cell, counted whole or as half; "
-            "other optimism-corrected measures have square-and-add CIs from these.",
-            of_cutoff,
-        ]
-
-    def _origins(self, cite: Cite) -> list[str]:
-        by_origin: dict[str, list[str]] = {}
-        yes_no = []
-        for choice, score in zip(self.choices, self.spec.scores, strict=True):
-            if self.analysis.has_no_cutoff(choice.index):
-                yes_no.append(wording.condition(choice.marker, choice.cutoff.value))
-                continue
-            origin = wording.origin(self.analysis, choice.index, self.terms)
-            if isinstance(score.cutoff, Goal) and score.cutoff.key == "youden":
-                origin += f" {cite(YOUDEN)}"
-            by_origin.setdefault(origin, []).append(choice.marker.name)
-        sentences = [
-            f"For {in_a_row(names)}, the cutoff was {origin}."
-            for origin, names in by_origin.items()
-        ]
-        if yes_no:
-            sentences.append(
-                f"A yes/no test was taken as recorded, and was positive at {'; '.join(yes_no)}."
-            )
-        return sentences
-
-    def score_sentences(self, index: int) -> list[str]:
-        choice = self.choice(index)
-        marker, cutoff = choice.marker, choice.cutoff
-        at_cutoff = f"At {wording.condition(marker, cutoff.value)}"
-        sentences = ["" if self.analysis.on_validation else choice.unmet_target()]
-        if corrected := choice.corrected():
-            sentences += [
-                f"{at_cutoff}, corrected for optimism, {self._headline(corrected)}.",
-                f"Without that correction, {self._headline(cutoff, with_intervals=False)}.",
-            ]
-        else:
-            sentences.append(f"{at_cutoff}, {self._headline(cutoff)}.")
-        sentences += [choice.budget_use(), wording.what_if(marker, self.terms)]
-        if reason := choice.why_not_corrected():
-            sentences.append(f"These could not be corrected for optimism ({reason}).")
-        return sentences
-
-    def _headline(self, source: Measured, *, with_intervals: bool = True) -> str:
-        def text(key: str) -> str:
-            estimate = source.estimate(key)
-            if with_intervals:
-                return in_text(estimate, self.settings, percent)
-            return value_of(estimate, percent)
-
-        return (
-            f"{self.terms.sensitivity} was {text('sensitivity')} and "
-            f"{self.terms.specificity} {text('specificity')}; the "
-            f"{self.terms.ppv} was {text('ppv')} and the {self.terms.npv} {text('npv')}"
-        )
-
     def first_page(self, index: int) -> list[str | ResultTable]:
+        analysis, indexes = self.analysis, range(len(self.analysis.markers))
+        # The page gives the subgroups' own cutoffs, or the readers' mean rates, instead.
+        if self.spec.design.reader or all(map(analysis.has_subgroup_cutoffs, indexes)):
+            return []
+        if len(indexes) > 1:
+            said = prose.paragraph(analysis, self.summary())
+        else:
+            said = prose.paragraph(analysis, [self.rates_sentence(0), *self.target_sentences([0])])
+        if analysis.has_subgroup_cutoffs(index):
+            return said
         choice, rows = self.choice(index), []
         marker, cutoff, corrected = choice.marker, choice.cutoff, choice.corrected()
         for key, meaning in _PLAIN_MEANINGS.items():
@@ -253,6 +151,7 @@ class Cutoffs(Result):
             wording.what_if(marker, self.terms),
         ]
         return [
+            *said,
             f"{rule}. {in_people.per_thousand(choice)}",
             two_by_two(
                 rule + wording.in_data(self.analysis),
@@ -269,7 +168,10 @@ def two_by_two(
     title: str, marker: Marker, cutoff: Cutoff, terms: Terms, notes: list[str]
 ) -> ResultTable:
     cohort = marker.cohort
-    classes = [f"{cohort.positive_name} (positive)", f"{cohort.negative_name} (negative)"]
+    classes = [
+        f"{wording.capital(wording.positive_class(cohort))} (positive)",
+        f"{wording.capital(wording.negative_class(cohort))} (negative)",
+    ]
     rows: list[list[Cell]] = [
         [
             name,

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from roc_app.arrays import Bools
-from roc_app.core import formats, wording
+from roc_app.core import formats, prose, wording
 from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
@@ -26,6 +26,7 @@ from roc_app.stats.folds import RATE_GRID, FoldCurves, fold_curves, mean_auc, me
 from roc_app.stats.paired import Comparison, with_holm
 
 MEANS_TABLE = "Mean AUC over the folds"
+_POOLED = "The figures that follow pool the predictions of all folds."
 DIFFERENCES_TABLE = "Comparison of mean AUCs over the folds"
 # The JSON gives the mean curve at every hundredth.
 _EVERY = (len(RATE_GRID) - 1) // 100
@@ -248,16 +249,25 @@ class Folds(DerivedCurve[InFolds]):
             f"folds from {formats.fixed(aucs.min())} to {formats.fixed(aucs.max())}."
         )
 
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        judged = self.found(self.analysis.markers[index])
+        return {"the mean AUC over the folds": Number(judged.mean)} if judged else {}
+
+    def summary(self) -> list[str]:
+        return [*super().summary(), self._without_fold(), self._leak(), _POOLED]
+
     def score_sentences(self, index: int) -> list[str]:
         return [
             self._mean_in_words(index),
             self._without_fold(),
             self._leak(),
-            "The figures that follow pool the predictions of all folds.",
+            _POOLED,
         ]
 
     def first_page(self, index: int) -> list[str | ResultTable]:
-        return [f"{self._mean_in_words(index)} The rest of this page pools all folds.".strip()]
+        is_alone = len(self.analysis.markers) == 1
+        means = [self._mean_in_words(index)] if is_alone else super().summary()
+        return prose.paragraph(self.analysis, [*means, "The rest of this page pools all folds."])
 
     def paragraphs(self) -> list[str]:
         pairs, names = self.pairs(), self.analysis.score_names
@@ -265,14 +275,12 @@ class Folds(DerivedCurve[InFolds]):
             return [f"The table “{DIFFERENCES_TABLE}” compares each pair of scores."]
         sentences = []
         for pair in pairs:
-            text = (
+            is_adjusted = len(pairs) > 1
+            gap = prose.with_p(pair.difference, pair.p_holm, self.settings, is_adjusted=is_adjusted)
+            sentences.append(
                 f"The mean AUC over the folds of {names[pair.a]} minus that of {names[pair.b]} was "
-                + wording.in_text(pair.difference, self.settings)
+                f"{gap}."
             )
-            if pair.p_holm is not None:
-                text += f", {formats.p_phrase(pair.p_holm)}"
-                text += " (Holm-adjusted)" if len(pairs) > 1 else ""
-            sentences.append(f"{text}.")
         if sentences:
             sentences.append("The comparisons that follow pool all folds.")
         return [" ".join(sentences)]

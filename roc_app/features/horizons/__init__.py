@@ -1,7 +1,7 @@
 """A time to event: each score at each horizon, and its AUC over time."""
 
 from roc_app.core.charts.scene import ChartTab
-from roc_app.core.feature import Feature, Tab
+from roc_app.core.feature import Feature, Tab, Topic
 from roc_app.features.horizons.charts import OVER_TIME, PR_AT_EACH, ROC_AT_EACH
 from roc_app.features.horizons.differences import Differences
 from roc_app.features.horizons.result import Horizons
@@ -17,4 +17,4 @@ FEATURE = Feature(
     ),
     key_tables=1,
 )
-DIFFERENCES = Feature(Differences, tab=HORIZONS_TAB)
+DIFFERENCES = Feature(Differences, tab=HORIZONS_TAB, topic=Topic.COMPARISONS)

@@ -1,6 +1,6 @@
 """The tables, data and sentences for each horizon."""
 
-from roc_app.core import wording
+from roc_app.core import prose, wording
 from roc_app.core.charts.along_time import horizon_stops
 from roc_app.core.designs.horizons import FEW
 from roc_app.core.feature import Cite, Data, Result
@@ -116,16 +116,17 @@ class Horizons(Result):
     def methods(self, cite: Cite) -> list[str]:
         cohort, choices = self.analysis.cohort, self.spec.design
         times = in_a_row([self.timing.text(horizon.time) for horizon in self.by_time])
-        endings = [f"{self._ending(cohort.positive_levels)} was the event"]
+        endings = [f"{_ending(cohort.positive_levels)} was the event"]
         controls = "those followed past it"
         if choices.competing:
-            endings.append(f"{self._ending(choices.competing)} a competing event")
+            endings.append(f"{_ending(choices.competing)} a competing event")
             link = "but not" if choices.event_free_controls else "and"
             controls += f" {link} those with a competing event by then"
         if cohort.negative_levels:
-            endings.append(f"{self._ending(cohort.negative_levels)} meant censored")
+            endings.append(f"{_ending(cohort.negative_levels)} a censored follow-up")
         sentences = [
-            f"Follow-up time was {self.timing.column}; {in_a_row(endings)}.",
+            f"Follow-up time was taken from “{self.timing.column}” and its end from "
+            f"“{cohort.outcome}”, in which {in_a_row(endings)}.",
             f"Time-dependent (cumulative/dynamic) ROC curves {cite(HEAGERTY)} were estimated at "
             f"{times}: cases were those with the event by that time, and controls {controls}.",
             "Each was weighted by the inverse of the Kaplan-Meier probability of being uncensored "
@@ -140,9 +141,6 @@ class Horizons(Result):
             )
         return sentences
 
-    def _ending(self, levels: tuple[str, ...]) -> str:
-        return f"{self.analysis.cohort.outcome} = {' or '.join(levels)}"
-
     def _how_intervals_were_formed(self) -> list[str]:
         design = censoring(self.analysis.cohort.design)
         totalled = ""
@@ -155,9 +153,11 @@ class Horizons(Result):
         is_exact = self.settings.proportion_interval == "exact"
         of_shares = "exact CIs at the effective sample size" if is_exact else "logit CIs"
         sentences = [
-            "Standard errors of AUCs, their paired differences and proportions came from "
-            f"influence functions that include the estimation of the weights{totalled}.",
-            f"AUCs have {of_aucs} CIs, and proportions {of_shares}.",
+            "Standard errors came from influence functions that include the estimation of the "
+            f"weights{totalled}.",
+            f"AUCs have {of_aucs} CIs, and proportions {of_shares}."
+            if is_exact or self.settings.auc_interval == "wald"
+            else "AUCs and proportions have logit CIs.",
         ]
         if design.shares_hold_g_fixed:
             sentences.append("For proportions, the weights were treated as known.")
@@ -165,19 +165,27 @@ class Horizons(Result):
             sentences.append(f"Each bootstrap resample redrew {drawn}, and weighted them afresh.")
         return sentences
 
-    def score_sentences(self, index: int) -> list[str]:
-        first, *others = judging.at_each_horizon(self.findings)
-        counts = _counts(first.markers[index])
+    def opening(self) -> list[str]:
+        return prose.once_for_all(self.analysis, self._at_first_horizon)
+
+    def _at_first_horizon(self, marker: Marker) -> str:
+        counts = _counts(marker)
         parts = [f"{counts['at_risk']:,} remained at risk"]
         if self.spec.design.competing:
             parts.append(f"{counts['competing']:,} had had a competing event")
-        sentences = [f"At {self.timing.text(first.time)}, {in_a_row(parts)}."]
-        aucs = [
-            f"{wording.in_text(one.markers[index].result.auc, self.settings)} at "
-            f"{self.timing.text(one.time)}"
+        parts.append(f"{counts['censored']:,} had been censored")
+        return f"at {self.timing.text(self.spec.design.horizons[0])}, {in_a_row(parts)}"
+
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        _, *others = judging.at_each_horizon(self.findings)
+        return {
+            f"the AUC at {self.timing.text(one.time)}": Number(one.markers[index].result.auc)
             for one in sorted(others, key=lambda one: one.time)
-        ]
-        return sentences + ([f"At other times, the AUC was {in_a_row(aucs)}."] if aucs else [])
+        }
+
+
+def _ending(levels: tuple[str, ...]) -> str:
+    return " or ".join(f"“{level}”" for level in levels)
 
 
 def _counts(marker: Marker) -> dict[str, int]:

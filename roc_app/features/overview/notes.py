@@ -95,7 +95,9 @@ def _cutoffs(findings: Findings) -> str:
     if len(analysis.cohort.modalities) > 1:
         sentences.append(f"It is that of {analysis.cohort.modality}, applied to every modality.")
     subgroups = OfSubgroups(findings)
-    if subgroups.applies() and any(map(subgroups.follows_rule_in_each, subgroups.indexes)):
+    if subgroups.applies() and any(
+        map(subgroups.analysis.follows_rule_in_each_subgroup, subgroups.indexes)
+    ):
         sentences.append("The rule was applied again within each subgroup.")
     if any(score.group_cutoffs for score in analysis.spec.scores):
         sentences.append("Some subgroups were given cutoffs of their own.")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from roc_app.core import formats, wording
+from roc_app.core import formats, prose, wording
 from roc_app.core.charts.description import Chart, Layer, Plane
 from roc_app.core.charts.scene import Scene
 from roc_app.core.cohort import CASE
@@ -17,6 +17,7 @@ from roc_app.core.tables import Cells, Number, ResultTable, count, measure_cells
 from roc_app.errors import InputError
 from roc_app.features.bands import BANDS
 from roc_app.features.comparison import MARGIN, MOST_PAIRS_IN_TEXT, NOT_TESTED
+from roc_app.features.comparison.cells import rate_gaps
 from roc_app.features.other_tools import OTHER_TOOLS
 from roc_app.features.readers import drawing, words
 from roc_app.features.readers.arms import ReaderArms
@@ -229,7 +230,7 @@ class ReaderStudy(ReaderArms):
         kinds = {arm.panel.is_graded for arm in study.arms}
         tests = " and the tests of their differences" if pairs else ""
         sentences = [
-            f"Each AUC, {self.terms.both_rates} is the mean over readers. Their CIs{tests} "
+            f"The AUC, {self.terms.both_rates} are means over readers. Their CIs{tests} "
             f"follow {words.method(cite, len(study.reader_names))}; a proportion’s CI is the "
             "binomial one at the effective sample size.",
             words.averaging(cite) if True in kinds else "",
@@ -247,43 +248,51 @@ class ReaderStudy(ReaderArms):
             sentences.append(f"The non-inferiority margin was {margin:g} in AUC.")
         return list(filter(None, sentences))
 
-    def paragraphs(self) -> list[str]:
-        panels, where = self.study.panels, wording.in_data(self.analysis)
-        sentences = [f"In the reader study{where}, {self._who()}"]
+    def opening(self) -> list[str]:
+        panels, (positives, negatives) = self.study.panels, self.study.case_counts
+        readers = READER.counted(len(self.study.reader_names))
+        were_positive = wording.class_names(self.analysis.cohort).were_positive(positives)
+        clause = (
+            f"{readers} read {CASE.counted(positives + negatives)}, of which {positives:,} "
+            f"{were_positive}"
+        )
+        if not self.analysis.data_name:
+            clause = f"in all, {clause}"
+        sentences = [prose.sentence(self.analysis, clause)]
         sentences += map(self._arm_in_words, self.study.arms)
         if overall := panels.overall[0]:
             sentences.append(
                 f"The test that all mean AUCs are equal gave {_test_in_words(overall)}."
             )
         if len(panels.pairs) > MOST_PAIRS_IN_TEXT:
-            sentences.append(f"The table “{COMPARISON_TABLE}{where}” compares each pair.")
-        else:
-            sentences += map(self._pair_in_words, panels.contrasts, self.rate_gaps())
-        return [" ".join(sentences)]
+            table = COMPARISON_TABLE + wording.in_data(self.analysis)
+            return [*sentences, f"The table “{table}” compares each pair."]
+        return [*sentences, *map(self._pair_in_words, panels.contrasts, self.rate_gaps())]
 
     def _arm_in_words(self, arm: Arm) -> str:
         rates = words.mean_rates(self.cutoff(arm), self.terms)
+        subject = f"For “{self.name(arm)}”, the readers had"
         if not arm.panel.is_graded:
-            return f"With {self.name(arm)}, the readers had {rates}."
+            return f"{subject} {rates}."
         auc = wording.in_text(arm.marker.result.auc, self.settings)
-        return (
-            f"With {self.name(arm)}, the readers had a mean AUC of {auc} and, at "
-            f"{self._condition(arm)}, {rates}."
-        )
+        cutoff = f"{arm.marker.name_in('')} {self._condition(arm)}"
+        return f"{subject} a mean AUC of {auc} and, at {cutoff}, {rates}."
 
     def _pair_in_words(self, pair: Contrast, gaps: AtCutoffs) -> str:
-        subject = "For {} minus {}".format(*self._names_of(pair))
-        rates = words.rate_gaps(gaps, self.settings, self.terms)
+        subject = "For “{}” minus “{}”".format(*self._names_of(pair))
+        rates = rate_gaps(gaps, self.settings, self.terms)
         if not all(self.study.arms[side].panel.is_graded for side in (pair.a, pair.b)):
             return f"{subject}, {rates}."
-        gap = wording.in_text(pair.difference, self.settings)
-        if pair.p_holm is not None:
-            gap += f", {p_phrase(pair.p_holm)}"
-            gap += " (Holm-adjusted)" if len(self.study.arms) > 2 else ""
-        return f"{subject}, the difference in mean AUC was {gap}; at the cutoff, {rates}."
+        is_adjusted = len(self.study.arms) > 2
+        gap = prose.with_p(pair.difference, pair.p_holm, self.settings, is_adjusted=is_adjusted)
+        text = f"{subject}, the difference in mean AUC was {gap}; at the cutoff, {rates}."
+        if (margin := self.spec.get(MARGIN)) and (p := pair.p_noninferior(margin)) is not None:
+            text += f" The test of non-inferiority gave a one-sided {p_phrase(p)}."
+        return text
 
     def first_page(self, index: int) -> list[str | ResultTable]:
-        return [self._comparison()] if self.study.panels.pairs else []
+        tables = [self._comparison()] if self.study.panels.pairs else []
+        return [*prose.paragraph(self.analysis, self.opening()), *tables]
 
     # Charts
 

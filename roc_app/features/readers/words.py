@@ -1,14 +1,12 @@
 """What both layouts of a reader study say alike."""
 
 from roc_app.core.feature import Cite, Data, as_data
-from roc_app.core.formats import Format, p_phrase, percent, points
+from roc_app.core.formats import percent
 from roc_app.core.references import CHEN_SAMUELSON, HILLIS, OBUCHOWSKI_ROCKETTE
 from roc_app.core.wording import in_text
 from roc_app.data.words import Noun
 from roc_app.stats.cutoff import Cutoff
-from roc_app.stats.estimate import Estimate
 from roc_app.stats.mcnemar import AtCutoffs
-from roc_app.stats.settings import Settings
 from roc_app.stats.terms import Terms
 
 READER = Noun("reader", "readers")
@@ -35,11 +33,6 @@ def averaging(cite: Cite) -> str:
     )
 
 
-def with_test(difference: Estimate, settings: Settings, form: Format) -> str:
-    test = "" if difference.p is None else f", {p_phrase(difference.p)}"
-    return in_text(difference, settings, form) + test
-
-
 def mean_rates(call: Cutoff, terms: Terms) -> str:
     sensitivity, specificity = (
         in_text(call.estimate(key), call.settings, percent) for key in RATES
@@ -47,14 +40,6 @@ def mean_rates(call: Cutoff, terms: Terms) -> str:
     return (
         f"a mean {terms.sensitivity} of {sensitivity} and "
         f"a mean {terms.specificity} of {specificity}"
-    )
-
-
-def rate_gaps(gaps: AtCutoffs, settings: Settings, terms: Terms) -> str:
-    return (
-        "the difference in percentage points was "
-        f"{with_test(gaps.sensitivity, settings, points)} for {terms.sensitivity} and "
-        f"{with_test(gaps.specificity, settings, points)} for {terms.specificity}"
     )
 
 

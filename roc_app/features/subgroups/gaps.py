@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from roc_app.core import wording
+from roc_app.core import prose, wording
 from roc_app.core.feature import Cite, Data, as_data
-from roc_app.core.formats import p_phrase, points
+from roc_app.core.formats import p_phrase, percent, points
 from roc_app.core.marker import Marker
-from roc_app.core.references import NEWCOMBE_1998
 from roc_app.core.tables import Cells, Number, ResultTable, p_cell
 from roc_app.features.subgroups.groups import Group, OfSubgroups, Split, every_pair
 from roc_app.stats import shares
@@ -114,30 +113,55 @@ class SubgroupGaps(OfSubgroups):
             named
             for side in sides
             if side.applies()
-            for i in self.indexes
-            for named in side.found(i)
+            for index in self.indexes
+            for named in side.found(index)
         ]
-        pairs = [pair for named in found for pair in named.gaps.pairs]
+        if self.analysis.cohort.design.independent:
+            of_two = "Fisher’s exact test"
+            of_more = "Pearson’s χ² test, with a Monte Carlo p for small counts"
+        else:
+            of_two = of_more = "score tests, at the effective sizes of the study design"
+        tested = (named for named in found if named.gaps.p is not None)
         sentences = []
-        if any(pair.p_holm is not None for pair in pairs):
-            if self.analysis.cohort.design.independent:
-                tests = "Fisher’s exact test"
-                overall = "Pearson’s χ², with a Monte Carlo p in small subgroups"
-            else:
-                tests = "score tests, at the effective sizes and correlations of the study design"
-                overall = "the same test"
-            text = (
-                f"Gaps in {self.terms.both_rates} between subgroups have Newcombe’s CIs "
-                f"{cite(NEWCOMBE_1998)} and {tests}"
+        if used := dict.fromkeys(of_more if len(named.names) > 2 else of_two for named in tested):
+            sentences.append(
+                f"{self.terms.both_rates.capital} were compared between subgroups by "
+                f"{' or '.join(used)}."
             )
-            if any(len(named.names) > 2 for named in found):
-                text += f" (in pairs with Holm’s adjustment, and overall by {overall})"
-            sentences.append(f"{text}.")
+        pairs = (pair for named in found for pair in named.gaps.pairs)
         if any(pair.difference.reason == CHOSEN_IN_EACH for pair in pairs):
             sentences.append(
                 "Gaps at cutoffs chosen within subgroups were not tested in the same data."
             )
         return sentences
+
+    def score_sentences(self, index: int) -> list[str]:
+        cutoffs = {chosen.group.name: chosen.cutoff for chosen in self.cutoffs(index)}
+        at = "their own cutoffs" if self.has_own_cutoffs(index) else "the common cutoff"
+        sentences: list[str] = []
+        for named in self.found(index):
+            rates = {n: Number(cutoffs[n].estimate(named.measure), percent) for n in named.names}
+            rate = str(self.terms.of_rate(named.measure))
+            if self.has_chosen_cutoff(index):
+                rate = f"apparent {rate}"
+            subject = wording.capital(rate) if sentences else f"At {at}, {rate}"
+            text = f"{subject} {self.across_subgroups(rates)}"
+            if named.gaps.p is not None:
+                text += f", with {p_phrase(named.gaps.p)} for a difference"
+            sentences.append(f"{text}.")
+        return sentences
+
+    def summary(self) -> list[str]:
+        p_values: dict[str, list[float | None]] = {}
+        for index in self.indexes:
+            for named in self.found(index):
+                if named.gaps.p is not None:
+                    p_values.setdefault(named.measure, []).append(named.gaps.p)
+        return [
+            f"{self.terms.of_rate(measure).capital} differed between subgroups for "
+            f"{prose.rejections(of_measure, 'scores', self.settings)}."
+            for measure, of_measure in p_values.items()
+        ]
 
 
 def _data(named: NamedGaps) -> Data:

@@ -1,19 +1,21 @@
 """The subgroups, and each score's curve and cutoff in each of them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
 import numpy as np
 
 from roc_app.arrays import Ints
+from roc_app.core import prose, wording
 from roc_app.core.charts.description import Role, Series
+from roc_app.core.class_names import name_subgroup
 from roc_app.core.cohort import Cohort
 from roc_app.core.feature import Result
 from roc_app.core.formats import left_to_right
 from roc_app.core.marker import Marker, build_marker
-from roc_app.core.spec import GROUP, RULE_PER_GROUP, Fixed
-from roc_app.core.tables import Cells, ResultTable
+from roc_app.core.spec import GROUP, Fixed
+from roc_app.core.tables import Cells, Number, ResultTable
 from roc_app.data.levels import Levels, read_levels
 from roc_app.errors import InputError
 from roc_app.stats.curve import Curve, rank_scores
@@ -117,10 +119,21 @@ class OfSubgroups(Result):
         return f"{left_to_right(column)} = {left_to_right(group.name)}"
 
     def has_own_cutoffs(self, index: int) -> bool:
-        return bool(self.spec.scores[index].group_cutoffs) or self.follows_rule_in_each(index)
+        return self.analysis.has_subgroup_cutoffs(index)
 
-    def follows_rule_in_each(self, index: int) -> bool:
-        return self.spec.get(RULE_PER_GROUP) and self.analysis.in_development.is_chosen(index)
+    def in_subgroup(self, name: str) -> str:
+        """Such as "in patients with diabetes"."""
+        many = wording.counted_noun(self.analysis.cohort).many
+        column = self.analysis.shown(self.column)
+        return f"in {name_subgroup(column, name, self.split.levels.names, many)}"
+
+    def across_subgroups(self, numbers: Mapping[str, Number]) -> str:
+        """By the subgroup's name. Follows what was measured: "was … in A and … in B"."""
+        by_place = {self.in_subgroup(name): number for name, number in numbers.items()}
+        return prose.across(by_place, self.settings, MOST_IN_TEXT)
+
+    def for_score_in(self, index: int, name: str) -> str:
+        return f"{prose.for_score(self.analysis.markers[index])} {self.in_subgroup(name)}"
 
     def cutoffs(self, index: int) -> list[GroupCutoff]:
         """One for each subgroup. Without a cutoff of its own, it has the common one."""
@@ -138,7 +151,7 @@ class OfSubgroups(Result):
                 found.append(
                     self._at(group, value, Origin.BY_HAND if fixed.by_hand else Origin.FIXED)
                 )
-            elif self.follows_rule_in_each(index) and optimum and group.marker:
+            elif self.analysis.follows_rule_in_each_subgroup(index) and optimum and group.marker:
                 chosen = group.marker.result.cutoff(optimum.goal)
                 found.append(GroupCutoff(group, chosen, Origin.RULE))
             else:

@@ -1,13 +1,13 @@
 """Each score's curve and measures in each subgroup, and the tests of their AUCs."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 
-from roc_app.core import formats, wording
+from roc_app.core import formats, prose, wording
 from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
 from roc_app.core.tables import Cells, Number, ResultTable, measure_cells, size_cell
-from roc_app.data.words import in_a_row
 from roc_app.features.comparison.cells import (
     auc_rows,
     holm_note,
@@ -54,7 +54,7 @@ class Subgroups(OfSubgroups):
                 )
         return found
 
-    def _measures(self, index: int) -> ResultTable:
+    def measures(self, index: int) -> ResultTable:
         marker, rows = self.analysis.markers[index], []
         has_own_cutoffs = self.has_own_cutoffs(index)
         for chosen in self.cutoffs(index):
@@ -92,7 +92,7 @@ class Subgroups(OfSubgroups):
     def score_tables(self, index: int) -> list[ResultTable]:
         marker = self.analysis.markers[index]
         names, pairs, overall = self.tests(index)
-        tables = [self._measures(index)]
+        tables = [self.measures(index)]
         if names:
             tables.append(self._flagged(index))
         if not pairs:
@@ -147,32 +147,65 @@ class Subgroups(OfSubgroups):
             "cutoff": {cell: getattr(cutoff, cell) for cell in CELLS} | rates,
         }
 
+    def _auc_name(self, indexes: Sequence[int]) -> str:
+        is_picked = any(self.analysis.is_picked(self.analysis.markers[at]) for at in indexes)
+        return "apparent AUC" if is_picked else "AUC"
+
+    def _p_of_any_difference(self, index: int) -> float | None:
+        _, pairs, overall = self.tests(index)
+        if overall:
+            return overall.p
+        return pairs[0].p if pairs else None
+
     def score_sentences(self, index: int) -> list[str]:
-        if len(self.groups(index)) > MOST_IN_TEXT:
-            return []
-        parts = [
-            f"{wording.in_text(marker.result.auc, self.settings)} for {name}"
+        aucs = {name: Number(marker.result.auc) for name, marker in self.curves(index)}
+        name = formats.left_to_right(self.analysis.markers[index].name)
+        clause = f"the {self._auc_name([index])} of {name} {self.across_subgroups(aucs)}"
+        if (p := self._p_of_any_difference(index)) is not None:
+            clause += f", with {formats.p_phrase(p)} for a difference between subgroups"
+        sentences = [prose.sentence(self.analysis, clause)]
+        if len(aucs) > MOST_IN_TEXT:
+            sentences.append(f"The table “{self._table_title(index)}” gives each subgroup.")
+        return sentences
+
+    def _table_title(self, index: int) -> str:
+        return self.measures(index).title + wording.in_data(self.analysis)
+
+    def summary(self) -> list[str]:
+        aucs = {
+            self.for_score_in(index, name): Number(marker.result.auc)
+            for index in self.indexes
             for name, marker in self.curves(index)
-        ]
-        is_picked = self.analysis.is_picked(self.analysis.markers[index])
-        auc = "apparent AUC" if is_picked else "AUC"
-        return [f"By {self.column}, the {auc} was {in_a_row(parts)}."] if parts else []
+        }
+        auc = self._auc_name(self.indexes)
+        clause = f"within subgroups, the {auc} {prose.across(aucs, self.settings)}"
+        sentences = [prose.sentence(self.analysis, clause)]
+        p_values = [self._p_of_any_difference(index) for index in self.indexes]
+        if any(p is not None for p in p_values):
+            sentences.append(
+                "With no adjustment for their number, it differed between subgroups for "
+                f"{prose.rejections(p_values, 'scores', self.settings)}."
+            )
+        sentences.append("The workbook lists each score in each subgroup.")
+        return sentences
 
     def methods(self, cite: Cite) -> list[str]:
         has_own_cutoffs = any(map(self.has_own_cutoffs, self.indexes))
         at = "their own cutoffs" if has_own_cutoffs else "the common cutoff"
-        described = f"Subgroups by {self.column} were described at {at}"
-        if not self._names_tests([pair for index in self.indexes for pair in self.tests(index)[1]]):
+        described = f"Subgroups by {self.analysis.shown(self.column)} were described at {at}"
+        sides = [Subgroups(side) for side in self.findings.each_sample]
+        tests = [side.tests(index) for side in sides if side.applies() for index in self.indexes]
+        if not self._names_tests([pair for _, pairs, _ in tests for pair in pairs]):
             return [f"{described}. Under the study design, their AUCs could not be compared."]
         if self.analysis.cohort.design.independent:
-            pairs, overall = "unpaired DeLong tests", "Cochran’s Q"
+            of_two, of_more = "an unpaired DeLong test", "Cochran’s Q on the logit scale"
         else:
-            pairs = "t tests on their joint covariance under the study design"
-            overall = "Wald’s test"
-        return [
-            f"{described}, and their AUCs compared by {pairs} (for three or more, with Holm’s "
-            f"adjustment, and overall by {overall} on the logit scale)."
-        ]
+            of_two = "a t test on their joint covariance under the study design"
+            of_more = "Wald’s test of their logits, on their joint covariance under the design"
+        used = dict.fromkeys(of_more if overall else of_two for _, pairs, overall in tests if pairs)
+        if not used:
+            return [f"{described}."]
+        return [f"{described}, and their AUCs were compared by {' or '.join(used)}."]
 
 
 def _pairs_title(marker: Marker) -> str:

@@ -1,14 +1,15 @@
 """Whether a predicted risk matches what happened in each subgroup."""
 
-from roc_app.core import wording
+from roc_app.core import prose, wording
 from roc_app.core.charts.along_score import risk_axis
 from roc_app.core.charts.curves import reference_line
 from roc_app.core.charts.description import Axis, Chart, Dots, Layer, LegendEntry, Line, SeriesDash
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.feature import Cite
 from roc_app.core.tables import Cells, Number, ResultTable, size_cell
-from roc_app.features.calibration import Calibrations
-from roc_app.features.subgroups.groups import Group, OfSubgroups
+from roc_app.data.words import in_a_row
+from roc_app.features.calibration import Calibrations, on_average
+from roc_app.features.subgroups.groups import MOST_IN_TEXT, Group, OfSubgroups
 from roc_app.progress import Progress
 from roc_app.stats.calibration import Calibration, calibrate
 
@@ -49,7 +50,34 @@ class RisksInSubgroups(OfSubgroups):
         return [self.table_of_groups(title, rows, notes)]
 
     def methods(self, cite: Cite) -> list[str]:
-        return [f"Calibration was also assessed within each subgroup by {self.column}."]
+        return ["The observed/expected ratio was also estimated within each subgroup."]
+
+    def _ratios(self, index: int) -> dict[str, Number]:
+        found = self.found(index) if self.is_risk(index) else None
+        return {group.name: Number(result.observed_expected) for group, result in found or []}
+
+    def score_sentences(self, index: int) -> list[str]:
+        if not (ratios := self._ratios(index)):
+            return []
+        by_verdict: dict[str, list[str]] = {}
+        for name, ratio in ratios.items():
+            if verdict := on_average(ratio.estimate):
+                by_verdict.setdefault(verdict, []).append(self.in_subgroup(name))
+        sentences = [f"The observed/expected ratio {self.across_subgroups(ratios)}."]
+        for verdict, places in by_verdict.items():
+            where = in_a_row(places)
+            if len(places) > MOST_IN_TEXT:
+                where = f"in {len(places)} of the {len(ratios)} subgroups"
+            sentences.append(f"The predictions {verdict} {where}.")
+        return sentences
+
+    def summary(self) -> list[str]:
+        ratios = {
+            self.for_score_in(index, name): ratio
+            for index in self.indexes
+            for name, ratio in self._ratios(index).items()
+        }
+        return [f"The observed/expected ratio {prose.across(ratios, self.settings)}."]
 
 
 def _calibrate_each(

@@ -1,17 +1,18 @@
 """The scores set against each other within each subgroup."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from roc_app.core import wording
+from roc_app.core import prose, wording
 from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.formats import p_phrase, points, signed_cutoff
 from roc_app.core.references import WELCH
 from roc_app.core.tables import Cells, Number, ResultTable, count, p_cell
 from roc_app.features.comparison import MARGIN, MOST_PAIRS_IN_TEXT, Comparisons
 from roc_app.features.comparison.cells import auc_rows, difference_cell, pair_data, verdict
-from roc_app.features.subgroups.groups import MOST_IN_TEXT, MOST_PAIRS, OfSubgroups, Split
+from roc_app.features.subgroups.groups import MOST_PAIRS, OfSubgroups, Split
 from roc_app.progress import Progress
 from roc_app.stats.estimate import defined
 from roc_app.stats.inference import holm
@@ -41,7 +42,7 @@ class ScoresInSubgroups(OfSubgroups):
     def contests(self) -> list[Contest]:
         """Empty until they have arrived."""
         whole = Comparisons(self.findings)
-        inputs = (self.analysis.paired, self.split, whole.reference, self.spec.get(MARGIN))
+        inputs = (self.analysis.paired, self.split, whole.wanted(), self.spec.get(MARGIN))
         found = self.findings.later("Comparing in subgroups", _compare, *inputs, watched=True)
         if found and (self.spec.models or self.analysis.picked):
             return self._with_valid_tests(found)
@@ -193,39 +194,43 @@ class ScoresInSubgroups(OfSubgroups):
         return {"comparisons_by_group": found}
 
     def methods(self, cite: Cite) -> list[str]:
+        sides = [ScoresInSubgroups(side) for side in self.findings.each_sample]
+        contests = (contest for side in sides if side.applies() for contest in side.contests())
+        if all(contest.interaction.p is None for contest in contests):
+            return []
         return [
-            "Scores were compared in the same way within each subgroup, and Welch’s test "
-            f"{cite(WELCH)} asked whether a difference in AUC differed between subgroups."
+            f"Welch’s test {cite(WELCH)} asked whether the difference in AUC between two scores "
+            "varied between subgroups."
         ]
 
     def paragraphs(self) -> list[str]:
-        """Only for a few pairs of scores in a few subgroups. The tables have the rest."""
+        """In full only for a few pairs of scores in a few subgroups. The tables have the rest."""
         contests = self.contests()
-        if len(contests) > MOST_PAIRS_IN_TEXT or len(self.split.parts) > MOST_IN_TEXT:
+        adjusted = _adjusted(contests)
+        if all(p is None for p in adjusted):
             return []
-        ending = " (Holm-adjusted)" if len(contests) > 1 else ""
-        sentences = []
-        for contest, p in zip(contests, _adjusted(contests), strict=True):
-            if text := self._in_words(contest):
-                test = (
-                    "" if p is None else f"; for a difference between these, {p_phrase(p)}{ending}"
-                )
-                sentences.append(f"{text}{test}.")
-        return [" ".join(sentences)]
+        if len(contests) > MOST_PAIRS_IN_TEXT:
+            clause = (
+                "after Holm’s adjustment, the difference in AUC varied between subgroups for "
+                f"{prose.rejections(adjusted, 'pairs of scores', self.settings)}"
+            )
+            return [prose.sentence(self.analysis, clause)]
+        kind = "Holm-adjusted " if len(contests) > 1 else ""
+        sentences = [
+            prose.sentence(
+                self.analysis,
+                f"{self._in_words(contest)}, with {kind}{p_phrase(p)} for interaction",
+            )
+            for contest, p in zip(contests, adjusted, strict=True)
+            if p is not None
+        ]
+        return [prose.joined(self.analysis, sentences)]
 
     def _in_words(self, contest: Contest) -> str:
-        parts = [
-            f"{wording.in_text(pair.difference, self.settings)} for {name}"
-            for name, pair in zip(self.split.levels.names, contest.comparisons, strict=True)
-            if pair.difference.value is not None
-        ]
-        if not parts:
-            return ""
+        pairs = zip(self.split.levels.names, contest.comparisons, strict=True)
+        differences = {name: Number(pair.difference) for name, pair in pairs}
         a, b = (self.analysis.markers[index].name for index in (contest.a, contest.b))
-        return (
-            f"By {self.column}{wording.in_data(self.analysis)}, the AUC of {a} minus that of {b} "
-            f"was {', '.join(parts)}"
-        )
+        return f"the AUC of {a} minus that of {b} {self.across_subgroups(differences)}"
 
 
 def _adjusted(contests: list[Contest]) -> list[float | None]:
@@ -244,13 +249,17 @@ def _subgroups(whole: Paired, split: Split) -> list[Subgroup]:
 
 
 def _compare(
-    whole: Paired, split: Split, reference: int | None, margin: float | None, progress: Progress
+    whole: Paired,
+    split: Split,
+    wanted: Sequence[tuple[int, int]],
+    margin: float | None,
+    progress: Progress,
 ) -> list[Contest]:
     subgroups = _subgroups(whole, split)
     by_subgroup: list[list[Comparison]] = []
     for subgroup in subgroups:
         progress(0.5 * len(by_subgroup) / len(subgroups))
-        by_subgroup.append(subgroup.paired.pairs(reference, margin))
+        by_subgroup.append(subgroup.paired.compare_each(wanted, margin))
     contests: list[Contest] = []
     for pairs in zip(*by_subgroup, strict=True):
         progress(0.5 + 0.5 * len(contests) / len(by_subgroup[0]))

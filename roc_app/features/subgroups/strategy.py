@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from roc_app.arrays import Floats
-from roc_app.core import formats, wording
+from roc_app.core import formats, prose, wording
 from roc_app.core.feature import Cite, Data, RowLabels, as_data
 from roc_app.core.formats import percent
 from roc_app.core.marker import Marker
 from roc_app.core.tables import Cells, Number, ResultTable, measure_cells
-from roc_app.data.words import quoted
+from roc_app.data.words import in_a_row, quoted
 from roc_app.features.cutoff.result import two_by_two
 from roc_app.features.subgroups.groups import MOST_IN_TEXT, GroupCutoff, OfSubgroups, Origin, Split
+from roc_app.features.subgroups.result import Subgroups
 from roc_app.progress import Progress
 from roc_app.stats.combined import CALLED, RATES, Rates, corrected_together, of_calls, pooled
 from roc_app.stats.counts import CELLS
@@ -61,7 +62,7 @@ class Strategy(OfSubgroups):
 
     def corrections(self, index: int) -> dict[str, Measured]:
         """By name, for the subgroups whose cutoff a rule chose in these data."""
-        if self.analysis.on_validation or not self.follows_rule_in_each(index):
+        if self.analysis.on_validation or not self.analysis.follows_rule_in_each_subgroup(index):
             return {}
         marker = self.analysis.markers[index]
         # A correction for the cutoffs alone would pass for one that allows for the pick too.
@@ -97,10 +98,10 @@ class Strategy(OfSubgroups):
         if len(cutoffs) > MOST_IN_TEXT:
             return f"{marker.name} {formats.operator(marker)} each subgroup’s cutoff"
         parts = (
-            f"{formats.signed_cutoff(marker, one.cutoff.value)} for {one.group.name}"
+            f"{formats.signed_cutoff(marker, one.cutoff.value)} {self.in_subgroup(one.group.name)}"
             for one in cutoffs
         )
-        return f"{formats.left_to_right(marker.name)} {', '.join(parts)}"
+        return f"{formats.left_to_right(marker.name)} {in_a_row(list(parts))}"
 
     def score_tables(self, index: int) -> list[ResultTable]:
         if not self.has_own_cutoffs(index):
@@ -144,7 +145,7 @@ class Strategy(OfSubgroups):
     def _two_by_two(self, index: int, together: Cutoff) -> ResultTable:
         marker = self.analysis.markers[index]
         as_one_test = replace(marker, result=Evaluation(together.curve, self.settings))
-        title = f"{wording.positive_class(marker.cohort)} when {self.in_words(index)}"
+        title = f"{wording.called_positive(marker.cohort)} {self.in_words(index)}"
         notes = []
         if together.curve.sizes != marker.curve.sizes:
             notes.append(f"The {self.person_noun.many} in no subgroup are left out.")
@@ -208,7 +209,7 @@ class Strategy(OfSubgroups):
         return labels
 
     def methods(self, cite: Cite) -> list[str]:
-        sentences = []
+        scores_by_origins: dict[str, list[str]] = {}
         for index in filter(self.has_own_cutoffs, self.indexes):
             by_origin: dict[Origin, list[str]] = {}
             for chosen in self.cutoffs(index):
@@ -218,7 +219,11 @@ class Strategy(OfSubgroups):
                 for origin, names in by_origin.items()
             ]
             name = self.analysis.markers[index].name
-            sentences.append(f"For {name}, each subgroup’s cutoff was {', or '.join(parts)}.")
+            scores_by_origins.setdefault(", or ".join(parts), []).append(name)
+        sentences = [
+            f"For {in_a_row(names)}, each subgroup’s cutoff was {origins}."
+            for origins, names in scores_by_origins.items()
+        ]
         corrections = (rates for i in self.indexes for rates in self.corrections(i).values())
         if any(rates.sensitivity.value is not None for rates in corrections):
             sentences.append(
@@ -230,8 +235,9 @@ class Strategy(OfSubgroups):
     def score_sentences(self, index: int) -> list[str]:
         if not self.has_own_cutoffs(index) or (together := self.together(index)) is None:
             return []
+        clause = f"with a cutoff for each subgroup ({self.in_words(index)}), overall"
         sentences = [
-            f"With a cutoff for each subgroup ({self.in_words(index)}), {self._rates(together)}.",
+            prose.sentence(self.analysis, f"{clause} {self._rates(together)}"),
             self._if_by_hand(index),
         ]
         if corrected := self.corrected(index, together):
@@ -250,9 +256,26 @@ class Strategy(OfSubgroups):
             f"{self.terms.sensitivity} was {sensitivity} and {self.terms.specificity} {specificity}"
         )
 
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        if not self.has_own_cutoffs(index) or (together := self.together(index)) is None:
+            return {}
+        source: Cutoff | Rates = together
+        kind = "apparent" if self.has_chosen_cutoff(index) else "overall"
+        corrected = self.corrected(index, together)
+        if corrected and corrected.sensitivity.value is not None:
+            source, kind = corrected, "optimism-corrected"
+        return {
+            f"with a cutoff for each subgroup, {kind} {self.terms.of_rate(key)}": Number(
+                getattr(source, key), percent
+            )
+            for key in RATES
+        }
+
     def first_page(self, index: int) -> list[str | ResultTable]:
-        text = " ".join(filter(None, self.score_sentences(index)))
-        return [text] if text else []
+        said = self.in_brief(list(filter(self.has_own_cutoffs, self.indexes)))
+        if not self.has_own_cutoffs(index) or (together := self.together(index)) is None:
+            return said
+        return [*said, Subgroups(self.findings).measures(index), self._two_by_two(index, together)]
 
 
 def _rates_data(rates: Rates | Measured | None) -> Data | None:

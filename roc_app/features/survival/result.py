@@ -87,22 +87,30 @@ class Survival(Result):
             estimator = f"the Aalen-Johansen cumulative incidence {cite(AALEN_JOHANSEN)}"
         else:
             estimator = f"one minus the Kaplan-Meier estimate {cite(KAPLAN_MEIER)}"
-        zones = " and in each zone" if any(split.by_zone for split in splits) else ""
         sentences = [
-            f"The risk on each side of the cutoff{zones} is {estimator}, with pointwise score CIs "
-            f"at the effective sample size {cite(ROTHMAN)}, which for the upper limit was "
-            f"reduced for censoring since the last event {cite(DOREY_KORN)}."
+            f"The risk on each side of the cutoff is {estimator}, with pointwise score CIs "
+            f"at the effective sample size {cite(ROTHMAN)}, modified for censoring "
+            f"{cite(DOREY_KORN)}."
         ]
         if splits[0].design.clusters is None:
             sentences.append(f"The CIs of median times follow from these {cite(BROOKMEYER)}.")
         else:
             sentences.append("That size came from a variance that is robust to the clusters.")
-        if tested := [split for split in splits if not split.why_untested]:
+        if tested := [split for split in splits if not split.why_untested and not split.by_zone]:
             sentences.append(
-                "Groups that were defined without regard to their outcomes were compared by the "
-                f"{tested[0].test_name} test."
+                "Where the cutoff had been set without regard to these outcomes, the two sides "
+                f"were compared by the {tested[0].test_name} test."
             )
         return sentences
+
+    def key_estimates(self, index: int) -> dict[str, Number]:
+        horizon, numbers = self.spec.design.horizons[0], {}
+        for split, followed in self.arrived(index):
+            for group in [] if split.by_zone else followed.groups:
+                result = self.terms.test_negative if group.number else self.terms.test_positive
+                name = f"the risk by {split.timing.text(horizon)} among the {result}"
+                numbers[name] = Number(group.risks[horizon], percent)
+        return numbers
 
     def score_sentences(self, index: int) -> list[str]:
         sentences = []

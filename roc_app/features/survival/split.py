@@ -100,7 +100,7 @@ class Split:
     def event(self) -> str:
         cohort = self.marker.cohort
         levels = formats.left_to_right(" or ".join(cohort.positive_levels))
-        return f"{formats.left_to_right(cohort.outcome)} = {levels}"
+        return f"{formats.left_to_right(cohort.outcome)} “{levels}”"
 
     @property
     def test_name(self) -> str:

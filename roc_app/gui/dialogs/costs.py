@@ -47,8 +47,8 @@ class CostsDialog(Dialog):
         ]
         cohort = scene.analysis.cohort
         introduction = (
-            f"What does each result cost or gain, for one {cohort.person_noun.one}? A case is "
-            f"one with {positive_class(cohort)}."
+            f"What does each result cost or gain, for one {cohort.person_noun.one}? Positive: "
+            f"{positive_class(cohort)}."
         )
         is_fixed = any(goal.rule.takes == "costs" for goal in state.spec.locked_goals)
         if is_fixed:

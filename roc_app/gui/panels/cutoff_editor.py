@@ -47,7 +47,9 @@ def _unit_beside_field(scale: Scale) -> str:
 def _sentence(marker: Marker, value: float | None) -> str:
     """No line ends between the sign, the number and its unit."""
     text, signed = wording.rule_in_words(marker, value), formats.signed_cutoff(marker, value)
-    return text if value is None else text.removesuffix(signed) + signed.replace(" ", NO_BREAK, 2)
+    if not text.endswith(signed):
+        return text
+    return text.removesuffix(signed) + signed.replace(" ", NO_BREAK, 2)
 
 
 class _Rule(Text):

@@ -100,6 +100,12 @@ class Exclude(Step):
         return self.column is not None
 
     @property
+    def narrative(self) -> str:
+        if not self.reason:
+            return "Some records were excluded individually"
+        return f"Records were excluded individually for the reason “{self.reason.rstrip('.')}”"
+
+    @property
     def sentence(self) -> str:
         # It goes into papers, so it names nobody.
         chosen = "row number" if self.column is None else f"“{self.column}”"

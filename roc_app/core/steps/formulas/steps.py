@@ -49,13 +49,17 @@ class Where(Step):
         return columns_in(parse(self.condition))
 
     @property
+    def narrative(self) -> str:
+        return f"The analysis was restricted to {_typeset(self.condition)}"
+
+    @property
     def sentence(self) -> str:
         return f"Restricted to {_typeset(self.condition)}"
 
     @property
     def wordings(self) -> tuple[str, ...]:
         """Each text of a report that quotes the formula."""
-        return self.sentence, self._subject, *self._reasons
+        return self.sentence, self.narrative, self._subject, *self._reasons
 
     @property
     def _subject(self) -> str:
@@ -135,13 +139,17 @@ class Derive(Step):
         return (self.name,)
 
     @property
+    def narrative(self) -> str:
+        return f"The variable “{self.name}” was calculated as {_typeset(self.formula)}"
+
+    @property
     def sentence(self) -> str:
         return f"“{self.name}” calculated as {_typeset(self.formula)}"
 
     @property
     def wordings(self) -> tuple[str, ...]:
         """Each text of a report that quotes the formula."""
-        return (self.sentence,)
+        return self.sentence, self.narrative
 
     def named_as_in(self, table: Table) -> Self:
         return self.with_columns(_names_in(table))

@@ -80,6 +80,15 @@ class RenameLevels(ColumnNaming):
         return self._in_words(merges) if merges else ""
 
     @property
+    def narrative(self) -> str:
+        merges = [
+            f"{quoted(olds[:-1], len(olds))} and “{olds[-1]}” were merged as “{new}”"
+            for new, olds in by_new_name(self.names).items()
+            if len(olds) > 1
+        ]
+        return f"In “{self.column}”, {'; '.join(merges)}"
+
+    @property
     def sentence(self) -> str:
         return self._in_words(by_new_name(self.names))
 

@@ -37,6 +37,7 @@ def reworded(table: Table, steps: Sequence[Step]) -> Table:
         replace(
             step,
             sentence=new(step.sentence),
+            narrative=new(step.narrative),
             details=tuple(map(new, step.details)),
             reasons=tuple((new(reason), rows) for reason, rows in step.reasons),
         )

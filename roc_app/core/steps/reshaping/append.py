@@ -54,6 +54,10 @@ class Append(Step):
         return [SOURCE if name == _MOVED_SOURCE else name for name in names if name != SOURCE]
 
     @property
+    def narrative(self) -> str:
+        return f"Rows were appended from {second_files.in_words(self.file)}"
+
+    @property
     def sentence(self) -> str:
         return f"Rows appended from {second_files.in_words(self.file)}"
 

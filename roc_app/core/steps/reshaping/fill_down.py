@@ -32,6 +32,10 @@ class FillDown(ColumnStep):
         yield FILL_DOWN, self.column
 
     @property
+    def narrative(self) -> str:
+        return f"Empty cells of “{self.column}” were filled from above"
+
+    @property
     def sentence(self) -> str:
         return f"Empty cells of “{self.column}” filled from above"
 

@@ -65,6 +65,10 @@ class Join(Step):
         return [*self.needs, *names, *stems]
 
     @property
+    def narrative(self) -> str:
+        return f"Columns were joined from {second_files.in_words(self.file)} by “{self.on}”"
+
+    @property
     def sentence(self) -> str:
         return f"Columns joined from {second_files.in_words(self.file)} by “{self.on}”"
 

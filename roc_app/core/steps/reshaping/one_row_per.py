@@ -58,6 +58,10 @@ class OneRowPer(ColumnStep):
         yield ONE_ROW_PER, self.column if is_plain else f"{self.column}={self.how}"
 
     @property
+    def narrative(self) -> str:
+        return f"The rows of each “{self.column}” were merged, with each column’s {HOWS[self.how]}"
+
+    @property
     def sentence(self) -> str:
         return f"One row for each “{self.column}”, with each column’s {HOWS[self.how]}"
 

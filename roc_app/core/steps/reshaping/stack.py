@@ -68,6 +68,12 @@ class Stack(Step):
         return GROUP, VALUE
 
     @property
+    def narrative(self) -> str:
+        return (
+            f"The table’s {count_of(len(self.needs), 'column')}, one for each group, were stacked"
+        )
+
+    @property
     def sentence(self) -> str:
         return f"{count_of(len(self.needs), 'column')} stacked, one for each group"
 

@@ -43,6 +43,10 @@ class Transpose(Step):
         return ()
 
     @property
+    def narrative(self) -> str:
+        return "The table was transposed, so that each column became a row"
+
+    @property
     def sentence(self) -> str:
         return "Transposed, so that each column is a row"
 

@@ -57,9 +57,17 @@ class Widen(Step):
         return [*self.needs, *(name.removesuffix(_MOVED) for name in names)]
 
     @property
+    def narrative(self) -> str:
+        return f"The table was widened to {self._shape}"
+
+    @property
     def sentence(self) -> str:
+        return f"Widened to {self._shape}"
+
+    @property
+    def _shape(self) -> str:
         rows = f"a row for each “{self.on}”" if self.on else "rows matched by their order"
-        return f"Widened to a column of “{self.values}” for each “{self.names}”, with {rows}"
+        return f"a column of “{self.values}” for each “{self.names}”, with {rows}"
 
     def named_as_in(self, table: Table) -> Self:
         # A name may itself hold an equals sign.
