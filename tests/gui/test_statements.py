@@ -86,5 +86,6 @@ def test_an_auc_under_a_half_offers_the_other_positive_level(app, tmp_path):
         b.text() for b in app.open_notices().findChildren(QPushButton)
     ]
     app.press("Make “0” the positive level")
-    assert "status = 0 when score ≥ 8" in app.texts()
+    assert "Positive when score ≥ 8" in app.texts()
+    assert "a positive (status “0”)" in app.texts()
     assert app.measure_in_table("sensitivity") == "66.7%"

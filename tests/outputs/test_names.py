@@ -63,7 +63,7 @@ def test_json(words):
 def test_reports(saved):
     for text in (whole_text(read_word(saved("docx"))), "\n".join(read_pdf_pages(saved("pdf")))):
         assert leftovers(text) == []
-        assert f"Histology = {POSITIVE} when {SCORE} ≥ " in text
+        assert f"{POSITIVE} when {SCORE} ≥ " in text
         assert "biopsies, of which" in " ".join(text.split())
 
 
