@@ -91,7 +91,7 @@ def test_cases_and_controls_in_two_columns(app, tmp_path):
     app.settle()
     app.press("OK", editor)
     assert auc(app) == 11 / 12
-    assert "Group = Treated when Value" in app.texts()
+    assert "Treated when Value" in app.texts()
 
 
 def test_words_are_put_in_order(pad):

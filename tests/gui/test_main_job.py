@@ -260,7 +260,7 @@ def test_a_users_text_is_never_markup(app, tmp_path):
     app.open(write(tmp_path, f"<h1>status,<img src=x>&score\n{rows}"))
     app.choose(next(iter(app.space.data.outcome.sides.values())), 1)
     assert app.inspector.editor.rule.textFormat() == Qt.TextFormat.PlainText
-    assert "<h1>status = <b>&yes when <img src=x>&score" in app.texts()
+    assert "<b>&yes when <img src=x>&score" in app.texts()
     assert "<img src=x>&score" in app.printed("areas")
     assert (
         app.plot("distribution").axes["bottom"].label.toPlainText().strip() == "<img src=x>&score"

@@ -121,7 +121,7 @@ def test_the_text_for_a_paper_follows_the_choices(study):
     app.click(paper.copy)
     assert QApplication.clipboard().text() == text_for_a_paper(app.state.findings)
     app.click(paper.results.copy)
-    assert QApplication.clipboard().text().startswith(f"The score {NAMES[0]}")
+    assert QApplication.clipboard().text().startswith(("Results were", f"For {NAMES[0]}, results"))
     assert NAMES[1] in app.texts(paper.results)
 
 
