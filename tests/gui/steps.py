@@ -68,9 +68,10 @@ class Steps:
 
     def key(self, key, modifier=Qt.KeyboardModifier.NoModifier):
         self.app.window.activateWindow()
-        self.panel.list.setFocus()
-        self.app.wait_until(self.panel.list.hasFocus)
-        self.app.key(self.panel.list, key, modifier)
+        view = self.panel.list
+        view.setFocus()
+        self.app.wait_until(view.hasFocus)
+        self.app.key(view, key, modifier)
 
     def write(self, field, text):
         """Without Enter, which would press OK."""
