@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend as DrawnLegend
 
-from roc_app.core.charts.placement import MARGIN, Size
+from roc_app.core.charts.placement import Size
 from roc_app.core.figure_edits import Place, Position
 from roc_app.output.free_room import FreeRoom
 from roc_app.output.legend_rows import Row
@@ -21,6 +21,8 @@ HANDLE, AFTER_HANDLE, BORDER, LINE, BETWEEN_ROWS, BETWEEN_COLUMNS = 2.2, 0.5, 0.
 AIR = 0.3
 # In shares of the plot: the tallest legend inside it, and how far one may lie from a side.
 TALLEST_INSIDE, FURTHEST_FROM_SIDE = 0.45, 0.1
+# Likewise: between the plot's edges and a legend that was put in a corner.
+MARGIN = 0.015
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What is drawn, and where a legend fits.
+"""What is drawn, so that notes and legends can keep off it.
 
 Boxes are (left, bottom, right, top), in shares of the plot.
 """
@@ -12,7 +12,6 @@ from roc_app.core.charts.description import Area, Dots, Layer, LegendEntry, Line
 
 Box = tuple[float, float, float, float]
 Size = tuple[float, float]
-MARGIN = 0.015
 
 
 def ink_points(layers: Sequence[Layer], x: Range, y: Range) -> Floats:
@@ -50,21 +49,6 @@ def _along(points: Floats) -> Floats:
 def covered(box: Box, points: Floats) -> int:
     x, y = points
     return int(np.count_nonzero((box[0] <= x) & (x <= box[2]) & (box[1] <= y) & (y <= box[3])))
-
-
-def legend_box(size: Size, points: Floats) -> Box:
-    """The corner or side that covers the least."""
-    (width, height), near, far = size, MARGIN, 1 - MARGIN
-    right, top, middle = far - width, far - height, (1 - height) / 2
-    places = (
-        (right, near),
-        (right, top),
-        (near, near),
-        (near, top),
-        (right, middle),
-        (near, middle),
-    )
-    return min(((x, y, x + width, y + height) for x, y in places), key=lambda b: covered(b, points))
 
 
 def overlap(a: Box, b: Box) -> bool:
