@@ -149,7 +149,7 @@ class Result:
             for name, numbers in by_name.items()
         ]
 
-    def in_brief(self, indexes: Sequence[int]) -> list[str | ResultTable]:
+    def in_brief(self, indexes: Sequence[int]) -> list[str]:
         """For `first_page`, where it speaks of these scores: in full of one, or else a summary."""
         is_alone = len(indexes) == 1
         return prose.paragraph(
@@ -160,8 +160,8 @@ class Result:
         """Its own paragraphs of the Results."""
         return []
 
-    def first_page(self, index: int) -> list[str | ResultTable]:
-        """What a report's first page says of all the scores, with tables of the selected one."""
+    def first_page(self, index: int) -> list[str]:
+        """Its paragraphs on a report's first page. `index` is that of the selected score."""
         return []
 
     def appendix(self, cite: Cite, contents: Contents) -> list[ResultTable]:

@@ -166,6 +166,12 @@ class Findings:
         """The overall result of these people, if a feature has one."""
         return next(filter(None, (result.headline() for _, result in self.results())), None)
 
+    def first_page(self, index: int) -> list[str]:
+        """The paragraphs that open a report and the Results page. An overall result is alone."""
+        results = [result for _, result in self.results()]
+        overall = [result for result in results if result.headline()]
+        return [text for result in overall or results for text in result.first_page(index)]
+
     def json_results(self) -> list[Result]:
         given = dict(self.results())
         always = (f for f in self.features if f.always_in_json and self.analysis.markers)

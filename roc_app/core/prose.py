@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from roc_app.core import formats
 from roc_app.core.analysis import Analysis
 from roc_app.core.marker import Marker
-from roc_app.core.tables import Number, ResultTable
+from roc_app.core.tables import Number
 from roc_app.core.wording import MOST_NAMED, capital, in_text
 from roc_app.data.words import in_a_row
 from roc_app.stats.estimate import Estimate
@@ -30,7 +30,7 @@ def joined(analysis: Analysis, sentences: Iterable[str]) -> str:
     return " ".join(parts)
 
 
-def paragraph(analysis: Analysis, sentences: Iterable[str]) -> list[str | ResultTable]:
+def paragraph(analysis: Analysis, sentences: Iterable[str]) -> list[str]:
     """For a first page. It is empty where there is nothing to say."""
     text = joined(analysis, sentences)
     return [text] if text else []

@@ -283,7 +283,7 @@ class Areas(Result):
             )
         return prose.sentence(self.analysis, clause)
 
-    def first_page(self, index: int) -> list[str | ResultTable]:
+    def first_page(self, index: int) -> list[str]:
         analysis, cohort = self.analysis, self.analysis.cohort
         who = []
         if analysis.on_validation:

@@ -58,7 +58,7 @@ class OfRisks(Result):
     def applies(self) -> bool:
         return bool(self.risks)
 
-    def first_page(self, index: int) -> list[str | ResultTable]:
+    def first_page(self, index: int) -> list[str]:
         return self.in_brief(self.risk_indexes)
 
     @property

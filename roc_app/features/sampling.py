@@ -127,7 +127,7 @@ class Sampling(Result):
         effect = self._design_effect(self.analysis.markers[index])
         return {"the design effect for the AUC": number(effect, _two_decimals)} if effect else {}
 
-    def first_page(self, index: int) -> list[str | ResultTable]:
+    def first_page(self, index: int) -> list[str]:
         return prose.paragraph(self.analysis, self.opening())
 
     def _sample_in_words(self, marker: Marker) -> str:

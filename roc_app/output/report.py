@@ -71,11 +71,7 @@ def _title(scene: Scene) -> str:
 
 
 def _finding(scene: Scene) -> Iterator[Paragraph]:
-    results = [result for _, result in scene.findings.results()]
-    speakers = [result for result in results if result.headline()] or results
-    for result in speakers:
-        said = result.first_page(scene.active)
-        yield from (Paragraph(part) for part in said if isinstance(part, str))
+    yield from map(Paragraph, scene.findings.first_page(scene.active))
     for notice in scene.findings.notices():
         if not notice.private:
             yield Paragraph(f"Note: {notice.text}", small=True)

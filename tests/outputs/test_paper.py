@@ -47,7 +47,7 @@ def paper_of(name):
 
 def first_page(findings):
     said = (part for _, result in findings.leading.results() for part in result.first_page(0))
-    return " ".join(part for part in said if isinstance(part, str))
+    return " ".join(said)
 
 
 def results(findings):

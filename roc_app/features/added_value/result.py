@@ -198,7 +198,7 @@ class AddedValue(Result):
         is_adjusted = _count_tests(found) > 1
         return [" ".join(self._sentences(gain, is_adjusted)) for gain in found]
 
-    def first_page(self, index: int) -> list[str | ResultTable]:
+    def first_page(self, index: int) -> list[str]:
         """Where there is one comparison, it is likely what the analysis is for."""
         found = gains(self.findings)
         if len(found) != 1 or not self.analysis.is_nested(found[0].a, found[0].b):

@@ -23,8 +23,6 @@ NO_COMMON_SCALE = (
     "The classes’ columns are not probabilities on one scale, so a row’s highest value means "
     "nothing, and there is no confusion matrix, accuracy or micro average."
 )
-# On a report's first page. A larger matrix is among its tables.
-MOST_ON_FIRST_PAGE = 4
 
 
 class Classes(Result):
@@ -270,7 +268,7 @@ class Classes(Result):
             )
         return [" ".join(sentences)]
 
-    def first_page(self, index: int) -> list[str | ResultTable]:
+    def first_page(self, index: int) -> list[str]:
         classes = self.classes
         sentences = [
             wording.which_data(self.analysis),
@@ -279,11 +277,8 @@ class Classes(Result):
             "often, on average, a class’s score ranks a member above a non-member, where 0.5 is "
             "chance and 1 is perfect.",
         ]
-        tables = [self._overall()]
         if confusion := classes.confusion:
             sentences.append(
                 f"The highest-scoring class is right for {self._percent(confusion.accuracy)}."
             )
-            if len(classes.markers) <= MOST_ON_FIRST_PAGE:
-                tables += self._matrix(confusion)
-        return [" ".join(sentences).strip(), *tables]
+        return [" ".join(sentences).strip()]

@@ -112,7 +112,7 @@ class CostsAtCutoffs(Result):
             self._at_prevalence(),
         ]
 
-    def first_page(self, index: int) -> list[str | ResultTable]:
+    def first_page(self, index: int) -> list[str]:
         indexes = range(len(self.analysis.markers))
         return self.in_brief([at for at in indexes if self.spec.costs_for(at)])
 

@@ -2,14 +2,12 @@
 
 from roc_app.core import prose, wording
 from roc_app.core.feature import Data, as_data
-from roc_app.core.formats import percent
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
 from roc_app.core.spec import Fixed
 from roc_app.core.tables import (
     Cell,
     Cells,
-    Number,
     ResultTable,
     count,
     measure_cells,
@@ -23,13 +21,6 @@ from roc_app.stats.counts import CELLS
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.terms import Terms
-
-_PLAIN_MEANINGS = {
-    "sensitivity": "of the positives are found",
-    "specificity": "of the negatives are ruled out",
-    "ppv": "of positive results are right",
-    "npv": "of negative results are right",
-}
 
 
 class Cutoffs(CutoffSentences):
@@ -122,7 +113,7 @@ class Cutoffs(CutoffSentences):
             data["nearly_as_good"] = _ends(choice.marker, *near) | {"round": choice.round_cutoff()}
         return data
 
-    def first_page(self, index: int) -> list[str | ResultTable]:
+    def first_page(self, index: int) -> list[str]:
         analysis, indexes = self.analysis, range(len(self.analysis.markers))
         # The page gives the subgroups' own cutoffs, or the readers' mean rates, instead.
         if self.spec.design.reader or all(map(analysis.has_subgroup_cutoffs, indexes)):
@@ -133,35 +124,9 @@ class Cutoffs(CutoffSentences):
             said = prose.paragraph(analysis, [self.rates_sentence(0), *self.target_sentences([0])])
         if analysis.has_subgroup_cutoffs(index):
             return said
-        choice, rows = self.choice(index), []
-        marker, cutoff, corrected = choice.marker, choice.cutoff, choice.corrected()
-        for key, meaning in _PLAIN_MEANINGS.items():
-            row: Cells = {"Measure": self.terms.say(MEASURES[key].name)}
-            if corrected:
-                heading = f"To expect in new {marker.cohort.person_noun.many}"
-                row[heading] = Number(corrected.estimate(key), percent)
-            for side in self.findings.each_sample:
-                estimate = side.analysis.cutoffs[index].estimate(key)
-                row[wording.data_heading(side.analysis)] = Number(estimate, percent)
-            rows.append(row | {"Meaning": f"… {meaning}"})
-        rule = wording.rule_in_words(marker, cutoff.value)
-        notes = [
-            wording.interval_note(marker.cohort, self.settings),
-            choice.not_corrected_in_words(),
-            wording.what_if(marker, self.terms),
-        ]
-        return [
-            *said,
-            f"{rule}. {in_people.per_thousand(choice)}",
-            two_by_two(
-                rule + wording.in_data(self.analysis),
-                marker,
-                cutoff,
-                self.terms,
-                [choice.how_chosen()],
-            ),
-            ResultTable.of_rows("At this cutoff", rows, notes),
-        ]
+        choice = self.choice(index)
+        rule = wording.rule_in_words(choice.marker, choice.cutoff.value)
+        return [*said, f"{rule}. {in_people.per_thousand(choice)}"]
 
 
 def two_by_two(

@@ -264,7 +264,7 @@ class Folds(DerivedCurve[InFolds]):
             _POOLED,
         ]
 
-    def first_page(self, index: int) -> list[str | ResultTable]:
+    def first_page(self, index: int) -> list[str]:
         is_alone = len(self.analysis.markers) == 1
         means = [self._mean_in_words(index)] if is_alone else super().summary()
         return prose.paragraph(self.analysis, [*means, "The rest of this page pools all folds."])

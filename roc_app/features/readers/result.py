@@ -290,9 +290,8 @@ class ReaderStudy(ReaderArms):
             text += f" The test of non-inferiority gave a one-sided {p_phrase(p)}."
         return text
 
-    def first_page(self, index: int) -> list[str | ResultTable]:
-        tables = [self._comparison()] if self.study.panels.pairs else []
-        return [*prose.paragraph(self.analysis, self.opening()), *tables]
+    def first_page(self, index: int) -> list[str]:
+        return prose.paragraph(self.analysis, self.opening())
 
     # Charts
 

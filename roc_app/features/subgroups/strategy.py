@@ -14,7 +14,6 @@ from roc_app.core.tables import Cells, Number, ResultTable, measure_cells
 from roc_app.data.words import in_a_row, quoted
 from roc_app.features.cutoff.result import two_by_two
 from roc_app.features.subgroups.groups import MOST_IN_TEXT, GroupCutoff, OfSubgroups, Origin, Split
-from roc_app.features.subgroups.result import Subgroups
 from roc_app.progress import Progress
 from roc_app.stats.combined import CALLED, RATES, Rates, corrected_together, of_calls, pooled
 from roc_app.stats.counts import CELLS
@@ -271,11 +270,8 @@ class Strategy(OfSubgroups):
             for key in RATES
         }
 
-    def first_page(self, index: int) -> list[str | ResultTable]:
-        said = self.in_brief(list(filter(self.has_own_cutoffs, self.indexes)))
-        if not self.has_own_cutoffs(index) or (together := self.together(index)) is None:
-            return said
-        return [*said, Subgroups(self.findings).measures(index), self._two_by_two(index, together)]
+    def first_page(self, index: int) -> list[str]:
+        return self.in_brief(list(filter(self.has_own_cutoffs, self.indexes)))
 
 
 def _rates_data(rates: Rates | Measured | None) -> Data | None:

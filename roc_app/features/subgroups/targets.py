@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from roc_app.core import prose
 from roc_app.core.feature import Cite
-from roc_app.core.tables import ResultTable
 from roc_app.features.cutoff.target import Target
 from roc_app.features.subgroups.groups import OfSubgroups, Origin
 from roc_app.stats.estimate import Estimate
@@ -50,5 +49,5 @@ class TargetsInSubgroups(OfSubgroups):
     def summary(self) -> list[str]:
         return self._verdicts(self.indexes)
 
-    def first_page(self, index: int) -> list[str | ResultTable]:
+    def first_page(self, index: int) -> list[str]:
         return prose.paragraph(self.analysis, self.summary())

@@ -101,12 +101,10 @@ class Summary(Section):
         return [self.choices, *parts]
 
     def _in_words(self, scene: Scene) -> list[QWidget]:
-        results = [result for _, result in scene.whole.leading.results()]
-        overall = [result for result in results if result.headline()]
-        said = [part for result in overall or results for part in result.first_page(scene.active)]
-        self.paragraphs.put([part for part in said if isinstance(part, str)])
+        findings = scene.whole.leading
+        self.paragraphs.put(findings.first_page(scene.active))
         names = _score_names(scene)
-        if overall or len(names) == 1:
+        if findings.headline or len(names) == 1:
             return [self.paragraphs]
         self.chooser.offer(names, scene, scene.active)
         return [self.chooser, self.paragraphs]
