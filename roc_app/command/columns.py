@@ -38,7 +38,17 @@ VALIDATE_SHARE = Option[float](
     "validate_share", Share(), "hold out this proportion at random, and apply the cutoff to it"
 )
 VALIDATE_SEED = Option[int]("validate_seed", Whole(), "of that draw (default: that of --seed)")
-VALIDATION_OPTIONS = (VALIDATE_ROWS, VALIDATE_SHARE, VALIDATE_SEED, VALIDATE_FILE, VALIDATE_SHEET)
+VALIDATE_LATER = Option[bool](
+    "validate_later", Switch(), "keep the held-out rows out of every result, to choose a cutoff"
+)
+VALIDATION_OPTIONS = (
+    VALIDATE_ROWS,
+    VALIDATE_SHARE,
+    VALIDATE_SEED,
+    VALIDATE_LATER,
+    VALIDATE_FILE,
+    VALIDATE_SHEET,
+)
 
 
 def apply_outcome_and_scores(spec: Spec, given: Given, table: Table) -> Spec:
@@ -58,6 +68,17 @@ def _score(name: str, spec: Spec, table: Table) -> Score:
 
 
 def apply_validation(spec: Spec, given: Given, table: Table) -> Spec:
+    spec = _with_validation_data(spec, given, table)
+    if VALIDATE_LATER not in given:
+        return spec
+    if spec.holdout is None:
+        raise InputError(
+            f"{VALIDATE_LATER.flag} needs {VALIDATE_ROWS.flag} or {VALIDATE_SHARE.flag}."
+        )
+    return spec.with_lock(not VALIDATE_LATER.read(given[VALIDATE_LATER], None))
+
+
+def _with_validation_data(spec: Spec, given: Given, table: Table) -> Spec:
     if VALIDATE_ROWS in given and VALIDATE_FILE in given:
         raise InputError("Validate on rows or on a file, not on both.")
     if VALIDATE_SHARE in given or VALIDATE_SEED in given:
@@ -105,3 +126,5 @@ def uses(spec: Spec, implied: Spec) -> Iterator[Use]:
         yield VALIDATE_FILE, spec.validation.path
         if sheet := spec.validation.reading.sheet:
             yield VALIDATE_SHEET, sheet
+    if spec.validates_later:
+        yield VALIDATE_LATER, ""

@@ -42,6 +42,8 @@ class Analysis:
     second_table: Table | None
     development: Sample
     validation: Sample | None
+    # The rows that are held out to validate on later. No score is judged on them.
+    kept_back: Cohort | None = None
     on_validation: bool = False
     # By name, in the order of `spec.models`.
     models: Mapping[str, Model]
@@ -89,7 +91,7 @@ class Analysis:
     @property
     def data_name(self) -> str:
         """Which data the results are of. Empty where there is only one set."""
-        if self.validation is None:
+        if self.validation is None and self.kept_back is None:
             return ""
         return "validation" if self.on_validation else "development"
 

@@ -66,7 +66,7 @@ def analyze(
         if second_table is not None:
             held_out = cache.now(build_cohort, second_table, outcome)
             held_out = cache.now(with_design, held_out, for_further_data(spec.design, held_out))
-        if held_out is not None:
+        if held_out is not None and not spec.validates_later:
             validation = judge.validation_sample(held_out, development)
     analysis = Analysis(
         spec=spec,
@@ -74,6 +74,7 @@ def analyze(
         second_table=second_table,
         development=development,
         validation=validation,
+        kept_back=held_out if spec.validates_later else None,
         models=models,
         nested=nested_pairs(spec, models, cache),
         picked=_picked(cohort, spec, cache),

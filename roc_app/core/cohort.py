@@ -103,6 +103,13 @@ class Cohort:
     def table_rows(self, chosen: Bools) -> Ints:
         return np.flatnonzero(chosen) if self.rows is None else self.rows[chosen]
 
+    @property
+    def every_row(self) -> Ints:
+        """Of the table: its own in every modality, and those that it left out."""
+        whole = self.all_modalities or self
+        rows = np.arange(len(self.table)) if whole.rows is None else whole.rows
+        return np.concatenate([rows, *(group.rows for group in self.left_out)])
+
     def people(self, chosen: Bools) -> int:
         return self.design.observations(chosen)
 

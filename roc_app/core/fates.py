@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roc_app.arrays import Bools, Ints
+from roc_app.core.cohort import Cohort
 from roc_app.core.marker import Marker
 from roc_app.data.table import Removed, Table
 
 USED = 0
+KEPT_BACK = "held out for validation"
 
 
 def _rows_of(marker: Marker) -> Bools:
@@ -35,7 +37,9 @@ class Fates:
     held_out: Bools | None = None
 
     @classmethod
-    def of(cls, table: Table, markers: Sequence[Marker] = ()) -> "Fates":
+    def of(
+        cls, table: Table, markers: Sequence[Marker] = (), kept_back: Cohort | None = None
+    ) -> "Fates":
         """`markers` are one score, judged on each part of this table. With none, all is used.
 
         Of two parts, the first is the development data and the second is held out.
@@ -53,6 +57,9 @@ class Fates:
                 if reason not in reasons:
                     reasons.append(reason)
                 codes[group.rows] = reasons.index(reason)
+        if kept_back is not None:
+            codes[kept_back.every_row] = len(reasons)
+            reasons.append(KEPT_BACK)
         held_out = _rows_of(markers[1]) if len(markers) == 2 else None
         return cls(table, codes, reasons, len(table) - int(np.count_nonzero(codes)), held_out)
 

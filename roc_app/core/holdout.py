@@ -1,5 +1,6 @@
 """One table's rows, parted into development and validation data."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +16,35 @@ from roc_app.data.table import Removed, Table
 from roc_app.errors import InputError
 from roc_app.stats.design.units import Units
 from roc_app.stats.holdout import draw_held_out
+
+# How levels begin. Of several that could be held out, the first here is the likeliest.
+_TEST_WORDS = ("test", "hold", "val")
+_TRAINING_WORDS = ("train", "develop", "deriv")
+# A hint must not delay the first curve.
+_MOST_COLUMNS = 200
+_MOST_ROWS = 500
+_MOST_PARTS = 4
+
+
+def likely_test_level(names: Sequence[str]) -> str | None:
+    likely = (name for word in _TEST_WORDS for name in names if name.casefold().startswith(word))
+    return next(likely, None)
+
+
+def marked_test_rows(table: Table) -> Holdout | None:
+    """Where a column plainly says which rows are for training, and which for testing."""
+    rows = np.linspace(0, len(table) - 1, min(len(table), _MOST_ROWS)).astype(np.int64)
+    for column in table.columns[:_MOST_COLUMNS]:
+        if column.texts is None:
+            continue
+        names = column.take(rows).texts.drop_null().unique()
+        if len(names) > _MOST_PARTS:
+            continue
+        names = names.to_pylist()
+        has_training = any(name.casefold().startswith(_TRAINING_WORDS) for name in names)
+        if has_training and (level := likely_test_level(names)):
+            return Holdout(column.name, level)
+    return None
 
 
 def split_cohort(

@@ -65,6 +65,8 @@ class Holdout:
 
     column: str
     level: str
+    # The cutoff is still being chosen, so these rows are in no result.
+    later: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ class RandomHoldout:
 
     share: float
     seed: int
+    later: bool = False
 
     def __post_init__(self) -> None:
         if not 0 < self.share < 1:
@@ -123,6 +126,20 @@ class Spec:
     def holdout(self) -> Holdout | RandomHoldout | None:
         """Where the validation data are rows of the same table."""
         return None if isinstance(self.validation, SecondFile) else self.validation
+
+    @property
+    def validates_later(self) -> bool:
+        return self.holdout is not None and self.holdout.later
+
+    @property
+    def is_locked(self) -> bool:
+        return self.validation is not None and not self.validates_later
+
+    def with_lock(self, is_locked: bool) -> Self:
+        """Rows that are held out stay so, or a new cutoff would see its own validation data."""
+        if self.holdout:
+            return replace(self, validation=replace(self.holdout, later=not is_locked))
+        return self if is_locked else replace(self, validation=None)
 
     @property
     def colours(self) -> list[int]:
@@ -185,7 +202,7 @@ class Spec:
     @property
     def locked_goals(self) -> list[Goal]:
         """The rules that chose a cutoff which is now being validated, and so must not move."""
-        choices = (score.cutoff for score in self.scores if self.validation)
+        choices = (score.cutoff for score in self.scores if self.is_locked)
         return [choice for choice in choices if isinstance(choice, Goal)]
 
     def with_costs(self, costs: Costs | None) -> Self:
@@ -282,6 +299,17 @@ class Spec:
             replace(score, cutoff=Goal(), zones=(), group_cutoffs=()) for score in self.scores
         )
         return replace(self, scores=scores)
+
+    def without_picked_cutoffs(self) -> Self:
+        """Those that were picked by hand give way to the rule. Those fixed beforehand stay."""
+        goals = (score.cutoff for score in self.scores if isinstance(score.cutoff, Goal))
+        spec, goal = self, next(goals, Goal())
+        for index, score in enumerate(self.scores):
+            is_picked = isinstance(score.cutoff, Fixed) and score.cutoff.by_hand
+            cutoff = goal if is_picked else score.cutoff
+            fixed = tuple((level, one) for level, one in score.group_cutoffs if not one.by_hand)
+            spec = spec.with_score(index, cutoff=cutoff, zones=(), group_cutoffs=fixed)
+        return spec
 
     def with_columns(self, rename: Rename) -> Self:
         """Each column that it names, renamed. A choice ends where its column is gone."""

@@ -254,7 +254,7 @@ def if_picked(analysis: Analysis, markers: Iterable[Marker]) -> str:
     names = [marker.name for marker in markers if analysis.is_picked(marker)]
     if not names:
         return ""
-    where = "the development data" if analysis.validation else "these data"
+    where = "the development data" if analysis.data_name else "these data"
     return (
         f"Picked from a ranking: {quoted(names)}. Results in {where} are apparent, and so "
         "optimistic, unless they are called optimism-corrected."
@@ -269,7 +269,7 @@ def which_data(analysis: Analysis) -> str:
     """A sentence to stand before figures, where there are two sets of data."""
     if analysis.on_validation:
         return f"Validation data: {validation_source(analysis)}."
-    return "Development data." if analysis.validation else ""
+    return "Development data." if analysis.data_name else ""
 
 
 def validation_source(analysis: Analysis) -> str:
@@ -295,9 +295,9 @@ def origin(analysis: Analysis, index: int, terms: Terms) -> str:
     if analysis.has_no_cutoff(index):
         return "a yes/no test, with no cutoff to choose"
     if isinstance(choice, Fixed):
-        picked = " in the development data" if analysis.validation else ", and thus exploratory"
+        picked = " in the development data" if analysis.data_name else ", and thus exploratory"
         return f"picked by hand{picked}" if choice.by_hand else "fixed beforehand"
-    data = "the development data" if analysis.validation else "these data"
+    data = "the development data" if analysis.data_name else "these data"
     text = f"chosen from {data} for {_goal_in_words(choice, analysis, terms)}"
     if cutoff.target_met is False:
         text += "; target not met"

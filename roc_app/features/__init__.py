@@ -51,6 +51,7 @@ FEATURES = (
     data_checks.FEATURE,
     sampling.UNANSWERED_IDS,
     validation.FEATURE,
+    validation.HELD_OUT,
     folds.FEATURE,
     areas.FEATURE,
     overview.FEATURE,

@@ -83,7 +83,7 @@ class Imputation(Result):
             {"Predictor": p.column, "Imputed": count(counts[p.column]), "Value": _fill_text(p)}
             for p in self._predictors
         ]
-        source = " in the development data" if self.analysis.validation else ""
+        source = " in the development data" if self.analysis.data_name else ""
         note = f"The median or the commonest category{source}. {AS_MEASURED}"
         return [ResultTable.of_rows("Imputed values", rows, [note])]
 

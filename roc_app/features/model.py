@@ -143,7 +143,7 @@ class FittedModels(Result):
             text = f"In {name}, the odds ratio {across}."
         if not self.spec.modelling.cross_validate:
             return text
-        where = "the development data" if self.analysis.validation else "these data"
+        where = "the development data" if self.analysis.data_name else "these data"
         apparent = value_of(fit.model.apparent_auc)
         return f"{text} Its apparent AUC in {where}, with no cross-validation, was {apparent}."
 

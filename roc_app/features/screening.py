@@ -52,7 +52,7 @@ class PickedScores(Result):
     def methods(self, cite: Cite) -> list[str]:
         markers = [m for m in self.analysis.markers if self.analysis.is_picked(m)]
         picked = PickedMarker(self.findings, markers[0])
-        data = "the development data" if self.analysis.validation else "these data"
+        data = "the development data" if self.analysis.data_name else "these data"
         names = quoted([marker.name for marker in markers])
         noun, verb = ("score", "was") if len(markers) == 1 else ("scores", "were")
         opening = (

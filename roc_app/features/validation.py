@@ -69,12 +69,6 @@ class Validation(Result):
             )
         ]
 
-    def row_labels(self) -> list[RowLabels]:
-        if not isinstance(holdout := self.spec.validation, RandomHoldout):
-            return []
-        drawn = drawn_rows(self.analysis.table, str(self.spec.outcome), holdout, self.spec.design)
-        return [RowLabels("Hold-out side", ["development", "validation"], drawn.astype(np.int64))]
-
     def score_tables(self, index: int) -> list[ResultTable]:
         analysis = self.analysis
         marker, cutoff = analysis.markers[index], analysis.cutoffs[index]
@@ -120,6 +114,25 @@ class Validation(Result):
                 "split is an internal validation, not an external one."
             )
         return sentences
+
+
+class HeldOut(Result):
+    """What holds for a hold-out whether or not the cutoff is locked."""
+
+    def applies(self) -> bool:
+        return self.spec.holdout is not None
+
+    def row_labels(self) -> list[RowLabels]:
+        if not isinstance(holdout := self.spec.validation, RandomHoldout):
+            return []
+        drawn = drawn_rows(self.analysis.table, str(self.spec.outcome), holdout, self.spec.design)
+        return [RowLabels("Hold-out side", ["development", "validation"], drawn.astype(np.int64))]
+
+    def methods(self, cite: Cite) -> list[str]:
+        if not self.spec.validates_later:
+            return []
+        source = wording.validation_source(self.analysis)
+        return [f"The validation data, {source}, were held out, and are in none of the results."]
 
 
 def _auc_cells(findings: Findings, index: int) -> Cells:
@@ -186,3 +199,4 @@ FEATURE = Feature(
     topic=Topic.VALIDATION,
     samples=Samples.BOTH,
 )
+HELD_OUT = Feature(HeldOut, topic=Topic.VALIDATION, samples=Samples.DEVELOPMENT)

@@ -129,3 +129,22 @@ def test_every_chart_says_which_data_it_shows(example):
         boxes = chart.diagram.texts if chart.diagram else []
         text = " ".join([chart.x.label, chart.y.label, *legend, *boxes]).lower()
         assert "validation" in text or "development" in text, key
+
+
+@pytest.mark.parametrize("held", [{}, {"validate_share": None, "validate_rows": "side=test"}])
+def test_rows_to_validate_on_later_change_no_result(held, tmp_path):
+    frame = people()
+    sides = exported(study(frame, validate_later=True), tmp_path)["Hold-out side"]
+    frame["side"] = np.where(sides == "validation", "test", "train")
+    scrambled = frame.assign(a=frame.a.mask(frame.side == "test", -frame.a))
+    options = {"model": "m=a,b", "rank": True, "validate_later": True} | held
+    found = study(frame, **options).to_dict()
+    assert found == study(scrambled, **options).to_dict()
+    train = frame[frame.side == "train"]
+    wins = np.sign(np.subtract.outer(*(train.a[train.y == y].to_numpy() for y in ("yes", "no"))))
+    assert found["markers"][0]["auc"]["value"] == pytest.approx((wins.mean() + 1) / 2)
+
+
+def test_validating_later_needs_a_hold_out():
+    with pytest.raises(InputError, match="needs"):
+        study(people(), validate_share=None, validate_later=True)

@@ -100,6 +100,7 @@ def test_a_locked_cutoff_is_validated_and_stays(pad, answer, tmp_path):
     pad.click_plot(pad.plot("roc"), 0.8, 0.95)
     assert pad.cutoff.value == value
     pad.press("Unlock")
+    pad.press("End the hold-out")
     answer(write(tmp_path, "risk;pad\n0,5;yes\n0,01;YES\n0,02;no\n"))
     pad.press("Lock and validate")
     pad.press("Choose a file", pad.dialog)

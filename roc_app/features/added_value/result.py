@@ -162,7 +162,7 @@ class AddedValue(Result):
 
     def methods(self, cite: Cite) -> list[str]:
         found, sentences = gains(self.findings), []
-        where = "In the development data, nested" if self.analysis.validation else "Nested"
+        where = "In the development data, nested" if self.analysis.data_name else "Nested"
         if tests := dict.fromkeys(gain.test for gain in found if gain.test):
             names = [
                 f"the {test.name} {cite(test.reference)}" if test.reference else f"the {test.name}"

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from roc_app.arrays import Bools, Ints
+from roc_app.arrays import Bools
 from roc_app.core import wording
 from roc_app.core.analysis import Analysis
 from roc_app.core.charts.diagram import Box, Diagram, Statement
 from roc_app.core.cohort import NEGATIVE, NEITHER, POSITIVE, Cohort, LeftOut
+from roc_app.core.fates import KEPT_BACK
 from roc_app.core.formats import left_to_right
 from roc_app.data.table import Table
 from roc_app.data.words import ROW
@@ -26,7 +27,12 @@ def flow_diagram(analysis: Analysis, scores: Sequence[int], terms: Terms) -> Dia
     """`scores` are the positions of those that get a branch."""
     development = _Side(analysis.in_development, scores, terms)
     if analysis.validation is None:
-        return Diagram((development.after(development.prepared(analysis.table, "file")),))
+        trail, counter = development.prepared(analysis.table, "file"), development.counter
+        if analysis.kept_back is not None:
+            trail.leave_out(
+                [(KEPT_BACK, counter.count(analysis.kept_back.every_row))], counter.unit
+            )
+        return Diagram((development.after(trail),))
     validation = _Side(analysis.leading, scores, terms)
     if analysis.second_table is not None:
         first = development.prepared(analysis.table, "development file")
@@ -34,7 +40,7 @@ def flow_diagram(analysis: Analysis, scores: Sequence[int], terms: Terms) -> Dia
         return Diagram((development.after(first), validation.after(second)))
     trail = development.prepared(analysis.table, "file")
     if trail.waiting:
-        rows = np.concatenate([development.every_row, validation.every_row])
+        rows = np.concatenate([development.cohort.every_row, validation.cohort.every_row])
         trail.add(REMAINING, development.counter.in_words(rows))
     return Diagram((trail.ending_in([development.as_branch(), validation.as_branch()]),))
 
@@ -53,11 +59,6 @@ class _Side:
     def _in_every_modality(self) -> Cohort:
         return self.cohort.all_modalities or self.cohort
 
-    @property
-    def every_row(self) -> Ints:
-        left_out = (group.rows for group in self.cohort.left_out)
-        return np.concatenate([rows_of(self._in_every_modality), *left_out])
-
     def prepared(self, table: Table, source: str) -> Trail:
         column = self.analysis.spec.weight
         if column is None:
@@ -69,7 +70,7 @@ class _Side:
 
     def as_branch(self) -> Box:
         trail = Trail()
-        trail.add(wording.data_heading(self.analysis), self.counter.in_words(self.every_row))
+        trail.add(wording.data_heading(self.analysis), self.counter.in_words(self.cohort.every_row))
         box = self.after(trail)
         if not self.analysis.on_validation:
             return box

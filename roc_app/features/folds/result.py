@@ -242,7 +242,7 @@ class Folds(DerivedCurve[InFolds]):
         if (judged := self.found(marker)) is None:
             return ""
         aucs = judged.folds.aucs
-        where = " of the development data" if self.analysis.validation else ""
+        where = " of the development data" if self.analysis.data_name else ""
         return (
             f"Over the {self._folds_in_words}{where}, the mean "
             f"AUC of {marker.name} was {wording.in_text(judged.mean, self.settings)}, with single "

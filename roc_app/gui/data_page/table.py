@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QMenu, QWidget
 
+from roc_app.core.cohort import Cohort
 from roc_app.core.fates import Fates
 from roc_app.core.formats import elide
 from roc_app.core.marker import Marker
@@ -36,9 +37,12 @@ class _Request:
     markers: tuple[Marker, ...]
     which: Which
     sorting: Sorting | None
+    kept_back: Cohort | None = None
 
     def listing(self, progress: Progress) -> Listing:
-        return Listing.of(Fates.of(self.table, self.markers), self.which, self.sorting)
+        return Listing.of(
+            Fates.of(self.table, self.markers, self.kept_back), self.which, self.sorting
+        )
 
 
 class DataTable(QWidget):
@@ -131,7 +135,8 @@ class DataTable(QWidget):
         self.filters[self._which].setChecked(True)
         self.view.cells.roles = roles_in(project.spec)
         self.view.header.viewport().update()
-        request = _Request(table, self._markers(table), self._which, self._sorting)
+        kept_back = self.state.analysis.kept_back if self.state.analysis else None
+        request = _Request(table, self._markers(table), self._which, self._sorting, kept_back)
         if request == self._requested:
             return
         self._requested = request

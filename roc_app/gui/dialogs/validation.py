@@ -4,9 +4,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from roc_app.core.formats import elide
+from roc_app.core.holdout import likely_test_level, marked_test_rows
 from roc_app.core.spec import Holdout, RandomHoldout, SecondFile
 from roc_app.data.levels import read_levels
 from roc_app.data.options import ReadOptions
@@ -28,6 +29,7 @@ from roc_app.gui.widgets import (
     column,
     literal,
     row,
+    tip,
 )
 
 USUAL_SHARE = 0.3
@@ -85,6 +87,21 @@ class Validation(Dialog):
                 f" All the {rows} helped to pick {quoted(picked)}, so none can validate that. The "
                 "best marker of a new ranking, without those held out, takes its place."
             )
+        self.later = QCheckBox(f"Hold the {rows} out now, and let me choose the cutoff first")
+        self.later.setToolTip(tip("They are in no result until you lock the cutoff"))
+
+        def name_the_buttons(is_later: bool) -> None:
+            draw.setText("Draw and hold out" if is_later else "Draw and validate")
+            self.primary.setText(f"{'Hold out' if is_later else 'Validate on'} these {rows}")
+
+        last = column(self.later, spacing=APART)
+        if state.spec != state.spec.without_picked_cutoffs():
+            self.later.setChecked(True)
+            about_picks = (
+                f"What you picked by hand has seen all the {rows}. A hold-out ends those cutoffs "
+                "and any zones, so that you can pick them again without it."
+            )
+            last.addWidget(Text(about_picks, muted=True))
         self.lay_out(
             Text(f"The cutoff stays fixed while it is tried on other {people}."),
             _way("In a second file with the same column names", held, sources),
@@ -97,10 +114,21 @@ class Validation(Dialog):
                 f"Or in marked {rows} of this file, held out likewise",
                 form(("Where the column", self.column), ("is", self.level)),
             ),
+            last,
             action=f"Validate on these {rows}",
             apply=self._use_rows,
         )
+        self.later.toggled.connect(name_the_buttons)
+        name_the_buttons(self.later.isChecked())
         self.file.setFocus()
+        if marked := marked_test_rows(self.table):
+            self._suggest(marked.column)
+
+    def _suggest(self, name: str) -> None:
+        if name in self.column.values:
+            self.column.put(name)
+            self._list_levels(name)
+            self.primary.setFocus()
 
     def _list_levels(self, name: str) -> None:
         table = self.table
@@ -116,16 +144,17 @@ class Validation(Dialog):
 
     def _offer_levels(self, names: list[str]) -> None:
         self.level.offer_names(names)
-        likely = [name for name in names if name.casefold().startswith(("val", "test", "hold"))]
-        self.level.put(next(iter(likely or names[-1:]), None))
+        self.level.put(likely_test_level(names) or next(reversed(names), None))
 
     def _use_rows(self) -> None:
         if self.level.value is None:
             raise InputError("Choose the column and the level that mark the validation rows.")
-        self.state.hold_out(Holdout(self.column.value, self.level.value))
+        self.state.hold_out(Holdout(self.column.value, self.level.value, self.later.isChecked()))
 
     def _use_share(self) -> None:
-        self.state.hold_out(RandomHoldout(self.share.number, int(self.seed.number)))
+        self.state.hold_out(
+            RandomHoldout(self.share.number, int(self.seed.number), self.later.isChecked())
+        )
         self.accept()
 
     def _use_file(self) -> None:
@@ -144,4 +173,8 @@ def _way(title: str, *parts: Part) -> QWidget:
 
 
 def ask_validation(parent: QWidget, state: State) -> None:
-    Validation(parent, state)
+    """Rows that are already held out are the answer."""
+    if state.spec.holdout:
+        state.change(state.spec.with_lock(True))
+    else:
+        Validation(parent, state)

@@ -30,7 +30,7 @@ class SubgroupCutoffs(QWidget):
         has_subgroups = OfSubgroups(scene.findings).applies()
         self.setVisible(has_subgroups and not scene.analysis.has_no_cutoff(scene.active))
         if has_subgroups:
-            self.edit.setVisible(scene.analysis.validation is None)
+            self.edit.setVisible(not scene.analysis.spec.is_locked)
             self.summary.show_text(_summary(Strategy(scene.findings), scene.active))
 
     def _ask(self) -> None:

@@ -1,7 +1,5 @@
 """The inspector's further steps: another prevalence, two cutoffs, and validation."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from roc_app.core import formats, wording
@@ -92,14 +90,18 @@ class WhatIf(QWidget):
             self.edges.setText("; ".join(zones))
             self.error.hide()
         for control in (self.has_zones, self.edges):
-            control.setEnabled(spec.validation is None)
+            control.setEnabled(not spec.is_locked)
         goals = spec.locked_goals
         moves_cutoff = any(goal.rule.follows_prevalence and not goal.is_count for goal in goals)
         for choice in (self.assumes, self.prevalence):
             choice.setEnabled(not moves_cutoff)
-        self.lock.setText("Unlock the cutoff" if spec.validation else "Lock and validate…")
         source = wording.validation_source(scene.analysis)
-        self.locked.show_text(source and f"Locked, and applied to {source}.")
+        if spec.validates_later:
+            self.lock.setText("Lock and validate")
+            self.locked.show_text(f"Held out: {source}.")
+        else:
+            self.lock.setText("Unlock the cutoff" if spec.is_locked else "Lock and validate…")
+            self.locked.show_text(source and f"Locked, and applied to {source}.")
 
     def _set_prevalence(self, on: bool) -> None:
         self.state.change(
@@ -130,7 +132,7 @@ class WhatIf(QWidget):
         self.state.change_score(zones=texts)
 
     def _toggle_lock(self) -> None:
-        if self.state.spec.validation:
-            self.state.change(replace(self.state.spec, validation=None))
+        if self.state.spec.is_locked:
+            self.state.change(self.state.spec.with_lock(False))
         else:
             ask_validation(self, self.state)

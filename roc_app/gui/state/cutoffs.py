@@ -20,7 +20,7 @@ class CutoffGestures:
 
     @property
     def is_locked(self) -> bool:
-        return not self._calculator.is_current or self._document.spec.validation is not None
+        return not self._calculator.is_current or self._document.spec.is_locked
 
     @property
     def _analysis(self) -> Analysis | None:

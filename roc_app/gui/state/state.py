@@ -265,9 +265,12 @@ class State(QObject):
         return picked_or_fitted_to_picks(self.spec, self.project.table, Cache())
 
     def hold_out(self, holdout: Holdout | RandomHoldout) -> None:
-        """Rows that helped to pick a marker cannot validate it, so the pick is made again."""
+        """Rows that helped to pick a marker cannot validate it, so the pick is made again.
+
+        The same goes for a cutoff that was picked by hand.
+        """
         picked = self.picked_scores()
-        spec = reduce(Spec.without, picked, self.spec)
+        spec = reduce(Spec.without, picked, self.spec).without_picked_cutoffs()
         self.change(replace(spec, validation=holdout))
         if picked:
             self.use_best_marker()
