@@ -131,7 +131,7 @@ def quartiles(scale: Scale, curve: Curve, totals: Totals) -> list[float]:
     found = []
     for low, high in scores_around(curve, totals, QUARTILES):
         low, high = (_as_far_as_known(value, *limits) for value in (low, high))
-        has_mean = _is_plain(scale, low) and _is_plain(scale, high) and not scale.code_names
+        has_mean = _is_plain(scale, low) and _is_plain(scale, high)
         # In decimals, so that the mean of 0.1 and 0.2 is 0.15.
         found.append(float((Decimal(repr(low)) + Decimal(repr(high))) / 2) if has_mean else low)
     return found
@@ -160,7 +160,7 @@ def _is_plain(scale: Scale, value: float) -> bool:
 
 
 def _has_means(scale: Scale) -> bool:
-    return scale.has_round_values and not scale.labels and not scale.code_names
+    return scale.has_round_values and not scale.labels
 
 
 def _format_for(values: list[float]) -> formats.Format:
