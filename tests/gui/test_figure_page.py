@@ -230,6 +230,15 @@ def test_quick_edits_share_a_drawing_and_the_old_picture_stays(editor, pad):
     assert np.ptp(title.points[:, 0]) > 40
 
 
+def test_a_stopped_drawing_says_that_the_picture_is_old(editor, pad):
+    pad.state.change_look(percent=True)
+    pad.state.tasks.cancel_all()
+    assert "out of date" in editor.page.problem.text()
+    assert editor.page.problem.isVisible()
+    pad.act("Undo")
+    assert not editor.page.problem.isVisible()
+
+
 def test_named_figures_are_kept_and_saved_by_every_door(editor, pad, answer, tmp_path):
     bar = editor.page.bar
     plain = editor.saved()

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from roc_app.output.preview import Preview
 
 SLOT = "figure preview"
+STOPPED = "The drawing was stopped, so this picture is out of date. Any change draws it again."
 
 
 class Drawer(QObject):
@@ -67,4 +68,7 @@ class Drawer(QObject):
             self.failed.emit(error)
             self._start()
 
-        self._state.tasks.start(SLOT, "Drawing the figure", work, done, failed)
+        def stopped() -> None:
+            self.failed.emit(InputError(STOPPED))
+
+        self._state.tasks.start(SLOT, "Drawing the figure", work, done, failed, on_cancel=stopped)
