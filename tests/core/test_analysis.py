@@ -157,7 +157,7 @@ def test_a_notice_offers_its_mend():
 
 def test_uneven_loss_is_pointed_out():
     uneven, few = findings_of("y,s\nyes,\nyes,5\nno,3\nno,4\n").notices()
-    assert "50% of “yes” but 0% of “no”" in uneven.text
+    assert "50.0% of “yes” but 0.0% of “no”" in uneven.text
     assert "has only 1" in few.text
 
 

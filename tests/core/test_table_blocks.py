@@ -15,4 +15,4 @@ def test_a_plain_table_is_one_block_without_a_heading():
 
 
 def test_a_stacked_number_has_its_interval_on_the_next_line():
-    assert str(Number(Estimate(0.5, 0.25, 0.75), stacked=True)) == "0.500\n(0.250 to 0.750)"
+    assert str(Number(Estimate(0.5, 0.25, 0.75), stacked=True)) == "0.500\n(0.250–0.750)"

@@ -137,7 +137,7 @@ def test_validation_data_are_adjusted_on_their_own_or_say_why_not():
 
 def cutoffs_in(study, folder):
     study.save(folder / "book.xlsx")
-    summary = pd.read_excel(folder / "book.xlsx", engine="openpyxl")
+    summary = pd.read_excel(folder / "book.xlsx", "Summary", engine="openpyxl")
     rows = summary[summary.Table.str.startswith("Cutoffs of s") & (summary.Result == "Cutoff")]
     return {float(of): float(text[2:]) for of, text in zip(rows.Of, rows.Value, strict=True)}
 

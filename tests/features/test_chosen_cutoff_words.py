@@ -33,4 +33,4 @@ def test_the_plain_sentences_follow_the_corrected_figures(printed):
     corrected = evaluate(y, score).cutoff().corrected
     text = printed(pd.DataFrame({"y": y.astype(int), "score": score}), "--score score")
     assert f": {round(50 * corrected.sensitivity.value)} are found" in text
-    assert f"{corrected.ppv.value:.0%} of positive results are right" in text
+    assert f"{corrected.ppv.value:.1%} of positive results are right" in text

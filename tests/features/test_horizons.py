@@ -71,7 +71,7 @@ def test_it_is_in_all_that_is_saved(tmp_path, capsys):
     assert "AUCs and proportions have logit CIs" in prose
     assert "DeLong" not in prose
     assert "linearisation" not in prose
-    summary = pd.read_excel(tmp_path / "a.xlsx", engine="openpyxl")
+    summary = pd.read_excel(tmp_path / "a.xlsx", "Summary", engine="openpyxl")
     assert summary.Value[summary.Result == "AUC of a"].tolist().count(pytest.approx(AUCS[9])) == 1
     assert main(["analyze", str(tmp_path / "a.rocproj"), "--json"]) == 0
     reopened = json.loads(capsys.readouterr().out)

@@ -57,6 +57,6 @@ def test_it_is_in_python_and_in_all_that_is_saved(tmp_path):
     assert f"Convex hull: area {AREA:.3f}" in (tmp_path / "a.svg").read_text("utf-8")
     prose = " ".join(word_prose(tmp_path / "a.docx"))
     assert f"convex hull, which is optimistic, was {AREA:.3f}." in prose
-    summary = pd.read_excel(tmp_path / "a.xlsx", engine="openpyxl").set_index("Result")
+    summary = pd.read_excel(tmp_path / "a.xlsx", "Summary", engine="openpyxl").set_index("Result")
     assert summary.Value["Area under the hull"] == pytest.approx(AREA)
     assert "--hull" in as_arguments(open_project(tmp_path / "a.rocproj"))

@@ -123,7 +123,7 @@ def test_the_report_and_the_workbook_give_the_numbers_of_r(tmp_path):
     )
     assert "cause-specific log-rank test" in prose
     assert f"χ² = {R['log_rank']:.2f} on 1 df" in prose
-    summary = pd.read_excel(tmp_path / "a.xlsx", engine="openpyxl")
+    summary = pd.read_excel(tmp_path / "a.xlsx", "Summary", engine="openpyxl")
     by_five_years = summary.Value[summary.Result == "Risk by 5 years"]
     assert by_five_years.tolist() == pytest.approx(R["cuminc"][1::3])
 

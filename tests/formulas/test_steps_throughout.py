@@ -78,7 +78,7 @@ def test_each_output_states_the_steps_with_their_counts(data, tmp_path):
     with zipfile.ZipFile(tmp_path / "report.docx") as package:
         report = package.read("word/document.xml").decode()
     assert "1. Restricted to age" in report
-    assert "The tables “Steps” and “Rows”" in report
+    assert "Flow diagram" in report
     assert "P10" not in report
 
 
