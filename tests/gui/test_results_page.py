@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QTableView
 
+from roc_app.core.report_sections import sections_of
 from roc_app.core.spec import RandomHoldout, Score, Spec
 from roc_app.features.adjusted.covariate import ADJUST_AS, ADJUST_FOR
 from roc_app.features.deciles import DECILES
@@ -165,3 +166,20 @@ def test_a_column_of_different_measures_starts_under_its_heading(study):
     (block,) = study(2).table("areas").of_all.blocks
     columns = Fitter(block.table, block.fontMetrics()).fit(800).columns
     assert not any(column.holds_numbers or any(column.leads) for column in columns)
+
+
+def test_a_drag_lists_no_sections_anew_but_zones_bring_theirs(study, monkeypatch):
+    app = study(1)
+    app.state.pick(50)
+    listings = []
+
+    def sections_counted(findings):
+        listings.append(findings)
+        return sections_of(findings)
+
+    monkeypatch.setattr("roc_app.gui.results.outline.sections_of", sections_counted)
+    app.state.pick(60)
+    assert app.state.analysis.cutoffs[0].row == 60
+    assert listings == []
+    app.state.change_score(zones=("0", "1"))
+    assert "zones" in app.space.outline.titles

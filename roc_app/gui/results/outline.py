@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 from roc_app.core.charts.scene import Scene
 from roc_app.core.feature import Part, Tab
 from roc_app.core.report_sections import sections_of
+from roc_app.core.spec import Spec
 from roc_app.features import FEATURES
 from roc_app.features.model import MODELS_TAB
 from roc_app.gui.state import State
@@ -34,8 +35,9 @@ class Outline(QObject):
         self.new: list[str] = []
         self._chart = ""
         self._just_added = ""
+        self._cutoff_kinds: list[object] = []
         state.changed.connect(self._update)
-        state.moved.connect(self._update)
+        state.moved.connect(self._follow_cutoffs)
         state.opened.connect(self._forget_new)
 
     @property
@@ -60,9 +62,15 @@ class Outline(QObject):
         self.new = []
         self.changed.emit()
 
+    def _follow_cutoffs(self) -> None:
+        """No section comes or goes with a cutoff's value, so a drag asks no feature."""
+        if _cutoff_kinds(self.state.spec) != self._cutoff_kinds:
+            self._update()
+
     def _update(self) -> None:
         if (scene := self.state.scene()) is None:
             return
+        self._cutoff_kinds = _cutoff_kinds(scene.analysis.spec)
         tabs = [SUMMARY_TAB, *sections_of(scene.whole), PAPER_TAB]
         titles = {tab.key: _title(tab, scene) for tab in tabs}
         if tabs != self.tabs or titles != self.titles:
@@ -73,6 +81,11 @@ class Outline(QObject):
             self.tabs = tabs
             self.titles = titles
             self.changed.emit()
+
+
+def _cutoff_kinds(spec: Spec) -> list[object]:
+    """For each score: a rule or a given value, and how many further cutoffs it has."""
+    return [(type(one.cutoff), len(one.zones), len(one.group_cutoffs)) for one in spec.scores]
 
 
 def _title(tab: Tab, scene: Scene) -> str:
