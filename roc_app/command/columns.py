@@ -112,7 +112,7 @@ def uses(spec: Spec, implied: Spec) -> Iterator[Use]:
     """`implied` has the roles that the steps give by themselves."""
     if any(uses_of(_LEVELS, spec, implied)):
         yield from uses_of(_LEVELS, spec, Spec())
-    scores = [score.column for score in spec.scores]
+    scores = spec.score_columns
     if scores != [model.name for model in spec.models]:
         yield from ((SCORE, name) for name in scores)
     yield from models.uses(spec)

@@ -173,7 +173,7 @@ def _is_yes_no(score: Score, spec: Spec, table: Table) -> bool:
 
 
 def score_position(name: str, spec: Spec, table: Table) -> int | None:
-    names = [score.column for score in spec.scores]
+    names = spec.score_columns
     column = table.find(name)
     if column is not None:
         name = column.name

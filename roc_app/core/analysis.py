@@ -178,7 +178,7 @@ class Analysis:
         return [scale.parse(text) for text in self.spec.scores[index].zones]
 
     def index_of(self, name: str) -> int:
-        names = [score.column for score in self.spec.scores]
+        names = self.spec.score_columns
         found = name if name in names else self.table.column(name).name
         if found not in names:
             raise InputError(f"“{name}” is not among the scores: {quoted(names)}.")

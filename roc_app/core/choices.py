@@ -72,7 +72,7 @@ class Choices:
     @property
     def active(self) -> int:
         """The position of the selected score."""
-        names = [score.column for score in self.spec.scores]
+        names = self.spec.score_columns
         return names.index(self.analysis.selected) if self.analysis.selected in names else 0
 
     def with_analysis(self, **changes: Any) -> Self:

@@ -142,6 +142,10 @@ class Spec:
         return self if is_locked else replace(self, validation=None)
 
     @property
+    def score_columns(self) -> list[str]:
+        return [score.column for score in self.scores]
+
+    @property
     def colours(self) -> list[int]:
         """Which of the scores' colours each score has."""
         kept = {score.colour for score in self.scores}

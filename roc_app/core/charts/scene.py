@@ -94,7 +94,7 @@ class Scene:
 
     def for_figure(self, figure: FigureSpec) -> "Scene":
         """With the figure's look, and its own score while the analysis has that."""
-        columns = [score.column for score in self.whole.analysis.spec.scores]
+        columns = self.whole.analysis.spec.score_columns
         active = columns.index(figure.score) if figure.score in columns else self.active
         return replace(self, active=active, look=figure.look)
 

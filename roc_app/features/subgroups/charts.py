@@ -35,7 +35,7 @@ def _chart(scene: Scene) -> Chart:
 
     def with_cutoff(spec: Spec, position: int, row: int) -> Spec:
         group, marker = _groups(scene)[position]
-        scores = [score.column for score in spec.scores]
+        scores = spec.score_columns
         if scene.marker.column.name not in scores:
             return spec
         value = marker.curve.threshold(row)

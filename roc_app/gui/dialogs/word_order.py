@@ -44,7 +44,7 @@ class WordOrder(Dialog):
 
     def _apply(self) -> None:
         spec = self.state.spec
-        names = [score.column for score in self.state.spec.scores]
+        names = self.state.spec.score_columns
         order = tuple(self.words.item(index).text() for index in range(self.words.count()))
         if self.name in names:
             spec = spec.with_score(names.index(self.name), order=order, cutoff=Goal(), zones=())

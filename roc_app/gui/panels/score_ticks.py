@@ -83,7 +83,7 @@ class ScoreTicks(TickModel):
     def _drawn(self) -> list[str]:
         """The scores of the result on show, which a new tick is not among at once."""
         analysis = self.state.analysis
-        return [score.column for score in analysis.spec.scores] if analysis else []
+        return analysis.spec.score_columns if analysis else []
 
     def _key(self, name: str) -> object:
         scene = self.state.scene()

@@ -78,7 +78,7 @@ class ScoreChooser(QWidget):
         if (project := self.state.project) is None:
             return
         spec = project.spec
-        ticked = [score.column for score in spec.scores]
+        ticked = spec.score_columns
         models = [model.name for model in spec.models]
         if not self._is_held or not set(models) <= set(self._models):
             self._models = models
@@ -161,7 +161,7 @@ class ScoreChooser(QWidget):
         self.state.use_score(name, is_ticked)
 
     def _position(self, view: TickList, index: Index) -> int | None:
-        names = [score.column for score in self.state.spec.scores]
+        names = self.state.spec.score_columns
         name = _ticks(view).name_at(index.row()) if index.isValid() else None
         return names.index(name) if name in names else None
 

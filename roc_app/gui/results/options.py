@@ -195,7 +195,7 @@ class _ScoreControl(Control):
         self.choice.put(value)
 
     def names(self) -> list[str]:
-        return [score.column for score in self.state.spec.scores]
+        return self.state.spec.score_columns
 
     def refresh(self) -> None:
         self.choice.offer_names(self.names())

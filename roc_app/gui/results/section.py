@@ -24,10 +24,6 @@ from roc_app.gui.widgets import APART, AROUND, HEADLINE, Choice, Text, boxed, bu
 GUESSED_HEIGHT = 360
 
 
-def _score_names(scene: Scene) -> list[str]:
-    return [score.column for score in scene.analysis.spec.scores]
-
-
 class Section(Stack):
     """Until it first comes into sight, it is only a heading."""
 
@@ -78,7 +74,7 @@ class ScoreChooser(QWidget):
 
     def offer(self, names: Sequence[str], scene: Scene, shown: int) -> None:
         self.choice.offer_names(names)
-        self.choice.put(_score_names(scene)[shown])
+        self.choice.put(scene.analysis.spec.score_columns[shown])
         self._key.setPixmap(colour_key(scene.score_ink(shown)).pixmap(ICON_SIZE))
 
 
@@ -103,7 +99,7 @@ class Summary(Section):
     def _in_words(self, scene: Scene) -> list[QWidget]:
         findings = scene.whole.leading
         self.paragraphs.put(findings.first_page(scene.active))
-        names = _score_names(scene)
+        names = scene.analysis.spec.score_columns
         if findings.headline or len(names) == 1:
             return [self.paragraphs]
         self.chooser.offer(names, scene, scene.active)
@@ -119,11 +115,11 @@ class FeatureSection(Section):
         return options_on(self.tab)
 
     def offered_scores(self, scene: Scene) -> list[str]:
-        return _score_names(scene)
+        return scene.analysis.spec.score_columns
 
     def shown_score(self, scene: Scene) -> int:
         """The selected one if it is offered here, and else the first that is."""
-        names = _score_names(scene)
+        names = scene.analysis.spec.score_columns
         offered = self.offered_scores(scene)
         return scene.active if names[scene.active] in offered else names.index(offered[0])
 

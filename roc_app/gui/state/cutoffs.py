@@ -35,7 +35,7 @@ class CutoffGestures:
             return
         spec = self._document.spec
         name = analysis.markers[self._selection.active].column.name
-        names = [score.column for score in spec.scores]
+        names = spec.score_columns
         if name in names:
             self._document.change_spec(spec.with_score(names.index(name), **changes), gesture)
 

@@ -30,7 +30,7 @@ class Selection(QObject):
         good = self._calculator.good
         if project is None or good is None:
             return 0
-        names = [score.column for score in good.project.spec.scores]
+        names = good.project.spec.score_columns
         selected = project.analysis.selected
         return names.index(selected) if selected in names else 0
 

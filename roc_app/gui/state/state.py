@@ -213,7 +213,7 @@ class State(QObject):
         project = self.project
         if project is None or figure == project.figure:
             return
-        columns = [score.column for score in project.spec.scores]
+        columns = project.spec.score_columns
         if columns and figure.score not in columns:
             figure = replace(figure, score=columns[project.active])
         self.document.restyle(project.with_figure(figure), gesture)
