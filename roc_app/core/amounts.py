@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from roc_app.core import formats, wording
-from roc_app.data.words import Noun, in_a_row
+from roc_app.data.words import Noun, in_a_row, upper_first
 from roc_app.stats.costs import Costs
 from roc_app.stats.decision import per_person_bounds
 from roc_app.stats.estimate import Estimate
@@ -45,7 +45,7 @@ class Amounts:
     def heading(self, text: str = "") -> str:
         """With the unit. By default it is that of the result for each case."""
         text = text or self.per_case
-        return text[0].upper() + text[1:] + (f" ({self.costs.unit})" if self.costs.unit else "")
+        return upper_first(text) + (f" ({self.costs.unit})" if self.costs.unit else "")
 
     def form(self, amount: float) -> str:
         """For one case. Money has its cents."""

@@ -13,7 +13,7 @@ from roc_app.core.marker import Marker
 from roc_app.core.spec import Fixed, Holdout, RandomHoldout
 from roc_app.core.steps.naming.row_noun import plural_of
 from roc_app.data.origin import Origin
-from roc_app.data.words import ROW, Noun, count_of, in_a_row, quoted
+from roc_app.data.words import ROW, Noun, count_of, in_a_row, quoted, upper_first
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.rules import Goal
@@ -68,7 +68,7 @@ def scores_in_a_row(analysis: Analysis) -> str:
 def capital(text: str) -> str:
     """To start a sentence or a label. A name such as "eGFR" or "p53" keeps its spelling."""
     first_word = text.partition(" ")[0].replace("-", "").rstrip(",:")
-    return text[0].upper() + text[1:] if first_word.isalpha() and first_word.islower() else text
+    return upper_first(text) if first_word.isalpha() and first_word.islower() else text
 
 
 def positive_class(cohort: Cohort) -> str:

@@ -71,6 +71,11 @@ def fold(text: str) -> str:
     return " ".join(folded.replace("i\u0307", "i").replace("ı", "i").split())
 
 
+def upper_first(text: str) -> str:
+    """For the app's own words. `wording.capital` is for those that may start with a name."""
+    return text[:1].upper() + text[1:]
+
+
 def level_key(text: str) -> str:
     """The same for `Yes`, `yes ` and `YES.`, and for `1`, `1.0` and `"1"`."""
     key = fold(text).replace("−", "-").replace("’", "'").strip("\"'").rstrip(".")
@@ -166,7 +171,7 @@ class Noun(NamedTuple):
     @property
     def title(self) -> str:
         """The plural, to start a heading or a sentence."""
-        return self.many[0].upper() + self.many[1:]
+        return upper_first(self.many)
 
     @property
     def who(self) -> str:

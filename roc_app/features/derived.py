@@ -9,6 +9,7 @@ from roc_app.core.feature import Data, Result, as_data
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
 from roc_app.core.tables import Cells
+from roc_app.data.words import upper_first
 from roc_app.errors import InputError
 from roc_app.stats.estimate import Estimate
 
@@ -107,7 +108,7 @@ class DerivedCurve(Result, Generic[T]):
 
 def companion_label(chart: Chart, curve: Plotted, name: str, auc: Estimate) -> LegendEntry:
     """For a line that goes with one of the chart's curves, which it then names."""
-    entry = LegendEntry(name[:1].upper() + name[1:], "AUC", auc)
+    entry = LegendEntry(upper_first(name), "AUC", auc)
     if len(chart.markers) == 1:
         return entry
     return replace(entry, name=f"{curve.name}, {name}")

@@ -7,6 +7,7 @@ from roc_app.core.findings import Findings
 from roc_app.core.formats import elide
 from roc_app.core.marker import Marker
 from roc_app.core.picked import PickedMarker, leading_auc
+from roc_app.data.words import upper_first
 from roc_app.features import folds
 from roc_app.features.folds.result import Folds
 from roc_app.features.readers.words import READER
@@ -29,7 +30,7 @@ def headline_auc(findings: Findings, marker: Marker) -> HeadlineAuc:
         estimate = mean
         kinds.append(f"mean of the folds (pooled: {formats.value_of(marker.result.auc)})")
     kind = ", ".join(kinds)
-    return HeadlineAuc(estimate, kind[:1].upper() + kind[1:], _meaning(marker))
+    return HeadlineAuc(estimate, upper_first(kind), _meaning(marker))
 
 
 def mean_over_folds(findings: Findings, marker: Marker) -> Estimate | None:

@@ -9,6 +9,7 @@ from roc_app.core.findings import Findings
 from roc_app.core.formats import cutoff_in_words, percent, short_percent
 from roc_app.core.marker import Marker
 from roc_app.core.picked import PickedMarker
+from roc_app.data.words import upper_first
 from roc_app.features.cutoff.budget import BudgetUse
 from roc_app.stats.counts import Counts
 from roc_app.stats.estimate import Estimate, Status
@@ -130,7 +131,7 @@ class CutoffChoice:
         terms = self.findings.terms
         text = wording.origin(analysis, self.index, terms)
         optimum = analysis.cutoffs[self.index].optimum
-        sentences = [f"{text[0].upper()}{text[1:]}."]
+        sentences = [f"{upper_first(text)}."]
         if optimum and (ties := int(np.count_nonzero(optimum.rows))) > 1:
             sentences.append(f"It has the highest {terms.sensitivity} of {ties:,} tied cutoffs.")
         if optimum and optimum.goal.key == "youden":

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from roc_app.core import wording
 from roc_app.core.findings import Findings
 from roc_app.core.formats import left_to_right, signed_cutoff
-from roc_app.data.words import in_a_row
+from roc_app.data.words import in_a_row, upper_first
 from roc_app.features.comparison import REFERENCE
 from roc_app.features.folds import FOLD
 from roc_app.features.overview.blocks import Block
@@ -139,7 +139,7 @@ def _tests(findings: Findings, blocks: Sequence[Block], *, is_yes_no: bool) -> l
         for pair in tests_by_row(block).values()
         if pair.p_holm is None and pair.difference.reason
     )
-    return [f"{note}.", *(f"{reason[0].upper()}{reason[1:]}." for reason in reasons)]
+    return [f"{note}.", *(f"{upper_first(reason)}." for reason in reasons)]
 
 
 def _test_name(findings: Findings, first: Block, *, is_yes_no: bool) -> str:

@@ -9,6 +9,7 @@ from roc_app.calculators.calculator import Calculator
 from roc_app.calculators.fields import Field
 from roc_app.command.given import Given
 from roc_app.core.kinds import Switch
+from roc_app.data.words import upper_first
 from roc_app.errors import InputError
 from roc_app.gui.dialogs.base import form
 from roc_app.gui.widgets import Choice, boxed, named, problem_text, row, tip
@@ -37,7 +38,7 @@ class Form(QWidget):
             elif field.label:
                 controls = self.controls[field] = self._controls_for(field)
                 line = boxed(row(*controls))
-                line.setToolTip(tip(field.help[0].upper() + field.help[1:]))
+                line.setToolTip(tip(upper_first(field.help)))
                 if isinstance(field.kind, Switch):
                     lines.addRow(line)
                 else:

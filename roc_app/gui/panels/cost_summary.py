@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from roc_app.core.charts.scene import Scene
+from roc_app.data.words import upper_first
 from roc_app.features.costs.at_cutoff import CutoffCost
 from roc_app.gui.dialogs.costs import CostsDialog
 from roc_app.gui.panels.parts import OneLine, sheet
@@ -31,6 +32,6 @@ class CostSummary(QWidget):
             name = f"expected {name}"
         elif cost.is_optimistic:
             name = f"{name} (optimistic)"
-        self.name.put(name[0].upper() + name[1:])
+        self.name.put(upper_first(name))
         self.amount.put(cost.in_text(cost.leading.result))
         self.setToolTip(tip(f"{cost.in_context()} {cost.caveat()}"))

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QScrollArea
 
 from roc_app.core import formats, wording
 from roc_app.core.charts.scene import Scene
+from roc_app.data.words import upper_first
 from roc_app.features.costs.at_cutoff import CutoffCost
 from roc_app.features.cutoff import in_people
 from roc_app.features.cutoff.choice import CutoffChoice
@@ -135,7 +136,7 @@ def _caveats(choice: CutoffChoice) -> str:
         )
     sensitivity = choice.cutoff.estimate("sensitivity")
     if sensitivity.low is None and (reason := sensitivity.reason):
-        caveats.append(f"{reason[0].upper()}{reason[1:]}.")
+        caveats.append(f"{upper_first(reason)}.")
     if choice.analysis.is_fitted_here(choice.marker):
         caveats.append("All these figures are optimistic, as the model was fitted to these data.")
     caveats.append(choice.not_corrected_in_words())

@@ -20,6 +20,7 @@ from roc_app.core.kinds import (
     WholeBetween,
 )
 from roc_app.core.options import Option
+from roc_app.data.words import upper_first
 from roc_app.errors import InputError
 from roc_app.features import FEATURES
 from roc_app.gui.flow import FlowLayout
@@ -55,7 +56,7 @@ class Control(QWidget):
     def _reword(self, terms: Terms) -> None:
         help = terms.say(self.option.help)
         self.tick.setText(terms.say(self.option.label))
-        self.tick.setToolTip(tip(help[:1].upper() + help[1:]))
+        self.tick.setToolTip(tip(upper_first(help)))
 
     def value(self) -> Any:
         return True

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from roc_app.core.steps.editing.effects import Effect
+from roc_app.data.words import upper_first
 from roc_app.gui.tables.long_table import Index
 from roc_app.gui.theme import surface
 from roc_app.gui.widgets import tip
@@ -43,7 +44,7 @@ class StepList(QListWidget):
         current = self.currentRow()
         is_longer = len(sentences) > len(self.cards)
         self.cards = [
-            (sentence[:1].upper() + sentence[1:], effect)
+            (upper_first(sentence), effect)
             for sentence, effect in zip(sentences, effects, strict=True)
         ]
         self.clear()
