@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-_MARKS = "*†‡§¶"
+MARKS = "*†‡§¶"
 
 
 class MarkedName(str):
@@ -34,5 +34,5 @@ class Footnotes:
 
 def _mark(count: int) -> str:
     """As journals do, it doubles the marks once they run out."""
-    rounds, position = divmod(count, len(_MARKS))
-    return _MARKS[position] * (rounds + 1)
+    rounds, position = divmod(count, len(MARKS))
+    return MARKS[position] * (rounds + 1)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import NamedTuple
 
 # In mm. The page is A4, and its text is as wide as a journal's two columns.
@@ -66,3 +67,8 @@ def cell_text(text: str) -> str:
 def text_width(text: str) -> int:
     """In narrow characters."""
     return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
+
+
+def column_width(cells: Iterable[str]) -> int:
+    """That of the widest line in any of them."""
+    return max(text_width(line) for cell in cells for line in cell.split("\n"))

@@ -6,7 +6,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
 from roc_app.core.tables import ResultTable
-from roc_app.output.page_style import clean, text_width
+from roc_app.output.page_style import clean, column_width, text_width
 from roc_app.output.summary import as_numbers
 
 # In characters.
@@ -39,8 +39,7 @@ def add_paper_sheet(book: Workbook, name: str, table: ResultTable) -> None:
 
 
 def _width(cells: tuple[str, ...]) -> int:
-    longest = max(text_width(line) for cell in cells for line in cell.split("\n"))
-    return min(max(longest + 2, NARROWEST), WIDEST)
+    return min(max(column_width(cells) + 2, NARROWEST), WIDEST)
 
 
 class _Printer:

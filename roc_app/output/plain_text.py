@@ -12,7 +12,7 @@ from roc_app.core import wording
 from roc_app.core.findings import Findings
 from roc_app.core.tables import ResultTable
 from roc_app.output.bands import even_bands
-from roc_app.output.page_style import clean, text_width
+from roc_app.output.page_style import clean, column_width, text_width
 
 # Written for both Arrow's and Python's regular expressions.
 LIKE_FORMULA, HARMLESS = r"^\s*[=@+-]", r"^[+-]([\d.,]+([eE][+-]?\d+)?%?|inf)?$"
@@ -49,7 +49,7 @@ def as_text(findings: Findings) -> str:
 def _in_bands(table: ResultTable) -> list[ResultTable]:
     """In parts that fit a terminal, with the notes under the last."""
     rows = [[_wrapped(text) for text in row] for row in (table.headings, *table.texts)]
-    widths = [len(GAP) + _width(column) for column in zip(*rows, strict=True)]
+    widths = [len(GAP) + column_width(column) for column in zip(*rows, strict=True)]
     bands = even_bands(widths, LINE)
     return [
         replace(
@@ -67,13 +67,9 @@ def _wrapped(text: str) -> str:
     return "\n".join(textwrap.fill(line, WIDEST_CELL) for line in text.split("\n"))
 
 
-def _width(cells: Iterable[str]) -> int:
-    return max(text_width(line) for cell in cells for line in cell.split("\n"))
-
-
 def aligned(table: ResultTable) -> str:
     rows = [table.headings, *table.texts]
-    widths = [_width(column) for column in zip(*rows, strict=True)]
+    widths = [column_width(column) for column in zip(*rows, strict=True)]
     lines = [table.title, *_lines(table.headings, widths)]
     for position, row in enumerate(table.texts):
         if heading := table.block_headings.get(position):

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from roc_app.core.footnotes import MARKS
 from roc_app.core.tables import ResultTable
 from roc_app.output.page_style import CELL, CELL_SIDE, CELL_TOP, TEXT_WIDTH, TextStyle, cell_text
 from roc_app.output.ruler import Ruler
@@ -88,7 +89,7 @@ def _words(text: str) -> list[str]:
 
 def _unbroken(text: str) -> str:
     """No line starts within an interval, at a slash, or at the mark of a footnote."""
-    text = re.sub(r" (?=/ |[*†‡§]+$)", "\u00a0", text)
+    text = re.sub(rf" (?=/ |[{MARKS}]+$)", "\u00a0", text)
     return "\n".join(map(cell_text, text.split("\n")))
 
 
