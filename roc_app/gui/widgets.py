@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QListView,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -67,6 +68,11 @@ def is_enter(event: QKeyEvent) -> bool:
     return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
+def with_breaks(text: str) -> str:
+    """A long name with no spaces gets places to break."""
+    return re.sub(r"([^\s\u200b]{22})(?=[^\s\u200b]{4})", "\\1\u200b", text)
+
+
 class Text(QLabel):
     def __init__(
         self,
@@ -91,8 +97,7 @@ class Text(QLabel):
         self.put(text)
 
     def put(self, text: str) -> None:
-        # A long name with no spaces gets places to break.
-        self.setText(re.sub(r"(\S{22})(?=\S{4})", "\\1\u200b", text) if self.wordWrap() else text)
+        self.setText(with_breaks(text) if self.wordWrap() else text)
 
     def show_text(self, text: str) -> None:
         """Hidden while it has nothing to say."""
@@ -141,6 +146,14 @@ def icon_button(icon_name: str, name: str, action: Callable[[], object]) -> QToo
     made.setIcon(icon(icon_name))
     made.setToolTip(tip(name))
     made.clicked.connect(lambda: action())
+    return made
+
+
+def more_button(name: str, menu: QMenu) -> QToolButton:
+    """Three dots that open a menu."""
+    made = icon_button("more", name, lambda: None)
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    made.setMenu(menu)
     return made
 
 

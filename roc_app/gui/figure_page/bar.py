@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QToolButton
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton
 
 from roc_app.core.figure_edits import Style
 from roc_app.gui.dialogs.analysis_name import ask_name
 from roc_app.gui.figure_page.style_menu import StyleMenu
 from roc_app.gui.icons import icon
 from roc_app.gui.saving import FIGURE_KINDS, Saving
-from roc_app.gui.widgets import APART, Choice, button, icon_button, row
+from roc_app.gui.widgets import APART, Choice, button, icon_button, more_button, row
 
 
 class Bar(QFrame):
@@ -28,9 +28,7 @@ class Bar(QFrame):
         self._delete = menu.addAction(
             "Delete", lambda: figures.change(figures.kept.without_current())
         )
-        self.more = icon_button("more", "Duplicate, rename, reset or delete", lambda: None)
-        self.more.setMenu(menu)
-        self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.more = more_button("Duplicate, rename, reset or delete", menu)
         self.styles = StyleMenu(self, saving.state, saving.preferences)
         self.style_button = QPushButton("Style")
         self.style_button.setMenu(self.styles)

@@ -1,10 +1,9 @@
 """The line that says which of the project's analyses is on show."""
 
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
-from roc_app.gui.icons import icon
 from roc_app.gui.state import State
-from roc_app.gui.widgets import CLOSE, Choice, Text, named, row, tip
+from roc_app.gui.widgets import CLOSE, Choice, Text, more_button, row, tip
 
 _HELP = "Each analysis has its own outcome, scores, cutoffs and figure."
 
@@ -16,12 +15,8 @@ class AnalysisChooser(QWidget):
         self.state = state
         self.choice = Choice("Analysis")
         self.choice.chosen.connect(self._switch)
-        self.more = named(QToolButton(), "Add, duplicate, rename or delete an analysis")
-        self.more.setIcon(icon("more"))
+        self.more = more_button("Add, duplicate, rename or delete an analysis", actions)
         self.more.setObjectName("more")
-        self.more.setToolTip(self.more.accessibleName())
-        self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.more.setMenu(actions)
         line = row(Text("Analysis", muted=True, wrap=False), self.choice, self.more, spacing=CLOSE)
         line.setStretchFactor(self.choice, 1)
         self.setLayout(line)

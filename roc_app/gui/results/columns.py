@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFontMetrics
 
 from roc_app.core.tables import Cell, ResultTable
-from roc_app.gui.widgets import APART, CLOSE
+from roc_app.gui.widgets import APART, CLOSE, with_breaks
 from roc_app.output.bands import even_bands
 from roc_app.output.page_style import cell_text
 
@@ -23,7 +23,7 @@ WRAPPED = Qt.TextFlag.TextWordWrap
 def breakable(text: str) -> str:
     """A long name with no spaces gets places to break, at its underscores if it has any."""
     text = re.sub(r"\S{16,}", lambda name: name[0].replace("_", "_\u200b"), text)
-    return re.sub(r"([^\s\u200b]{22})(?=[^\s\u200b]{4})", "\\1\u200b", text)
+    return with_breaks(text)
 
 
 @dataclass(frozen=True)

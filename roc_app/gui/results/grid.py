@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QWheelEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
 
 from roc_app.gui import theme
 from roc_app.gui.results.columns import WRAPPED, Band, Column
+from roc_app.gui.tables.long_table import Index
 from roc_app.gui.widgets import APART, AROUND, CLOSE
 
-Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _Align = Qt.AlignmentFlag
 
