@@ -32,7 +32,8 @@ from roc_app.features.against_readers.columns import (
 from roc_app.features.comparison import NOT_TESTED
 from roc_app.features.comparison.cells import rate_gaps
 from roc_app.features.readers import drawing, words
-from roc_app.features.readers.words import AVERAGE_READER, RATES, READER
+from roc_app.features.readers.words import AVERAGE_READER, READER
+from roc_app.stats.combined import RATES
 from roc_app.stats.mcnemar import AtCutoffs
 from roc_app.stats.readers.contest import Contest, Matched
 from roc_app.stats.terms import Terms

@@ -22,9 +22,10 @@ from roc_app.features.other_tools import OTHER_TOOLS
 from roc_app.features.readers import drawing, words
 from roc_app.features.readers.arms import ReaderArms
 from roc_app.features.readers.study import Arm
-from roc_app.features.readers.words import AVERAGE_READER, RATES, READER
+from roc_app.features.readers.words import AVERAGE_READER, READER
 from roc_app.features.subgroups import GROUP
 from roc_app.features.table_choices import APPARENT, TABLE_COLUMNS
+from roc_app.stats.combined import RATES
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate, defined
 from roc_app.stats.mcnemar import AtCutoffs

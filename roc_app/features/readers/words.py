@@ -5,13 +5,13 @@ from roc_app.core.formats import percent
 from roc_app.core.references import CHEN_SAMUELSON, HILLIS, OBUCHOWSKI_ROCKETTE
 from roc_app.core.wording import in_text
 from roc_app.data.words import Noun
+from roc_app.stats.combined import RATES
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.mcnemar import AtCutoffs
 from roc_app.stats.terms import Terms
 
 READER = Noun("reader", "readers")
 AVERAGE_READER = "Average reader"
-RATES = ("sensitivity", "specificity")
 
 
 def what_is_random(readers: int) -> str:
