@@ -59,8 +59,10 @@ class PickedMarker:
             inputs = (pick, self.marker.curve, self.settings)
             if auc := self.findings.resampled([self.marker], corrected_auc, *inputs):
                 return auc
+        if refusal := self.refusal():
+            return Estimate(None, reason=refusal)
         status = self.findings.status(self.marker)
-        return Estimate(None, reason=self.refusal() or formats.STATUS_WORDS[status])
+        return Estimate(None, reason=formats.STATUS_WORDS[status], status=status)
 
     def measures(self, index: int) -> Corrected | None:
         """At the cutoff of the score at `index`. A refusal holds only its reason."""

@@ -11,6 +11,7 @@ from roc_app.gui.colour_key import colour_key
 from roc_app.gui.panels.parts import NO_VALUE, Name, OneLine, sheet
 from roc_app.gui.state import State
 from roc_app.gui.widgets import APART, CLOSE, HEADLINE, Choice, Text, check, column, named, row
+from roc_app.stats.estimate import Status
 
 _KEY_SIZE = QSize(18, 18)
 
@@ -52,7 +53,7 @@ class AucHeadline(QWidget):
         auc = headline.estimate
         self.value.put(f"AUC {NO_VALUE if auc.value is None else formats.value_of(auc)}")
         # What is on its way takes no line of its own, which would vanish as it arrived.
-        is_coming = auc.value is None and auc.reason in formats.STATUS_WORDS.values()
+        is_coming = auc.value is None and auc.status is not Status.DONE
         interval_name = wording.interval_name(scene.analysis.spec.settings)
         if auc.low is not None:
             self.interval.put_whole(f"{interval_name} {formats.interval_of(auc)}")
