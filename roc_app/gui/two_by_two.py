@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from roc_app.core.formats import Format, whole
-from roc_app.gui.panels.parts import Name, OneLine
+from roc_app.gui.one_line import Name, OneLine
 from roc_app.gui.widgets import APART, CLOSE, RIGHT, SMALL, Text, row
 from roc_app.stats.terms import Terms
 

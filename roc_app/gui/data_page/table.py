@@ -20,7 +20,7 @@ from roc_app.gui.data_page.describer import Describer
 from roc_app.gui.data_page.facts import roles_in
 from roc_app.gui.data_page.listing import Listing, Remark, Sorting, Which, counts_of
 from roc_app.gui.data_page.view import DataView
-from roc_app.gui.panels.parts import Name
+from roc_app.gui.one_line import Name
 from roc_app.gui.state import State
 from roc_app.gui.steps import StepsPanel
 from roc_app.gui.tables.copying import copy_rows

@@ -6,7 +6,8 @@ from roc_app.core.charts.scene import Scene
 from roc_app.data.words import upper_first
 from roc_app.features.costs.at_cutoff import CutoffCost
 from roc_app.gui.dialogs.costs import CostsDialog
-from roc_app.gui.panels.parts import OneLine, sheet
+from roc_app.gui.one_line import OneLine
+from roc_app.gui.panels.parts import sheet
 from roc_app.gui.state import State
 from roc_app.gui.widgets import Text, button, column, row, tip
 

@@ -13,7 +13,8 @@ from roc_app.core.spec import Fixed
 from roc_app.data.cells.scale import Scale
 from roc_app.errors import InputError
 from roc_app.features.cutoff.choice import CutoffChoice
-from roc_app.gui.panels.parts import NO_VALUE, WAITING, OneLine, label, sheet
+from roc_app.gui.one_line import OneLine
+from roc_app.gui.panels.parts import NO_VALUE, WAITING, label, sheet
 from roc_app.gui.panels.rule_chooser import RuleChooser
 from roc_app.gui.state import State
 from roc_app.gui.widgets import (

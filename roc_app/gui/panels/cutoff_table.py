@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QStyle, QStyleOptionButt
 
 from roc_app.core import formats, wording
 from roc_app.core.charts.scene import Scene
-from roc_app.gui.panels.parts import draw_fitted
+from roc_app.gui.one_line import draw_fitted
 from roc_app.gui.state import State
 from roc_app.gui.two_by_two import TwoByTwo
 from roc_app.gui.widgets import APART, CLOSE, RIGHT, tip

@@ -9,12 +9,12 @@ from roc_app.core.steps.reshaping.stack import Stack
 from roc_app.features.subgroups import GROUP
 from roc_app.gui.dialogs.model import ask_model
 from roc_app.gui.dialogs.reading import show_preview
+from roc_app.gui.one_line import Name
 from roc_app.gui.panels.analyses import AnalysisChooser
 from roc_app.gui.panels.data_files import DataFiles
 from roc_app.gui.panels.design import DesignSection
 from roc_app.gui.panels.notices import NoticeLine
 from roc_app.gui.panels.outcome import OutcomeChooser
-from roc_app.gui.panels.parts import Name
 from roc_app.gui.panels.rows_used import RowsUsed
 from roc_app.gui.panels.scores import ScoreChooser
 from roc_app.gui.state import State

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QWidget
 from roc_app.core import formats, wording
 from roc_app.core.charts.scene import Scene
 from roc_app.features.cutoff.choice import CutoffChoice
-from roc_app.gui.panels.parts import NO_VALUE, WAITING, OneLine
+from roc_app.gui.one_line import OneLine
+from roc_app.gui.panels.parts import NO_VALUE, WAITING
 from roc_app.gui.widgets import APART, CLOSE, RIGHT, SMALL, Text, tip
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.measures import MEASURES, Measure
