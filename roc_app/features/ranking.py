@@ -84,6 +84,10 @@ class ColumnRanking(Result):
         inputs = (self.analysis.original.cohort, lowered, design_columns(self.spec), self.settings)
         return self.findings.later("Ranking markers", _rank, *inputs, watched=True)
 
+    def brief_note(self) -> str:
+        where = " in the development data" if self.spec.validation else ""
+        return f"Ranked{where} by the AUC’s distance from 0.5."
+
     def note(self, ranked: RankedColumns) -> str:
         tested = count_of(int(np.count_nonzero(~np.isnan(ranked.ranking.p))), "marker")
         cohort = self.analysis.cohort

@@ -52,6 +52,9 @@ class Terms:
     test_positive: Term
     test_negative: Term
     two_by_two: Term
+    # The keys of the measures that are always in sight, and of those that set scores side by side.
+    main_measures: tuple[str, ...]
+    compared_measures: tuple[str, ...]
 
     def say(self, phrase: "Phrase") -> str:
         return phrase if isinstance(phrase, str) else phrase(self)
@@ -90,6 +93,8 @@ CLINICAL = Terms(
     test_positive=Term("test positive", "Test +"),
     test_negative=Term("test negative", "Test −"),
     two_by_two=Term("2x2 table"),
+    main_measures=("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative"),
+    compared_measures=("sensitivity", "specificity"),
 )
 MACHINE_LEARNING = Terms(
     key="machine-learning",
@@ -104,5 +109,7 @@ MACHINE_LEARNING = Terms(
     test_positive=Term("predicted positive", "Predicted +"),
     test_negative=Term("predicted negative", "Predicted −"),
     two_by_two=Term("confusion matrix"),
+    main_measures=("sensitivity", "specificity", "ppv", "npv", "f1", "accuracy"),
+    compared_measures=("sensitivity", "ppv", "f1"),
 )
 TERMS = {terms.key: terms for terms in (CLINICAL, MACHINE_LEARNING)}

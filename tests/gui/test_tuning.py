@@ -1,4 +1,4 @@
-"""Choosing a cutoff on the training rows, while the test rows stay out."""
+"""An analyst with models to compare, and test rows to keep out while a cutoff is chosen."""
 
 import numpy as np
 import pandas as pd
@@ -6,6 +6,7 @@ import pytest
 
 from roc_app.core.spec import Fixed, Holdout, Score, Spec
 from roc_app.gui.state.pages import MainPage
+from roc_app.stats.terms import CLINICAL, MACHINE_LEARNING
 
 RANDOM = np.random.default_rng(4)
 ILL = RANDOM.random(400) < 0.4
@@ -99,3 +100,35 @@ def test_a_plain_file_gets_no_offer(app, tmp_path):
     app.click(design.heading)
     app.press("Hold out a test set")
     assert app.dialog.column.value is None
+
+
+def test_machine_learning_terms_put_f1_in_sight(app, tmp_path):
+    DATA.assign(other=VALUES[::-1]).to_csv(tmp_path / "two.csv", index=False)
+    scores = (Score("m", cutoff=Fixed("1")), Score("other"))
+    app.open(tmp_path / "two.csv", Spec(outcome="y", positive=("1",), scores=scores))
+    app.state.change_terms(MACHINE_LEARNING)
+    app.state.activate("m")
+    table = app.table("scores")
+    true, false = counted(slice(None), 1)
+    f1 = f"{2 * true / (true + false + ILL.sum()):.3f}"
+    assert app.inspector.measures.lines["f1"].value.isVisible()
+    assert app.measure_in_table("f1") == table.view.cells.text(0, 5) == f1
+    app.click_heading(table.view, 5)
+    app.state.change_terms(CLINICAL)
+    app.settle()
+    assert len(table.view.cells.headings) == 5
+    assert not app.inspector.measures.lines["f1"].value.isVisible()
+
+
+def test_the_list_tells_long_names_apart_and_keeps_its_height(app, tmp_path):
+    names = [f"predicted_probability_v{number}_calibrated_on_all_features" for number in range(10)]
+    DATA[["y", "m"]].assign(**dict.fromkeys(names, VALUES)).to_csv(tmp_path / "ten.csv")
+    app.open(tmp_path / "ten.csv", SPEC)
+    scores = app.space.data.scores
+    for number, name in enumerate(names):
+        text = scores.view.cells.index(scores.names.index(name), 0).data()
+        assert f"v{number}" in text
+        assert scores.fontMetrics().horizontalAdvance(text) < scores.view.columnWidth(0)
+    height = scores.lists.height()
+    app.click(app.space.data.design.heading)
+    assert scores.lists.height() == height

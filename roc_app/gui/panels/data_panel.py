@@ -72,6 +72,7 @@ class DataPanel(QWidget):
         self.group.chosen.connect(lambda name: state.change(state.spec.with_option(GROUP, name)))
         self.split = button("Split them into bands…", self._split_groups, "link")
         self.design = DesignSection(state)
+        self.design.toggling.connect(self.scores.keep_height)
         self.rows = RowsUsed(state)
         self.notices = NoticeLine(state)
         self._lay_out()

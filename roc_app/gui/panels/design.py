@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from roc_app.core.formats import elide
@@ -47,6 +47,9 @@ def summary(spec: Spec) -> str:
 
 
 class DesignSection(QWidget):
+    # With whether it opens, before its height changes.
+    toggling = Signal(bool)
+
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
@@ -60,6 +63,7 @@ class DesignSection(QWidget):
                 "A test set, rows of one patient, follow-up time, readers, folds, weights or counts"
             )
         )
+        self.heading.toggled.connect(self.toggling)
         self.heading.toggled.connect(self.refresh)
         self.heading.toggled.connect(lambda: scroll_to(self))
         self.summary = Text(muted=True, scale=SMALL)

@@ -22,6 +22,7 @@ from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.widgets import APART, CLOSE, TITLE, Text, button, column, row, scroll_to
 from roc_app.stats.estimate import Status
+from roc_app.stats.measures import MEASURES
 
 
 class Inspector(SceneView):
@@ -85,6 +86,8 @@ class Inspector(SceneView):
         self.auc.show_scene(scene)
         self.editor.refresh(scene)
         self.table.show_names(scene)
+        main = scene.findings.terms.main_measures
+        self.measures.list_measures(tuple(MEASURES) if self.more.isChecked() else main)
         self.measures.show_names(scene)
         self._show_results(scene)
 
@@ -115,7 +118,6 @@ class Inspector(SceneView):
 
     def _toggle_measures(self) -> None:
         self.more.setText("Fewer measures" if self.more.isChecked() else "More measures")
-        self.measures.show_all(self.more.isChecked())
         self._on_change()
 
     def _toggle_details(self) -> None:

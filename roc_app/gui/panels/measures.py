@@ -13,14 +13,6 @@ from roc_app.stats.estimate import Estimate
 from roc_app.stats.measures import MEASURES, Measure
 from roc_app.stats.terms import Terms
 
-IN_SIGHT: tuple[str, ...] = (
-    "sensitivity",
-    "specificity",
-    "ppv",
-    "npv",
-    "lr_positive",
-    "lr_negative",
-)
 ASSUMED = "*"
 _LONGEST_NAME = 14
 _EXPECTED_HELP = (
@@ -102,16 +94,15 @@ class Measures(QWidget):
         for position, stretch in _STRETCHES.items():
             grid.setColumnStretch(position, stretch)
         self.lines: dict[str, _Line] = {}
-        self._add_lines(IN_SIGHT)
-        self._shown = IN_SIGHT
+        self._shown: tuple[str, ...] = ()
 
     def _add_lines(self, keys: tuple[str, ...]) -> None:
         for key in keys:
             if key not in self.lines:
                 self.lines[key] = _Line(self._grid, len(self.lines) + 1, MEASURES[key])
 
-    def show_all(self, everything: bool) -> None:
-        self._shown = tuple(MEASURES) if everything else IN_SIGHT
+    def list_measures(self, keys: tuple[str, ...]) -> None:
+        self._shown = keys
         self._add_lines(self._shown)
         for key, line in self.lines.items():
             for part in line.parts:

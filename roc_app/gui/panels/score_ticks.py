@@ -1,6 +1,6 @@
 """The rows of the list of scores: a tick, a name, and a ticked one's colour and direction."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -27,6 +27,7 @@ class ScoreTicks(TickModel):
     state: State
     columns: Sequence[Column] = ()
     directions = WORDS
+    short_names: Mapping[str, str]
     # Models that were unticked, and so deleted, but whose rows have not gone yet.
     gone: frozenset[str] = frozenset()
 
@@ -49,6 +50,11 @@ class ScoreTicks(TickModel):
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         name = self.name_at(index.row())
+        if index.column() == NAME and name in self.short_names:
+            if role == _ROLE.DisplayRole:
+                return self.short_names[name]
+            if role == _ROLE.AccessibleTextRole:
+                return name
         if role == _ROLE.BackgroundRole:
             return self._background(name)
         if index.column() == DIRECTION and self.is_ticked(name):

@@ -1,5 +1,6 @@
 """The list of columns to tick as scores, each with its direction."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
@@ -7,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
+from roc_app.core.charts.short_names import short_names
 from roc_app.core.project import Project
 from roc_app.data.table import Column
 from roc_app.data.words import fold
@@ -22,6 +24,12 @@ from roc_app.gui.widgets import AROUND, CLOSE, SMALL, Text, column, named, row
 
 # Beside names of more characters than this, an arrow stands for "higher" or "lower".
 SHORT_NAME = 16
+# In characters: a name that fits the list, and the least that Qt leaves of a longer one.
+FITTING_NAME = 22
+KEPT_START = 8
+KEPT_END = 8
+# Each is compared with every other.
+MOST_ALIKE = 50
 _NO_LIMIT = QSize(16_777_215, 16_777_215)
 
 
@@ -32,6 +40,19 @@ def _ticks(view: TickList) -> ScoreTicks:
 
 def _column_or_model(project: Project, name: str) -> Column:
     return project.table.column(name) if name in project.table.names else Column(name=name)
+
+
+def _told_apart(names: Sequence[str]) -> dict[str, str]:
+    """Short forms of those that would read the same once Qt has cut out their middles."""
+    alike = defaultdict(list)
+    for name in names:
+        if len(name) > FITTING_NAME:
+            alike[name[:KEPT_START], name[-KEPT_END:]].append(name)
+    short: dict[str, str] = {}
+    for group in alike.values():
+        if 1 < len(group) <= MOST_ALIKE:
+            short.update(zip(group, short_names(group, FITTING_NAME), strict=True))
+    return short
 
 
 class ScoreChooser(QWidget):
@@ -105,7 +126,9 @@ class ScoreChooser(QWidget):
         # Names often differ only at their ends, but a label's end matters least.
         has_labels = any(one.description for one in columns)
         mode = Qt.TextElideMode.ElideRight if has_labels else Qt.TextElideMode.ElideMiddle
+        short = _told_apart([one.name for one in every if labelled(one) == one.name])
         for view in (self.view, self.pinned):
+            _ticks(view).short_names = short
             _ticks(view).directions = WORDS if has_room else ARROWS
             view.setTextElideMode(mode)
         self._fill(self.pinned, [])
@@ -122,6 +145,10 @@ class ScoreChooser(QWidget):
             self._fill(self.pinned, [_column_or_model(project, name) for name in names])
 
     # Holding still
+
+    def keep_height(self, keeps: bool) -> None:
+        """While something long is open under it, the panel scrolls instead."""
+        self.lists.setMinimumHeight(self.lists.height() if keeps else 0)
 
     def _hold(self) -> None:
         self._is_held = True

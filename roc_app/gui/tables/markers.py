@@ -125,8 +125,15 @@ class Markers(SceneView):
         copy = button("Copy table", lambda: self.copy([range(self.view.cells.length)]), "link")
         self.tools = boxed(row(self.search, copy, margin=CLOSE, spacing=AROUND))
         self.beforehand = _beforehand_button(state)
+        self.explain = button("Notes", self._on_change, "link", "About this ranking")
+        self.explain.setCheckable(True)
         footer = row(
-            self.note, self.beforehand, _combine_button(state), margin=CLOSE, spacing=APART
+            self.note,
+            self.explain,
+            self.beforehand,
+            _combine_button(state),
+            margin=CLOSE,
+            spacing=APART,
         )
         footer.setStretch(0, 1)
         self.setLayout(column(self.view, footer, spacing=0))
@@ -147,7 +154,10 @@ class Markers(SceneView):
         is_open = len(set(spec.measured)) > 1 or bool(spec.get(PRESPECIFIED))
         self.beforehand.setVisible(spec.get(SCREENED) and is_open)
         waiting = STOPPED if scene.findings.stopped else "Ranking the columns…"
-        self.note.put(result.note(ranked) if ranked else waiting)
+        if ranked is None:
+            self.note.put(waiting)
+        else:
+            self.note.put(result.note(ranked) if self.explain.isChecked() else result.brief_note())
         if ranked is not self.ranked:
             self.ranked = ranked
             self._fill()

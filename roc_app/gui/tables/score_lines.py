@@ -12,11 +12,11 @@ from roc_app.core.tables import Cell, Number, ResultTable, number
 from roc_app.features.cutoff.choice import CutoffChoice
 from roc_app.features.headline_auc import headline_auc
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.measures import MEASURES
+from roc_app.stats.measures import MEASURES, Measure
 
 NAME = 0
 AUC = 1
-SHOWN_MEASURES = (MEASURES["sensitivity"], MEASURES["specificity"])
+FIRST_MEASURE = 3
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,13 @@ class ScoreLine:
     remarks: tuple[str, ...]
 
 
+def _measures(scene: Scene) -> list[Measure]:
+    return [MEASURES[key] for key in scene.findings.terms.compared_measures]
+
+
 def _headings(scene: Scene) -> list[str]:
     interval = wording.interval_name(scene.analysis.spec.settings)
-    measures = (scene.findings.terms.say(measure.heading) for measure in SHOWN_MEASURES)
+    measures = (scene.findings.terms.say(measure.heading) for measure in _measures(scene))
     return ["Score", f"AUC ({interval})", "Cutoff", *measures]
 
 
@@ -39,12 +43,13 @@ def score_line(scene: Scene, index: int) -> ScoreLine:
     choice = CutoffChoice(scene.findings, index)
     marker = choice.marker
     auc = headline_auc(scene.findings, marker)
-    estimates = [choice.leading(measure.key) for measure in SHOWN_MEASURES]
+    measures = _measures(scene)
+    estimates = [choice.leading(measure.key) for measure in measures]
     cells = (
         marker.name,
         _auc_cell(auc.estimate),
         _cutoff_cell(marker, choice.cutoff.value),
-        *map(_measure_cell, estimates),
+        *map(_measure_cell, measures, estimates),
     )
     numbers = (auc.estimate.value, choice.cutoff.value, *(one.value for one in estimates))
     remarks = (f"AUC: {auc.kind[:1].lower()}{auc.kind[1:]}." if auc.kind else "", _remark(choice))
@@ -63,14 +68,19 @@ def _cutoff_cell(marker: Marker, value: float | None) -> Cell:
     return number(value, partial(formats.signed_cutoff, marker))
 
 
-def _measure_cell(estimate: Estimate) -> Cell:
+def _measure_cell(measure: Measure, estimate: Estimate) -> Cell:
     missing = formats.STATUS_WORDS[estimate.status] or formats.UNDEFINED
-    return Number(Estimate(estimate.value), formats.percent, undefined=missing)
+    return Number(Estimate(estimate.value), formats.of_measure(measure), undefined=missing)
 
 
 def _remark(choice: CutoffChoice) -> str:
     terms = choice.findings.terms
-    measures = f"{terms.sensitivity.capital} and {terms.specificity}"
+    measures = terms.either(
+        clinical="Sensitivity and specificity", machine_learning="Recall, precision and F1"
+    )
+    prevalence = choice.settings.prevalence
+    if prevalence and any(MEASURES[key].follows_prevalence for key in terms.compared_measures):
+        measures += f", at a prevalence of {formats.short_percent(prevalence)}"
     if choice.will_be_corrected():
         people = choice.marker.cohort.person_noun.many
         return f"{measures}: expected in new {people}."

@@ -20,6 +20,7 @@ from roc_app.gui.tables.copying import copy_table
 from roc_app.gui.tables.long_table import Index, LongTableView, PagedModel
 from roc_app.gui.tables.score_lines import (
     AUC,
+    FIRST_MEASURE,
     NAME,
     ScoreLine,
     in_order,
@@ -29,7 +30,10 @@ from roc_app.gui.tables.score_lines import (
 from roc_app.gui.widgets import AROUND, CLOSE, SMALL, Text, boxed, button, column, row, tip
 
 # The least width of each column after the name, in digits. It stays put while the figures change.
-WIDTHS = (20, 10, 12, 12)
+AUC_DIGITS = 20
+CUTOFF_DIGITS = 10
+# The measures share these.
+MEASURE_DIGITS = 24
 
 
 class _KeyedModel(PagedModel):
@@ -83,6 +87,10 @@ class ScoresTable(SceneView):
         self._scores = scene.analysis.spec.scores
         positions = range(len(self._scores))
         self._lines = [score_line(scene, index) for index in positions]
+        sorted_by = self.view.cells.sorted_by
+        if sorted_by and sorted_by[0] >= len(self._lines[0].cells):
+            # Other terms have taken that column away.
+            self.view.cells.sorted_by = None
         self._keys = [colour_key(scene.score_ink(index)) for index in positions]
         self._show(scene)
         self._widen_columns()
@@ -152,10 +160,13 @@ class ScoresTable(SceneView):
         width_of = self.view.fontMetrics().horizontalAdvance
 
         def needed(index: int) -> int:
-            return max(width_of(str(line.cells[index])) for line in self._lines) + 2 * AROUND
+            texts = [self._table.headings[index], *(line.cells[index] for line in self._lines)]
+            return max(width_of(str(text)) for text in texts) + 2 * AROUND
 
         widths = {}
-        for index, digits in enumerate(WIDTHS, AUC):
+        measures = len(self._lines[0].cells) - FIRST_MEASURE
+        in_digits = [AUC_DIGITS, CUTOFF_DIGITS, *[MEASURE_DIGITS // measures] * measures]
+        for index, digits in enumerate(in_digits, AUC):
             least = digits * width_of("0")
             widths[index] = min(max(needed(index), least), 2 * least)
         for_name = needed(NAME) + ICON_SIZE.width() + 2 * AROUND
