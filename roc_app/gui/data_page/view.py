@@ -181,7 +181,7 @@ class DataView(LongTableView):
             texts = cells.listing.fates.every_reason
         else:
             texts = [cells.text(position, section) for position in range(min(cells.length, 20))]
-        widths = [self.fontMetrics().horizontalAdvance(text) + 2 * self._digit for text in texts]
+        widths = [self.fontMetrics().horizontalAdvance(text) + 3 * self._digit for text in texts]
         wanted = max(
             USUAL_WIDTH * self._digit, self.header.width_for(cells.heading(section)), *widths
         )

@@ -98,8 +98,8 @@ class Validation(Dialog):
         if state.spec != state.spec.without_picked_cutoffs():
             self.later.setChecked(True)
             about_picks = (
-                f"What you picked by hand has seen all the {rows}. A hold-out ends those cutoffs "
-                "and any zones, so that you can pick them again without it."
+                f"Zones, and cutoffs that you picked by hand, have seen all the {rows}. Holding "
+                "some out ends them, so that you can pick them again from the rest."
             )
             last.addWidget(Text(about_picks, muted=True))
         self.lay_out(

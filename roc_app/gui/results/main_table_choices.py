@@ -9,6 +9,7 @@ from roc_app.features.table_choices import APPARENT, COLUMNS, with_column_toggle
 from roc_app.gui.results.options import Control
 from roc_app.gui.state import State
 from roc_app.gui.widgets import AROUND, row
+from roc_app.stats.terms import Terms
 
 
 class MainTableChoices(QWidget):
@@ -24,10 +25,14 @@ class MainTableChoices(QWidget):
         self.button.setMenu(self.menu)
         self.apparent = Control(state, APPARENT)
         self.setLayout(row(self.button, self.apparent, None, spacing=AROUND))
+        state.follow_terms(self._reword)
+
+    def _reword(self, terms: Terms) -> None:
+        for key, tick in self.ticks.items():
+            tick.setText(terms.say(COLUMNS[key]))
 
     def refresh(self, table: MainTable) -> None:
         for key, tick in self.ticks.items():
-            tick.setText(table.terms.say(COLUMNS[key]))
             tick.setVisible(key in table.offered_columns)
             tick.setChecked(key in table.columns)
             # A table keeps at least one.
