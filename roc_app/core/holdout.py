@@ -35,7 +35,10 @@ def marked_test_rows(table: Table) -> Holdout | None:
     """Where a column plainly says which rows are for training, and which for testing."""
     rows = np.linspace(0, len(table) - 1, min(len(table), _MOST_ROWS)).astype(np.int64)
     for column in table.columns[:_MOST_COLUMNS]:
-        if column.texts is None:
+        # Sampling a long column takes time, and one cell rules out nearly all of them.
+        if not len(column) or not column.cell(0).casefold().startswith(
+            _TEST_WORDS + _TRAINING_WORDS
+        ):
             continue
         names = column.take(rows).texts.drop_null().unique()
         if len(names) > _MOST_PARTS:
