@@ -166,6 +166,7 @@ def test_an_axis_takes_a_title_a_range_ticks_and_a_grid(editor, pad):
     for label, text, why in (
         ("From", "0.7", "must end above"),
         ("From", "nan", "not a number"),
+        ("To", "1,000", "can be read in two ways"),
         ("A tick every", "1e-9", "more than 50 ticks"),
     ):
         pad.type(editor.control(label), text)

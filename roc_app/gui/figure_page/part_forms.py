@@ -1,6 +1,5 @@
 """The controls of each kind of part."""
 
-import math
 from collections.abc import Sequence
 
 from roc_app.core.charts.description import Axis
@@ -10,6 +9,7 @@ from roc_app.core.charts.parts import CAPTION, Listed, edited_colour
 from roc_app.core.figure_edits import Dash, Edit, Kind, Part, Place
 from roc_app.core.figure_spec import FigureSpec
 from roc_app.core.formats import elide
+from roc_app.core.steps.editing.conditions import typed_number
 from roc_app.errors import InputError
 from roc_app.gui.figure_page.colour_choice import ColourChoice
 from roc_app.gui.figure_page.figure_forms import add_size, width_box
@@ -139,21 +139,12 @@ def _typed(part: Part, name: str, axis: Axis) -> Value:
     def write(figure: FigureSpec, text: str) -> FigureSpec:
         if not text.strip():
             return figure.edited(part, **{name: None})
-        figure = figure.edited(part, **{name: _number(text) / axis.per_unit})
+        number = typed_number(text.rstrip("% ")).value
+        figure = figure.edited(part, **{name: number / axis.per_unit})
         _check_axis(axis, figure.edit_of(part))
         return figure
 
     return Value(read, write)
-
-
-def _number(text: str) -> float:
-    try:
-        number = float(text.replace("−", "-").replace(",", ".").rstrip("% "))
-    except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
-        raise InputError(f"“{text}” is not a number.")
-    return number
 
 
 def _check_axis(axis: Axis, edit: Edit) -> None:
