@@ -86,7 +86,7 @@ def _users_figures(scene: Scene, figures: FigureSet) -> list[FigureSpec]:
     """Without the panels that the analysis no longer has."""
     found = []
     for spec in figures.specs:
-        panels = tuple(key for key in spec.panels if key in scene.for_figure(spec).chart_kinds)
+        panels = scene.panels_of(spec)
         if panels and spec.is_worked_on:
             # The current figure's title heads the report.
             title = "" if spec is figures.current else spec.title

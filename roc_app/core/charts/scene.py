@@ -98,6 +98,11 @@ class Scene:
         active = columns.index(figure.score) if figure.score in columns else self.active
         return replace(self, active=active, look=figure.look)
 
+    def panels_of(self, figure: FigureSpec) -> tuple[str, ...]:
+        """Without those that the analysis no longer has."""
+        kinds = self.for_figure(figure).chart_kinds
+        return tuple(key for key in figure.panels if key in kinds)
+
     def renamed(self) -> "Scene":
         """For a figure or a report, under the names that the user gave."""
         if not self.names:

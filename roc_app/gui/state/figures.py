@@ -26,8 +26,7 @@ class Figures:
         """The current figure, less any panel that the analysis no longer has."""
         figure = self.kept.current
         scene = self._scene()
-        kinds = scene.for_figure(figure).chart_kinds if scene else {}
-        panels = tuple(key for key in figure.panels if key in kinds)
+        panels = scene.panels_of(figure) if scene else ()
         return replace(figure, panels=panels or FigureSpec().panels)
 
     def showing(self, charts: Sequence[str]) -> FigureSet | None:
