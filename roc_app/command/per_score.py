@@ -33,6 +33,7 @@ _RULES = [f"{key}={rule.default:g}" if rule.takes else key for key, rule in RULE
 # Each names a score, and sets one of its fields to a value.
 _MARKS = {
     _repeating("lower", ColumnName(), "for this score, lower means positive"): ("lower", True),
+    _repeating("risk", ColumnName(), "this score is a predicted risk"): ("risk", "yes"),
     _repeating("percent", ColumnName(), "this score is a risk in percent"): ("risk", "percent"),
     _repeating("not_risk", ColumnName(), "this score from 0 to 1 is no risk"): ("risk", "no"),
 }

@@ -164,6 +164,14 @@ class Result:
         """Its paragraphs on a report's first page. `index` is that of the selected score."""
         return []
 
+    def is_key(self) -> bool:
+        """Whether a short report has its feature's key tables and charts."""
+        return True
+
+    def score_to_draw(self, selected: int) -> int:
+        """The score that a report selects in its feature's charts."""
+        return selected
+
     def appendix(self, cite: Cite, contents: Contents) -> list[ResultTable]:
         """Its tables at the end of a report, after those in `contents`."""
         return []

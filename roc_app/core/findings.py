@@ -238,7 +238,7 @@ class Findings:
         """Those of a short report. With validation data, it leaves out their development twins."""
         tables = []
         for feature in self.features:
-            if feature.tab == tab and (result := self.leading.result(feature)):
+            if feature.tab == tab and (result := self.leading.result(feature)) and result.is_key():
                 tables += _tables_of(feature, result, details=False, most=feature.key_tables)
         return joined_by_key(tables)
 

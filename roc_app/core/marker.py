@@ -19,6 +19,11 @@ from roc_app.stats.rules import Goal
 from roc_app.stats.settings import Settings
 
 _RISK, _PERCENT = re.compile("(?i)risk|prob|pred|chance"), re.compile("(?i)%|pct|percent")
+# Names that only look like a risk's, as in NT-proBNP, prednisone and "FEV1 % predicted".
+_LOOK_ALIKE = re.compile(
+    r"(?i)probnp|probe|problem|probio|predni|predial|predictor|brisk|percentile"
+    r"|(%|pct|percent)[\W_]*(of[\W_]*)?pred|fev1|fvc|dlco"
+)
 _CONCENTRATION = re.compile(r"(?i)(g|mol|u|eq)[/_][mdµu]?l\b")
 OTHER_MODEL_LACKS = "another model lacks a predictor, so no risk"
 _GAP_REASONS = {
@@ -84,23 +89,31 @@ class Marker:
 
     @property
     def risk_maximum(self) -> float | None:
-        """For a score that is a risk, its value for a sure event: 1, or 100 for percent."""
+        """For a score that could be a risk, its value for a sure event: 1, or 100 for percent."""
         low, high = self.extremes
         said, unit = self.column.risk, self.scale.shown_unit
-        # A new name must not hide what the old one told.
-        name = " ".join((self.column.name, *self.column.former_names))
+        name = " ".join(self._column_names)
         if said == "no" or self.curve.lower or self.scale.labels or not self.is_graded or low < 0:
             return None
         in_percent = unit == "%" or (high > 1 and _PERCENT.search(name))
-        if said == "percent" or (in_percent and _RISK.search(name)):
+        if said == "yes" and high <= 1 and not in_percent:
+            return 1.0
+        if said in ("yes", "percent") or (in_percent and _RISK.search(name)):
             return 100.0 if high <= 100 else None
         is_measured = (unit and not _RISK.search(unit)) or _CONCENTRATION.search(name)
         return 1.0 if high <= 1 and not is_measured else None
 
     @property
-    def is_called_a_risk(self) -> bool:
-        """Any other score from 0 to 1 is only taken for one."""
-        return self.column.risk == "percent" or bool(_RISK.search(self.name))
+    def is_known_risk(self) -> bool:
+        """Fitted here, declared a risk or named like one. A range of 0 to 1 is not enough."""
+        names = (*self._column_names, self.scale.shown_unit)
+        is_named = any(_RISK.search(name) and not _LOOK_ALIKE.search(name) for name in names)
+        return self.risk_maximum is not None and (self.column.risk != "auto" or is_named)
+
+    @property
+    def _column_names(self) -> tuple[str, ...]:
+        """A new name must not hide what the old one told."""
+        return (self.column.name, *self.column.former_names)
 
     @cached_property
     def left_out(self) -> tuple[LeftOut, ...]:

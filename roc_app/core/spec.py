@@ -47,7 +47,7 @@ class Score:
     lower: bool = False
     # For a score made of words: lowest first.
     order: tuple[str, ...] = ()
-    # Whether it is a predicted risk: "auto" by its range and name, "percent" or "no".
+    # Whether it is a predicted risk: "auto" by its range and name, "yes", "percent" or "no".
     risk: str = "auto"
     cutoff: Goal | Fixed = field(default_factory=Goal)
     # The cutoffs between bands. Two of them make a rule-out, a grey and a rule-in zone.

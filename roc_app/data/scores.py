@@ -70,7 +70,7 @@ class ScoreColumn:
     # The reason for each NaN, in the order of the rows.
     gaps: NDArray[np.uint8]
     notices: tuple[str, ...] = ()
-    # The user's word on whether it is a predicted risk: "auto", "percent" or "no".
+    # Whether it is said to be a predicted risk: "auto", "yes", "percent" or "no".
     risk: str = "auto"
     # What it was called before the user renamed it.
     former_names: tuple[str, ...] = ()

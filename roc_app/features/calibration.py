@@ -37,6 +37,11 @@ WITHOUT_COMPETING = (
     "Calibration is not available with event-free controls: those with a competing event are "
     "left out, so the observed proportion is no longer the risk of the event."
 )
+ONLY_IF_A_RISK = (
+    "These figures mean something only if the score is a predicted risk, which its name does not "
+    "say. If it is one, right-click it and say so, or give --risk: the text and the short report "
+    "then have them too."
+)
 CALIBRATION_TAB = Tab("calibration", "Calibration", Part.RISKS)
 # The histogram under the plot, in shares of the plot's height.
 STRIP, STRIP_MIDDLE, TALLEST_BAR = 0.2, 0.11, 0.085
@@ -52,8 +57,8 @@ class OfRisks(Result):
 
     @property
     def risks(self) -> list[tuple[Marker, Cutoff]]:
-        scores = zip(self.analysis.markers, self.analysis.cutoffs, strict=True)
-        return [(marker, cutoff) for marker, cutoff in scores if marker.risk_maximum]
+        markers, cutoffs = self.analysis.markers, self.analysis.cutoffs
+        return [(markers[index], cutoffs[index]) for index in self.risk_indexes]
 
     def applies(self) -> bool:
         return bool(self.risks)
@@ -63,7 +68,24 @@ class OfRisks(Result):
 
     @property
     def risk_indexes(self) -> list[int]:
-        return [index for index, marker in enumerate(self.analysis.markers) if marker.risk_maximum]
+        """The known risks. Where there is none, the tables have the scores that could be."""
+        markers = list(enumerate(self.analysis.markers))
+        known = [index for index, marker in markers if marker.is_known_risk]
+        return known or [index for index, marker in markers if marker.risk_maximum]
+
+    def is_key(self) -> bool:
+        return any(marker.is_known_risk for marker in self.analysis.markers)
+
+    def is_in_text(self, index: int) -> bool:
+        return self.is_key() and index in self.risk_indexes
+
+    def score_to_draw(self, selected: int) -> int:
+        return (
+            selected if selected in self.risk_indexes else next(iter(self.risk_indexes), selected)
+        )
+
+    def drawn(self, selected: int) -> list[int]:
+        return sorted({*self.risk_indexes, selected})
 
     def predicts_this_horizon(self, marker: Marker) -> bool:
         """A predicted risk is for one horizon. At any other it only ranks."""
@@ -101,6 +123,8 @@ class Calibrations(OfRisks):
         risk = f"risk of “{cohort.positive_name}”" if cohort.timing else "risk"
         brackets = wording.brackets_note(self.settings)
         notes.append(f"This takes the score for a predicted {risk}. {brackets}")
+        if not self.is_key():
+            notes.append(ONLY_IF_A_RISK)
         notes.append(wording.allowance(cohort))
         return [calibration_table(columns, *notes)]
 
@@ -116,7 +140,7 @@ class Calibrations(OfRisks):
         return {"calibration": estimates | {"certain": result.certain}}
 
     def methods(self, cite: Cite) -> list[str]:
-        if not self.is_available:
+        if not (self.is_available and self.is_key()):
             return []
         names = in_a_row([formats.left_to_right(marker.name) for marker, _ in self.risks])
         sentences = [
@@ -137,8 +161,11 @@ class Calibrations(OfRisks):
             )
         return sentences
 
+    def _in_text(self, index: int) -> Calibration | None:
+        return self.of(self.analysis.markers[index]) if self.is_in_text(index) else None
+
     def key_estimates(self, index: int) -> dict[str, Number]:
-        if (result := self.of(self.analysis.markers[index])) is None:
+        if (result := self._in_text(index)) is None:
             return {}
         return {
             "the observed/expected ratio": Number(result.observed_expected),
@@ -149,15 +176,12 @@ class Calibrations(OfRisks):
 
     def score_sentences(self, index: int) -> list[str]:
         marker = self.analysis.markers[index]
-        if (result := self.of(marker)) is None:
+        if (result := self._in_text(index)) is None:
             return []
         verdict = on_average(result.observed_expected) or "were not clearly too high or too low"
         ratio = wording.in_text(result.observed_expected, self.settings)
-        subject = prose.for_score(marker)
-        if not (marker.is_called_a_risk or self.spec.is_model(marker.column.name)):
-            subject += ", taken as a predicted risk"
         clause = (
-            f"{subject}, the predictions {verdict} on average: the "
+            f"{prose.for_score(marker)}, the predictions {verdict} on average: the "
             f"observed/expected ratio was {ratio}"
         )
         if self.analysis.is_fitted_here(marker):
@@ -174,11 +198,13 @@ class Calibrations(OfRisks):
 
     def summary(self) -> list[str]:
         by_verdict: dict[str, list[str]] = {}
-        for marker, _ in self.risks:
-            if (result := self.of(marker)) and (verdict := on_average(result.observed_expected)):
+        for index, marker in enumerate(self.analysis.markers):
+            if (result := self._in_text(index)) and (
+                verdict := on_average(result.observed_expected)
+            ):
                 by_verdict.setdefault(verdict, []).append(formats.left_to_right(marker.name))
         return super().summary() + [
-            f"Taken as predicted risks, the values of {in_a_row(names)} {verdict} on average."
+            f"The predictions of {in_a_row(names)} {verdict} on average."
             for verdict, names in by_verdict.items()
         ]
 
@@ -215,22 +241,24 @@ def _cells(result: Calibration) -> Cells:
 
 def _risk_axis(scene: Scene) -> ScoreAxis:
     """In the selected score's units, and long enough for every risk."""
+    markers = scene.analysis.markers
     in_shares = [
-        risk_axis(replace(scene, active=index)).high / marker.risk_maximum
-        for index, marker in enumerate(scene.analysis.markers)
-        if marker.risk_maximum
+        risk_axis(replace(scene, active=index)).high / (markers[index].risk_maximum or 1)
+        for index in OfRisks(scene.findings).drawn(scene.active)
     ]
     return replace(risk_axis(scene), high=max(in_shares) * (scene.marker.risk_maximum or 1))
 
 
 def _chart(scene: Scene) -> Chart:
     axis, marker, calibrations = _risk_axis(scene), scene.marker, Calibrations(scene.findings)
-    risk_maximum, is_alone = marker.risk_maximum or 1, len(calibrations.risks) == 1
-    found = enumerate(map(calibrations.of, scene.analysis.markers))
-    results = {index: result for index, result in found if result}
+    found = {
+        i: calibrations.of(scene.analysis.markers[i]) for i in calibrations.drawn(scene.active)
+    }
+    risk_maximum, is_alone = marker.risk_maximum or 1, len(found) == 1
+    results = {index: result for index, result in found.items() if result}
     top = max([axis.high, *(risk_maximum * _highest_share(each) for each in results.values())])
     layers: list[Layer] = [reference_line([0, axis.high], [0, axis.high], mark=Mark.DIAGONAL)]
-    if len(results) < len(calibrations.risks):
+    if len(results) < len(found):
         layers.append(Note(0, top, "calculating…", "muted"))
     elif is_alone:
         layers += _one_score(results[scene.active], risk_maximum, top, scene.ink)

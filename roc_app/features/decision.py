@@ -28,6 +28,12 @@ Benefit = Callable[[Counts, Any, float | None], Any]
 
 
 class NetBenefit(OfRisks):
+    def is_in_text(self, index: int) -> bool:
+        """To ask for threshold risks is to take a score for a risk."""
+        if self.spec.get(THRESHOLDS):
+            return index in self.risk_indexes
+        return super().is_in_text(index)
+
     def tables(self) -> list[ResultTable]:
         columns: list[tuple[str, Cells]] = []
         for marker, cutoff in self.risks:
@@ -40,6 +46,8 @@ class NetBenefit(OfRisks):
         return [calibration_table(columns, note if self.settings.prevalence else "")]
 
     def methods(self, cite: Cite) -> list[str]:
+        if not any(map(self.is_in_text, self.risk_indexes)):
+            return []
         return [
             "Net benefit was compared with that of treating all and treating none by decision "
             f"curve analysis {cite(VICKERS)}."
@@ -52,14 +60,14 @@ class NetBenefit(OfRisks):
 
     def key_estimates(self, index: int) -> dict[str, Number]:
         marker, cutoff = self.analysis.markers[index], self.analysis.cutoffs[index]
-        if marker.risk_maximum is None:
+        if not self.is_in_text(index):
             return {}
         benefit = Number(_at_cutoff(marker, cutoff), formats.precise)
         return {f"{self._name(index)} at the cutoff": benefit}
 
     def score_sentences(self, index: int) -> list[str]:
         marker, cutoff = self.analysis.markers[index], self.analysis.cutoffs[index]
-        if marker.risk_maximum is None:
+        if marker.risk_maximum is None or not self.is_in_text(index):
             return []
         if not cutoff.value or _at_cutoff(marker, cutoff).value is None:
             clause = f"{prose.for_score(marker)}, net benefit is not defined at the cutoff"
@@ -109,14 +117,13 @@ def _lines(scene: Scene, benefit: Benefit, scale: float = 1) -> list[Layer]:
     """One for each score that is a risk."""
     x, risk_maximum = _thresholds(scene), scene.marker.risk_maximum or 1
     lines: list[Layer] = []
-    for index, marker in enumerate(scene.analysis.markers):
-        if marker.risk_maximum is not None:
-            counts = marker.curve.counts(
-                marker.curve.rows_at(x * (marker.risk_maximum / risk_maximum))
-            )
-            y = scale * benefit(counts, x / risk_maximum, scene.analysis.spec.settings.prevalence)
-            label = LegendEntry(scene.name(marker))
-            lines.append(Line(x, y, scene.score_ink(index), SeriesDash(), label=label))
+    for index in OfRisks(scene.findings).drawn(scene.active):
+        marker = scene.analysis.markers[index]
+        in_its_units = x * ((marker.risk_maximum or 1) / risk_maximum)
+        counts = marker.curve.counts(marker.curve.rows_at(in_its_units))
+        y = scale * benefit(counts, x / risk_maximum, scene.analysis.spec.settings.prevalence)
+        label = LegendEntry(scene.name(marker))
+        lines.append(Line(x, y, scene.score_ink(index), SeriesDash(), label=label))
     return lines
 
 

@@ -27,7 +27,7 @@ THRESHOLDS = Option[tuple[float, ...] | None](
     label="Net benefit at threshold risks of",
 )
 NO_RISK = (
-    "Net benefit needs a predicted risk, and no score is one. Mark a score as a risk in percent, "
+    "Net benefit needs a predicted risk, and no score is one. Mark a score as a risk, "
     "or combine columns in a model."
 )
 ADDED_BENEFIT_TABLE = "Added net benefit"
@@ -67,6 +67,10 @@ class AtThresholds(OfRisks):
 
     def applies(self) -> bool:
         return bool(self.thresholds)
+
+    def is_key(self) -> bool:
+        """To ask for threshold risks is to take a score for a risk."""
+        return True
 
     def notices(self) -> list[Notice]:
         return [] if self.risks else [Notice(NO_RISK)]
@@ -117,8 +121,8 @@ class AtThresholds(OfRisks):
         return [table, *self._difference_tables()]
 
     def _difference_tables(self) -> list[ResultTable]:
-        names = self.analysis.score_names
-        found = self.differences() or []
+        names, risks = self.analysis.score_names, self.risk_indexes
+        found = [each for each in self.differences() or [] if each.a in risks and each.b in risks]
         rows: list[Cells] = [
             {
                 "A − B": f"{names[each.a]} − {names[each.b]} at {short_percent(each.threshold)}",
@@ -175,6 +179,8 @@ class AtThresholds(OfRisks):
 
     def _in_text(self, index: int) -> list[AtThreshold]:
         """Of many thresholds, the lowest and the highest. The table has the others."""
+        if not self.is_in_text(index):
+            return []
         found = sorted(self.of(self.analysis.markers[index]), key=lambda each: each.threshold)
         return found if len(found) <= wording.MOST_NAMED else [found[0], found[-1]]
 

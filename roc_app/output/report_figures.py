@@ -26,20 +26,27 @@ class Pictures:
     by_section: dict[Tab, list[Picture]] = field(default_factory=lambda: defaultdict(list))
 
 
+@dataclass(frozen=True)
+class _Chart:
+    kind: ChartKind
+    # With the score selected that it is to show.
+    scene: Scene
+
+
 def draw_figures(
     scene: Scene, figures: FigureSet, in_full: list[Tab], progress: Progress
 ) -> Pictures:
     """A figure of the user's takes the place of the usual one whose first panel it has."""
-    pictures, groups = Pictures(), _groups(scene)
+    pictures, charts = Pictures(), _charts(scene)
     of_user = _users_figures(scene, figures)
     planned: list[tuple[list[Picture], FigureSpec]] = []
-    for position, (name, tab) in enumerate(_chosen_groups(scene, in_full).items()):
+    for position, (name, tab) in enumerate(_chosen_groups(scene, charts, in_full).items()):
         place = pictures.by_section[tab] if tab else pictures.with_results
         if position == 0:
             place = pictures.leading
-        panels = tuple(kind.key for kind in groups[name])
+        panels = tuple(key for key, chart in charts.items() if chart.kind.report_figure == name)
         stand_ins = [one for one in of_user if panels[0] in one.panels and not one.look.development]
-        specs = stand_ins or [_usual_figure(scene, panels, figures.current.grey)]
+        specs = stand_ins or [_usual_figure(charts[panels[0]].scene, panels, figures.current.grey)]
         taken = [spec for _, spec in planned]
         planned += [(place, spec) for spec in specs if spec not in taken]
     taken = [spec for _, spec in planned]
@@ -50,26 +57,30 @@ def draw_figures(
     return pictures
 
 
-def _groups(scene: Scene) -> dict[str, list[ChartKind]]:
-    """The charts of each usual figure, by its `report_figure`."""
-    groups = defaultdict(list)
-    for kind in scene.chart_kinds.values():
-        if kind.report_figure:
-            groups[kind.report_figure].append(kind)
-    return groups
+def _charts(scene: Scene) -> dict[str, _Chart]:
+    """Those that apply, by key."""
+    charts = {}
+    for feature in scene.findings.features:
+        result = scene.findings.result(feature)
+        seen = replace(scene, active=result.score_to_draw(scene.active)) if result else scene
+        charts |= {kind.key: _Chart(kind, seen) for kind in feature.charts if kind.applies(seen)}
+    return charts
 
 
-def _chosen_groups(scene: Scene, in_full: list[Tab]) -> dict[str, Tab | None]:
+def _chosen_groups(
+    scene: Scene, charts: dict[str, _Chart], in_full: list[Tab]
+) -> dict[str, Tab | None]:
     """The section of each usual figure that is wanted, the leading one first."""
     kinds, findings = scene.chart_kinds, scene.findings
     leading_panels = findings.headline.panels if findings.headline else FigureSpec().panels
     chosen: dict[str, Tab | None] = {kinds[leading_panels[0]].report_figure: None}
-    for feature, _ in findings.results_once():
-        if key_charts := [kind for kind in feature.key_charts if kind.key in kinds]:
+    for feature, result in findings.results_once():
+        key_charts = [kind for kind in feature.key_charts if kind.key in charts]
+        if key_charts and result.is_key():
             chosen.setdefault(key_charts[0].report_figure, feature.tab)
     for feature in findings.features:
         for kind in feature.charts if feature.tab in in_full else ():
-            if kind.report_figure and kind.key in kinds:
+            if kind.report_figure and kind.key in charts:
                 chosen.setdefault(kind.report_figure, feature.tab)
     if findings.headline and in_full:
         chosen.setdefault(kinds[FigureSpec().panels[0]].report_figure, None)
@@ -79,7 +90,8 @@ def _chosen_groups(scene: Scene, in_full: list[Tab]) -> dict[str, Tab | None]:
 def _usual_figure(scene: Scene, panels: tuple[str, ...], grey: bool) -> FigureSpec:
     is_wide = len(panels) > 1 or scene.chart_kinds[panels[0]].is_wide
     width = TEXT_WIDTH if is_wide else NARROW
-    return FigureSpec(panels=panels, width_mm=width, grey=grey, look=scene.look)
+    score = scene.marker.column.name if scene.analysis.markers else ""
+    return FigureSpec(panels=panels, score=score, width_mm=width, grey=grey, look=scene.look)
 
 
 def _users_figures(scene: Scene, figures: FigureSet) -> list[FigureSpec]:

@@ -82,7 +82,13 @@ class Model:
             factor = variance_factor(self.picks_in_folds)
         gaps = np.full(np.count_nonzero(np.isnan(risks)), Gap.NO_PREDICTOR, dtype=np.uint8)
         return ScoreColumn(
-            name, risks, Scale(), gaps, variance_factor=factor, is_cross_validated=is_held_out
+            name,
+            risks,
+            Scale(),
+            gaps,
+            risk="yes",
+            variance_factor=factor,
+            is_cross_validated=is_held_out,
         )
 
 

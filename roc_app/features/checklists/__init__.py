@@ -15,8 +15,7 @@ def checklists(findings: Findings, contents: Contents, cite: Cite) -> list[Resul
     analysis, places = findings.analysis, Places(findings, contents)
     spec = analysis.spec
     predicts = [
-        bool(marker.risk_maximum) or spec.is_model(marker.column.name)
-        for marker in analysis.markers
+        marker.is_known_risk or spec.is_model(marker.column.name) for marker in analysis.markers
     ]
     tables = []
     # A reader's judgement is a test, even where it is given as a probability.

@@ -22,7 +22,8 @@ OF_EVALUATION = ("12f", "12g", "20c", "24")
 def tripod_items(analysis: Analysis, places: Places) -> list[Item]:
     spec = analysis.spec
     has_given_risk = any(
-        marker.risk_maximum and not spec.is_model(marker.column.name) for marker in analysis.markers
+        marker.is_known_risk and not spec.is_model(marker.column.name)
+        for marker in analysis.markers
     )
     left_out: list[str] = []
     if not spec.models:

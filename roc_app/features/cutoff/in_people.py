@@ -73,9 +73,10 @@ def of_those_tested(
 
 def habitual_cutoff(marker: Marker, cutoff: Cutoff) -> str:
     """To follow `per_thousand`."""
-    if marker.risk_maximum is None or cutoff.value == marker.risk_maximum / 2:
+    half = (marker.risk_maximum or 1) / 2
+    if not marker.is_known_risk or cutoff.value == half:
         return ""
-    usual = marker.result.cutoff(marker.risk_maximum / 2)
+    usual = marker.result.cutoff(half)
     people, ill, found, alarms = _crowd(marker.curve.counts(usual.row), marker.result.prevalence)
     return (
         f"In the same {people:,}, the habitual cutoff of {cutoff_in_words(marker, usual.value)} "

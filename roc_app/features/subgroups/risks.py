@@ -50,10 +50,13 @@ class RisksInSubgroups(OfSubgroups):
         return [self.table_of_groups(title, rows, notes)]
 
     def methods(self, cite: Cite) -> list[str]:
+        if not Calibrations(self.findings).is_key():
+            return []
         return ["The observed/expected ratio was also estimated within each subgroup."]
 
     def _ratios(self, index: int) -> dict[str, Number]:
-        found = self.found(index) if self.is_risk(index) else None
+        is_in_text = self.is_risk(index) and self.analysis.markers[index].is_known_risk
+        found = self.found(index) if is_in_text else None
         return {group.name: Number(result.observed_expected) for group, result in found or []}
 
     def score_sentences(self, index: int) -> list[str]:
@@ -77,6 +80,8 @@ class RisksInSubgroups(OfSubgroups):
             for index in self.indexes
             for name, ratio in self._ratios(index).items()
         }
+        if not ratios:
+            return []
         return [f"The observed/expected ratio {prose.across(ratios, self.settings)}."]
 
 

@@ -209,7 +209,12 @@ class ScoreChooser(QWidget):
         score = spec.scores[position]
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         entries = [("Lower means positive", score.lower, spec.flipped([position]))]
-        for risk, text in (("percent", "This is a risk in percent"), ("no", "This is not a risk")):
+        statements = {
+            "yes": "This is a predicted risk",
+            "percent": "This is a risk in percent",
+            "no": "This is not a risk",
+        }
+        for risk, text in statements.items():
             is_set = score.risk == risk
             toggled = spec.with_score(position, risk="auto" if is_set else risk)
             entries.append((text, is_set, toggled))
