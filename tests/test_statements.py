@@ -104,7 +104,8 @@ def test_every_table_and_figure_names_its_data(app):
         ("--development", "development", "train"),
     ):
         figure = app.save(data, f"{choices} --no-caption --panel roc {option}", "figure.svg")
-        expected = f"risk ({name}): AUC {auc(data[data.set == rows], 'risk'):.3f}"
+        expected = f"risk: AUC {auc(data[data.set == rows], 'risk'):.3f}"
+        assert f"in the {name} data" in figure.read_text("utf-8")
         assert expected in figure.read_text("utf-8")
     sheets = openpyxl.load_workbook(app.save(data, choices, "book.xlsx")).sheetnames
     assert sheets[3::3][:2] == ["ROC, validation, score 1", "ROC, development, score 1"]

@@ -160,6 +160,10 @@ class Analysis:
         is_by_hand = isinstance(given, Fixed) and given.by_hand and not self.on_validation
         return is_by_hand or self.is_chosen(index) or self.is_picked(self.markers[index])
 
+    def is_apparent(self, index: int) -> bool:
+        """Whether the plain figures at a score's cutoff flatter it, by a choice or by a fit."""
+        return self.is_optimistic(index) or self.is_fitted_here(self.markers[index])
+
     def is_cross_validated(self, marker: Marker) -> bool:
         is_model = self.spec.is_model(marker.column.name)
         return is_model and self.spec.modelling.cross_validate and not self.on_validation

@@ -121,8 +121,11 @@ class Calibrations(OfRisks):
                 )
         cohort = self.analysis.cohort
         risk = f"risk of “{cohort.positive_name}”" if cohort.timing else "risk"
-        brackets = wording.brackets_note(self.settings)
-        notes.append(f"This takes the score for a predicted {risk}. {brackets}")
+        if not all(self.spec.is_model(marker.column.name) for marker, _ in self.risks):
+            notes.append(f"This takes the score for a predicted {risk}.")
+        if any(self.analysis.is_fitted_here(marker) for marker, _ in self.risks):
+            notes.append("A model’s figures are apparent: it was fitted to these data.")
+        notes.append(wording.brackets_note(self.settings))
         if not self.is_key():
             notes.append(ONLY_IF_A_RISK)
         notes.append(wording.allowance(cohort))
@@ -144,15 +147,15 @@ class Calibrations(OfRisks):
             return []
         names = in_a_row([formats.left_to_right(marker.name) for marker, _ in self.risks])
         sentences = [
-            f"The values of {names} were taken as predicted risks. Their calibration "
-            f"{cite(VAN_CALSTER)} was assessed by the ratio of observed to expected events, the "
+            f"The calibration {cite(VAN_CALSTER)} of the risks predicted by {names} "
+            "was assessed by the ratio of observed to expected events, the "
             "calibration intercept (with the slope fixed at 1) and slope, and a plot smoothed by a "
-            "restricted cubic spline, and their overall accuracy by the Brier score."
+            "restricted cubic spline. Overall accuracy was measured by the Brier score."
         ]
         cohort = self.analysis.cohort
         if cohort.allows_for and not self.spec.design.reader:
             sentences.append(
-                "These have CIs from sandwich variances, corrected for leverage, that allow for "
+                "Their CIs came from sandwich variances, corrected for leverage, that allowed for "
                 f"{cohort.allows_for}."
             )
         if cohort.timing:
@@ -180,8 +183,9 @@ class Calibrations(OfRisks):
             return []
         verdict = on_average(result.observed_expected) or "were not clearly too high or too low"
         ratio = wording.in_text(result.observed_expected, self.settings)
+        kind = "cross-validated " if self.analysis.is_cross_validated(marker) else ""
         clause = (
-            f"{prose.for_score(marker)}, the predictions {verdict} on average: the "
+            f"{prose.for_score(marker)}, the {kind}predictions {verdict} on average: the "
             f"observed/expected ratio was {ratio}"
         )
         if self.analysis.is_fitted_here(marker):
@@ -192,6 +196,7 @@ class Calibrations(OfRisks):
         _, *others = self.key_estimates(index).items()
         return [
             prose.sentence(self.analysis, clause),
+            _means_in_words(result),
             f"{wording.capital(prose.stated(dict(others), self.settings))}.",
             _spread_in_words(result.slope),
         ]
@@ -216,6 +221,13 @@ def on_average(observed_expected: Estimate) -> str:
     if observed_expected.high is not None and observed_expected.high < 1:
         return "overestimated the risk"
     return ""
+
+
+def _means_in_words(result: Calibration) -> str:
+    if (ratio := result.observed_expected.value) is None:
+        return ""
+    predicted, observed = map(formats.percent, (result.mean_risk, result.mean_risk * ratio))
+    return f"The mean predicted risk was {predicted}, and the observed risk {observed}."
 
 
 def _spread_in_words(slope: Estimate) -> str:
@@ -348,8 +360,9 @@ def _histogram(marker: Marker, right: float, top: float) -> list[Layer]:
     middle = -STRIP_MIDDLE * top
     # With follow-up time, each name ends in the horizon.
     longest = 28 if marker.cohort.timing else 14
-    above = formats.elide(marker.cohort.positive_name, longest)
-    below = formats.elide(marker.cohort.negative_name, longest)
+    names = wording.class_names(marker.cohort)
+    above = formats.elide(names.positive, longest)
+    below = formats.elide(names.negative, longest)
     return [
         bars(edges[1:], edges[:-1], middle, positives * scale, "positive"),
         bars(edges[1:], edges[:-1], middle, -negatives * scale, "negative"),
@@ -363,6 +376,12 @@ def _marks(scene: Scene) -> list[Layer]:
     return cutoff_line(scene, axis, -STRIP * axis.high, 0)
 
 
+def about_cutoff_line(scene: Scene) -> str:
+    analysis, index = scene.analysis, scene.active
+    condition = wording.condition(scene.marker, analysis.cutoffs[index].value)
+    return f"Cutoff: {condition} ({wording.origin(analysis, index, scene.terms)})."
+
+
 def is_risk(scene: Scene) -> bool:
     return scene.marker.risk_maximum is not None
 
@@ -372,6 +391,9 @@ CHART = ChartKind(
     title="Calibration",
     describe=_chart,
     marks=_marks,
+    about_marks=about_cutoff_line,
+    about_lines="Perfect calibration lies on the diagonal. The dots are groups of equal size, any "
+    "band or bar is a CI, and the histograms give the predicted risks in each class.",
     applies=lambda scene: is_risk(scene) and Calibrations(scene.findings).is_available,
     report_figure="risks",
 )

@@ -137,7 +137,7 @@ class Concordance(Result):
             )
         subject = "Their CIs and paired tests" if len(self.analysis.markers) > 1 else "Their CIs"
         totalled = "" if self.design.clusters is None else ", totalled by cluster"
-        return [*sentences, f"{subject} rest on the infinitesimal jackknife{totalled}."]
+        return [*sentences, f"{subject} rested on the infinitesimal jackknife{totalled}."]
 
     def key_estimates(self, index: int) -> dict[str, Number]:
         names = {"harrell": "Harrell’s C", "uno": self.name("uno")}

@@ -16,7 +16,13 @@ from roc_app.core.marker import Marker
 from roc_app.core.references import VICKERS
 from roc_app.core.tables import Cells, Number, ResultTable
 from roc_app.features.benefit_words import benefit_in_words
-from roc_app.features.calibration import CALIBRATION_TAB, OfRisks, calibration_table, is_risk
+from roc_app.features.calibration import (
+    CALIBRATION_TAB,
+    OfRisks,
+    about_cutoff_line,
+    calibration_table,
+    is_risk,
+)
 from roc_app.features.thresholds import THRESHOLDS
 from roc_app.stats.counts import Counts
 from roc_app.stats.cutoff import Cutoff
@@ -42,8 +48,14 @@ class NetBenefit(OfRisks):
                 "Net benefit at the cutoff": Number(_at_cutoff(marker, cutoff), formats.precise),
             }
             columns.append((marker.name, cells))
-        note = "Net benefit assumes the given prevalence; calibration describes the sample."
-        return [calibration_table(columns, note if self.settings.prevalence else "")]
+        notes = []
+        if self.settings.prevalence:
+            notes.append(
+                "Net benefit assumes the given prevalence; calibration describes the sample."
+            )
+        if any(map(self.analysis.is_optimistic, self.risk_indexes)):
+            notes.append("At a cutoff that was chosen from these data, net benefit is apparent.")
+        return [calibration_table(columns, *notes)]
 
     def methods(self, cite: Cite) -> list[str]:
         if not any(map(self.is_in_text, self.risk_indexes)):
@@ -54,8 +66,7 @@ class NetBenefit(OfRisks):
         ]
 
     def _name(self, index: int) -> str:
-        is_chosen = self.analysis.is_chosen(index)
-        is_apparent = is_chosen or self.analysis.is_fitted_here(self.analysis.markers[index])
+        is_apparent = self.analysis.is_apparent(index)
         return "the apparent net benefit" if is_apparent else "the net benefit"
 
     def key_estimates(self, index: int) -> dict[str, Number]:
@@ -166,6 +177,7 @@ DECISION = ChartKind(
     title="Decision curve",
     describe=_decision,
     marks=lambda scene: _marks(scene, _benefit_axis(scene)),
+    about_marks=lambda scene: about_cutoff_line(scene) if _marks(scene, AVOIDED_AXIS) else "",
     applies=is_risk,
     report_figure="risks",
 )

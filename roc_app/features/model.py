@@ -163,7 +163,7 @@ class FittedModels(Result):
             f"cross-validation (seed {self.settings.seed}){clusters}."
         ]
         if self.settings.is_guarded:
-            sentences.append("The CI of its AUC allows for the folds’ shared training data.")
+            sentences.append("The CI of its AUC allowed for the folds’ shared training data.")
         by_name = self.analysis.models.items()
         if snapped := [self.analysis.shown(name) for name, model in by_name if model.snapped]:
             subject = "it gives"

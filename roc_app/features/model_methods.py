@@ -39,9 +39,10 @@ def fit_sentences(analysis: Analysis, cite: Cite) -> list[str]:
     for method, alike in by_method.items():
         predictors = []
         for asked in alike:
-            names = ", ".join(each.column for each in analysis.models[asked.name].predictors)
-            of_model = "" if len(models) == 1 else f"of “{analysis.shown(asked.name)}” "
-            predictors.append(f"{of_model}({names})")
+            names = [each.column for each in analysis.models[asked.name].predictors]
+            if len(models) == 1:
+                return [f"The outcome was modelled on {in_a_row(names)} by {method}"]
+            predictors.append(f"of “{analysis.shown(asked.name)}” ({', '.join(names)})")
         sentences.append(f"The predictors {in_a_row(predictors)} were combined by {method}")
     return sentences
 
@@ -55,7 +56,7 @@ def _about_penalty(analysis: Analysis, asked: ModelSpec, cite: Cite) -> list[str
     if asked.penalty == FLIC:
         sentences.append(
             "The intercept was then fitted again without the penalty, so that the mean risk "
-            f"equals the observed one {cite(PUHR)}."
+            f"equalled the observed one {cite(PUHR)}."
         )
     if model.ridge_penalty is not None:
         again = (
@@ -85,7 +86,7 @@ def _intervals(analysis: Analysis, asked: ModelSpec, cite: Cite) -> str:
     if allows_for := analysis.cohort.allows_for:
         return (
             f"Wald intervals from sandwich variances {cite(BINDER)}, corrected for leverage "
-            f"{cite(MANCL)}, that allow for {allows_for}"
+            f"{cite(MANCL)}, that allowed for {allows_for}"
         )
     return "Wald intervals"
 

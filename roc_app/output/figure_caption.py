@@ -15,6 +15,7 @@ def whole_caption(scene: Scene, kinds: list[ChartKind], charts: list[Chart]) -> 
     else:
         has_marks = any(kind.marks(scene) and not kind.about_marks(scene) for kind in kinds)
         lines = caption(scene, charts, has_marks and scene.look.mark_cutoff)
+    lines += [kind.about_lines for kind in kinds]
     if scene.look.mark_cutoff:
         lines += [kind.about_marks(scene) for kind in kinds]
     return [line for line in dict.fromkeys(lines + of_kinds) if line]
@@ -70,7 +71,7 @@ def _about_the_marks(scene: Scene, layers: list[Layer]) -> str:
     # The mark lies on the curve of these data, whereas the text leads with corrected figures.
     caveat = (
         " (apparent, not corrected for optimism)"
-        if scene.analysis.is_optimistic(scene.active)
+        if scene.analysis.is_apparent(scene.active)
         else ""
     )
     sentences = [

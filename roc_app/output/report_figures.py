@@ -59,7 +59,7 @@ def draw_figures(
 
 def _charts(scene: Scene) -> dict[str, _Chart]:
     """Those that apply, by key."""
-    charts = {}
+    charts: dict[str, _Chart] = {}
     for feature in scene.findings.features:
         result = scene.findings.result(feature)
         seen = replace(scene, active=result.score_to_draw(scene.active)) if result else scene

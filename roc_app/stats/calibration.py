@@ -41,6 +41,7 @@ class Calibration:
     intercept: Estimate
     slope: Estimate
     observed_expected: Estimate
+    mean_risk: float
     # People at a risk of exactly 0 or 1, who have no log odds for the intercept and slope,
     # and those of them whose outcome was the opposite.
     certain: int
@@ -127,6 +128,7 @@ def calibrate(curve: Curve, full_risk: float, settings: Settings) -> Calibration
         intercept=_last_coefficient(risks, ones, log_odds, settings),
         slope=_last_coefficient(risks, np.column_stack([ones, log_odds]), None, settings),
         observed_expected=_observed_expected(risks, settings),
+        mean_risk=float(np.average(risk, weights=risks.people)),
         certain=int(risks.observed_people[(risk == 0) | (risk == 1)].sum()),
         certain_but_wrong=int(events_at_zero + others_at_one),
         groups=_grouped(risks, settings),

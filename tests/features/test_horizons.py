@@ -68,7 +68,7 @@ def test_it_is_in_all_that_is_saved(tmp_path, capsys):
     assert f"At 5 years, {sum(DATA.os_years > 5)} remained at risk" in prose
     assert "“Alive” a censored follow-up" in prose
     assert "Blanche P" in prose
-    assert "AUCs and proportions have logit CIs" in prose
+    assert "AUCs and proportions had logit CIs" in prose
     assert "DeLong" not in prose
     assert "linearisation" not in prose
     summary = pd.read_excel(tmp_path / "a.xlsx", "Summary", engine="openpyxl")

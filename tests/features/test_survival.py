@@ -104,8 +104,8 @@ def test_validation_data_are_tested_and_development_data_are_not(tmp_path):
     found = study(TABLE.drop(columns="site").assign(part=TABLE.index % 2), validate_rows="part=1")
     found.save(tmp_path / "a.docx")
     prose = word_prose(tmp_path / "a.docx")
-    (validation,) = [text for text in prose if text.startswith("In the validation data, for")]
-    (development,) = [text for text in prose if text.startswith("In the development data, for")]
+    (validation,) = [text for text in prose if text.startswith("In the validation data, of")]
+    (development,) = [text for text in prose if text.startswith("In the development data, of")]
     assert "The log-rank test gave χ²" in validation
     assert "No log-rank test is given, because the cutoff was chosen" in development
 

@@ -228,6 +228,7 @@ PHRASES = [
     r"CI of the cutoff was {interval.low} (to {interval.high}|or higher)",
     r"CI of the cutoff was {interval.high} or lower",
     r"on average: the observed/expected ratio was {calibration.observed_expected}",
+    r"mean predicted risk was {mean_risk}, and the observed risk {observed_risk}",
     r"intercept was {calibration.intercept}, the calibration slope {calibration.slope} and the "
     r"Brier score {calibration.brier}",
     r"net benefit was {net_benefit}, against {treat_all} for treating all",

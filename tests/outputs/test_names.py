@@ -84,7 +84,7 @@ def test_csv(saved, table):
 def test_figure(saved):
     text = "\n".join(read_figure(saved("svg", *(f"--panel={key}" for key in PANELS.split()))))
     assert leftovers(text) == []
-    assert f"{SCORE} ({UNIT}, validation)" in text
+    assert f"{SCORE} ({UNIT}), in the validation data" in text
     assert f" {UNIT} (chosen from" in text
 
 

@@ -28,6 +28,8 @@ class Scene:
     zoom: Range | None = None
     # The names that the user gave, which `renamed` puts in place.
     names: tuple[tuple[str, str], ...] = ()
+    # The chart's x axis says which data it shows, so the scores' names need not.
+    is_data_named: bool = False
 
     @property
     def findings(self) -> Findings:
@@ -76,7 +78,7 @@ class Scene:
 
     def name(self, marker: Marker, unit: str = "", *, corrected: bool = False) -> str:
         """With what its curve is of, where that could be in doubt. `corrected` figures follow."""
-        remarks = [unit, self.analysis.data_name]
+        remarks = [unit, "" if self.is_data_named else self.analysis.data_name]
         if self.analysis.is_cross_validated(marker):
             remarks.append("CV")
         if self.analysis.is_picked(marker) and not corrected:
@@ -127,6 +129,8 @@ class ChartKind:
     marks: Callable[[Scene], list[Layer]] = lambda scene: []
     # What a caption says of its marks, where they are not the selected cutoff.
     about_marks: Callable[[Scene], str] = lambda scene: ""
+    # What a caption says of lines that its legend does not explain.
+    about_lines: str = ""
     applies: Callable[[Scene], bool] = lambda scene: True
     # For a chart that is not of positives and negatives: what a caption says in their place.
     caption: Callable[[Scene], str] | None = None
@@ -140,7 +144,7 @@ class ChartKind:
     is_wide: bool = False
     # It shows the validation and the development data together.
     shows_both: bool = False
-    # Its own labels do not say which of the two it shows, so its x axis is made to.
+    # Its x axis says which of the two it shows, as any chart's does where there are several scores.
     adds_data_name: bool = False
     # The fields of Look that its menu offers.
     switches: tuple[str, ...] = ()
@@ -149,8 +153,10 @@ class ChartKind:
 
     def build(self, scene: Scene) -> Chart:
         """With what other features add to it."""
+        has_several_scores = len(scene.analysis.markers) > 1 and not self.shows_both
+        scene = replace(scene, is_data_named=self.adds_data_name or has_several_scores)
         chart = self.describe(scene)
-        if self.adds_data_name:
+        if scene.is_data_named:
             chart = chart.with_x_label(chart.x.label + in_data(scene.analysis))
         results = (result for _, result in scene.findings.results())
         added = [layer for result in results for layer in result.layers(chart, scene)]

@@ -180,8 +180,8 @@ class AddedValue(Result):
             categories = f" and with risk categories split at {self._edges}"
         sentences.append(
             f"The integrated discrimination improvement (IDI) {cite(PENCINA_2008)} and the net "
-            f"reclassification improvement (NRI), continuous {cite(PENCINA_2011)}{categories}, are "
-            "given as descriptions, with no test."
+            f"reclassification improvement (NRI), continuous {cite(PENCINA_2011)}{categories}, "
+            "were given as descriptions, with no test."
         )
         if any(gain.changes.allows_for_fit for gain in found):
             sentences.append(

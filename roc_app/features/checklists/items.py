@@ -42,20 +42,18 @@ class Places:
     findings: Findings
     contents: Contents
 
-    def tables(self, *features: Feature, most: int | None = None) -> str:
-        return self._named(self.findings.tables_of(features, most))
-
-    def leading_table(self, key: str) -> str:
-        return self._named([table for table in self.findings.leading_tables() if table.key == key])
-
-    def _named(self, tables: list[ResultTable]) -> str:
+    def tables(self, *features: Feature, most: int | None = None, leading: str = "") -> str:
+        """`leading` is the key of a leading table to name with theirs."""
+        tables = self.findings.tables_of(features, most)
+        if leading:
+            tables += [table for table in self.findings.leading_tables() if table.key == leading]
         return _numbered("Table", self.contents.table_numbers(tables))
 
     def figures(self, *chart_keys: str) -> str:
         return _numbered("Figure", self.contents.figure_numbers(chart_keys))
 
     def estimates(self, *further: Feature) -> str:
-        """The tables of how well the scores do, after the main one."""
+        """The tables of how well the scores do."""
         return self.tables(
             areas.FEATURE,
             validation.FEATURE,
@@ -65,6 +63,7 @@ class Places:
             readers.FEATURE,
             against_readers.FEATURE,
             *further,
+            leading="main",
         )
 
 

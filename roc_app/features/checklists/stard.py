@@ -18,7 +18,7 @@ def stard_items(analysis: Analysis, places: Places) -> list[Item]:
     left_out = [METHODS, places.tables(rows.FEATURE)]
     diagram = places.figures("flow")
     # The cutoff's first table is its 2x2 table.
-    cross_tabulation = places.tables(cutoff.FEATURE, most=1)
+    cross_tabulation = places.tables(cutoff.FEATURE, most=1, leading="medians")
     return [
         Item(
             "12a",
@@ -45,12 +45,12 @@ def stard_items(analysis: Analysis, places: Places) -> list[Item]:
         Item(
             "23",
             "Test results, or their distribution, by the reference standard",
-            [cross_tabulation, places.leading_table("medians"), diagram],
+            [cross_tabulation, diagram],
         ),
         Item(
             "24",
             "Accuracy, with confidence intervals",
-            [RESULTS, places.leading_table("main"), places.estimates()],
+            [RESULTS, places.estimates()],
         ),
     ]
 

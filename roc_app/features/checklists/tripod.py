@@ -118,7 +118,7 @@ def _of_results(analysis: Analysis, places: Places) -> list[Item]:
         Item(
             "21",
             "Participants and events in each analysis",
-            [RESULTS, places.leading_table("main")],
+            [RESULTS, places.tables(leading="main")],
         ),
         Item(
             "22",
@@ -131,7 +131,6 @@ def _of_results(analysis: Analysis, places: Places) -> list[Item]:
             "Performance, with confidence intervals",
             [
                 RESULTS,
-                places.leading_table("main"),
                 places.estimates(model.FEATURE, calibration.FEATURE, *IN_SUBGROUPS),
                 places.figures("roc", "calibration", "decision", "forest", "subgroup-scores"),
             ],

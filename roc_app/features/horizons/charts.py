@@ -131,6 +131,7 @@ OVER_TIME = ChartKind(
 )
 ROC_AT_EACH = ChartKind(
     key="horizons",
+    adds_data_name=True,
     title="ROC curves at each horizon",
     describe=lambda scene: roc_chart(scene, _curves(scene)),
     marks=lambda scene: common_cutoff_marks(scene, _curves(scene)),
@@ -139,6 +140,7 @@ ROC_AT_EACH = ChartKind(
 )
 PR_AT_EACH = ChartKind(
     key="horizons-pr",
+    adds_data_name=True,
     title="Precision-recall curves at each horizon",
     describe=_pr_at_each,
     applies=_has_several,

@@ -16,6 +16,7 @@ from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.design.follow_up import CENSORED, COMPETING, EVENT
 
 AT_CUTOFF = ("sensitivity", "specificity", "ppv", "npv")
+APPARENT = "They are apparent: not corrected for optimism."
 # With more horizons, each has a row of the table, and not a column.
 MOST_COLUMNS = 4
 # Where each of those at risk stands for more than so many, even this number of them is few.
@@ -76,6 +77,7 @@ class Horizons(Result):
         notes = [
             f"{self.terms.sensitivity.capital}, {self.terms.specificity}, "
             f"{self.terms.ppv} and {self.terms.npv} are those of {rule}.",
+            APPARENT if self.analysis.is_apparent(index) else "",
             "At risk: followed past the horizon.",
             wording.interval_note(self.analysis.cohort, self.settings),
             wording.what_if(marker, self.terms),
@@ -129,8 +131,9 @@ class Horizons(Result):
             f"“{cohort.outcome}”, in which {in_a_row(endings)}.",
             f"Time-dependent (cumulative/dynamic) ROC curves {cite(HEAGERTY)} were estimated at "
             f"{times}: cases were those with the event by that time, and controls {controls}.",
-            "Each was weighted by the inverse of the Kaplan-Meier probability of being uncensored "
-            f"{cite(BLANCHE)}, which assumes that censoring is unrelated to score and prognosis.",
+            "Cases and controls were weighted by the inverse of the Kaplan-Meier probability of "
+            f"being uncensored {cite(BLANCHE)}, assuming that censoring was unrelated to score and "
+            "prognosis.",
             *self._how_intervals_were_formed(),
         ]
         if len(self.by_time) > 1:
@@ -153,11 +156,11 @@ class Horizons(Result):
         is_exact = self.settings.proportion_interval == "exact"
         of_shares = "exact CIs at the effective sample size" if is_exact else "logit CIs"
         sentences = [
-            "Standard errors came from influence functions that include the estimation of the "
+            "Standard errors came from influence functions that included the estimation of the "
             f"weights{totalled}.",
-            f"AUCs have {of_aucs} CIs, and proportions {of_shares}."
+            f"AUCs had {of_aucs} CIs, and proportions {of_shares}."
             if is_exact or self.settings.auc_interval == "wald"
-            else "AUCs and proportions have logit CIs.",
+            else "AUCs and proportions had logit CIs.",
         ]
         if design.shares_hold_g_fixed:
             sentences.append("For proportions, the weights were treated as known.")

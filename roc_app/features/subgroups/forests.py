@@ -82,8 +82,6 @@ def _differences(scene: Scene) -> Chart:
     ends = _ends([gap for one in series for gap in one.estimates])
     reach = math.ceil(20 * max([0.05, *map(abs, ends)])) / 20
     name = f"AUC of {series[0].name}" if len(series) == 1 else "Difference in AUC"
-    if data_name := scene.analysis.data_name:
-        name += f", {data_name}"
     if any(map(scene.analysis.is_picked, scene.analysis.markers)):
         name += ", apparent"
     x = Axis(name, -reach, reach)
@@ -167,6 +165,7 @@ SCORES = ChartKind(
 )
 DIFFERENCES = ChartKind(
     key="subgroup-differences",
+    adds_data_name=True,
     title="Differences in AUC within each subgroup",
     describe=_differences,
     applies=SCORES.applies,

@@ -12,7 +12,7 @@ FEATURE = Feature(
     charts=(BY_SIDE, BY_ZONE),
     # The ROC curve is there to drag the cutoff and the zones on.
     chart_tabs=(ChartTab("Survival", (BY_SIDE, ROC)), ChartTab("By zone", (BY_ZONE, ROC))),
-    topic=Topic.CUTOFFS,
+    topic=Topic.RISKS,
     key_tables=1,
     key_charts=(BY_SIDE,),
 )

@@ -1,6 +1,6 @@
 """The tables, data and sentences about each group's follow-up."""
 
-from roc_app.core import formats, wording
+from roc_app.core import formats, prose, wording
 from roc_app.core.feature import Cite, Data, Result, as_data
 from roc_app.core.formats import percent
 from roc_app.core.references import AALEN_JOHANSEN, BROOKMEYER, DOREY_KORN, KAPLAN_MEIER, ROTHMAN
@@ -35,11 +35,18 @@ class Survival(Result):
         notes = [
             f"Event: {split.event}. Risks: {method}. The median is the time by which the "
             f"risk reaches 50%.",
+            "" if split.by_zone else self._unlike_predictive_values(),
             wording.interval_note(self.analysis.cohort, self.settings),
             _test_in_words(split, followed),
         ]
         where = "in each zone" if split.by_zone else "on each side of the cutoff"
         return ResultTable.of_columns(f"Risk {where} of {split.marker.name}", columns, notes)
+
+    def _unlike_predictive_values(self) -> str:
+        return (
+            f"Risks may differ from the {self.terms.ppv} and 1 − {self.terms.npv}, which are "
+            "weighted for the censoring of both sides together."
+        )
 
     def _cells(self, split: Split, group: Group) -> Cells:
         incidence, timing = group.incidence, split.timing
@@ -88,12 +95,12 @@ class Survival(Result):
         else:
             estimator = f"one minus the Kaplan-Meier estimate {cite(KAPLAN_MEIER)}"
         sentences = [
-            f"The risk on each side of the cutoff is {estimator}, with pointwise score CIs "
+            f"The risk on each side of the cutoff was {estimator}, with pointwise score CIs "
             f"at the effective sample size {cite(ROTHMAN)}, modified for censoring "
             f"{cite(DOREY_KORN)}."
         ]
         if splits[0].design.clusters is None:
-            sentences.append(f"The CIs of median times follow from these {cite(BROOKMEYER)}.")
+            sentences.append(f"The CIs of median times followed from these {cite(BROOKMEYER)}.")
         else:
             sentences.append("That size came from a variance that is robust to the clusters.")
         if tested := [split for split in splits if not split.why_untested and not split.by_zone]:
@@ -132,11 +139,12 @@ class Survival(Result):
             estimate = _median(split, group.median)
             median = wording.in_text(estimate, self.settings, formats.ratio)
         unit = f", in {timing.unit}," if timing.unit and group.median.time is not None else ""
-        return (
-            f"Of the {self.person_noun.counted(incidence.size)} with {split.name_of(group)}, "
+        clause = (
+            f"of the {self.person_noun.counted(incidence.size)} with {split.name_of(group)}, "
             f"{incidence.event_count:,} had the event during follow-up; the risk was "
-            f"{in_a_row(risks)}, and the median time to the event{unit} was {median}."
+            f"{in_a_row(risks)}, and the median time to the event{unit} was {median}"
         )
+        return prose.sentence(self.analysis, clause)
 
 
 def _median(split: Split, median: Median) -> Estimate:

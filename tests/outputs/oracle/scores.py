@@ -75,6 +75,8 @@ def apply(name, sample, cutoff, asked, settings):
         results["cutoff"]["net_benefit"] = net_benefit(results["cutoff"], cutoff, settings)
         odds, prevalence = cutoff / (1 - cutoff), results["prevalence"]
         results["treat_all"] = prevalence - (1 - prevalence) * odds
+        results["mean_risk"] = sample.scores.mean()
+        results["observed_risk"] = sample.ill.mean()
         results["habitual"] = _in_a_crowd(sample, 0.5, settings)
     if asked.partial:
         results["partial_range"] = {"axis": asked.partial[0], "low": asked.partial[1], "high": 1}
