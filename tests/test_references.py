@@ -3,9 +3,9 @@
 import re
 
 from roc_app.core import references
+from tests.outputs.sweeping import WORKS
 from tests.test_docs import PAGES, page
 
-WORKS = [work for work in vars(references).values() if isinstance(work, references.Reference)]
 NAME = r"[A-Z][A-Za-z-]+"
 NAMES = rf"(?:{NAME}(?:, | and (?:van der )?))*{NAME}"
 # As in "Rao and Wu 1988", "Newcombe's (2006)" and "`buderer` (1996)".

@@ -116,8 +116,9 @@ def test_a_report_and_tables_are_saved(pad, answer, tmp_path):
     assert docx.Document(tmp_path / "a.docx").paragraphs[0].text == "Accuracy of risk for PAD"
     answer(tmp_path / "a.csv")
     pad.act("Save tables")
-    for box in pad.dialog.findChildren(QCheckBox)[:3]:
-        pad.click(box)
+    for box in pad.dialog.findChildren(QCheckBox):
+        if box.isChecked() != box.text().startswith("Your rows"):
+            pad.click(box)
     pad.press("Save", pad.dialog)
     assert (pd.read_csv(tmp_path / "a.csv")["risk: predicted PAD"] == "Yes").sum() == 1570
 

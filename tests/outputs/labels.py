@@ -8,7 +8,7 @@ has one, and names the oracle's value that it must be. `{name%}` is in percent w
 # Which people a sentence, a title or a heading speaks of. Unsaid, validation data lead.
 VALIDATION = r"(?i)in the validation data|^(Note: )?validation\b(?! of)|[(,] ?validation\b"
 DEVELOPMENT = r"(?i)in the development data|^development\b|[(,] ?development\b"
-CORRECTED = r"(?<!not )[Cc]orrected for optimism|^Likewise corrected|To expect in new people"
+CORRECTED = r"(?<!not )[Cc]orrected for optimism|^With that correction|To expect in new people"
 # Titles under which a pair, or a subgroup, has other results than elsewhere.
 GAPS = r"Gaps in (sensitivity|specificity)"
 WITHIN = r" − .* in each subgroup"

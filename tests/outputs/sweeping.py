@@ -2,6 +2,7 @@
 
 import re
 
+from roc_app.core import references
 from tests.outputs.reading import Table
 
 CLINICAL_TERMS = (
@@ -10,6 +11,9 @@ CLINICAL_TERMS = (
 )
 # Where a measure's tooltip gives all its names, and the menu's entry for the other terms.
 DEFINITIONS = r"Known as [^.]+\.|Clinical \(sensitivity, PPV\)"
+# A cited paper keeps its title in any terms.
+WORKS = [work for work in vars(references).values() if isinstance(work, references.Reference)]
+EXEMPT = re.compile("|".join([DEFINITIONS, *(re.escape(work.title) for work in WORKS)]))
 OUR_OWN_WORDS = (
     r"\bflag|\bcleared\b|alarm|all-clear|(observed|cum\.) share|\bshare (of|who|flagged)"
     r"|(?<!optimism-)\bcorrected\b(?!\sfor)"
@@ -44,8 +48,8 @@ def texts_of(blocks):
 
 
 def found(pattern, blocks):
-    """Each text that holds the pattern outside a definition."""
-    texts = {re.sub(DEFINITIONS, "", " ".join(text.split())) for text in texts_of(blocks)}
+    """Each text that holds the pattern outside a definition or a cited title."""
+    texts = {EXEMPT.sub("", " ".join(text.split())) for text in texts_of(blocks)}
     return sorted(text for text in texts if re.search(pattern, text, re.IGNORECASE))
 
 

@@ -139,8 +139,8 @@ def named_like_terms(**options):
 def test_a_column_that_is_named_like_a_term_keeps_its_name():
     study = named_like_terms(terms="machine-learning", resampling="never")
     assert "Positive when Sensitivity ≥" in study.summary()
-    assert "At PPV {0} ≥" in study.paper()
-    assert re.search(r"At Sensitivity ≥ [\d.]+, recall was", study.paper())
+    assert "With PPV {0} ≥" in study.paper()
+    assert re.search(r"With Sensitivity ≥ [\d.]+ as the cutoff, recall was", study.paper())
 
 
 def keys_and_numbers(data):

@@ -141,7 +141,7 @@ class CutoffSentences(Result):
             "the positive likelihood ratio": Number(source.estimate("lr_positive"), ratio),
             "the negative likelihood ratio": Number(source.estimate("lr_negative"), ratio),
         }
-        conditions = ["likewise corrected"] if corrected else []
+        conditions = ["with that correction"] if corrected else []
         if choice.marker.result.panel and not corrected:
             conditions.append(f"with {wording.condition(choice.marker, choice.cutoff.value)}")
         if prevalence := self.settings.prevalence:

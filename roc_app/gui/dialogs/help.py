@@ -34,6 +34,7 @@ PAGES = (
     "words",
     "calculators",
     "methods",
+    "references",
     "other-tools",
     "figures",
     "saving",
