@@ -60,8 +60,9 @@ class ClassNames:
     is_coded: bool = False
 
     def are_positive(self, count: int) -> str:
-        """Follows that count: "have PAD"."""
-        return f"{self.verb.one if count == 1 else self.verb.many} {self.state}"
+        """Follows that count: "have PAD". Of those tested, "are positive" would be their result."""
+        state = f"truly {self.state}" if self.is_coded else self.state
+        return f"{self.verb.one if count == 1 else self.verb.many} {state}"
 
     def were_positive(self, count: int) -> str:
         return f"{self.verb.one_in_past if count == 1 else self.verb.many_in_past} {self.state}"
@@ -92,15 +93,22 @@ def name_classes(cohort: Cohort, many: str) -> ClassNames:
 
 def name_subgroup(column: str, level: str, levels: Sequence[str], many: str) -> str:
     """To follow "in": "patients with diabetes", "the male subgroup", "the stage “2” subgroup"."""
-    if len(levels) == 2:
-        other = levels[1] if level == levels[0] else levels[0]
-        if condition := _condition(column, level, other):
-            return f"{many} with {condition}"
-        if condition := _condition(column, other, level):
-            return f"{many} without {condition}"
+    if condition := with_or_without(column, level, levels):
+        return f"{many} {condition}"
     if _has_code(level):
         return f"the {left_to_right(column)} “{left_to_right(level)}” subgroup"
     return f"the {_as_adjective(left_to_right(level))} subgroup"
+
+
+def with_or_without(column: str, level: str, levels: Sequence[str]) -> str:
+    """Such as "without diabetes", if the names say so."""
+    if len(levels) == 2:
+        other = levels[1] if level == levels[0] else levels[0]
+        if condition := _condition(column, level, other):
+            return f"with {condition}"
+        if condition := _condition(column, other, level):
+            return f"without {condition}"
+    return ""
 
 
 def _condition(column: str, there: str, not_there: str) -> str:

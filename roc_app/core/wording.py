@@ -56,7 +56,9 @@ def class_definition(cohort: Cohort) -> str:
 
 def title(analysis: Analysis) -> str:
     """Such as "Accuracy of CA125, HE4 and age for ovarian cancer"."""
-    return f"Accuracy of {scores_in_a_row(analysis)} for {class_names(analysis.cohort).aim}"
+    # A score's name would be that of one modality.
+    tested = "the readers" if analysis.spec.design.modality else scores_in_a_row(analysis)
+    return f"Accuracy of {tested} for {class_names(analysis.cohort).aim}"
 
 
 def scores_in_a_row(analysis: Analysis) -> str:
@@ -98,6 +100,13 @@ def condition(marker: Marker, value: float | None) -> str:
     if value is None:
         return f"{name}: {formats.NOBODY}"
     return f"{name} {formats.signed_cutoff(marker, value)}"
+
+
+def at_cutoff(marker: Marker, value: float | None) -> str:
+    """Such as "at risk ≥ 0.07". A yes/no test has no cutoff to name, so it is "for scan"."""
+    if value is not None and formats.is_one_word(marker, value):
+        return f"for {left_to_right(marker.name)}"
+    return f"at {condition(marker, value)}"
 
 
 def range_in_words(marker: Marker, laxest: float | None, beyond: float | None) -> str:

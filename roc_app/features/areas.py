@@ -189,9 +189,11 @@ class Areas(Result):
             "ties counted as one half.",
             names.auc_interval(cite),
         ]
+        if any(marker.is_yes_no for marker in markers):
+            sentences.append(f"For a yes/no test, the AUC is the mean of {self.terms.both_rates}.")
         if any(marker.result.auc.method == "score" for marker in markers):
             sentences.append(
-                "Where a class added no variance, the AUC has a score interval "
+                "Where a class added no variance, the AUC had a score interval "
                 f"{cite(NEWCOMBE_2006)}."
             )
         if any(self._gives_precision(marker) for marker in markers):
@@ -199,7 +201,7 @@ class Areas(Result):
         is_resampled = any(m.is_graded or self.analysis.is_picked(m) for m in markers)
         if is_resampled and self.findings.will_resample(*self.analysis.markers):
             sentences.append(
-                f"Summaries of the curves other than the AUC have CIs from {settings.replicates:,} "
+                f"Summaries of the curves other than the AUC had CIs from {settings.replicates:,} "
                 f"{names.bootstrap} (seed {settings.seed})."
             )
         return [*sentences, GUARDED] if settings.is_guarded else sentences
@@ -226,7 +228,7 @@ class Areas(Result):
         text = f"results were available for {everyone}, of {people.whom} {cases}"
         if marker.lost:
             verb = "was" if marker.lost == 1 else "were"
-            text += f"; {self.row_noun.counted(marker.lost, 'more')} {verb} left out"
+            text = f"after {self.row_noun.counted(marker.lost)} {verb} left out, {text}"
         return text
 
     def key_estimates(self, index: int) -> dict[str, Number]:
@@ -293,7 +295,8 @@ class Areas(Result):
         who += self.opening()
         if (marker := analysis.markers[index]).excluded > marker.lost:
             who.append(f"In all, {wording.how_many_left_out(marker)}.")
-        if self.spec.design.reader:
+        # Yes/no tests lead with their rates, as in the main table.
+        if self.spec.design.reader or all(marker.is_yes_no for marker in analysis.markers):
             return prose.paragraph(self.analysis, who)
         aucs = self.score_sentences(0) if len(analysis.markers) == 1 else self.summary()
         meaning = (

@@ -119,11 +119,17 @@ def _pr(scene: Scene) -> Chart:
         reference_line([0, 1], [prevalence, prevalence], baseline, mark=Mark.PREVALENCE),
     ]
     for track in tracks:
-        area = average_precision(scene.findings, track.marker)
-        label = LegendEntry(scene.name(track.marker), "AP", area)
-        layers.append(series(scene, track, label, steps=True))
+        layers.append(series(scene, track, _pr_label(scene, track.marker), steps=True))
     layers += _cutoff_labels(scene, pr_points, ABOVE_RIGHT, PR_LABELS)
     return replace(pr_chart(scene, layers, scene.plotted_scores(scene.name)), tracks=[*tracks])
+
+
+def _pr_label(scene: Scene, marker: Marker) -> LegendEntry:
+    """A yes/no test is one point, with no area to speak of."""
+    if marker.is_yes_no:
+        _, ppv = point(pr_points, marker, 1)
+        return LegendEntry(scene.name(marker), remark=f"{scene.terms.ppv} {formats.percent(ppv)}")
+    return LegendEntry(scene.name(marker), "AP", average_precision(scene.findings, marker))
 
 
 def _cutoff_labels(scene: Scene, points: Points, side: tuple[int, int], count: int) -> list[Layer]:

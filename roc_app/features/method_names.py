@@ -55,14 +55,15 @@ class MethodNames:
     def auc_interval(self, cite: Cite) -> str:
         """A sentence that follows one about the AUC."""
         return (
-            f"All {short_percent(self.settings.level)} confidence intervals (CIs) and tests allow "
-            f"for {self.cohort.allows_for}."
+            f"All {short_percent(self.settings.level)} confidence intervals (CIs) and tests "
+            f"allowed for {self.cohort.allows_for}."
         )
 
     def measure_intervals(self, cite: Cite, has_empty_cell: bool) -> str:
+        """A clause."""
         return (
-            "Likelihood ratios have square-and-add CIs on the log scale, which allow for the "
-            f"correlation of {self.terms.both_rates} {cite(ZOU)}."
+            "likelihood ratios had square-and-add CIs on the log scale, which allowed for the "
+            f"correlation of {self.terms.both_rates} {cite(ZOU)}"
         )
 
     def predictive_intervals(self, cite: Cite) -> str:
@@ -85,17 +86,17 @@ class _ForIndependentRows(MethodNames):
     def auc_interval(self, cite: Cite) -> str:
         scale = "" if self.settings.auc_interval == "wald" else ", on the logit scale"
         level = short_percent(self.settings.level)
-        return f"Its {level} confidence interval (CI) is by DeLong’s method {cite(DELONG)}{scale}."
+        return f"Its {level} confidence interval (CI) was by DeLong’s method {cite(DELONG)}{scale}."
 
     def measure_intervals(self, cite: Cite, has_empty_cell: bool) -> str:
         key = self.settings.proportion_interval
         text = (
-            f"Proportions have {PROPORTION_INTERVALS[key]} CIs {cite(PROPORTION_REFERENCES[key])}, "
+            f"proportions had {PROPORTION_INTERVALS[key]} CIs {cite(PROPORTION_REFERENCES[key])}, "
             f"and likelihood ratios log-method CIs {cite(SIMEL)}"
         )
         if has_empty_cell:
             text += f", or score CIs where a cell was empty {cite(KOOPMAN)}"
-        return f"{text}."
+        return text
 
     def predictive_intervals(self, cite: Cite) -> str:
         return f"logit CIs {cite(MERCALDO)}"

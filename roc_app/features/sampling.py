@@ -180,7 +180,7 @@ class Sampling(Result):
             f"with t on one degree of freedom fewer than the {many}.",
             f"Proportions have {kind} CIs at the effective sample size {cite(RAO_SCOTT)}.",
             f"Degrees of freedom were reduced for results that rested on fewer than {FEW_UNITS} "
-            f"effective {many} "
+            f"effective {many}, by an adaptation of Korn and Graubard’s method "
             f"{cite(KORN_GRAUBARD_1998)}.",
         ]
 
@@ -205,8 +205,8 @@ class Sampling(Result):
             f"{'the strata' if choices.strata else 'one'}, or fewer where under {FEW_UNITS} "
             f"effective {units} carried the weight.",
             f"Proportions have {proportions}, no narrower than the binomial CI at Kish’s sample "
-            f"size where they rested on under {SMALL_SAMPLE} effective {units} "
-            f"{cite(KORN_GRAUBARD_1998)}.",
+            f"size where they rested on under {SMALL_SAMPLE} effective {units}, by an adaptation "
+            f"of Korn and Graubard’s method {cite(KORN_GRAUBARD_1998)}.",
         ]
 
     def _shared_clusters(self) -> list[str]:

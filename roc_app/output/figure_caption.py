@@ -74,9 +74,9 @@ def _about_the_marks(scene: Scene, layers: list[Layer]) -> str:
         if scene.analysis.is_apparent(scene.active)
         else ""
     )
+    where = wording.capital(wording.at_cutoff(marker, cutoff.value))
     sentences = [
-        f"At {wording.condition(marker, cutoff.value)} "
-        f"({wording.origin(scene.analysis, scene.active, scene.terms)}){when}: "
+        f"{where} ({wording.origin(scene.analysis, scene.active, scene.terms)}){when}: "
         f"{scene.terms.sensitivity} {sensitivity}, {scene.terms.specificity} {specificity}, "
         f"{scene.terms.ppv} {ppv}{caveat}."
     ]

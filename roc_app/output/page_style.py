@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from roc_app.core.footnotes import MARKS
+
 # In mm. The page is A4, and its text is as wide as a journal's two columns.
 PAGE_WIDTH, PAGE_HEIGHT = 210, 297
 SIDE_MARGIN, TOP_MARGIN, BOTTOM_MARGIN, FOOTER_MARGIN = 17.5, 17, 20, 10
@@ -56,9 +58,9 @@ def clean(text: str) -> str:
 
 
 def cell_text(text: str) -> str:
-    """It does not break within an interval or after an operator."""
+    """It does not break within an interval, after an operator, or after a footnote's mark."""
     return re.sub(
-        r"(?<=[\d%]) to (?=[−<>]?[\d∞])|(?<=[≥≤<>=]) |(?<=\bp) (?=[<=])",
+        rf"(?<=[\d%]) to (?=[−<>]?[\d∞])|(?<=[≥≤<>={MARKS}]) |(?<=\b[pn]) (?=[<=])",
         lambda m: m[0].replace(" ", "\u00a0"),
         clean(text),
     )

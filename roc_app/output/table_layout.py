@@ -155,10 +155,13 @@ def _widths(columns: list[_Column], ruler: Ruler, style: TextStyle) -> list[floa
     ]
     # Those that lack least are served first, so that few columns wrap.
     unserved = sorted(range(len(columns)), key=lambda position: lacking[position])
-    while unserved and sum(widths) + lacking[unserved[0]] <= TEXT_WIDTH:
-        position = unserved.pop(0)
-        widths[position] += lacking[position]
     of_text = [position for position in unserved if not columns[position].has_numbers]
+    for position in unserved:
+        # Text takes no more than an even share, or the last column of it would be a sliver.
+        sharers = len(of_text) if position in of_text else 1
+        if lacking[position] <= (TEXT_WIDTH - sum(widths)) / sharers:
+            widths[position] += lacking[position]
+            of_text = [other for other in of_text if other != position]
     sharing = of_text or list(range(len(columns)))
     spare = (TEXT_WIDTH - sum(widths)) / len(sharing)
     return [width + spare if at in sharing else width for at, width in enumerate(widths)]

@@ -95,6 +95,9 @@ def _add_figure(word: Any, figure: SetFigure) -> None:
     shape = run.add_picture(io.BytesIO(figure.picture.png), Mm(figure.picture.width_mm))
     # python-docx has no name for alt text.
     shape._inline.docPr.set("descr", figure.caption.text)
+    # Without these, LibreOffice pushes the picture into the right margin.
+    shape._inline.set("distL", "0")
+    shape._inline.set("distR", "0")
     _add(word, _caption(figure.label, figure.caption))
 
 

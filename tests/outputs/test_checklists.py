@@ -12,7 +12,7 @@ from tests.outputs.studies import STUDIES
 STARD, TRIPOD = "STARD 2015", "TRIPOD+AI"
 IN_FULL = ("--section", "all")
 ROWS = "Rows|Readings|Steps"
-TWO_BY_TWO = r".* when .* [≥≤=] "
+TWO_BY_TWO = r".* when .* ([≥≤]|is) "
 EQUATION = "Coefficients|Equation"
 # How the caption of each table that an item names must start.
 CAPTIONS = {
@@ -93,7 +93,8 @@ def test_a_study_with_a_test_and_a_risk_gets_both(name, tmp_path):
     both = report_of(STUDIES[name].words(tmp_path), tmp_path)
     assert list(both.checklists) == [STARD, TRIPOD]
     assert_points_truly(both)
-    assert ("Each reader" in both.named(STARD, "17", "Table")) == (name == "readers")
+    # The main table has each reader.
+    assert (both.captions["Table 1"] in both.named(STARD, "17", "Table")) == (name == "readers")
 
 
 def test_a_yes_no_test_gets_stard_with_its_diagram_and_its_table(tmp_path):

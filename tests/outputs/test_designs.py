@@ -137,7 +137,7 @@ def test_sizes_are_observed_and_cells_are_weighted_in_print(study, analyze):
         assert all(map(is_rounded, zone["Weighted totals"].split(" / "), map(sum, grey)))
 
     ill = round(1000 * study.weights[study.positive].sum() / study.weights.sum())
-    crowd = rf"Of 1,000 [^,]+, {ill} {'have' if study.has_time else 'are positive'}"
+    crowd = rf"Of 1,000 [^,]+, {ill} {'have' if study.has_time else 'are truly positive'}"
     assert re.search(crowd, as_text(findings))
 
 

@@ -60,5 +60,8 @@ def _variation(analysis: Analysis, places: Places) -> Item:
     of_readers = places.tables(readers.FEATURE, against_readers.FEATURE)
     if not (analysis.spec.get(GROUP) or of_readers):
         return Item("17", topic, for_authors="Any that were made elsewhere, or that none was")
-    tables = places.tables(*IN_SUBGROUPS, readers.FEATURE, against_readers.FEATURE)
-    return Item("17", topic, [METHODS, tables], "Which were planned, and which exploratory")
+    # The main table has a block for each subgroup and each reader.
+    tables = places.tables(*IN_SUBGROUPS, readers.FEATURE, against_readers.FEATURE, leading="main")
+    return Item(
+        "17", topic, [METHODS, RESULTS, tables], "Which were planned, and which exploratory"
+    )

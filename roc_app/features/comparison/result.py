@@ -218,6 +218,9 @@ class Comparisons(PairTests):
             f"the test that all the AUCs are equal gave χ² = {formats.statistic(test.chi_square)} "
             f"on {test.df} df, {p_phrase(test.p)}"
         )
+        if any(marker.lost for marker in self.analysis.markers):
+            people = self.person_noun
+            clause = f"among the {people.counted(test.rows)} {people.who} had every score, {clause}"
         return prose.sentence(self.analysis, clause)
 
     def _many_pairs(self, pairs: list[Comparison]) -> list[str]:

@@ -73,7 +73,7 @@ class Cutoffs(CutoffSentences):
             in_people.habitual_cutoff(marker, cutoff),
             in_people.rare_outcome(choice),
         ]
-        title = f"Measures at {wording.condition(marker, cutoff.value)}"
+        title = f"Measures {wording.at_cutoff(marker, cutoff.value)}"
         return ResultTable.of_columns(title, columns, notes)
 
     def details(self) -> list[ResultTable]:
@@ -149,7 +149,8 @@ def two_by_two(
         )
     ]
     headings = ["", *classes, wording.weighted(marker, "Total")]
-    notes = [wording.observed_cells(cutoff), *notes]
+    counted = "The counts are of readings, and not of cases." if marker.result.panel else ""
+    notes = [wording.observed_cells(cutoff), counted, *notes]
     return ResultTable(title, headings, rows, notes, by_columns=True)
 
 

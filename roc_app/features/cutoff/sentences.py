@@ -40,10 +40,13 @@ class CutoffSentences(Result):
         if any(cutoff.estimate("youden").low is not None for cutoff in self.analysis.cutoffs):
             cutoffs = (c for side in self.findings.each_sample for c in side.analysis.cutoffs)
             has_empty_cell = any(not getattr(c, cell) for c in cutoffs for cell in CELLS)
-            sentences.append(names.measure_intervals(cite, has_empty_cell))
+            clause = names.measure_intervals(cite, has_empty_cell)
+            if any(choice.corrected() for choice in self.choices):
+                clause = f"apart from those corrected for optimism, {clause}"
+            sentences.append(f"{wording.capital(clause)}.")
         if prevalence := self.settings.prevalence:
             sentences.append(
-                f"The {self.terms.predictive_values} assume a prevalence of "
+                f"The {self.terms.predictive_values} assumed a prevalence of "
                 f"{short_percent(prevalence)}, with {names.predictive_intervals(cite)}."
             )
         return sentences
@@ -79,7 +82,7 @@ class CutoffSentences(Result):
                 "A cutoff chosen from the data is exploratory and optimistic, so the choice was "
                 f"repeated in each bootstrap resample, and {self.terms.both_rates} were corrected "
                 f"for optimism by a variant of Efron’s 0.632 estimator {cite(EFRON)}. The other "
-                "measures follow from these, and their CIs allow for the correction."
+                "measures followed from these, and their CIs allowed for the correction."
             )
         tests = dict.fromkeys(
             "an exact test of the target"
@@ -90,7 +93,7 @@ class CutoffSentences(Result):
         )
         if tests and len(self.choices) <= wording.MOST_NAMED:
             sentences.append(
-                f"The cutoff’s CI holds the cutoffs not rejected by {' or '.join(tests)}."
+                f"The cutoff’s CI held the cutoffs not rejected by {' or '.join(tests)}."
             )
         return sentences
 

@@ -38,7 +38,8 @@ class Target:
         Only an interval that lies under the target shows that it was missed.
         """
         analysis, settings = findings.analysis, findings.analysis.spec.settings
-        measure = findings.terms.of_rate(self.measure)
+        rate = findings.terms.of_rate(self.measure)
+        measure = str(rate) if analysis.on_validation else f"apparent {rate}"
         target = f"the target of {short_percent(self.share)}"
         missed: dict[str, Number] = {}
         in_doubt: dict[str, Number] = {}

@@ -136,7 +136,6 @@ class _Side:
 def _class_names(cohort: Cohort) -> tuple[str, str]:
     """Beside a test's result, a bare "positive" would be taken for that."""
     names = wording.class_names(cohort)
-    if not names.is_coded:
-        return wording.capital(names.positive), wording.capital(names.negative)
-    negative = f"{left_to_right(cohort.outcome)} = {left_to_right(cohort.negative_name)}"
-    return wording.positive_class(cohort), negative
+    if names.is_coded:
+        return wording.positive_class(cohort), wording.negative_class(cohort)
+    return wording.capital(names.positive), wording.capital(names.negative)

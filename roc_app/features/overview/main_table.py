@@ -63,12 +63,10 @@ class MainTable(Result):
 
     @property
     def _title(self) -> str:
-        """The study's own names one horizon, or one modality, where the table has them all."""
+        """The study's own names one horizon, where the table has them all."""
         analysis, design = self.analysis, self.spec.design
         if len(set(design.horizons)) > 1:
             return f"Accuracy of {wording.scores_in_a_row(analysis)} at each horizon"
-        if design.modality:
-            return f"Accuracy of the readers for {wording.class_names(analysis.cohort).aim}"
         return wording.title(analysis)
 
     def _heading(self, block: Block) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from roc_app.core import wording
 from roc_app.core.findings import Findings
-from roc_app.core.formats import left_to_right, signed_cutoff
+from roc_app.core.formats import cutoff_in_words, left_to_right
 from roc_app.data.words import in_a_row, upper_first
 from roc_app.features.comparison import REFERENCE
 from roc_app.features.folds import FOLD
@@ -74,11 +74,11 @@ def _design(findings: Findings) -> str:
 def _positive_results(findings: Findings) -> str:
     analysis = findings.analysis
     pairs = zip(analysis.markers, analysis.cutoffs, strict=True)
-    conditions = (
-        f"{left_to_right(marker.name_in(modality=''))} {signed_cutoff(marker, cutoff.value)}"
+    results = (
+        f"“{cutoff_in_words(marker, cutoff.value)}” for {left_to_right(marker.name_in(''))}"
         for marker, cutoff in pairs
     )
-    return f"A positive result: {'; '.join(conditions)}."
+    return f"A positive result: {'; '.join(results)}."
 
 
 def _cutoffs(findings: Findings) -> str:

@@ -101,8 +101,20 @@ class ReaderStudy(ReaderArms):
             }
             for arm in self.study.arms
         ]
-        notes = [self._who(), self._method_note, self._missing()]
+        notes = [self._who(), self._method_note, self._missing(), self._apparent_note()]
         return ResultTable.of_rows(AVERAGE_READER, rows, notes)
+
+    def _apparent_note(self) -> str:
+        if not any(self.analysis.is_optimistic(arm.score) for arm in self.study.arms):
+            return ""
+        return "Rates at a cutoff that was chosen from these data are not corrected for optimism."
+
+    def _favoured(self) -> list[str]:
+        return [
+            f"The cutoff was chosen for {marker.name}, which it favours."
+            for index, marker in enumerate(self.analysis.markers)
+            if self.analysis.is_chosen(index)
+        ]
 
     def _who(self) -> str:
         positives, negatives = self.study.case_counts
@@ -150,11 +162,7 @@ class ReaderStudy(ReaderArms):
         notes = [f"At the cutoffs of the table “{AVERAGE_READER}”. {self._method_note}"]
         if len(contrasts) > 1:
             notes.append("Not adjusted for several comparisons.")
-        notes += (
-            f"The cutoff was chosen for {marker.name}, which it favours."
-            for index, marker in enumerate(self.analysis.markers)
-            if self.analysis.is_chosen(index)
-        )
+        notes += self._favoured()
         return ResultTable.of_rows(f"Comparison of mean {self.terms.both_rates}", rows, notes)
 
     def _each_reader(self) -> ResultTable:
@@ -169,7 +177,7 @@ class ReaderStudy(ReaderArms):
             for name, auc, call in self._readers_of(arm)
         ]
         note = f"{wording.brackets_note(self.settings)} Each is for that reader alone."
-        return ResultTable.of_rows("Each reader", rows, [note])
+        return ResultTable.of_rows("Each reader", rows, [note, self._apparent_note()])
 
     def _readers_of(self, arm: Arm) -> Iterator[tuple[str, Estimate, Cutoff]]:
         aucs = arm.panel.each_auc
@@ -231,11 +239,11 @@ class ReaderStudy(ReaderArms):
         kinds = {arm.panel.is_graded for arm in study.arms}
         tests = " and the tests of their differences" if pairs else ""
         sentences = [
-            f"The AUC, {self.terms.both_rates} are means over readers. Their CIs{tests} "
-            f"follow {words.method(cite, len(study.reader_names))}; a proportion’s CI is the "
+            f"The AUC, {self.terms.both_rates} were means over readers. Their CIs{tests} "
+            f"followed {words.method(cite, len(study.reader_names))}; a proportion’s CI was the "
             "binomial one at the effective sample size.",
             words.averaging(cite) if True in kinds else "",
-            f"Counts, {self.terms.predictive_values} and the precision-recall curve are those of "
+            f"Counts, {self.terms.predictive_values} and the precision-recall curve were those of "
             "all readings in a modality, at a cutoff common to the readers.",
             self._missing(),
         ]
@@ -268,7 +276,9 @@ class ReaderStudy(ReaderArms):
         if len(panels.pairs) > MOST_PAIRS_IN_TEXT:
             table = COMPARISON_TABLE + wording.in_data(self.analysis)
             return [*sentences, f"The table “{table}” compares each pair."]
-        return [*sentences, *map(self._pair_in_words, panels.contrasts, self.rate_gaps())]
+        sentences += map(self._pair_in_words, panels.contrasts, self.rate_gaps())
+        has_modalities = len(self.analysis.cohort.modalities) > 1
+        return [*sentences, *self._favoured()] if has_modalities else sentences
 
     def _arm_in_words(self, arm: Arm) -> str:
         rates = words.mean_rates(self.cutoff(arm), self.terms)
@@ -277,6 +287,8 @@ class ReaderStudy(ReaderArms):
             return f"{subject} {rates}."
         auc = wording.in_text(arm.marker.result.auc, self.settings)
         cutoff = f"{arm.marker.name_in('')} {self._condition(arm)}"
+        if self.analysis.is_optimistic(arm.score):
+            cutoff += " with no correction for optimism"
         return f"{subject} a mean AUC of {auc} and, at {cutoff}, {rates}."
 
     def _pair_in_words(self, pair: Contrast, gaps: AtCutoffs) -> str:

@@ -62,8 +62,8 @@ class SubgroupGaps(OfSubgroups):
         rate = self.terms.of_rate(named.measure)
         if self.has_own_cutoffs(index):
             return f"Gaps in {rate} of {marker.name}, at the subgroups’ own cutoffs"
-        at = wording.condition(marker, self.analysis.cutoffs[index].value)
-        return f"Gaps in {rate} between subgroups, at {at}"
+        at = wording.at_cutoff(marker, self.analysis.cutoffs[index].value)
+        return f"Gaps in {rate} between subgroups, {at}"
 
     def score_tables(self, index: int) -> list[ResultTable]:
         return [

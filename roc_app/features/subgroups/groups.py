@@ -9,7 +9,7 @@ import numpy as np
 from roc_app.arrays import Ints
 from roc_app.core import prose, wording
 from roc_app.core.charts.description import Role, Series
-from roc_app.core.class_names import name_subgroup
+from roc_app.core.class_names import name_subgroup, with_or_without
 from roc_app.core.cohort import Cohort
 from roc_app.core.feature import Result
 from roc_app.core.formats import left_to_right
@@ -116,6 +116,8 @@ class OfSubgroups(Result):
     def legend_name(self, group: Group) -> str:
         """A level by itself, such as 0, would say nothing."""
         column = self.analysis.shown(self.column)
+        if condition := with_or_without(column, group.name, self.split.levels.names):
+            return wording.capital(condition)
         return f"{left_to_right(column)} = {left_to_right(group.name)}"
 
     def has_own_cutoffs(self, index: int) -> bool:

@@ -49,8 +49,9 @@ class Subgroups(OfSubgroups):
             grouped = sum(_people(group.curve) for group in self.groups(index))
             if rest := _people(marker.curve) - grouped:
                 who = "who" if self.person_noun.is_human else "which"
+                people, verb = self.person_noun.counted(rest), "is" if rest == 1 else "are"
                 found.append(
-                    Notice(f"“{column}” is missing for {rest:,}, {who} are in no subgroup.")
+                    Notice(f"“{column}” is missing for {people}, {who} {verb} in no subgroup.")
                 )
         return found
 
@@ -70,12 +71,12 @@ class Subgroups(OfSubgroups):
                 keys = [key for key in keys if key not in _PREDICTIVE]
             rows.append(row | measure_cells(chosen.cutoff, self.terms, keys))
         notes = [wording.brackets_note(self.settings), wording.what_if(marker, self.terms)]
-        if has_own_cutoffs and self.has_chosen_cutoff(index):
+        if self.has_chosen_cutoff(index):
             notes.append("The rates at a cutoff that was chosen from these data are apparent.")
         if has_own_cutoffs:
             title = f"Subgroups at their own cutoffs of {marker.name}"
         else:
-            title = f"Subgroups at {wording.condition(marker, self.analysis.cutoffs[index].value)}"
+            title = f"Subgroups {wording.at_cutoff(marker, self.analysis.cutoffs[index].value)}"
         return self.table_of_groups(title, rows, notes)
 
     def _flagged(self, index: int) -> ResultTable:

@@ -229,8 +229,10 @@ class ScoresInSubgroups(OfSubgroups):
     def _in_words(self, contest: Contest) -> str:
         pairs = zip(self.split.levels.names, contest.comparisons, strict=True)
         differences = {name: Number(pair.difference) for name, pair in pairs}
-        a, b = (self.analysis.markers[index].name for index in (contest.a, contest.b))
-        return f"the AUC of {a} minus that of {b} {self.across_subgroups(differences)}"
+        a, b = (self.analysis.markers[index] for index in (contest.a, contest.b))
+        clause = f"the AUC of {a.name} minus that of {b.name} {self.across_subgroups(differences)}"
+        # It then need not be the difference of the AUCs that were given before.
+        return f"among those with both scores, {clause}" if a.lost or b.lost else clause
 
 
 def _adjusted(contests: list[Contest]) -> list[float | None]:

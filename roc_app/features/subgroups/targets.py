@@ -16,7 +16,7 @@ class TargetsInSubgroups(OfSubgroups):
     def _estimates(self, indexes: Sequence[int]) -> dict[Target, dict[str, Estimate]]:
         """By where each holds."""
         by_target: dict[Target, dict[str, Estimate]] = {}
-        is_alone = len(self.indexes) == 1
+        is_alone = len(indexes) == 1
         for index in indexes:
             if (target := Target.of(self.findings, index)) is None:
                 continue
