@@ -95,8 +95,11 @@ def test_validation_results_lead_the_report(app):
 def test_every_table_and_figure_names_its_data(app):
     data = study()
     choices = "--score risk --score lab --fit --group call --zones 0.1,0.5 --validate-rows set=test"
-    tables = app.run("analyze", data, choices).out.split("\n\n")[2:-1]
-    titles = [table.splitlines()[0] for table in tables]
+    tables = app.run("analyze", data, choices).out.split("\n\n")[1:-1]
+    # The leading tables hold both sets of data, each in a block that names it.
+    for table in tables[:3]:
+        assert table.index("[Validation data]") < table.index("[Development data]")
+    titles = [table.splitlines()[0] for table in tables[4:]]
     named = [re.search(r"^Validation of|in the (\w+) data$", title)[1] for title in titles]
     assert named == sorted(named, key=[None, "validation", "development"].index)
     for option, name, rows in (
@@ -108,7 +111,7 @@ def test_every_table_and_figure_names_its_data(app):
         assert f"in the {name} data" in figure.read_text("utf-8")
         assert expected in figure.read_text("utf-8")
     sheets = openpyxl.load_workbook(app.save(data, choices, "book.xlsx")).sheetnames
-    assert sheets[3::3][:2] == ["ROC, validation, score 1", "ROC, development, score 1"]
+    assert [name for name in sheets if name.startswith("ROC")][::3] == ["ROC, validation, score 1", "ROC, development, score 1"]
 
 
 def test_scores_are_compared_in_the_validation_data(app):

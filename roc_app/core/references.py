@@ -202,6 +202,12 @@ HOLM = Reference(
     "A simple sequentially rejective multiple test procedure",
     Journal("Scand J Stat", 1979, 6, "65-70"),
 )
+HYNDMAN_FAN = Reference(
+    "Hyndman RJ, Fan Y",
+    "Sample quantiles in statistical packages",
+    Journal("Am Stat", 1996, 50, "361-5"),
+    "10.1080/00031305.1996.10473566",
+)
 JANES = Reference(
     "Janes H, Pepe MS",
     "Adjusting for covariate effects on classification accuracy using the covariate-adjusted "
