@@ -84,7 +84,7 @@ def test_an_example_is_one_click_from_the_start(app):
         "Prevalence 7.0%",
     ):
         assert words in app.texts()
-    assert table_row(app)[3] == "* 0.3640"
+    assert table_row(app)[3] == "* 0.364"
     assert app.table("table").view.cells.headings == [
         "Cutoff",
         "1-Specificity",

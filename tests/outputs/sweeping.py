@@ -72,7 +72,10 @@ def _judged(number, labels):
 
 
 def assert_one_convention(blocks):
-    assert found(ODD_NUMBERS, blocks) == []
+    # Under its value, in the main table, an interval has a dash for "to".
+    texts = [re.sub(r"(\n\([−\d.,]+)–", r"\1 to ", text) for text in texts_of(blocks)]
+    odd = found(ODD_NUMBERS, texts)
+    assert not odd, odd
     numbers = list(labelled_numbers(blocks))
     assert numbers
     assert [(label, number) for label, number, is_right in numbers if not is_right] == []
