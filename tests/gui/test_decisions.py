@@ -17,6 +17,20 @@ def loans(app, tmp_path):
     return app
 
 
+def test_a_right_click_says_that_a_score_is_a_risk(app, tmp_path):
+    DATA.rename(columns={"risk": "xgb"}).to_csv(tmp_path / "loans.csv", index=False)
+    spec = Spec(outcome="bad", positive=("1",), negative=("0",), scores=(Score("xgb"),))
+    app.open(tmp_path / "loans.csv", spec.with_settings(replicates=200))
+    assert "only if the score is a predicted risk" in app.printed("calibration")
+    scores = app.space.data.scores
+    app.click_cell(scores.view, scores.names.index("xgb"))
+    at = scores.view.visualRect(scores.view.currentIndex()).center()
+    scores.view.customContextMenuRequested.emit(at)
+    app.pick_from_menu("This is a predicted risk")
+    assert app.state.spec.scores[0].risk == "yes"
+    assert "only if the score is a predicted risk" not in app.printed("calibration")
+
+
 def profit(cutoff):
     return np.where(cutoff <= RISK, -1, np.where(BAD, -5, 2)).mean()
 
