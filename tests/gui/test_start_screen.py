@@ -33,7 +33,7 @@ def test_a_card_s_curve_is_painted_the_right_way_up(app):
     x = round(2 / 58 * image.width())
     y = round((1 - 33 / 51) * image.height())
     near = {image.pixelColor(x + dx, y + dy).name() for dx in range(4) for dy in range(4)}
-    assert QColor(theme.colours().series[0]).name() in near
+    assert QColor(theme.colours().scores[0]).name() in near
 
 
 def test_the_cards_words_are_whole_in_a_small_window(app):
