@@ -111,7 +111,10 @@ def test_every_table_and_figure_names_its_data(app):
         assert f"in the {name} data" in figure.read_text("utf-8")
         assert expected in figure.read_text("utf-8")
     sheets = openpyxl.load_workbook(app.save(data, choices, "book.xlsx")).sheetnames
-    assert [name for name in sheets if name.startswith("ROC")][::3] == ["ROC, validation, score 1", "ROC, development, score 1"]
+    assert [name for name in sheets if name.startswith("ROC")][::3] == [
+        "ROC, validation, score 1",
+        "ROC, development, score 1",
+    ]
 
 
 def test_scores_are_compared_in_the_validation_data(app):

@@ -67,10 +67,10 @@ class Steps:
         return self.app.dialog
 
     def key(self, key, modifier=Qt.KeyboardModifier.NoModifier):
-        self.app.window.activateWindow()
-        view = self.panel.list
+        window, view = self.app.window, self.panel.list
+        self.app.wait_until(lambda: window.activateWindow() or window.isActiveWindow())
         view.setFocus()
-        self.app.wait_until(view.hasFocus)
+        assert view.hasFocus()
         self.app.key(view, key, modifier)
 
     def write(self, field, text):
