@@ -181,18 +181,16 @@ class Calibrations(OfRisks):
         marker = self.analysis.markers[index]
         if (result := self._in_text(index)) is None:
             return []
-        verdict = on_average(result.observed_expected) or "were not clearly too high or too low"
         ratio = wording.in_text(result.observed_expected, self.settings)
-        kind = "cross-validated " if self.analysis.is_cross_validated(marker) else ""
-        clause = (
-            f"{prose.for_score(marker)}, the {kind}predictions {verdict} on average: the "
-            f"observed/expected ratio was {ratio}"
-        )
+        finding = f"the observed/expected ratio was {ratio}"
         if self.analysis.is_fitted_here(marker):
-            clause = (
-                f"{prose.for_score(marker)}, calibration is apparent, as the model was fitted to "
-                f"the same data: the observed/expected ratio was {ratio}"
+            finding = (
+                f"calibration is apparent, as the model was fitted to the same data: {finding}"
             )
+        elif verdict := _verdict(result):
+            kind = "cross-validated " if self.analysis.is_cross_validated(marker) else ""
+            finding = f"the {kind}predictions {verdict} on average: {finding}"
+        clause = f"{prose.for_score(marker)}, {finding}"
         _, *others = self.key_estimates(index).items()
         return [
             prose.sentence(self.analysis, clause),
@@ -221,6 +219,15 @@ def on_average(observed_expected: Estimate) -> str:
     if observed_expected.high is not None and observed_expected.high < 1:
         return "overestimated the risk"
     return ""
+
+
+def _verdict(result: Calibration) -> str:
+    """None is given where the intercept's interval shows an error that the ratio's does not."""
+    if verdict := on_average(result.observed_expected):
+        return verdict
+    low, high = result.intercept.low, result.intercept.high
+    is_off = low is not None and high is not None and not low <= 0 <= high
+    return "" if is_off else "were not clearly too high or too low"
 
 
 def _means_in_words(result: Calibration) -> str:

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+import roc_app
 from roc_app.features import imputation, preparation, rows, validation
 from roc_app.output.paper import Paper
 from tests.outputs.papers import PAPERS, findings_from, findings_of_paper
@@ -148,6 +149,17 @@ def test_calibration_is_said_in_words(tmp_path, inflation, people, verdict):
     for text in (results(findings), first_page(findings)):
         assert f"{verdict} on average: the observed/expected ratio was {ratio:.3f} " in text
         assert re.search("calibration intercept .* calibration slope .* net benefit", text)
+
+
+def test_no_verdict_is_given_where_the_ratio_and_the_intercept_disagree():
+    random = np.random.default_rng(8)
+    logit = random.normal(-2, 1, 900)
+    ill = random.random(900) < 1 / (1 + np.exp(-logit - 0.35))
+    table = pd.DataFrame({"ill": ill, "risk": np.round(1 / (1 + np.exp(-logit)), 3)})
+    text = roc_app.analyze(table, outcome="ill", score="risk", resampling="never").paper()
+    assert "For risk, the observed/expected ratio was 1.149 (95% CI 0.996 to" in text
+    assert "intercept was 0.191 (95% CI 0.008 to" in text
+    assert "on average" not in text
 
 
 @pytest.mark.parametrize("where", ["--group site", "--validate-rows site=South"])
