@@ -119,15 +119,17 @@ def range_in_words(marker: Marker, laxest: float | None, beyond: float | None) -
     )
 
 
-def rule_in_words(marker: Marker, value: float | None) -> str:
+def rule_in_words(marker: Marker, value: float | None, opening: str = "") -> str:
+    """A title, such as "PAD when risk ≥ 0.07". Another `opening` can make it a sentence."""
+    opening = opening or called_positive(marker.cohort)
     if value is None:
         noun = marker.cohort.table.row_noun
         nobody = f"No {noun.one}" if noun else "Nobody"
         return f"{nobody} is classed as positive"
     if formats.is_one_word(marker, value):
         name, word = left_to_right(marker.name), formats.cutoff_in_words(marker, value)
-        return f"{called_positive(marker.cohort)} {name} is “{word}”"
-    return f"{called_positive(marker.cohort)} {condition(marker, value)}"
+        return f"{opening} {name} is “{word}”"
+    return f"{opening} {condition(marker, value)}"
 
 
 def class_counts(marker: Marker) -> str:

@@ -125,7 +125,9 @@ class Cutoffs(CutoffSentences):
         if analysis.has_subgroup_cutoffs(index):
             return said
         choice = self.choice(index)
-        rule = wording.rule_in_words(choice.marker, choice.cutoff.value)
+        rule = wording.rule_in_words(
+            choice.marker, choice.cutoff.value, "A result is positive when"
+        )
         return [*said, f"{rule}. {in_people.per_thousand(choice)}"]
 
 
