@@ -12,7 +12,7 @@ from roc_app.core.options import Option
 from roc_app.core.tables import Cells, Number, ResultTable, count
 from roc_app.data.words import in_a_row
 from roc_app.features.benefit_words import benefit_in_words
-from roc_app.features.calibration import OfRisks
+from roc_app.features.calibration.result import OfRisks
 from roc_app.features.comparison import REFERENCE
 from roc_app.progress import Progress
 from roc_app.stats.cutoff import Cutoff

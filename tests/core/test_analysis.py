@@ -18,7 +18,7 @@ from roc_app.core.spec import Fixed, Score, SecondFile, Spec
 from roc_app.data.options import Pasted, ReadOptions
 from roc_app.data.reading import read_table
 from roc_app.features import FEATURES
-from roc_app.features.calibration import Calibrations
+from roc_app.features.calibration.result import Calibrations
 from roc_app.features.subgroups import GROUP, Subgroups
 from tests.support import PAD, analysis_of, findings_of
 

@@ -8,7 +8,7 @@ from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.feature import Cite
 from roc_app.core.tables import Cells, Number, ResultTable, size_cell
 from roc_app.data.words import in_a_row
-from roc_app.features.calibration import Calibrations, on_average
+from roc_app.features.calibration.result import Calibrations, on_average
 from roc_app.features.subgroups.groups import MOST_IN_TEXT, Group, OfSubgroups
 from roc_app.progress import Progress
 from roc_app.stats.calibration import Calibration, calibrate
