@@ -115,6 +115,16 @@ def test_the_sheet_shows_the_pixels_that_are_saved(editor):
     assert np.corrcoef(small[0].ravel(), small[1].ravel())[0, 1] > 0.95
 
 
+def test_a_renamed_series_is_listed_by_its_new_name(editor, pad):
+    side = editor.page.side
+    editor.click("risk")
+    series, before = side.selected, side.title.text()
+    pad.type(editor.control("Name"), "Our model")
+    assert side.parts.rows[series].text(0) == side.title.text() == "Our model"
+    pad.act("Undo")
+    assert side.parts.rows[series].text(0) == side.title.text() == before
+
+
 def test_a_curve_is_clicked_and_restyled_and_no_number_changes(editor, pad):
     before = editor.saved()
     QTest.mouseMove(editor.sheet, editor.place_of("risk"))

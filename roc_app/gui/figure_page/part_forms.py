@@ -16,6 +16,12 @@ from roc_app.gui.figure_page.figure_forms import add_size, width_box
 from roc_app.gui.figure_page.form import Form, Value, of_figure, of_part, within
 
 
+def shown_title(listed: Listed, figure: FigureSpec) -> str:
+    """A series that was renamed goes by its new name."""
+    is_series = listed.part.kind is Kind.SERIES
+    return (figure.edit_of(listed.part).text or listed.title) if is_series else listed.title
+
+
 def visibility(listed: Listed) -> Value | None:
     """Whether the part is shown. None for one that is always there."""
     part, usually = listed.part, listed.is_usually_shown

@@ -10,7 +10,7 @@ from roc_app.core.charts.parts import Listed
 from roc_app.core.figure_edits import Kind, Part
 from roc_app.gui.colour_key import colour_patch
 from roc_app.gui.figure_page.figure_forms import Whole
-from roc_app.gui.figure_page.part_forms import visibility
+from roc_app.gui.figure_page.part_forms import shown_title, visibility
 from roc_app.gui.state import State
 from roc_app.gui.widgets import AROUND, tip
 
@@ -51,6 +51,9 @@ class PartsList(QTreeWidget):
         with QSignalBlocker(self):
             for part, listed in self._listed.items():
                 if part.kind is Kind.SERIES and listed.ink:
+                    name = shown_title(listed, figure)
+                    self.rows[part].setText(0, name)
+                    self.rows[part].setToolTip(0, tip(name))
                     colour = figure.edit_of(part).colour or LIGHT.colour(listed.ink)
                     self.rows[part].setIcon(0, colour_patch(colour))
                 if shown := visibility(listed):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from roc_app.core.figure_edits import Kind
 from roc_app.gui.figure_page.figure_forms import Whole, fill_whole, nameable
 from roc_app.gui.figure_page.form import Form
-from roc_app.gui.figure_page.part_forms import fill_part
+from roc_app.gui.figure_page.part_forms import fill_part, shown_title
 from roc_app.gui.figure_page.parts_list import PartsList, Subject
 from roc_app.gui.state import State
 from roc_app.gui.widgets import APART, AROUND, TITLE, Text, boxed, button, column, row, scrolled
@@ -75,14 +75,14 @@ class Side(QFrame):
         else:
             parts = self._preview.parts if self._preview else []
             listed = next(one for one in parts if one.part == subject)
-            title = listed.title
+            title = shown_title(listed, self._state.figures.kept.current)
             of_panel = (one for one in parts if one.part.owner == subject.owner)
             entries = [one for one in of_panel if one.part.kind is Kind.ENTRY]
             basis = (listed, entries if subject.kind is Kind.LEGEND else [])
             fill = partial(fill_part, listed=listed, entries=entries)
+        self.title.put(title)
         if basis != self._basis:
             self._basis = basis
-            self.title.put(title)
             self.form = Form(self._state)
             fill(self.form)
             self._show_form()
