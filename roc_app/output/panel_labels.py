@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from roc_app.arrays import Floats
-from roc_app.core.charts.description import Line, Mark, Note
+from roc_app.core.charts.description import Dots, Line, Mark, Note
 from roc_app.core.charts.editing import EditedChart
 from roc_app.core.charts.notes import LEADER_WIDTH, Point, leader_crosses, leader_to
 from roc_app.core.charts.placement import Box, Size, as_shares
@@ -27,6 +27,8 @@ LEADER_FROM = 1.0
 FURTHEST_SPARE = 5
 # A label that keeps its height would rather move so many times as far sideways.
 SIDEWAYS = 3
+# In ems: a cutoff's label would rather move so much further than stand by another score's mark.
+MISTAKEN = 3
 MOST_TRIES = 60
 
 
@@ -150,7 +152,24 @@ class Labels:
         costs = np.maximum(gap, 0.6) + 0.2 * np.hypot(off_x, off_y)
         if note.mark is Mark.LABELLED_CUTOFFS:
             costs[gap > FURTHEST_SPARE] = np.inf
+        if note.mark is Mark.CUTOFF_LABEL:
+            is_mistaken = np.zeros(len(costs), dtype=bool)
+            for other_x, other_y in self._other_cutoffs():
+                beside = np.maximum(np.abs(left + width / 2 - other_x) - width / 2, 0)
+                above = np.maximum(np.abs(bottom + height / 2 - other_y) - height / 2, 0)
+                is_mistaken |= np.hypot(beside, above) / self._em < gap + 0.5
+            costs[is_mistaken] += MISTAKEN
         return np.asarray(costs)
+
+    def _other_cutoffs(self) -> Floats:
+        """The open circles of the scores that have no label, in the shape (n, 2)."""
+        chart = self.edited.chart
+        shares = [
+            as_shares(layer.x, layer.y, chart.x.padded, chart.y.padded)
+            for layer in chart.layers
+            if isinstance(layer, Dots) and layer.mark is Mark.CUTOFF and layer.hollow
+        ]
+        return np.asarray(np.hstack([np.empty((2, 0)), *shares]).T * (self.width, self.height))
 
     def _least_covering(self, note: Note, room: FreeRoom) -> Placed | None:
         """None only if it is larger than the plot."""

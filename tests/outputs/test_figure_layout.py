@@ -1,13 +1,18 @@
 """Figures that nobody edited are fit to print. FIGURE_SEEDS=600 tries more of them."""
 
+import math
 import os
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from roc_app.core.charts.description import Line
+import roc_app
+from roc_app.core.charts.description import Dots, Line, Mark
+from roc_app.core.charts.notes import leader_to
 from roc_app.core.charts.parts import LEGENDS
+from roc_app.core.charts.placement import as_shares
 from roc_app.core.charts.scene import Scene
 from roc_app.core.examples import EXAMPLES
 from roc_app.core.figure_edits import Kind, Part, Place
@@ -18,6 +23,7 @@ from roc_app.core.steps.naming.columns import Rename
 from roc_app.data.reading import read_table
 from roc_app.features import FEATURES
 from roc_app.output.figure import preview_figure
+from roc_app.output.panel_labels import Labels
 from tests.outputs.art_editor import review
 from tests.outputs.seeded_figures import seeded_figure, study
 from tests.outputs.studies import TABLE
@@ -36,6 +42,36 @@ def test_an_examples_first_figure_has_no_fault(example):
     project = Project.of(read_table(example.path), replace(example.spec, resampling="never"))
     faults, _ = review(Scene(Findings.of(project, FEATURES)), FigureSpec())
     assert faults == []
+
+
+# With seed 51, the nearest free room is beside the second score's ring.
+@pytest.mark.parametrize("seed", [0, 51])
+def test_a_cutoffs_label_is_nearer_its_mark_than_another_scores(seed, monkeypatch):
+    gaps, write = [], Labels.write
+
+    def measure(labels, axes, placed):
+        chart = labels.edited.chart
+        if placed.note.mark is Mark.CUTOFF_LABEL and placed.leader is None:
+            rings = [one for one in chart.layers if isinstance(one, Dots) and one.hollow]
+            points = np.hstack(
+                [
+                    as_shares(one.x, one.y, chart.x.padded, chart.y.padded)
+                    for one in (placed.note, *rings)
+                ]
+            ).T * (labels.width, labels.height)
+            gaps.append([math.dist(*leader_to(point, placed.box)) for point in points])
+        return write(labels, axes, placed)
+
+    monkeypatch.setattr(Labels, "write", measure)
+    random = np.random.default_rng(seed)
+    ill = np.arange(400) < 110
+    shifts = {"a": 2, "b": 1.1, "c": 0.9}
+    scores = {name: random.normal(shift * ill).round(2) for name, shift in shifts.items()}
+    table = pd.DataFrame({"ill": ill.astype(int), **scores})
+    result = roc_app.analyze(table, outcome="ill", score=list(scores), replicates=100)
+    preview_figure(Scene(result._findings), FigureSpec(), (900, 900))
+    assert gaps
+    assert all(to_its_mark <= min(to_others) for to_its_mark, *to_others in gaps)
 
 
 def test_the_review_finds_a_legend_that_was_put_on_the_curve():
