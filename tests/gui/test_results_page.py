@@ -15,6 +15,7 @@ from roc_app.features.deciles import DECILES
 from roc_app.features.folds.assignment import FOLD, REPEAT
 from roc_app.features.subgroups import GROUP
 from roc_app.gui.results.columns import Fitter
+from roc_app.gui.results.table import TableBlock
 from roc_app.gui.state.pages import MainPage
 from roc_app.output.paper import text_for_a_paper
 
@@ -160,6 +161,15 @@ def test_the_repeats_and_the_reading_of_a_covariate_have_controls(study):
     assert app.printed("adjusted") != as_number
     choose(app, ADJUST_FOR, "sex")
     assert not app.table("adjusted").options.controls["adjust_as"].isVisible()
+
+
+def test_estimates_over_their_intervals_are_centred_under_their_heading(study):
+    (block, *_) = study(2).table("summary").findChildren(TableBlock)
+    columns = Fitter(block.table, block.fontMetrics()).fit(800).columns
+    (auc,) = (column for column in columns if column.texts[0] == "AUC")
+    assert "\n" in auc.texts[1]
+    assert auc.holds_numbers
+    assert set(auc.leads) == {None}
 
 
 def test_a_column_of_different_measures_starts_under_its_heading(study):

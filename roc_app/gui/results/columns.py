@@ -110,6 +110,9 @@ class Fitter:
         for row, text in enumerate(texts[1:], 1):
             if before and leads[row] is None and self._width(text) <= after + self._digit:
                 leads[row] = self._digit
+        # Estimates over their intervals are centred, as their heading is.
+        if any("\n" in text for text in texts[1:]):
+            leads = [None] * len(texts)
         narrow = 0 if before else min(longest_phrase, NARROW_WORDS * self._digit)
         least = max(before + after, longest_word, narrow)
         wanted = max(least, min(longest_phrase, WIDE_WORDS * self._digit))
