@@ -70,6 +70,7 @@ QToolBar QToolButton {{ padding: 2px 0; }}
 #segment:hover, #segment:focus {{ border-color: {box}; }}
 #segment:checked {{ background: {tint}; color: {accent}; border-color: {accent}; }}
 #tools {{ background: {window}; border-bottom: 1px solid {line}; }}
+#footer {{ border-top: 1px solid {line}; }}
 #side {{ background: {window}; border-left: 1px solid {line}; }}
 #contents {{ background: {paper}; border: 0; border-left: 1px solid {line}; padding: 20px 0 0 8px;
     outline: 0; }}

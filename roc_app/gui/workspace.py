@@ -15,7 +15,6 @@ from roc_app.gui.results.outline import Outline, ResultsLink
 from roc_app.gui.saving import Saving
 from roc_app.gui.state.pages import MainPage
 from roc_app.gui.tables.pages import TABLE_PAGES
-from roc_app.gui.widgets import scrolled
 
 if TYPE_CHECKING:
     from roc_app.gui.data_page.page import DataPage
@@ -86,10 +85,9 @@ class Workspace(QSplitter):
         self.results.setStretchFactor(1, 1)
         self.results.setSizes([476, 199])
         self.results.setMinimumWidth(50 * self._digit)
-        right = scrolled(self.inspector)
-        right.setMinimumWidth(41 * self._digit)
+        self.inspector.setMinimumWidth(41 * self._digit)
         self.curves.addWidget(self.results)
-        self.curves.addWidget(right)
+        self.curves.addWidget(self.inspector)
         self.curves.setStretchFactor(0, 1)
         self.curves.setSizes([2000, 43 * self._digit])
 

@@ -1,12 +1,52 @@
 """What the user has just asked for comes into sight, and nothing senseless is offered."""
 
+import pytest
 from PySide6.QtWidgets import QPushButton
 
 from roc_app.core.examples import EXAMPLES
-from roc_app.core.spec import Score, Spec
+from roc_app.core.spec import Holdout, Score, Spec
 from roc_app.gui.dialogs.help import Help
 from tests.gui.steps import Steps
 from tests.support import write
+
+PROTEINS = ["IL6", "IL8", "TNF", "CRP", "PCT", "ST2", "GDF15", "MPO", "NGAL", "KIM1"]
+
+
+@pytest.fixture
+def alike(app, tmp_path):
+    """Ten long names that differ only in the middle, and a test set."""
+    names = [f"plasma_biomarker_panel_{one}_concentration_at_baseline_visit" for one in PROTEINS]
+    lines = [",".join(["ill", "set", *names])]
+    for row in range(60):
+        scores = [str(row * step % 61) for step in range(2, 12)]
+        lines.append(",".join([str(row % 2), "train" if row % 3 else "test", *scores]))
+    spec = Spec(
+        outcome="ill",
+        positive=("1",),
+        negative=("0",),
+        scores=tuple(map(Score, names)),
+        validation=Holdout("set", "test"),
+        resampling="never",
+    )
+    app.open(write(tmp_path, "\n".join(lines)), spec)
+    return app
+
+
+def test_shortened_names_keep_what_tells_them_apart(alike):
+    chooser = alike.inspector.score
+    plot = alike.plot("distribution")
+    for protein, column in zip(PROTEINS, chooser.values, strict=True):
+        alike.choose(chooser, column)
+        assert protein in chooser.shown_text()
+        assert chooser.fontMetrics().horizontalAdvance(chooser.shown_text()) < chooser.width()
+        assert protein in plot.axes["bottom"].labelText
+
+
+def test_the_further_steps_stay_in_sight_under_a_long_inspector(alike):
+    assert alike.inspector.area.verticalScrollBar().maximum() > 0
+    what_if = alike.inspector.what_if
+    for control in (what_if.assumes, what_if.has_zones, what_if.lock):
+        assert control.visibleRegion().boundingRect() == control.rect()
 
 
 def test_a_ticked_option_has_its_result_in_sight(pad):

@@ -183,8 +183,9 @@ def test_the_switch_shades_the_area(pad):
 
 
 def test_one_marker_needs_no_scrolling(pad):
-    assert pad.inspector.height() == pad.inspector.parentWidget().height()
-    assert pad.inspector.minimumSizeHint().width() <= pad.inspector.width()
+    sections = pad.inspector.area.widget()
+    assert pad.inspector.area.verticalScrollBar().maximum() == 0
+    assert sections.minimumSizeHint().width() <= sections.width()
 
 
 @pytest.mark.parametrize("goal", [Goal(), Goal("sensitivity", 0.9)])

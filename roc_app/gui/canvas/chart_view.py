@@ -76,6 +76,7 @@ class ChartView(SceneView):
         if chart.is_waiting and is_same_data and not scene.whole.stopped:
             self._show_marks()
             return
+        self.plot.score_names = [marker.name for marker in scene.analysis.markers]
         self.plot.show_chart(replace(chart, layers=with_selected(chart.layers, scene.ink)))
         self._marks = self.kind.marks(scene)
         self._show_marks()

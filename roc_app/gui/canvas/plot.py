@@ -13,6 +13,7 @@ from roc_app.gui.canvas.axis_table import paint_table, room_for_table
 from roc_app.gui.canvas.drawing import Backdrop, Overlay
 from roc_app.gui.canvas.legend import Legend
 from roc_app.gui.canvas.surface import Surface
+from roc_app.gui.one_line import fitted_name
 
 MOST_ZOOM = 2000
 # In pixels. A curve runs along the frame, so a click may miss the frame by this much.
@@ -36,6 +37,8 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         # What the axes, and any table under them, need around the data.
         self.margins = QMargins()
         self.is_square = False
+        # An axis title that is too long keeps what tells its score from these.
+        self.score_names: list[str] = []
         # False while its legend is outside.
         self._has_legend = True
         # What is drawn over the chart for the cutoff, and for the pointer.
@@ -295,7 +298,13 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         return max(map(QFontMetrics(self._small_font).horizontalAdvance, texts))
 
     def _label_axis(self, side: str, label: str, room: int) -> None:
-        text = self.fontMetrics().elidedText(label, Qt.TextElideMode.ElideMiddle, room)
+        metrics = self.fontMetrics()
+        excess = metrics.horizontalAdvance(label) - room
+        if excess > 0 and (named := [name for name in self.score_names if name in label]):
+            name = max(named, key=len)
+            room_for_name = metrics.horizontalAdvance(name) - excess
+            label = label.replace(name, fitted_name(name, self.score_names, metrics, room_for_name))
+        text = metrics.elidedText(label, Qt.TextElideMode.ElideRight, room)
         item = self.axes[side]
         # The label is read as HTML, which is slow.
         if item.labelText != html.escape(text):

@@ -8,10 +8,10 @@ from roc_app.core.charts.scene import Scene
 from roc_app.data.words import upper_first
 from roc_app.features.headline_auc import headline_auc
 from roc_app.gui.colour_key import colour_key
-from roc_app.gui.one_line import Name, OneLine
+from roc_app.gui.one_line import Name, NameChoice, OneLine
 from roc_app.gui.panels.parts import NO_VALUE, sheet
 from roc_app.gui.state import State
-from roc_app.gui.widgets import APART, CLOSE, HEADLINE, Choice, Text, check, column, named, row
+from roc_app.gui.widgets import APART, CLOSE, HEADLINE, Text, check, column, named, row
 from roc_app.stats.estimate import Status
 
 _KEY_SIZE = QSize(18, 18)
@@ -22,7 +22,7 @@ class AucHeadline(QWidget):
         super().__init__()
         self.key = named(QLabel(), "The score’s colour")
         self.name = Name(bold=True)
-        self.score = Choice("Score whose results are shown")
+        self.score = NameChoice("Score whose results are shown")
         self.score.chosen.connect(state.activate)
         self.shade = check(
             "Shade area",

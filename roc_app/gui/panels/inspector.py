@@ -1,7 +1,7 @@
 """The right panel: one score's AUC, its cutoff, and what that cutoff gives."""
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from roc_app.core import formats, wording
 from roc_app.core.charts.scene import Scene
@@ -20,7 +20,7 @@ from roc_app.gui.panels.subgroup_cutoffs import SubgroupCutoffs
 from roc_app.gui.panels.what_if import WhatIf
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
-from roc_app.gui.widgets import APART, CLOSE, TITLE, Text, button, column, row, scroll_to
+from roc_app.gui.widgets import APART, CLOSE, TITLE, Text, button, column, row, scroll_to, scrolled
 from roc_app.stats.estimate import Status
 from roc_app.stats.measures import MEASURES
 
@@ -72,9 +72,12 @@ class Inspector(SceneView):
             self.request,
         )
         sections = (self.data, self.overall, self.auc, self.editor, results)
-        further = (self.cost, self.subgroups, self.details_sheet, None, self.what_if)
-        self._column = column(*sections, *further, margin=APART, spacing=APART)
-        self.setLayout(self._column)
+        further = (self.cost, self.subgroups, self.details_sheet)
+        self.area = scrolled(_Sections(*sections, *further))
+        # The further steps stay in sight, however much there is to read above them.
+        layout = column(self.area, self.what_if, spacing=0)
+        layout.setStretchFactor(self.area, 1)
+        self.setLayout(layout)
 
     def refresh(self, scene: Scene) -> None:
         headline = scene.findings.headline
@@ -108,14 +111,6 @@ class Inspector(SceneView):
         if self.about.isChecked():
             self.details.put(_details(choice))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """A scroll bar takes the place of the right margin, so nothing moves when it appears."""
-        viewport = self.parentWidget()
-        if viewport and isinstance(area := viewport.parentWidget(), QScrollArea):
-            taken = area.width() - self.width()
-            bar = area.verticalScrollBar().sizeHint().width()
-            self._column.setContentsMargins(APART, APART, max(bar - taken, 0), CLOSE)
-
     def _toggle_measures(self) -> None:
         self.more.setText("Fewer measures" if self.more.isChecked() else "More measures")
         self._on_change()
@@ -125,6 +120,21 @@ class Inspector(SceneView):
         self._on_change()
         if self.about.isChecked():
             scroll_to(self.details_sheet)
+
+
+class _Sections(QWidget):
+    def __init__(self, *sections: QWidget) -> None:
+        super().__init__()
+        self._column = column(*sections, None, margin=APART, spacing=APART)
+        self.setLayout(self._column)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A scroll bar takes the place of the right margin, so nothing moves when it appears."""
+        viewport = self.parentWidget()
+        if viewport and isinstance(area := viewport.parentWidget(), QScrollArea):
+            taken = area.width() - self.width()
+            bar = area.verticalScrollBar().sizeHint().width()
+            self._column.setContentsMargins(APART, APART, max(bar - taken, 0), 0)
 
 
 def _caveats(choice: CutoffChoice) -> str:

@@ -1,6 +1,6 @@
 """The inspector's further steps: another prevalence, two cutoffs, and validation."""
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit
 
 from roc_app.core import formats, wording
 from roc_app.core.charts.scene import Scene
@@ -18,15 +18,15 @@ from roc_app.gui.widgets import (
     column,
     problem_text,
     row,
-    scroll_to,
     tip,
 )
 from roc_app.stats.zones import starting_edges
 
 
-class WhatIf(QWidget):
+class WhatIf(QFrame):
     def __init__(self, state: State) -> None:
         super().__init__()
+        self.setObjectName("footer")
         self.state = state
         self.assumes = check(
             "At another prevalence",
@@ -59,18 +59,17 @@ class WhatIf(QWidget):
             "Apply this cutoff, unchanged, to a second file or to held-out rows",
         )
         self.locked = Text()
-        self.setLayout(
-            column(
-                row(self.assumes, self.prevalence),
-                row(self.has_zones, None, self.lock, spacing=0),
-                self.edges,
-                self.zones,
-                self.error,
-                self.locked,
-                spacing=CLOSE,
-            )
+        layout = column(
+            row(self.assumes, self.prevalence),
+            row(self.has_zones, None, self.lock, spacing=0),
+            self.edges,
+            self.zones,
+            self.error,
+            self.locked,
+            spacing=CLOSE,
         )
-        self.setContentsMargins(APART, 0, APART, 0)
+        layout.setContentsMargins(2 * APART, CLOSE, 2 * APART, CLOSE)
+        self.setLayout(layout)
 
     def show_scene(self, scene: Scene) -> None:
         spec = scene.analysis.spec
@@ -115,7 +114,6 @@ class WhatIf(QWidget):
             self.state.change_score(
                 zones=tuple(formats.row_text(scene.marker, edge) for edge in rows)
             )
-            scroll_to(self)
 
     def _type_zones(self) -> None:
         if not self.edges.isModified() or (scene := self.state.scene()) is None:
