@@ -260,7 +260,12 @@ class Walker:
             assert fates.table in (state.project.table, state.project.second_table)
             # The curve is of one modality, or of one set of data, and the page is of all rows.
             if state.is_current and not (state.spec.validation or state.spec.design.modality):
-                assert fates.used == state.analysis.markers[state.active].used
+                marker = state.analysis.markers[state.active]
+                # A table of counts may be analyzed with a row for each person.
+                if counted := marker.cohort.table.expanded_from:
+                    assert len(counted) == len(fates.table)
+                else:
+                    assert fates.used == marker.used
 
     def check_views(self):
         """Returns whether there was a result to check."""
