@@ -6,12 +6,13 @@ from typing import Any, Self
 
 from roc_app.core.figure_set import FigureSet
 from roc_app.core.figure_spec import FigureSpec
+from roc_app.core.given_names import free_name, is_taken_by_another, position_of
 from roc_app.core.spec import SecondFile, Spec
 from roc_app.core.steps.naming.columns import Rename
 from roc_app.core.steps.naming.following import Change, steps_following
 from roc_app.core.steps.step import Step
 from roc_app.data.options import ReadOptions
-from roc_app.data.words import fold, quoted
+from roc_app.data.words import quoted
 from roc_app.errors import InputError
 from roc_app.stats.terms import CLINICAL, Terms
 
@@ -93,11 +94,11 @@ class Choices:
         return [analysis.name for analysis in self.analyses]
 
     def switched_to(self, name: str) -> Self:
-        names = [fold(known) for known in self.analysis_names]
-        if fold(name) not in names:
+        position = position_of(name, self.analysis_names)
+        if position is None:
             known = quoted(self.analysis_names)
             raise InputError(f"There is no analysis “{name}”. The project has {known}.")
-        return replace(self, current=names.index(fold(name)))
+        return replace(self, current=position)
 
     def with_new_analysis(self) -> Self:
         """It starts from the same outcome and counts, which belong to the data."""
@@ -105,17 +106,18 @@ class Choices:
         start = Spec(
             outcome=spec.outcome, positive=spec.positive, negative=spec.negative, weight=spec.weight
         )
-        name = self._free_name("Analysis", len(self.analyses) + 1)
+        name = free_name("Analysis", len(self.analyses) + 1, self.analysis_names)
         return self._adding(NamedAnalysis(name=name, spec=start, fits_data=False))
 
     def with_duplicate(self) -> Self:
-        return self._adding(replace(self.analysis, name=self._free_name(self.analysis.name, 2)))
+        name = free_name(self.analysis.name, 2, self.analysis_names)
+        return self._adding(replace(self.analysis, name=name))
 
     def with_analysis_named(self, text: str) -> Self:
         name = " ".join(text.split())
         if not name:
             raise InputError("An analysis needs a name.")
-        if fold(name) != fold(self.analysis.name) and self._is_taken(name):
+        if is_taken_by_another(name, self.analysis_names, self.current):
             raise InputError(f"Another analysis is named “{name}”.")
         return self.with_analysis(name=name)
 
@@ -127,14 +129,6 @@ class Choices:
 
     def _adding(self, analysis: NamedAnalysis) -> Self:
         return replace(self, analyses=(*self.analyses, analysis), current=len(self.analyses))
-
-    def _free_name(self, stem: str, number: int) -> str:
-        while self._is_taken(f"{stem} {number}"):
-            number += 1
-        return f"{stem} {number}"
-
-    def _is_taken(self, name: str) -> bool:
-        return fold(name) in map(fold, self.analysis_names)
 
     def with_presentation_of(self, other: "Choices") -> Self:
         """With the other's names, terms, figures, reports and selections: they change no number."""

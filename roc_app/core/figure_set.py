@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from itertools import count
 from typing import Self
 
 from roc_app.core.figure_edits import Edit, Kind
 from roc_app.core.figure_spec import FigureSpec
-from roc_app.data.words import fold, quoted
+from roc_app.core.given_names import free_name, is_taken_by_another, position_of
+from roc_app.data.words import quoted
 from roc_app.errors import InputError
 
 
@@ -55,10 +55,11 @@ class FigureSet:
         return replace(self, specs=tuple(specs))
 
     def switched_to(self, name: str) -> Self:
-        if not self._is_taken(name):
+        position = position_of(name, self.names)
+        if position is None:
             known = quoted(self.names)
             raise InputError(f"There is no figure “{name}”. This analysis has {known}.")
-        return replace(self, position=list(map(fold, self.names)).index(fold(name)))
+        return replace(self, position=position)
 
     def showing(self, panels: tuple[str, ...], score: str) -> Self:
         """Turned to a figure of this score's charts. None that was worked on is changed for it."""
@@ -79,7 +80,7 @@ class FigureSet:
         name = " ".join(text.split())
         if not name:
             raise InputError("A figure needs a name.")
-        if fold(name) != fold(self.current.name) and self._is_taken(name):
+        if is_taken_by_another(name, self.names, self.position):
             raise InputError(f"Another figure is named “{name}”.")
         return self.with_current(replace(self.current, name=name))
 
@@ -102,10 +103,6 @@ class FigureSet:
         return replace(self, specs=tuple(map(followed, self.specs)))
 
     def _adding(self, spec: FigureSpec) -> Self:
-        names = (f"Figure {number}" for number in count(len(self.specs) + 1))
-        free = next(name for name in names if not self._is_taken(name))
-        specs = (*self.specs, replace(spec, name=free))
+        name = free_name("Figure", len(self.specs) + 1, self.names)
+        specs = (*self.specs, replace(spec, name=name))
         return replace(self, specs=specs, position=len(self.specs))
-
-    def _is_taken(self, name: str) -> bool:
-        return fold(name) in map(fold, self.names)
