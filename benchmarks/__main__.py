@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import coverage, designs, features, peers, reading, steps, window
+from benchmarks import coverage, designs, features, growth, peers, reading, steps, window
 
 PARTS = {
     "peers": peers.run,
@@ -18,6 +18,7 @@ PARTS = {
     "window": window.run,
     "features": features.run,
     "designs": designs.run_speed,
+    "growth": growth.run,
     "coverage": coverage.run,
     "design-coverage": designs.run_coverage,
 }

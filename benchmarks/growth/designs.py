@@ -1,0 +1,5 @@
+"""Study designs."""
+
+from benchmarks.growth.case import Case
+
+CASES: tuple[Case, ...] = ()

@@ -1,0 +1,5 @@
+"""File formats and steps."""
+
+from benchmarks.growth.case import Case
+
+CASES: tuple[Case, ...] = ()

@@ -1,0 +1,5 @@
+"""Figures, reports and workbooks."""
+
+from benchmarks.growth.case import Case
+
+CASES: tuple[Case, ...] = ()
