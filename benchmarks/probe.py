@@ -31,6 +31,10 @@ if __name__ == "__main__":
     mode, *words = sys.argv[1:]
     if mode == "launch":
         launch(words)
+    elif mode == "pages":
+        from benchmarks.pages import visit
+
+        visit(words)
     else:
         from benchmarks import using
 
