@@ -36,6 +36,6 @@ if __name__ == "__main__":
 
         visit(words)
     else:
-        from benchmarks import using
+        from benchmarks import dragging, using
 
-        {"use": using.use, "features": using.features}[mode](words)
+        {"use": using.use, "features": using.features, "drag": dragging.drag}[mode](words)
