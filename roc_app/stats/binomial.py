@@ -36,11 +36,12 @@ def rate_ratio(a: Any, m: Any, b: Any, n: Any, settings: Settings) -> Bounds:
     has_empty_cell = (a == 0) | (a == m) | (b == 0) | (b == n)
     sparse = np.asarray(has_empty_cell & (a + b > 0))
     if sparse.any():
-        low[sparse], high[sparse] = _koopman(a[sparse], m, b[sparse], n, settings.z)
+        a, m, b, n = (counts[sparse] for counts in np.broadcast_arrays(a, m, b, n))
+        low[sparse], high[sparse] = _koopman(a, m, b, n, settings.z)
     return low, high
 
 
-def _koopman(a: Floats, m: float, b: Floats, n: float, z: float) -> Bounds:
+def _koopman(a: Floats, m: Floats, b: Floats, n: Floats, z: float) -> Bounds:
     def plausible(log_ratio: Floats) -> Bools:
         ratio = np.exp(log_ratio)
         # The most likely pair of rates with this ratio is the root of a quadratic.

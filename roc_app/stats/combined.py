@@ -1,5 +1,6 @@
-"""Several subgroups, each at a cutoff of its own, as one yes/no test."""
+"""Several subgroups, each at its cutoff: side by side, and as one yes/no test."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,10 +9,10 @@ import numpy as np
 from roc_app.arrays import Bools, Floats
 from roc_app.stats.counts import CELLS
 from roc_app.stats.curve import rank_scores
-from roc_app.stats.cutoff import Cutoff
-from roc_app.stats.design import Design, Independent
+from roc_app.stats.cutoff import SUMS_OF_RATES, Cutoff
+from roc_app.stats.design import Design, Independent, SampledCounts
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.measures import Measured
+from roc_app.stats.measures import MEASURES, Measured
 from roc_app.stats.settings import Settings
 
 # The score of someone who is flagged. Anyone else has 0.
@@ -24,6 +25,22 @@ class Rates(NamedTuple):
 
 
 RATES = Rates._fields
+
+
+def estimate_each(cutoffs: Sequence[Cutoff], key: str) -> list[Estimate]:
+    """A measure at each cutoff. The tables of independent people are worked as one array."""
+    if not cutoffs or key in SUMS_OF_RATES or not cutoffs[0].curve.design.independent:
+        return [cutoff.estimate(key) for cutoff in cutoffs]
+    tables = [(one.tp, one.fp, one.curve.positives, one.curve.negatives) for one in cutoffs]
+    tp, fp, positives, negatives = np.array(tables, dtype=float).T
+    counts = SampledCounts(tp, fp, positives, negatives, Independent())
+    measure, settings = MEASURES[key], cutoffs[0].settings
+    numbers = np.array([measure.values(counts, settings), *measure.bounds(counts, settings)])
+    return [
+        # One that lacks a number says why.
+        Estimate(*of_table) if all(map(math.isfinite, of_table)) else cutoff.estimate(key)
+        for cutoff, of_table in zip(cutoffs, numbers.T.tolist(), strict=True)
+    ]
 
 
 def of_calls(positive: Bools, calls: Floats, design: Design, settings: Settings) -> Cutoff:

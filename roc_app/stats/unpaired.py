@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,10 +13,10 @@ from roc_app.stats.counts import ROUNDING
 from roc_app.stats.curve import Curve
 from roc_app.stats.delong import placements
 from roc_app.stats.design import Design
-from roc_app.stats.estimate import Estimate
+from roc_app.stats.estimate import Estimate, defined
 from roc_app.stats.evaluation import Evaluation
-from roc_app.stats.inference import difference_estimate, wald_p
-from roc_app.stats.paired import NO_TEST, Comparison, OverallTest, with_holm
+from roc_app.stats.inference import holm, wald_p
+from roc_app.stats.paired import NO_TEST, Comparison, OverallTest
 
 NOT_APART = "no test available: under this study design the groups may not be independent"
 
@@ -46,9 +46,8 @@ def within_one_sample(
     results: Sequence[Evaluation], rows: Iterable[Ints], positive: Bools, design: Design
 ) -> Dependence:
     """For subgroups, which may share clusters or strata. `rows` has each one's, in the design."""
-    correlations = _of_separate_samples(results).correlations
-    if not np.isnan(correlations).any():
-        return Dependence(correlations, design.degrees_of_freedom)
+    if all(_are_apart(*pair) for pair in combinations(results, 2)):
+        return Dependence(np.eye(len(results)), design.degrees_of_freedom)
     effects = [auc_effects(result.curve) for result in results]
     return joint_dependence(effects, list(rows), (positive, ~positive), design)
 
@@ -93,22 +92,48 @@ def joint_dependence(
     return Dependence(correlations, design.degrees_of_freedom)
 
 
-def spread_of(first: float, second: float, correlation: float) -> float:
-    """Of the difference of two statistics with these spreads."""
-    return math.sqrt(max(first**2 + second**2 - 2 * correlation * first * second, 0))
+def spread_of(first: Any, second: Any, correlation: Any) -> Any:
+    """Of the difference of two statistics with these spreads. Each may be an array."""
+    return np.sqrt(np.maximum(first**2 + second**2 - 2 * correlation * first * second, 0))
 
 
+@np.errstate(divide="ignore", invalid="ignore")
 def compare_unpaired(
     results: Sequence[Evaluation], dependence: Dependence | None = None
 ) -> list[Comparison]:
     """Each pair, with Welch's degrees of freedom. For independent rows this is DeLong's test."""
+    from scipy.special import stdtr, stdtrit
+
     correlations, most_df = dependence or _of_separate_samples(results)
-    comparisons = []
-    for (a, first), (b, second) in combinations(enumerate(results), 2):
-        gap = _difference(first, second, correlations[a, b], most_df)
-        rows = _observations(first) + _observations(second)
-        comparisons.append(Comparison(a, b, rows, first.auc.value, second.auc.value, gap, gap.p))
-    return with_holm(comparisons)
+    aucs = [result.auc for result in results]
+    values = np.array([auc.value for auc in aucs], dtype=float)
+    ses = np.array([auc.se for auc in aucs], dtype=float)
+    tails = np.array([result.settings.tail for result in results])
+    roughness = ses**4 / [_degrees_of_freedom(result) for result in results]
+    a, b = np.triu_indices(len(results), 1)
+    gap, se = values[a] - values[b], spread_of(ses[a], ses[b], correlations[a, b])
+    if_apart = ses[a] ** 2 + ses[b] ** 2
+    df = np.minimum(if_apart**2 / (roughness[a] + roughness[b]), most_df)
+    faults = {
+        # A small group that happens to separate perfectly would pass for a known AUC.
+        "no test available: an AUC has no variance": ses[a] * ses[b] == 0,
+        NOT_APART: np.isnan(se),
+        NO_TEST: se**2 <= ROUNDING * if_apart,
+    }
+    reasons = np.select(list(faults.values()), list(faults), "")
+    se[reasons != ""] = np.nan
+    reach, p = -stdtrit(df, tails[a]) * se, 2 * stdtr(df, -np.abs(gap / se))
+    numbers = np.array([gap, np.maximum(gap - reach, -1), np.minimum(gap + reach, 1), se, p])
+    sizes, comparisons = list(map(_observations, results)), []
+    columns = (column.tolist() for column in (a, b, numbers.T, reasons, holm(p)))
+    for first, second, of_pair, reason, p_holm in zip(*columns, strict=True):
+        one, other = aucs[first], aucs[second]
+        if one.se is None or other.se is None:
+            reason = one.reason or other.reason
+        difference, rows = Estimate.of(*of_pair, reason=reason), sizes[first] + sizes[second]
+        tests = difference, difference.p, defined(p_holm)
+        comparisons.append(Comparison(first, second, rows, one.value, other.value, *tests))
+    return comparisons
 
 
 def heterogeneity(
@@ -139,10 +164,14 @@ def _of_separate_samples(results: Sequence[Evaluation]) -> Dependence:
     """Without their common design, results can be compared only where they are apart."""
     correlations = np.eye(len(results))
     for (a, first), (b, second) in combinations(enumerate(results), 2):
-        one, other = first.curve.design, second.curve.design
-        if not (one.is_apart_from(other) and other.is_apart_from(one)):
+        if not _are_apart(first, second):
             correlations[a, b] = correlations[b, a] = np.nan
     return Dependence(correlations)
+
+
+def _are_apart(first: Evaluation, second: Evaluation) -> bool:
+    one, other = first.curve.design, second.curve.design
+    return one.is_apart_from(other) and other.is_apart_from(one)
 
 
 def _observations(result: Evaluation) -> int:
@@ -151,26 +180,3 @@ def _observations(result: Evaluation) -> int:
 
 def _degrees_of_freedom(result: Evaluation) -> float:
     return min(_observations(result) - 1, result.curve.design.degrees_of_freedom)
-
-
-def _difference(
-    first: Evaluation, second: Evaluation, correlation: float, most_df: float
-) -> Estimate:
-    gap = float(first.auc) - float(second.auc)
-    if first.auc.se is None or second.auc.se is None:
-        return Estimate(gap, reason=first.auc.reason or second.auc.reason)
-    # A small group that happens to separate perfectly would pass for a known AUC.
-    if not (first.auc.se and second.auc.se):
-        return Estimate(gap, reason="no test available: an AUC has no variance")
-    if math.isnan(correlation):
-        return Estimate(gap, reason=NOT_APART)
-    first_variance, second_variance = first.auc.se**2, second.auc.se**2
-    if_apart = first_variance + second_variance
-    variance = if_apart - 2 * correlation * first.auc.se * second.auc.se
-    if variance <= ROUNDING * if_apart:
-        return Estimate(gap, reason=NO_TEST)
-    welch_df = if_apart**2 / (
-        first_variance**2 / _degrees_of_freedom(first)
-        + second_variance**2 / _degrees_of_freedom(second)
-    )
-    return difference_estimate(gap, variance**0.5, min(welch_df, most_df), first.settings)

@@ -171,6 +171,16 @@ def test_newcombes_example_and_every_small_table():
         assert p == pytest.approx(stats.fisher_exact([[a, m - a], [b, n - b]]).pvalue)
 
 
+def test_fishers_test_of_many_unlike_pairs_at_once():
+    random = np.random.default_rng(0)
+    sizes = np.geomspace(1, 200_000, 14).astype(int)
+    hits = random.binomial(sizes, random.choice([0.001, 0.3, 0.31, 0.999], len(sizes)))
+    for gap in compare_rates(list(map(rate, hits, sizes)), None, Settings()).pairs:
+        table = [[hits[at], sizes[at] - hits[at]] for at in (gap.a, gap.b)]
+        expected = stats.fisher_exact(table).pvalue
+        assert gap.difference.p == pytest.approx(expected, rel=1e-6, abs=1e-300)
+
+
 def test_scores_within_subgroups_equal_r():
     (found,) = study(score=["first", "second"]).to_dict()["comparisons_by_group"]
     for group in found["groups"]:

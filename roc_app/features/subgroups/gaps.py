@@ -1,6 +1,8 @@
 """Whether sensitivity and specificity differ between the subgroups."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from roc_app.core.marker import Marker
 from roc_app.core.tables import Cells, Number, ResultTable, p_cell
 from roc_app.features.subgroups.groups import Group, OfSubgroups, Split, every_pair
 from roc_app.stats import shares
+from roc_app.stats.combined import estimate_each
 from roc_app.stats.gaps import CHOSEN_IN_EACH, Gaps, Rate, compare_rates, share_effects
 from roc_app.stats.terms import Terms
 from roc_app.stats.unpaired import joint_dependence
@@ -27,15 +30,15 @@ class NamedGaps:
     names: list[str]
     gaps: Gaps
 
-    def rows(self, terms: Terms) -> list[Cells]:
-        rows = []
-        for pair in self.gaps.pairs:
+    def rows(self, terms: Terms, positions: Sequence[int]) -> list[Cells]:
+        heading, rows = f"Gap in {terms.of_rate(self.measure)}, points", []
+        for pair in map(self.gaps.pair, positions):
             row: Cells = {
                 "A − B": f"{self.names[pair.a]} − {self.names[pair.b]}",
-                f"Gap in {terms.of_rate(self.measure)}, points": Number(pair.difference, points),
+                heading: Number(pair.difference, points),
                 "p": p_cell(pair.difference.p),
             }
-            if len(self.gaps.pairs) > 1:
+            if len(self.names) > 2:
                 row["p (Holm)"] = p_cell(pair.p_holm)
             rows.append(row)
         return rows
@@ -69,8 +72,8 @@ class SubgroupGaps(OfSubgroups):
         return [
             self.table_of_pairs(
                 self._title(index, named),
-                named.rows(self.terms),
-                [pair.p_holm for pair in named.gaps.pairs],
+                partial(named.rows, self.terms),
+                named.gaps.p_holm,
                 self._notes(named),
             )
             for named in self.found(index)
@@ -78,16 +81,16 @@ class SubgroupGaps(OfSubgroups):
 
     def _notes(self, named: NamedGaps) -> list[str]:
         gaps, notes = named.gaps, []
-        if len(gaps.pairs) > 1:
+        if len(named.names) > 2:
             answer = "No test is available" if gaps.p is None else p_phrase(gaps.p)
             rate = self.terms.of_rate(named.measure)
             notes.append(f"Is {rate} the same in all subgroups? {answer}.")
-        if any(pair.difference.reason == CHOSEN_IN_EACH for pair in gaps.pairs):
+        if CHOSEN_IN_EACH in gaps.reasons:
             notes.append(
                 "A cutoff that is chosen within a subgroup sets that subgroup’s rates, so no test "
                 "of their gaps is valid in the same data. Validation data can test them."
             )
-        if any(pair.p_holm is not None for pair in gaps.pairs):
+        if not all(gaps.reasons):
             tests = wording.method_note(
                 self.analysis.cohort,
                 "Newcombe’s interval and Fisher’s exact test. The test is the more cautious, and "
@@ -101,7 +104,9 @@ class SubgroupGaps(OfSubgroups):
             table
             for index in self.indexes
             for named in self.found(index)
-            for table in every_pair(self._title(index, named), named.rows(self.terms))
+            for table in every_pair(
+                self._title(index, named), partial(named.rows, self.terms), len(named.gaps.a)
+            )
         ]
 
     def score_data(self, index: int) -> Data:
@@ -128,8 +133,7 @@ class SubgroupGaps(OfSubgroups):
                 f"{self.terms.both_rates.capital} were compared between subgroups by "
                 f"{' or '.join(used)}."
             )
-        pairs = (pair for named in found for pair in named.gaps.pairs)
-        if any(pair.difference.reason == CHOSEN_IN_EACH for pair in pairs):
+        if any(CHOSEN_IN_EACH in named.gaps.reasons for named in found):
             sentences.append(
                 "Gaps at cutoffs chosen within subgroups were not tested in the same data."
             )
@@ -140,7 +144,8 @@ class SubgroupGaps(OfSubgroups):
         at = "their own cutoffs" if self.has_own_cutoffs(index) else "the common cutoff"
         sentences: list[str] = []
         for named in self.found(index):
-            rates = {n: Number(cutoffs[n].estimate(named.measure), percent) for n in named.names}
+            estimates = estimate_each([cutoffs[name] for name in named.names], named.measure)
+            rates = {n: Number(e, percent) for n, e in zip(named.names, estimates, strict=True)}
             rate = str(self.terms.of_rate(named.measure))
             if self.has_chosen_cutoff(index):
                 rate = f"apparent {rate}"

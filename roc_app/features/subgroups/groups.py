@@ -1,12 +1,13 @@
 """The subgroups, and each score's curve and cutoff in each of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 
 import numpy as np
 
-from roc_app.arrays import Ints
+from roc_app.arrays import Floats, Ints
 from roc_app.core import prose, wording
 from roc_app.core.charts.description import Role, Series
 from roc_app.core.class_names import name_subgroup, with_or_without
@@ -37,8 +38,13 @@ class Split:
 
     def rows(self, position: int, marker: Marker | None = None) -> Ints:
         """A subgroup's positions in the cohort. With a marker, those that have its score."""
-        is_member = self.cohort.pick(self.levels.codes) == position
-        return np.flatnonzero(is_member if marker is None else is_member & ~np.isnan(marker.values))
+        rows = self._rows[position]
+        return rows if marker is None else rows[~np.isnan(marker.values[rows])]
+
+    @cached_property
+    def _rows(self) -> list[Ints]:
+        codes = self.cohort.pick(self.levels.codes)
+        return [np.flatnonzero(codes == position) for position in range(len(self.parts))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +83,10 @@ class GroupCutoff:
     def is_from_own_data(self) -> bool:
         """Whether it was chosen by looking at this subgroup's development data."""
         return self.origin in (Origin.RULE, Origin.BY_HAND)
+
+
+# Makes the rows of a table of pairs, for the pairs at these positions.
+RowsOfPairs = Callable[[Sequence[int]], list[Cells]]
 
 
 class OfSubgroups(Result):
@@ -139,21 +149,22 @@ class OfSubgroups(Result):
 
     def cutoffs(self, index: int) -> list[GroupCutoff]:
         """One for each subgroup. Without a cutoff of its own, it has the common one."""
-        common = self.analysis.cutoffs[index].value
+        common, groups = self.analysis.cutoffs[index].value, self.groups(index)
         if not self.has_own_cutoffs(index):
-            return [self._at(group, common, Origin.COMMON) for group in self.groups(index)]
+            return [self._at(group, common, Origin.COMMON) for group in groups]
         if self.analysis.on_validation:
             return self._applied(index)
         given, scale = self.given_cutoffs(index), self.analysis.markers[index].scale
         optimum = self.analysis.cutoffs[index].optimum
+        follows_rule = self.analysis.follows_rule_in_each_subgroup(index)
         found = []
-        for group in self.groups(index):
+        for group in groups:
             if fixed := given.get(group.name):
                 value = None if fixed.text is None else scale.parse(fixed.text)
                 found.append(
                     self._at(group, value, Origin.BY_HAND if fixed.by_hand else Origin.FIXED)
                 )
-            elif self.analysis.follows_rule_in_each_subgroup(index) and optimum and group.marker:
+            elif follows_rule and optimum and group.marker:
                 chosen = group.marker.result.cutoff(optimum.goal)
                 found.append(GroupCutoff(group, chosen, Origin.RULE))
             else:
@@ -199,22 +210,24 @@ class OfSubgroups(Result):
         return table
 
     def table_of_pairs(
-        self, title: str, rows: list[Cells], adjusted: Sequence[float | None], notes: Sequence[str]
+        self, title: str, rows_at: RowsOfPairs, adjusted: Floats, notes: Sequence[str]
     ) -> ResultTable:
         """Of many pairs, it keeps those with the lowest of these adjusted p values."""
-        if len(rows) > MOST_PAIRS:
-            lowest_first = np.argsort(np.array(adjusted, dtype=float), kind="stable")
-            note = (
-                f"Of {len(rows):,} pairs, these are the {MOST_PAIRS} with the lowest adjusted p. "
-                "The workbook has them all."
-            )
-            rows, notes = [rows[at] for at in lowest_first[:MOST_PAIRS]], [*notes, note]
-        return ResultTable.of_rows(title, rows, notes)
+        if len(adjusted) <= MOST_PAIRS:
+            return ResultTable.of_rows(title, rows_at(range(len(adjusted))), notes)
+        lowest = np.argsort(adjusted, kind="stable")[:MOST_PAIRS].tolist()
+        note = (
+            f"Of {len(adjusted):,} pairs, these are the {MOST_PAIRS} with the lowest adjusted p. "
+            "The workbook has them all."
+        )
+        return ResultTable.of_rows(title, rows_at(lowest), [*notes, note])
 
 
-def every_pair(title: str, rows: list[Cells]) -> list[ResultTable]:
+def every_pair(title: str, rows_at: RowsOfPairs, pairs: int) -> list[ResultTable]:
     """For the workbook, where `table_of_pairs` leaves some out."""
-    return [ResultTable.of_rows(f"{title}: every pair", rows)] if len(rows) > MOST_PAIRS else []
+    if pairs <= MOST_PAIRS:
+        return []
+    return [ResultTable.of_rows(f"{title}: every pair", rows_at(range(pairs)))]
 
 
 def _split(cohort: Cohort, column: str) -> Split:

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
+
+import numpy as np
 
 from roc_app.core import formats, prose, wording
 from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
-from roc_app.core.tables import Cells, Number, ResultTable, measure_cells, size_cell
+from roc_app.core.tables import Cells, Number, ResultTable, size_cell
 from roc_app.features.comparison.cells import (
     auc_rows,
     holm_note,
@@ -15,11 +18,20 @@ from roc_app.features.comparison.cells import (
     overall_table,
     pair_data,
 )
-from roc_app.features.subgroups.groups import MOST_IN_TEXT, Group, OfSubgroups, Split, every_pair
+from roc_app.features.subgroups.groups import (
+    MOST_IN_TEXT,
+    Group,
+    GroupCutoff,
+    OfSubgroups,
+    Split,
+    every_pair,
+)
+from roc_app.stats.combined import estimate_each
 from roc_app.stats.counts import CELLS
 from roc_app.stats.curve import Curve
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
+from roc_app.stats.measures import MEASURES
 from roc_app.stats.paired import Comparison, OverallTest
 from roc_app.stats.unpaired import compare_unpaired, heterogeneity, within_one_sample
 
@@ -58,18 +70,21 @@ class Subgroups(OfSubgroups):
     def measures(self, index: int) -> ResultTable:
         marker, rows = self.analysis.markers[index], []
         has_own_cutoffs = self.has_own_cutoffs(index)
-        for chosen in self.cutoffs(index):
+        cutoffs = self.cutoffs(index)
+        for chosen in cutoffs:
             group = chosen.group
             row: Cells = {
                 "": group.name,
                 **size_cell(*group.curve.sizes),
                 "AUC": Number(group.marker.result.auc if group.marker else NO_AREA),
             }
-            keys = group.measures
             if has_own_cutoffs:
                 row["Cutoff"] = formats.signed_cutoff(marker, chosen.cutoff.value)
-                keys = [key for key in keys if key not in _PREDICTIVE]
-            rows.append(row | measure_cells(chosen.cutoff, self.terms, keys))
+            rows.append(row)
+        for key in dict.fromkeys(key for chosen in cutoffs for key in chosen.group.measures):
+            if not (has_own_cutoffs and key in _PREDICTIVE):
+                having = [at for at, one in enumerate(cutoffs) if key in one.group.measures]
+                self._add_measure(key, [cutoffs[at] for at in having], [rows[at] for at in having])
         notes = [wording.brackets_note(self.settings), wording.what_if(marker, self.terms)]
         if self.has_chosen_cutoff(index):
             notes.append("The rates at a cutoff that was chosen from these data are apparent.")
@@ -79,14 +94,19 @@ class Subgroups(OfSubgroups):
             title = f"Subgroups {wording.at_cutoff(marker, self.analysis.cutoffs[index].value)}"
         return self.table_of_groups(title, rows, notes)
 
+    def _add_measure(self, key: str, cutoffs: list[GroupCutoff], rows: list[Cells]) -> None:
+        heading, form = self.terms.say(MEASURES[key].name), formats.of_measure(MEASURES[key])
+        estimates = estimate_each([chosen.cutoff for chosen in cutoffs], key)
+        for row, estimate in zip(rows, estimates, strict=True):
+            row[heading] = Number(estimate, form)
+
     def _flagged(self, index: int) -> ResultTable:
         marker = self.analysis.markers[index]
         keys = ["flagged", *_PREDICTIVE] if self.has_own_cutoffs(index) else ["flagged"]
-        rows: list[Cells] = [
-            {"": chosen.group.name, **measure_cells(chosen.cutoff, self.terms, keys)}
-            for chosen in self.cutoffs(index)
-            if chosen.group.marker
-        ]
+        cutoffs = [chosen for chosen in self.cutoffs(index) if chosen.group.marker]
+        rows: list[Cells] = [{"": chosen.group.name} for chosen in cutoffs]
+        for key in keys:
+            self._add_measure(key, cutoffs, rows)
         title = f"Proportion {self.terms.test_positive} by {marker.name} in each subgroup"
         return self.table_of_groups(title, rows, [wording.what_if(marker, self.terms)])
 
@@ -108,7 +128,8 @@ class Subgroups(OfSubgroups):
         notes = [overall_in_words(overall)]
         if self._names_tests(pairs):
             notes.append(note)
-        rows, adjusted = auc_rows(pairs, names), [pair.p_holm for pair in pairs]
+        rows = partial(_rows_of_pairs, pairs, names)
+        adjusted = np.array([pair.p_holm for pair in pairs], dtype=float)
         return [*tables, self.table_of_pairs(_pairs_title(marker), rows, adjusted, notes)]
 
     def _names_tests(self, pairs: list[Comparison]) -> bool:
@@ -121,7 +142,8 @@ class Subgroups(OfSubgroups):
             title = f"Test that the AUCs of {marker.name} are equal in all subgroups"
             names, pairs, overall = self.tests(index)
             tables += overall_table(title, overall)
-            tables += every_pair(_pairs_title(marker), auc_rows(pairs, names))
+            rows = partial(_rows_of_pairs, pairs, names)
+            tables += every_pair(_pairs_title(marker), rows, len(pairs))
         return tables
 
     def score_data(self, index: int) -> Data:
@@ -207,6 +229,12 @@ class Subgroups(OfSubgroups):
         if not used:
             return [f"{described}."]
         return [f"{described}, and their AUCs were compared by {' or '.join(used)}."]
+
+
+def _rows_of_pairs(
+    pairs: list[Comparison], names: list[str], positions: Sequence[int]
+) -> list[Cells]:
+    return auc_rows([pairs[at] for at in positions], names)
 
 
 def _pairs_title(marker: Marker) -> str:

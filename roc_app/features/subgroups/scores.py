@@ -17,7 +17,7 @@ from roc_app.progress import Progress
 from roc_app.stats.estimate import defined
 from roc_app.stats.inference import holm
 from roc_app.stats.interaction import Interaction, Subgroup, interaction
-from roc_app.stats.mcnemar import AtCutoffs, compare_at_cutoffs
+from roc_app.stats.mcnemar import AtCutoffs, compare_each_at_cutoffs
 from roc_app.stats.paired import Comparison, Paired
 
 # Subgroups times pairs of scores. With more, only the workbook and the JSON list each one.
@@ -278,10 +278,10 @@ def _at_cutoffs(
 ) -> list[list[AtCutoffs]]:
     """`cutoffs` are by score, and then by subgroup."""
     subgroups = _subgroups(whole, split)
-    return [
-        [
-            compare_at_cutoffs(subgroup.paired, a, b, (cutoffs[a][at], cutoffs[b][at]))
-            for at, subgroup in enumerate(subgroups)
-        ]
+    wanted = (
+        (subgroup.paired, a, b, (cutoffs[a][at], cutoffs[b][at]))
         for a, b in pairs
-    ]
+        for at, subgroup in enumerate(subgroups)
+    )
+    found = iter(compare_each_at_cutoffs(wanted, whole.settings))
+    return [[next(found) for _ in subgroups] for _ in pairs]
