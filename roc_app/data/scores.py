@@ -27,13 +27,14 @@ from roc_app.data.cells.meanings import (
     meanings_of,
     number_codes,
 )
-from roc_app.data.cells.numbers import Numbers, read_numbers
+from roc_app.data.cells.numbers import Numbers, looks_like_number, read_numbers
+from roc_app.data.cells.prose import count_possible_values
 from roc_app.data.cells.scale import Scale
 from roc_app.data.cells.uncalculated import ask_if_uncalculated
 from roc_app.data.cells.units import settle_form, settle_unit
 from roc_app.data.levels import BLANK, Levels, read_levels
 from roc_app.data.limits import MAX_LEVELS
-from roc_app.data.pieces import distinct
+from roc_app.data.pieces import counted, distinct
 from roc_app.data.table import Column, Table
 from roc_app.data.words import (
     ROW,
@@ -48,6 +49,8 @@ from roc_app.data.words import (
 from roc_app.errors import Answer, InputError, Question
 
 MAX_WORDS = MAX_LEVELS // 20
+# A longer column whose first rows are mostly words may not have to be read cell by cell.
+FEW_ROWS, FIRST_ROWS = 5000, 100
 
 
 class Gap(IntEnum):
@@ -101,6 +104,9 @@ def read_score(table: Table, column: Column, order: tuple[str, ...] = ()) -> Sco
     if order:
         return _ranked_words(table, column, read_levels(table, column, order), order)
     meanings = meanings_of(table, column)
+    if words := _words_alone(column, meanings):
+        ask_if_uncalculated(table, column)
+        return _yes_no_words(table, column, words)
     values, scale, notices = _read_cells(table, column, meanings)
     cells = _explain_gaps(column, values, meanings)
     if Gap.ERROR in cells.gaps:
@@ -130,6 +136,33 @@ def holds_categories(table: Table, column: Column) -> bool:
         if isinstance(error, Question) or error.choice != "order":
             raise
         return True
+
+
+def _words_alone(column: Column, meanings: Meanings) -> Counter[str] | None:
+    """Where a long column is sure to hold words: all of them, or more than `MAX_WORDS`.
+
+    It gives what `_holds_words` would, from a count of the cells that may be values.
+    """
+    if column.texts is None or len(column) <= FEW_ROWS:
+        return None
+    first = column.texts[:FIRST_ROWS].drop_null()[:5].to_pylist()
+    if 2 * sum(map(looks_like_number, first)) > len(first):
+        return None
+    most_values = count_possible_values(column.texts)
+    if column.numbers is not None:
+        most_values += int(np.count_nonzero(~np.isnan(column.numbers)))
+    # Any word may have been placed among the values.
+    if most_values and {Meaning.BELOW, Meaning.ABOVE} & set(meanings.values()):
+        return None
+    if 4 * most_values > len(column) - column.texts.null_count:
+        return None
+    cells = _Explained(np.empty(0))
+    for text, rows in counted(column.texts):
+        _explain_text(text.strip(), rows, meanings, cells)
+        # Some of the cells that may be values were taken for words.
+        if len(cells.words) > MAX_WORDS + 2 * most_values:
+            return cells.words
+    return None if most_values else cells.words
 
 
 def _read_cells(

@@ -16,10 +16,10 @@ MISSING = _DASHES | frozenset(
 # Stands in a cell whose formula has no stored result. It is spelled as an error, so it is no score.
 UNCALCULATED = "#UNCALCULATED!"
 _ERROR_CELL = re.compile(r"#(n/a|nv|[\w/ ]+[!?])|err:\d+|#+")
-_BELOW_RANGE = re.compile(
-    r"(<|less than) ?l?l(od|oq|d|q)|< ?m?dl|b(lq|ql|dl|ld|loq|lod)|below .*(limit|lo[dq])"
-)
-_ABOVE_RANGE = re.compile(r"(>|greater than) ?u?lo?q|a(lq|ql|loq)|above .*(limit|loq)")
+# Written for both Arrow's and Python's regular expressions.
+BELOW_RANGE = r"(<|less than) ?l?l(od|oq|d|q)|< ?m?dl|b(lq|ql|dl|ld|loq|lod)|below .*(limit|lo[dq])"
+ABOVE_RANGE = r"(>|greater than) ?u?lo?q|a(lq|ql|loq)|above .*(limit|loq)"
+_BELOW_RANGE, _ABOVE_RANGE = re.compile(BELOW_RANGE), re.compile(ABOVE_RANGE)
 _PLAIN_NUMBER = re.compile(r"[+-]?\d{1,15}([.,]\d*)?(e[+-]?\d{1,2})?")
 
 # Any other noun gets "that" and "which", which are never wrong by much.
@@ -66,6 +66,8 @@ YES_NO = (
 
 def fold(text: str) -> str:
     """Without the differences of case, width, spacing and accents' encoding."""
+    if text.isascii():
+        return " ".join(text.lower().split())
     folded = unicodedata.normalize("NFKC", text).casefold()
     # Turkish pairs İ with i, and I with ı, so all four have to be one letter.
     return " ".join(folded.replace("i\u0307", "i").replace("ı", "i").split())

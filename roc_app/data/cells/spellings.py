@@ -18,13 +18,16 @@ _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-
 # The patterns are written for both Arrow's and Python's regular expressions.
 _FLOAT = r"[+-]?(?:\d+\.?\d*|\.\d+|inf)(?:e[+-]?\d+)?"
 _WRAPPER = r"tensor|array|decimal|(?:np|numpy|torch|tf)\.\w+"
+_LESS, _MORE = "(?:less|lower|fewer) than", "(?:greater|higher|more) than"
+# The only words that may stand before a number.
+LEADING_WORDS = rf"(?:{_WRAPPER})\(|{_LESS}|{_MORE}"
 _SIGNS = "[*!†↑↓⬆⬇▲▼]+"
 # Each is (what such a cell holds, which is quick to look for; its pattern; the plain spelling).
 _REWRITES = (
     (r"\(", rf"(?i)^(?:{_WRAPPER})\(\[* *({_FLOAT}) *\]*(?:, *[a-z_]+=.*)?\)$", r"\1"),
     (r"\[", rf"(?i)^\[+ *({_FLOAT}) *\]+$", r"\1"),
-    ("(?i)than", r"(?i)^(?:less|lower|fewer) than(?: or equal to)? *", "<"),
-    ("(?i)than", r"(?i)^(?:greater|higher|more) than(?: or equal to)? *", ">"),
+    ("(?i)than", rf"(?i)^{_LESS}(?: or equal to)? *", "<"),
+    ("(?i)than", rf"(?i)^{_MORE}(?: or equal to)? *", ">"),
     # A lab's flags. A bare H or L after the number may be a unit, which the whole column decides.
     (r"[)\]]", rf"(?i) *[(\[](?:hh?|ll?|hi|lo|high|low|a|{_SIGNS})[)\]]$", ""),
     (_SIGNS, rf"^[↑↓⬆⬇▲▼]+ *| *{_SIGNS}$", ""),

@@ -38,7 +38,11 @@ def settle_unit(column: Column, read: Numbers, codes: list[float]) -> str:
     cells = Counter({key: count for key, count in cells.items() if key not in flags})
     numbers = np.count_nonzero(~np.isnan(values))
     heading = fold(" ".join((column.name, column.unit, *column.aliases)))
-    in_heading = {key for key in cells if re.search(rf"(?<!\w){re.escape(key)}(?!\w)", heading)}
+    in_heading = {
+        key
+        for key in cells
+        if key in heading and re.search(rf"(?<!\w){re.escape(key)}(?!\w)", heading)
+    }
     known = in_heading | _BESIDE_H_OR_L | {"h", "l"}
     real = {k for k in cells if k in known or re.search("[/%$€£¥]", k) or 2 * cells[k] > numbers}
 

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -16,13 +17,14 @@ import pyarrow.compute as pc
 from roc_app.arrays import Bools
 from roc_app.data import limits
 from roc_app.data.cells.numbers import looks_like_number
-from roc_app.data.formats.text_survey import Survey, count_lines, find_encoding, survey
+from roc_app.data.formats.text_survey import Survey, find_encoding, survey
 from roc_app.data.layouts.assembly import assemble
 from roc_app.data.layouts.cell_range import CellRange
 from roc_app.data.layouts.layout import HEAD_ROWS, Layout, find_layout, rows_in_head
 from roc_app.data.layouts.other_rows import only_observations
 from roc_app.data.layouts.row_roles import HEAD_COLUMNS
 from roc_app.data.options import ENCODINGS, SEPARATORS, Pasted, ReadOptions
+from roc_app.data.pieces import PIECE_ROWS, bytes_of, in_one_piece
 from roc_app.data.table import Column, Table
 from roc_app.errors import InputError
 from roc_app.progress import Progress
@@ -73,10 +75,10 @@ def read_delimited(source: Path | Pasted, options: ReadOptions, progress: Progre
             ) from None
         except LookupError:
             raise InputError(f"There is no encoding “{encoding}”.", choice="encoding") from None
-        progress(0.8)
-        # Looking for line breaks in every cell is slow, and few files have any.
-        if head and body and about.has_quotes and count_lines(file) > len(body[0]) + skip:
-            _check_quotes(body, separator, len(first_rows[layout.top + (layout.header or 0)]), skip)
+    progress(0.8)
+    # Looking for line breaks in every cell is slow, and few files have any.
+    if head and body and about.has_quotes and about.line_breaks > len(body[0]) + skip:
+        _check_quotes(body, separator, len(first_rows[layout.top + (layout.header or 0)]), skip)
     body = body[cells.columns]
     head = _with_row_names(head, layout, separator, lines[cells.rows])
     table = assemble(head, layout, body, replace(options, separator=separator, encoding=encoding))
@@ -181,9 +183,7 @@ def _short_rows(table: Table, head: list[list[str]], top: int) -> tuple[str, ...
 def _check_quotes(body: list[Column], separator: str, width: int, skip: int) -> None:
     """Two stray quotes, such as ditto marks, turn the rows between them into one cell."""
     for column in body:
-        broken = pc.match_substring(column.texts, "\n")
-        for row in pc.indices_nonzero(broken).to_pylist()[:1000]:
-            cell = column.texts[row].as_py()
+        for row, cell in islice(_cells_with_line_breaks(column), 1000):
             pieces = re.split(f"[\n{re.escape(separator)}]", cell)
             like_rows = len(pieces) - 1 == width * cell.count("\n")
             if like_rows and any(looks_like_number(piece.strip()) for piece in pieces):
@@ -191,6 +191,17 @@ def _check_quotes(body: list[Column], separator: str, width: int, skip: int) -> 
                     f"A stray quote mark in row {row + skip + 1} swallows the rows after it. "
                     "Remove it, or double it."
                 )
+
+
+def _cells_with_line_breaks(column: Column) -> Iterator[tuple[int, str]]:
+    """Each with its row."""
+    for start in range(0, len(column), PIECE_ROWS):
+        piece = in_one_piece(column.texts[start : start + PIECE_ROWS])
+        characters, _ = bytes_of(piece)
+        # Arrow's search takes ten times as long.
+        if (characters == ord("\n")).any():
+            rows = pc.indices_nonzero(pc.match_substring(piece, "\n"))
+            yield from ((start + row, piece[row].as_py()) for row in rows.to_pylist())
 
 
 def _read_body(

@@ -12,7 +12,7 @@ import pyarrow.json
 from roc_app.data import limits
 from roc_app.data.formats.columnar import table_from_arrow
 from roc_app.data.formats.columns import EXACT_INTEGERS, table_of
-from roc_app.data.formats.text_survey import count_lines
+from roc_app.data.formats.text_survey import survey
 from roc_app.data.table import Column, Table
 from roc_app.errors import InputError
 from roc_app.progress import Progress
@@ -23,7 +23,7 @@ BLOCK_ROWS = 10_000
 def read_json_lines(path: Path, progress: Progress) -> Table:
     """An object within an object gives columns such as “scores.model”."""
     with path.open("rb") as file:
-        rows = count_lines(file)
+        rows = survey(file).line_breaks
     progress(0.1)
     try:
         stored = pyarrow.json.read_json(path)

@@ -1,18 +1,16 @@
 """What is learnt of a text file before it is split into cells."""
 
 import codecs
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
-import chardet
 import numpy as np
 
 from roc_app.data import limits
 from roc_app.data.layouts.layout import HEAD_ROWS
 from roc_app.data.options import ENCODINGS
 from roc_app.errors import InputError
-from roc_app.progress import Progress
+from roc_app.progress import Progress, unwatched
 
 BLOCK_BYTES, TAIL_BYTES = 1 << 17, 1 << 14
 # chardet needs its bytes in memory, and takes about a millisecond for each megabyte.
@@ -25,6 +23,7 @@ _NEVER_DETECTED = ("cp1250", "cp1257", "cp1258", "cp874", "big5hkscs")
 class Survey:
     size: int
     tail: bytes
+    line_breaks: int
     # Whether any line after the first has them. Without them, reading can skip some work.
     has_quotes: bool
     has_spaces: bool
@@ -34,6 +33,10 @@ def find_encoding(file: BinaryIO) -> str:
     file.seek(0)
     # The byte past the limit tells chardet that the last character may be cut.
     data = file.read(ENCODING_BYTES + 1)
+    if plain := _plain_encoding(data):
+        return plain
+    import chardet
+
     found = chardet.detect(
         data,
         max_bytes=ENCODING_BYTES,
@@ -49,31 +52,36 @@ def find_encoding(file: BinaryIO) -> str:
     return codecs.lookup(found).name
 
 
-def _blocks(file: BinaryIO) -> Iterator[bytes]:
-    """Each ends with a line, so that none cuts a character."""
-    file.seek(0)
-    while block := file.read(BLOCK_BYTES):
-        yield block if b"\0" in block[:100] else block + file.readline(BLOCK_BYTES)
+def _plain_encoding(data: bytes) -> str | None:
+    """ASCII and UTF-8 leave no doubt, and chardet takes longer to start than a file to read."""
+    codes = np.frombuffer(data, np.uint8)
+    # Control characters other than tabs and line breaks are a sign of UTF-16, or of no text.
+    if not data or codes.min() < ord("\t") or (codes - np.uint8(14)).min() < ord(" ") - 14:
+        return None
+    if data.isascii():
+        return "ascii"
+    try:
+        codecs.utf_8_decode(data, "strict", len(data) <= ENCODING_BYTES)
+    except UnicodeError:
+        return None
+    return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
 
 
-def count_lines(file: BinaryIO) -> int:
-    lines = 0
-    for block in _blocks(file):
-        lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
-        limits.check_shape(lines - HEAD_ROWS, 1)
-    return lines
-
-
-def survey(file: BinaryIO, progress: Progress) -> Survey:
+def survey(file: BinaryIO, progress: Progress = unwatched) -> Survey:
     size = file.seek(0, 2)
-    if size > 2 * limits.MAX_ROWS:
-        count_lines(file)
-    has_quotes = has_spaces = False
-    for number, block in enumerate(_blocks(file)):
-        progress(0.2 * number * BLOCK_BYTES / size)
-        start = 0 if number else block.find(b"\n") + 1
-        has_quotes = has_quotes or block.find(b'"', start) >= 0
-        # In the first line only a space before a quote matters, as it would hide the quote.
-        has_spaces = has_spaces or block.find(b" ", start) >= 0 or b' "' in block[:start]
+    file.seek(0)
+    # Where lines end in a bare carriage return, none is set apart.
+    first_line = b"".join(file.readline(BLOCK_BYTES).rpartition(b"\n")[:2])
+    file.seek(len(first_line))
+    line_breaks = first_line.count(b"\n")
+    has_quotes = False
+    # In the first line only a space before a quote matters, as it would hide the quote.
+    has_spaces = b' "' in first_line
+    while block := file.read(BLOCK_BYTES):
+        progress(0.2 * file.tell() / size)
+        line_breaks += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+        limits.check_shape(line_breaks - HEAD_ROWS, 1)
+        has_quotes = has_quotes or b'"' in block
+        has_spaces = has_spaces or b" " in block
     file.seek(max(size - TAIL_BYTES, 0) // 4 * 4)
-    return Survey(size, file.read(), has_quotes, has_spaces)
+    return Survey(size, file.read(), line_breaks, has_quotes, has_spaces)

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from roc_app.arrays import Bools, Ints
 from roc_app.data.levels import missing_keys
-from roc_app.data.pieces import in_one_piece
+from roc_app.data.pieces import bytes_of, in_one_piece
 from roc_app.data.table import Column, Table
 from roc_app.data.words import MISSING, number_text
 
@@ -90,14 +90,6 @@ def marked_missing(column: Column, codes: set[str]) -> Column:
     is_code = holds_code(column, codes)
     rest = emptied(column, is_code)
     return replace(rest, texts=pc.if_else(is_code, "missing", texts_of(rest)))
-
-
-def bytes_of(texts: Any) -> tuple[Any, Any]:
-    """The characters of all the cells in a row, and where each cell starts, with the last's end."""
-    _, offsets, data = texts.buffers()
-    starts = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]
-    characters = np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]]
-    return characters, starts - starts[0] if starts[0] else starts
 
 
 def starts_with(texts: Any, letters: str) -> Bools:

@@ -16,12 +16,11 @@ from roc_app.core.steps.reshaping.cells import (
     NO_ROW,
     TEXT,
     as_texts,
-    bytes_of,
     says_missing,
     starts_with,
 )
 from roc_app.data.cells.measurements import SPREADSHEET_DIGITS
-from roc_app.data.pieces import PIECE_ROWS
+from roc_app.data.pieces import PIECE_ROWS, bytes_of
 from roc_app.data.table import Column, Table
 from roc_app.data.words import level_key, quoted
 from roc_app.errors import InputError
