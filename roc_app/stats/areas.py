@@ -4,6 +4,7 @@ Each function takes cumulative TP and FP counts along the last axis, so that one
 single curve, a batch of bootstrap replicates and a block of markers.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -16,6 +17,20 @@ from roc_app.stats.counts import ROUNDING, is_fractional
 AXES = ("specificity", "sensitivity")
 # Stands in for a zero divisor where the quotient will not be used. No weight is this small.
 TINY = 1e-100
+# The steps of a long curve that are worked on together: few enough to stay in the cache.
+STRETCH = 1 << 15
+
+
+def stretches(tp: Totals, fp: Totals) -> Iterator[tuple[Floats, Floats]]:
+    """The counts as floats, a stretch at a time. Each starts at the row where the last ended."""
+    for start in range(0, tp.shape[-1] - 1, STRETCH):
+        rows = np.s_[..., start : start + STRETCH + 1]
+        yield tp[rows].astype(float, copy=False), fp[rows].astype(float, copy=False)
+
+
+def gains(totals: Totals) -> Totals:
+    """What each step adds."""
+    return totals[..., 1:] - totals[..., :-1]
 
 
 def weighted_sum(weights: Totals, values: Totals) -> Floats:
@@ -25,7 +40,10 @@ def weighted_sum(weights: Totals, values: Totals) -> Floats:
 
 def roc_area(tp: Totals, fp: Totals) -> Floats:
     """The chance that a positive outranks a negative, with ties counting one half."""
-    twice_won = weighted_sum(np.diff(fp), tp[..., 1:] + tp[..., :-1])
+    twice_won = sum(
+        weighted_sum(gains(wrong), found[..., 1:] + found[..., :-1])
+        for found, wrong in stretches(tp, fp)
+    )
     return np.minimum(twice_won / (2.0 * tp[..., -1] * fp[..., -1]), 1)
 
 
@@ -37,9 +55,14 @@ def false_alarm_weight(positives: Any, negatives: Any, prevalence: float | None)
 def average_precision(tp: Totals, fp: Totals, prevalence: float | None = None) -> Floats:
     """The step sum: each gain in recall, times the precision at which it is reached."""
     fp_weight = false_alarm_weight(tp[..., -1:], fp[..., -1:], prevalence)
-    # A replicate's first rows may flag nobody. They gain no recall, so any precision will do.
-    precision = tp[..., 1:] / np.maximum(tp[..., 1:] + fp_weight * fp[..., 1:], TINY)
-    return np.minimum(weighted_sum(np.diff(tp), precision) / tp[..., -1], 1)
+    total: Any = 0
+    for found, wrong in stretches(tp, fp):
+        flagged = fp_weight * wrong[..., 1:]
+        flagged += found[..., 1:]
+        # A replicate's first rows may flag nobody. They gain no recall, so any precision will do.
+        flagged += TINY
+        total += weighted_sum(gains(found), found[..., 1:] / flagged)
+    return np.minimum(total / tp[..., -1], 1)
 
 
 def davis_goadrich_area(tp: Ints, fp: Ints, prevalence: float | None = None) -> float:

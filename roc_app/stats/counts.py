@@ -55,6 +55,10 @@ def cumulative(steps: Totals) -> Totals:
     kind = np.float64 if is_fractional(steps) else np.int64
     totals = np.empty((*steps.shape[:-1], steps.shape[-1] + 1), dtype=kind)
     totals[..., 0] = 0
+    if steps.dtype != kind:
+        # Left to convert them, numpy would make a whole copy.
+        totals[..., 1:] = steps
+        steps = totals[..., 1:]
     np.cumsum(steps, axis=-1, out=totals[..., 1:])
     return totals
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from roc_app.arrays import Bools, Floats, Ints, Total, Totals
 from roc_app.errors import InputError
-from roc_app.stats.counts import is_fractional
+from roc_app.stats.counts import cumulative, is_fractional
 from roc_app.stats.design import Cells, Design, RankedRows, SampledCounts
+from roc_app.stats.sorting import distinct, run_starts, sort_with_classes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -171,9 +172,10 @@ class Curve:
         return Curve(keys, self.tp.take(rows), self.fp.take(rows), self.lower, self.design, ranked)
 
 
-def as_keys(scores: Floats, lower: bool, out: Floats | None = None) -> Floats:
+def as_keys(scores: Floats, lower: bool) -> Floats:
     """Scores as keys, or keys as scores. Working from 0.0 turns -0.0 into 0.0."""
-    keys: Floats = np.add(0.0, scores, out=out) if lower else np.subtract(0.0, scores, out=out)
+    from_zero = np.add if lower else np.subtract
+    keys: Floats = from_zero(0.0, scores, dtype=float)
     return keys
 
 
@@ -187,18 +189,11 @@ def build_curve(positive: Bools, scores: Floats, design: Design, *, lower: bool 
 
 
 def _plain_curve(positive: Bools, scores: Floats, design: Design, lower: bool) -> Curve:
-    """Sorts values, which is four times as fast as sorting indexes, but loses track of the rows."""
-    keys = np.empty(len(scores))
-    positives = int(np.count_nonzero(positive))
-    as_keys(scores.compress(positive), lower, out=keys[:positives]).sort()
-    as_keys(scores.compress(~positive), lower, out=keys[positives:]).sort()
-    # Each class is now in order, so the stable sorts only have to merge two runs.
-    tp = np.zeros(len(keys) + 1, dtype=np.int64)
-    tp[1:] = keys.argsort(kind="stable") < positives
-    tp.cumsum(out=tp)
-    keys.sort(kind="stable")
+    """Faster than `rank_scores`, since it need not keep track of the rows."""
+    keys = as_keys(scores, lower)
+    tp = cumulative(sort_with_classes(keys, positive))
     # A cutoff can fall only where the key changes. Its position is the number that it flags.
-    flagged = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [True]]))
+    flagged = np.flatnonzero(run_starts(keys))
     if len(flagged) < len(tp):
         keys = keys[flagged[:-1]]
         tp = tp[flagged]
@@ -210,7 +205,7 @@ def rank_scores(
     positive: Bools, scores: Floats, design: Design, *, lower: bool
 ) -> tuple[Curve, Ints]:
     """The curve, and the step that each score falls in (its row less one)."""
-    keys, steps = np.unique(as_keys(scores, lower), return_inverse=True)
+    keys, steps = distinct(as_keys(scores, lower))
     return curve_of_steps(positive, keys, steps, design, lower)
 
 

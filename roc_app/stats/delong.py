@@ -11,7 +11,7 @@ import numpy as np
 
 from roc_app.arrays import Floats, Ints, Totals
 from roc_app.stats import shares
-from roc_app.stats.areas import roc_area, weighted_sum
+from roc_app.stats.areas import gains, roc_area, stretches, weighted_sum
 from roc_app.stats.auc_interval import Aucs, Spread, auc_with_interval, aucs_with_intervals
 from roc_app.stats.curve import Curve
 from roc_app.stats.design import Cells, Design
@@ -48,9 +48,7 @@ def independent_aucs(tp: Ints, fp: Ints, settings: Settings) -> Aucs:
     positives = tp[..., -1].astype(float)
     negatives = fp[..., -1].astype(float)
     auc = roc_area(tp, fp)
-    of_positives, of_negatives = placements(tp, fp)
-    by_positives = _class_variance(of_positives, tp, negatives, auc)
-    by_negatives = _class_variance(of_negatives, fp, positives, auc)
+    by_positives, by_negatives = _class_variances(tp, fp, auc)
     has_variance = np.minimum(positives, negatives) > 1
     se = np.where(has_variance, np.sqrt(by_positives + by_negatives), np.nan)
     has_flat_class = np.minimum(by_positives, by_negatives) < 1e-30
@@ -58,13 +56,25 @@ def independent_aucs(tp: Ints, fp: Ints, settings: Settings) -> Aucs:
     return aucs_with_intervals(auc, spread, settings)
 
 
-def _class_variance(placed: Ints, flagged: Ints, other_class_size: Floats, auc: Floats) -> Floats:
-    """What one class adds to the AUC's variance, from its cumulative counts."""
-    size = flagged[..., -1].astype(float)
-    squares = placed / (2 * other_class_size[..., None])
-    squares -= auc[..., None]
-    squares *= squares
-    return np.asarray(weighted_sum(np.diff(flagged), squares) / (size * (size - 1)))
+def _class_variances(tp: Ints, fp: Ints, auc: Floats) -> tuple[Floats, Floats]:
+    """What the positives add to the AUC's variance, and what the negatives add."""
+    positives, negatives = tp[..., -1].astype(float), fp[..., -1].astype(float)
+    of_positives = of_negatives = np.zeros(auc.shape)
+    for found, wrong in stretches(tp, fp):
+        of_positives = of_positives + _squares(found, wrong, (1 - auc) * negatives)
+        of_negatives = of_negatives + _squares(wrong, found, auc * positives)
+    return (
+        of_positives / ((2 * negatives) ** 2 * positives * (positives - 1)),
+        of_negatives / ((2 * positives) ** 2 * negatives * (negatives - 1)),
+    )
+
+
+def _squares(own: Floats, other: Floats, mean_ahead: Floats) -> Floats:
+    """A class's squared deviations in twice the number of the other class that are ahead."""
+    deviations = other[..., 1:] + other[..., :-1]
+    deviations -= 2 * mean_ahead[..., None]
+    deviations *= deviations
+    return weighted_sum(gains(own), deviations)
 
 
 def effective_sizes(curve: Curve) -> tuple[float, float]:
