@@ -13,6 +13,7 @@ from roc_app.core.fitting import Model
 from roc_app.data.table import Column
 from roc_app.output.comparable import SMALLEST, comparable_cutoff, comparable_scores
 from roc_app.output.long_tables import FIRST_USER_COLUMN, LongTable, Prediction, predictions
+from roc_app.output.sheet_cells import ROW, Formula
 from roc_app.stats.mcnemar import flags
 
 INPUT_SHEET = "Prediction"
@@ -20,8 +21,6 @@ INPUT_SHEET = "Prediction"
 RISK_ROUNDING = 1e-9
 # A longer sum would pass the 8,192 characters that a formula may have.
 MOST_SUMMANDS = 200
-# A column's formula, given the row's position in the table and its number in the sheet.
-FormulaOfRow = Callable[[int, int], str]
 
 
 class LivePrediction:
@@ -33,7 +32,7 @@ class LivePrediction:
         self._inputs: list[tuple[str, object, str | None]] = []
         # By position: columns that replace or follow those of the plain table.
         self._columns: dict[int, Callable[[Ints], Column]] = {}
-        self.formulas: dict[int, FormulaOfRow] = {}
+        self.formulas: dict[int, Formula] = {}
 
         cohort = analysis.cohort
         self._classes = [_class_value(cohort.negative_name), _class_value(cohort.positive_name)]
@@ -49,9 +48,7 @@ class LivePrediction:
             self._add_class(prediction, position)
 
     def inputs(self) -> LongTable:
-        columns = [Column.from_cells(cells) for cells in zip(*self._inputs, strict=True)]
-        headings = ["Input", "Value", "Note"]
-        return LongTable(INPUT_SHEET, headings, len(self._inputs), lambda _: columns)
+        return LongTable.of_rows(INPUT_SHEET, ["Input", "Value", "Note"], self._inputs)
 
     def rows(self) -> LongTable:
         """A column with a formula holds what the formula gives."""
@@ -69,14 +66,14 @@ class LivePrediction:
         return f"{INPUT_SHEET}!$B${len(self._inputs) + 1}"
 
     def _add_column(self, heading: str, numbers: Floats) -> str:
-        """Returns the reference to its cell, with {row} for the row's number."""
+        """Returns the reference to its cell, with ROW for the row's number."""
         position = len(self._headings)
         self._headings.append(heading)
         self._columns[position] = Column(numbers=numbers).take
         return _reference(position)
 
-    def _add_formula(self, position: int, template: str) -> None:
-        self.formulas[position] = lambda _, row_in_sheet: template.format(row=row_in_sheet)
+    def _add_formula(self, position: int, text: str) -> None:
+        self.formulas[position] = Formula([text], np.broadcast_to(0, self._plain_rows.length))
 
     def _add_class(self, prediction: Prediction, score_position: int) -> None:
         curve = prediction.marker.curve
@@ -105,19 +102,13 @@ class LivePrediction:
         are_several = len(self._analysis.models) > 1
         log_odds = self._add_log_odds(model, f" ({prediction.name})" if are_several else "")
         risk = f"1/(1+EXP(-MAX(-700,{log_odds})))"
-        on_the_edge = _risks_on_the_edge(prediction)
-
-        def formula(row: int, row_in_sheet: int) -> str:
-            result = risk
-            if row in on_the_edge:
-                # Rounding must not decide the class, so the app's risk stands while the two agree.
-                # It has the 16 digits that XlsxWriter gives the cutoff, which it may have to equal.
-                exact = f"{on_the_edge[row]:.16G}"
-                tolerance = f"{_tolerance(on_the_edge[row]):.1E}"
-                result = f"IF(ABS({risk}-{exact})<{tolerance},{exact},{risk})"
-            return f'IF(ISNUMBER({log_odds}),{result},"")'.format(row=row_in_sheet)
-
-        self.formulas[position] = formula
+        rows, risks = _risks_on_the_edge(prediction)
+        exact_risks, which = np.unique(risks, return_inverse=True)
+        results = [risk, *(_held_at(exact, risk) for exact in exact_risks.tolist())]
+        chosen = np.zeros(self._plain_rows.length, int)
+        chosen[rows] = which + 1
+        variants = [f'IF(ISNUMBER({log_odds}),{result},"")' for result in results]
+        self.formulas[position] = Formula(variants, chosen)
 
     def _add_log_odds(self, model: Model, of_model: str) -> str:
         """Adds a column for each term, and one for their sum. Returns the reference to that."""
@@ -147,7 +138,7 @@ class LivePrediction:
 
 
 def _reference(position: int) -> str:
-    return f"{xl_col_to_name(position)}{{row}}"
+    return f"{xl_col_to_name(position)}{ROW}"
 
 
 def _class_value(name: str) -> float | str:
@@ -170,11 +161,17 @@ def _tolerance(risk: float) -> float:
     return abs(risk) * RISK_ROUNDING + SMALLEST
 
 
-def _risks_on_the_edge(prediction: Prediction) -> dict[int, float]:
-    """By row, the risks that rounding could carry across the cutoff."""
+def _held_at(exact: float, formula: str) -> str:
+    """Rounding must not decide the class, so the app's risk stands while the two agree."""
+    # It has every digit, as has the cutoff, which it may have to equal.
+    digits = repr(exact).upper()
+    return f"IF(ABS({formula}-{digits})<{_tolerance(exact):.1E},{digits},{formula})"
+
+
+def _risks_on_the_edge(prediction: Prediction) -> tuple[Ints, Floats]:
+    """The rows whose risks rounding could carry across the cutoff, and those risks."""
     cutoff = prediction.cutoff
     if cutoff is None:
-        return {}
+        return np.empty(0, int), np.empty(0)
     rows = np.flatnonzero(np.abs(prediction.values - cutoff) <= _tolerance(cutoff))
-    risks = comparable_scores(prediction.values[rows], cutoff, prediction.marker.curve.lower)
-    return dict(zip(rows.tolist(), risks.tolist(), strict=True))
+    return rows, comparable_scores(prediction.values[rows], cutoff, prediction.marker.curve.lower)

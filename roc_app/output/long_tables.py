@@ -20,6 +20,8 @@ from roc_app.stats.mcnemar import flags
 from roc_app.stats.terms import CLINICAL, Terms
 
 BLOCK_ROWS = 1 << 14
+# A wide table has shorter blocks, but each column of a block takes time, however short it is.
+FEWEST_BLOCK_ROWS = 256
 # In the table of the user's rows, the row's number comes first.
 FIRST_USER_COLUMN = 1
 
@@ -42,10 +44,12 @@ class LongTable:
         columns = [Column.from_cells(cells) for cells in zip(*rows, strict=True)]
         return cls(title, headings, len(rows), lambda wanted: [c.take(wanted) for c in columns])
 
-    def blocks(self) -> Iterator[tuple[int, list[Column]]]:
-        size = max(1, BLOCK_ROWS * 20 // max(len(self.headings), 20))
-        for start in range(0, self.length, size):
-            yield start, self.block(np.arange(start, min(start + size, self.length)))
+    def blocks(self, rows: range | None = None) -> Iterator[tuple[int, list[Column]]]:
+        """Of these rows, or of all."""
+        rows = rows or range(self.length)
+        size = max(FEWEST_BLOCK_ROWS, BLOCK_ROWS * 20 // max(len(self.headings), 20))
+        for start in rows[::size]:
+            yield start, self.block(np.arange(start, min(start + size, rows.stop)))
 
 
 def _words(texts: list[str], chosen: Ints) -> Column:

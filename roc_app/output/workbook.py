@@ -1,48 +1,49 @@
-"""Long tables as an xlsx workbook, with the prediction as a live formula."""
+"""Long tables as an xlsx workbook, with the prediction as a live formula.
+
+XlsxWriter takes microseconds over each cell. So it makes only the workbook's frame: the styles,
+the leading tables, and each long sheet down to its headings. The rows go in as the frame is copied.
+"""
 
 import io
-import math
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import chain, islice
-from pathlib import Path
-from typing import BinaryIO
+from itertools import chain
+from typing import IO, BinaryIO
+from zipfile import ZIP_DEFLATED, ZipFile
 
+import numpy as np
 from xlsxwriter import Workbook
-from xlsxwriter.exceptions import FileCreateError
-from xlsxwriter.format import Format
-from xlsxwriter.worksheet import Worksheet
+from xlsxwriter.utility import xl_range
 
 from roc_app.core.analysis import Analysis
 from roc_app.core.tables import ResultTable
 from roc_app.data.cells.measurements import is_plain_measurement
 from roc_app.data.table import Column
 from roc_app.errors import InputError
-from roc_app.output.live_prediction import FormulaOfRow, LivePrediction
+from roc_app.output.live_prediction import LivePrediction
 from roc_app.output.long_tables import FIRST_USER_COLUMN, LongTable
 from roc_app.output.paper_sheet import add_paper_sheet
-from roc_app.output.sheet_cells import (
-    Cell,
-    FixedNumber,
-    Formula,
-    column_width,
-    measurement_cells,
-    stored_cells,
-)
+from roc_app.output.sheet_cells import Cells, Formula, column_width, measurement_cells, stored_cells
+from roc_app.output.sheet_xml import RowWriter, SharedTexts, check_length
 from roc_app.progress import Progress
-from roc_app.storage.drafts import draft_in
 
 SHEET_ROWS, SHEET_COLUMNS = 1_048_575, 16_384
 MAX_CELLS = 100_000_000
-# A larger workbook keeps its sheets in scratch files while it is written.
+# Up to this size a workbook is packed in memory, so that a killed program leaves no rows behind.
 IN_MEMORY_CELLS = 250_000
 # The rows that decide the columns' widths.
 SAMPLE_ROWS = 200
 # The most that a spreadsheet's number format can show.
 MOST_DECIMALS = 30
-# What XlsxWriter returns when it has cut a text short.
-_TRUNCATED = -2
+# zlib's usual level takes three times as long, for a file that is an eighth smaller.
+COMPRESSION = 2
+# A larger part needs the zip format's 64-bit extension, which some programs cannot read.
+PLAIN_ZIP_BYTES = 2**31 - 1
+# The most XML that a number or a text takes in its sheet.
+CELL_BYTES = 60
+_TEXTS_PART = "xl/sharedStrings.xml"
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,32 @@ class _Content:
     """A table, and the positions of its columns that are not written as they are."""
 
     table: LongTable
-    formulas: Mapping[int, FormulaOfRow] = field(default_factory=dict)
+    formulas: Mapping[int, Formula] = field(default_factory=dict)
     # A text file's measurements, which become numbers.
     measurements: frozenset[int] = frozenset()
 
     @property
     def size(self) -> int:
         return self.table.length * len(self.table.headings)
+
+    def cells(self, columns: list[Column]) -> list[Cells]:
+        return [
+            measurement_cells(column) if position in self.measurements else stored_cells(column)
+            for position, column in enumerate(columns)
+        ]
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    content: _Content
+    # Which of the table's rows it holds.
+    rows: range
+
+    @property
+    def most_bytes(self) -> int:
+        # Escapes, row numbers and the result lengthen a formula.
+        formulas = sum(4 * max(map(len, f.variants)) for f in self.content.formulas.values())
+        return len(self.rows) * (CELL_BYTES * (len(self.content.table.headings) + 1) + formulas)
 
 
 def write_workbook(
@@ -79,45 +99,20 @@ def write_workbook(
             f"That is too much for a workbook (the limits are {MAX_CELLS:,} cells and "
             f"{SHEET_COLUMNS:,} columns). Save each table as CSV."
         )
-    # The scratch files hold the user's rows, so they go where the user chose to put those.
-    with draft_in(Path(file.name).parent) as scratch:
-        packed = _pack(leading, contents, scratch, progress)
-    file.write(packed)
-
-
-def _pack(
-    leading: Mapping[str, ResultTable], contents: list[_Content], scratch: Path, progress: Progress
-) -> memoryview:
-    cells = sum(content.size for content in contents)
-    if cells <= IN_MEMORY_CELLS:
-        options: dict[str, object] = {"in_memory": True}
-    else:
-        scratch.mkdir()
-        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-    packed = io.BytesIO()
-    book = Workbook(packed, options)
-    try:
+    frame = io.BytesIO()
+    with Workbook(frame, {"in_memory": True}) as book:
         for name, table in leading.items():
             add_paper_sheet(book, name, table)
-        done = 0
+        sheets: dict[str, _Sheet] = {}
         for content in contents:
-            _add_sheets(book, content, _part_of(progress, done / cells, content.size / cells))
-            done += content.size
-        book.close()
-    except FileCreateError as error:
-        # The OSError inside it says why.
-        raise error.args[0] from None
-    finally:
-        _close_scratch_files(book)
-    return packed.getbuffer()
-
-
-def _close_scratch_files(book: Workbook) -> None:
-    """XlsxWriter leaves them open when a save stops early, and Windows removes no open file."""
-    for sheet in book.worksheets():
-        if sheet.row_data_fh:
-            with suppress(OSError):
-                sheet.row_data_fh.close()
+            progress(0)
+            sheets |= _add_sheets(book, content)
+        styles = _decimal_styles(book)
+    if cells > IN_MEMORY_CELLS:
+        _fill(frame, sheets, styles, file, progress)
+    else:
+        _fill(frame, sheets, styles, packed := io.BytesIO(), progress)
+        file.write(packed.getbuffer())
 
 
 def _measurements(analysis: Analysis, progress: Progress) -> frozenset[int]:
@@ -131,73 +126,92 @@ def _measurements(analysis: Analysis, progress: Progress) -> frozenset[int]:
     return frozenset(positions)
 
 
-def _part_of(progress: Progress, start: float, share: float) -> Progress:
-    return lambda done: progress(start + done * share)
-
-
-def _add_sheets(book: Workbook, content: _Content, progress: Progress) -> None:
-    """A table too long for one sheet goes on in the next."""
+def _add_sheets(book: Workbook, content: _Content) -> dict[str, _Sheet]:
+    """By their parts of the archive. A table too long for one sheet goes on in the next."""
     table = content.table
-    rows = _rows(content, progress)
-    sample = list(islice(rows, SAMPLE_ROWS))
-    widths = [column_width(cells) for cells in zip(table.headings, *sample, strict=True)]
-    rows = chain(sample, rows)
+    if not table.length:
+        return {}
+    check_length(max(map(len, table.headings)))
+    sample = content.cells(table.block(np.arange(min(SAMPLE_ROWS, table.length))))
+    widths = list(map(column_width, table.headings, sample))
     bold = book.add_format({"bold": True})
-    decimal_formats = [
-        book.add_format({"num_format": f"{0:.{decimals}f}"})
-        for decimals in range(MOST_DECIMALS + 1)
-    ]
-    for page in range(1, math.ceil(table.length / SHEET_ROWS) + 1):
+    sheets = {}
+    for page, start in enumerate(range(0, table.length, SHEET_ROWS), 1):
         sheet = book.add_worksheet(table.title if page == 1 else f"{table.title} {page}")
         sheet.freeze_panes(1, 0)
         for column, heading in enumerate(table.headings):
             sheet.set_column(column, column, widths[column])
-            _write_text(sheet, 0, column, heading, bold)
-        for row, cells in enumerate(islice(rows, SHEET_ROWS), 1):
-            _write_row(sheet, row, cells, decimal_formats)
+            sheet.write_string(0, column, heading, bold)
+        rows = range(start, min(start + SHEET_ROWS, table.length))
+        sheets[f"xl/worksheets/sheet{len(book.worksheets())}.xml"] = _Sheet(content, rows)
+    return sheets
 
 
-def _write_row(
-    sheet: Worksheet, row: int, cells: Sequence[Cell], decimal_formats: Sequence[Format]
+def _decimal_styles(book: Workbook) -> list[int]:
+    """XlsxWriter saves a format only once it has been asked for the format's number."""
+    return [
+        book.add_format({"num_format": f"{0:.{decimals}f}"})._get_xf_index()
+        for decimals in range(MOST_DECIMALS + 1)
+    ]
+
+
+def _fill(
+    frame: BinaryIO,
+    sheets: Mapping[str, _Sheet],
+    styles: list[int],
+    file: BinaryIO,
+    progress: Progress,
 ) -> None:
-    for column, cell in enumerate(cells):
-        if isinstance(cell, float):
-            sheet.write_number(row, column, cell)
-        elif isinstance(cell, FixedNumber):
-            sheet.write_number(row, column, cell.value, decimal_formats[cell.decimals])
-        elif isinstance(cell, str):
-            _write_text(sheet, row, column, cell)
-        elif isinstance(cell, Formula):
-            sheet.write_formula(row, column, cell.text, None, cell.result)
+    with ZipFile(frame) as source:
+        parts = {name: source.read(name) for name in source.namelist()}
+    listed = parts.pop(_TEXTS_PART)
+    writer = RowWriter(SharedTexts(listed.count(b"<si>")), styles)
+    cells, done = sum(len(s.rows) * len(s.content.table.headings) for s in sheets.values()), 0
 
+    def blocks(sheet: _Sheet) -> Iterator[bytes]:
+        nonlocal done
+        content = sheet.content
+        for start, columns in content.table.blocks(sheet.rows):
+            progress(done / cells)
+            rows = np.arange(start, start + len(columns[0]))
+            # Spreadsheets count from 1, and the headings come first.
+            top = start - sheet.rows.start + 2
+            yield writer.xml(content.cells(columns), content.formulas, rows, top)
+            done += len(rows) * len(columns)
 
-def _write_text(
-    sheet: Worksheet, row: int, column: int, text: str, style: Format | None = None
-) -> None:
-    if sheet.write_string(row, column, text, style) == _TRUNCATED:
-        raise InputError(
-            "A cell is longer than a workbook allows (32,767 characters). Save as CSV."
-        )
-
-
-def _rows(content: _Content, progress: Progress) -> Iterator[Sequence[Cell]]:
-    for start, columns in content.table.blocks():
-        progress(start / content.table.length)
-        block = []
-        for position, column in enumerate(columns):
-            if position in content.formulas:
-                block.append(_formula_cells(column, content.formulas[position], start))
-            elif position in content.measurements:
-                block.append(measurement_cells(column))
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=COMPRESSION) as archive:
+        for name, xml in parts.items():
+            if sheet := sheets.get(name):
+                pieces = _inserted(blocks(sheet), _with_extent(xml, sheet), b"</sheetData>")
+                _add_part(archive, name, pieces, len(xml) + sheet.most_bytes)
             else:
-                block.append(stored_cells(column))
-        yield from zip(*block, strict=True)
+                archive.writestr(name, xml)
+        # The counts are optional, and would be wrong.
+        listed = re.sub(rb' count="\d+" uniqueCount="\d+"', b"", listed, count=1)
+        texts = list(_inserted(writer.texts.pieces, listed, b"</sst>"))
+        _add_part(archive, _TEXTS_PART, texts, sum(map(len, texts)))
 
 
-def _formula_cells(results: Column, formula: FormulaOfRow, start: int) -> list[Cell]:
-    cells: list[Cell] = []
-    for row, result in enumerate(results.values(), start):
-        # Spreadsheets count from 1, and the headings come first.
-        row_in_sheet = row % SHEET_ROWS + 2
-        cells.append(Formula(formula(row, row_in_sheet), "" if result is None else result))
-    return cells
+def _with_extent(xml: bytes, sheet: _Sheet) -> bytes:
+    extent = xl_range(0, 0, len(sheet.rows), len(sheet.content.table.headings) - 1)
+    return re.sub(rb'(?<=<dimension ref=")[^"]*', extent.encode(), xml, count=1)
+
+
+def _inserted(pieces: Iterable[bytes], xml: bytes, before: bytes) -> Iterator[bytes]:
+    position = xml.rindex(before)
+    return chain([xml[:position]], pieces, [xml[position:]])
+
+
+def _add_part(archive: ZipFile, name: str, pieces: Iterable[bytes], most_bytes: int) -> None:
+    with archive.open(name, "w", force_zip64=most_bytes > PLAIN_ZIP_BYTES) as part:
+        _write_behind(pieces, part)
+
+
+def _write_behind(pieces: Iterable[bytes], part: IO[bytes]) -> None:
+    """One piece is compressed while the next is made. Both jobs release the GIL."""
+    with ThreadPoolExecutor(1) as compressor:
+        writing = compressor.submit(part.write, b"")
+        for piece in pieces:
+            writing.result()
+            writing = compressor.submit(part.write, piece)
+        writing.result()

@@ -9,6 +9,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from decimal import Decimal
 from pathlib import Path
 
@@ -19,7 +20,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pyreadstat
 import pytest
-from xlsxwriter.packager import Packager
+from python_calamine import CalamineWorkbook
 
 from roc_app.data.reading import read_table
 from roc_app.output import long_tables, workbook
@@ -27,6 +28,7 @@ from roc_app.output.comparable import comparable_cutoff, comparable_scores
 from tests.support import PAD, write, write_book
 
 CHOICES = ("--outcome", "y", "--score", "s")
+AS_SHOWN = "csv:Text - txt - csv (StarCalc):44,34,76,1,,1033,false,true,true,false,false,2"
 needs_libreoffice = pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 
 
@@ -51,8 +53,7 @@ HARD_SCORES = [score for edge in EDGES for score in around(edge)] + [math.inf, -
 
 
 def in_15_digits(value):
-    in_file = float(f"{value:.16g}")
-    return Decimal(f"{in_file:.15g}")
+    return Decimal(f"{value:.15g}")
 
 
 @pytest.mark.parametrize("lower", [False, True])
@@ -74,7 +75,7 @@ def test_ordinary_scores_are_written_unchanged():
 
 
 def without_stored_results(path, cutoffs=None):
-    """openpyxl drops the formulas' results, and keeps the 16 digits of each number."""
+    """openpyxl drops the formulas' results, and keeps 16 digits of each number."""
     book = openpyxl.load_workbook(path)
     for name, value, _note in book["Prediction"]:
         if cutoffs is not None and name.value.startswith("Cutoff: "):
@@ -165,12 +166,6 @@ TYPED = {
 MEASUREMENTS = ["y", "s", "two decimals", "shortest", "python", "three digits"]
 
 
-@pytest.fixture(params=["in memory", "in scratch files"])
-def either_way(request, monkeypatch):
-    if request.param == "in scratch files":
-        monkeypatch.setattr(workbook, "IN_MEMORY_CELLS", 0)
-
-
 @pytest.fixture
 def typed(tmp_path):
     pd.DataFrame(TYPED).to_csv(path := tmp_path / "typed.csv", index=False)
@@ -193,7 +188,6 @@ def test_csv_keeps_every_cell(report, typed):
     assert {name: saved[name] for name in TYPED} == TYPED
 
 
-@pytest.mark.usefixtures("either_way")
 def test_measurements_become_numbers_and_codes_stay_text(report, typed):
     saved = saved_columns(report, typed)
     for name in MEASUREMENTS:
@@ -203,11 +197,9 @@ def test_measurements_become_numbers_and_codes_stay_text(report, typed):
 
 
 @needs_libreoffice
-@pytest.mark.usefixtures("either_way")
 def test_libreoffice_shows_every_cell_as_it_was_typed(report, typed, tmp_path):
     report("a.xlsx", "--table", "rows", file=typed, choices=CHOICES)
-    as_shown = "csv:Text - txt - csv (StarCalc):44,34,76,1,,1033,false,true,true,false,false,2"
-    shown = columns_of(convert(tmp_path, ["a.xlsx"], as_shown) / "a-Rows.csv")
+    shown = columns_of(convert(tmp_path, ["a.xlsx"], AS_SHOWN) / "a-Rows.csv")
     assert {name: shown[name] for name in TYPED} == TYPED
 
 
@@ -271,25 +263,70 @@ def test_a_moment_that_stata_shows_as_a_time_keeps_its_date(tmp_path):
     assert read_table(path).column("seen").cells() == ["2024-03-01 08:05:00"]
 
 
-def test_typed_numbers_keep_16_digits(report, tmp_path):
+def test_typed_numbers_keep_every_digit(report, tmp_path):
     columns = {
         "y": [1, 0],
-        "s": [2 / 3, 0.1],
+        "s": [0.1 + 0.2, 0.1],
         "huge": [sys.float_info.max, -math.inf],
         "price": pa.array([Decimal("1.10"), Decimal("2.25")], pa.decimal128(5, 2)),
     }
     pq.write_table(pa.table(columns), source := tmp_path / "a.parquet")
     saved = saved_columns(report, source)
-    assert (saved["s"], saved["price"]) == ([0.6666666666666666, 0.1], [1.1, 2.25])
+    assert (saved["s"], saved["price"]) == ([0.30000000000000004, 0.1], [1.1, 2.25])
     assert saved["huge"] == ["1.7976931348623157e+308", "-inf"]
 
 
-@pytest.mark.usefixtures("either_way")
-def test_text_that_looks_like_markup_stays_text(report, tmp_path):
-    notes = ["<r>a</r>", "<r><t>&</r>", "{=1+1}", "mailto:nobody"]
-    source = tmp_path / "in.csv"
-    pd.DataFrame({"y": [1, 0, 1, 0], "s": [4, 3, 2, 1], "note": notes}).to_csv(source, index=False)
-    assert saved_columns(report, source)["note"] == notes
+ODD_TEXTS = [
+    *("<r>a</r>", "<r><t>&</r>", "<si>", "</sheetData>", "&amp;", "{row}", "mailto:nobody"),
+    *("=1+1", "{=1+1}", "+A1", "@SUM(A1)", "a\x01b", "a\tb", "😀"),
+    *("_x000D_", "_x0041_x0042_", "_x0041\x02b", "_x005F_"),
+]
+
+
+@pytest.fixture
+def odd_book(report, tmp_path, monkeypatch):
+    """In several blocks, with classes that need escapes as the results of formulas."""
+    monkeypatch.setattr(long_tables, "BLOCK_ROWS", 1)
+    monkeypatch.setattr(long_tables, "FEWEST_BLOCK_ROWS", 5)
+    scores = np.arange(len(ODD_TEXTS))
+    frame = pd.DataFrame({"y": np.where(scores > 6, "=a<b", "c&d"), "s": scores, "<si>": ODD_TEXTS})
+    frame.to_csv(source := tmp_path / "in.csv", index=False)
+    choices = (*CHOICES, "--positive", "=a<b")
+    return report("a.xlsx", "--table", "rows", file=source, choices=choices)
+
+
+def test_text_that_looks_like_markup_or_a_formula_stays_text(odd_book):
+    with CalamineWorkbook.from_path(odd_book) as book:
+        rows = book.get_sheet_by_name("Rows", load_merged_cells=False).to_python()
+    _, outcomes, _, notes, _, predicted = zip(*rows, strict=True)
+    assert list(notes) == ["<si>", *ODD_TEXTS]
+    assert predicted[1:] == outcomes[1:]
+    sheet = openpyxl.load_workbook(odd_book)["Rows"]
+    assert {cell.data_type for cell in sheet["D"]} == {"s"}
+    assert sheet.freeze_panes == "A2"
+
+
+@needs_libreoffice
+def test_libreoffice_shows_odd_texts_as_typed(odd_book, tmp_path):
+    shown = columns_of(convert(tmp_path, [odd_book.name], AS_SHOWN) / "a-Rows.csv")
+    assert shown["<si>"] == ODD_TEXTS
+    assert shown["s: predicted y"] == shown["y"]
+
+
+def test_a_sheet_states_its_extent(odd_book):
+    book = openpyxl.load_workbook(odd_book, read_only=True)
+    assert book["Rows"].calculate_dimension() == f"A1:F{len(ODD_TEXTS) + 1}"
+    book.close()
+
+
+def test_only_a_huge_sheet_needs_the_zip_extension(report, monkeypatch):
+    def versions():
+        with zipfile.ZipFile(report("a.xlsx", "--table", "roc")) as archive:
+            return {part.extract_version for part in archive.infolist()}
+
+    assert zipfile.ZIP64_VERSION not in versions()
+    monkeypatch.setattr(workbook, "PLAIN_ZIP_BYTES", 10_000)
+    assert zipfile.ZIP64_VERSION in versions()
 
 
 def test_a_cell_is_never_cut_short(report, tmp_path, capsys):
@@ -298,18 +335,16 @@ def test_a_cell_is_never_cut_short(report, tmp_path, capsys):
     assert "longer than a workbook allows" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(
-    ("owner", "step"), [(long_tables.LongTable, "blocks"), (Packager, "_create_package")]
-)
-def test_a_full_disk_leaves_no_scratch_files(owner, step, report, tmp_path, monkeypatch, capsys):
-    original = getattr(owner, step)
+def test_a_full_disk_leaves_no_draft(report, tmp_path, monkeypatch, capsys):
+    write_piece = zipfile._ZipWriteFile.write
 
-    def fill_the_disk(self):
-        yield from original(self)
-        raise OSError(errno.ENOSPC, "No space left on device")
+    def fill_the_disk(part, piece):
+        if len(piece) > 100_000:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write_piece(part, piece)
 
     monkeypatch.setattr(workbook, "IN_MEMORY_CELLS", 0)
-    monkeypatch.setattr(owner, step, fill_the_disk)
+    monkeypatch.setattr(zipfile._ZipWriteFile, "write", fill_the_disk)
     report("a.xlsx", "--table", "rows", status=1)
     assert "disk is full" in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == []
@@ -324,8 +359,8 @@ workbook.IN_MEMORY_CELLS = int(sys.argv[1])
 long_tables.BLOCK_ROWS = 1000
 blocks = long_tables.LongTable.blocks
 
-def blocks_with_a_pause(table):
-    for start, columns in blocks(table):
+def blocks_with_a_pause(table, rows):
+    for start, columns in blocks(table, rows):
         if start == 3000:
             print("saving", flush=True)
             sys.stdin.read()
@@ -363,7 +398,7 @@ def test_a_kill_during_a_save_leaves_no_rows_behind(tmp_path):
     assert files_with_content(tmp_path) == []
 
 
-def test_the_next_save_removes_the_scratch_files_of_a_large_workbook(report, tmp_path):
+def test_the_next_save_removes_the_draft_of_a_large_workbook(report, tmp_path):
     kill_a_save(tmp_path, in_memory_cells=0)
     assert files_with_content(tmp_path)
     report("b.csv")

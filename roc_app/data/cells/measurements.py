@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from roc_app.arrays import Floats, Ints
 from roc_app.data.cells.numbers import Notation, read_numbers
 from roc_app.data.pieces import in_one_piece, matches
 from roc_app.data.table import Column, Table
@@ -57,12 +58,12 @@ def is_plain_measurement(table: Table, column: Column, *, is_score: bool) -> boo
     )
 
 
-def plain_numbers(texts: Any) -> tuple[list[float | None], list[int]]:
-    """For cells of a plain measurement: each one's number, or None, and its count of decimals."""
+def plain_numbers(texts: Any) -> tuple[Floats, Ints]:
+    """For cells of a plain measurement: each one's number, or NaN, and its count of decimals."""
     texts = pc.utf8_trim_whitespace(texts)
     numerals = pc.if_else(pc.match_substring_regex(texts, _PLAIN_NUMERAL), texts, None)
     numerals = pc.replace_substring(numerals, ",", ".")
-    return numerals.cast(pa.float64()).to_pylist(), _decimals(numerals.fill_null("")).tolist()
+    return np.asarray(numerals.cast(pa.float64())), _decimals(numerals.fill_null(""))
 
 
 def _numerals(column: Column) -> Any:
