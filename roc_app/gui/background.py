@@ -5,12 +5,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
-from roc_app.core.cache import Cache, Job, Pace
+from roc_app.core.cache import Cache, Job
 from roc_app.core.findings import Findings
 from roc_app.errors import InputError
 from roc_app.gui.tasks import Tasks
+
+# While more results of the same pace are on their way, the views hear of them only this often.
+BATCH_MS = 300
 
 
 class Background(QObject):
@@ -23,6 +26,11 @@ class Background(QObject):
         self._given_up: set[Job] = set()
         # By the job's slot.
         self._started: dict[Hashable, Job] = {}
+        self._batch = QTimer(self, singleShot=True, interval=BATCH_MS)
+        self._batch.timeout.connect(self.arrived)
+        # Cancel stops many jobs at once.
+        self._just_stopped = QTimer(self, singleShot=True, interval=0)
+        self._just_stopped.timeout.connect(self.stopped)
 
     @property
     def is_stopped(self) -> bool:
@@ -44,20 +52,25 @@ class Background(QObject):
                 partial(self._store, cache, job),
                 partial(self._give_up, job),
                 on_cancel=partial(self._give_up, job),
-                can_wait=job.pace is Pace.RESAMPLING,
+                pace=job.pace,
             )
         return True
 
     def _store(self, cache: Cache, job: Job, result: Any) -> None:
         self._started.pop(job.slot, None)
         cache.store(job, result)
-        self.arrived.emit()
+        if not any(other.pace is job.pace for other in self._started.values()):
+            self._batch.stop()
+            self.arrived.emit()
+        elif not self._batch.isActive():
+            self._batch.start()
 
     def _give_up(self, job: Job, error: InputError | None = None) -> None:
         if error:
             self._tasks.failed.emit(error)
+        self._started.pop(job.slot, None)
         self._given_up.add(job)
-        self.stopped.emit()
+        self._just_stopped.start()
 
     def resume(self) -> None:
         self._given_up.clear()
@@ -67,5 +80,6 @@ class Background(QObject):
         """Drops the jobs of the last analysis."""
         for slot in self._started:
             self._tasks.drop(slot)
+        self._batch.stop()
         self._started = {}
         self._given_up = set()

@@ -1,6 +1,6 @@
 """The base of every view of the results."""
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -16,7 +16,7 @@ class SceneView(QWidget):
         self.state = state
         state.changed.connect(self._on_change)
         state.background.arrived.connect(self._on_change)
-        state.background.stopped.connect(self._on_change, Qt.ConnectionType.QueuedConnection)
+        state.background.stopped.connect(self._on_change)
         state.moved.connect(self._on_move)
 
     def refresh(self, scene: Scene) -> None:

@@ -1,12 +1,13 @@
 """Slow work, off the GUI thread. In each slot the latest task wins."""
 
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from roc_app.core.cache import Pace
 from roc_app.errors import InputError
 from roc_app.progress import Cancelled, Progress
 
@@ -20,6 +21,9 @@ class Task:
     done: Callable[[Any], object]
     failed: Callable[[InputError], object]
     on_cancel: Callable[[], object]
+    # Whether the user's Cancel stops it.
+    can_stop: bool
+    future: Future[Any] = field(init=False)
     share: float = 0
     cancelled: bool = False
 
@@ -39,9 +43,12 @@ class Tasks(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.running: dict[Hashable, Task] = {}
-        # Resampling has its own queue, so that it never delays what the user has just asked for.
-        self._urgent_pool = ThreadPoolExecutor(4, "task")
-        self._patient_pool = ThreadPoolExecutor(1, "resampling")
+        # Each pace has its own queue, so that none delays what the user has just asked for.
+        self._pools = {
+            Pace.QUICK: ThreadPoolExecutor(4, "task"),
+            Pace.SLOW: ThreadPoolExecutor(2, "slow"),
+            Pace.RESAMPLING: ThreadPoolExecutor(1, "resampling"),
+        }
         self._closed = False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -54,21 +61,27 @@ class Tasks(QObject):
         failed: Callable[[InputError], object] | None = None,
         *,
         on_cancel: Callable[[], object] = lambda: None,
-        can_wait: bool = False,
+        pace: Pace = Pace.QUICK,
+        can_stop: bool = True,
     ) -> None:
         if self._closed:
             return
         self.drop(slot)
-        task = self.running[slot] = Task(slot, label, done, failed or self.failed.emit, on_cancel)
+        task = Task(slot, label, done, failed or self.failed.emit, on_cancel, can_stop)
+        self.running[slot] = task
 
         def run() -> T:
             task.progress(0)
             return work(task.progress)
 
-        pool = self._patient_pool if can_wait else self._urgent_pool
-        future = pool.submit(run)
-        future.add_done_callback(lambda result: self._finished.emit((task, result)))
+        task.future = self._pools[pace].submit(run)
+        task.future.add_done_callback(lambda _: self._finished.emit(task))
         self.changed.emit()
+
+    def wait_for(self, slot: Hashable, seconds: float) -> None:
+        """Delivers its result now, if that comes within so long."""
+        if (task := self.running.get(slot)) and wait([task.future], seconds).done:
+            self._deliver(task)
 
     def drop(self, slot: Hashable) -> None:
         if task := self.running.pop(slot, None):
@@ -77,7 +90,7 @@ class Tasks(QObject):
 
     def cancel_all(self) -> None:
         """The user's Cancel."""
-        for task in list(self.running.values()):
+        for task in [task for task in self.running.values() if task.can_stop]:
             self.drop(task.slot)
             task.on_cancel()
 
@@ -85,18 +98,17 @@ class Tasks(QObject):
         self._closed = True
         for slot in list(self.running):
             self.drop(slot)
-        for pool in (self._urgent_pool, self._patient_pool):
+        for pool in self._pools.values():
             pool.shutdown(cancel_futures=True)
 
-    def _deliver(self, outcome: tuple[Task, Future[Any]]) -> None:
-        task, future = outcome
-        if task.cancelled:
+    def _deliver(self, task: Task) -> None:
+        if self.running.get(task.slot) is not task:
             return
         del self.running[task.slot]
         try:
-            error = future.exception()
+            error = task.future.exception()
             if error is None:
-                task.done(future.result())
+                task.done(task.future.result())
             elif isinstance(error, MemoryError):
                 task.failed(InputError("There is not enough memory. Use fewer rows or scores."))
             elif isinstance(error, InputError):

@@ -24,9 +24,12 @@ class Driver:
             time.sleep(0.002)
 
     def settle(self):
-        for _ in range(3):
+        """Until nothing has been running for three turns of the event loop."""
+        idle_turns = 0
+        while idle_turns < 3:
             QApplication.processEvents()
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            idle_turns = 0 if self.state.tasks.running else idle_turns + 1
             self.wait_until(lambda: not self.state.tasks.running)
 
     def open(self, source, spec=None):

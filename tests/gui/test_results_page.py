@@ -165,7 +165,7 @@ def test_the_repeats_and_the_reading_of_a_covariate_have_controls(study):
 
 def test_estimates_over_their_intervals_are_centred_under_their_heading(study):
     (block, *_) = study(2).table("summary").findChildren(TableBlock)
-    columns = Fitter(block.table, block.fontMetrics()).fit(800).columns
+    columns = Fitter(block.lettered, block.fontMetrics()).fit(800).columns
     (auc,) = (column for column in columns if column.texts[0] == "AUC")
     assert "\n" in auc.texts[1]
     assert auc.holds_numbers
@@ -174,7 +174,7 @@ def test_estimates_over_their_intervals_are_centred_under_their_heading(study):
 
 def test_a_column_of_different_measures_starts_under_its_heading(study):
     (block,) = study(2).table("areas").of_all.blocks
-    columns = Fitter(block.table, block.fontMetrics()).fit(800).columns
+    columns = Fitter(block.lettered, block.fontMetrics()).fit(800).columns
     assert not any(column.holds_numbers or any(column.leads) for column in columns)
 
 

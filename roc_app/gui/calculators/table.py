@@ -14,6 +14,7 @@ from roc_app.errors import Answer, InputError, Question
 from roc_app.gui.calculators.dialog import CalculatorDialog
 from roc_app.gui.calculators.form import Form
 from roc_app.gui.data_page.banner import QuestionBanner, Way, ways_of
+from roc_app.gui.results.lettering import lettered
 from roc_app.gui.results.sheet import Sheet
 from roc_app.gui.results.table import TableList
 from roc_app.gui.saving import Saving
@@ -62,7 +63,7 @@ class TableDialog(CalculatorDialog):
     def show_result(self, worked: Worked) -> None:
         super().show_result(worked)
         with self.page.holding_place():
-            self.measures.put(worked.tables)
+            self.measures.put(lettered(worked.tables))
 
     def recalculate(self) -> None:
         super().recalculate()

@@ -2,28 +2,23 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
+import numpy as np
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFontMetrics
 
-from roc_app.core.tables import Cell, ResultTable
-from roc_app.gui.widgets import APART, CLOSE, with_breaks
+from roc_app.arrays import Ints
+from roc_app.gui.results.lettering import LetteredTable, Lettering
+from roc_app.gui.widgets import APART, CLOSE
 from roc_app.output.bands import even_bands
-from roc_app.output.page_style import cell_text
 
-# In digits: the narrowest and the widest that a column of words gets, and the longest number.
-NARROW_WORDS, WIDE_WORDS, LONGEST_NUMBER = 15, 60, 38
+# In digits: the narrowest and the widest that a column of words gets.
+NARROW_WORDS, WIDE_WORDS = 15, 60
 # In digits: a narrower table would squeeze its title and its notes.
 NARROWEST_TABLE = 72
-_WHOLE_PART = re.compile(r"[<>≤≥]?\s?[−+-]?\d[\d,]*")
-_INTERVAL = re.compile(r" (?=\()")
 WRAPPED = Qt.TextFlag.TextWordWrap
-
-
-def breakable(text: str) -> str:
-    """A long name with no spaces gets places to break, at its underscores if it has any."""
-    text = re.sub(r"\S{16,}", lambda name: name[0].replace("_", "_\u200b"), text)
-    return with_breaks(text)
+_BREAK = re.compile("[ \u200b]")
 
 
 @dataclass(frozen=True)
@@ -37,6 +32,9 @@ class Column:
     # With its words wrapped, and without.
     least: int
     wanted: int
+    # A text of each shape, as wide as any, and which of them each row has.
+    specimens: list[str]
+    specimen_of_row: Ints
 
     @property
     def holds_numbers(self) -> bool:
@@ -61,22 +59,20 @@ class Fit:
 class Fitter:
     """Words wrap first, then intervals go under their estimates, and last the table is split."""
 
-    def __init__(self, table: ResultTable, metrics: QFontMetrics) -> None:
-        self._metrics = metrics
+    def __init__(self, lettered: LetteredTable, metrics: QFontMetrics) -> None:
+        self._lettered = lettered
         # Down such a column stand different measures, whose points have no reason to line up.
-        self._is_flush_left = table.by_columns
-        self._digit = metrics.horizontalAdvance("0")
-        rows = table.printed_rows
-        # A block's heading runs across the table, and so widens no column.
-        for position in table.heading_rows:
-            rows[position][0] = ""
-        self._cells = list(zip(table.headings, *rows, strict=True))
-        self._plain = [self._column(cells, stacked=False) for cells in self._cells]
+        self._is_flush_left = lettered.table.by_columns
+        self._metrics = metrics
+        self._advance = cache(metrics.horizontalAdvance)
+        self._digit = self._advance("0")
+        self._widest_digit = max("0123456789", key=self._advance)
+        self._plain = [self._column(lettering) for lettering in lettered.plain]
 
     def fit(self, width: int) -> Fit:
         columns = self._plain
         if sum(column.least for column in columns) > width:
-            stacked = [self._column(cells, stacked=True) for cells in self._cells]
+            stacked = [self._column(lettering) for lettering in self._lettered.stacked]
             if len(_split(stacked, width)) < len(_split(columns, width)):
                 columns = stacked
         groups = _split(columns, width)
@@ -85,39 +81,45 @@ class Fitter:
         return Fit(columns, [self._band(columns, group, least, width) for group in groups])
 
     def _width(self, text: str) -> int:
-        return max(map(self._metrics.horizontalAdvance, text.split("\n")))
+        return max(map(self._advance, text.split("\n")))
 
-    def _column(self, cells: tuple[Cell, ...], *, stacked: bool) -> Column:
-        texts: list[str] = []
+    def _column(self, lettering: Lettering) -> Column:
+        specimens: list[str] = []
         leads: list[int | None] = []
         before = after = longest_word = longest_phrase = 0
-        for cell in cells:
-            text = cell_text(str(cell))
-            whole = None if isinstance(cell, str) else _WHOLE_PART.match(text)
-            if whole and len(text) <= LONGEST_NUMBER:
-                text = _INTERVAL.sub("\n", text, count=1) if stacked else text
-                lead = 0 if self._is_flush_left else self._width(whole[0])
+        for whole, rest in lettering.shapes:
+            text = whole + rest.replace("0", self._widest_digit)
+            if whole:
+                lead = 0 if self._is_flush_left else self._width(whole)
                 before = max(before, lead)
                 after = max(after, self._width(text) - lead)
                 leads.append(None if self._is_flush_left else lead)
             else:
-                text = breakable(text)
-                longest_word = max(longest_word, *map(self._width, re.split("[ \u200b]", text)))
+                longest_word = max(longest_word, *map(self._width, _BREAK.split(text)))
                 longest_phrase = max(longest_phrase, self._width(text))
                 leads.append(None)
-            texts.append(text)
+            specimens.append(text)
         # A word among numbers, such as "higher", starts where their units do.
-        for row, text in enumerate(texts[1:], 1):
-            if before and leads[row] is None and self._width(text) <= after + self._digit:
-                leads[row] = self._digit
+        for at, text in enumerate(specimens[1:], 1):
+            if before and leads[at] is None and self._width(text) <= after + self._digit:
+                leads[at] = self._digit
         # Estimates over their intervals are centred, as their heading is.
-        if any("\n" in text for text in texts[1:]):
-            leads = [None] * len(texts)
+        if any("\n" in text for text in specimens[1:]):
+            leads = [None] * len(specimens)
         narrow = 0 if before else min(longest_phrase, NARROW_WORDS * self._digit)
         least = max(before + after, longest_word, narrow)
         wanted = max(least, min(longest_phrase, WIDE_WORDS * self._digit))
         margins = 2 * APART + 2
-        return Column(texts, leads, before, after, least + margins, wanted + margins)
+        return Column(
+            lettering.texts,
+            [leads[at] for at in lettering.shape_of_row.tolist()],
+            before,
+            after,
+            least + margins,
+            wanted + margins,
+            specimens,
+            lettering.shape_of_row,
+        )
 
     def _band(self, columns: list[Column], group: list[int], least: int, width: int) -> Band:
         spare = max(width - sum(columns[at].least for at in group), 0)
@@ -132,13 +134,13 @@ class Fitter:
         lacking = least - sum(widths.values())
         air = min(spare, max(2 * APART * len(group), lacking)) // len(group)
         widths = {at: widths[at] + air for at in group}
-        rows = range(len(columns[0].texts))
-        heights = [max(self._height(columns[at], row, widths[at]) for at in group) for row in rows]
-        return Band(widths, heights)
+        heights = np.max([self._heights(columns[at], widths[at]) for at in group], axis=0)
+        return Band(widths, heights.tolist())
 
-    def _height(self, column: Column, row: int, width: int) -> int:
+    def _heights(self, column: Column, width: int) -> Ints:
         room = QRect(0, 0, width - 2 * APART, 0)
-        return self._metrics.boundingRect(room, WRAPPED, column.texts[row]).height() + 2 * CLOSE
+        boxes = (self._metrics.boundingRect(room, WRAPPED, text) for text in column.specimens)
+        return np.array([box.height() + 2 * CLOSE for box in boxes])[column.specimen_of_row]
 
 
 def _split(columns: list[Column], width: int) -> list[list[int]]:

@@ -28,15 +28,25 @@ class Cells(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.texts: list[list[str]] = [[]]
+        self.is_outdated = False
 
     def put(self, texts: list[list[str]]) -> None:
         if (len(texts), len(texts[0])) == (self.rowCount(), self.columnCount()):
             self.texts = texts
-            self.dataChanged.emit(self.index(0, 0), self.index(len(texts) - 1, len(texts[0]) - 1))
+            self._repaint()
         else:
             self.beginResetModel()
             self.texts = texts
             self.endResetModel()
+
+    def set_outdated(self, is_outdated: bool) -> None:
+        if is_outdated != self.is_outdated:
+            self.is_outdated = is_outdated
+            self._repaint()
+
+    def _repaint(self) -> None:
+        last = self.index(self.rowCount() - 1, self.columnCount() - 1)
+        self.dataChanged.emit(self.index(0, 0), last)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.texts)
@@ -57,19 +67,21 @@ class Cells(QAbstractTableModel):
 
 
 class _Printer(QStyledItemDelegate):
+    cells: Cells
     columns: list[Column]
     heading_rows: Sequence[int]
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         box = option.rect
         row = index.row()
-        ink = QColor(theme.colours().text)
+        colours = theme.colours()
+        ink = QColor(colours.muted if self.cells.is_outdated else colours.text)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(box, QColor(theme.surface("tint")))
         if row == 0:
             painter.fillRect(box.left(), box.top(), box.width(), 1, ink)
             painter.fillRect(box.left(), box.bottom(), box.width(), 1, QColor(theme.surface("box")))
-        elif row == index.model().rowCount() - 1:
+        elif row == self.cells.rowCount() - 1:
             painter.fillRect(box.left(), box.bottom(), box.width(), 1, ink)
         if option.state & QStyle.StateFlag.State_HasFocus:
             painter.setPen(option.palette.highlight().color())
@@ -84,7 +96,7 @@ class _Printer(QStyledItemDelegate):
             flags |= _Align.AlignHCenter
         painter.setPen(ink)
         if row in self.heading_rows:
-            _draw_block_heading(painter, room, index.data())
+            _draw_block_heading(painter, room, self.cells.texts[row][0])
         else:
             painter.drawText(room, flags | WRAPPED, column.texts[row])
 
@@ -108,6 +120,7 @@ class Grid(QTableView):
         self.setAutoScroll(False)
         self._copy_selection = copy_selection
         self._printer = _Printer(self)
+        self._printer.cells = cells
         self.setModel(cells)
         self.setItemDelegate(self._printer)
         self.setObjectName("printed")

@@ -1,5 +1,6 @@
 """The choice of the main table's columns and figures."""
 
+from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
@@ -10,6 +11,16 @@ from roc_app.gui.results.options import Control
 from roc_app.gui.state import State
 from roc_app.gui.widgets import AROUND, row
 from roc_app.stats.terms import Terms
+
+
+@dataclass(frozen=True)
+class ColumnChoice:
+    offered: list[str]
+    chosen: list[str]
+
+    @classmethod
+    def of(cls, table: MainTable) -> "ColumnChoice":
+        return cls(table.offered_columns, table.columns)
 
 
 class MainTableChoices(QWidget):
@@ -31,12 +42,12 @@ class MainTableChoices(QWidget):
         for key, tick in self.ticks.items():
             tick.setText(terms.say(COLUMNS[key]))
 
-    def refresh(self, table: MainTable) -> None:
+    def refresh(self, columns: ColumnChoice) -> None:
         for key, tick in self.ticks.items():
-            tick.setVisible(key in table.offered_columns)
-            tick.setChecked(key in table.columns)
+            tick.setVisible(key in columns.offered)
+            tick.setChecked(key in columns.chosen)
             # A table keeps at least one.
-            tick.setEnabled(table.columns != [key])
+            tick.setEnabled(columns.chosen != [key])
         self.apparent.refresh()
 
     def _toggle(self, key: str, _checked: bool = False) -> None:

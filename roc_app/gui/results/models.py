@@ -36,9 +36,11 @@ class Models(FeatureSection):
         )
         self._acted_on = ScoreChooser(state, self, "Selected model")
         self._buttons = boxed(FlowLayout(buttons, margin=0))
+        self._buttons.setParent(self)
 
     def show_scene(self, scene: Scene) -> list[QWidget]:
-        parts = super().show_scene(scene)
+        if not (parts := super().show_scene(scene)):
+            return []
         # The options are of the comparison of two models.
         if len(scene.analysis.models) < 2:
             parts.remove(self.options)

@@ -1,6 +1,6 @@
 """The contents beside one long page, on which only the sections in sight do any work."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QDeadlineTimer, QTimer
 from PySide6.QtGui import QHideEvent
 
 from roc_app.core.charts.scene import Scene
@@ -18,6 +18,8 @@ from roc_app.gui.state import State
 from roc_app.gui.widgets import AROUND, row
 
 MARGIN = 2 * AROUND
+# After this long, the next section waits until the window has answered the user.
+LONGEST_TURN_MS = 20
 _DESIGNED_BY_HAND: dict[Tab, type[Section]] = {
     SUMMARY_TAB: Summary,
     MODELS_TAB: Models,
@@ -83,7 +85,11 @@ class ResultsPage(SceneView):
             return
         self._list_sections()
         # One at a time, since each may push the next out of sight.
+        turn = QDeadlineTimer(LONGEST_TURN_MS)
         while stale := [section for section in self._in_sight() if section.is_stale]:
+            if turn.hasExpired():
+                self._soon.start()
+                break
             with self.sheet.holding_place():
                 stale[0].refresh(scene)
         self._follow_reader()

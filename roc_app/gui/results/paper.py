@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QApplication, QWidget
 
-from roc_app.core.cache import Cache
+from roc_app.core.cache import Cache, Pace
 from roc_app.core.charts.scene import Scene
 from roc_app.core.findings import Findings
 from roc_app.gui.results.section import Section
@@ -79,7 +79,7 @@ class PaperSection(Section):
             lambda error: self._show_status(str(error)),
             on_cancel=lambda: self._show_status("Stopped.", can_retry=True),
             # Behind the resampling, whose results it then finds ready.
-            can_wait=True,
+            pace=Pace.RESAMPLING,
         )
 
     def _show_status(self, text: str, *, can_retry: bool = False) -> None:
@@ -97,8 +97,7 @@ class PaperSection(Section):
         self.methods.put(paper.methods)
         self.results.put(paper.results)
         self.references.put(["\n".join(paper.references)])
-        self.is_stale = True
-        self.ask_for_room()
+        self.ask_for_refresh()
 
     def _copy(self) -> None:
         assert self._paper is not None

@@ -1,6 +1,7 @@
 """The sections of the page: a heading, the controls of some options, and tables."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -13,7 +14,9 @@ from roc_app.core.tables import ResultTable
 from roc_app.features.overview import MainTable
 from roc_app.gui.colour_key import colour_key
 from roc_app.gui.icons import ICON_SIZE
-from roc_app.gui.results.main_table_choices import MainTableChoices
+from roc_app.gui.results.assembly import Assembly
+from roc_app.gui.results.lettering import LetteredTable, lettered
+from roc_app.gui.results.main_table_choices import ColumnChoice, MainTableChoices
 from roc_app.gui.results.options import OptionBar, options_on
 from roc_app.gui.results.stack import Stack
 from roc_app.gui.results.table import Paragraphs, TableList
@@ -37,13 +40,14 @@ class Section(Stack):
         self.heading.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.is_stale = True
         self._is_built = False
+        self._is_filled = False
         self.set_parts([self.heading])
 
     def build(self) -> None:
         raise NotImplementedError
 
     def show_scene(self, scene: Scene) -> list[QWidget]:
-        """Gives the parts that stand under the heading."""
+        """Gives the parts that stand under the heading, or none while they are on their way."""
         raise NotImplementedError
 
     def rest(self) -> None:
@@ -52,14 +56,21 @@ class Section(Stack):
     def refresh(self, scene: Scene) -> None:
         if not self._is_built:
             self._is_built = True
-            self.heading.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
             self.build()
         self.is_stale = False
-        self.set_parts([self.heading, *self.show_scene(scene)])
+        if parts := self.show_scene(scene):
+            self._is_filled = True
+            self.heading.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.set_parts([self.heading, *parts])
+
+    def ask_for_refresh(self) -> None:
+        """A worker has brought something for it to show."""
+        self.is_stale = True
+        self.ask_for_room()
 
     def fit(self, width: int) -> int:
         height = super().fit(width)
-        return height if self._is_built else GUESSED_HEIGHT
+        return height if self._is_filled else GUESSED_HEIGHT
 
 
 class ScoreChooser(QWidget):
@@ -78,6 +89,27 @@ class ScoreChooser(QWidget):
         self._key.setPixmap(colour_key(scene.score_ink(shown)).pixmap(ICON_SIZE))
 
 
+@dataclass(frozen=True)
+class _Overview:
+    tables: list[LetteredTable]
+    paragraphs: list[str]
+    # None where there is no main table.
+    columns: ColumnChoice | None
+    # Whether the paragraphs are of one score among several.
+    is_of_one_score: bool
+
+    @classmethod
+    def of(cls, scene: Scene) -> "_Overview":
+        leading = scene.whole.leading
+        main_table = MainTable(scene.whole.in_development)
+        return cls(
+            lettered(scene.whole.leading_tables()),
+            leading.first_page(scene.active),
+            ColumnChoice.of(main_table) if main_table.applies() else None,
+            not leading.headline and len(scene.analysis.spec.scores) > 1,
+        )
+
+
 class Summary(Section):
     """The tables that a paper prints, and what a report's first page says."""
 
@@ -86,24 +118,26 @@ class Summary(Section):
         self.leading = TableList(self.state.reported.emit)
         self.chooser = ScoreChooser(self.state, self)
         self.paragraphs = Paragraphs()
+        self._assembly = Assembly(self.state.tasks, _Overview.of, self.ask_for_refresh)
+        for part in (self.leading, self.paragraphs):
+            part.setParent(self)
 
     def show_scene(self, scene: Scene) -> list[QWidget]:
-        self.leading.put(scene.whole.leading_tables())
-        parts = [self.leading, *self._in_words(scene)]
-        main_table = MainTable(scene.whole.in_development)
-        if not main_table.applies():
-            return parts
-        self.choices.refresh(main_table)
-        return [self.choices, *parts]
-
-    def _in_words(self, scene: Scene) -> list[QWidget]:
-        findings = scene.whole.leading
-        self.paragraphs.put(findings.first_page(scene.active))
-        names = scene.analysis.spec.score_columns
-        if findings.headline or len(names) == 1:
-            return [self.paragraphs]
-        self.chooser.offer(names, scene, scene.active)
-        return [self.chooser, self.paragraphs]
+        self._assembly.follow(scene)
+        if (overview := self._assembly.latest) is None:
+            return []
+        is_current = self._assembly.is_of(scene)
+        self.leading.put(overview.tables, are_outdated=not is_current)
+        self.paragraphs.put(overview.paragraphs)
+        self.paragraphs.setEnabled(is_current)
+        parts: list[QWidget] = [self.leading]
+        if overview.columns:
+            self.choices.refresh(overview.columns)
+            parts.insert(0, self.choices)
+        if overview.is_of_one_score:
+            self.chooser.offer(scene.analysis.spec.score_columns, scene, scene.active)
+            parts.append(self.chooser)
+        return [*parts, self.paragraphs]
 
 
 class FeatureSection(Section):
@@ -137,16 +171,24 @@ class FeatureSection(Section):
         why = Text("The data are large, so some intervals wait.", muted=True, wrap=False)
         self.request = button("Resample now", state.resample, "link")
         self._request_line = boxed(row(why, self.request, None, spacing=APART))
-        for part in (self.options, self.chooser, self._empty, self._request_line):
+        self._assembly = Assembly(state.tasks, self._assemble, self.ask_for_refresh)
+        optional = (self.options, self.chooser, self._empty, self._request_line)
+        for part in (*optional, self.of_all, self.of_score):
             part.setParent(self)
 
     def show_scene(self, scene: Scene) -> list[QWidget]:
+        self._assembly.follow(scene)
+        if self._assembly.latest is None:
+            return []
+        of_all, of_score = self._assembly.latest
+        are_outdated = not self._assembly.is_of(scene)
         self.options.refresh()
-        self.of_all.put(scene.whole.tables_on_tab(self.tab))
-        offered = self.offered_scores(scene)
-        self.of_score.put(self._score_tables(scene, offered) if offered else [])
+        self.of_all.put(of_all, are_outdated=are_outdated)
+        self.of_score.put(of_score, are_outdated=are_outdated)
+        if offered := self.offered_scores(scene):
+            self.chooser.offer(offered, scene, self.shown_score(scene))
         parts: list[QWidget] = [self.options] if self.options.controls else []
-        if any(table.waits_for_request for table in self.tables):
+        if any(table.waits_for_request for table in (*of_all, *of_score)):
             parts.append(self._request_line)
         parts.append(self.of_all)
         if len(offered) > 1 and scene.whole.has_score_tables(self.tab):
@@ -154,7 +196,9 @@ class FeatureSection(Section):
         parts.append(self.of_score)
         return parts if self.tables else [*parts, self._empty]
 
-    def _score_tables(self, scene: Scene, offered: list[str]) -> list[ResultTable]:
-        shown = self.shown_score(scene)
-        self.chooser.offer(offered, scene, shown)
-        return scene.whole.score_tables_on_tab(self.tab, shown)
+    def _assemble(self, scene: Scene) -> tuple[list[LetteredTable], list[LetteredTable]]:
+        """On a worker: the tables of all the scores, and those of the one on show."""
+        of_all = lettered(scene.whole.tables_on_tab(self.tab))
+        if not self.offered_scores(scene):
+            return of_all, []
+        return of_all, lettered(scene.whole.score_tables_on_tab(self.tab, self.shown_score(scene)))

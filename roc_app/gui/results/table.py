@@ -7,8 +7,9 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QWidget
 
 from roc_app.core.tables import ResultTable
-from roc_app.gui.results.columns import Fitter, breakable
+from roc_app.gui.results.columns import Fitter
 from roc_app.gui.results.grid import Cells, Grid
+from roc_app.gui.results.lettering import LetteredTable, breakable
 from roc_app.gui.results.stack import Stack
 from roc_app.gui.tables.copying import copy_cells, copy_table
 from roc_app.gui.widgets import APART, AROUND, CLOSE, SMALL, Text, boxed, button, row
@@ -50,7 +51,7 @@ class Paragraphs(Stack):
 class TableBlock(Stack):
     def __init__(self, report: Report) -> None:
         super().__init__(CLOSE)
-        self.table = ResultTable("", [], [])
+        self.lettered = LetteredTable(ResultTable("", [], []))
         self.cells = Cells()
         self.cells.setParent(self)
         self.grids: list[Grid] = []
@@ -66,26 +67,34 @@ class TableBlock(Stack):
         self._head = boxed(head)
         self.notes.setParent(self)
 
-    def put(self, table: ResultTable) -> None:
-        self.table = table
-        self.title.setText(breakable(table.title))
-        self.copy.setAccessibleName(f"Copy the table {table.title}")
-        self.notes.put(" ".join(table.notes))
-        texts = [table.headings, *([str(cell) for cell in row] for row in table.printed_rows)]
-        if texts != self.cells.texts:
-            self.cells.put(texts)
+    @property
+    def table(self) -> ResultTable:
+        return self.lettered.table
+
+    def put(self, lettered: LetteredTable) -> None:
+        self.lettered = lettered
+        self.title.setText(breakable(self.table.title))
+        self.copy.setAccessibleName(f"Copy the table {self.table.title}")
+        self.notes.put(" ".join(self.table.notes))
+        if lettered.texts != self.cells.texts:
+            self.cells.put(lettered.texts)
             self._fitter = None
+
+    def set_outdated(self, is_outdated: bool) -> None:
+        """Numbers that are about to be replaced are grey, and cannot be copied."""
+        self.copy.setEnabled(not is_outdated)
+        self.cells.set_outdated(is_outdated)
 
     def fit(self, width: int) -> int:
         if self._fitter is None or width != self._fitted_to:
-            self._fitter = self._fitter or Fitter(self.table, self.fontMetrics())
+            self._fitter = self._fitter or Fitter(self.lettered, self.fontMetrics())
             self._fitted_to = width
             fit = self._fitter.fit(width)
             self.grids += [
                 Grid(self.cells, self._copy_selection) for _ in fit.bands[len(self.grids) :]
             ]
             for grid, band in zip(self.grids, fit.bands, strict=False):
-                grid.lay_out(fit.columns, band, [row + 1 for row in self.table.heading_rows])
+                grid.lay_out(fit.columns, band, self.lettered.heading_rows)
             self._bands.set_parts(self.grids[: len(fit.bands)])
         parts: list[QWidget] = [self._head, self._bands]
         self.set_parts([*parts, self.notes] if self.table.notes else parts)
@@ -103,7 +112,7 @@ class TableBlock(Stack):
 
     def _copy_selection(self) -> None:
         selected = [index for grid in self.grids for index in grid.selectedIndexes()]
-        if selected:
+        if selected and not self.cells.is_outdated:
             copy_cells(self.table, {(index.row(), index.column()) for index in selected})
             self._report("Copied the selected cells.")
 
@@ -121,14 +130,15 @@ class TableList(Stack):
     def tables(self) -> list[ResultTable]:
         return [block.table for block in self.blocks]
 
-    def put(self, tables: Sequence[ResultTable]) -> None:
+    def put(self, tables: Sequence[LetteredTable], *, are_outdated: bool = False) -> None:
         by_title = {block.table.title: block for block in self.blocks}
-        kept = [by_title.pop(table.title, None) for table in tables]
+        kept = [by_title.pop(lettered.table.title, None) for lettered in tables]
         # A title may hold the cutoff, so a block whose title has gone takes the next new table.
         self._spare = [block for block in self.blocks if block not in kept] + self._spare
         self.blocks = [block or self._another_block() for block in kept]
-        for block, table in zip(self.blocks, tables, strict=True):
-            block.put(table)
+        for block, lettered in zip(self.blocks, tables, strict=True):
+            block.put(lettered)
+            block.set_outdated(are_outdated)
         self.set_parts(self.blocks)
 
     def _another_block(self) -> TableBlock:
