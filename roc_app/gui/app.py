@@ -28,6 +28,9 @@ from roc_app.progress import Progress
 from roc_app.storage.project import is_project
 from roc_app.storage.reconnecting import reconnect
 
+# In seconds. Each call from Qt into Python waits so long for a busy worker, and a paint makes many.
+SWITCH_INTERVAL = 0.0002
+
 
 class _OpenRequests(QObject):
     """macOS hands over a double-clicked file as an event, not as an argument."""
@@ -52,7 +55,9 @@ def start(file: Path | None, given: Given, home: Path | None = None) -> tuple[QA
         os.environ["MPLCONFIGDIR"] = str(home / "fonts")
     apply_theme(app, Preferences(home).theme)
     window = Window(home)
-    GarbageCollector(window)
+    collector = GarbageCollector(window, lambda: bool(window.state.tasks.running))
+    app.applicationStateChanged.connect(collector.follow_application)
+    sys.setswitchinterval(SWITCH_INTERVAL)
     ErrorReporter(window, home / "errors.log").install()
     app.styleHints().colorSchemeChanged.connect(window.follow_system_theme)
     if sys.platform == "darwin":
@@ -102,6 +107,7 @@ def show_window(project: Project, assumed: Assumptions) -> None:
     _check_display()
     excepthook = sys.excepthook
     was_collecting = gc.isenabled()
+    switch_interval = sys.getswitchinterval()
     try:
         _app, window = start(None, {})
         source = project.file.path or project.data.readable
@@ -115,5 +121,7 @@ def show_window(project: Project, assumed: Assumptions) -> None:
         closed.exec()
     finally:
         sys.excepthook = excepthook
+        sys.setswitchinterval(switch_interval)
+        gc.unfreeze()
         if was_collecting:
             gc.enable()

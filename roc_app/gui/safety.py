@@ -4,12 +4,13 @@ import gc
 import sys
 import time
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from roc_app import __version__
 
@@ -17,21 +18,48 @@ MOST_LOG_BYTES = 1_000_000
 
 
 class GarbageCollector(QObject):
-    """Collects garbage on the GUI thread only: freeing a Qt object on a worker would crash."""
+    """Collects garbage on the GUI thread only: freeing a Qt object on a worker would crash.
 
-    def __init__(self, parent: QObject) -> None:
+    A search of all objects takes some tenths of a second. So those that last are frozen, and are
+    searched only when the user has turned to another program.
+    """
+
+    def __init__(self, parent: QObject, is_working: Callable[[], bool]) -> None:
         super().__init__(parent)
         gc.disable()
+        self._is_working = is_working
         self._rounds = 0
-        timer = QTimer(self, interval=500)
-        timer.timeout.connect(self._collect)
-        # The first search covers all that was imported, and would hold up the first curve.
-        QTimer.singleShot(2000, timer, timer.start)
+        self._has_survivors = False
+        self._timer = QTimer(self, interval=500)
+        self._timer.timeout.connect(self.collect)
+        QTimer.singleShot(2000, self, self._begin)
 
-    def _collect(self) -> None:
+    def _begin(self) -> None:
+        # All that has been imported.
+        gc.freeze()
+        self._timer.start()
+
+    def collect(self) -> None:
         if gc.get_count()[0] > 700:
             self._rounds += 1
+            self._has_survivors = True
             gc.collect(self._generation())
+        elif self._has_survivors and self._is_at_rest():
+            self._freeze_survivors()
+
+    def follow_application(self, state: Qt.ApplicationState) -> None:
+        if state != Qt.ApplicationState.ApplicationActive and self._is_at_rest():
+            gc.unfreeze()
+            self._freeze_survivors()
+
+    def _is_at_rest(self) -> bool:
+        """What a worker or a dialog holds will soon be garbage."""
+        return not self._is_working() and QApplication.activeModalWidget() is None
+
+    def _freeze_survivors(self) -> None:
+        self._has_survivors = False
+        gc.collect()
+        gc.freeze()
 
     def _generation(self) -> int:
         """Older objects take longer to check, so they are checked less often."""

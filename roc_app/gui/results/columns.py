@@ -64,7 +64,8 @@ class Fitter:
         # Down such a column stand different measures, whose points have no reason to line up.
         self._is_flush_left = lettered.table.by_columns
         self._metrics = metrics
-        self._advance = cache(metrics.horizontalAdvance)
+        # Given the method itself, `cache` would have PySide load every signature that it has.
+        self._advance = cache(lambda text: metrics.horizontalAdvance(text))
         self._digit = self._advance("0")
         self._widest_digit = max("0123456789", key=self._advance)
         self._plain = [self._column(lettering) for lettering in lettered.plain]
