@@ -62,7 +62,7 @@ def concordance(follow_up: FollowUp, risks: Floats, limit: float | None) -> Conc
     if pairs == 0:
         return Concordance(math.nan, every, has_event, 0)
     # Weighted sums carry rounding errors, which must not pass for a variance.
-    value = round(float(concordant.sum()) / (2 * pairs), 12)
+    value = round(max(0.0, float(concordant.sum())) / (2 * pairs), 12)
     influence = ((concordant - value * every) / pairs).round(12)
     return Concordance(value, influence, has_event, pairs)
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from roc_app.arrays import Floats, Ints
 from roc_app.stats import binomial
+from roc_app.stats.counts import cumulative
 from roc_app.stats.design.follow_up import CENSORED, COMPETING, EVENT, FollowUp
 from roc_app.stats.design.units import count_distinct
 from roc_app.stats.estimate import Estimate
@@ -160,15 +161,22 @@ class LogRank(NamedTuple):
     p: float | None
 
 
+def _events_and_at_risk(group: FollowUp, times: Floats) -> tuple[Ints, Ints]:
+    """At each of these times, which include all of its events'."""
+    distinct, _ = group.ranked
+    before = distinct.searchsorted(times)
+    events_before = cumulative(group.endings_by_time[EVENT])
+    events = np.diff(events_before[before], append=events_before[-1])
+    return events, np.append(len(group.times), group.followed_past)[before]
+
+
 def log_rank(groups: Sequence[FollowUp]) -> LogRank | None:
-    """Of parts of one follow-up. Competing events count as censored, which tests the event's rate.
+    """Competing events count as censored, which tests the event's rate.
 
     None where no event happened while two groups were at risk.
     """
-    events = np.array([group.endings_by_time[EVENT] for group in groups])
-    at_risk = np.array([g.followed_past + g.endings_by_time.sum(axis=0) for g in groups])
-    has_event = events.any(axis=0)
-    events, at_risk = events[:, has_event], at_risk[:, has_event]
+    times = np.unique(np.concatenate([group.times[group.endings == EVENT] for group in groups]))
+    events, at_risk = np.array([_events_and_at_risk(one, times) for one in groups]).swapaxes(0, 1)
     all_events, all_at_risk = events.sum(axis=0), at_risk.sum(axis=0)
     shares = at_risk / all_at_risk
     excess = (events - all_events * shares).sum(axis=1)

@@ -71,7 +71,7 @@ def clusters_in_both(development: Cohort, validation: Cohort, cluster: str) -> i
     first, second = development.design.units, validation.design.units
     if first is not None and second is not None:
         # Units tell apart the clusters that have one number in two strata.
-        return int(np.count_nonzero(first.held_by() & second.held_by()))
+        return int(np.count_nonzero(first.held & second.held))
     ids = id_numbers(development.table, cluster)
     return len(np.intersect1d(development.pick(ids), validation.pick(ids)))
 

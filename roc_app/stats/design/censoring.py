@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from roc_app.stats.design.through_g import (
 )
 from roc_app.stats.design.unit_tables import (
     at_cutoffs,
-    denominator,
     influence,
     products_of,
     sum_of_products,
@@ -56,10 +55,10 @@ class Censoring(SamplingWeights):
     def at(self, horizon: float) -> "Censoring":
         return Censoring(self.follow_up, horizon, self.event_free_controls, self.units)
 
-    def take(self, rows: Ints | Bools) -> "Censoring":
+    def _part(self, rows: Ints | Bools) -> Self:
         """G is estimated again, from these rows alone."""
         follow_up = self.follow_up.take(rows)
-        return Censoring(follow_up, self.horizon, self.event_free_controls, self.units.take(rows))
+        return type(self)(follow_up, self.horizon, self.event_free_controls, self.units.take(rows))
 
     @cached_property
     def positive(self) -> Bools:
@@ -88,7 +87,7 @@ class Censoring(SamplingWeights):
 
     @cached_property
     def usual_degrees_of_freedom(self) -> float:
-        return math.inf if self.clusters is None else self._unit_count - 1
+        return math.inf if self.clusters is None else self.units.count() - 1
 
     @property
     def degrees_of_freedom(self) -> float:
@@ -98,27 +97,11 @@ class Censoring(SamplingWeights):
     def shares_hold_g_fixed(self) -> bool:
         return self.clusters is not None and len(self.clusters) > MOST_CLUSTERED_ROWS
 
-    def influences(self, groups: Sequence[Cells], deviations: Sequence[Floats]) -> list[Floats]:
-        return [
-            self._whole_influences(self._effects([group], [values]))
-            for group, values in zip(groups, deviations, strict=True)
-        ]
-
     def covariance(self, groups: Sequence[Cells], deviations: Sequence[Floats]) -> Floats:
         if self._has_group_in_one_unit(self._counted_of(groups)):
             return Design.covariance(self, groups, deviations)
         totals = self._whole_influences(self._effects(groups, deviations))
-        return np.asarray(self._factor * totals @ totals.T)
-
-    def effective_size(self, counts: SampledCounts, share: Share) -> Any:
-        hits, total = share(counts)
-        if np.ndim(counts.stop) or counts.stop or hits or not total:
-            return super().effective_size(counts, share)
-        # All that an AUC asks is Kish's size of a class, which needs no sums along the curve.
-        assert counts.ranked is not None
-        _, _, of_positives, of_negatives = denominator(share)
-        members = np.where(counts.ranked.positive, of_positives, of_negatives)
-        return total**2 / np.sum(self.units.totals((self.weights * members)[None]) ** 2)
+        return np.asarray(self._factor * (totals @ totals.T))
 
     def resampler(self, groups: Sequence[Cells]) -> Resampler | None:
         groups = self._counted_of(groups)
@@ -130,13 +113,9 @@ class Censoring(SamplingWeights):
         redrawing = RedrawingWithG(present, self.weights, groups, self.times_passed, is_censored)
         return Resampler(redrawing.draw, max(rows, 2 * self.follow_up.times_up_to(self.horizon)))
 
-    @cached_property
-    def _unit_count(self) -> int:
-        return self.units.count()
-
     @property
     def _factor(self) -> float:
-        return self._unit_count / max(self._unit_count - 1, 1)
+        return self.units.count() / max(self.units.count() - 1, 1)
 
     def _most_size(self, counts: SampledCounts, share: Share, settings: Settings) -> Any:
         """No limit. A survey may have missed its heaviest rows, but here all were enrolled."""
@@ -161,7 +140,7 @@ class Censoring(SamplingWeights):
     def _whole_influences(self, effects: Floats) -> Floats:
         """A (statistics, units) array."""
         through_g = [influence_through_g(self.follow_up, self.times_passed, e) for e in effects]
-        return self.units.totals(effects + through_g)
+        return self.units.present.totals(effects + through_g)
 
     def _share_covariance(self, counts: SampledCounts, first: Share, second: Share) -> Any:
         if self.clusters is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -29,8 +29,8 @@ class Clustered(InUnits):
     A subset is judged by the clusters that it has rows in, as if the others were never there.
     """
 
-    def take(self, rows: Ints | Bools) -> "Clustered":
-        return Clustered(self.units.take(rows))
+    def _part(self, rows: Ints | Bools) -> Self:
+        return type(self)(self.units.take(rows))
 
     @cached_property
     def usual_degrees_of_freedom(self) -> int:
@@ -40,7 +40,7 @@ class Clustered(InUnits):
         """Squares within a group have the factor of its clusters, and cross terms that of all."""
         if self._has_group_in_one_unit(groups):
             return super().covariance(groups, deviations)
-        influences = self.influences(groups, deviations)
+        influences = self._influences(groups, deviations)
         of_all = _factor(self.units.count(np.concatenate([group.rows for group in groups])))
         together = np.sum(influences, axis=0)
         covariance = of_all * together @ together.T
@@ -48,8 +48,11 @@ class Clustered(InUnits):
             covariance += (_factor(self.units.count(group.rows)) - of_all) * totals @ totals.T
         return np.asarray(covariance)
 
+    def _size_of(self, members: Bools) -> int:
+        return self.units.count(members)
+
     @np.errstate(divide="ignore", invalid="ignore")
-    def effective_size(self, counts: SampledCounts, share: Share) -> Any:
+    def _size_at_cutoffs(self, counts: SampledCounts, share: Share) -> Any:
         """Never more than the rows. Where no variance shows, each cluster counts as one."""
         hits, total = share(counts)
         rate = hits / total
@@ -78,7 +81,7 @@ class Clustered(InUnits):
 
     def _clusters_in(self, counts: SampledCounts, share: Share) -> Any:
         name = f"clusters in {denominator(share)}"
-        of_row = self.units.of_row
+        of_row = self.units.present.of_row
         return at_cutoffs(counts, name, lambda ranked: running_units(ranked, of_row, share))
 
 

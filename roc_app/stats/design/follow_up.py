@@ -11,6 +11,8 @@ from roc_app.stats.counts import cumulative
 
 # How a follow-up can end.
 CENSORED, EVENT, COMPETING = 0, 1, 2
+# With so many distinct times for each of its rows, a part does better to sort its own.
+SMALL_PART = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +28,11 @@ class FollowUp:
         return np.unique(self.times, return_inverse=True)
 
     def take(self, rows: Ints | Bools) -> "FollowUp":
-        """It keeps the distinct times, so some of them may have no row."""
+        """Unless it is small, it keeps the distinct times, so some of them may have no row."""
         distinct, positions = self.ranked
         part = FollowUp(self.times[rows], self.endings[rows])
-        vars(part)["ranked"] = distinct, positions[rows]
+        if len(part.times) * SMALL_PART > len(distinct):
+            vars(part)["ranked"] = distinct, positions[rows]
         return part
 
     @cached_property

@@ -3,11 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from roc_app.arrays import Floats
+from roc_app.arrays import Bools, Floats, Ints
 from roc_app.stats.design.base import Design, SampledCounts
 from roc_app.stats.design.rows import Cells
 from roc_app.stats.design.unit_tables import (
@@ -34,6 +34,13 @@ class InUnits(Design, ABC):
         self.units = units
         self.why_no_interval = CLASS_IN_ONE_CLUSTER if units.are_clusters else CLASS_OF_ONE
 
+    def take(self, rows: Ints | Bools) -> Self:
+        # With all of its rows, it keeps what it has worked out about them.
+        return self if rows.dtype == bool and rows.all() else self._part(rows)
+
+    @abstractmethod
+    def _part(self, rows: Ints | Bools) -> Self: ...
+
     @property
     @abstractmethod
     def usual_degrees_of_freedom(self) -> float:
@@ -42,8 +49,7 @@ class InUnits(Design, ABC):
     @cached_property
     def effective_units(self) -> float:
         """Kish's count: so many units of one size would share the rows' weight as evenly."""
-        totals = np.bincount(self.units.of_row, self.weights).astype(float)
-        return float(totals.sum() ** 2 / (totals @ totals))
+        return float(kish_size(np.bincount(self.units.present.of_row, self.weights).astype(float)))
 
     @property
     def degrees_of_freedom(self) -> float:
@@ -52,18 +58,31 @@ class InUnits(Design, ABC):
             return self.usual_degrees_of_freedom
         return min(self.usual_degrees_of_freedom, max(round(self.effective_units) - 1, 1))
 
-    def influences(self, groups: Sequence[Cells], deviations: Sequence[Floats]) -> list[Floats]:
-        """For each group, each unit's influence on each statistic: a (statistics, units) array.
-
-        For the covariance of statistics from two subsets of one sample, sum each subset's list,
-        stack the sums, and give that to `units.covariance`.
-        """
+    def _influences(self, groups: Sequence[Cells], deviations: Sequence[Floats]) -> list[Floats]:
+        """For each group, a (statistics, units) array of the influences of the units present."""
         totals = []
         for group, values in zip(groups, deviations, strict=True):
             weights = 1 if self.weights is None else self.weights[group.rows]
-            by_row = values[:, group.cell_of] * (weights / group.totals.sum())
-            totals.append(self.units.totals(by_row, group.rows))
+            by_row = values.take(group.cell_of, axis=1) * (weights / group.totals.sum())
+            totals.append(self.units.present.totals(by_row, group.rows))
         return totals
+
+    def effective_size(self, counts: SampledCounts, share: Share) -> Any:
+        hits, total = share(counts)
+        if np.ndim(counts.stop) or counts.stop != 0 or hits or not total:
+            return self._size_at_cutoffs(counts, share)
+        # All that an AUC asks is the size of a class, which needs no sums along the curve.
+        assert counts.ranked is not None
+        _, _, of_positives, of_negatives = denominator(share)
+        positive = counts.ranked.positive
+        return self._size_of((positive & bool(of_positives)) | (~positive & bool(of_negatives)))
+
+    @abstractmethod
+    def _size_at_cutoffs(self, counts: SampledCounts, share: Share) -> Any: ...
+
+    @abstractmethod
+    def _size_of(self, members: Bools) -> Any:
+        """The effective size of these rows, where no variance shows."""
 
     @np.errstate(divide="ignore", invalid="ignore")
     def correlation(self, counts: SampledCounts, first: Share, second: Share) -> Any:
@@ -80,14 +99,15 @@ class InUnits(Design, ABC):
             return True
         if len(self.units.stratum_sizes) > 1:
             # Within a stratum, one more unit of these is one fewer of the others.
-            return not np.isin(self.units.stratum_of_row, other.units.stratum_of_row).any()
-        return not (self.units.held_by() & other.units.held_by()).any()
+            return not (self.units.strata_held & other.units.strata_held).any()
+        return not other.units.held[self.units.of_row].any()
 
     @abstractmethod
     def _share_covariance(self, counts: SampledCounts, first: Share, second: Share) -> Any: ...
 
     def _has_group_in_one_unit(self, groups: Sequence[Cells]) -> bool:
-        return any(self.units.count(group.rows) < 2 for group in groups)
+        of_groups = (self.units.of_row[group.rows] for group in groups)
+        return any((units == units[:1]).all() for units in of_groups)
 
     @np.errstate(divide="ignore", invalid="ignore")
     def _effective_units_in(self, counts: SampledCounts, share: Share) -> Any:
@@ -110,8 +130,12 @@ class InUnits(Design, ABC):
         return np.where(is_few, np.minimum(size, reduced), size)
 
     def _products(self, counts: SampledCounts) -> Floats:
-        of_row = self.units.of_row
+        of_row = self.units.present.of_row
         products: Floats = at_cutoffs(
             counts, "products", lambda ranked: running_products(ranked, of_row, self.weights)
         )
         return products
+
+
+def kish_size(weights: Floats) -> Any:
+    return weights.sum() ** 2 / (weights @ weights)

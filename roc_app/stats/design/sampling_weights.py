@@ -1,15 +1,15 @@
 """Rows that were drawn with unequal chances, within strata or in clusters, as in a survey."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
+from functools import cached_property, reduce
+from typing import Any, Self
 
 import numpy as np
 
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.stats import binomial
 from roc_app.stats.design.base import Resampler, SampledCounts
-from roc_app.stats.design.in_units import InUnits
+from roc_app.stats.design.in_units import InUnits, kish_size
 from roc_app.stats.design.redrawing import unit_resampler
 from roc_app.stats.design.rows import Cells, RankedRows
 from roc_app.stats.design.unit_tables import (
@@ -46,9 +46,9 @@ class SamplingWeights(InUnits):
     def weights(self) -> Floats | None:
         return self._weights
 
-    def take(self, rows: Ints | Bools) -> "SamplingWeights":
+    def _part(self, rows: Ints | Bools) -> Self:
         weights = None if self.weights is None else self.weights[rows]
-        return SamplingWeights(weights, self.units.take(rows))
+        return type(self)(weights, self.units.take(rows))
 
     @cached_property
     def usual_degrees_of_freedom(self) -> float:
@@ -62,16 +62,19 @@ class SamplingWeights(InUnits):
         """Among single rows, each adds to a variance by its squared weight (Satterthwaite 1946)."""
         if self.units.are_clusters or self.weights is None:
             return super().effective_units
-        squares = self.weights**2
-        return float(squares.sum() ** 2 / (squares @ squares))
+        return float(kish_size(self.weights**2))
 
     def covariance(self, groups: Sequence[Cells], deviations: Sequence[Floats]) -> Floats:
         if self._has_group_in_one_unit(groups):
             return super().covariance(groups, deviations)
-        return self.units.covariance(np.sum(self.influences(groups, deviations), axis=0))
+        return self.units.present.covariance(reduce(np.add, self._influences(groups, deviations)))
+
+    def _size_of(self, members: Bools) -> Any:
+        weights = members if self.weights is None else self.weights * members
+        return kish_size(np.bincount(self.units.present.of_row, weights))
 
     @np.errstate(divide="ignore", invalid="ignore")
-    def effective_size(self, counts: SampledCounts, share: Share) -> Any:
+    def _size_at_cutoffs(self, counts: SampledCounts, share: Share) -> Any:
         hits, total = share(counts)
         rate = hits / total
         variance = self._share_covariance(counts, share, share)
@@ -108,6 +111,8 @@ class SamplingWeights(InUnits):
         """
         units = self._effective_units_in(counts, share)
         by_weights = units
+        if not np.any(units < SMALL_SAMPLE):
+            return np.full_like(units, np.nan)
         if self.units.are_clusters:
             rows = np.arange(len(self.units.of_row))
             products = at_cutoffs(
@@ -139,6 +144,7 @@ class SamplingWeights(InUnits):
         """n / (n - 1) times the units' products, less 1 / (n - 1) times their stratum's."""
         strata = self.units.stratum_of_row
         sizes = self.units.stratum_sizes[strata]
-        of_units = running_products(ranked, self.units.of_row, self.weights, sizes / (sizes - 1))
+        units = self.units.present.of_row
+        of_units = running_products(ranked, units, self.weights, sizes / (sizes - 1))
         of_units -= running_products(ranked, strata, self.weights, 1 / (sizes - 1))
         return of_units

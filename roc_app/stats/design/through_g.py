@@ -11,6 +11,7 @@ from roc_app.stats.design.redrawing import Redrawing, sum_in_each
 from roc_app.stats.design.rows import Cells, RankedRows
 from roc_app.stats.design.unit_tables import Partners, products_along
 from roc_app.stats.design.units import Units
+from roc_app.stats.ordered_pairs import sums_of_earlier_and_lower
 
 # Throughout, `times_passed` is how many distinct times each row had to stay uncensored through.
 
@@ -40,53 +41,37 @@ def running_products_with_g(
     greenwood = cumulative(follow_up.greenwood_terms)
     # Rows that weigh nothing are in no pair.
     order = np.flatnonzero(weights)
-    order = order[np.argsort(ranked.steps[order], kind="stable")]
+    order = order[np.argsort(ranked.steps[order])]
     censorings_passed = cumulative((follow_up.greenwood_terms > 0).astype(np.int64))[times_passed]
     of_row = greenwood[times_passed]
-    before, in_all = [], []
-    for of_class in (weights * ranked.positive, weights * ~ranked.positive):
-        earlier = np.zeros(len(weights))
-        earlier[order] = _minima_with_earlier(
-            of_row[order], censorings_passed[order], of_class[order]
-        )
+    by_class = np.array([weights * ranked.positive, weights * ~ranked.positive])
+    before = np.zeros(by_class.shape)
+    before[:, order] = -_minima_with_earlier(
+        of_row[order], censorings_passed[order], by_class.take(order, axis=1)
+    )
+    in_all = []
+    for of_class in by_class:
         outlasting = np.bincount(times_passed, of_class, len(greenwood))[:0:-1].cumsum()[::-1]
-        before.append(-earlier)
         in_all.append(of_class - cumulative(outlasting * follow_up.greenwood_terms)[times_passed])
     return products_along(ranked, weights, Partners(weights * (1 - of_row), *before, *in_all))
 
 
 def _minima_with_earlier(values: Floats, ranks: Ints, weights: Floats) -> Floats:
-    """For each entry i, the sum over j < i of weights[j] * min(values[i], values[j])."""
-    terms = np.array([weights, weights * values])
+    """For each class and entry i, the sum over j < i of weights[j] * min(values[i], values[j])."""
     # Most entries were followed past the horizon. They share the top rank, and need no search.
     is_under_top = ranks < ranks.max(initial=0)
-    of_lower = cumulative(terms * is_under_top)[:, :-1]
-    if weights[is_under_top].any():
-        of_lower[:, is_under_top] = _earlier_and_lower(ranks[is_under_top], terms[:, is_under_top])
-    return np.asarray(of_lower[1] + values * (cumulative(weights)[:-1] - of_lower[0]))
-
-
-def _earlier_and_lower(ranks: Ints, terms: Floats) -> Floats:
-    """For each entry, the sums of the terms of the earlier entries that rank lower.
-
-    Entries whose ranks agree in their higher bits lie together, in their first order. Each pair
-    is counted at the bit that parts it.
-    """
-    places = np.arange(len(ranks))
-    origins = places
-    sums = np.zeros(terms.shape)
-    for bit in reversed(range(int(ranks.max()).bit_length())):
-        is_high = (ranks & (1 << bit)) > 0
-        starts_a_block = np.diff(ranks >> (bit + 1), prepend=-1) != 0
-        block_start = np.maximum.accumulate(places * starts_a_block)
-        of_low = cumulative(terms * ~is_high)
-        sums += is_high * (of_low[:, :-1] - of_low.take(block_start, axis=1))
-        order = np.argsort(is_high, kind="stable")
-        ranks, origins = ranks[order], origins[order]
-        terms, sums = terms.take(order, axis=1), sums.take(order, axis=1)
-    in_first_order = np.empty(sums.shape)
-    in_first_order[:, origins] = sums
-    return in_first_order
+    under_top = np.flatnonzero(is_under_top)
+    # What the weights would give if each entry's own value were the least.
+    minima = values * cumulative(weights)[:, :-1]
+    # Without competing events, no control is under the top.
+    classes = np.flatnonzero(weights.take(under_top, axis=1).any(axis=1))
+    if len(classes):
+        terms = weights[classes].take(under_top, axis=1)
+        terms = np.vstack([terms, terms * values[under_top]])
+        of_lower = cumulative(terms).take(cumulative(is_under_top)[:-1], axis=1)
+        of_lower[:, under_top] = sums_of_earlier_and_lower(ranks[under_top], terms)
+        minima[classes] += of_lower[len(classes) :] - values * of_lower[: len(classes)]
+    return np.asarray(minima)
 
 
 class RedrawingWithG(Redrawing):

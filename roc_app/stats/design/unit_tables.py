@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from roc_app.arrays import Floats, Ints, Totals
-from roc_app.stats.counts import Counts
+from roc_app.stats.counts import Counts, cumulative
 from roc_app.stats.design.base import SampledCounts
 from roc_app.stats.design.rows import RankedRows
 from roc_app.stats.shares import Share
@@ -19,6 +19,7 @@ from roc_app.stats.shares import Share
 _TERMS = (Counts(1, 0, 0, 0), Counts(0, 1, 0, 0), Counts(0, 0, 1, 0), Counts(0, 0, 0, 1))
 # The pairs of terms whose products `running_products` sums, in its order.
 _PAIRS = ((0, 0), (1, 1), (0, 1), (0, 2), (1, 2), (0, 3), (1, 3), (2, 2), (2, 3), (3, 3))
+_PLACE_OF_PAIR = {order: place for place, pair in enumerate(_PAIRS) for order in (pair, pair[::-1])}
 
 
 class Partners(NamedTuple):
@@ -26,8 +27,8 @@ class Partners(NamedTuple):
 
     itself: Any
     # Of the rows that the curve flags before it, by their class, and then of all.
-    tp_before: Floats
-    fp_before: Floats
+    tp_before: Any
+    fp_before: Any
     positives: Any
     negatives: Any
 
@@ -36,7 +37,7 @@ def at_cutoffs(counts: SampledCounts, name: str, along: Callable[[RankedRows], A
     """The entries of `along(ranked)` for these tables. Its last axis is the curve's rows."""
     ranked = counts.ranked
     assert ranked is not None
-    if not np.any(counts.start):
+    if not np.count_nonzero(counts.start):
         if name not in ranked.cache:
             ranked.cache[name] = along(ranked)
         return ranked.cache[name][..., counts.stop]
@@ -58,9 +59,14 @@ def running_products(
 ) -> Floats:
     """For each pair of terms and each cutoff, the sum over units of factor times product."""
     weights = np.ones(len(unit_of_row)) if weights is None else weights
-    order = np.argsort(unit_of_row * ranked.step_count + ranked.steps, kind="stable")
     by_class = (weights * ranked.positive, weights * ~ranked.positive)
-    tp_before, fp_before = (_sums_before(each, unit_of_row, order) for each in by_class)
+    sizes = np.bincount(unit_of_row)
+    if sizes.max(initial=0) < 2:
+        return products_along(ranked, weights * factor_by_row, Partners(weights, 0, 0, *by_class))
+    # The rows of one unit at one step may come in any order.
+    order = np.argsort(unit_of_row * ranked.step_count + ranked.steps)
+    firsts = np.repeat(sizes.cumsum() - sizes, sizes)
+    tp_before, fp_before = (_sums_before(each, order, firsts) for each in by_class)
     positives, negatives = (np.bincount(unit_of_row, each)[unit_of_row] for each in by_class)
     partners = Partners(weights, tp_before, fp_before, positives, negatives)
     return products_along(ranked, weights * factor_by_row, partners)
@@ -86,31 +92,39 @@ def products_of(terms: Floats) -> Floats:
     return np.array([products[pair] for pair in _PAIRS])
 
 
-def _sums_before(values: Floats, unit_of_row: Ints, order: Ints) -> Floats:
-    """For each row, the sum over the rows of its unit that come earlier in the order."""
-    in_order = values[order]
-    before = np.cumsum(in_order) - in_order
-    starts_a_unit = np.diff(unit_of_row[order], prepend=-1) != 0
+def _sums_before(values: Floats, order: Ints, firsts: Ints) -> Floats:
+    """For each row, the sum over the rows of its unit that come earlier in the order.
+
+    For each place in the order, `firsts` has the place at which its unit starts.
+    """
+    before = cumulative(values[order])
     sums = np.empty(len(values))
-    sums[order] = before - before[starts_a_unit][np.cumsum(starts_a_unit) - 1]
+    sums[order] = before[:-1] - before[firsts]
     return sums
 
 
 def sum_of_products(products: Floats, first: list[Any], second: list[Any]) -> Any:
     """Over units, of two quantities that are each given as multiples of the four terms."""
-    total = 0.0
-    for (i, j), product in zip(_PAIRS, products, strict=True):
-        total = total + product * first[i] * second[j]
-        if i != j:
-            total = total + product * first[j] * second[i]
-    return total
+    of_second = _terms_in(second)
+    return sum(
+        first[i] * sum(products[_PLACE_OF_PAIR[i, j]] * second[j] for j in of_second)
+        for i in _terms_in(first)
+    )
+
+
+def _terms_in(multiples: list[Any]) -> list[int]:
+    """Without those that have a plain 0, as half of them do in most shares."""
+    return [term for term, by in enumerate(multiples) if not isinstance(by, int) or by]
 
 
 def influence(counts: Counts, share: Share) -> list[Any]:
     """How far the share moves for each unit of weight that is added to each term."""
     hits, total = share(counts)
     rate = hits / total
-    return [(in_hits - in_total * rate) / total for in_hits, in_total in map(share, _TERMS)]
+    return [
+        (in_hits - in_total * rate) / total if in_hits or in_total else 0
+        for in_hits, in_total in map(share, _TERMS)
+    ]
 
 
 def denominator(share: Share) -> list[int]:

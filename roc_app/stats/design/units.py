@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from roc_app.arrays import Bools, Floats, Ints
 
@@ -19,17 +20,19 @@ class Units:
     strata: Ints
     # False where each row was drawn by itself.
     are_clusters: bool
+    # How many units each stratum has in the whole sample.
+    stratum_sizes: Ints
 
     @classmethod
     def of(cls, rows: int, clusters: Ints | None = None, strata: Ints | None = None) -> Self:
         """From any numbers for each row. Clusters of one number in two strata are two units."""
         stratum_of_row = np.zeros(rows, dtype=np.int64) if strata is None else renumbered(strata)
-        if clusters is None:
-            return cls(np.arange(rows), stratum_of_row, are_clusters=False)
-        of_row = renumbered(stratum_of_row * (clusters.max(initial=0) + 1) + clusters)
-        stratum_of_unit = np.empty(of_row.max(initial=-1) + 1, dtype=np.int64)
-        stratum_of_unit[of_row] = stratum_of_row
-        return cls(of_row, stratum_of_unit, are_clusters=len(stratum_of_unit) < rows)
+        of_row = np.arange(rows)
+        if clusters is not None:
+            of_row = renumbered(stratum_of_row * (clusters.max(initial=0) + 1) + clusters)
+        stratum_of_unit = by_code(of_row, stratum_of_row)
+        are_clusters = len(stratum_of_unit) < rows
+        return cls(of_row, stratum_of_unit, are_clusters, np.bincount(stratum_of_unit))
 
     def __len__(self) -> int:
         return len(self.strata)
@@ -42,22 +45,29 @@ class Units:
         return self.strata[self.of_row]
 
     @cached_property
-    def stratum_sizes(self) -> Ints:
-        return np.bincount(self.strata)
+    def present(self) -> Self:
+        """Only those that have rows here, numbered afresh. A small subset then costs little."""
+        of_row = renumbered(self.of_row)
+        if of_row.max(initial=-1) + 1 == len(self):
+            return replace(self)
+        return replace(self, of_row=of_row, strata=by_code(of_row, self.stratum_of_row))
 
     @property
     def degrees_of_freedom(self) -> int:
         return len(self) - len(self.stratum_sizes)
 
-    def held_by(self, rows: Ints | Bools | slice = slice(None)) -> Bools:
-        """For each unit, whether any of these rows is in it."""
-        held = np.zeros(len(self), dtype=bool)
-        held[self.of_row[rows]] = True
-        return held
+    @cached_property
+    def held(self) -> Bools:
+        """For each unit, whether it has a row here."""
+        return np.bincount(self.of_row, minlength=len(self)) > 0
 
-    def count(self, rows: Ints | Bools | slice = slice(None)) -> int:
-        """How many units these rows are in."""
-        return int(np.count_nonzero(self.held_by(rows)))
+    @cached_property
+    def strata_held(self) -> Bools:
+        return np.bincount(self.stratum_of_row, minlength=len(self.stratum_sizes)) > 0
+
+    def count(self, rows: Ints | Bools | None = None) -> int:
+        """How many units these rows are in. None means all the rows."""
+        return len(self.present) if rows is None else count_distinct(self.present.of_row[rows])
 
     def totals(self, by_row: Floats, rows: Ints | slice = slice(None)) -> Floats:
         """A (statistics, rows) array as a (statistics, units) one."""
@@ -67,9 +77,20 @@ class Units:
     def covariance(self, totals: Floats) -> Floats:
         """Of statistics whose influences have these `totals`, for sampling with replacement."""
         sizes = self.stratum_sizes
-        means = np.array([np.bincount(self.strata, values) / sizes for values in totals])
-        centred = totals - means[:, self.strata]
-        return np.asarray((centred * (sizes / (sizes - 1))[self.strata]) @ centred.T)
+        factors = sizes / (sizes - 1)
+        means = np.array([np.bincount(self.strata, row, len(sizes)) / sizes for row in totals])
+        centred = totals - means.take(self.strata, axis=1)
+        centred *= np.sqrt(factors)[self.strata]
+        # A unit that is not listed has no influence, and so lies its stratum's mean from that mean.
+        unlisted = sizes - np.bincount(self.strata, minlength=len(sizes))
+        return np.asarray(centred @ centred.T + (means * (factors * unlisted)) @ means.T)
+
+
+def by_code(codes: Ints, values: NDArray[Any]) -> NDArray[Any]:
+    """The value that the rows of each code share. The codes count from 0 with no gaps."""
+    found = np.empty(codes.max(initial=-1) + 1, dtype=values.dtype)
+    found[codes] = values
+    return found
 
 
 def count_distinct(codes: Ints) -> int:
