@@ -79,17 +79,22 @@ def _squares(own: Floats, other: Floats, mean_ahead: Floats) -> Floats:
 
 def effective_sizes(curve: Curve) -> tuple[float, float]:
     """How many independent positives, and negatives, the curve's rows are worth."""
-    nobody_flagged = curve.counts(0)
-    sizes = [
-        float(curve.design.effective_size(nobody_flagged, share))
-        for share in (shares.sensitivity, shares.false_positive_rate)
-    ]
+    sizes = sizes_by_design(curve)
     if curve.design.clusters is None:
-        return sizes[0], sizes[1]
+        return sizes
     classes = curve.classes()
     deviations = placement_deviations(curve, classes, roc_area(curve.tp, curve.fp))
     positives, negatives = sizes_in_clusters(curve.design, classes, deviations, sizes)
     return positives.item(), negatives.item()
+
+
+def sizes_by_design(curve: Curve) -> tuple[float, float]:
+    """The least that the two classes are worth, whatever their scores."""
+    nobody_flagged = curve.counts(0)
+    return (
+        float(curve.design.effective_size(nobody_flagged, shares.sensitivity)),
+        float(curve.design.effective_size(nobody_flagged, shares.false_positive_rate)),
+    )
 
 
 @np.errstate(divide="ignore", invalid="ignore")
@@ -101,7 +106,7 @@ def sizes_in_clusters(
         return least[0], least[1]
     sizes = []
     for group, values, at_least in zip(classes, deviations, least, strict=True):
-        of_one_row = np.average(values**2, axis=1, weights=group.totals)
+        of_one_row = weighted_sum(group.totals, values**2) / group.totals.sum()
         of_the_mean = design.covariance([group], [values]).diagonal()
         sizes.append(np.fmax(at_least, np.minimum(of_one_row / of_the_mean, len(group.rows))))
     return sizes[0], sizes[1]
@@ -123,7 +128,8 @@ def _spread_by_design(curve: Curve, auc: Floats) -> Spread:
     design = curve.design
     classes = curve.classes()
     deviations = placement_deviations(curve, classes, auc)
-    positives, negatives = effective_sizes(curve)
+    sizes = sizes_in_clusters(design, classes, deviations, sizes_by_design(curve))
+    positives, negatives = map(np.squeeze, sizes)
     return Spread(
         se=np.sqrt(design.covariance(classes, deviations)[0, 0]),
         has_flat_class=np.asarray(not all(values.any() for values in deviations)),

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from roc_app.arrays import Bools, Floats, Ints
-from roc_app.stats.areas import weighted_sum
+from roc_app.stats.areas import gains, stretches, weighted_sum
 from roc_app.stats.counts import cumulative
 from roc_app.stats.curve import build_curve
 from roc_app.stats.delong import independent_aucs
@@ -15,6 +15,7 @@ from roc_app.stats.design import Design
 from roc_app.stats.inference import false_discovery, two_sided_p
 from roc_app.stats.ranking_by_design import summarize_by_design
 from roc_app.stats.settings import Settings
+from roc_app.stats.sorting import sort_with_order
 
 # Cells ranked together: enough to spread numpy's overhead, few enough to stay in the cache.
 BLOCK_CELLS = 1 << 16
@@ -99,7 +100,7 @@ def _summarize_independent(
 ) -> Iterator[Floats]:
     """Independent rows need only each marker's running counts."""
     while block := list(islice(markers, block_size)):
-        tp, fp = _block_curves(positive, np.array(block), design)
+        tp, fp = _block_curves(positive, block, design)
         aucs = independent_aucs(tp, fp, settings)
         p = _mann_whitney_p(tp, fp, aucs.value)
         yield np.array([tp[:, -1], fp[:, -1], aucs.value, aucs.low, aucs.high, aucs.se, p])
@@ -111,37 +112,29 @@ def _mann_whitney_p(tp: Ints, fp: Ints, auc: Floats) -> Floats:
     positives = tp[..., -1].astype(float)
     negatives = fp[..., -1].astype(float)
     total = positives + negatives
-    tied = np.diff(np.add(tp, fp, dtype=float))
-    untied = (total**3 - weighted_sum(tied, tied * tied)) / (total * (total - 1))
+    tied = (gains(found + wrong) for found, wrong in stretches(tp, fp))
+    cubes = sum(weighted_sum(people, people * people) for people in tied)
+    untied = (total**3 - cubes) / (total * (total - 1))
     z = np.where(auc == 0.5, 0, (auc - 0.5) / np.sqrt(untied / (12 * positives * negatives)))
     return two_sided_p(z)
 
 
-def _block_curves(positive: Bools, block: Floats, design: Design) -> tuple[Ints, Ints]:
+def _block_curves(positive: Bools, block: list[Floats], design: Design) -> tuple[Ints, Ints]:
     """Cumulative counts for each marker. Ties and missing scores leave empty steps."""
-    missing = np.isnan(block)
     if len(block) == 1 and design.weights is None:
         # A marker that fills a block is faster through the sort of a single curve.
         classes, scores = positive, block[0]
-        if missing.any():
-            classes, scores = classes[~missing[0]], scores[~missing[0]]
+        if (missing := np.isnan(scores)).any():
+            classes, scores = classes[~missing], scores[~missing]
         if classes.any() and not classes.all():
             curve = build_curve(classes, scores, design)
             return curve.tp[None], curve.fp[None]
-    # numpy's fast sort gives up on NaN. A missing score has no weight, so it may go anywhere.
-    keys = np.where(missing, 0.0, -block)
-    order = keys.argsort(axis=1)
-    flat_order = order + np.arange(0, keys.size, keys.shape[1])[:, None]
-    keys = keys.take(flat_order)
-    present = ~missing.take(flat_order)
-    is_positive = positive[order]
-    if design.weights is None:
-        tp = cumulative(present & is_positive)
-        fp = cumulative(present & ~is_positive)
-    else:
-        people = design.weights[order]
-        tp = cumulative(np.where(present & is_positive, people, 0))
-        fp = cumulative(np.where(present & ~is_positive, people, 0))
+    keys = np.array(block, dtype=float)
+    present = ~np.isnan(keys)
+    keys, order = sort_with_order(np.negative(keys, out=keys))
+    people = present if design.weights is None else present * design.weights
+    tp = cumulative((people * positive).take(order))
+    fp = cumulative((people * ~positive).take(order))
     tied = keys[:, 1:] == keys[:, :-1]
     if tied.any():
         # No cutoff falls inside a tie, so the rows there repeat the row before it.

@@ -41,12 +41,13 @@ def sort_with_classes(keys: Floats, positive: Bools) -> Bools:
 
 
 def sort_with_order(keys: Floats) -> tuple[Floats, Ints]:
-    """Keys that hold no NaN, sorted along the last axis, and their flat positions before."""
+    """The keys sorted along the last axis, NaN last, and the flat position that each came from."""
     bits = keys.view(np.int64)
     # Below zero, a float's other bits rise as it falls.
     packed = bits >> 63
     packed &= OTHER_BITS
     packed ^= bits
+    packed[np.isnan(keys)] = OTHER_BITS
     position_bits = (1 << keys.size.bit_length()) - 1
     packed &= ~position_bits
     order = np.arange(keys.size).reshape(keys.shape)

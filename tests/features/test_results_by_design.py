@@ -196,6 +196,11 @@ def test_each_ranked_marker_has_the_auc_and_interval_that_it_has_as_a_score(desi
         assert (ranking.positives[index], ranking.negatives[index]) == alone.curve.sizes
 
 
+def test_markers_of_one_class_have_no_auc():
+    nobody = np.zeros(len(DATA), dtype=bool)
+    assert np.isnan(rank_markers(nobody, [DATA.x.to_numpy()], CLUSTERS, Settings()).auc).all()
+
+
 def test_the_rank_test_is_the_jackknifes():
     (p,) = rank_markers(POSITIVE, [DATA.risk.to_numpy()], CLUSTERS, Settings()).p
     ranks = DATA.risk.rank()

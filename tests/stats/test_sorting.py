@@ -38,9 +38,11 @@ def test_each_row_of_a_block_is_put_in_order():
     for seed in range(100):
         random = np.random.default_rng(seed)
         keys = awkward_scores(random, random.integers(1, (5, 70)))
+        gaps = random.random(keys.shape) < random.choice([0, 0.2])
+        keys[gaps] = np.copysign(np.nan, keys[gaps])
         in_order, order = sorting.sort_with_order(keys)
-        assert in_order.tolist() == [sorted(row) for row in keys.tolist()]
-        assert np.array_equal(keys.take(order), in_order)
+        assert np.array_equal(in_order, np.sort(keys), equal_nan=True)
+        assert np.array_equal(keys.take(order), in_order, equal_nan=True)
         assert np.sort(order).ravel().tolist() == list(range(keys.size))
 
 
