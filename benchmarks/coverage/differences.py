@@ -93,11 +93,11 @@ def of_other_areas(pair: Pair, random: np.random.Generator, samples: int) -> dic
     first, second = true_curve(pair.first), true_curve(pair.second)
     return {
         "difference in average precision": Tally.of(
-            [paired.average_precision_difference(0, 1) for paired in drawn],
+            [paired.area_difference(0, 1) for paired in drawn],
             areas.average_precision(*first) - areas.average_precision(*second),
         ),
         "difference in partial AUC, specificity from 80%": Tally.of(
-            [paired.partial_auc_difference(0, 1, SPAN) for paired in drawn],
+            [paired.area_difference(0, 1, SPAN) for paired in drawn],
             areas.partial_area(*first, SPAN) - areas.partial_area(*second, SPAN),
         ),
     }

@@ -120,13 +120,12 @@ class Scores:
         return Ranking(unnamed, self.names)
 
     def average_precision_difference(self, a: str, b: str) -> Estimate:
-        return self.paired.average_precision_difference(self._index(a), self._index(b))
+        return self.paired.area_difference(self._index(a), self._index(b))
 
     def partial_auc_difference(
         self, a: str, b: str, axis: str, low: float, high: float = 1.0
     ) -> Estimate:
-        span = Span(axis, low, high)
-        return self.paired.partial_auc_difference(self._index(a), self._index(b), span)
+        return self.paired.area_difference(self._index(a), self._index(b), Span(axis, low, high))
 
     def at_cutoffs(self, a: str, cutoff_a: float, b: str, cutoff_b: float) -> AtCutoffs:
         return compare_at_cutoffs(self.paired, self._index(a), self._index(b), (cutoff_a, cutoff_b))

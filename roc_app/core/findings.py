@@ -17,13 +17,17 @@ from roc_app.core.screening import AUTOMATIC_CELLS, cell_count
 from roc_app.core.tables import ResultTable, joined_by_key
 from roc_app.progress import Progress, unwatched
 from roc_app.stats.cutoff import Cutoff
+from roc_app.stats.design.redrawing_people import CROWDED
 from roc_app.stats.estimate import Estimate, Status
-from roc_app.stats.resampling import CROWDED
 from roc_app.stats.terms import CLINICAL, Terms
 
 T = TypeVar("T")
-# Draws in all replicates of one bootstrap, past which it runs only on request.
-AUTOMATIC_DRAWS = 100_000_000
+# Draws in all replicates of one score's bootstrap, past which it runs only on request.
+AUTOMATIC_DRAWS = 400_000_000
+# Likewise for the curves that one bootstrap compares, all together.
+AUTOMATIC_JOINT_DRAWS = 2_400_000_000
+# Under a study design, redrawing a row costs about this many plain draws.
+DRAWS_PER_DESIGNED_ROW = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +125,12 @@ class Findings:
             if draws > AUTOMATIC_DRAWS or cells > AUTOMATIC_CELLS:
                 return Status.ON_REQUEST
         return Status.STOPPED if self.stopped else Status.WAITING
+
+    def are_too_many(self, curves: int) -> bool:
+        """Whether a bootstrap of so many curves together waits to be asked for."""
+        spec = self.analysis.spec
+        draws = max(map(_draws_per_replicate, self.analysis.markers)) * spec.settings.replicates
+        return spec.resampling == "auto" and curves * draws > AUTOMATIC_JOINT_DRAWS
 
     def without_interval(self, estimate: Estimate, *markers: Marker) -> Estimate:
         """Stands in for an estimate whose resampling has not run."""
@@ -262,7 +272,7 @@ class Findings:
 def _draws_per_replicate(marker: Marker) -> int:
     curve = marker.curve
     if not curve.design.independent:
-        return sum(curve.sizes)
+        return DRAWS_PER_DESIGNED_ROW * sum(curve.sizes)
     # Where many people share a cell, the cell is drawn at once.
     return min(sum(curve.sizes), CROWDED * len(curve.corners))
 

@@ -20,7 +20,7 @@ from roc_app.stats import summaries
 from roc_app.stats.areas import Span
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.paired import Comparison, Paired
+from roc_app.stats.paired import Comparison
 from roc_app.stats.summaries import PartialAuc
 
 OVER_SPECIFICITY = Option[tuple[float, float] | None](
@@ -130,15 +130,15 @@ class PartialDifferences(_OverSpan):
     def applies(self) -> bool:
         return super().applies() and Comparisons(self.findings).applies()
 
-    def difference(self, pair: Comparison) -> Estimate:
-        return Comparisons(self.findings).resampled(pair, Paired.partial_auc_difference, self.span)
+    def differences(self) -> list[Estimate]:
+        return Comparisons(self.findings).area_differences(self.span)
 
     def tables(self) -> list[ResultTable]:
         name = f"Partial AUC, {self.span_in_words}"
-        return Comparisons(self.findings).other_areas(name, self.difference, formats.precise)
+        return Comparisons(self.findings).other_areas(name, self.differences(), formats.precise)
 
     def data(self) -> Data:
-        differences = map(self.difference, Comparisons(self.findings).pairs())
+        differences = self.differences()
         return {"comparisons": [{"partial_auc_difference": as_data(d, "p")} for d in differences]}
 
     def _tested(self) -> list[tuple[Comparison, Estimate]]:
@@ -146,7 +146,8 @@ class PartialDifferences(_OverSpan):
         pairs = Comparisons(self.findings).pairs()
         if len(pairs) > MOST_PAIRS_IN_TEXT:
             return []
-        return [(pair, gap) for pair in pairs if (gap := self.difference(pair)).p is not None]
+        differences = zip(pairs, self.differences(), strict=True)
+        return [(pair, gap) for pair, gap in differences if gap.p is not None]
 
     def methods(self, cite: Cite) -> list[str]:
         if not any(PartialDifferences(side)._tested() for side in self.findings.each_sample):

@@ -19,6 +19,7 @@ from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.decision import AtThreshold, at_threshold, net_benefit_difference
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.paired import Paired, wanted_pairs
+from roc_app.stats.paired_areas import Pair
 
 THRESHOLDS = Option[tuple[float, ...] | None](
     "net_benefit",
@@ -31,7 +32,6 @@ NO_RISK = (
     "or combine columns in a model."
 )
 ADDED_BENEFIT_TABLE = "Added net benefit"
-Pair = tuple[int, int]
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ import numpy as np
 
 from roc_app.arrays import Floats, Ints, Totals
 from roc_app.progress import Progress, unwatched
-from roc_app.stats.counts import cumulative
 from roc_app.stats.curve import Curve
 from roc_app.stats.cutoff_interval import plausible_rows
 from roc_app.stats.design import Design, Draw, SampledCounts
@@ -86,16 +85,13 @@ def judge_replicates(
     positives: Draw, negatives: Draw, design: Design, goal: Goal, settings: Settings
 ) -> Floats:
     """A row for each replicate of a curve's steps: what it chose, and how that choice did."""
-    tp = cumulative(positives.totals)
-    fp = cumulative(negatives.totals)
-    chosen = choose_in_each(tp, fp, design, goal, settings)
-    flagged = np.arange(positives.totals.shape[1]) < chosen[:, None]
+    chosen = choose_in_each(positives.running, negatives.running, design, goal, settings)
     columns = [chosen.astype(float)]
-    for draw, totals in ((positives, tp), (negatives, fp)):
+    for draw in (positives, negatives):
+        in_bag_rate = draw.running[np.arange(len(chosen)), chosen] / draw.running[:, -1]
         undrawn = draw.undrawn()
-        in_bag_rate = totals[np.arange(len(chosen)), chosen] / totals[:, -1]
-        undrawn_flagged = np.einsum("ij,ij->i", undrawn, flagged)
-        columns += [in_bag_rate, undrawn_flagged, undrawn.sum(axis=1)]
+        flagged = np.arange(undrawn.shape[1]) < chosen[:, None]
+        columns += [in_bag_rate, undrawn.sum(axis=1, where=flagged), undrawn.sum(axis=1)]
     return np.column_stack(columns)
 
 

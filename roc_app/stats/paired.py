@@ -8,17 +8,18 @@ from itertools import combinations
 
 import numpy as np
 
-from roc_app.arrays import Bools, Floats, Ints, Totals
-from roc_app.progress import Progress, unwatched
+from roc_app.arrays import Bools, Floats, Ints
+from roc_app.progress import Progress, part_of, unwatched
 from roc_app.stats import areas
 from roc_app.stats.counts import ROUNDING, is_fractional
 from roc_app.stats.curve import Curve, has_both_classes, rank_scores
-from roc_app.stats.delong import effective_sizes, placements
+from roc_app.stats.delong import effective_sizes
 from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate, defined
 from roc_app.stats.inference import difference_estimate, holm, upper_tail, wald_p
-from roc_app.stats.paired_areas import PairOfCurves
+from roc_app.stats.paired_areas import JointCurves, Pair, shared_cells
 from roc_app.stats.paired_guard import PairGuard
+from roc_app.stats.ranked_score import RankedScore
 from roc_app.stats.resampling import CurveStatistic
 from roc_app.stats.settings import Settings, check_margin
 from roc_app.stats.summaries import TOO_FEW_NEGATIVES, lacks_negatives
@@ -57,32 +58,6 @@ class OverallTest:
     p: float | None
 
 
-class _RankedScore:
-    """One score on the shared rows. Its lists have the positives first, then the negatives."""
-
-    def __init__(self, curve: Curve, steps: list[Ints]) -> None:
-        self.curve = curve
-        # Each person's step on the curve.
-        self.steps = steps
-
-    @cached_property
-    def auc(self) -> float:
-        return float(areas.roc_area(self.curve.tp, self.curve.fp))
-
-    @cached_property
-    def placements(self) -> list[Totals]:
-        by_step = placements(self.curve.tp, self.curve.fp)
-        return [placed[steps] for placed, steps in zip(by_step, self.steps, strict=True)]
-
-    def is_of_a_kind_with(self, other: "_RankedScore") -> bool:
-        """False for a yes/no call beside a graded score."""
-        curves = (self.curve, other.curve)
-        return not (any(c.is_yes_no for c in curves) and any(c.is_graded for c in curves))
-
-    def ranks_like(self, other: "_RankedScore") -> bool:
-        return all(map(np.array_equal, self.steps, other.steps))
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Paired:
     """Scores of the same rows, with NaN where one is missing."""
@@ -92,7 +67,7 @@ class Paired:
     lower: Sequence[bool]
     design: Design
     settings: Settings
-    _ranked: dict[int, _RankedScore] = field(default_factory=dict, init=False)
+    _ranked: dict[int, RankedScore] = field(default_factory=dict, init=False)
 
     def pairs(
         self,
@@ -105,7 +80,7 @@ class Paired:
 
     def compare_each(
         self,
-        wanted: Sequence[tuple[int, int]],
+        wanted: Sequence[Pair],
         margin: float | None,
         progress: Progress = unwatched,
     ) -> list[Comparison]:
@@ -141,27 +116,40 @@ class Paired:
             return OverallTest(rows, 0.0, df, 1.0)
         return OverallTest(rows, None, df, None)
 
-    def average_precision_difference(
-        self, a: int, b: int, progress: Progress = unwatched
-    ) -> Estimate:
-        shared = self.shared_rows((a, b))
-        if not self._has_both_classes(shared):
-            return Estimate(None, reason=NO_SHARED_CLASS)
-        first, second = self._rank(a, shared), self._rank(b, shared)
-        if lacks_negatives(first.curve, self.settings):
-            return Estimate(None, reason=TOO_FEW_NEGATIVES)
-        statistic = partial(areas.average_precision, prevalence=self.settings.prevalence)
-        return self._bootstrap_difference(first, second, shared, statistic, progress)
+    def area_difference(self, a: int, b: int, span: areas.Span | None = None) -> Estimate:
+        return self.area_differences([(a, b)], span)[a, b]
 
-    def partial_auc_difference(
-        self, a: int, b: int, span: areas.Span, progress: Progress = unwatched
-    ) -> Estimate:
-        shared = self.shared_rows((a, b))
-        if not self._has_both_classes(shared):
-            return Estimate(None, reason=NO_SHARED_CLASS)
-        first, second = self._rank(a, shared), self._rank(b, shared)
-        statistic = partial(areas.partial_area, span=span)
-        return self._bootstrap_difference(first, second, shared, statistic, progress)
+    def area_differences(
+        self, wanted: Sequence[Pair], span: areas.Span | None, progress: Progress = unwatched
+    ) -> dict[Pair, Estimate]:
+        """In the partial AUC over a span, or with no span in average precision."""
+        found: dict[Pair, Estimate] = {}
+        groups = self.by_shared_rows(wanted)
+        for done, pairs in enumerate(groups):
+            found |= self._area_differences(pairs, span, part_of(progress, done, len(groups)))
+        return found
+
+    def by_shared_rows(self, wanted: Sequence[Pair]) -> list[list[Pair]]:
+        """The pairs, in groups that are judged on the same rows. Without gaps there is one."""
+        groups: dict[frozenset[int], list[Pair]] = {}
+        for a, b in wanted:
+            groups.setdefault(self._gaps[a] | self._gaps[b], []).append((a, b))
+        return list(groups.values())
+
+    def _scored_on_rows_of(self, pair: Pair) -> list[int]:
+        left_out = self._gaps[pair[0]] | self._gaps[pair[1]]
+        return [index for index, gaps in enumerate(self._gaps) if gaps <= left_out]
+
+    @cached_property
+    def _gaps(self) -> list[frozenset[int]]:
+        """For each score, the first score that lacks the same rows, unless it lacks none."""
+        firsts: dict[bytes, int] = {}
+        gaps = []
+        for index, scores in enumerate(self.scores):
+            missing = np.isnan(scores)
+            first = firsts.setdefault(np.packbits(missing).tobytes(), index)
+            gaps.append(frozenset([first] if missing.any() else []))
+        return gaps
 
     def shared_rows(self, indexes: Sequence[int]) -> Bools:
         missing = np.zeros(len(self.positive), dtype=bool)
@@ -184,7 +172,7 @@ class Paired:
     def _has_both_classes(self, shared: Bools) -> bool:
         return has_both_classes(self.positive, self.design, shared)
 
-    def _rank(self, index: int, shared: Bools) -> _RankedScore:
+    def _rank(self, index: int, shared: Bools) -> RankedScore:
         scores = self.scores[index]
         # Only a ranking of all the score's rows can serve its other pairs.
         rows = np.count_nonzero(shared)
@@ -197,7 +185,7 @@ class Paired:
             positive = positive[shared]
             design = design.take(shared)
         curve, steps = self.ranked(index, shared, positive, design)
-        ranked = _RankedScore(curve, [steps.compress(positive), steps.compress(~positive)])
+        ranked = RankedScore(curve, [steps.compress(positive), steps.compress(~positive)])
         if is_reusable:
             self._ranked[index] = ranked
         return ranked
@@ -220,12 +208,12 @@ class Paired:
                 difference = self._guard(first, second).widen(difference, self.settings)
         return Comparison(a, b, rows, first.auc, second.auc, difference, difference.p)
 
-    def _guard(self, first: _RankedScore, second: _RankedScore) -> PairGuard:
+    def _guard(self, first: RankedScore, second: RankedScore) -> PairGuard:
         size = float(np.min(effective_sizes(first.curve)))
         return PairGuard(first.auc, second.auc, size, self.design.degrees_of_freedom)
 
     def _covariance_of_gaps(
-        self, base: _RankedScore, others: list[_RankedScore], shared: Bools
+        self, base: RankedScore, others: list[RankedScore], shared: Bools
     ) -> Floats:
         """DeLong's covariance of each other AUC less the base one."""
         design = base.curve.design
@@ -255,29 +243,44 @@ class Paired:
             p = max(p, guard.p_of_exceeding(-margin))
         return replace(comparison, p_noninferior=p, noninferior=gap.low > -margin)
 
-    def _bootstrap_difference(
-        self,
-        first: _RankedScore,
-        second: _RankedScore,
-        shared: Bools,
-        statistic: CurveStatistic,
-        progress: Progress,
-    ) -> Estimate:
-        """A statistic of the first curve less the same of the second, resampling people."""
-        pair = PairOfCurves(
-            (first.curve, second.curve), (first.steps, second.steps), self._classes(shared)
-        )
-        if first.ranks_like(second):
-            return _ALIKE
-        if not first.is_of_a_kind_with(second):
-            of_first, of_second = pair.areas(statistic)
-            return Estimate(of_first - of_second, reason=YES_NO_AGAINST_GRADED)
-        if self.settings.is_guarded:
-            return pair.guarded_difference(statistic, self.settings, progress)
-        return pair.percentile_difference(statistic, self.settings, progress)
+    def _area_differences(
+        self, pairs: Sequence[Pair], span: areas.Span | None, progress: Progress
+    ) -> dict[Pair, Estimate]:
+        """Of pairs that share their rows."""
+        shared = self.shared_rows(pairs[0])
+        if not self._has_both_classes(shared):
+            return dict.fromkeys(pairs, Estimate(None, reason=NO_SHARED_CLASS))
+        ranked = {index: self._rank(index, shared) for index in scores_in(pairs)}
+        curves = {index: score.curve.corners for index, score in ranked.items()}
+        if span is None and lacks_negatives(curves[pairs[0][0]], self.settings):
+            return dict.fromkeys(pairs, Estimate(None, reason=TOO_FEW_NEGATIVES))
+        area: CurveStatistic = partial(areas.average_precision, prevalence=self.settings.prevalence)
+        if span is not None:
+            area = partial(areas.partial_area, span=span)
+        found = {}
+        for a, b in pairs:
+            if ranked[a].ranks_like(ranked[b]):
+                found[a, b] = _ALIKE
+            elif not ranked[a].is_of_a_kind_with(ranked[b]):
+                gap = area(curves[a].tp, curves[a].fp) - area(curves[b].tp, curves[b].fp)
+                found[a, b] = Estimate(float(gap), reason=YES_NO_AGAINST_GRADED)
+        if tested := [pair for pair in pairs if pair not in found]:
+            indexes = scores_in(tested)
+            # With every score's cells, a pair's result is the same whichever others are wanted.
+            everyone = self._scored_on_rows_of(pairs[0])
+            cells = shared_cells(ranked.get(at) or self._rank(at, shared) for at in everyone)
+            joint = JointCurves([ranked[at] for at in indexes], self._classes(shared), cells)
+            places = [(indexes.index(a), indexes.index(b)) for a, b in tested]
+            differences = joint.differences(area, places, self.settings, progress)
+            found.update(zip(tested, differences, strict=True))
+        return found
 
 
-def wanted_pairs(scores: int, reference: int | None) -> list[tuple[int, int]]:
+def scores_in(pairs: Sequence[Pair]) -> list[int]:
+    return sorted({index for pair in pairs for index in pair})
+
+
+def wanted_pairs(scores: int, reference: int | None) -> list[Pair]:
     if reference is None:
         return list(combinations(range(scores), 2))
     return [(index, reference) for index in range(scores) if index != reference]

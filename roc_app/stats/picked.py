@@ -137,7 +137,8 @@ def _fold_curves(pick: RepeatedPick, progress: Progress) -> Iterator[tuple[Ints,
             by_step = partial(_by_step, steps, len(keys))
             held_out = pick.held_out[batch]
             positives, negatives = (
-                Draw(by_step(each, ~held_out), partial(by_step, each, held_out)) for each in classes
+                Draw(cumulative(by_step(each, ~held_out)), partial(by_step, each, held_out))
+                for each in classes
             )
             yield batch, positives, negatives
 

@@ -8,10 +8,8 @@ import numpy as np
 
 from roc_app.arrays import Floats, Totals
 from roc_app.progress import Progress, unwatched
-from roc_app.stats.counts import cumulative
 from roc_app.stats.curve import Curve
 from roc_app.stats.design import Cells, Design, Draw
-from roc_app.stats.design.independent import CROWDED as CROWDED
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.inference import critical_value, upper_tail
 from roc_app.stats.settings import Settings
@@ -81,7 +79,7 @@ def resample_curve(
     curve: Curve, statistic: CurveStatistic, settings: Settings, progress: Progress = unwatched
 ) -> Floats | None:
     def of_draws(positives: Draw, negatives: Draw) -> Floats:
-        return statistic(cumulative(positives.totals), cumulative(negatives.totals))
+        return statistic(positives.running, negatives.running)
 
     return resample(curve.design, curve.classes(), of_draws, settings, progress)
 

@@ -13,10 +13,9 @@ import numpy as np
 
 from roc_app.arrays import Floats, Totals
 from roc_app.progress import Progress
-from roc_app.stats.counts import cumulative
 from roc_app.stats.curve import Curve
 from roc_app.stats.delong import effective_sizes
-from roc_app.stats.design import Cells
+from roc_app.stats.design import Cells, Draw
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.inference import Bounds
 from roc_app.stats.resampling import CurveStatistic, in_batches, percentiles
@@ -87,11 +86,11 @@ def _weights_of_one_person(curve: Curve) -> Floats:
 def resample_with_unseen(
     curve: Curve,
     classes: Sequence[Cells],
-    statistic: Callable[[Totals, Totals, Unseen], Floats],
+    statistic: Callable[[Draw, Draw, Unseen], Floats],
     settings: Settings,
     progress: Progress,
 ) -> Floats | None:
-    """As `resample`. The statistic gets each class's totals by cell, and the unseen weights."""
+    """As `resample`. The statistic gets each class's draw, and the unseen weights."""
     resampler = curve.design.resampler(classes)
     if resampler is None:
         return None
@@ -100,7 +99,7 @@ def resample_with_unseen(
     def run_batch(random: np.random.Generator, replicates: int) -> Floats:
         positives, negatives = resampler.draw(random, replicates)
         weights = random.gamma(MEAN_WEIGHT, one_person, size=(replicates, 2))
-        return statistic(positives.totals, negatives.totals, Unseen(*np.hsplit(weights, 2)))
+        return statistic(positives, negatives, Unseen(weights[:, :1], weights[:, 1:]))
 
     return in_batches(run_batch, resampler.cost, settings, progress)
 
@@ -108,8 +107,8 @@ def resample_with_unseen(
 def resample_three_ways(
     curve: Curve, judge: ThreeWays, settings: Settings, progress: Progress
 ) -> Floats | None:
-    def of_draws(positives: Totals, negatives: Totals, unseen: Unseen) -> Floats:
-        return judge(cumulative(positives), cumulative(negatives), unseen)
+    def of_draws(positives: Draw, negatives: Draw, unseen: Unseen) -> Floats:
+        return judge(positives.running, negatives.running, unseen)
 
     return resample_with_unseen(curve, curve.classes(), of_draws, settings, progress)
 

@@ -6,7 +6,7 @@ import pytest
 from roc_app.api.evaluation import Evaluation
 from roc_app.api.scores import Scores
 from roc_app.stats import shares
-from roc_app.stats.counts import Counts
+from roc_app.stats.counts import Counts, cumulative
 from roc_app.stats.curve import build_curve
 from roc_app.stats.design import Design, Draw, Independent, Resampler
 from roc_app.stats.estimate import Estimate
@@ -120,7 +120,10 @@ class Clustered(Design):
 
         def draw(random, replicates):
             times = random.multinomial(self.count, np.full(self.count, 1 / self.count), replicates)
-            return [Draw(totals(g, times), lambda g=g: totals(g, times == 0)) for g in groups]
+            return [
+                Draw(cumulative(totals(g, times)), lambda g=g: totals(g, times == 0))
+                for g in groups
+            ]
 
         return Resampler(draw, cost=len(self.cluster))
 

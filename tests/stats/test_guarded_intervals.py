@@ -98,7 +98,7 @@ def test_a_difference_in_partial_area_is_the_oracles():
     second = first + np.random.default_rng(1).normal(size=len(y))
     people = [curves.Sample(y, score) for score in (first, second)]
     expected = expected_pair(people, [0, 0], values.Settings(), partial=("specificity", 0.8))
-    found = pair_of(y, first, second).partial_auc_difference(0, 1, Span("specificity", 0.8))
+    found = pair_of(y, first, second).area_difference(0, 1, Span("specificity", 0.8))
     assert agree(expected["partial_auc_difference"], found)
 
 

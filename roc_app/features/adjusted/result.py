@@ -34,7 +34,7 @@ from roc_app.stats.folds import RATE_GRID
 from roc_app.stats.terms import Terms
 
 # A replicate that adjusts afresh costs about this many plain draws for each cell.
-_DRAWS_PER_CELL = 3
+_DRAWS_PER_CELL = 12
 
 
 class AdjustedCurves(DerivedCurve[Adjustment]):

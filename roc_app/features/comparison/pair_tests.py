@@ -1,6 +1,6 @@
 """Which pairs of scores are tested, and which tests are withheld as not valid."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -9,9 +9,11 @@ from roc_app.core.kinds import ScoreName, Share
 from roc_app.core.marker import Marker
 from roc_app.core.options import Option
 from roc_app.core.picked import PickedMarker
-from roc_app.stats.estimate import Estimate
-from roc_app.stats.mcnemar import AtCutoffs, compare_at_cutoffs
-from roc_app.stats.paired import Comparison, OverallTest, Paired, wanted_pairs, with_holm
+from roc_app.stats.areas import Span
+from roc_app.stats.estimate import Estimate, Status
+from roc_app.stats.mcnemar import AtCutoffs, compare_each_at_cutoffs
+from roc_app.stats.paired import Comparison, OverallTest, Paired, scores_in, wanted_pairs, with_holm
+from roc_app.stats.paired_areas import Pair
 from roc_app.stats.settings import check_margin
 
 FOLD_NOISE = "no test: the folds’ noise could pass for a loss"
@@ -44,7 +46,7 @@ class PairTests(Result):
         name = self.spec.get(REFERENCE)
         return None if name is None else self.analysis.index_of(name)
 
-    def wanted(self) -> tuple[tuple[int, int], ...]:
+    def wanted(self) -> tuple[Pair, ...]:
         """The larger of two nested models comes first, so that what it adds is positive."""
         pairs = wanted_pairs(len(self.analysis.markers), self.reference)
         # With a reference or a margin, the order is the user's.
@@ -66,11 +68,20 @@ class PairTests(Result):
         pairs = self.findings.later("Comparing", Paired.compare_each, *inputs, watched=True) or []
         return self.without_invalid_tests(pairs)
 
+    @property
+    def may_withhold_tests(self) -> bool:
+        """Only a model or a pick from the ranking can make a test invalid."""
+        return bool(self.spec.models or self.analysis.picked)
+
     def without_invalid_tests(self, pairs: list[Comparison]) -> list[Comparison]:
+        if not self.may_withhold_tests:
+            return pairs
         pairs = with_holm([_untested(pair, self._why_no_test(pair.a, pair.b)) for pair in pairs])
         return [_untested(p, FOLD_NOISE) if self._is_fold_noise(p) else p for p in pairs]
 
     def _why_no_test(self, a: int, b: int) -> str:
+        if not self.may_withhold_tests:
+            return ""
         if self._are_nested(a, b):
             return NESTED
         both = (self.analysis.markers[a], self.analysis.markers[b])
@@ -97,7 +108,7 @@ class PairTests(Result):
 
         DeLong's test calls that loss significant in 4 of 10 samples where the others are noise.
         """
-        if not (gap := pair.difference.value):
+        if not (self.spec.models and (gap := pair.difference.value)):
             return False
         worse, better = (pair.a, pair.b) if gap < 0 else (pair.b, pair.a)
         model = self.spec.model_named(self.spec.scores[worse].column)
@@ -114,27 +125,52 @@ class PairTests(Result):
             return replace(test, chi_square=None, p=None)
         return test
 
-    def resampled(
-        self, pair: Comparison, difference: Callable[..., Estimate], *inputs: Hashable
-    ) -> Estimate:
-        """`difference` is a method of Paired that takes the pair's two positions, then `inputs`."""
-        both = [self.analysis.markers[pair.a], self.analysis.markers[pair.b]]
-        paired = self.analysis.paired
-        found = self.findings.resampled(both, difference, paired, pair.a, pair.b, *inputs)
-        if found and (reason := self._why_no_test(pair.a, pair.b)):
-            return Estimate(found.value, reason=reason)
-        if found and self._is_fold_noise(pair):
-            return Estimate(found.value, reason=FOLD_NOISE)
-        return found or self.findings.without_interval(Estimate(None), *both)
+    def area_differences(self, span: Span | None = None) -> list[Estimate]:
+        """For each of `pairs`: in the partial AUC over a span, or else in average precision."""
+        if not (pairs := self.pairs()):
+            return []
+        if self.waits_for_request():
+            return [Estimate(None, status=Status.ON_REQUEST)] * len(pairs)
+        markers, found = self.analysis.markers, None
+        if wanted := self._wanted_resampled():
+            used = [markers[index] for index in scores_in(wanted)]
+            inputs = (self.analysis.paired, wanted, span)
+            found = self.findings.resampled(used, Paired.area_differences, *inputs)
+        differences = []
+        for pair in pairs:
+            if found and (difference := found.get((pair.a, pair.b))):
+                differences.append(self._without_invalid_area_test(pair, difference))
+            else:
+                both = (markers[pair.a], markers[pair.b])
+                differences.append(self.findings.without_interval(Estimate(None), *both))
+        return differences
 
-    def precision_difference(self, pair: Comparison) -> Estimate:
-        return self.resampled(pair, Paired.average_precision_difference)
+    def _wanted_resampled(self) -> tuple[Pair, ...]:
+        will_resample = list(map(self.findings.will_resample, self.analysis.markers))
+        return tuple((a, b) for a, b in self.wanted() if will_resample[a] and will_resample[b])
 
-    def at_cutoffs(self, pair: Comparison) -> AtCutoffs | None:
-        cutoffs = (self.analysis.cutoffs[pair.a].value, self.analysis.cutoffs[pair.b].value)
-        inputs = (self.analysis.paired, pair.a, pair.b, cutoffs)
-        calls = self.findings.later("Comparing", compare_at_cutoffs, *inputs, changing=1)
-        return self.without_invalid_call_tests(calls, pair.a, pair.b) if calls else None
+    def waits_for_request(self) -> bool:
+        """Scores that lack different rows have other curves in each pair, which can be many."""
+        groups = self.analysis.paired.by_shared_rows(self._wanted_resampled())
+        return bool(groups) and self.findings.are_too_many(sum(map(len, map(scores_in, groups))))
+
+    def _without_invalid_area_test(self, pair: Comparison, difference: Estimate) -> Estimate:
+        if reason := self._why_no_test(pair.a, pair.b):
+            return Estimate(difference.value, reason=reason)
+        if self._is_fold_noise(pair):
+            return Estimate(difference.value, reason=FOLD_NOISE)
+        return difference
+
+    def at_cutoffs(self) -> dict[Pair, AtCutoffs]:
+        """Of each pair at the scores' own cutoffs. Empty until they have arrived."""
+        if not self.applies():
+            return {}
+        cutoffs = tuple(cutoff.value for cutoff in self.analysis.cutoffs)
+        inputs = (self.analysis.paired, self.wanted(), cutoffs)
+        found = self.findings.later("Comparing", _at_cutoffs, *inputs, changing=1) or {}
+        return {
+            pair: self.without_invalid_call_tests(calls, *pair) for pair, calls in found.items()
+        }
 
     def without_invalid_call_tests(self, calls: AtCutoffs, a: int, b: int) -> AtCutoffs:
         if self._why_no_test(a, b):
@@ -144,6 +180,13 @@ class PairTests(Result):
                 specificity=replace(calls.specificity, p=None),
             )
         return calls
+
+
+def _at_cutoffs(
+    paired: Paired, pairs: Sequence[Pair], cutoffs: Sequence[float | None]
+) -> dict[Pair, AtCutoffs]:
+    wanted = ((paired, a, b, (cutoffs[a], cutoffs[b])) for a, b in pairs)
+    return dict(zip(pairs, compare_each_at_cutoffs(wanted, paired.settings), strict=True))
 
 
 def _untested(pair: Comparison, reason: str) -> Comparison:

@@ -1,12 +1,14 @@
 """The comparisons in tables, JSON and sentences."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import partial
 
 from roc_app.core import formats, prose, wording
 from roc_app.core.feature import Cite, Data, as_data
 from roc_app.core.formats import fixed, p_phrase, points
+from roc_app.core.notices import Notice, Offer
 from roc_app.core.references import HOLM
 from roc_app.core.tables import Cells, ResultTable, count, p_cell
 from roc_app.data.words import count_of
@@ -34,6 +36,7 @@ WIDENED = (
     "Where a score was nearly perfect, the CI and p of a difference were widened so that its AUC "
     "counted for no more than the lower limit of a perfect score’s guarded CI."
 )
+MANY_PAIRS = "With so many pairs of scores, differences that need resampling wait to be asked for."
 # Past this many pairs, a paper's text points to the table.
 MOST_PAIRS_IN_TEXT = 4
 AUC_TABLE = "Comparison of AUCs"
@@ -43,8 +46,19 @@ class Comparisons(PairTests):
     def tables(self) -> list[ResultTable]:
         if not (pairs := self.pairs()):
             return []
-        precision = self.other_areas("Average precision", self.precision_difference, fixed)
+        precision = self.other_areas("Average precision", self.area_differences(), fixed)
         return [self._aucs(pairs), *precision, *self._own_cutoffs(pairs)]
+
+    def prepare(self) -> None:
+        # It takes a pass over each score's rows, which the window must not wait for.
+        self.waits_for_request()
+
+    def notices(self) -> list[Notice]:
+        if not self.waits_for_request():
+            return []
+        resample = partial(replace, resampling="always")
+        offer = Offer.of_spec("Resample the pairs", resample, "--resampling always")
+        return [Notice(MANY_PAIRS, (offer,))]
 
     @property
     def _those(self) -> str:
@@ -86,7 +100,7 @@ class Comparisons(PairTests):
         return ResultTable.of_rows(AUC_TABLE, rows, notes)
 
     def other_areas(
-        self, name: str, difference: Callable[[Comparison], Estimate], form: formats.Format
+        self, name: str, differences: Sequence[Estimate], form: formats.Format
     ) -> list[ResultTable]:
         """A column of resampled differences. Other features add theirs through this method."""
         pairs, names = self.pairs(), self.analysis.score_names
@@ -96,9 +110,9 @@ class Comparisons(PairTests):
             {
                 "A − B": pair_label(pair, names),
                 "n": count(pair.rows),
-                name: difference_cell(difference(pair), form),
+                name: difference_cell(difference, form),
             }
-            for pair in pairs
+            for pair, difference in zip(pairs, differences, strict=True)
         ]
         notes = [
             f"Paired bootstrap, on {self._those} have both scores.{unadjusted_note(pairs)}",
@@ -113,9 +127,10 @@ class Comparisons(PairTests):
             f"({wording.condition(marker, cutoff.value)})"
             for marker, cutoff in zip(analysis.markers, analysis.cutoffs, strict=True)
         ]
+        at_cutoffs = self.at_cutoffs()
         for pair in pairs:
             rows.append({"A − B": pair_label(pair, rules), "n": count(pair.rows)})
-            if calls := self.at_cutoffs(pair):
+            if calls := at_cutoffs.get((pair.a, pair.b)):
                 rows[-1][f"{self.terms.sensitivity.capital}, points"] = difference_cell(
                     calls.sensitivity, points
                 )
@@ -145,19 +160,17 @@ class Comparisons(PairTests):
         return tables
 
     def data(self) -> Data:
-        overall = self.overall()
-        return {
-            "comparisons": [self._pair_data(pair) for pair in self.pairs()],
-            "overall": asdict(overall) if overall else None,
-        }
-
-    def _pair_data(self, pair: Comparison) -> Data:
-        data = pair_data(pair, self.analysis.score_names)
-        data["average_precision_difference"] = as_data(self.precision_difference(pair), "p")
-        if calls := self.at_cutoffs(pair):
-            data["sensitivity_difference"] = as_data(calls.sensitivity, "p")
-            data["specificity_difference"] = as_data(calls.specificity, "p")
-        return data
+        overall, at_cutoffs = self.overall(), self.at_cutoffs()
+        comparisons = []
+        for pair, in_precision in zip(self.pairs(), self.area_differences(), strict=True):
+            calls = at_cutoffs[pair.a, pair.b]
+            differences = {
+                "average_precision_difference": as_data(in_precision, "p"),
+                "sensitivity_difference": as_data(calls.sensitivity, "p"),
+                "specificity_difference": as_data(calls.specificity, "p"),
+            }
+            comparisons.append(pair_data(pair, self.analysis.score_names) | differences)
+        return {"comparisons": comparisons, "overall": asdict(overall) if overall else None}
 
     def methods(self, cite: Cite) -> list[str]:
         if not self.analysis.cohort.design.independent and self._has_no_test():
@@ -246,7 +259,7 @@ class Comparisons(PairTests):
         )
 
     def _rates_in_words(self, pair: Comparison) -> str:
-        calls = self.at_cutoffs(pair)
+        calls = self.at_cutoffs().get((pair.a, pair.b))
         if calls is None or (calls.sensitivity.p is None and calls.specificity.p is None):
             return ""
         is_chosen = self.analysis.is_chosen(pair.a) or self.analysis.is_chosen(pair.b)

@@ -22,10 +22,10 @@ from roc_app.stats.estimate import Estimate, Status
 from roc_app.stats.mcnemar import AtCutoffs
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.paired import Comparison
+from roc_app.stats.paired_areas import Pair
 from roc_app.stats.readers.comparing import Contrast
 
 # The positions of two of a block's rows.
-Pair = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,11 +74,7 @@ class Blocks(Lines):
             pairs = in_folds.pairs()
         lines = [self.leading(index) for index in self.indexes]
         lines += filter(None, map(self._subgroups_together, self.indexes))
-        return Block(self._names(), lines, pairs, self._rate_tests, self._reference)
-
-    def _rate_tests(self) -> dict[Pair, AtCutoffs | None]:
-        comparisons = Comparisons(self.findings)
-        return {(pair.a, pair.b): comparisons.at_cutoffs(pair) for pair in comparisons.pairs()}
+        return Block(self._names(), lines, pairs, comparisons.at_cutoffs, self._reference)
 
     def _at_horizon(self, horizon: AtHorizon) -> Block:
         if horizon.time == self.spec.design.horizons[0]:

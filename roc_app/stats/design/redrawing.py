@@ -6,6 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from roc_app.arrays import Floats, Ints, Totals
+from roc_app.stats.counts import cumulative
 from roc_app.stats.design.base import Resampler
 from roc_app.stats.design.rows import Cells, Draw, sum_by_cell
 from roc_app.stats.design.units import Units
@@ -60,10 +61,11 @@ class Redrawing:
             times[lacking] = self._times_drawn(random, len(lacking))
             lacking = lacking[self._lacking_a_group(times[lacking])]
         scaled = times * self.scale
-        return [
-            Draw(self._totals(index, scaled, weights), partial(self._undrawn, index, times))
-            for index, weights in enumerate(self.weights_in(times))
-        ]
+        draws = []
+        for index, weights in enumerate(self.weights_in(times)):
+            running = cumulative(self._totals(index, scaled, weights))
+            draws.append(Draw(running, partial(self._undrawn, index, times)))
+        return draws
 
     def weights_in(self, times: Ints) -> Sequence[Totals | None]:
         """Of each group's rows, in replicates that draw each place so many times."""

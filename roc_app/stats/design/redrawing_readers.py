@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from roc_app.arrays import Floats, Ints, Totals
+from roc_app.stats.counts import cumulative
 from roc_app.stats.design.redrawing import sum_in_each
 from roc_app.stats.design.rows import Cells, Draw
 from roc_app.stats.design.units import renumbered
@@ -29,7 +30,7 @@ class Readings:
         while len(empty := np.flatnonzero(~times.any(axis=1))):
             cases[empty] = _times_drawn(random, len(empty), case_count)
             times[empty] = readers[empty][:, self.reader] * cases[empty][:, self.case]
-        return Draw(self._totals(times), partial(self._undrawn, readers, cases))
+        return Draw(cumulative(self._totals(times)), partial(self._undrawn, readers, cases))
 
     def _undrawn(self, readers: Ints, cases: Ints) -> Floats:
         """New cases read by new readers, unless there is only one reader."""

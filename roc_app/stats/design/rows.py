@@ -23,11 +23,17 @@ class Cells(NamedTuple):
 
 
 class Draw(NamedTuple):
-    """A batch of bootstrap replicates of one group, as (replicates, cells) arrays."""
+    """A batch of bootstrap replicates of one group. Each array has a row for each replicate."""
 
-    totals: Totals
-    # The weight that each replicate did not draw. Few statistics need it, so it is made on call.
+    # The weight drawn from the first 0, 1, 2, … cells: a curve's TP or FP.
+    running: Totals
+    # Each cell's weight that was not drawn. Few statistics need it, so it is made on call.
     undrawn: Callable[[], Floats]
+
+    @property
+    def totals(self) -> Totals:
+        """The weight drawn from each cell."""
+        return np.diff(self.running)
 
 
 class RankedRows:

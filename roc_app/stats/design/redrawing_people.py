@@ -1,0 +1,93 @@
+"""A bootstrap of independent people, within each group."""
+
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roc_app.arrays import Floats, Ints
+from roc_app.stats.counts import cumulative
+from roc_app.stats.design.rows import Draw
+
+# Past this many people for each occupied cell, a binomial draw per cell beats a draw per person.
+CROWDED = 8
+# Batches past this much memory are drawn again whenever they are needed, with the same result.
+MOST_BYTES_KEPT = 1 << 27
+
+
+class SharedDraws:
+    """How often each replicate draws a group's first person, its second, and so on.
+
+    That depends on the group's size alone, so every score and statistic reads the same draws.
+    """
+
+    def __init__(self) -> None:
+        # Each batch, with the state in which drawing it left the random stream.
+        self._kept: dict[tuple[int, int, str], tuple[NDArray[np.uint8], Any]] = {}
+        self._bytes_kept = 0
+
+    def times_drawn(
+        self, random: np.random.Generator, people: int, replicates: int
+    ) -> NDArray[np.uint8]:
+        stream = random.bit_generator
+        key = (people, replicates, str(stream.state))
+        if key in self._kept:
+            times, stream.state = self._kept[key]
+            return times
+        drawn = random.integers(people, size=(replicates, people))
+        # Each replicate numbers its people apart, so that one bincount serves them all.
+        drawn += np.arange(0, drawn.size, people)[:, None]
+        times = np.bincount(drawn.ravel(), minlength=drawn.size).astype(np.uint8)
+        times = times.reshape(drawn.shape)
+        if self._bytes_kept < MOST_BYTES_KEPT:
+            self._bytes_kept += times.nbytes
+            self._kept[key] = (times, stream.state)
+        return times
+
+
+class Stratum:
+    """One group, as the number of people in each cell."""
+
+    def __init__(self, counts: Ints, shared: SharedDraws) -> None:
+        self.counts = counts
+        self.shared = shared
+        self.people_before = cumulative(counts)
+        self.people = int(self.people_before[-1])
+        self.occupied = np.flatnonzero(counts)
+        self.is_crowded = self.people > CROWDED * len(self.occupied)
+        self.cost = len(counts) if self.is_crowded else max(len(counts), self.people)
+
+    def draw(self, random: np.random.Generator, replicates: int) -> Draw:
+        if self.is_crowded:
+            totals = np.zeros((replicates, len(self.counts)), dtype=np.int64)
+            shares = self.counts[self.occupied] / self.people
+            totals[:, self.occupied] = random.multinomial(self.people, shares, replicates)
+            return Draw(cumulative(totals), partial(_expected_undrawn, self.counts, totals))
+        times = self.shared.times_drawn(random, self.people, replicates)
+        # A running sum that must widen its numbers as it goes is five times as slow.
+        running = cumulative(times.astype(np.int64)).take(self.people_before, axis=1)
+        return Draw(running, partial(self._look_up_undrawn, running))
+
+    def _look_up_undrawn(self, running: Ints) -> Floats:
+        first_entries, table = self._undrawn_table
+        entries = np.diff(running)
+        entries += first_entries
+        return table.take(entries)
+
+    @cached_property
+    def _undrawn_table(self) -> tuple[Ints, Floats]:
+        """Each cell's first entry, and entries for 0, 1, 2, … draws from a cell of each size."""
+        sizes, size_of_cell = np.unique(self.counts, return_inverse=True)
+        # The chance that a cell is drawn more often than this is under 1e-60.
+        lengths = 3 * sizes + 100
+        firsts = cumulative(lengths)[:-1]
+        draws = np.arange(lengths.sum()) - firsts.repeat(lengths)
+        return firsts[size_of_cell], _expected_undrawn(sizes.repeat(lengths), draws)
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def _expected_undrawn(people: Ints, draws: Ints) -> Floats:
+    """How many of a cell's people a replicate missed, given its draws from that cell."""
+    chance_of_a_miss = np.exp(draws * np.log1p(-1 / people))
+    return np.where(draws == 0, people, people * chance_of_a_miss)
