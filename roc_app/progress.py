@@ -14,6 +14,6 @@ def unwatched(_done: float) -> None:
     """The progress callback of work that nobody watches."""
 
 
-def part_of(progress: Progress, index: int, parts: int) -> Progress:
-    """For one of several equal parts of the work."""
-    return lambda done: progress((index + done) / parts)
+def part_of(progress: Progress, index: int, parts: int, length: int = 1) -> Progress:
+    """For one of several equal parts of the work, or for `length` of them in a row."""
+    return lambda done: progress((index + done * length) / parts)

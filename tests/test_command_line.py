@@ -133,6 +133,17 @@ def test_large_data_are_resampled_only_on_request(run, monkeypatch):
     assert run(PAD, f"{RISK} --json --resampling always")["markers"][0]["cutoff"]["corrected"]
 
 
+def test_the_differences_of_very_many_pairs_wait_but_each_score_does_not(run, monkeypatch):
+    monkeypatch.setattr("roc_app.core.findings.AUTOMATIC_JOINT_DRAWS", 1000)
+    choices = f"{RISK} --score age --replicates 100 --json"
+    waiting, asked = run(PAD, choices), run(PAD, f"{choices} --resampling always")
+    assert waiting["markers"] == asked["markers"]
+    assert waiting["comparisons"][0]["average_precision_difference"]["low"] is None
+    assert asked["comparisons"][0]["average_precision_difference"]["low"] > 0
+    assert "wait to be asked for" in waiting["notices"][0]
+    assert not asked["notices"]
+
+
 @pytest.mark.parametrize(
     ("source", "choices", "words"),
     [

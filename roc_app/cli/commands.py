@@ -1,9 +1,12 @@
 """The commands that need no window."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from roc_app.cli.parser import JSON, OUT
+from roc_app.cli.progress_bar import is_on_terminal, progress_bar
 from roc_app.command import saving
 from roc_app.command.choices import open_with_choices, with_every_column
 from roc_app.command.given import Given
@@ -20,18 +23,21 @@ from roc_app.storage.project import is_project
 
 
 def run_analyze(file: Path, given: Given) -> None:
-    findings = _analyze(_open(file, given))
-    if JSON in given:
-        show(json.dumps(as_json(findings), indent=2, allow_nan=False))
-    else:
-        show(as_text(findings))
+    render = _as_json_text if JSON in given else as_text
+    show(render(_analyze(_open(file, given), render)))
+
+
+def _as_json_text(findings: Findings) -> str:
+    return json.dumps(as_json(findings), indent=2, allow_nan=False)
 
 
 def run_report(file: Path, given: Given) -> None:
     path = Path(given[OUT][0])
     # Before the file is read, which may take a while.
     check_extension(path)
-    project = saving.save(_open(file, given), path, given, _analyze, notify)
+    analyze = partial(_analyze, output=as_text if saving.has_results(path, given) else None)
+    with progress_bar("Saving") as progress:
+        project = saving.save(_open(file, given), path, given, analyze, notify, progress)
     notify(f"Saved {path}. {project.file.contents}" if is_project(path) else f"Saved {path}.")
 
 
@@ -41,8 +47,13 @@ def _open(file: Path, given: Given) -> Project:
     return with_every_column(project, notify) if needs_every_column(project.spec) else project
 
 
-def _analyze(project: Project) -> Findings:
-    findings = Findings.of(project, FEATURES)
+def _analyze(project: Project, output: Callable[[Findings], str] | None) -> Findings:
+    """`output` tells which bootstraps will be wanted, so that one bar can span them all."""
+    with progress_bar("Calculating") as progress:
+        findings = Findings.of(project, FEATURES, progress=progress)
+    if output and is_on_terminal():
+        with progress_bar("Resampling") as progress:
+            findings.resample_for(output, progress)
     for notice in findings.notices():
         options = " or ".join(offer.option for offer in notice.offers)
         notify(f"{notice.text} Use {options}." if options else notice.text)

@@ -15,7 +15,14 @@ from roc_app.core.project import Project
 from roc_app.core.report_sections import EVERY_SECTION, known_sections, sections_of
 from roc_app.errors import InputError
 from roc_app.features import CHART_KEYS, FEATURES
-from roc_app.output.export import check_extension, export, table_choices, uses_every_column
+from roc_app.output.export import (
+    DOCUMENTS,
+    check_extension,
+    export,
+    table_choices,
+    uses_every_column,
+)
+from roc_app.progress import Progress, unwatched
 from roc_app.storage.project import is_project, save_project
 
 
@@ -113,12 +120,25 @@ def _sections(given: Given, findings: Findings) -> tuple[str, ...]:
     return keys
 
 
+def _is_figure(given: Given) -> bool:
+    return PANEL in given or FIGURE in given
+
+
+def has_results(path: Path, given: Given) -> bool:
+    """Whether the file is a report or a whole workbook."""
+    extension = check_extension(path)
+    if extension == ".xlsx":
+        return TABLE not in given
+    return extension in DOCUMENTS and not _is_figure(given)
+
+
 def save(
     project: Project,
     path: Path,
     given: Given,
     analyze: Callable[[Project], Findings],
     notify: Callable[[str], None],
+    progress: Progress = unwatched,
 ) -> Project:
     """Returns the project as it was saved."""
     check_extension(path)
@@ -134,6 +154,6 @@ def save(
     if SECTION in given:
         project = project.with_analysis(report_sections=_sections(given, findings))
     if is_project(path) and findings.analysis.markers:
-        return replace(project, file=save_project(project, path))
-    export(project, findings, path, as_figure=PANEL in given or FIGURE in given, tables=tables)
+        return replace(project, file=save_project(project, path, progress))
+    export(project, findings, path, as_figure=_is_figure(given), tables=tables, progress=progress)
     return project

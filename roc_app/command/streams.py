@@ -36,13 +36,13 @@ def show(text: str) -> None:
         print(text)
 
 
-def notify(text: str) -> None:
+def notify(text: str, end: str = "\n") -> None:
     """A notice that cannot be written does not stop the work."""
     from roc_app.output.page_style import clean
 
     if text and sys.stderr is not None:
         try:
-            print(clean(text), file=sys.stderr, flush=True)
+            print(clean(text), end=end, file=sys.stderr, flush=True)
         except OSError:
             _abandon(sys.stderr)
 

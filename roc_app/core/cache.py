@@ -31,6 +31,8 @@ class Job:
     label: str = field(default="", compare=False)
     # Whether the function takes `progress`.
     watched: bool = field(default=False, compare=False)
+    # How many scores it works on, which is its share of a progress bar.
+    size: int = field(default=1, compare=False)
     # How many of the last inputs follow the cutoff. A job with newer ones supersedes this one.
     changing: int = field(default=0, compare=False)
 

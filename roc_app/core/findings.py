@@ -15,7 +15,7 @@ from roc_app.core.notices import Notice
 from roc_app.core.project import Project
 from roc_app.core.screening import AUTOMATIC_CELLS, cell_count
 from roc_app.core.tables import ResultTable, joined_by_key
-from roc_app.progress import Progress, unwatched
+from roc_app.progress import Progress, part_of, unwatched
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.design.redrawing_people import CROWDED
 from roc_app.stats.estimate import Estimate, Status
@@ -99,7 +99,14 @@ class Findings:
         """A bootstrap of these markers. Where it is None, `status` says why."""
         if not self.will_resample(*markers):
             return None
-        job = Job(function, inputs, pace=Pace.RESAMPLING, label="Resampling", watched=True)
+        job = Job(
+            function,
+            inputs,
+            pace=Pace.RESAMPLING,
+            label="Resampling",
+            watched=True,
+            size=len(markers),
+        )
         result: T | None = self._fetch(job)
         return result
 
@@ -107,6 +114,21 @@ class Findings:
         if job not in self.cache and self.defer(job):
             return None
         return self.cache.run(job)
+
+    def resample_for(self, output: Callable[["Findings"], object], progress: Progress) -> None:
+        """Runs the bootstraps that an output asks for, as one piece of work with one progress."""
+        jobs: dict[Job, None] = {}
+
+        def put_off(job: Job) -> bool:
+            if job.pace is Pace.RESAMPLING:
+                jobs[job] = None
+            return job in jobs
+
+        output(replace(self, defer=put_off))
+        done, total = 0, sum(job.size for job in jobs)
+        for job in jobs:
+            self.cache.store(job, job.run(part_of(progress, done, total, job.size)))
+            done += job.size
 
     def will_resample(self, *markers: Marker) -> bool:
         return self.status(*markers) in (Status.WAITING, Status.STOPPED)
