@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QDialog, QLineEdit
 
 from benchmarks.studies import saved, score_names, study
 from benchmarks.using import User
@@ -123,6 +123,9 @@ def _data(user: User, path: Path) -> Steps:
 def _dialogs(user: User, path: Path) -> Steps:
     for name in DIALOGS:
         yield name, user.window.menus.actions[name].trigger
+        for field in user.window.findChildren(QLineEdit):
+            if field.placeholderText() == "Find a column" and field.window() is not user.window:
+                yield f"{name}, find a column", partial(field.setText, "12")
         _close_dialogs(user)
 
 

@@ -60,7 +60,10 @@ class _Cells:
             for column in prepared.columns
             for name in (*column.former_names, column.name)
         }
-        columns = [replace(c, renamings=renamings.get(c.name, ())) for c in table.columns]
+        columns = list(table.columns)
+        for at, column in enumerate(columns):
+            if (wanted := renamings.get(column.name, ())) != column.renamings:
+                columns[at] = replace(column, renamings=wanted)
         self._rows = RowList(table, columns)
         # A RowList's first column is the row's number.
         self._index_of = {name: index for index, name in enumerate(table.names, 1)}

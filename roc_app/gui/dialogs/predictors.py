@@ -44,13 +44,18 @@ class PredictorList(QTreeWidget):
         self.header().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         widest = max(map(self.fontMetrics().horizontalAdvance, _FORMS.values()))
         self.setColumnWidth(FORM, widest + 36)
-        self.items = {name: QTreeWidgetItem([name]) for name in names}
-        self._forms = {
-            name: tuple(field for field in _FIELDS if name in getattr(modelling, field))
-            for name in self.items
-        }
+        # Copies of one are made much faster than each of thousands is given its box.
+        unticked = QTreeWidgetItem()
+        unticked.setCheckState(NAME, Qt.CheckState.Unchecked)
+        self.items = {name: unticked.clone() for name in names}
+        self._forms: dict[str, tuple[str, ...]] = dict.fromkeys(self.items, ())
+        for field in _FIELDS:
+            for name in self.items.keys() & getattr(modelling, field):
+                self._forms[name] += (field,)
         for name, item in self.items.items():
-            self._tick(item, name in ticked)
+            item.setText(NAME, name)
+            if name in ticked:
+                self._tick(item, True)
         self.addTopLevelItems(list(self.items.values()))
         self.itemChanged.connect(self._on_change)
         self.itemClicked.connect(self._on_click)
@@ -70,8 +75,9 @@ class PredictorList(QTreeWidget):
         return replace(modelling, categorical=categorical, log=log, spline=spline)
 
     def show_matching(self, text: str) -> None:
+        wanted = fold(text)
         for name, item in self.items.items():
-            item.setHidden(fold(text) not in fold(name))
+            item.setHidden(wanted not in fold(name))
 
     def tick_all_or_none(self) -> None:
         """Of those on show."""

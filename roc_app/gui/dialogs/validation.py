@@ -45,9 +45,8 @@ class Validation(Dialog):
         self.column = Choice("Column")
         self.level = Choice("Level that marks the validation rows")
         self.column.setPlaceholderText("choose…")
-        self.column.offer_names(
-            [name for name in self.table.names if name not in state.spec.columns]
-        )
+        in_use = set(state.spec.columns)
+        self.column.offer_names([name for name in self.table.names if name not in in_use])
         self.column.put(None)
         self.column.chosen.connect(self._list_levels)
         self.file = button("Choose a file…", self._use_file)

@@ -121,7 +121,6 @@ class Grid(QTableView):
         self._copy_selection = copy_selection
         self._printer = _Printer(self)
         self._printer.cells = cells
-        self.setModel(cells)
         self.setItemDelegate(self._printer)
         self.setObjectName("printed")
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -130,6 +129,8 @@ class Grid(QTableView):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.hide()
             header.setMinimumSectionSize(1)
+        # Last, since a header that is not hidden measures its sections.
+        self.setModel(cells)
 
     def lay_out(self, columns: list[Column], band: Band, heading_rows: Sequence[int]) -> None:
         self._printer.columns = columns

@@ -74,6 +74,8 @@ class Editor(Dialog):
         self.preview.setFrameShape(QFrame.Shape.StyledPanel)
         self.preview.setMinimumHeight(PREVIEW_HEIGHT)
         self.preview.cells.left_aligned = lambda index: True
+        self._unchanged = preview_of(self.table)
+        self._previewed: Table | None = None
         self._worker = Worker(self, self.state.tasks, "Trying the step")
         self._accepts_when_ready = False
         self.finished.connect(lambda: self._worker.stop())
@@ -115,7 +117,7 @@ class Editor(Dialog):
         # The error belongs where the summary would be, not under the preview.
         result.insertWidget(1, self.error)
         self.fit_to_width(WIDTH)
-        self._show_rows(preview_of(self.table))
+        self._show_rows(self._unchanged)
         if focus is not None:
             focus.setFocus(Qt.FocusReason.TabFocusReason)
         self.refresh()
@@ -152,11 +154,13 @@ class Editor(Dialog):
         self.notices.hide()
         self.primary.setEnabled(False)
         self.preview.setEnabled(is_unfinished)
-        self._show_rows(preview_of(self.table))
+        self._show_rows(self._unchanged)
 
     def _show_rows(self, table: Table) -> None:
-        rows = RowList(table, table.columns)
-        self.preview.cells.fill(rows.headings, len(rows), rows.cells)
+        if table is not self._previewed:
+            self._previewed = table
+            rows = RowList(table, table.columns)
+            self.preview.cells.fill(rows.headings, len(rows), rows.cells)
 
     def _apply(self) -> bool:
         if self.trial is None:
