@@ -15,7 +15,7 @@ from roc_app.stats.areas import roc_area, roc_height
 from roc_app.stats.auc_interval import Spread, auc_with_interval
 from roc_app.stats.curve import Curve, rank_scores
 from roc_app.stats.delong import effective_sizes, placements
-from roc_app.stats.design import Design
+from roc_app.stats.design import Clustered, Design
 from roc_app.stats.estimate import Estimate, defined
 from roc_app.stats.paired import paired_estimate
 from roc_app.stats.settings import Settings
@@ -94,7 +94,7 @@ def fold_curves(
     influence = np.empty(len(scores))
     small_fold_influence = np.empty(len(scores))
     for fold, (rows, (curve, steps)) in enumerate(zip(parts, ranked, strict=True)):
-        sizes = effective_sizes(curve)
+        sizes = _class_sizes(curve)
         for side, placed in enumerate(placements(curve.tp, curve.fp)):
             members = positive[rows] == (side == 0)
             placement = placed[steps[members]] / (2 * totals[fold, 1 - side])
@@ -106,6 +106,14 @@ def fold_curves(
             scale = by_class_size[fold, side] * np.sqrt(size / (size - 1))
             small_fold_influence[rows[members]] = (placement - centre) * scale
     return FoldCurves(positive, design, curves, aucs, influence, small_fold_influence)
+
+
+def _class_sizes(fold: Curve) -> tuple[float, float]:
+    """Effective ones. With repeats each person is a cluster, but has only one row in a fold."""
+    design = fold.design
+    if isinstance(design, Clustered) and design.units.count() == fold.positives + fold.negatives:
+        return fold.positives, fold.negatives
+    return effective_sizes(fold)
 
 
 def mean_auc(folds: FoldCurves, sizes: Sequence[float], settings: Settings) -> Estimate:

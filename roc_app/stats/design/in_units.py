@@ -63,7 +63,8 @@ class InUnits(Design, ABC):
         totals = []
         for group, values in zip(groups, deviations, strict=True):
             weights = 1 if self.weights is None else self.weights[group.rows]
-            by_row = values.take(group.cell_of, axis=1) * (weights / group.totals.sum())
+            by_row = values.take(group.cell_of, axis=1)
+            by_row *= weights / group.totals.sum()
             totals.append(self.units.present.totals(by_row, group.rows))
         return totals
 

@@ -72,14 +72,18 @@ class Units:
     def totals(self, by_row: Floats, rows: Ints | slice = slice(None)) -> Floats:
         """A (statistics, rows) array as a (statistics, units) one."""
         units = self.of_row[rows]
-        return np.array([np.bincount(units, values, len(self)) for values in by_row])
+        totals = np.empty((len(by_row), len(self)))
+        for of_units, values in zip(totals, by_row, strict=True):
+            of_units[:] = np.bincount(units, values, len(self))
+        return totals
 
     def covariance(self, totals: Floats) -> Floats:
         """Of statistics whose influences have these `totals`, for sampling with replacement."""
         sizes = self.stratum_sizes
         factors = sizes / (sizes - 1)
         means = np.array([np.bincount(self.strata, row, len(sizes)) / sizes for row in totals])
-        centred = totals - means.take(self.strata, axis=1)
+        centred = means.take(self.strata, axis=1)
+        centred -= totals
         centred *= np.sqrt(factors)[self.strata]
         # A unit that is not listed has no influence, and so lies its stratum's mean from that mean.
         unlisted = sizes - np.bincount(self.strata, minlength=len(sizes))
