@@ -18,8 +18,8 @@ from roc_app.stats.design.through_g import (
     running_products_with_g,
 )
 from roc_app.stats.design.unit_tables import (
-    at_cutoffs,
     influence,
+    products_at,
     products_of,
     sum_of_products,
 )
@@ -144,7 +144,7 @@ class Censoring(SamplingWeights):
 
     def _share_covariance(self, counts: SampledCounts, first: Share, second: Share) -> Any:
         if self.clusters is None:
-            products = at_cutoffs(counts, "products with G", self._running_products)
+            products = products_at(counts, "products with G", self._running_products)
         elif self.shares_hold_g_fixed:
             products = self._products(counts)
         else:
@@ -152,8 +152,9 @@ class Censoring(SamplingWeights):
         terms = (influence(counts, first), influence(counts, second))
         return self._factor * sum_of_products(products, *terms)
 
-    def _running_products(self, ranked: RankedRows) -> Floats:
-        return running_products_with_g(ranked, self.follow_up, self.times_passed, self.weights)
+    def _running_products(self, ranked: RankedRows, rows: Ints | slice) -> Floats:
+        times_passed, weights = self.times_passed[rows], self.weights[rows]
+        return running_products_with_g(ranked, self.follow_up, times_passed, weights)
 
     def _products_cutoff_by_cutoff(self, counts: SampledCounts) -> Floats:
         ranked = counts.ranked

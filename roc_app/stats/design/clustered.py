@@ -11,13 +11,7 @@ from roc_app.stats.design.base import Resampler, SampledCounts
 from roc_app.stats.design.in_units import InUnits
 from roc_app.stats.design.redrawing import unit_resampler
 from roc_app.stats.design.rows import Cells
-from roc_app.stats.design.unit_tables import (
-    at_cutoffs,
-    denominator,
-    influence,
-    running_units,
-    sum_of_products,
-)
+from roc_app.stats.design.unit_tables import influence, sum_of_products, units_at
 from roc_app.stats.design.units import Units
 from roc_app.stats.settings import Settings
 from roc_app.stats.shares import Share
@@ -56,7 +50,7 @@ class Clustered(InUnits):
         """Never more than the rows. Where no variance shows, each cluster counts as one."""
         hits, total = share(counts)
         rate = hits / total
-        clusters = self._clusters_in(counts, share)
+        clusters = units_at(counts, self.units.present.of_row, share)
         variance = _factor(clusters) * np.maximum(self._share_covariance(counts, share, share), 0)
         by_variance = np.minimum(total, rate * (1 - rate) / variance)
         return np.where((rate > 0) & (rate < 1) & (clusters > 1), by_variance, clusters)
@@ -78,11 +72,6 @@ class Clustered(InUnits):
         """Without the factor for the number of clusters."""
         products = self._products(counts)
         return sum_of_products(products, influence(counts, first), influence(counts, second))
-
-    def _clusters_in(self, counts: SampledCounts, share: Share) -> Any:
-        name = f"clusters in {denominator(share)}"
-        of_row = self.units.present.of_row
-        return at_cutoffs(counts, name, lambda ranked: running_units(ranked, of_row, share))
 
 
 def _factor(clusters: Any) -> Any:

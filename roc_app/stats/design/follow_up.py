@@ -60,6 +60,16 @@ class FollowUp:
         return np.asarray(censored / (outlasting * (outlasting + censored)))
 
     @cached_property
+    def greenwood(self) -> Floats:
+        """The variance of log G, at the same times as `uncensored`."""
+        return np.asarray(cumulative(self.greenwood_terms))
+
+    @cached_property
+    def censorings_passed(self) -> Ints:
+        """At how many distinct times G has fallen by then."""
+        return cumulative(self.greenwood_terms > 0)
+
+    @cached_property
     def has_competing(self) -> bool:
         return COMPETING in self.endings
 

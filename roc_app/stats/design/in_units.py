@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -11,8 +11,8 @@ from roc_app.arrays import Bools, Floats, Ints
 from roc_app.stats.design.base import Design, SampledCounts
 from roc_app.stats.design.rows import Cells
 from roc_app.stats.design.unit_tables import (
-    at_cutoffs,
     denominator,
+    products_at,
     running_products,
     sum_of_products,
 )
@@ -131,11 +131,9 @@ class InUnits(Design, ABC):
         return np.where(is_few, np.minimum(size, reduced), size)
 
     def _products(self, counts: SampledCounts) -> Floats:
-        of_row = self.units.present.of_row
-        products: Floats = at_cutoffs(
-            counts, "products", lambda ranked: running_products(ranked, of_row, self.weights)
-        )
-        return products
+        units = self.units.present.of_row
+        of_rows = partial(running_products, unit_of_row=units, weights=self.weights)
+        return products_at(counts, "products", of_rows)
 
 
 def kish_size(weights: Floats) -> Any:

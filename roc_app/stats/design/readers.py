@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -15,9 +15,9 @@ from roc_app.stats.design.base import Design, Resampler, SampledCounts
 from roc_app.stats.design.redrawing_readers import Readings, redraw
 from roc_app.stats.design.rows import Cells
 from roc_app.stats.design.unit_tables import (
-    at_cutoffs,
     denominator,
     influence,
+    products_at,
     running_products,
     sum_of_products,
 )
@@ -114,20 +114,18 @@ class Readers(Design):
         """MS(R)/r and the jackknife's Cov2, from the readings' influences on the shares."""
         terms = influence(counts, first), influence(counts, second)
 
-        def summed_over(name: str, unit_of_row: Callable[[], Ints]) -> Any:
-            products = at_cutoffs(
-                counts, name, lambda ranked: running_products(ranked, unit_of_row(), self.weights)
-            )
-            return sum_of_products(products, *terms)
+        def summed_over(name: str, units: Ints | None) -> Any:
+            of_rows = partial(running_products, unit_of_row=units, weights=self.weights)
+            return sum_of_products(products_at(counts, name, of_rows), *terms)
 
         readers = self.reader_count
         cases = max(self._cases_behind(first), self._cases_behind(second), 2)
         jackknife = (1 - 1 / sum(self.case_counts)) * (cases / (cases - 1)) ** 2
-        of_cases = summed_over("cases", lambda: self.case)
+        of_cases = summed_over("cases", self.case)
         if readers == 1:
             return np.array([np.zeros_like(of_cases), jackknife * of_cases])
-        of_readers = summed_over("readers", lambda: self.reader)
-        of_readings = summed_over("readings", lambda: np.arange(len(self.case)))
+        of_readers = summed_over("readers", self.reader)
+        of_readings = summed_over("readings", None)
         between_readers = of_cases - of_readings + of_readers / cases
         return readers / (readers - 1) * np.array([of_readers, jackknife * between_readers])
 

@@ -1,7 +1,7 @@
 """Rows that were drawn with unequal chances, within strata or in clusters, as in a survey."""
 
 from collections.abc import Sequence
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from typing import Any, Self
 
 import numpy as np
@@ -13,9 +13,9 @@ from roc_app.stats.design.in_units import InUnits, kish_size
 from roc_app.stats.design.redrawing import unit_resampler
 from roc_app.stats.design.rows import Cells, RankedRows
 from roc_app.stats.design.unit_tables import (
-    at_cutoffs,
     denominator,
     influence,
+    products_at,
     running_products,
     sum_of_products,
 )
@@ -114,10 +114,8 @@ class SamplingWeights(InUnits):
         if not np.any(units < SMALL_SAMPLE):
             return np.full_like(units, np.nan)
         if self.units.are_clusters:
-            rows = np.arange(len(self.units.of_row))
-            products = at_cutoffs(
-                counts, "row products", lambda ranked: running_products(ranked, rows, self.weights)
-            )
+            of_rows = partial(running_products, unit_of_row=None, weights=self.weights)
+            products = products_at(counts, "row products", of_rows)
             terms = denominator(share)
             by_weights = share(counts)[1] ** 2 / sum_of_products(products, terms, terms)
         limit = self._allowing_for_few(by_weights, units, settings)
@@ -134,17 +132,16 @@ class SamplingWeights(InUnits):
             products = self._products(counts)
             factor = len(self.units) / self.units.degrees_of_freedom
         else:
-            products = at_cutoffs(counts, "products within strata", self._products_within_strata)
+            products = products_at(counts, "products within strata", self._products_within_strata)
             factor = 1
         return factor * sum_of_products(
             products, influence(counts, first), influence(counts, second)
         )
 
-    def _products_within_strata(self, ranked: RankedRows) -> Floats:
+    def _products_within_strata(self, ranked: RankedRows, rows: Ints | slice) -> Floats:
         """n / (n - 1) times the units' products, less 1 / (n - 1) times their stratum's."""
-        strata = self.units.stratum_of_row
-        sizes = self.units.stratum_sizes[strata]
-        units = self.units.present.of_row
-        of_units = running_products(ranked, units, self.weights, sizes / (sizes - 1))
-        of_units -= running_products(ranked, strata, self.weights, 1 / (sizes - 1))
+        units, strata = self.units.present.of_row, self.units.stratum_of_row
+        sizes = self.units.stratum_sizes[strata[rows]]
+        of_units = running_products(ranked, rows, units, self.weights, sizes / (sizes - 1))
+        of_units -= running_products(ranked, rows, strata, self.weights, 1 / (sizes - 1))
         return of_units

@@ -38,11 +38,11 @@ def running_products_with_g(
     The influences through G sum to a simple form: each two rows take off the product of their
     weights, times Greenwood's sum up to the earlier of their times.
     """
-    greenwood = cumulative(follow_up.greenwood_terms)
+    greenwood = follow_up.greenwood
     # Rows that weigh nothing are in no pair.
     order = np.flatnonzero(weights)
     order = order[np.argsort(ranked.steps[order])]
-    censorings_passed = cumulative((follow_up.greenwood_terms > 0).astype(np.int64))[times_passed]
+    censorings_passed = follow_up.censorings_passed[times_passed]
     of_row = greenwood[times_passed]
     by_class = np.array([weights * ranked.positive, weights * ~ranked.positive])
     before = np.zeros(by_class.shape)
@@ -51,8 +51,11 @@ def running_products_with_g(
     )
     in_all = []
     for of_class in by_class:
-        outlasting = np.bincount(times_passed, of_class, len(greenwood))[:0:-1].cumsum()[::-1]
-        in_all.append(of_class - cumulative(outlasting * follow_up.greenwood_terms)[times_passed])
+        by_time = np.bincount(times_passed, of_class)
+        # Those who ended earlier count with their own sum, and all others with this row's.
+        earlier = cumulative(by_time * greenwood[: len(by_time)])[times_passed]
+        others = by_time[::-1].cumsum()[::-1][times_passed]
+        in_all.append(of_class - earlier - of_row * others)
     return products_along(ranked, weights, Partners(weights * (1 - of_row), *before, *in_all))
 
 

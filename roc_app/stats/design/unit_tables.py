@@ -5,6 +5,7 @@ array of cutoffs by units is ever formed.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from roc_app.arrays import Floats, Ints, Totals
 from roc_app.stats.counts import Counts, cumulative
 from roc_app.stats.design.base import SampledCounts
-from roc_app.stats.design.rows import RankedRows
+from roc_app.stats.design.rows import NO_ROWS, RankedRows
 from roc_app.stats.shares import Share
 
 # Any sum of a table's cells is a sum of multiples of these four: tp, fp, positives, negatives.
@@ -20,6 +21,11 @@ _TERMS = (Counts(1, 0, 0, 0), Counts(0, 1, 0, 0), Counts(0, 0, 1, 0), Counts(0, 
 # The pairs of terms whose products `running_products` sums, in its order.
 _PAIRS = ((0, 0), (1, 1), (0, 1), (0, 2), (1, 2), (0, 3), (1, 3), (2, 2), (2, 3), (3, 3))
 _PLACE_OF_PAIR = {order: place for place, pair in enumerate(_PAIRS) for order in (pair, pair[::-1])}
+# The pairs of two terms that move with the cutoff, and of one that does and one that does not.
+_BOTH_MOVE, _ONE_MOVES = slice(0, 3), slice(3, 7)
+
+# From some rows' places on a curve, and which of the design's rows they are, to their products.
+ProductsOfRows = Callable[[RankedRows, Ints | slice], Floats]
 
 
 class Partners(NamedTuple):
@@ -33,33 +39,72 @@ class Partners(NamedTuple):
     negatives: Any
 
 
-def at_cutoffs(counts: SampledCounts, name: str, along: Callable[[RankedRows], Any]) -> Any:
-    """The entries of `along(ranked)` for these tables. Its last axis is the curve's rows."""
+def products_at(counts: SampledCounts, name: str, of_rows: ProductsOfRows) -> Floats:
+    """The sums of products for these tables. `name` tells them from others of the same curve."""
+
+    def along(ranked: RankedRows) -> Floats:
+        return of_rows(ranked, slice(None))
+
+    def in_stretch(ranked: RankedRows, start: int, stop: int) -> Floats:
+        running = _kept(ranked, name, along)
+        products: Floats = running[:, stop].copy()
+        products[_ONE_MOVES] -= running[_ONE_MOVES, start]
+        rows = np.flatnonzero((start <= ranked.steps) & (ranked.steps < stop))
+        one_step = RankedRows(ranked.positive[rows], np.zeros_like(rows), 1)
+        products[_BOTH_MOVE] = of_rows(one_step, rows)[_BOTH_MOVE, 1]
+        return products
+
+    return np.asarray(_at_cutoffs(counts, name, along, in_stretch))
+
+
+def units_at(counts: SampledCounts, unit_of_row: Ints, share: Share) -> Any:
+    """How many units have a row in the share's denominator, for these tables."""
+    along = partial(_running_units, unit_of_row=unit_of_row, share=share)
+
+    def in_stretch(ranked: RankedRows, start: int, stop: int) -> Any:
+        # It is the first step of a curve of two steps.
+        outside = (ranked.steps < start) | (ranked.steps >= stop)
+        return along(RankedRows(ranked.positive, outside.astype(np.int64), 2))[1]
+
+    return _at_cutoffs(counts, f"units in {denominator(share)}", along, in_stretch)
+
+
+def _at_cutoffs(
+    counts: SampledCounts, name: str, along: Callable[..., Any], in_stretch: Callable[..., Any]
+) -> Any:
+    """The last axis of `along(ranked)` is the curve's rows. A stretch starts past its first."""
     ranked = counts.ranked
     assert ranked is not None
     if not np.count_nonzero(counts.start):
-        if name not in ranked.cache:
-            ranked.cache[name] = along(ranked)
-        return ranked.cache[name][..., counts.stop]
+        return _kept(ranked, name, along)[..., counts.stop]
     stretches = np.broadcast(counts.start, counts.stop)
-    found = []
-    for start, stop in stretches:
-        key = f"{name} from {start} to {stop}"
-        if key not in ranked.cache:
-            # A stretch in the middle of a curve is the first step of a curve of two steps.
-            outside = (ranked.steps < start) | (ranked.steps >= stop)
-            two_steps = RankedRows(ranked.positive, outside.astype(np.int64), 2)
-            ranked.cache[key] = along(two_steps)[..., 1]
-        found.append(ranked.cache[key])
+    found = [
+        _kept(ranked, f"{name} from {start} to {stop}", in_stretch, start, stop)
+        for start, stop in stretches
+    ]
     return np.stack(found, axis=-1).reshape(found[0].shape + stretches.shape)
 
 
+def _kept(ranked: RankedRows, name: str, work_out: Callable[..., Any], *inputs: Any) -> Any:
+    if name not in ranked.cache:
+        ranked.cache[name] = work_out(ranked, *inputs)
+    return ranked.cache[name]
+
+
 def running_products(
-    ranked: RankedRows, unit_of_row: Ints, weights: Totals | None, factor_by_row: Any = 1.0
+    ranked: RankedRows,
+    rows: Ints | slice,
+    unit_of_row: Ints | None,
+    weights: Totals | None,
+    factor_by_row: Any = 1.0,
 ) -> Floats:
-    """For each pair of terms and each cutoff, the sum over units of factor times product."""
-    weights = np.ones(len(unit_of_row)) if weights is None else weights
+    """For each pair of terms and each cutoff, the sum over units of factor times product.
+
+    `ranked` and the factors are those of `rows`. Without units, each row is one.
+    """
+    weights = np.ones(len(ranked.steps)) if weights is None else weights[rows]
     by_class = (weights * ranked.positive, weights * ~ranked.positive)
+    unit_of_row = NO_ROWS if unit_of_row is None else unit_of_row[rows]
     sizes = np.bincount(unit_of_row)
     if sizes.max(initial=0) < 2:
         return products_along(ranked, weights * factor_by_row, Partners(weights, 0, 0, *by_class))
@@ -132,8 +177,7 @@ def denominator(share: Share) -> list[int]:
     return [share(term)[1] for term in _TERMS]
 
 
-def running_units(ranked: RankedRows, unit_of_row: Ints, share: Share) -> Ints:
-    """At each cutoff, how many units have a row in the share's denominator."""
+def _running_units(ranked: RankedRows, unit_of_row: Ints, share: Share) -> Ints:
     tp, fp, positives, negatives = denominator(share)
     counts_if_flagged = np.where(ranked.positive, tp + positives, fp + negatives) != 0
     counts_if_not = np.where(ranked.positive, positives, negatives) != 0

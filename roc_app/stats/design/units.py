@@ -40,7 +40,7 @@ class Units:
     def take(self, rows: Ints | Bools) -> Self:
         return replace(self, of_row=self.of_row[rows])
 
-    @property
+    @cached_property
     def stratum_of_row(self) -> Ints:
         return self.strata[self.of_row]
 
