@@ -55,7 +55,7 @@ def start(file: Path | None, given: Given, home: Path | None = None) -> tuple[QA
         os.environ["MPLCONFIGDIR"] = str(home / "fonts")
     apply_theme(app, Preferences(home).theme)
     window = Window(home)
-    collector = GarbageCollector(window, lambda: bool(window.state.tasks.running))
+    collector = GarbageCollector(window, lambda: window.state.tasks.is_user_waiting)
     app.applicationStateChanged.connect(collector.follow_application)
     sys.setswitchinterval(SWITCH_INTERVAL)
     ErrorReporter(window, home / "errors.log").install()

@@ -40,12 +40,13 @@ class GarbageCollector(QObject):
         self._timer.start()
 
     def collect(self) -> None:
-        if gc.get_count()[0] > 700:
+        is_due = gc.get_count()[0] > 700
+        if self._is_at_rest() and (is_due or self._has_survivors):
+            self._freeze_survivors()
+        elif is_due:
             self._rounds += 1
             self._has_survivors = True
             gc.collect(self._generation())
-        elif self._has_survivors and self._is_at_rest():
-            self._freeze_survivors()
 
     def follow_application(self, state: Qt.ApplicationState) -> None:
         if state != Qt.ApplicationState.ApplicationActive and self._is_at_rest():
@@ -53,7 +54,7 @@ class GarbageCollector(QObject):
             self._freeze_survivors()
 
     def _is_at_rest(self) -> bool:
-        """What a worker or a dialog holds will soon be garbage."""
+        """A figure that is being drawn, or an open dialog, will soon be garbage."""
         return not self._is_working() and QApplication.activeModalWidget() is None
 
     def _freeze_survivors(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -21,9 +21,9 @@ class Task:
     done: Callable[[Any], object]
     failed: Callable[[InputError], object]
     on_cancel: Callable[[], object]
+    pace: Pace
     # Whether the user's Cancel stops it.
     can_stop: bool
-    future: Future[Any] = field(init=False)
     share: float = 0
     cancelled: bool = False
 
@@ -43,6 +43,7 @@ class Tasks(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.running: dict[Hashable, Task] = {}
+        self._futures: dict[Task, Future[Any]] = {}
         # Each pace has its own queue, so that none delays what the user has just asked for.
         self._pools = {
             Pace.QUICK: ThreadPoolExecutor(4, "task"),
@@ -51,6 +52,11 @@ class Tasks(QObject):
         }
         self._closed = False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def is_user_waiting(self) -> bool:
+        """For a file, a result or a figure, as against what fills in the views."""
+        return any(task.pace is Pace.QUICK and task.can_stop for task in self.running.values())
 
     def start(
         self,
@@ -67,25 +73,26 @@ class Tasks(QObject):
         if self._closed:
             return
         self.drop(slot)
-        task = Task(slot, label, done, failed or self.failed.emit, on_cancel, can_stop)
+        task = Task(slot, label, done, failed or self.failed.emit, on_cancel, pace, can_stop)
         self.running[slot] = task
 
         def run() -> T:
             task.progress(0)
             return work(task.progress)
 
-        task.future = self._pools[pace].submit(run)
-        task.future.add_done_callback(lambda _: self._finished.emit(task))
+        future = self._futures[task] = self._pools[pace].submit(run)
+        future.add_done_callback(lambda _: self._finished.emit(task))
         self.changed.emit()
 
     def wait_for(self, slot: Hashable, seconds: float) -> None:
         """Delivers its result now, if that comes within so long."""
-        if (task := self.running.get(slot)) and wait([task.future], seconds).done:
+        if (task := self.running.get(slot)) and wait([self._futures[task]], seconds).done:
             self._deliver(task)
 
     def drop(self, slot: Hashable) -> None:
         if task := self.running.pop(slot, None):
             task.cancelled = True
+            del self._futures[task]
             self.changed.emit()
 
     def cancel_all(self) -> None:
@@ -102,13 +109,13 @@ class Tasks(QObject):
             pool.shutdown(cancel_futures=True)
 
     def _deliver(self, task: Task) -> None:
-        if self.running.get(task.slot) is not task:
+        if (future := self._futures.pop(task, None)) is None:
             return
         del self.running[task.slot]
         try:
-            error = task.future.exception()
+            error = future.exception()
             if error is None:
-                task.done(task.future.result())
+                task.done(future.result())
             elif isinstance(error, MemoryError):
                 task.failed(InputError("There is not enough memory. Use fewer rows or scores."))
             elif isinstance(error, InputError):
