@@ -54,6 +54,8 @@ class Analysis:
     # The same under the table's own names, where this one was renamed.
     unrenamed: "Analysis | None" = None
     shown_names: Mapping[str, str] = field(default_factory=dict)
+    # What each choice gave before a cutoff was moved. Only the one that moved is found again.
+    known_cutoffs: Mapping[tuple[Marker, Goal | Fixed], Cutoff] = field(default_factory=dict)
 
     @property
     def sample(self) -> Sample:
@@ -116,9 +118,15 @@ class Analysis:
                 for index, marker in enumerate(self.markers)
             )
         return tuple(
-            marker.result.cutoff(_rule_or_value(marker, self.spec.cutoff_for(index)))
-            for index, marker in enumerate(self.markers)
+            self.known_cutoffs.get((marker, choice))
+            or marker.result.cutoff(_rule_or_value(marker, choice))
+            for marker, choice in self._choices
         )
+
+    @property
+    def _choices(self) -> list[tuple[Marker, Goal | Fixed]]:
+        markers = enumerate(self.development.markers)
+        return [(marker, self.spec.cutoff_for(index)) for index, marker in markers]
 
     def applied_cutoff(self, index: int) -> float | None:
         """The cutoff as printed, which is what a reader would apply to other people."""
@@ -231,14 +239,15 @@ class Analysis:
 
     def moved(self, spec: Spec) -> "Analysis | None":
         """The analysis for a spec that only moves cutoffs to given values, which is a lookup."""
-        if spec.without_cutoffs() != self.spec.without_cutoffs():
+        if not spec.is_same_but_for_cutoffs(self.spec):
             return None
         for new, old, cutoff in zip(spec.scores, self.spec.scores, self.cutoffs, strict=True):
             # Leaving an unmet target also ends its notice.
             needs_work = isinstance(new.cutoff, Goal) or cutoff.target_met is False
             if needs_work and new.cutoff != old.cutoff:
                 return None
-        return replace(self, spec=spec).checked()
+        known = dict(zip(self._choices, self.in_development.cutoffs, strict=True))
+        return replace(self, spec=spec, known_cutoffs=known).checked()
 
     def checked(self) -> "Analysis":
         """Raises now for a bad cutoff, not later in a view."""

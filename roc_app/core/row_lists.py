@@ -36,8 +36,10 @@ class RowList:
     def pasted_cells(self, index: int, positions: Ints, decimal_mark: str) -> list[str]:
         """The user's cells as they are, but for the decimal mark of those that are numbers."""
 
-        def pasted(column: Column, row: int) -> str:
-            cell = column.slice(row, row + 1).values()[0]
+        def pasted(column: Column, rows: Ints) -> list[str]:
+            return [paste(column, cell) for cell in column.take(rows).values()]
+
+        def paste(column: Column, cell: float | str | None) -> str:
             if isinstance(cell, float):
                 return with_decimal_mark(number_text(cell), ".", decimal_mark)
             text = (cell or "").strip()
@@ -54,21 +56,23 @@ class RowList:
             self._marks[column] = measurement_mark(self.table, column, is_score=is_score)
         return self._marks[column]
 
-    def _cells(self, index: int, positions: Ints, write: Callable[[Column, int], str]) -> list[str]:
+    def _cells(
+        self, index: int, positions: Ints, write: Callable[[Column, Ints], list[str]]
+    ) -> list[str]:
         rows = positions if self.rows is None else self.rows[positions]
         if index == 0:
             return [str(self.table.row_numbers[row]) for row in rows]
         column = self.columns[index - 1]
-        cells = [write(column, row) for row in rows.tolist()]
+        cells = write(column, rows)
         if not column.renamings or not cells:
             return cells
         names = new_names(self.table, column.take(rows)).to_pylist()
         return [name or cell for name, cell in zip(names, cells, strict=True)]
 
 
-def _shown(column: Column, row: int) -> str:
-    cell = column.cell(row)
-    return f"{cell} ({column.labels[cell]})" if cell in column.labels else cell
+def _shown(column: Column, rows: Ints) -> list[str]:
+    labels, cells = column.labels, column.take(rows).cells()
+    return [f"{cell} ({labels[cell]})" if cell in labels else cell for cell in cells]
 
 
 def list_rows(marker: Marker, cell: str, cutoff: float | None) -> RowList:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -145,7 +146,7 @@ class Spec:
     def score_columns(self) -> list[str]:
         return [score.column for score in self.scores]
 
-    @property
+    @cached_property
     def colours(self) -> list[int]:
         """Which of the scores' colours each score has."""
         kept = {score.colour for score in self.scores}
@@ -298,11 +299,14 @@ class Spec:
             options = options.where(lambda option, _: not isinstance(option.kind, ModalityName))
         return replace(self, design=design, options=options)
 
-    def without_cutoffs(self) -> Self:
-        scores = tuple(
-            replace(score, cutoff=Goal(), zones=(), group_cutoffs=()) for score in self.scores
-        )
-        return replace(self, scores=scores)
+    def is_same_but_for_cutoffs(self, other: Self) -> bool:
+        def bare(score: Score) -> Score:
+            return replace(score, cutoff=Goal(), zones=(), group_cutoffs=())
+
+        if len(self.scores) != len(other.scores) or replace(self, scores=other.scores) != other:
+            return False
+        pairs = zip(self.scores, other.scores, strict=True)
+        return all(mine is theirs or bare(mine) == bare(theirs) for mine, theirs in pairs)
 
     def without_picked_cutoffs(self) -> Self:
         """Those that were picked by hand give way to the rule. Those fixed beforehand stay."""

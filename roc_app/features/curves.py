@@ -70,8 +70,7 @@ def _under_pr(scene: Scene) -> list[Layer]:
 
 
 def _selected_curve(scene: Scene, points: Points) -> tuple[Floats, Floats]:
-    track = CurveTrack.of(scene.active, scene.marker, points, scene.zoom)
-    return points(scene.marker, track.rows)
+    return CurveTrack.of(scene.active, scene.marker, points, scene.zoom).places
 
 
 def _shade(scene: Scene, x: Floats, y: Floats) -> Area:
@@ -137,8 +136,8 @@ def _cutoff_labels(scene: Scene, points: Points, side: tuple[int, int], count: i
     if not scene.look.label_cutoffs:
         return []
     marker, ink = scene.marker, scene.ink
-    rows = CurveTrack.of(scene.active, marker, points, scene.zoom).rows
-    across, up = points(marker, rows)
+    track = CurveTrack.of(scene.active, marker, points, scene.zoom)
+    rows, (across, up) = track.rows, track.places
     # With nobody positive there is no precision, so that curve starts a row later.
     rows, across = rows[~np.isnan(up)], across[~np.isnan(up)]
     first, last = int(rows[0]), int(rows[-1])

@@ -42,7 +42,7 @@ def _lift(scene: Scene) -> Chart:
     tracks = tracks_of(scene, lift_points)
     layers: list[Layer] = [reference_line([0, 1], [1, 1])]
     layers += [series(scene, track, LegendEntry(scene.name(track.marker))) for track in tracks]
-    top = max(float(np.nanmax(lift_points(track.marker, track.rows)[1])) for track in tracks)
+    top = max(float(np.nanmax(track.places[1])) for track in tracks)
     x, y = flagged_axis(scene), Axis("Lift (precision / prevalence)", 0, 1.05 * top)
     return Chart(x=x, y=y, layers=layers, tracks=[*tracks], square=True)
 

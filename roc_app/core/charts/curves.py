@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -27,8 +28,12 @@ from roc_app.core.charts.thinning import CurveTrack, without_repeats
 from roc_app.core.marker import Marker
 from roc_app.core.picked import PickedMarker
 from roc_app.core.wording import rates_in_short
+from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.terms import MACHINE_LEARNING, Terms
+
+# While one score's cutoff is dragged, the marks of the others stay as they are.
+_RINGS: WeakKeyDictionary[Cutoff, dict[tuple[Points, Series], list[Layer]]] = WeakKeyDictionary()
 
 
 def roc_points(marker: Marker, rows: Ints) -> tuple[Floats, Floats]:
@@ -76,7 +81,7 @@ def series(
         x, y = track.locate(1)
         return Dots([x], [y], ink, ink.shape, 7, label=label)
     span = scene.zoom[1] - scene.zoom[0] if scene.zoom else 1
-    xs, ys = without_repeats(*track.points(marker, track.rows), span, height)
+    xs, ys = without_repeats(*track.places, span, height)
     if steps:
         # Each precision holds back to the recall before it, as average precision counts it.
         xs, ys = xs.repeat(2)[1:-1], ys[1:].repeat(2)
@@ -176,24 +181,31 @@ def common_cutoff_marks(scene: Scene, plotted: Sequence[Plotted]) -> list[Layer]
     ]
 
 
+def _ring(points: Points, marker: Marker, cutoff: Cutoff, ink: Series) -> list[Layer]:
+    """At the cutoff of a score that is not selected. A yes/no test's point needs none."""
+    rings = _RINGS.setdefault(cutoff, {})
+    if (points, ink) not in rings:
+        x, y = point(points, marker, cutoff.row)
+        is_needed = not (np.isnan(y) or (marker.is_yes_no and cutoff.row == 1))
+        rings[points, ink] = [Dots([x], [y], ink, hollow=True)] if is_needed else []
+    return rings[points, ink]
+
+
 def cutoff_marks(scene: Scene, points: Points, side: tuple[int, int]) -> list[Layer]:
     """Each score's cutoff, and the edges of the selected score's zones."""
     analysis = scene.analysis
     marks: list[Layer] = []
-    active_last = sorted(range(len(analysis.markers)), key=lambda index: index == scene.active)
-    for index in active_last:
-        marker, cutoff = analysis.markers[index], analysis.cutoffs[index]
-        x, y = point(points, marker, cutoff.row)
-        if np.isnan(y):
-            continue
-        if index == scene.active:
-            text = formats.signed_cutoff(marker, cutoff.value)
-            marks += [
-                Dots([x], [y], scene.ink, size=8),
-                Note(x, y, text, "text", side, strong=True, keeps_clear=True),
-            ]
-        elif not (marker.is_yes_no and cutoff.row == 1):
-            marks.append(Dots([x], [y], scene.score_ink(index), hollow=True))
+    for index, (marker, cutoff) in enumerate(zip(analysis.markers, analysis.cutoffs, strict=True)):
+        if index != scene.active:
+            marks += _ring(points, marker, cutoff, scene.score_ink(index))
+    cutoff = analysis.cutoffs[scene.active]
+    x, y = point(points, scene.marker, cutoff.row)
+    if not np.isnan(y):
+        text = formats.signed_cutoff(scene.marker, cutoff.value)
+        marks += [
+            Dots([x], [y], scene.ink, size=8),
+            Note(x, y, text, "text", side, strong=True, keeps_clear=True),
+        ]
     for value in analysis.zone_edges(scene.active):
         x, y = point(points, scene.marker, scene.marker.curve.row_at(value))
         if not np.isnan(y):

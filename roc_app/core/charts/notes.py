@@ -10,7 +10,7 @@ import numpy as np
 
 from roc_app.arrays import Floats, Ints
 from roc_app.core.charts.description import Area, Layer, Note, Range
-from roc_app.core.charts.placement import Box, Size, covered, ink_points, overlap
+from roc_app.core.charts.placement import Box, Size, covered, ink_points, overlap, running_totals
 
 # In gaps: how far from its point a note that keeps clear may lie. Past the first, it has a leader.
 REACHES = (1.5, 4, 7, 10, 14, 19, 25, 32)
@@ -91,18 +91,23 @@ class NotePlacer:
 
     @cached_property
     def ink(self) -> Floats:
-        return ink_points(self._layers, *self._view)
+        areas = [layer for layer in self._layers if isinstance(layer, Area)]
+        return np.concatenate([self._line_ink, ink_points(areas, *self._view)], axis=1)
+
+    @cached_property
+    def _line_ink(self) -> Floats:
+        drawn = [layer for layer in self._layers if not isinstance(layer, Area)]
+        return ink_points(drawn, *self._view)
 
     @cached_property
     def _line_totals(self) -> Ints:
         """On a grid: the points of lines and dots that lie below and to the left of each corner."""
         # Text can be read on a shaded area.
-        drawn = [layer for layer in self._layers if not isinstance(layer, Area)]
-        cells = ink_points(drawn, *self._view) * GRID
+        cells = self._line_ink * GRID
         across, up = cells[:, ((cells >= 0) & (cells < GRID)).all(axis=0)].astype(int)
-        is_inked = np.zeros((GRID + 1, GRID + 1), dtype=np.int32)
-        is_inked[across + 1, up + 1] = 1
-        return is_inked.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
+        is_inked = np.zeros((GRID, GRID), dtype=bool)
+        is_inked[across, up] = True
+        return running_totals(is_inked)
 
     def _is_clear(self, box: Box, air: float) -> bool:
         """Of lines and dots, with so many gaps of air around it."""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from roc_app.arrays import Floats
+from roc_app.arrays import Bools, Floats, Ints
 from roc_app.core.charts.description import Area, Dots, Layer, LegendEntry, Line, Note, Range
 
 Box = tuple[float, float, float, float]
@@ -44,6 +44,13 @@ def _along(points: Floats) -> Floats:
     distance = np.concatenate([[0], np.hypot(*np.diff(in_view)).cumsum()])
     even = np.linspace(0, distance[-1], 400)
     return np.array([np.interp(even, distance, axis) for axis in points])
+
+
+def running_totals(is_inked: Bools) -> Ints:
+    """For each corner of a grid's cells, how many are inked before it along both axes."""
+    totals = np.zeros(np.add(is_inked.shape, 1), dtype=np.int32)
+    totals[1:, 1:] = is_inked.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
+    return totals
 
 
 def covered(box: Box, points: Floats) -> int:

@@ -1,5 +1,6 @@
 """What a chart shows at a point, in the names of its axes. It knows no kind of chart."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,6 +16,7 @@ from roc_app.core.charts.description import (
     Role,
     Series,
 )
+from roc_app.core.charts.thinning import nearest_place
 from roc_app.stats.measures import MEASURES
 
 LONGEST_NAME = 40
@@ -82,10 +84,11 @@ def nearest_point(
     for layer in layers:
         if isinstance(layer, Line | Dots) and layer.ink != "muted" and np.size(layer.x):
             xs, ys = np.asarray(layer.x, dtype=float), np.asarray(layer.y, dtype=float)
-            distances = np.hypot((xs - x) / per_pixel[0], (ys - y) / per_pixel[1])
-            best = int(np.nan_to_num(distances, nan=np.inf).argmin())
-            if np.isfinite(distances[best]):
-                found.append(DrawnPoint(layer, xs.item(best), ys.item(best), distances.item(best)))
+            best = nearest_place(xs, ys, x, y, per_pixel)
+            at_x, at_y = xs.item(best), ys.item(best)
+            distance = math.hypot((at_x - x) / per_pixel[0], (at_y - y) / per_pixel[1])
+            if math.isfinite(distance):
+                found.append(DrawnPoint(layer, at_x, at_y, distance))
     return min(found, key=lambda point: point.distance, default=None)
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from roc_app.core.analysis import Analysis
 from roc_app.core.charts.description import Axis, Chart, Layer, Plotted, Range, Role, Series
+from roc_app.core.feature import Result
 from roc_app.core.figure_spec import FigureSpec, Look
 from roc_app.core.findings import Findings
 from roc_app.core.formats import left_to_right, percent, points
@@ -31,7 +33,7 @@ class Scene:
     # The chart's x axis says which data it shows, so the scores' names need not.
     is_data_named: bool = False
 
-    @property
+    @cached_property
     def findings(self) -> Findings:
         return self.whole.in_development if self.look.development else self.whole.leading
 
@@ -152,13 +154,16 @@ class ChartKind:
     in_print: "ChartKind | None" = None
 
     def build(self, scene: Scene) -> Chart:
-        """With what other features add to it."""
+        """With what other features add to a chart in a Plane."""
         has_several_scores = len(scene.analysis.markers) > 1 and not self.shows_both
         scene = replace(scene, is_data_named=self.adds_data_name or has_several_scores)
         chart = self.describe(scene)
         if scene.is_data_named:
             chart = chart.with_x_label(chart.x.label + in_data(scene.analysis))
-        results = (result for _, result in scene.findings.results())
+        if chart.plane is None:
+            return chart
+        drawing = [each for each in scene.whole.features if each.result.layers is not Result.layers]
+        results = (result for _, result in replace(scene.findings, features=drawing).results())
         added = [layer for result in results for layer in result.layers(chart, scene)]
         return replace(chart, layers=chart.layers + added)
 

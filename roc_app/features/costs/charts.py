@@ -1,5 +1,7 @@
 """The cost or profit at every cutoff."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from roc_app.arrays import Floats, Ints
@@ -38,14 +40,20 @@ def _amounts(scene: Scene) -> Amounts:
     return Amounts(costs, scene.marker.cohort.person_noun)
 
 
-def _points(scene: Scene) -> Points:
-    measure = _amounts(scene).measure
+@dataclass(frozen=True)
+class _AmountPoints:
+    """It is equal from one scene to the next, so the other scores' rings are found only once."""
 
-    def points(marker: Marker, rows: Ints) -> tuple[Floats, Floats]:
+    amounts: Amounts
+
+    def __call__(self, marker: Marker, rows: Ints) -> tuple[Floats, Floats]:
         flagged, _ = gains_points(marker, rows)
-        return flagged, measure.values(marker.curve.counts(rows), marker.result.settings)
+        counts = marker.curve.counts(rows)
+        return flagged, self.amounts.measure.values(counts, marker.result.settings)
 
-    return points
+
+def _points(scene: Scene) -> Points:
+    return _AmountPoints(_amounts(scene))
 
 
 def _range(curve: Curve, costs: Costs, settings: Settings) -> tuple[float, float]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -21,7 +22,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsLineItem, QGraphicsPathItem
 
 from roc_app.core.charts import placement
-from roc_app.core.charts.description import Area, Dots, Layer, Line, Note
+from roc_app.core.charts.description import Area, Dots, Layer, Line, Note, are_alike
 from roc_app.core.charts.notes import LEADER_WIDTH, NotePlacer, Placed
 from roc_app.gui.canvas.lines import set_line
 from roc_app.gui.canvas.surface import PIXELS_PER_POINT, Surface
@@ -41,6 +42,20 @@ class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
     def boundingRect(self) -> QRectF:
         """The whole frame. Finding exact bounds takes longer than painting a short line."""
         return QRectF(self.parentItem().boundingRect())
+
+
+class _LineItem(_Curve):
+    def __init__(self) -> None:
+        super().__init__(pen=None, antialias=True)
+        self._drawn: list[Layer] = []
+        self._surface: Surface | None = None
+
+    def show_line(self, line: Line, surface: Surface) -> None:
+        """Where one label or one line of a chart changes, the rest need no work."""
+        drawn: list[Layer] = [replace(line, label=None)]
+        if surface != self._surface or not are_alike(drawn, self._drawn):
+            self._drawn, self._surface = drawn, surface
+            set_line(self, line, surface)
 
 
 class _Pool:
@@ -72,9 +87,10 @@ class ShapeItems:
     """Areas, with lines over them and dots on top. They take four levels, from `z` up."""
 
     def __init__(self, parent: QGraphicsItem, z: int = 0) -> None:
+        self._z = z
         make_area = partial(_Curve, pen=None, fillLevel="enclosed", antialias=True)
         self._areas = _Pool(make_area, parent, z)
-        self._lines = _Pool(partial(_Curve, pen=None, antialias=True), parent, z + 1)
+        self._lines = _Pool(_LineItem, parent, z + 1)
         # Without pxMode, a dot's size is in the item's units, which here are pixels.
         make_cloud = partial(pg.ScatterPlotItem, pxMode=False, antialias=True)
         self._clouds = _Pool(make_cloud, parent, z + 2)
@@ -86,19 +102,20 @@ class ShapeItems:
         for item, area in zip(self._areas.take(len(areas)), areas, strict=True):
             _set_area(item, area, surface)
         lines = [layer for layer in layers if isinstance(layer, Line)]
-        # The selected score's line lies over the others.
-        lines.sort(key=lambda line: bool(line.label and line.label.is_selected))
         for item, line in zip(self._lines.take(len(lines)), lines, strict=True):
-            set_line(item, line, surface)
+            item.show_line(line, surface)
+            # The selected score's line lies over the others.
+            item.setZValue(self._z + (1.5 if line.label and line.label.is_selected else 1))
         dots = [layer for layer in layers if isinstance(layer, Dots)]
         self._show_dots(dots, surface)
 
     def _show_dots(self, layers: Sequence[Dots], surface: Surface) -> None:
-        clouds = [dots for dots in layers if np.size(dots.x) > 1]
+        counts = [len(dots.x) if isinstance(dots.x, list) else np.size(dots.x) for dots in layers]
+        clouds = [dots for dots, count in zip(layers, counts, strict=True) if count > 1]
         for item, cloud in zip(self._clouds.take(len(clouds)), clouds, strict=True):
             style = dot_style(cloud, surface)
             item.setData(pos=surface.pixels(cloud.x, cloud.y), **style._asdict())
-        lone_dots = [dots for dots in layers if np.size(dots.x) == 1]
+        lone_dots = [dots for dots, count in zip(layers, counts, strict=True) if count == 1]
         for item, dot in zip(self._lone_dots.take(len(lone_dots)), lone_dots, strict=True):
             item.set_dot(dot, surface)
 
@@ -141,8 +158,13 @@ class _LoneDot(QGraphicsPathItem):
         super().__init__()
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self._style: DotStyle | None = None
+        self._dot: Dots | None = None
+        self._surface: Surface | None = None
 
     def set_dot(self, dot: Dots, surface: Surface) -> None:
+        if dot is self._dot and surface is self._surface:
+            return
+        self._dot, self._surface = dot, surface
         style = dot_style(dot, surface)
         if style is not self._style:
             self._style = style
@@ -152,6 +174,7 @@ class _LoneDot(QGraphicsPathItem):
             self.setBrush(style.brush)
         centre = surface.point(np.asarray(dot.x).item(), np.asarray(dot.y).item())
         if math.isnan(centre.x() + centre.y()):
+            self._dot = None
             self.hide()
         elif centre != self.pos():
             self.setPos(centre)

@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter, QPen
 
+from roc_app.arrays import Ints
 from roc_app.core.charts import placement
 from roc_app.core.charts.description import Area, Chart, Dots, Layer, Line, Note
+from roc_app.core.charts.placement import running_totals
 from roc_app.gui.canvas.legend_table import Detail, LegendTable, Row, rows_of, without_other_scores
 from roc_app.gui.canvas.surface import Surface
 
@@ -22,6 +24,8 @@ SQUARE = 3
 CLEARANCE = 2
 # With more rows, figures under each name would be hard to scan.
 MOST_ON_TWO_LINES = 3
+# Enough for the charts of a tab, each with and without a legend outside.
+REMEMBERED = 8
 Grid = NDArray[np.bool_]
 
 
@@ -33,15 +37,17 @@ class Fit(NamedTuple):
 class _Space(NamedTuple):
     """What is drawn. A legend may lie over a guide, such as the diagonal, as a last resort."""
 
-    of_all: Grid
-    of_data: Grid
+    # The running totals of the inked squares.
+    of_all: Ints
+    of_data: Ints
     font: QFont
 
-    @classmethod
-    def around(cls, layers: Sequence[Layer], surface: Surface) -> "_Space":
-        guides = _inked([one for one in layers if _is_guide(one)], surface)
-        of_data = _inked([one for one in layers if not _is_guide(one)], surface)
-        return cls(of_data | guides, of_data, surface.font)
+
+@lru_cache(maxsize=REMEMBERED)
+def _space_around(layers: tuple[Layer, ...], surface: Surface) -> _Space:
+    guides = _inked([one for one in layers if _is_guide(one)], surface)
+    of_data = _inked([one for one in layers if not _is_guide(one)], surface)
+    return _Space(running_totals(of_data | guides), running_totals(of_data), surface.font)
 
 
 class Legend:
@@ -72,17 +78,18 @@ class Legend:
 
 
 def needs_room_outside(chart: Chart, surface: Surface) -> bool:
-    rows = rows_of(chart.layers)
-    if not rows:
+    if not placement.legend_entries(chart.layers):
         return False
     # An upright line that can be dragged from side to side leaves no room that stays free.
     is_swept = chart.handle is not None or any(t.locate(1)[1] is None for t in chart.tracks)
-    if is_swept:
-        return True
-    # Whichever score is selected, so that no chart moves when the selection does.
-    selections = [[row for row in rows if row.score in (score, None)] for score in _choices(rows)]
-    space = _Space.around(chart.layers, surface)
-    return any(_fullest(each, space, None) is None for each in selections or [rows])
+    return is_swept or _lacks_room(tuple(chart.layers), surface)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _lacks_room(layers: tuple[Layer, ...], surface: Surface) -> bool:
+    """Whichever score is selected, so that no chart moves when the selection does."""
+    space = _space_around(layers, surface)
+    return not all(_has_room(rows, space) for rows in _selections(rows_of(layers)))
 
 
 def best_fit(layers: Sequence[Layer], surface: Surface, was: QRectF | None = None) -> Fit | None:
@@ -90,25 +97,42 @@ def best_fit(layers: Sequence[Layer], surface: Surface, was: QRectF | None = Non
     rows = rows_of(layers)
     if not rows:
         return None
-    space = _Space.around(layers, surface)
+    space = _space_around(tuple(layers), surface)
     return _fullest(rows, space, was) or _fullest(without_other_scores(rows), space, was)
 
 
-def _choices(rows: Sequence[Row]) -> set[str]:
-    """The scores that can be selected among them."""
-    has_selection = any(row.is_selected for row in rows)
-    return {row.score for row in rows if row.score and has_selection}
+def _selections(rows: Sequence[Row]) -> list[Sequence[Row]]:
+    """For each score that can be selected, the rows that are left without the other scores."""
+    if not any(row.is_selected for row in rows):
+        return [rows]
+    scores = [row.score for row in rows]
+    return [
+        [row for row, score in zip(rows, scores, strict=True) if score in (selected, None)]
+        for selected in set(scores) - {None}
+    ]
 
 
-def _fullest(rows: Sequence[Row], space: _Space, was: QRectF | None) -> Fit | None:
+def _has_room(rows: Sequence[Row], space: _Space) -> bool:
+    """The barest form is the likeliest to fit, so it is tried first."""
+    return any(
+        _free_places(inked, LegendTable(rows, space.font, detail).size).any()
+        for detail, inked in reversed(_attempts(rows, space))
+    )
+
+
+def _attempts(rows: Sequence[Row], space: _Space) -> list[tuple[Detail, Ints]]:
+    """Each form, with what it must keep off. The best comes first."""
     if len(rows) <= MOST_ON_TWO_LINES:
         forms = (Detail.INTERVALS, Detail.INTERVALS_BELOW)
         attempts = [(detail, inked) for inked in (space.of_all, space.of_data) for detail in forms]
     else:
         # So large a block would hide much of a guide, which its intervals are not worth.
         attempts = [(Detail.INTERVALS, space.of_all)]
-    attempts += [(Detail.VALUES, space.of_all), (Detail.VALUES, space.of_data)]
-    for detail, inked in attempts:
+    return [*attempts, (Detail.VALUES, space.of_all), (Detail.VALUES, space.of_data)]
+
+
+def _fullest(rows: Sequence[Row], space: _Space, was: QRectF | None) -> Fit | None:
+    for detail, inked in _attempts(rows, space):
         table = LegendTable(rows, space.font, detail)
         if (corner := _free_corner(inked, table.size, was)) is not None:
             return Fit(table, QRectF(corner, table.size))
@@ -149,15 +173,18 @@ def _trace(painter: QPainter, layer: Layer, surface: Surface) -> None:
             painter.drawPath(pg.arrayToQPath(*surface.pixels(layer.x, heights).T, "finite"))
 
 
-def _free_corner(inked: Grid, size: QSizeF, was: QRectF | None) -> QPointF | None:
-    """The top left corner of a free place: where it was, or else near a corner of the plot."""
+def _free_places(inked: Ints, size: QSizeF) -> Grid:
+    """For each square, whether a box of this size that starts there would cover no ink."""
     wide, tall = (
         math.ceil(side / SQUARE) + 2 * CLEARANCE for side in (size.width(), size.height())
     )
-    if tall > inked.shape[0] or wide > inked.shape[1]:
-        return None
-    inked_across = sliding_window_view(inked, wide, axis=1).any(axis=-1)
-    is_free = ~sliding_window_view(inked_across, tall, axis=0).any(axis=-1)
+    in_bands = inked[tall:] - inked[:-tall]
+    return np.asarray(in_bands[:, wide:] == in_bands[:, :-wide])
+
+
+def _free_corner(inked: Ints, size: QSizeF, was: QRectF | None) -> QPointF | None:
+    """The top left corner of a free place: where it was, or else near a corner of the plot."""
+    is_free = _free_places(inked, size)
     down, across = np.nonzero(is_free)
     if not len(down):
         return None

@@ -1,13 +1,14 @@
 """A pyqtgraph plot that shows a Chart, and zooms and pans."""
 
 import html
+from dataclasses import replace
 
 import pyqtgraph as pg
 from PySide6.QtCore import QMargins, QMarginsF, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
-from roc_app.core.charts.description import Axis, Chart, Layer, Range
+from roc_app.core.charts.description import Axis, Chart, Layer, Range, are_alike
 from roc_app.gui import theme
 from roc_app.gui.canvas.axis_table import paint_table, room_for_table
 from roc_app.gui.canvas.drawing import Backdrop, Overlay
@@ -64,6 +65,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             "left": self._add_axis("left", row=0, column=0),
         }
         self._axes_made_for: tuple[object, ...] = ()
+        self._shown_for: tuple[object, ...] = ()
         self._backdrop = Backdrop(self)
         self._overlay = Overlay(self.box, self._backdrop)
         # What the backdrop was laid out on, or None until the next paint lays it out again.
@@ -73,15 +75,27 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.box.sigRangeChanged.connect(self._update_view)
 
     def show_chart(self, chart: Chart) -> None:
+        self.hover = []
+        if self.chart is not None and self._is_on_show(self.chart, chart):
+            # Most changes, and most results that arrive, leave most charts as they are.
+            self.chart = replace(chart, layers=self.chart.layers)
+            return
         if self.chart is None or _extent(self.chart) != _extent(chart):
             # Halfway through, the view would count as zoomed, and the axes be styled for that.
             self.chart = None
             self._view_whole(chart)
         self.chart = chart
-        self.hover = []
+        self._shown_for = (theme.colours(), self.score_names)
         self.box.setMouseEnabled(x=not _has_rows(chart), y=chart.square or _has_rows(chart))
         self._update_view()
         self.chart_changed.emit()
+
+    def _is_on_show(self, shown: Chart, chart: Chart) -> bool:
+        return (
+            self._shown_for == (theme.colours(), self.score_names)
+            and _frame(shown) == _frame(chart)
+            and are_alike(shown.layers, chart.layers)
+        )
 
     def show_legend(self, is_shown: bool) -> None:
         if is_shown != self._has_legend:
@@ -315,6 +329,12 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
 def _extent(chart: Chart) -> tuple[Range, Range]:
     return chart.x.padded, chart.y.padded
+
+
+def _frame(chart: Chart) -> tuple[object, ...]:
+    """All but its layers that decides how it looks, and where its legend goes."""
+    is_movable = bool(chart.tracks), bool(chart.handle)
+    return chart.x, chart.y, chart.square, chart.table, _has_rows(chart), is_movable
 
 
 def _has_rows(chart: Chart) -> bool:

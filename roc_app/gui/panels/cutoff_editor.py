@@ -1,6 +1,7 @@
 """In the inspector: the cutoff as a sentence, the ways to move it, and how well it is known."""
 
 from dataclasses import replace
+from weakref import ref
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -59,8 +60,12 @@ class _Rule(Text):
     def __init__(self) -> None:
         super().__init__(bold=True, scale=TITLE)
         self._longest = ""
+        self._made_for: ref[Marker] | None = None
 
     def make_room(self, marker: Marker) -> None:
+        if self._made_for and self._made_for() is marker:
+            return
+        self._made_for = ref(marker)
         rows = np.linspace(0, len(marker.curve) - 1, 12).astype(int).tolist()
         sentences = (_sentence(marker, marker.curve.threshold(row)) for row in rows)
         self._longest = max(sentences, key=self.fontMetrics().horizontalAdvance)

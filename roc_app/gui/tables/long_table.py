@@ -11,6 +11,7 @@ from PySide6.QtCore import (
     QObject,
     QPersistentModelIndex,
     Qt,
+    QTimer,
     Signal,
 )
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QResizeEvent
@@ -22,7 +23,8 @@ from roc_app.gui.widgets import AROUND, CLOSE, RIGHT, tip
 Index = QModelIndex | QPersistentModelIndex
 # The texts of one column, at these positions.
 Cells = Callable[[int, Ints], Sequence[str]]
-PAGE = 32
+# In rows. A drag jumps through a table, and shows only a few rows at each stop.
+PAGE = 8
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 # Looked up once: data() runs thousands of times in each repaint.
 _DISPLAY = Qt.ItemDataRole.DisplayRole.value
@@ -41,7 +43,7 @@ class PagedModel(QAbstractTableModel):
         # A column, and whether from the highest down.
         self.sorted_by: tuple[int, bool] | None = None
         self.left_aligned: Callable[[int], bool] = lambda column: False
-        self._cells: Cells = lambda column, positions: []
+        self.texts: Cells = lambda column, positions: []
         self._pages: dict[tuple[int, int], Sequence[str]] = {}
 
     def fill(
@@ -51,7 +53,7 @@ class PagedModel(QAbstractTableModel):
         self.headings = headings
         self.helps = helps or headings
         self.length = length
-        self._cells = cells
+        self.texts = cells
         self._pages = {}
         self.endResetModel()
 
@@ -65,7 +67,7 @@ class PagedModel(QAbstractTableModel):
             if len(self._pages) > 2000:
                 self._pages.clear()
             positions = np.arange(page * PAGE, min((page + 1) * PAGE, self.length))
-            self._pages[page, column] = self._cells(column, positions)
+            self._pages[page, column] = self.texts(column, positions)
         return self._pages[page, column][offset]
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -134,7 +136,18 @@ class LongTableView(QTableView):
         # Whether spare width is shared out among the columns.
         self.stretches = True
         self.keeps_current_in_sight = True
-        self.cells.modelReset.connect(self.fit_columns)
+        self._fit_timer = QTimer(self, singleShot=True, interval=150)
+        self._fit_timer.timeout.connect(self.fit_columns)
+        self.cells.modelReset.connect(self._on_reset)
+
+    def replace_rows(self, length: int, cells: Cells) -> None:
+        """For rows that come in a run, as in a drag. The columns are fitted once that pauses."""
+        self._fit_timer.start()
+        self.cells.fill(self.cells.headings, length, cells, self.cells.helps)
+
+    def _on_reset(self) -> None:
+        if not self._fit_timer.isActive():
+            self.fit_columns()
 
     def allow_sorting(self) -> None:
         self.horizontalHeader().sectionClicked.connect(self.sort_requested)
@@ -154,10 +167,11 @@ class LongTableView(QTableView):
         samples = set(range(min(cells.length, 6)))
         if cells.length:
             samples |= {cells.length // 2, cells.length - 1}
+        positions = np.array(sorted(samples), dtype=int)
         self._widths = []
         for column in range(min(len(cells.headings), 60)):
             heading = cells.headerData(column, Qt.Orientation.Horizontal).split("\n")
-            texts = [cells.text(position, column) for position in sorted(samples)]
+            texts = cells.texts(column, positions) if samples else []
             width = max(map(width_of, [*heading, *texts])) + 2 * AROUND
             if cells.flags(cells.index(0, column)) & Qt.ItemFlag.ItemIsUserCheckable:
                 width += self.style().pixelMetric(QStyle.PixelMetric.PM_IndicatorWidth) + AROUND

@@ -1,6 +1,7 @@
 """The rows behind a cell of the 2x2 table."""
 
 from roc_app.core import formats, wording
+from roc_app.core.cache import Job
 from roc_app.core.charts.scene import Scene
 from roc_app.core.row_lists import RowList, list_rows
 from roc_app.gui.scene_view import SceneView
@@ -8,6 +9,9 @@ from roc_app.gui.state import State
 from roc_app.gui.tables.copying import copy_rows
 from roc_app.gui.tables.long_table import LongTableView
 from roc_app.gui.widgets import APART, CLOSE, Choice, Text, boxed, button, column, row
+
+# So many are looked through within a step of a drag.
+MOST_ROWS_AT_ONCE = 200_000
 
 
 class Rows(SceneView):
@@ -36,7 +40,10 @@ class Rows(SceneView):
         cutoff = scene.analysis.cutoffs[scene.active]
         self.which.put(which)
         inputs = (marker, which, cutoff.value)
-        rows = scene.findings.later("Listing rows", list_rows, *inputs, changing=2)
+        if len(marker.values) > MOST_ROWS_AT_ONCE:
+            rows = scene.findings.later("Listing rows", list_rows, *inputs, changing=2)
+        else:
+            rows = scene.findings.cache.run(Job(list_rows, inputs, changing=2))
         if rows is None:
             self.caption.put("Listing…")
             return
@@ -47,8 +54,12 @@ class Rows(SceneView):
             total = formats.of_totals(marker.curve)(getattr(cutoff, which))
             caption += f", with a weighted total of {total}"
         self.caption.put(caption)
-        if rows is not self.rows:
-            self.rows = rows
+        if rows is self.rows:
+            return
+        before, self.rows = self.rows, rows
+        if before is not None and before.columns == rows.columns:
+            self.view.replace_rows(len(rows), rows.cells)
+        else:
             self.view.cells.fill(rows.headings, len(rows), rows.cells)
 
     def copy(self, ranges: list[range]) -> None:
