@@ -8,8 +8,9 @@ from roc_app.core.tables import ResultTable
 
 @dataclass(frozen=True)
 class Contents:
-    """Both are in the report's order, and so numbered from 1."""
+    """Titles and figures are in the report's order, and so numbered from 1."""
 
+    leading_tables: Sequence[ResultTable]
     table_titles: Sequence[str]
     # Of each figure, the keys of its charts.
     figure_panels: Sequence[Sequence[str]]

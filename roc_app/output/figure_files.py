@@ -32,12 +32,32 @@ def as_file(figure: Figure, drawn: list[Drawn], spec: FigureSpec, file_format: s
 
         return as_slide(figure, drawn, spec.title)
     if file_format == "eps":
-        make_opaque(figure)
+        return _as_eps(figure, spec)
     output = io.BytesIO()
     metadata = _WITHOUT_DATE.get(file_format)
     figure.savefig(output, format=file_format, dpi=spec.dpi, metadata=metadata)
     data = output.getvalue()
     return clean(data.decode()).encode() if file_format == "svg" else data
+
+
+def _as_eps(figure: Figure, spec: FigureSpec) -> bytes:
+    from matplotlib.backends import backend_ps
+
+    make_opaque(figure)
+    # matplotlib finds a font's bounds by drawing all its thousands of glyphs, which takes seconds.
+    backend: Any = backend_ps
+    own_bounds = getattr(backend, "_bounds", None)
+    backend._bounds = _stated_bounds
+    try:
+        figure.savefig(output := io.BytesIO(), format="eps", dpi=spec.dpi)
+    finally:
+        backend._bounds = own_bounds
+    return output.getvalue()
+
+
+def _stated_bounds(font: Any) -> tuple[int, int, int, int]:
+    head = font["head"]
+    return head.xMin, head.yMin, head.xMax, head.yMax
 
 
 def _as_tiff(figure: Figure, spec: FigureSpec) -> bytes:

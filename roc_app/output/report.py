@@ -47,7 +47,7 @@ def build_report(
         parts: list[Block] = [*tables, *pictures.by_section[tab]]
         if parts:
             blocks += [Heading(tab.title, 2), *parts]
-    contents = _contents(blocks)
+    contents = _contents(leading_tables, blocks)
     blocks.append(Heading("Reporting"))
     for _, result in findings.results_once():
         blocks += result.appendix(paper.cite, contents)
@@ -57,8 +57,9 @@ def build_report(
     return Document(figures.current.title or _title(scene), footer, blocks)
 
 
-def _contents(blocks: list[Block]) -> Contents:
+def _contents(leading_tables: list[ResultTable], blocks: list[Block]) -> Contents:
     return Contents(
+        leading_tables,
         [block.title for block in blocks if isinstance(block, ResultTable)],
         [block.panels for block in blocks if isinstance(block, Picture)],
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from matplotlib import font_manager
 from matplotlib.font_manager import FontPath
@@ -21,11 +22,12 @@ class Ruler:
     def __init__(self, texts: Iterable[str]) -> None:
         with MATPLOTLIB:
             self.fonts = fonts_for(texts)
-        self._ems: dict[tuple[str, bool], float] = {}
+        # A long table repeats its words, and each is measured at several steps of its layout.
+        self._ems = cache(self._add_up)
+        self._em = cache(self._measure)
 
     def width(self, text: str, style: TextStyle) -> float:
-        ems = sum(self._em(character, style.bold) for character in text)
-        return ems * style.size * MM_PER_POINT
+        return self._ems(text, style.bold) * style.size * MM_PER_POINT
 
     def lines(self, text: str, style: TextStyle, room: float, taken: float = 0) -> list[str]:
         """Breaks at spaces, or within a word too long for a line. The first has `taken` less."""
@@ -45,10 +47,8 @@ class Ruler:
             taken = 0
         return lines
 
-    def _em(self, character: str, bold: bool) -> float:
-        if (character, bold) not in self._ems:
-            self._ems[character, bold] = self._measure(character, bold)
-        return self._ems[character, bold]
+    def _add_up(self, text: str, bold: bool) -> float:
+        return sum(self._em(character, bold) for character in text)
 
     def _measure(self, character: str, bold: bool) -> float:
         with MATPLOTLIB:

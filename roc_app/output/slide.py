@@ -14,7 +14,7 @@ from roc_app.core.figure_edits import Kind, Part
 from roc_app.output.page_style import clean
 from roc_app.output.preview import Drawn
 from roc_app.output.shapes import TextBlock, shapes_of
-from roc_app.output.slide_outlines import add_outline, emu, hex_colour
+from roc_app.output.slide_outlines import Freeform, add_outline, emu, hex_colour
 
 # PowerPoint opens no slide whose side is outside these.
 SHORTEST_SIDE, LONGEST_SIDE = Inches(1), Inches(56)
@@ -33,14 +33,20 @@ def as_slide(figure: Figure, drawn: list[Drawn], title: str) -> bytes:
         one.artist.set_gid(_name(one.part))
     presentation = _presentation(figure, title)
     slide = presentation.slides.add_slide(presentation.slide_layouts.get_by_name("Blank"))
+    freeforms: list[Freeform] = []
     for group in shapes_of(figure):
         added = [
-            _add_text(slide, shape) if isinstance(shape, TextBlock) else add_outline(slide, shape)
+            _add_text(slide, shape)
+            if isinstance(shape, TextBlock)
+            else add_outline(slide, shape, freeforms)
             for shape in group.shapes
         ]
         if group.name:
             whole = added[0] if len(added) == 1 else slide.shapes.add_group_shape(added)
             whole.name = group.name
+    # Last, as python-pptx searches the whole slide for each new shape's number.
+    for freeform in freeforms:
+        freeform.add_points()
     output = io.BytesIO()
     presentation.save(output)
     return output.getvalue()

@@ -1,5 +1,7 @@
 """Lines and areas on a slide. python-pptx has no curves, dashes or opacity, so these are XML."""
 
+from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,13 +17,27 @@ from roc_app.output.shapes import Outline, Rgba
 
 # DrawingML's unit for a share of 1.
 WHOLE = 100_000
+# By matplotlib's code: the command, and how many points it takes after its first.
 _COMMANDS = {
-    Path.MOVETO: "moveTo",
-    Path.LINETO: "lnTo",
-    Path.CURVE3: "quadBezTo",
-    Path.CURVE4: "cubicBezTo",
+    int(Path.MOVETO): ("moveTo", 0),
+    int(Path.LINETO): ("lnTo", 0),
+    int(Path.CURVE3): ("quadBezTo", 1),
+    int(Path.CURVE4): ("cubicBezTo", 2),
 }
 _CAPS = {"butt": "flat", "round": "rnd", "projecting": "sq"}
+
+
+@dataclass(frozen=True)
+class Freeform:
+    """A shape that is a rectangle until it is given its points."""
+
+    shape: Any
+    outline: Outline
+    box: Bbox
+
+    def add_points(self) -> None:
+        properties = self.shape.element.spPr
+        properties.replace(properties.prstGeom, parse_xml(_geometry(self.outline, self.box)))
 
 
 def emu(points: float) -> Emu:
@@ -32,8 +48,8 @@ def hex_colour(colour: Rgba) -> str:
     return to_hex(colour).removeprefix("#").upper()
 
 
-def add_outline(slide: Any, outline: Outline) -> Any:
-    """As a straight line or a rectangle where it is one, and otherwise as one freeform shape."""
+def add_outline(slide: Any, outline: Outline, freeforms: list[Freeform]) -> Any:
+    """As a straight line or a rectangle where it is one. Any other joins `freeforms`."""
     corners = np.concatenate([path.vertices for path in outline.paths])
     box = Bbox([corners.min(axis=0), corners.max(axis=0)])
     if len(corners) == 2:
@@ -41,8 +57,7 @@ def add_outline(slide: Any, outline: Outline) -> Any:
     else:
         shape = slide.shapes.add_shape(MSO_SHAPE.RECTANGLE, *map(emu, box.bounds))
         if not (outline.fill and _is_rectangle(outline.paths, box)):
-            properties = shape.element.spPr
-            properties.replace(properties.prstGeom, _element(_geometry(outline, box)))
+            freeforms.append(Freeform(shape, outline, box))
             shape.name = f"Freeform {shape.shape_id}"
     # The theme's style would add a shadow.
     shape.element.remove(shape.element.find(qn("p:style")))
@@ -67,17 +82,26 @@ def _geometry(outline: Outline, box: Bbox) -> str:
         f'<a:path {size} fill="{fill}">{_commands(path.transformed(into_box))}</a:path>'
         for path in outline.paths
     )
-    return f"<a:custGeom><a:pathLst>{paths}</a:pathLst></a:custGeom>"
+    # lxml moves a large element quickly only if it declares its own namespace.
+    return f"<a:custGeom {nsdecls('a')}><a:pathLst>{paths}</a:pathLst></a:custGeom>"
 
 
 def _commands(path: Path) -> str:
+    # Its last code only says that it ends.
+    cleaned = path.cleaned(remove_nans=True, curves=True)
+    codes = iter(np.asarray(cleaned.codes)[:-1].tolist())
+    places = (np.asarray(cleaned.vertices) * Pt(1)).round().astype(int).tolist()
+    points = (f'<a:pt x="{x}" y="{y}"/>' for x, y in places)
     commands = []
-    for numbers, code in path.iter_segments(simplify=False):
-        if code == Path.CLOSEPOLY:
+    for code in codes:
+        own = next(points)
+        if code not in _COMMANDS:
             commands.append("<a:close/>")
             continue
-        points = "".join(f'<a:pt x="{emu(x)}" y="{emu(y)}"/>' for x, y in numbers.reshape(-1, 2))
-        commands.append(f"<a:{_COMMANDS[code]}>{points}</a:{_COMMANDS[code]}>")
+        name, further = _COMMANDS[code]
+        for _ in islice(codes, further):
+            own += next(points)
+        commands.append(f"<a:{name}>{own}</a:{name}>")
     return "".join(commands)
 
 

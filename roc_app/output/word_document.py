@@ -45,7 +45,10 @@ def write_word(document: Document, file: BinaryIO) -> None:
 
 def _add(word: Any, xml: str) -> None:
     for element in elements(xml):
-        word.element.body.sectPr.addprevious(element)
+        # lxml's time to move an element grows with the square of its size, so its parts go singly.
+        placed = word.element.makeelement(element.tag)
+        word.element.body.sectPr.addprevious(placed)
+        placed.extend(list(element))
 
 
 def _style_id(text: SetText) -> str:

@@ -69,7 +69,7 @@ def everything_said(findings):
     parts = [*findings.tables(details=True), text_for_a_paper(findings)]
     parts += [notice.text for notice in findings.notices()]
     for _, result in findings.leading.results():
-        parts += [*result.first_page(0), *result.appendix(lambda _: "[1]", Contents([], []))]
+        parts += [*result.first_page(0), *result.appendix(lambda _: "[1]", Contents([], [], []))]
     scene = Scene(findings)
     for kind in scene.chart_kinds.values():
         chart = kind.build(scene)

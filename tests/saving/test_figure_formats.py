@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pptx
 import pytest
+from fontTools.pens.boundsPen import BoundsPen
 from matplotlib.font_manager import FontEntry
 from PIL import Image
 from pptx.enum.shapes import MSO_SHAPE_TYPE
@@ -80,6 +81,11 @@ def test_an_eps_has_the_colours_of_bands_and_of_their_overlap_with_lines_in_sigh
     darkest = ndimage.minimum_filter(drawn.sum(axis=2), (5, 1))
     assert is_line.sum() > 20
     assert (darkest < np.roll(brightness, 6, axis=0) - 5)[is_line].mean() > 0.95
+
+
+def test_an_eps_does_not_draw_every_glyph_of_its_fonts(monkeypatch):
+    monkeypatch.setattr(BoundsPen, "__init__", None)
+    assert b"/FontBBox [-" in saved(FigureSpec(), "eps")
 
 
 def test_an_opentype_font_is_not_embedded_as_truetype():

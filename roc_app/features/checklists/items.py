@@ -46,7 +46,7 @@ class Places:
         """`leading` is the key of a leading table to name with theirs."""
         tables = self.findings.tables_of(features, most)
         if leading:
-            tables += [table for table in self.findings.leading_tables() if table.key == leading]
+            tables += [table for table in self.contents.leading_tables if table.key == leading]
         return _numbered("Table", self.contents.table_numbers(tables))
 
     def figures(self, *chart_keys: str) -> str:
