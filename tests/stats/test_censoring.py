@@ -157,9 +157,9 @@ def test_a_resample_has_the_weights_of_its_own_follow_ups():
         design.units, design.weights, groups, design.times_passed, endings == CENSORED
     )
     drawn = np.random.default_rng(0).multinomial(len(times), np.ones(len(times)) / len(times), 5)
-    by_place = drawn[:, np.argsort(redrawing.place_of_unit)]
+    by_place = drawn[:, np.argsort(redrawing.place_of_row)]
     for side, weights in enumerate(redrawing.weights_in(by_place)):
-        rows = groups[side].rows
+        rows = redrawing.groups[side].rows
         expected = [slow_weights(times, endings, frequencies)[side][rows] for frequencies in drawn]
         np.testing.assert_allclose(weights * drawn[:, rows], expected)
 

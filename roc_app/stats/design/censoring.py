@@ -10,6 +10,7 @@ import numpy as np
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.stats.design.base import Design, Resampler, SampledCounts
 from roc_app.stats.design.follow_up import CENSORED, COMPETING, EVENT, FollowUp
+from roc_app.stats.design.redrawing import on_first_draw
 from roc_app.stats.design.rows import Cells, RankedRows
 from roc_app.stats.design.sampling_weights import SamplingWeights
 from roc_app.stats.design.through_g import (
@@ -108,10 +109,13 @@ class Censoring(SamplingWeights):
         if self._has_group_in_one_unit(groups):
             return None
         rows = len(self.weights)
-        present = Units.of(rows, self.units.of_row)
-        is_censored = self.follow_up.endings == CENSORED
-        redrawing = RedrawingWithG(present, self.weights, groups, self.times_passed, is_censored)
-        return Resampler(redrawing.draw, max(rows, 2 * self.follow_up.times_up_to(self.horizon)))
+
+        def redrawing() -> RedrawingWithG:
+            present = Units.of(rows, self.units.of_row)
+            is_censored = self.follow_up.endings == CENSORED
+            return RedrawingWithG(present, self.weights, groups, self.times_passed, is_censored)
+
+        return on_first_draw(redrawing, max(rows, 2 * self.follow_up.times_up_to(self.horizon)))
 
     @property
     def _factor(self) -> float:

@@ -78,7 +78,7 @@ class Readers(Design):
         classes = [Readings(group, self.reader, self.case, self.weights) for group in groups]
         for readings in classes:
             has_every_reader = np.bincount(readings.reader, minlength=self.reader_count).all()
-            if not has_every_reader or readings.case.max() == 0:
+            if not has_every_reader or readings.case_count == 1:
                 return None
         return Resampler(partial(redraw, classes, self.reader_count), len(self.case))
 

@@ -5,9 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from roc_app.arrays import Floats, Ints, Totals
-from roc_app.stats.counts import cumulative
-from roc_app.stats.design.redrawing import sum_in_each
+from roc_app.arrays import Floats, Ints
+from roc_app.stats.design.redrawing import InCellOrder, sum_in_each
 from roc_app.stats.design.rows import Cells, Draw
 from roc_app.stats.design.units import renumbered
 
@@ -16,32 +15,31 @@ class Readings:
     """Those of one class. Each counts as often as its reader was drawn, times its case."""
 
     def __init__(self, group: Cells, reader: Ints, case: Ints, weights: Floats | None) -> None:
-        self.group = group
-        self.reader = reader[group.rows]
-        self.case = renumbered(case[group.rows])
-        self.weights = 1 if weights is None else weights[group.rows]
+        self.group = InCellOrder(group)
+        self.reader = reader[self.group.rows]
+        self.case = renumbered(case[self.group.rows])
+        self.case_count = int(self.case.max(initial=-1)) + 1
+        self.weights = None if weights is None else weights[self.group.rows]
 
     def draw(self, random: np.random.Generator, readers: Ints) -> Draw:
         """`readers` has how often each replicate drew each reader."""
-        case_count = int(self.case.max()) + 1
-        cases = np.zeros((len(readers), case_count), dtype=np.int64)
-        times = np.zeros((len(readers), len(self.case)), dtype=np.int64)
+        by_reader = readers.take(self.reader, axis=1)
+        by_case = self._draw_cases(random, len(readers))
+        running = self.group.running(by_reader * by_case, self.weights)
         # Where readings are missing, the drawn readers may have read none of the drawn cases.
-        while len(empty := np.flatnonzero(~times.any(axis=1))):
-            cases[empty] = _times_drawn(random, len(empty), case_count)
-            times[empty] = readers[empty][:, self.reader] * cases[empty][:, self.case]
-        return Draw(cumulative(self._totals(times)), partial(self._undrawn, readers, cases))
+        while len(empty := np.flatnonzero(running[:, -1] == 0)):
+            by_case[empty] = self._draw_cases(random, len(empty))
+            running[empty] = self.group.running(by_reader[empty] * by_case[empty], self.weights)
+        has_several = readers.shape[1] > 1
+        return Draw(running, partial(self._undrawn, by_reader if has_several else 0, by_case))
 
-    def _undrawn(self, readers: Ints, cases: Ints) -> Floats:
+    def _draw_cases(self, random: np.random.Generator, replicates: int) -> Ints:
+        """How often each replicate drew each reading's case."""
+        return _times_drawn(random, replicates, self.case_count).take(self.case, axis=1)
+
+    def _undrawn(self, by_reader: Ints | int, by_case: Ints) -> Floats:
         """New cases read by new readers, unless there is only one reader."""
-        is_new = cases[:, self.case] == 0
-        if readers.shape[1] > 1:
-            is_new &= readers[:, self.reader] == 0
-        return self._totals(is_new.astype(np.int64)).astype(float)
-
-    def _totals(self, times: Ints) -> Totals:
-        cell_of = np.broadcast_to(self.group.cell_of, times.shape)
-        return sum_in_each(cell_of, (times * self.weights).ravel(), len(self.group.totals))
+        return self.group.totals((by_case == 0) & (by_reader == 0), self.weights)
 
 
 def redraw(

@@ -7,7 +7,7 @@ import numpy as np
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.stats.counts import cumulative
 from roc_app.stats.design.follow_up import CENSORED, FollowUp, chance_uncensored
-from roc_app.stats.design.redrawing import Redrawing, sum_in_each
+from roc_app.stats.design.redrawing import Redrawing
 from roc_app.stats.design.rows import Cells, RankedRows
 from roc_app.stats.design.unit_tables import Partners, products_along
 from roc_app.stats.design.units import Units
@@ -88,19 +88,24 @@ class RedrawingWithG(Redrawing):
         times_passed: Ints,
         is_censored: Bools,
     ) -> None:
-        self._times_passed = times_passed
         # One number for both when and how each row's follow-up ended.
-        self._ends = times_passed * 2 + is_censored
-        super().__init__(units, weights, groups, [self._ends])
-        self._place_of_row = self.place_of_unit[units.of_row]
+        ends = times_passed * 2 + is_censored
+        super().__init__(units, weights, groups, [ends])
+        self._rows_at_place = np.bincount(self.place_of_row)
+        # G depends only on the follow-ups that end by the horizon, and changes only at a censoring.
+        ended = np.flatnonzero(times_passed < times_passed.max())
+        ended = ended[np.argsort(ends[ended])]
+        censorings = np.unique(ends[ended[is_censored[ended]]])
+        self._places_as_ended = self.place_of_row[ended]
+        self._ended_before = ends[ended].searchsorted(censorings)
+        self._ended_by = ends[ended].searchsorted(censorings, "right")
+        self._censorings_passed = [censorings.searchsorted(ends[one.rows]) for one in self.groups]
 
     def weights_in(self, times: Ints) -> list[Floats]:
-        drawn = times.take(self._place_of_row, axis=1)
-        cell_of = np.broadcast_to(self._ends, drawn.shape)
-        ended = sum_in_each(cell_of, drawn.ravel(), 2 * int(self._times_passed.max() + 1))
-        censored = ended[:, 1::2]
-        ended_so_far = (ended[:, ::2] + censored).cumsum(axis=1)
-        uncensored = chance_uncensored(censored, ended_so_far[:, -1:] - ended_so_far)
+        ended_so_far = cumulative(times.take(self._places_as_ended, axis=1))
+        ended = ended_so_far.take(self._ended_by, axis=1)
+        censored = ended - ended_so_far.take(self._ended_before, axis=1)
+        uncensored = chance_uncensored(censored, (times @ self._rows_at_place)[:, None] - ended)
         # Where G has fallen to 0, nobody was drawn.
         inverse = 1 / np.where(uncensored > 0, uncensored, np.inf)
-        return [inverse.take(self._times_passed[group.rows], axis=1) for group in self.groups]
+        return [inverse.take(passed, axis=1) for passed in self._censorings_passed]
