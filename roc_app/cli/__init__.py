@@ -5,6 +5,10 @@ import gc
 import sys
 from collections.abc import Sequence
 
+from roc_app import __version__
+
+VERSION_LINE = f"ROC Workbench {__version__}"
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from roc_app import __version__
+from roc_app.cli import VERSION_LINE
 from roc_app.command import saving, steps
 from roc_app.command.choices import GROUPS
 from roc_app.command.given import Given
@@ -71,7 +71,7 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
         metavar="FILE",
         help="a data file or a saved project",
     )
-    parser.add_argument("--version", action="version", version=f"ROC Workbench {__version__}")
+    parser.add_argument("--version", action="version", version=VERSION_LINE)
     add_options(parser, _groups(command))
     return parser
 

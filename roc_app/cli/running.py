@@ -1,11 +1,13 @@
-"""Choosing the command, and turning its errors into a message and a status."""
+"""Choosing the command, and turning its errors into a message and a status.
+
+Each command imports only what it needs.
+"""
 
 import io
 import sys
 
-from roc_app.cli.parser import COMMANDS, parse
-from roc_app.command.answers import with_answers
-from roc_app.command.streams import ReaderLeft, notify, printing
+from roc_app.cli import VERSION_LINE
+from roc_app.command.streams import ReaderLeft, notify, printing, show
 from roc_app.errors import InputError
 
 
@@ -13,6 +15,8 @@ def run(words: list[str]) -> int:
     try:
         return _run(words)
     except InputError as error:
+        from roc_app.command.answers import with_answers
+
         notify(f"roc-app: {with_answers(error)}")
     except MemoryError:
         notify("roc-app: There is not enough memory. Use fewer rows or scores.")
@@ -31,11 +35,16 @@ def _run(words: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    if words == ["--version"]:
+        show(VERSION_LINE)
+        return 0
     if words and words[0] in ("plan", "table"):
         from roc_app.cli.calculators import run_calculator
 
         run_calculator(words[0], words[1:])
         return 0
+    from roc_app.cli.parser import COMMANDS, parse
+
     command = words.pop(0) if words and words[0] in COMMANDS else None
     # It prints --help and --version.
     with printing():

@@ -1,7 +1,6 @@
 """Starting the window."""
 
 import gc
-import importlib
 import os
 import sys
 from functools import partial
@@ -23,6 +22,7 @@ from roc_app.errors import InputError
 from roc_app.gui.preferences import Preferences, default_home
 from roc_app.gui.safety import ErrorReporter, GarbageCollector
 from roc_app.gui.theme import apply_theme
+from roc_app.gui.warm_up import warm_up
 from roc_app.gui.window import TITLE, Window
 from roc_app.progress import Progress
 from roc_app.storage.project import is_project
@@ -69,23 +69,13 @@ def start(file: Path | None, given: Given, home: Path | None = None) -> tuple[QA
         opener = partial(_open_as_told, file, given)
         window.state.opening.open_with(file, opener, ReadOptions(), saved=DATA not in given)
     window.show()
-    QTimer.singleShot(0 if file else 200, window, partial(_warm_up, window))
+    QTimer.singleShot(0 if file else 200, window, partial(warm_up, window))
     return app, window
 
 
 def _open_as_told(file: Path, given: Given, progress: Progress) -> tuple[Project, Assumptions]:
     project, assumed = open_with_choices(file, given, progress)
     return reconnect(project, progress), assumed
-
-
-def _warm_up(window: Window) -> None:
-    """Get ready for a file while the user looks for one, or while it is read."""
-
-    def load_libraries(_progress: Progress) -> None:
-        importlib.import_module("roc_app.data.formats.delimited")
-
-    window.state.tasks.start("warm up", "Starting", load_libraries, lambda _: None)
-    _ = window.workspace
 
 
 def _check_display() -> None:

@@ -20,7 +20,6 @@ from roc_app.gui.dialogs.analysis_name import ask_analysis_name
 from roc_app.gui.dialogs.classes import ask_classes, has_classes
 from roc_app.gui.dialogs.costs import CostsDialog
 from roc_app.gui.dialogs.model import ask_model
-from roc_app.gui.dialogs.reading import choose_data, show_preview
 from roc_app.gui.dialogs.report import ask_report
 from roc_app.gui.dialogs.settings import ask_settings
 from roc_app.gui.dialogs.tables import ask_tables
@@ -148,8 +147,8 @@ class Menus:
             open_example = partial(self.commands.open, example.path, example.spec)
             self._add(examples, example.title, open_example)
         add("Re&load", self.state.opening.reload, "F5", self._has_file)
-        add("Use another &data file…", self._dialog(choose_data), when=self._has_data)
-        add("Pre&view…", self._dialog(show_preview), when=self._has_data)
+        add("Use another &data file…", self._choose_data, when=self._has_data)
+        add("Pre&view…", self._show_preview, when=self._has_data)
         menu.addSeparator()
         add("&Save project", saving.project.save, Keys.Save, self._can_save_project)
         add("Save project &as…", saving.project.save_as, "Ctrl+Shift+S", self._can_save_project)
@@ -162,6 +161,17 @@ class Menus:
 
     def _dialog(self, show: Callable[[QMainWindow, State], object]) -> Callable[[], object]:
         return partial(show, self.window, self.state)
+
+    def _choose_data(self) -> None:
+        # Imported here, so that the start screen does not wait for Qt's tables.
+        from roc_app.gui.dialogs.reading import choose_data
+
+        choose_data(self.window, self.state)
+
+    def _show_preview(self) -> None:
+        from roc_app.gui.dialogs.reading import show_preview
+
+        show_preview(self.window, self.state)
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()

@@ -15,7 +15,6 @@ from roc_app.errors import Answer, InputError, Question
 from roc_app.gui.data_page.banner import QuestionBanner, Way, ways_of
 from roc_app.gui.dialogs import files
 from roc_app.gui.dialogs.base import room_on_screen
-from roc_app.gui.dialogs.reading import READING_CHOICES, ask_reading
 from roc_app.gui.menus import Menus, WindowCommands
 from roc_app.gui.page_focus import focus_on_page
 from roc_app.gui.preferences import Preferences
@@ -209,6 +208,8 @@ class Window(QMainWindow):
     def _on_open_failed(
         self, error: InputError, options: ReadOptions, retry: Callable[[ReadOptions], object]
     ) -> None:
+        from roc_app.gui.dialogs.reading import READING_CHOICES, ask_reading
+
         offer = "Choose how to read it…" if error.choice in READING_CHOICES else ""
         self.banner.tell(error, offer, partial(ask_reading, self, error, options, retry))
 
