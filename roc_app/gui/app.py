@@ -54,7 +54,7 @@ def start(file: Path | None, given: Given, home: Path | None = None) -> tuple[QA
         # PyInstaller would have matplotlib list the system's fonts anew in each run.
         os.environ["MPLCONFIGDIR"] = str(home / "fonts")
     apply_theme(app, Preferences(home).theme)
-    window = Window(home)
+    window = Window(home, awaits_file=file is not None)
     collector = GarbageCollector(window, lambda: window.state.tasks.is_user_waiting)
     app.applicationStateChanged.connect(collector.follow_application)
     sys.setswitchinterval(SWITCH_INTERVAL)

@@ -23,7 +23,6 @@ from roc_app.gui.dialogs.model import ask_model
 from roc_app.gui.dialogs.report import ask_report
 from roc_app.gui.dialogs.settings import ask_settings
 from roc_app.gui.dialogs.tables import ask_tables
-from roc_app.gui.dialogs.validation import ask_validation
 from roc_app.gui.preferences import Preferences
 from roc_app.gui.saving import Saving
 from roc_app.gui.state import State
@@ -162,8 +161,9 @@ class Menus:
     def _dialog(self, show: Callable[[QMainWindow, State], object]) -> Callable[[], object]:
         return partial(show, self.window, self.state)
 
+    # These three dialogs are imported on first use, or the start screen would wait for Qt's tables.
+
     def _choose_data(self) -> None:
-        # Imported here, so that the start screen does not wait for Qt's tables.
         from roc_app.gui.dialogs.reading import choose_data
 
         choose_data(self.window, self.state)
@@ -172,6 +172,11 @@ class Menus:
         from roc_app.gui.dialogs.reading import show_preview
 
         show_preview(self.window, self.state)
+
+    def _ask_validation(self) -> None:
+        from roc_app.gui.dialogs.validation import ask_validation
+
+        ask_validation(self.window, self.state)
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -209,7 +214,7 @@ class Menus:
         menu.addSeparator()
         add("Combine columns in a &model…", self._dialog(ask_model), "Ctrl+M", self._has_data)
         add("Three or more &classes…", self._dialog(ask_classes), when=lambda: has_classes(state))
-        add("&Lock and validate…", self._dialog(ask_validation), when=lambda: not state.is_locked)
+        add("&Lock and validate…", self._ask_validation, when=lambda: not state.is_locked)
         menu.addSeparator()
         add("Costs and &benefits…", self._dialog(CostsDialog), when=self._has_scores)
         self._add_switch(menu, "Deciles, lift and &Gini", DECILES, True)

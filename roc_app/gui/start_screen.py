@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QWidget
 
 from roc_app.core.examples import EXAMPLES
 from roc_app.gui.example_card import example_card
@@ -66,11 +66,13 @@ class StartScreen(QWidget):
         ways_in = row(self._drop_zone(), self._side(), spacing=2 * AROUND)
         ways_in.setStretch(0, 1)
         examples = _section("Try an example", row(*self.examples, spacing=AROUND))
-        content = boxed(column(heading, self.recovered, ways_in, examples, spacing=2 * AROUND))
+        content = QFrame()
         content.setMaximumWidth(WIDEST)
         centred = row(None, content, None, margin=AROUND)
         centred.setStretchFactor(content, 100)
         self.setLayout(column(scrolled(boxed(column(None, centred, None)))))
+        # Filled last: Qt styles all that a widget holds anew, each time that it is put in another.
+        content.setLayout(column(heading, self.recovered, ways_in, examples, spacing=2 * AROUND))
 
     def _drop_zone(self) -> QWidget:
         invitation = Text("Drop a spreadsheet here", bold=True, scale=TITLE)

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMessageBox, QStackedWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QMainWindow,
+    QMessageBox,
+    QStackedWidget,
+    QWidget,
+)
 
 from roc_app.core.spec import Spec
 from roc_app.data.options import Pasted, ReadOptions, Source
@@ -37,15 +44,14 @@ TITLE = "ROC Workbench"
 
 
 class Window(QMainWindow):
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, *, awaits_file: bool = False) -> None:
+        """One that awaits a file stays blank, and shows the start screen only if that fails."""
         super().__init__()
         self.state = State(self)
         self.preferences = Preferences(home)
         self.state.change_terms(self.preferences.terms)
         self.recovery = Recovery(self.state, home)
         self.saving = Saving(self, self.state, self.preferences)
-        self.start = StartScreen(self.recovery)
-        self.state.follow_terms(self.start.reword)
         self.banner = Banner()
         # For a question that stops only some further work, such as the ranking of every column.
         self.question = QuestionBanner()
@@ -53,7 +59,8 @@ class Window(QMainWindow):
         self._workspace: Workspace | None = None
         self._may_close = False
         self._close_after_saving = False
-        self.pages.addWidget(self.start)
+        self._blank = QWidget()
+        self.pages.addWidget(self._blank)
         layout = column(self.banner, self.question, self.pages, spacing=0)
         layout.setStretchFactor(self.pages, 1)
         self.setCentralWidget(boxed(layout))
@@ -67,22 +74,17 @@ class Window(QMainWindow):
             open=self.open,
             forget_recent=self.forget_recent,
             set_theme=self.set_theme,
-            show_table_calculator=lambda: self.table_calculator.present(),
-            show_plan_calculator=lambda: self.plan_calculator.present(),
+            show_table_calculator=self._show_table_calculator,
+            show_plan_calculator=self._show_plan_calculator,
         )
         self.menus = Menus(self, self.saving, self.preferences, commands)
+        if not awaits_file:
+            self._show_start()
         self.pages.currentChanged.connect(self._show_toolbar)
         self.setAcceptDrops(True)
         self.setWindowTitle(TITLE)
         if not self.restoreGeometry(self.preferences.layout("window")):
             self.resize(QSize(1440, 900).boundedTo(room_on_screen(self)))
-        self.start.refresh(self.preferences.recent)
-        self.start.open.setFocus()
-        self.start.browse_requested.connect(self.browse)
-        self.start.paste_requested.connect(self.paste)
-        self.start.open_requested.connect(self.open)
-        self.start.table_requested.connect(commands.show_table_calculator)
-        self.start.plan_requested.connect(commands.show_plan_calculator)
         state = self.state
         state.opened.connect(self._on_opened)
         state.opening.failed.connect(self._on_open_failed)
@@ -97,6 +99,19 @@ class Window(QMainWindow):
         state.opened.connect(self.question.hide)
         state.opening.asking_changed.connect(self.question.hide)
         state.tasks.changed.connect(self._on_tasks)
+
+    @cached_property
+    def start(self) -> StartScreen:
+        start = StartScreen(self.recovery)
+        self.pages.addWidget(start)
+        self.state.follow_terms(start.reword)
+        start.refresh(self.preferences.recent)
+        start.browse_requested.connect(self.browse)
+        start.paste_requested.connect(self.paste)
+        start.open_requested.connect(self.open)
+        start.table_requested.connect(self._show_table_calculator)
+        start.plan_requested.connect(self._show_plan_calculator)
+        return start
 
     @property
     def workspace(self) -> "Workspace":
@@ -183,9 +198,19 @@ class Window(QMainWindow):
         box.button(buttons.Save).clicked.connect(lambda: self.saving.project.save(go_on))
         box.open()
 
+    def _show_table_calculator(self) -> None:
+        self.table_calculator.present()
+
+    def _show_plan_calculator(self) -> None:
+        self.plan_calculator.present()
+
+    def _show_start(self) -> None:
+        self.pages.setCurrentWidget(self.start)
+        self.start.open.setFocus()
+
     def _show_toolbar(self) -> None:
         """The start screen has its own Open, and no use for the other tools."""
-        self.toolbar.setVisible(self.pages.currentWidget() is not self.start)
+        self.toolbar.setVisible(self.pages.currentWidget() is self._workspace)
 
     def _on_opened(self, source: Source) -> None:
         self.banner.hide()
@@ -249,6 +274,8 @@ class Window(QMainWindow):
         )
 
     def _on_tasks(self) -> None:
+        if self.pages.currentWidget() is self._blank and not self.state.tasks.running:
+            self._show_start()
         if self._close_after_saving and not self.saving.is_busy:
             self._close_after_saving = False
             self.close()
