@@ -8,27 +8,28 @@ from importlib import import_module
 from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QTimer
 
+from roc_app.gui.early_reading import import_reader
 from roc_app.gui.window import Window
-from roc_app.progress import Progress
 
 Step = Callable[[], object]
+# So that the start screen is painted first.
+DELAY_MS = 200
 
 
-def warm_up(window: Window) -> None:
-    """The reader first: reading needs little of the GIL, so the workspace is built meanwhile."""
+def warm_up(window: Window, *, at_once: bool) -> None:
     steps: list[Step] = [
         # PySide makes each class on first use, and importing pyqtgraph would make all at one go.
         *(partial(inspect.getmembers, module) for module in (QtCore, QtGui, QtWidgets)),
         partial(import_module, "roc_app.gui.workspace"),
         lambda: window.workspace,
     ]
-    window.state.tasks.start(
-        "warm up", "Starting", _import_reader, lambda _: _take_in_turn(window, steps)
-    )
 
+    def begin() -> None:
+        window.state.tasks.start(
+            "warm up", "Starting", lambda _: import_reader(), lambda _: _take_in_turn(window, steps)
+        )
 
-def _import_reader(_progress: Progress) -> None:
-    import_module("roc_app.data.formats.delimited")
+    QTimer.singleShot(0 if at_once else DELAY_MS, window, begin)
 
 
 def _take_in_turn(window: Window, steps: Sequence[Step]) -> None:

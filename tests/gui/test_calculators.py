@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from dataclasses import replace
 
 import numpy as np
@@ -30,13 +28,6 @@ def two_scores():
     scores = (Score("a"), Score("b", lower=True))
     spec = Spec(outcome="y", positive=("1",), scores=scores).with_settings(replicates=100)
     return Frame(pd.DataFrame(columns)), spec
-
-
-def test_start_up_leaves_the_calculators_alone():
-    code = "import sys, roc_app.cli.running, roc_app.gui.app; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    assert "roc_app.gui.window" in loaded
-    assert "calculators" not in loaded
 
 
 def test_a_plan_follows_the_keys_through_to_a_figure(app, answer, tmp_path):

@@ -1,8 +1,5 @@
 """The start screen."""
 
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from PySide6.QtGui import QColor
@@ -43,15 +40,3 @@ def test_the_cards_words_are_whole_in_a_small_window(app):
         for label in card.findChildren(QLabel):
             assert label.height() >= label.heightForWidth(label.width())
             assert card.rect().contains(label.geometry())
-
-
-def test_the_start_screen_waits_for_no_heavy_library(tmp_path):
-    program = (
-        "import sys, pathlib\n"
-        "from roc_app.gui.app import start\n"
-        "app, window = start(None, {}, pathlib.Path(sys.argv[1]))\n"
-        "window.grab()\n"
-        "print(sorted({'pandas', 'pyqtgraph', 'scipy', 'matplotlib'} & set(sys.modules)))\n"
-    )
-    done = subprocess.run([sys.executable, "-c", program, tmp_path], capture_output=True, text=True)
-    assert done.stdout.strip() == "[]", done.stderr

@@ -1,0 +1,79 @@
+"""Starting in a new process: what is imported, and a file that the command line names."""
+
+import subprocess
+import sys
+
+from roc_app.core.examples import EXAMPLES
+
+# Each takes a good part of a start, and the start screen needs none.
+NOT_AT_START = (
+    "chardet",
+    "matplotlib",
+    "pandas",
+    "pyqtgraph",
+    "scipy",
+    "roc_app.api",
+    "roc_app.calculators",
+    "roc_app.gui.calculators",
+    "roc_app.gui.canvas",
+    "roc_app.gui.panels",
+    "roc_app.gui.tables",
+)
+NOT_FOR_A_CURVE = (
+    "matplotlib",
+    "scipy",
+    "roc_app.calculators",
+    "roc_app.gui.data_page.page",
+    "roc_app.gui.figure_page",
+    "roc_app.gui.results.page",
+)
+LAUNCH = """
+import sys, pathlib, time
+import roc_app.cli.running
+from roc_app.cli.parser import parse
+from roc_app.gui.app import start
+app, window = start(*parse(None, sys.argv[2:]), pathlib.Path(sys.argv[1]))
+sys.excepthook = sys.__excepthook__
+while window.state.tasks.running:
+    app.processEvents()
+    time.sleep(0.01)
+window.grab()
+"""
+
+
+def printed_by(program, *arguments):
+    command = [sys.executable, "-c", program, *arguments]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.split()
+
+
+def test_the_version_waits_for_no_library():
+    program = "import sys, roc_app.cli; roc_app.cli.main(['--version']); print(*sys.modules)"
+    words = printed_by(program)
+    assert words[:2] == ["ROC", "Workbench"]
+    assert "numpy" not in words
+
+
+def test_the_start_screen_waits_only_for_what_it_needs(tmp_path):
+    loaded = printed_by(LAUNCH + "print(*sys.modules)", tmp_path)
+    assert "roc_app.gui.start_screen" in loaded
+    assert [name for name in NOT_AT_START if name in loaded] == []
+
+
+def test_a_named_file_opens_with_its_choices_in_the_preferred_terms(tmp_path):
+    (tmp_path / "settings.ini").write_text("[General]\nterms=machine-learning\n")
+    report = """
+project = window.state.project
+print(project.terms.key, project.spec.scores[0].column, window.workspace.isVisible(), *sys.modules)
+"""
+    choices = ("--outcome", "PAD", "--score", "age")
+    words = printed_by(LAUNCH + report, tmp_path, EXAMPLES[0].path, *choices)
+    assert words[:3] == ["machine-learning", "age", "True"]
+    assert [name for name in NOT_FOR_A_CURVE if name in words] == []
+
+
+def test_a_named_file_that_cannot_be_read_leaves_the_start_screen_with_the_reason(tmp_path):
+    report = "print(window.start.isVisible(), window.banner.text.text())"
+    words = printed_by(LAUNCH + report, tmp_path, tmp_path / "gone.csv")
+    assert words[:3] == ["True", "Cannot", "read"]
