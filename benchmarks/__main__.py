@@ -9,13 +9,14 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import coverage, designs, features, growth, peers, reading, steps, window
+from benchmarks import coverage, designs, features, growth, many, peers, reading, steps, window
 
 PARTS = {
     "peers": peers.run,
     "reading": reading.run,
     "steps": steps.run,
     "window": window.run,
+    "many": many.run,
     "features": features.run,
     "designs": designs.run_speed,
     "growth": growth.run,
@@ -37,6 +38,8 @@ def main() -> None:
         f"{name} {version(name)}" for name in ("numpy", "pandas", "rapidstats", "scikit-learn")
     )
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, {memory:.0f} GiB.")
+    if switched_off := os.environ.get("NPY_DISABLE_CPU_FEATURES"):
+        print(f"Processor features switched off: {switched_off}.")
     print(f"Python {platform.python_version()}, {libraries}.")
     for part in chosen:
         with tempfile.TemporaryDirectory() as folder:

@@ -32,9 +32,9 @@ cat(min(times), sprintf("%.12g", test$statistic))
 
 def run(folder: Path) -> None:
     heading("Statistics", (*COLUMNS, "our peak memory"))
-    for prevalence in (0.07, 0.5):
-        _curves(prevalence)
-    for prevalence, target in ((0.07, 8), (0.5, 3)):
+    for prevalence, target in ((0.07, 5), (0.5, 4)):
+        _curves(prevalence, target)
+    for prevalence, target in ((0.07, 8), (0.5, 10)):
         _bootstrap(prevalence, target)
     _paired_test(folder)
     _ranking()
@@ -44,7 +44,7 @@ def _memory(job: Job) -> str:
     return f"{peak_megabytes(job):.0f} MB"
 
 
-def _curves(prevalence: float) -> None:
+def _curves(prevalence: float, target: float) -> None:
     y, score = sample(MILLION, prevalence)
 
     def ours() -> list[float | None]:
@@ -68,7 +68,7 @@ def _curves(prevalence: float) -> None:
     job = (
         f"all cutoffs, AUC with its interval, average precision; 1M rows, {prevalence:.0%} positive"
     )
-    faster(job, our_time, "rapidstats", first, 4, _memory(ours))
+    faster(job, our_time, "rapidstats", first, target, _memory(ours))
     faster("the same", our_time, "scikit-learn", second, 12, "")
 
 

@@ -13,6 +13,7 @@ import ctypes
 import hashlib
 import importlib.util
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -41,6 +42,12 @@ QT_LIBRARIES = {
     "libxcb-xkb.so.1": "libxcb-xkb1",
 }
 FONTS = "fonts-dejavu-core"
+# Many laptops lack it, and it makes sorting much faster. The benchmark's figures must hold there.
+WITHOUT_AVX512 = {
+    "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+    "ARROW_USER_SIMD_LEVEL": "avx2",
+    "OPENBLAS_CORETYPE": "Haswell",
+}
 
 
 def run(*command: str | Path, cwd: Path | None = None) -> None:
@@ -120,6 +127,8 @@ def main() -> None:
         run(environment(".venv", "requirements.txt"), ROOT / "main.py", *arguments)
     elif task == "benchmark":
         python = environment(".venv-benchmark", "requirements-benchmark.txt")
+        if platform.machine().lower() in ("x86_64", "amd64"):
+            os.environ.update(WITHOUT_AVX512 | os.environ)
         run(python, "-m", "benchmarks", *arguments, cwd=ROOT)
     elif task == "build":
         shutil.rmtree(ROOT / ".venv-build", ignore_errors=True)

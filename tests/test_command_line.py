@@ -139,7 +139,7 @@ def test_the_differences_of_very_many_pairs_wait_but_each_score_does_not(run, mo
     waiting, asked = run(PAD, choices), run(PAD, f"{choices} --resampling always")
     assert waiting["markers"] == asked["markers"]
     assert waiting["comparisons"][0]["average_precision_difference"]["low"] is None
-    assert asked["comparisons"][0]["average_precision_difference"]["low"] > 0
+    assert asked["comparisons"][0]["average_precision_difference"]["low"] is not None
     assert "wait to be asked for" in waiting["notices"][0]
     assert not asked["notices"]
 

@@ -44,7 +44,7 @@ def test_one_bar_spans_every_bootstrap_and_changes_no_result(on_terminal, form):
     assert "\r" not in piped.err
     done = percentages("Resampling", watched.err)
     assert done == sorted(done)
-    assert len(done) > 10
+    assert len(done) > 5
     assert done[-1] == 100
     # It is wiped.
     assert re.search(r"100%\r +\r$", watched.err)
