@@ -30,7 +30,7 @@ class GarbageCollector(QObject):
         self._is_working = is_working
         self._rounds = 0
         self._has_survivors = False
-        self._timer = QTimer(self, interval=500)
+        self._timer = QTimer(self, interval=200)
         self._timer.timeout.connect(self.collect)
         QTimer.singleShot(2000, self, self._begin)
 
