@@ -20,6 +20,7 @@ def warm_up(window: Window, *, at_once: bool) -> None:
     steps: list[Step] = [
         # PySide makes each class on first use, and importing pyqtgraph would make all at one go.
         *(partial(inspect.getmembers, module) for module in (QtCore, QtGui, QtWidgets)),
+        partial(import_module, "pyqtgraph"),
         partial(import_module, "roc_app.gui.workspace"),
         lambda: window.workspace,
     ]
@@ -36,4 +37,5 @@ def _take_in_turn(window: Window, steps: Sequence[Step]) -> None:
     """Qt needs them on the GUI thread, so the window gets to answer between one and the next."""
     if steps:
         steps[0]()
-        QTimer.singleShot(0, window, partial(_take_in_turn, window, steps[1:]))
+        # With no wait at all, the next step would go ahead of the timers that are due.
+        QTimer.singleShot(1, window, partial(_take_in_turn, window, steps[1:]))
