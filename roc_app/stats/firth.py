@@ -5,6 +5,7 @@ to R's brglm2. Intervals and tests profile that penalized likelihood (Heinze and
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -19,10 +20,10 @@ from roc_app.stats.logistic import (
     Fit,
     Point,
     derivatives,
-    expit,
     fit_logistic,
     redundant_columns,
     uphill,
+    whitening_of,
 )
 from roc_app.stats.regression import JointTest, Regression
 from roc_app.stats.settings import Settings
@@ -36,6 +37,8 @@ PROFILE_TOLERANCE = 1e-9
 AMPLE_INFORMATION = 2.0
 # With no more than this many, further peaks are both likelier and quick to look for.
 FEW_ROWS = 200
+# A search whose coefficients come this close to those of a known peak would end there.
+SAME_PEAK = 0.02
 CAPPED = "the profile search reached its cap"
 
 
@@ -53,7 +56,7 @@ class FirthRegression(Regression):
         if redundant:
             # A fold can lack a category. The penalty then exists only without that term.
             kept = np.delete(np.eye(count), redundant, axis=1)
-            fit = replace(self, matrix=self.matrix @ kept).fit
+            fit = replace(self, matrix=self.matrix @ kept, start=None).fit
             return Fit(
                 kept @ fit.coefficients, kept @ fit.covariance @ kept.T, kept @ fit.diverging > 0
             )
@@ -71,9 +74,8 @@ class FirthRegression(Regression):
         # Sharing the penalty evenly among the rows gives a fit that is finite, and close by.
         rows, count = self.matrix.shape
         extra = count / rows * (self.outcomes.weights > 0)
-        near = fit_logistic(
-            self.matrix, self.outcomes.hits + extra / 2, self.outcomes.weights + extra
-        )
+        hits, weights = self.outcomes.hits + extra / 2, self.outcomes.weights + extra
+        near = fit_logistic(self.matrix, hits, weights, start=self.start)
         return self._climb(self._at(near.coefficients), np.empty((0, count)), FIT_TOLERANCE)
 
     def estimates(
@@ -126,8 +128,11 @@ class FirthRegression(Regression):
 
     def _profile(self, near: Point, contrasts: Floats, values: Floats) -> Point | None:
         """The best fit whose contrasts have these values, if the search found one."""
-        reached = (self._slide(start, contrasts, values) for start in (near, *self._other_starts))
-        return max(filter(None, reached), key=lambda point: point.likelihood, default=None)
+        peaks: list[Point] = []
+        for start in (near, *self._other_starts):
+            if peak := self._slide(start, contrasts, values, peaks):
+                peaks.append(peak)
+        return max(peaks, key=lambda point: point.likelihood, default=None)
 
     @cached_property
     def _other_starts(self) -> list[Point]:
@@ -139,7 +144,9 @@ class FirthRegression(Regression):
         starts = (self._at(top.coefficients * factor) for factor in factors)
         return [start for start in starts if math.isfinite(start.likelihood)]
 
-    def _slide(self, point: Point, contrasts: Floats, values: Floats) -> Point | None:
+    def _slide(
+        self, point: Point, contrasts: Floats, values: Floats, known: Sequence[Point]
+    ) -> Point | None:
         """Follows a peak until its contrasts have these values."""
         for _ in range(MAX_PROFILE_STEPS):
             move = _directions(point, contrasts) @ (values - contrasts @ point.coefficients)
@@ -147,14 +154,18 @@ class FirthRegression(Regression):
             longest = 2 + np.abs(point.coefficients).max() / 2
             share = longest / max(np.abs(move).max(), longest)
             start = self._at(point.coefficients + share * move)
-            point, converged = self._climb(start, contrasts, PROFILE_TOLERANCE)
+            point, converged = self._climb(
+                start, contrasts, PROFILE_TOLERANCE, known if share == 1 else ()
+            )
             if not converged:
                 return None
             if share == 1:
                 return point
         return None
 
-    def _climb(self, point: Point, held: Floats, tolerance: float) -> tuple[Point, bool]:
+    def _climb(
+        self, point: Point, held: Floats, tolerance: float, known: Sequence[Point] = ()
+    ) -> tuple[Point, bool]:
         """The BFGS method, keeping the `held` contrasts as they are. Also whether it converged.
 
         The information alone misjudges the curvature of the penalty, so each step corrects it.
@@ -167,12 +178,16 @@ class FirthRegression(Regression):
             step = inverse @ point.gradient
             if step @ point.gradient < tolerance:
                 return point, True
+            for peak in known:
+                if np.abs(point.coefficients - peak.coefficients).max() < SAME_PEAK:
+                    return peak, True
             reached = uphill(self._at, point, step)
             moved = reached.coefficients - point.coefficients
             slowed = point.gradient - reached.gradient
             if (curvature := moved @ slowed) > 0:
-                turn = np.eye(len(moved)) - np.outer(moved, slowed) / curvature
-                inverse = turn @ inverse @ turn.T + np.outer(moved, moved) / curvature
+                pull = inverse @ slowed / curvature
+                half = moved[:, None] * ((1 + slowed @ pull) / (2 * curvature) * moved - pull)
+                inverse += half + half.T
             point = reached
         return point, False
 
@@ -180,20 +195,19 @@ class FirthRegression(Regression):
         """The penalized log-likelihood and its gradient, with the plain information."""
         weights = self.outcomes.weights
         plain = derivatives(self.matrix, self.outcomes.hits, weights, coefficients)
-        curvatures, directions = np.linalg.eigh(plain.information)
-        if curvatures[0] <= 1e-14 * curvatures[-1]:
+        if (whitening := whitening_of(plain.information)) is None:
             return plain._replace(likelihood=-math.inf)
-        whitening = directions / np.sqrt(curvatures)
         gradient = plain.gradient.copy()
         for start in range(0, len(weights), BLOCK_ROWS):
             rows = slice(start, start + BLOCK_ROWS)
             x = self.matrix[rows]
-            log_odds, whitened = x @ coefficients, x @ whitening
-            risk = expit(log_odds)
-            variance = weights[rows] * risk * expit(-log_odds)
-            leverage = variance * np.einsum("ij,ij->i", whitened, whitened)
-            gradient += (leverage * (0.5 - risk)) @ x
-        likelihood = plain.likelihood + float(np.log(curvatures).sum()) / 2
+            log_odds, whitened = x @ coefficients, whitening @ x.T
+            rarer_odds = np.exp(-np.abs(log_odds))
+            rarer_risk = rarer_odds / (1 + rarer_odds)
+            variance = weights[rows] * rarer_risk * (1 - rarer_risk)
+            leverage = variance * np.einsum("ij,ij->j", whitened, whitened)
+            gradient += (leverage * np.copysign(0.5 - rarer_risk, -log_odds)) @ x
+        likelihood = plain.likelihood - float(np.log(whitening.diagonal()).sum())
         return plain._replace(likelihood=likelihood, gradient=gradient)
 
 

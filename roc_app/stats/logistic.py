@@ -48,6 +48,11 @@ def logit(share: Floats) -> Floats:
     return np.log(share) - np.log1p(-share)
 
 
+def softplus(log_odds: Floats) -> Floats:
+    """log(1 + odds), in a third of the time of numpy's logaddexp."""
+    return np.asarray(np.maximum(log_odds, 0) + np.log(1 + np.exp(-np.abs(log_odds))))
+
+
 def fit_logistic(
     matrix: Floats,
     events: Floats,
@@ -59,11 +64,9 @@ def fit_logistic(
     at = partial(derivatives, matrix, events, people, offset=offset)
     point = at(np.zeros(matrix.shape[1]) if start is None else start)
     for _ in range(MAX_STEPS):
-        step = np.asarray(np.linalg.lstsq(point.information, point.gradient, rcond=1e-15)[0], float)
+        step = _newton_step(point)
         if np.abs(step).max() < 1e-8:
-            # Where the information has run out, a vanishing step is no sign of a maximum.
-            covariance = np.asarray(np.linalg.pinv(point.information), float)
-            return Fit(point.coefficients + step, covariance, _uninformed(point.information))
+            return _fit_at(point.coefficients + step, point.information)
         point = uphill(at, point, step)
     unknown = np.full(point.information.shape, np.nan)
     return Fit(point.coefficients, unknown, np.abs(step) >= 0.1 * np.abs(step).max())
@@ -78,11 +81,29 @@ def uphill(at: Callable[[Floats], Point], point: Point, step: Floats) -> Point:
     return reached
 
 
-def _uninformed(information: Floats) -> Bools:
-    """The coefficients that take part in a direction along which the likelihood is flat."""
+def whitening_of(information: Floats) -> Floats | None:
+    """The inverse of its Cholesky factor. None where it is as good as singular."""
+    try:
+        whitening = np.asarray(np.linalg.inv(np.linalg.cholesky(information)), float)
+    except np.linalg.LinAlgError:
+        return None
+    condition = information.trace() * np.vdot(whitening, whitening)
+    return whitening if condition < 1e14 else None
+
+
+def _newton_step(point: Point) -> Floats:
+    if (whitening := whitening_of(point.information)) is not None:
+        return whitening @ point.gradient @ whitening
+    return np.asarray(np.linalg.lstsq(point.information, point.gradient, rcond=1e-15)[0], float)
+
+
+def _fit_at(coefficients: Floats, information: Floats) -> Fit:
+    """Along a direction where the likelihood is flat, a vanishing step is no sign of a maximum."""
     curvatures, directions = np.linalg.eigh(information)
     flat_directions = directions[:, curvatures < 1e-12 * max(curvatures.max(), 1)]
-    return np.asarray(np.abs(flat_directions).sum(axis=1) > 0.05)
+    curved = curvatures > 1e-15 * curvatures.max()
+    covariance = directions[:, curved] / curvatures[curved] @ directions[:, curved].T
+    return Fit(coefficients, covariance, np.abs(flat_directions).sum(axis=1) > 0.05)
 
 
 def derivatives(
@@ -103,14 +124,18 @@ def derivatives(
         if offset is not None:
             log_odds += offset[rows]
         # Worked from the rarer side, so that a risk near 1 keeps its precision.
-        rarer_odds = np.exp(-np.abs(log_odds))
-        rarer_risk = rarer_odds / (1 + rarer_odds)
+        distance = np.abs(log_odds)
+        rarer_odds = np.exp(-distance)
+        both_odds = 1 + rarer_odds
+        expected = total * rarer_odds / both_odds
         # 1 where the event is the rarer side, and -1 where it is the likelier.
         sign = np.copysign(1.0, -log_odds)
         rarer_outcomes = (1 - sign) / 2 * total + sign * hits
-        likelihood -= float(total @ np.log1p(rarer_odds) + rarer_outcomes @ np.abs(log_odds))
-        gradient += (sign * (rarer_outcomes - total * rarer_risk)) @ x
-        information += (x.T * (total * rarer_risk * (1 - rarer_risk))) @ x
+        likelihood -= float(total @ np.log(both_odds) + rarer_outcomes @ distance)
+        gradient += (sign * (rarer_outcomes - expected)) @ x
+        # numpy works out only half of the product of a matrix with its own transpose.
+        weighted = x.T * np.sqrt(expected / both_odds)
+        information += weighted @ weighted.T
     return Point(coefficients, likelihood, gradient, information)
 
 

@@ -29,7 +29,9 @@ class RidgeRegression(Regression):
     @cached_property
     def fit(self) -> Fit:
         """It has no covariance, since its coefficients are biased on purpose."""
-        coefficients = path(self.matrix, self.outcomes, [self.penalty], FINAL_STEP)[:, 0]
+        coefficients = path(self.matrix, self.outcomes, [self.penalty], FINAL_STEP, self.start)[
+            :, 0
+        ]
         return Fit(coefficients, np.empty((0, 0)), ~np.isfinite(coefficients))
 
     @property
@@ -52,6 +54,7 @@ def path(
     outcomes: Outcomes,
     penalties: Sequence[float],
     last_step: float = TUNING_STEP,
+    start: Floats | None = None,
     progress: Progress = unwatched,
 ) -> Floats:
     """A column of coefficients for each penalty. Each search starts where the last one ended."""
@@ -59,7 +62,7 @@ def path(
         # The slopes lie in the span of the rows, and turning the axes keeps their penalty.
         axes, turned = np.linalg.qr(matrix[:, 1:].T)
         narrower = np.column_stack([matrix[:, 0], turned.T])
-        fits = path(narrower, outcomes, penalties, last_step, progress)
+        fits = path(narrower, outcomes, penalties, last_step, progress=progress)
         return np.vstack([fits[0], axes @ fits[1:]])
 
     def at(penalty: float, coefficients: Floats) -> Point:
@@ -67,7 +70,7 @@ def path(
         return _penalized(plain, penalty)
 
     found: list[Floats] = []
-    point = at(penalties[0], np.zeros(matrix.shape[1]))
+    point = at(penalties[0], np.zeros(matrix.shape[1]) if start is None else start)
     for penalty, change in zip(penalties, np.diff(penalties, prepend=penalties[0]), strict=True):
         progress(len(found) / len(penalties))
         point = _penalized(point, change)
@@ -85,9 +88,11 @@ def _penalized(point: Point, penalty: float) -> Point:
     """With this much more penalty, which spares the intercept."""
     each = np.full(len(point.coefficients), penalty)
     each[0] = 0
+    information = point.information.copy()
+    information[np.diag_indices(len(each))] += each
     return Point(
         point.coefficients,
         point.likelihood - float(each @ point.coefficients**2) / 2,
         point.gradient - each * point.coefficients,
-        point.information + np.diag(each),
+        information,
     )

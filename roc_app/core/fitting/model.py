@@ -12,10 +12,10 @@ from roc_app.core.fitting import limits
 from roc_app.core.fitting.choices import ModelChoices
 from roc_app.core.fitting.effects import SplineEffect, effects_of
 from roc_app.core.fitting.pick import Pick, variance_factor
-from roc_app.core.fitting.predictors import Predictor, SharedRows, usable_predictors
+from roc_app.core.fitting.predictors import Predictor, SharedRows, numbers_of, usable_predictors
 from roc_app.core.fitting.recipe import ModelRows, cross_validate, learn
 from roc_app.data.cells.scale import Scale
-from roc_app.data.scores import Gap, ScoreColumn, read_score
+from roc_app.data.scores import Gap, ScoreColumn
 from roc_app.data.table import Table
 from roc_app.progress import Progress, part_of, unwatched
 from roc_app.stats import logistic
@@ -47,8 +47,10 @@ class Model:
     # Of the fitted model's risks, and of the outcome, in the rows that it was fitted to.
     mean_risk: float
     prevalence: float
-    # The table and the rows that it was fitted to, and those rows' cross-validated risks.
+    # The table that it was fitted to, and its risk for every row of that.
     table: Table
+    fitted_risks: Floats
+    # The rows that it was fitted to, and their cross-validated risks.
     rows: Ints
     held_out_risks: Floats
     # Those of the rows that have weight in the fit.
@@ -71,6 +73,8 @@ class Model:
 
     def predict(self, table: Table) -> Floats:
         """The fitted model's risk for each row, with NaN where a predictor is missing."""
+        if table is self.table:
+            return self.fitted_risks.copy()
         return _predict(table, self.predictors, self.intercept, self.coefficients)
 
     def as_score(self, name: str, table: Table, cross_validated: bool) -> ScoreColumn:
@@ -121,16 +125,15 @@ def fit_model(
     intercept, coefficients, steps, splines = effects_of(
         whole, everyone, why_no_intervals, settings, part_of(progress, 2, STAGES)
     )
-    risks = _predict(table, predictors, intercept, coefficients)[rows]
+    fitted_risks = _predict(table, predictors, intercept, coefficients)
+    risks = fitted_risks[rows]
     # Few different risks would be split by each fold's noise, and a cutoff chosen among those
     # would part people whom the model cannot tell apart.
     distinct = np.unique(risks)
     if snapped := len(distinct) <= min(len(rows) / ROWS_PER_RISK, FEW_RISKS):
         halfway = (distinct[1:] + distinct[:-1]) / 2
         held_out = distinct[halfway.searchsorted(held_out)]
-    numeric = tuple(
-        read_score(table, table.column(p.column)) for p in predictors if not p.categories
-    )
+    numeric = tuple(numbers_of(table, p.column) for p in predictors if not p.categories)
     picks_in_folds = pick.in_folds(complete, folds) if pick else []
     factor = variance_factor(picks_in_folds)
     return Model(
@@ -144,6 +147,7 @@ def fit_model(
         mean_risk=float(np.average(risks, weights=outcomes.weights)),
         prevalence=float(outcomes.hits.sum() / outcomes.weights.sum()),
         table=table,
+        fitted_risks=fitted_risks,
         rows=rows,
         observations=int(outcomes.by_class.sum()),
         held_out_risks=held_out,

@@ -1,6 +1,7 @@
 """A model's columns, and the terms that they become."""
 
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,13 +12,22 @@ from roc_app.core.guess import likely_order
 from roc_app.data.cells.doubts import ask_about_labels
 from roc_app.data.cells.meanings import is_settled, meanings_of
 from roc_app.data.levels import read_levels
-from roc_app.data.scores import holds_categories, read_score
+from roc_app.data.scores import ScoreColumn, holds_categories, read_score
 from roc_app.data.table import Table
 from roc_app.data.words import Noun, count_of, level_key
 from roc_app.errors import InputError, Question
 from roc_app.stats.splines import FEWEST_VALUES, quartiles, spline_terms
 
 MAX_CATEGORIES = 50
+# Models share their predictors, and ask for them at every turn. Each goes with its table.
+_NUMBERS_READ: WeakKeyDictionary[Table, dict[str, ScoreColumn]] = WeakKeyDictionary()
+
+
+def numbers_of(table: Table, name: str) -> ScoreColumn:
+    read = _NUMBERS_READ.setdefault(table, {})
+    if name not in read:
+        read[name] = read_score(table, table.column(name))
+    return read[name]
 
 
 @dataclass(frozen=True)
@@ -47,15 +57,14 @@ class Predictor:
 
         NaN is missing. Infinity is a value that the model cannot take, and must not impute.
         """
-        column = table.column(self.column)
         if not self.categories:
-            values = read_score(table, column).values
+            values = numbers_of(table, self.column).values
             if self.extremes is None:
                 return values
             return np.nan_to_num(
                 values, nan=np.nan, neginf=self.extremes[0], posinf=self.extremes[1]
             )
-        levels = read_levels(table, column, self.categories)
+        levels = read_levels(table, table.column(self.column), self.categories)
         places = {level_key(name): float(place) for place, name in enumerate(self.categories)}
         known = {level: places.get(level_key(level.name), np.inf) for level in levels.named}
         return np.asarray(levels.by_row(known, np.nan))
@@ -75,6 +84,8 @@ class Predictor:
         """The values of each term."""
         if self.categories:
             return [(values == place).astype(float) for place in range(1, len(self.categories))]
+        if not (self.log or self.knots):
+            return [values]
         knots = np.array(self.knots)
         if self.log:
             return spline_terms(np.log2(values), np.log2(knots))
@@ -110,11 +121,12 @@ def usable_predictors(
     for predictor, values in columns.items():
         if choices.beyond_limit is None:
             ask_about_limits(predictor.column, values, cohort.row_noun)
+        usable = columns[predictor] = values if complete.all() else values[complete]
         if predictor.log:
-            check_logarithm(predictor.column, values[complete], cohort.row_noun)
-        if (np.abs(values[complete]) > 1e100).any():
+            check_logarithm(predictor.column, usable, cohort.row_noun)
+        if (np.abs(usable) > 1e100).any():
             raise refusal("A predictor has values past 1e100. Use its logarithm, or a larger unit.")
-    seen = (_as_seen(p, values[complete], cohort.row_noun) for p, values in columns.items())
+    seen = (_as_seen(p, values, cohort.row_noun) for p, values in columns.items())
     return dict(seen), complete
 
 

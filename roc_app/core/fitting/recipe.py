@@ -13,7 +13,7 @@ from roc_app.progress import Progress, part_of, unwatched
 from roc_app.stats import ridge
 from roc_app.stats.cross_validation import stratified_folds
 from roc_app.stats.firth import FirthRegression
-from roc_app.stats.logistic import expit
+from roc_app.stats.logistic import expit, softplus
 from roc_app.stats.regression import Outcomes, Regression, Scaling, standardized
 from roc_app.stats.splines import place_knots
 
@@ -65,17 +65,18 @@ def learn(
     """`whole` only shortens the search for a maximum that does not depend on it."""
     predictors, matrix, scaling = _learn_terms(training, choices)
     outcomes = training.outcomes
+    start = None
+    if whole and whole.terms == terms_of(predictors):
+        start = scaling.converted(whole.regression.fit.coefficients, whole.scaling)
     regression: Regression
     if choices.penalty == RIDGE:
         penalty = _tuned_penalty(training, choices, progress)
-        regression = ridge.RidgeRegression(matrix, outcomes, penalty=penalty)
+        regression = ridge.RidgeRegression(matrix, outcomes, start, penalty=penalty)
     elif choices.penalty in (FIRTH, FLIC):
-        regression = FirthRegression(matrix, outcomes, refits_intercept=choices.penalty == FLIC)
-    elif whole and whole.terms == terms_of(predictors):
-        start = scaling.converted(whole.regression.fit.coefficients, whole.scaling)
-        regression = Regression(matrix, outcomes, start)
+        is_flic = choices.penalty == FLIC
+        regression = FirthRegression(matrix, outcomes, start, refits_intercept=is_flic)
     else:
-        regression = Regression(matrix, outcomes)
+        regression = Regression(matrix, outcomes, start)
     return Learnt(predictors, scaling, regression)
 
 
@@ -87,7 +88,8 @@ def _learn_terms(
     for predictor, cells in training.columns.items():
         fill = _typical(measured(cells), predictor) if choices.impute else None
         knots = place_knots(measured(cells), training.outcomes.events) if predictor.spline else ()
-        predictors.append(replace(predictor, fill=fill, knots=knots))
+        is_learnt = choices.impute or predictor.spline
+        predictors.append(replace(predictor, fill=fill, knots=knots) if is_learnt else predictor)
     matrix, scaling = standardized(training.terms(predictors), training.outcomes.weights)
     return tuple(predictors), matrix, scaling
 
@@ -124,7 +126,7 @@ def _tuned_penalty(training: ModelRows, choices: ModelChoices, progress: Progres
             matrix, inner.outcomes, penalties, progress=part_of(progress, fold, count)
         )
         log_odds = scaling.matrix(training.take(held_out).terms(predictors)) @ path
-        losses += outcomes.weights[held_out] @ np.logaddexp(0, log_odds)
+        losses += outcomes.weights[held_out] @ softplus(log_odds)
         losses -= outcomes.hits[held_out] @ log_odds
     return penalties[losses.argmin()]
 
