@@ -18,7 +18,7 @@ from roc_app.stats.design.units import Units
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.firth import FirthRegression
 from roc_app.stats.logistic import expit
-from roc_app.stats.nesting import added_terms_test
+from roc_app.stats.nesting import added_terms_test, likelihood_ratio_test, peak_of
 from roc_app.stats.paired import Paired
 from roc_app.stats.regression import Outcomes, Regression
 from roc_app.stats.settings import Settings
@@ -113,7 +113,11 @@ def size(study: Study, random: np.random.Generator, samples: int) -> dict[str, T
         matrix, positive = study.draw(random, study.rows)
         terms, outcomes = list(matrix.T[1:]), Outcomes(positive, study.design())
         for name, kind in kinds.items():
-            p = added_terms_test(terms[:BASE_TERMS], terms, outcomes, kind).p
+            if name == "likelihood-ratio":
+                peaks = peak_of(terms[:BASE_TERMS], outcomes), peak_of(terms, outcomes)
+                p = likelihood_ratio_test(*peaks).p
+            else:
+                p = added_terms_test(terms[:BASE_TERMS], terms, outcomes, kind).p
             accepted[name].append(p is None or p >= 0.05)
     return {
         f"Nested models: {name} test": Tally(float(np.mean(found)))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roc_app.arrays import Floats
-from roc_app.stats.decision import net_benefit_difference, sum_of_means
+from roc_app.stats.decision import Mean, net_benefit_difference, sum_of_means
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.inference import critical_value
 from roc_app.stats.paired import Paired
@@ -22,13 +22,15 @@ ALL_ALIKE = "no interval, as all move alike"
 
 
 class Risks(NamedTuple):
-    """`pair` holds two risks that every row has: the first, and the second."""
+    """`pair` holds risks that every row has. Those at `first` and `second` are compared."""
 
     pair: Paired
     # Where those are cross-validated risks of nested or picked models: the same models' apparent
     # risks, and the number of terms that the second adds.
     apparent: Paired | None = None
     added_terms: int = 1
+    first: int = 0
+    second: int = 1
 
 
 class ByClass(NamedTuple):
@@ -57,11 +59,11 @@ class Changes(NamedTuple):
 def changes(
     for_auc: Risks, risks: Risks, edges: Sequence[float], thresholds: Sequence[float]
 ) -> Changes:
-    areas = for_auc.pair.compare(1, 0)
+    areas = for_auc.pair.compare(for_auc.second, for_auc.first)
     return Changes(
         rows=areas.rows,
         aucs=(areas.auc_b, areas.auc_a),
-        auc=auc_change(for_auc),
+        auc=_auc_change(areas.difference, for_auc),
         idi=idi(risks),
         continuous_nri=nri(risks),
         category_nri=nri(risks, edges) if edges else None,
@@ -70,15 +72,17 @@ def changes(
     )
 
 
-def auc_change(risks: Risks) -> Estimate:
-    change = replace(risks.pair.compare(1, 0).difference, p=None)
+def _auc_change(difference: Estimate, risks: Risks) -> Estimate:
+    change = replace(difference, p=None)
     if risks.apparent is None:
         return change
-    return _allowing_for_fit(change, risks.apparent.compare(1, 0).difference, risks)
+    apparent = risks.apparent.compare(risks.second, risks.first).difference
+    return _allowing_for_fit(change, apparent, risks)
 
 
 def net_benefit_change(risks: Risks, threshold: float) -> Estimate:
-    return replace(net_benefit_difference(risks.pair, 1, 0, threshold), p=None)
+    change = net_benefit_difference(risks.pair, risks.second, risks.first, threshold)
+    return replace(change, p=None)
 
 
 def idi(risks: Risks) -> ByClass:
@@ -92,45 +96,51 @@ def nri(risks: Risks, edges: Sequence[float] = ()) -> ByClass:
     A risk at an edge is in the higher category.
     """
 
-    def moves(pair: Paired) -> Floats:
+    def moves(before: Floats, after: Floats) -> Floats:
         if not edges:
-            return np.sign(_rises(pair))
-        before, after = (np.searchsorted(edges, risk, side="right") for risk in pair.scores)
-        return np.asarray(np.sign(after - before), dtype=float)
+            return np.sign(_rises(before, after))
+        crossed = sum((after >= edge).astype(np.int16) - (before >= edge) for edge in edges)
+        return np.asarray(np.sign(crossed), dtype=float)
 
     return _by_class(risks, moves, as_shares=True)
 
 
-def _rises(pair: Paired) -> Floats:
-    rises = pair.scores[1] - pair.scores[0]
+def _rises(before: Floats, after: Floats) -> Floats:
+    rises = after - before
     return np.where(np.abs(rises) < SAME_RISK, 0, rises)
 
 
-def _by_class(risks: Risks, moves: Callable[[Paired], Floats], as_shares: bool = False) -> ByClass:
-    found = _gains(risks.pair, moves(risks.pair), as_shares)
+def _by_class(
+    risks: Risks, moves: Callable[[Floats, Floats], Floats], as_shares: bool = False
+) -> ByClass:
+    def gains(pair: Paired) -> ByClass:
+        return _gains(pair, moves(pair.scores[risks.first], pair.scores[risks.second]), as_shares)
+
+    found = gains(risks.pair)
     if risks.apparent is None:
         return found
-    apparent = _gains(risks.apparent, moves(risks.apparent), as_shares)
+    apparent = gains(risks.apparent)
     return ByClass(*(_allowing_for_fit(*both, risks) for both in zip(found, apparent, strict=True)))
 
 
 def _gains(pair: Paired, moves: Floats, as_shares: bool) -> ByClass:
     design = pair.design
-    classes = [design.counted_among(pair.positive), design.counted_among(~pair.positive)]
-    gains = np.where(pair.positive, moves, -moves)
+    classes = [
+        Mean.of(moves, design.counted_among(pair.positive), design),
+        Mean.of(-moves, design.counted_among(~pair.positive), design),
+    ]
     critical = critical_value(pair.settings, design.degrees_of_freedom)
     estimates = []
     for groups in (classes, classes[:1], classes[1:]):
-        value, variance = sum_of_means(gains, groups, design)
         if as_shares and design.independent:
             # Pencina's variance is that of shares, which divides by n and not by n − 1.
-            variance = sum(
-                float(gains[group].var()) / design.observations(group) for group in groups
-            )
+            value = sum(mean.value for mean in groups)
+            variance = sum(np.mean(mean.deviations**2) / mean.group.totals.sum() for mean in groups)
+        else:
+            value, variance = sum_of_means(groups, design)
         se = math.sqrt(variance) if variance > 0 else math.nan
-        low, high = np.clip(
-            [value - critical * se, value + critical * se], -len(groups), len(groups)
-        )
+        low = max(value - critical * se, -len(groups))
+        high = min(value + critical * se, len(groups))
         reason = ALL_ALIKE if variance == 0 else design.why_no_interval
         estimates.append(Estimate.of(value, low, high, se, reason=reason))
     return ByClass(*estimates)

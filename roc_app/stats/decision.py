@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from roc_app.arrays import Bools, Floats
 from roc_app.stats import intervals, sandwich, shares
 from roc_app.stats.counts import Counts, as_typed
 from roc_app.stats.curve import Curve
-from roc_app.stats.design import Design, SampledCounts
+from roc_app.stats.design import Cells, Design, SampledCounts
 from roc_app.stats.estimate import EXACTLY_KNOWN, Estimate
 from roc_app.stats.inference import Bounds, critical_value, two_sided_p
 from roc_app.stats.intervals import Effect, Formula
@@ -153,7 +153,8 @@ def net_benefit_difference(
     else:
         groups = classes
         worth *= np.where(positive, settings.prevalence, 1 - settings.prevalence)
-    gap, variance = sum_of_means(worth * treated_by_a - worth * treated_by_b, groups, design)
+    gains = worth * treated_by_a - worth * treated_by_b
+    gap, variance = sum_of_means([Mean.of(gains, group, design) for group in groups], design)
     # A small sample often has nobody on whom the two disagree. As in Agresti and Min (2005),
     # the variance counts one more such person in each class.
     for members, group in zip(classes, (groups[0], groups[-1]), strict=True):
@@ -165,15 +166,25 @@ def net_benefit_difference(
     return Estimate.of(gap, gap - reach, gap + reach, se, two_sided_p(gap / se, df))
 
 
-def sum_of_means(values: Floats, groups: list[Bools], design: Design) -> tuple[float, float]:
-    """The groups' means added up, and the variance of that."""
-    cells = [design.cells(members) for members in groups]
-    total, deviations = 0.0, []
-    for members, group in zip(groups, cells, strict=True):
-        mean = float(np.average(values[members], weights=group.totals))
-        total += mean
-        deviations.append(values[members][None] - mean)
-    return total, float(sandwich.of_means(design, cells, deviations).corrected[0, 0])
+class Mean(NamedTuple):
+    """Of the values of one group of rows."""
+
+    group: Cells
+    value: float
+    deviations: Floats
+
+    @classmethod
+    def of(cls, values: Floats, members: Bools, design: Design) -> "Mean":
+        group, values = design.cells(members), values.compress(members)
+        value = float((values * group.totals).sum() / group.totals.sum())
+        return cls(group, value, values - value)
+
+
+def sum_of_means(means: Sequence[Mean], design: Design) -> tuple[float, float]:
+    """With its variance."""
+    groups, deviations = [mean.group for mean in means], [mean.deviations[None] for mean in means]
+    variance = sandwich.of_means(design, groups, deviations).corrected[0, 0]
+    return sum(mean.value for mean in means), float(variance)
 
 
 def _share_of_one(members: Bools, group: Bools, design: Design) -> float:

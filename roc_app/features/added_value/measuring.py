@@ -1,6 +1,7 @@
 """The figures of each pair of models, from the jobs that work them out."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,11 +20,12 @@ from roc_app.core.screening import why_no_repeats
 from roc_app.core.spec import Spec
 from roc_app.features.comparison import REFERENCE
 from roc_app.features.thresholds import THRESHOLDS
+from roc_app.progress import Progress
 from roc_app.stats.added_value import Changes, Risks, changes
 from roc_app.stats.estimate import Estimate, defined
 from roc_app.stats.firth import FirthRegression
 from roc_app.stats.inference import holm
-from roc_app.stats.nesting import added_terms_test
+from roc_app.stats.nesting import Peak, added_terms_test, likelihood_ratio_test, peak_of
 from roc_app.stats.paired import Paired, wanted_pairs
 from roc_app.stats.regression import JointTest, Outcomes, Regression
 
@@ -55,6 +57,7 @@ SHRUNK = "a ridge fit has no likelihood-ratio test"
 PENALIZED_BY_DESIGN = "Firth’s test holds only for independent rows"
 NO_FIT = "its calculation did not converge"
 PICKED = "predictors were picked on the same data"
+_LABEL = "Comparing models"
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,14 @@ class Gain:
     result: JointTest | None = None
     why_no_test: str = ""
     p_holm: float | None = None
+
+
+class _Pair(NamedTuple):
+    """As the fields of `Gain`."""
+
+    a: int
+    b: int
+    is_nested: bool
 
 
 def model_pairs(findings: Findings) -> list[tuple[int, int]]:
@@ -93,7 +104,20 @@ def model_pairs(findings: Findings) -> list[tuple[int, int]]:
 
 def gains(findings: Findings) -> list[Gain]:
     """Empty until all have arrived."""
-    found = [_gain(findings, a, b) for a, b in model_pairs(findings)]
+    analysis, spec = findings.analysis.original, findings.analysis.spec
+    pairs = [
+        _Pair(a, b, analysis.is_nested(a, b) and not analysis.on_validation)
+        for a, b in model_pairs(findings)
+    ]
+    places = tuple(sorted({at for pair in pairs for at in (pair.a, pair.b)}))
+    markers = tuple(analysis.markers[at] for at in places)
+    models = tuple(analysis.models[marker.column.name] for marker in markers)
+    compared = _Compared(places, markers, models, tuple(pairs), analysis.on_validation)
+    edges, thresholds = spec.get(RISK_CATEGORIES) or (), spec.get(THRESHOLDS) or ()
+    wanted = (compared, spec.modelling.cross_validate, edges, thresholds)
+    if not (changed := findings.later(_LABEL, _Compared.changes, *wanted, watched=True)):
+        return []
+    found = [_gain(findings, *both) for both in zip(pairs, changed, strict=True)]
     arrived = [gain for gain in found if gain]
     if len(arrived) < len(found):
         return []
@@ -102,32 +126,28 @@ def gains(findings: Findings) -> list[Gain]:
     return [replace(gain, p_holm=p) for gain, p in zip(arrived, adjusted, strict=True)]
 
 
-def _gain(findings: Findings, a: int, b: int) -> Gain | None:
-    analysis, spec = findings.analysis.original, findings.analysis.spec
+def _gain(findings: Findings, pair: _Pair, found: Changes) -> Gain | None:
+    analysis, (a, b, is_nested) = findings.analysis.original, pair
     markers = (analysis.markers[a], analysis.markers[b])
-    small, large = (analysis.models[marker.column.name] for marker in markers)
-    is_nested = analysis.is_nested(a, b) and not analysis.on_validation
-    compared = _Compared(markers, (small, large), analysis.on_validation, is_nested)
-    edges, thresholds = spec.get(RISK_CATEGORIES) or (), spec.get(THRESHOLDS) or ()
-    wanted = (spec.modelling.cross_validate, edges, thresholds)
-    if not (found := findings.later("Comparing models", _Compared.changes, compared, *wanted)):
-        return None
     if any(map(analysis.is_picked, markers)):
         withheld = Estimate(None, reason=why_no_repeats(analysis.cohort))
         found = found._replace(auc=withheld, aucs=(None, None))
     gain = Gain(a, b, is_nested, found, why_no_test=_why_no_test(analysis, a, b))
     if gain.why_no_test:
         return gain
-    is_firth = _penalty(spec, b) in (FIRTH, FLIC)
-    kind = FirthRegression if is_firth else Regression
-    result = findings.later("Comparing models", _test, analysis.cohort, small, large, kind)
+    cohort, models = analysis.cohort, [analysis.models[marker.column.name] for marker in markers]
+    is_firth = _penalty(analysis.spec, b) in (FIRTH, FLIC)
+    if cohort.design.independent and not is_firth:
+        small, large = (findings.later(_LABEL, _peak, cohort, model) for model in models)
+        test, result = LIKELIHOOD_RATIO, small and large and likelihood_ratio_test(small, large)
+    else:
+        test, kind = (PENALIZED, FirthRegression) if is_firth else (WALD, Regression)
+        result = findings.later(_LABEL, _test, cohort, *models, kind)
     if result is None:
         return None
     if result.p is None:
         return replace(gain, why_no_test=NO_FIT if result.df else SAME_TERMS)
-    if not analysis.cohort.design.independent:
-        return replace(gain, test=WALD, result=result)
-    return replace(gain, test=PENALIZED if is_firth else LIKELIHOOD_RATIO, result=result)
+    return replace(gain, test=test, result=result)
 
 
 def _why_no_test(analysis: Analysis, a: int, b: int) -> str:
@@ -149,43 +169,64 @@ def _penalty(spec: Spec, index: int) -> str | None:
     return model.penalty if model else None
 
 
+def _peak(cohort: Cohort, model: Model) -> Peak:
+    return peak_of(term_values(model, model.rows), _outcomes(cohort, model))
+
+
 def _test(cohort: Cohort, small: Model, large: Model, kind: type[Regression]) -> JointTest:
-    fitted = np.zeros(len(cohort.table), dtype=bool)
-    fitted[large.rows] = True
-    chosen = cohort.pick(fitted)
-    outcomes = Outcomes(cohort.positive[chosen], cohort.design.take(chosen))
     small_terms, large_terms = (term_values(model, large.rows) for model in (small, large))
-    return added_terms_test(small_terms, large_terms, outcomes, kind)
+    return added_terms_test(small_terms, large_terms, _outcomes(cohort, large), kind)
+
+
+def _outcomes(cohort: Cohort, model: Model) -> Outcomes:
+    fitted = np.zeros(len(cohort.table), dtype=bool)
+    fitted[model.rows] = True
+    chosen = cohort.pick(fitted)
+    return Outcomes(cohort.positive[chosen], cohort.design.take(chosen))
 
 
 @dataclass(frozen=True)
 class _Compared:
-    markers: tuple[Marker, Marker]
-    models: tuple[Model, Model]
+    """The models are compared in one job, which sorts each one's risks once."""
+
+    # The models' positions among the scores.
+    places: tuple[int, ...]
+    markers: tuple[Marker, ...]
+    models: tuple[Model, ...]
+    pairs: tuple[_Pair, ...]
     on_validation: bool
-    is_nested: bool
 
     def changes(
-        self, cross_validate: bool, edges: tuple[float, ...], thresholds: tuple[float, ...]
-    ) -> Changes:
+        self,
+        cross_validate: bool,
+        edges: tuple[float, ...],
+        thresholds: tuple[float, ...],
+        progress: Progress,
+    ) -> list[Changes]:
         """The change in AUC is always out of sample. The others follow the user's choice."""
-        judged = self._paired([marker.values for marker in self.markers])
-        if self.on_validation:
-            return changes(Risks(judged), Risks(judged), edges, thresholds)
-        cohort = self.markers[0].cohort
-        columns = (model.as_score("", cohort.table, not cross_validate) for model in self.models)
-        other = self._paired([cohort.pick(column.values) for column in columns])
+        judged = other = self._paired([marker.values for marker in self.markers])
+        if not self.on_validation:
+            cohort = self.markers[0].cohort
+            columns = (one.as_score("", cohort.table, not cross_validate) for one in self.models)
+            other = self._paired([cohort.pick(column.values) for column in columns])
         held_out, apparent = (judged, other) if cross_validate else (other, judged)
-        honest = Risks(held_out)
-        if self.is_nested or any(model.pick for model in self.models):
-            added = len(self.models[1].coefficients) - len(self.models[0].coefficients)
-            honest = Risks(held_out, apparent, max(added, 1))
-        described = honest if cross_validate else Risks(apparent)
-        return changes(honest, described, edges, thresholds)
+        found: list[Changes] = []
+        for a, b, is_nested in self.pairs:
+            progress(len(found) / len(self.pairs))
+            first, second = self.places.index(a), self.places.index(b)
+            small, large = self.models[first], self.models[second]
+            plain = honest = Risks(held_out, first=first, second=second)
+            if not self.on_validation and (is_nested or small.pick or large.pick):
+                added = len(large.coefficients) - len(small.coefficients)
+                honest = plain._replace(apparent=apparent, added_terms=max(added, 1))
+            described = honest if cross_validate else plain._replace(pair=apparent)
+            found.append(changes(honest, described, edges, thresholds))
+        return found
 
     def _paired(self, risks: list[Floats]) -> Paired:
         """On the rows that the models are judged on."""
         first = self.markers[0]
         rows, cohort = ~np.isnan(first.values), first.cohort
         scores, design = [risk[rows] for risk in risks], cohort.design.take(rows)
-        return Paired(cohort.positive[rows], scores, [False, False], design, first.result.settings)
+        lower = [False] * len(risks)
+        return Paired(cohort.positive[rows], scores, lower, design, first.result.settings)
