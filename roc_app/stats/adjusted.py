@@ -105,15 +105,18 @@ def by_categories(
     else:
         # A cluster may span categories, and is drawn whole.
         groups.append(cells(~positive, 0, starts[-1]))
-    first = np.repeat(starts[:-1], np.diff(starts))
-    last = np.repeat(starts[1:], np.diff(starts))
+    # Only the steps that hold a positive add to the area.
+    steps = np.flatnonzero(groups[0].totals)
+    category = np.searchsorted(starts, steps, "right") - 1
+    places = np.array([np.take(starts, category), steps, steps + 1, np.take(starts, category + 1)])
 
     def aucs(positives: Draw, *negatives: Draw) -> Floats:
         flagged = cumulative(np.hstack([draw.totals for draw in negatives]))
-        in_category = flagged[:, last] - flagged[:, first]
-        beaten = flagged[:, last] - (flagged[:, 1:] + flagged[:, :-1]) / 2
+        first, before, after, last = flagged.take(places, axis=1).swapaxes(0, 1)
+        in_category = last - first
+        beaten = last - (before + after) / 2
         # A replicate leaves out the positives of a category in which it drew no negative.
-        weights = np.where(in_category > 0, positives.totals, 0)
+        weights = np.where(in_category > 0, positives.totals.take(steps, axis=1), 0)
         with np.errstate(invalid="ignore"):
             placed = weighted_sum(weights, beaten / np.maximum(in_category, TINY))
             return np.asarray(placed / weights.sum(axis=1))
@@ -138,21 +141,28 @@ def by_number(
     def residuals(x: Floats, y: Floats, trend: Trend) -> Floats:
         return np.round(y - trend.slope * x - trend.intercept, decimals)
 
+    fitted = _least_squares(*of_negatives, groups[1].totals)
+    # A replicate's order is close to this one, and a search is far quicker for keys in order.
+    by_residual = as_keys(residuals(*of_positives, fitted), lower).argsort()
+    positives_in_order = of_positives[0][by_residual], of_positives[1][by_residual]
+
     def refitted_auc(positives: Totals, negatives: Totals) -> float:
         trend = _least_squares(*of_negatives, negatives)
         keys = as_keys(residuals(*of_negatives, trend), lower)
         order = keys.argsort()
         in_order, flagged = keys[order], cumulative(negatives[order])
-        placed = as_keys(residuals(*of_positives, trend), lower)
-        ahead = flagged[in_order.searchsorted(placed)]
-        ahead_or_tied = flagged[in_order.searchsorted(placed, "right")]
-        lost = weighted_sum(positives, ahead + ahead_or_tied) / 2
+        placed = as_keys(residuals(*positives_in_order, trend), lower)
+        places = in_order.searchsorted(placed)
+        ahead = flagged[places]
+        is_tied = in_order.take(places, mode="clip") == placed
+        places[is_tied] = in_order.searchsorted(placed[is_tied], "right")
+        ahead_or_tied = flagged[places]
+        lost = weighted_sum(positives[by_residual], ahead + ahead_or_tied) / 2
         return float(1 - lost / positives.sum() / flagged[-1])
 
     def aucs(positives: Draw, negatives: Draw) -> Floats:
         return np.array(list(map(refitted_auc, positives.totals, negatives.totals)))
 
-    fitted = _least_squares(*of_negatives, groups[1].totals)
     curve = build_curve(positive, residuals(covariate, scores, fitted), design, lower=lower)
     crude = build_curve(positive, scores, design, lower=lower)
     return Adjusted(crude, (curve,), fitted, _Bootstrap(groups, aucs))

@@ -5,7 +5,7 @@ import pytest
 
 from roc_app import compare, evaluate
 from roc_app.progress import Cancelled
-from roc_app.stats.design import Cells, Independent, redrawing_people
+from roc_app.stats.design import Cells, Independent, shared_draws
 from roc_app.stats.resampling import resample
 from roc_app.stats.settings import Settings
 from tests.support import binormal
@@ -57,7 +57,7 @@ def test_cancelling_stops_the_batches_that_have_not_begun():
 
 
 def test_memory_does_not_grow_with_the_replicates(monkeypatch):
-    monkeypatch.setattr(redrawing_people, "MOST_BYTES_KEPT", 10**6)
+    monkeypatch.setattr(shared_draws, "MOST_BYTES_KEPT", 10**6)
     tracemalloc.start()
     resample_counts(np.ones(20_000, dtype=np.int64), lambda d: d.max(axis=1), Settings(), threads=2)
     peak = tracemalloc.get_traced_memory()[1]
@@ -71,13 +71,25 @@ def three_scores(rows=300):
     return y, {name: (y + random.normal(size=rows)).round(2) for name in "abc"}
 
 
-@pytest.mark.parametrize("most_bytes", [0, 1000, 10**9])
-def test_a_score_has_the_same_intervals_alone_and_after_others(most_bytes, monkeypatch):
+DESIGNS = {
+    "independent": {},
+    # So few that some replicates lack a class, and are drawn again.
+    "clusters": {"clusters": np.arange(300) // 50},
+    "survey": {"sampling_weights": np.arange(300) % 7 + 1, "strata": np.arange(300) ** 2 % 5},
+    "follow-up": {"time": np.arange(300) % 9 + 1, "horizon": 6},
+}
+
+
+@pytest.mark.parametrize(
+    ("design", "most_bytes"),
+    [("independent", 0), ("independent", 1000), *((name, 10**9) for name in DESIGNS)],
+)
+def test_a_score_has_the_same_intervals_alone_and_after_others(design, most_bytes, monkeypatch):
     y, scores = three_scores()
-    alone = evaluate(y, scores["c"]).bootstrap("average_precision")
-    corrected = evaluate(y, scores["c"]).cutoff().corrected.sensitivity
-    monkeypatch.setattr(redrawing_people, "MOST_BYTES_KEPT", most_bytes)
-    together = compare(y, scores)
+    alone = evaluate(y, scores["c"], **DESIGNS[design]).bootstrap("average_precision")
+    corrected = evaluate(y, scores["c"], **DESIGNS[design]).cutoff().corrected.sensitivity
+    monkeypatch.setattr(shared_draws, "MOST_BYTES_KEPT", most_bytes)
+    together = compare(y, scores, **DESIGNS[design])
     together["a"].bootstrap("average_precision")
     together.average_precision_difference("a", "b")
     assert together["c"].bootstrap("average_precision") == alone

@@ -111,7 +111,7 @@ class Censoring(SamplingWeights):
         rows = len(self.weights)
 
         def redrawing() -> RedrawingWithG:
-            present = Units.of(rows, self.units.of_row)
+            present = self.units.as_a_sample()
             is_censored = self.follow_up.endings == CENSORED
             return RedrawingWithG(present, self.weights, groups, self.times_passed, is_censored)
 

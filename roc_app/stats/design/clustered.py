@@ -12,7 +12,6 @@ from roc_app.stats.design.in_units import InUnits
 from roc_app.stats.design.redrawing import unit_resampler
 from roc_app.stats.design.rows import Cells
 from roc_app.stats.design.unit_tables import influence, sum_of_products, units_at
-from roc_app.stats.design.units import Units
 from roc_app.stats.settings import Settings
 from roc_app.stats.shares import Share
 
@@ -65,8 +64,7 @@ class Clustered(InUnits):
     def resampler(self, groups: Sequence[Cells]) -> Resampler | None:
         if self._has_group_in_one_unit(groups):
             return None
-        present = Units.of(len(self.units.of_row), self.units.of_row)
-        return unit_resampler(present, None, groups)
+        return unit_resampler(self.units.as_a_sample(), None, groups)
 
     def _share_covariance(self, counts: SampledCounts, first: Share, second: Share) -> Any:
         """Without the factor for the number of clusters."""

@@ -8,8 +8,9 @@ import numpy as np
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.stats import binomial
 from roc_app.stats.design.base import Design, Resampler, SampledCounts
-from roc_app.stats.design.redrawing_people import SharedDraws, Stratum
+from roc_app.stats.design.redrawing_people import Stratum
 from roc_app.stats.design.rows import Cells
+from roc_app.stats.design.shared_draws import SharedDraws
 from roc_app.stats.estimate import CLASS_OF_ONE
 from roc_app.stats.inference import Bounds
 from roc_app.stats.settings import Settings

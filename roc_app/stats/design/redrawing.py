@@ -9,6 +9,7 @@ from roc_app.arrays import Bools, Floats, Ints, Totals
 from roc_app.stats.counts import cumulative
 from roc_app.stats.design.base import Resampler
 from roc_app.stats.design.rows import Cells, Draw, sum_by_cell
+from roc_app.stats.design.shared_draws import Times, count_in_each
 from roc_app.stats.design.units import Units
 
 # A replicate misses so many given units less than once in 1e30 times.
@@ -34,7 +35,7 @@ class InCellOrder:
         self.rows = group.rows[np.argsort(group.cell_of, kind="stable")]
         self._rows_before = cumulative(np.bincount(group.cell_of, minlength=len(group.totals)))
 
-    def running(self, times: Ints | Bools, weights: Totals | None) -> Totals:
+    def running(self, times: Times | Ints | Bools, weights: Totals | None) -> Totals:
         """As in a `Draw`, for replicates that hold each row so many times."""
         by_row = times.astype(np.int64, copy=False) if weights is None else times * weights
         return cumulative(by_row).take(self._rows_before, axis=1)
@@ -68,6 +69,7 @@ class Redrawing:
         self.place_of_row = np.argsort(order)[units.of_row]
         self.place_count = len(units)
         sizes = units.stratum_sizes[strata_in_order]
+        self._times_drawn = partial(units.draws.kept, self._draw_places, sizes.tobytes())
         # For each draw of a replicate: its stratum's first place, and its number of places.
         self._firsts = np.repeat(np.cumsum(sizes) - sizes, sizes - 1)
         self._choices = np.repeat(sizes, sizes - 1).astype(float)
@@ -87,6 +89,7 @@ class Redrawing:
         # A replicate with none of some group has no curve, and is drawn again.
         lacking = self._lacking_a_group(times)
         while len(lacking):
+            times = times.copy()
             times[lacking] = self._times_drawn(random, len(lacking))
             lacking = lacking[self._lacking_a_group(times[lacking])]
         draws = []
@@ -96,22 +99,22 @@ class Redrawing:
             draws.append(Draw(running, partial(self._undrawn, index, of_rows)))
         return draws
 
-    def weights_in(self, times: Ints) -> Sequence[Totals | None]:
+    def weights_in(self, times: Times) -> Sequence[Totals | None]:
         """Of each group's rows, in replicates that draw each place so many times."""
         return self._scaled
 
-    def _times_drawn(self, random: np.random.Generator, replicates: int) -> Ints:
+    def _draw_places(self, random: np.random.Generator, replicates: int) -> Ints:
         within = random.random((replicates, len(self._choices)))
         within *= self._choices
         places = within.astype(np.int64)
         places += self._firsts
-        return sum_in_each(places, None, self.place_count)
+        return count_in_each(places, self.place_count)
 
-    def _lacking_a_group(self, times: Ints) -> Ints:
+    def _lacking_a_group(self, times: Times) -> Ints:
         has_group = [times.take(places, axis=1).any(axis=1) for places in self._some_places]
         return np.flatnonzero(~np.all(has_group, axis=0))
 
-    def _undrawn(self, index: int, times: Ints) -> Floats:
+    def _undrawn(self, index: int, times: Times) -> Floats:
         return self.groups[index].totals(times == 0, self._weights[index])
 
 

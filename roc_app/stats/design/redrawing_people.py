@@ -1,49 +1,16 @@
 """A bootstrap of independent people, within each group."""
 
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from roc_app.arrays import Floats, Ints
 from roc_app.stats.counts import cumulative
 from roc_app.stats.design.rows import Draw
+from roc_app.stats.design.shared_draws import SharedDraws
 
 # Past this many people for each occupied cell, a binomial draw per cell beats a draw per person.
 CROWDED = 8
-# Batches past this much memory are drawn again whenever they are needed, with the same result.
-MOST_BYTES_KEPT = 1 << 27
-
-
-class SharedDraws:
-    """How often each replicate draws a group's first person, its second, and so on.
-
-    That depends on the group's size alone, so every score and statistic reads the same draws.
-    """
-
-    def __init__(self) -> None:
-        # Each batch, with the state in which drawing it left the random stream.
-        self._kept: dict[tuple[int, int, str], tuple[NDArray[np.uint8], Any]] = {}
-        self._bytes_kept = 0
-
-    def times_drawn(
-        self, random: np.random.Generator, people: int, replicates: int
-    ) -> NDArray[np.uint8]:
-        stream = random.bit_generator
-        key = (people, replicates, str(stream.state))
-        if key in self._kept:
-            times, stream.state = self._kept[key]
-            return times
-        drawn = random.integers(people, size=(replicates, people))
-        # Each replicate numbers its people apart, so that one bincount serves them all.
-        drawn += np.arange(0, drawn.size, people)[:, None]
-        times = np.bincount(drawn.ravel(), minlength=drawn.size).astype(np.uint8)
-        times = times.reshape(drawn.shape)
-        if self._bytes_kept < MOST_BYTES_KEPT:
-            self._bytes_kept += times.nbytes
-            self._kept[key] = (times, stream.state)
-        return times
 
 
 class Stratum:

@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 
 from roc_app.arrays import Floats, Ints
-from roc_app.stats.design.redrawing import InCellOrder, sum_in_each
+from roc_app.stats.design.redrawing import InCellOrder
 from roc_app.stats.design.rows import Cells, Draw
+from roc_app.stats.design.shared_draws import times_drawn
 from roc_app.stats.design.units import renumbered
 
 
@@ -35,7 +36,7 @@ class Readings:
 
     def _draw_cases(self, random: np.random.Generator, replicates: int) -> Ints:
         """How often each replicate drew each reading's case."""
-        return _times_drawn(random, replicates, self.case_count).take(self.case, axis=1)
+        return times_drawn(random, replicates, self.case_count).take(self.case, axis=1)
 
     def _undrawn(self, by_reader: Ints | int, by_case: Ints) -> Floats:
         """New cases read by new readers, unless there is only one reader."""
@@ -45,9 +46,5 @@ class Readings:
 def redraw(
     classes: Sequence[Readings], reader_count: int, random: np.random.Generator, replicates: int
 ) -> list[Draw]:
-    readers = _times_drawn(random, replicates, reader_count)
+    readers = times_drawn(random, replicates, reader_count)
     return [readings.draw(random, readers) for readings in classes]
-
-
-def _times_drawn(random: np.random.Generator, replicates: int, count: int) -> Ints:
-    return sum_in_each(random.integers(count, size=(replicates, count)), None, count)

@@ -9,6 +9,7 @@ from roc_app.stats.counts import cumulative
 from roc_app.stats.design.follow_up import CENSORED, FollowUp, chance_uncensored
 from roc_app.stats.design.redrawing import Redrawing
 from roc_app.stats.design.rows import Cells, RankedRows
+from roc_app.stats.design.shared_draws import Times
 from roc_app.stats.design.unit_tables import Partners, products_along
 from roc_app.stats.design.units import Units
 from roc_app.stats.ordered_pairs import sums_of_earlier_and_lower
@@ -101,8 +102,8 @@ class RedrawingWithG(Redrawing):
         self._ended_by = ends[ended].searchsorted(censorings, "right")
         self._censorings_passed = [censorings.searchsorted(ends[one.rows]) for one in self.groups]
 
-    def weights_in(self, times: Ints) -> list[Floats]:
-        ended_so_far = cumulative(times.take(self._places_as_ended, axis=1))
+    def weights_in(self, times: Times) -> list[Floats]:
+        ended_so_far = cumulative(times.take(self._places_as_ended, axis=1).astype(np.int64))
         ended = ended_so_far.take(self._ended_by, axis=1)
         censored = ended - ended_so_far.take(self._ended_before, axis=1)
         uncensored = chance_uncensored(censored, (times @ self._rows_at_place)[:, None] - ended)

@@ -1,6 +1,6 @@
 """What was drawn from the population: clusters of rows, or single rows, within strata."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roc_app.arrays import Bools, Floats, Ints
+from roc_app.stats.design.shared_draws import SharedDraws
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,7 @@ class Units:
     are_clusters: bool
     # How many units each stratum has in the whole sample.
     stratum_sizes: Ints
+    draws: SharedDraws = field(default_factory=SharedDraws)
 
     @classmethod
     def of(cls, rows: int, clusters: Ints | None = None, strata: Ints | None = None) -> Self:
@@ -51,6 +53,12 @@ class Units:
         if of_row.max(initial=-1) + 1 == len(self):
             return replace(self)
         return replace(self, of_row=of_row, strata=by_code(of_row, self.stratum_of_row))
+
+    def as_a_sample(self) -> Self:
+        """Those that are present, as if no others had been drawn, and with no strata."""
+        present = self.present
+        strata = np.zeros_like(present.strata)
+        return replace(present, strata=strata, stratum_sizes=np.array([len(present)]))
 
     @property
     def degrees_of_freedom(self) -> int:

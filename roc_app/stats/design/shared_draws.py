@@ -1,0 +1,60 @@
+"""How often each replicate draws a group's first person or unit, its second, and so on."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roc_app.arrays import Ints
+
+# Batches past this much memory are drawn again whenever they are needed, with the same result.
+MOST_BYTES_KEPT = 1 << 27
+
+# A (replicates, people or units) array.
+Times = NDArray[np.uint8]
+
+
+class SharedDraws:
+    """They depend on sizes alone, so every score and statistic reads the same ones."""
+
+    def __init__(self) -> None:
+        # Each batch, with the state in which drawing it left the random stream.
+        self._kept: dict[Hashable, tuple[Times, Any]] = {}
+        self._bytes_kept = 0
+
+    def times_drawn(self, random: np.random.Generator, people: int, replicates: int) -> Times:
+        return self.kept(partial(times_drawn, count=people), people, random, replicates)
+
+    def kept(
+        self,
+        draw: Callable[[np.random.Generator, int], Ints],
+        sizes: Hashable,
+        random: np.random.Generator,
+        replicates: int,
+    ) -> Times:
+        """What `draw(random, replicates)` gives, which `sizes` must settle. Do not change it."""
+        stream = random.bit_generator
+        key = (sizes, replicates, str(stream.state))
+        if key in self._kept:
+            times, stream.state = self._kept[key]
+            return times
+        times = draw(random, replicates).astype(np.uint8)
+        if self._bytes_kept < MOST_BYTES_KEPT:
+            self._bytes_kept += times.nbytes
+            self._kept[key] = (times, stream.state)
+        return times
+
+
+def times_drawn(random: np.random.Generator, replicates: int, count: int) -> Ints:
+    """Each replicate draws so many from so many, with replacement."""
+    return count_in_each(random.integers(count, size=(replicates, count)), count)
+
+
+def count_in_each(drawn: Ints, count: int) -> Ints:
+    """From the numbers that each replicate drew, which it overwrites."""
+    size = len(drawn) * count
+    # Each replicate numbers its choices apart, so that one bincount serves them all.
+    drawn += np.arange(0, size, count)[:, None]
+    return np.bincount(drawn.ravel(), minlength=size).reshape(-1, count)
