@@ -32,8 +32,7 @@ class Stratum:
             totals[:, self.occupied] = random.multinomial(self.people, shares, replicates)
             return Draw(cumulative(totals), partial(_expected_undrawn, self.counts, totals))
         times = self.shared.times_drawn(random, self.people, replicates)
-        # A running sum that must widen its numbers as it goes is five times as slow.
-        running = cumulative(times.astype(np.int64)).take(self.people_before, axis=1)
+        running = cumulative(times).take(self.people_before, axis=1)
         return Draw(running, partial(self._look_up_undrawn, running))
 
     def _look_up_undrawn(self, running: Ints) -> Floats:
