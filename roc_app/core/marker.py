@@ -87,7 +87,7 @@ class Marker:
         low, high = sorted(self.curve.thresholds(np.array([1, len(self.curve) - 1])).tolist())
         return low, high
 
-    @property
+    @cached_property
     def risk_maximum(self) -> float | None:
         """For a score that could be a risk, its value for a sure event: 1, or 100 for percent."""
         low, high = self.extremes
@@ -103,7 +103,7 @@ class Marker:
         is_measured = (unit and not _RISK.search(unit)) or _CONCENTRATION.search(name)
         return 1.0 if high <= 1 and not is_measured else None
 
-    @property
+    @cached_property
     def is_known_risk(self) -> bool:
         """Fitted here, declared a risk or named like one. A range of 0 to 1 is not enough."""
         names = (*self._column_names, self.scale.shown_unit)

@@ -56,6 +56,9 @@ def in_batches(
     """Each batch has a separate random stream, so the number of threads changes no result."""
     from concurrent.futures import ThreadPoolExecutor
 
+    # glibc keeps freed memory only up to twice the largest block that it has seen freed. Without
+    # this block, fetching each batch's memory from the system again takes most of the time.
+    np.empty(16 * BATCH_CELLS)
     batch_size = max(1, BATCH_CELLS // cost)
     starts = range(0, settings.replicates, batch_size)
 
