@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from benchmarks.measuring import (
@@ -34,11 +35,13 @@ plot.viewport().repaint(); app.processEvents(); os._exit(0)
 """
 
 
-def probe(folder: Path, mode: str, *arguments: str | Path) -> Callable[[], str]:
+def probe(
+    folder: Path, mode: str, *arguments: str | Path, program: str = "benchmarks.probe"
+) -> Callable[[], str]:
     os.environ["ROC_APP_HOME"] = str(folder / "home")
     if sys.platform == "linux" and "DISPLAY" not in os.environ:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    return process(sys.executable, "-m", "benchmarks.probe", mode, *arguments)
+    return process(sys.executable, "-m", program, mode, *arguments)
 
 
 def run(folder: Path) -> None:
@@ -47,16 +50,19 @@ def run(folder: Path) -> None:
         write_sample(folder / f"{rows}.csv", rows) for rows in (4000, 10**6, 10**7)
     )
     os.environ["MPLBACKEND"] = "qtagg"
-    ours, theirs = seconds(
-        probe(folder, "launch", large), process(sys.executable, "-c", _SCRIPT, large)
-    )
+    launch = partial(probe, folder, program="benchmarks.launching")
+    ours, theirs = seconds(launch("curves", large), process(sys.executable, "-c", _SCRIPT, large))
     faster(
-        "launch to a painted curve, 1M-row CSV", ours, "pandas, scikit-learn, matplotlib", theirs, 2
+        "launch to a painted curve, 1M-row CSV",
+        ours,
+        "pandas, scikit-learn, matplotlib",
+        theirs,
+        2.2,
     )
-    ours, theirs = seconds(
-        probe(folder, "launch"), process(sys.executable, "-c", _BARE_WINDOW), rounds=9
-    )
+    ours, theirs = seconds(launch("start"), process(sys.executable, "-c", _BARE_WINDOW), rounds=9)
     within("launch to the start screen", ours, "a bare pyqtgraph window", theirs, 1.3)
+    stall = min(float(launch("stall")()) for _ in range(3))
+    under("longest stall while the start screen warms up", 1000 * stall, 100, "ms")
     few, many = (json.loads(probe(folder, "use", path)()) for path in (small, huge))
     within(
         "a drag step, all views repainted, 10M rows",

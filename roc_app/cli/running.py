@@ -5,10 +5,15 @@ Each command imports only what it needs.
 
 import io
 import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from roc_app.cli import VERSION_LINE
 from roc_app.command.streams import ReaderLeft, notify, printing, show
 from roc_app.errors import InputError
+
+if TYPE_CHECKING:
+    from roc_app.command.given import Given
 
 
 def run(words: list[str]) -> int:
@@ -43,12 +48,7 @@ def _run(words: list[str]) -> int:
 
         run_calculator(words[0], words[1:])
         return 0
-    from roc_app.cli.parser import COMMANDS, parse
-
-    command = words.pop(0) if words and words[0] in COMMANDS else None
-    # It prints --help and --version.
-    with printing():
-        file, given = parse(command, words)
+    command, file, given = _parsed(words)
     if command is None or file is None:
         from roc_app.gui.app import run_window
 
@@ -58,3 +58,16 @@ def _run(words: list[str]) -> int:
     run_command = run_analyze if command == "analyze" else run_report
     run_command(file, given)
     return 0
+
+
+def _parsed(words: list[str]) -> tuple[str | None, Path | None, "Given"]:
+    """The command, which is None for the window, with its file and options."""
+    if not words:
+        # The parser imports every feature, for its options.
+        return None, None, {}
+    from roc_app.cli.parser import COMMANDS, parse
+
+    command = words.pop(0) if words[0] in COMMANDS else None
+    # It prints --help.
+    with printing():
+        return command, *parse(command, words)

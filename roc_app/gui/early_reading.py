@@ -5,7 +5,6 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from roc_app.command.choices import open_with_choices
 from roc_app.command.given import Given
 from roc_app.core.assumptions import Assumptions
 from roc_app.core.project import Project
@@ -37,6 +36,8 @@ class EarlyReading:
         return project if is_project(self.file) else replace(project, terms=usual_terms), assumed
 
     def _open(self, given: Given) -> tuple[Project, Assumptions]:
+        from roc_app.command.choices import open_with_choices
+
         project, assumed = open_with_choices(self.file, given, self._report)
         return reconnect(project, self._report), assumed
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
@@ -11,18 +10,21 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 from roc_app import __version__
 from roc_app.core.examples import EXAMPLES
 from roc_app.core.kinds import Thresholds
-from roc_app.core.options import Option
 from roc_app.core.project import Project
-from roc_app.features.bands import BANDS
-from roc_app.features.deciles import DECILES
-from roc_app.features.thresholds import THRESHOLDS
 from roc_app.gui.dialogs.analysis_name import ask_analysis_name
-from roc_app.gui.dialogs.classes import ask_classes, has_classes
 from roc_app.gui.dialogs.costs import CostsDialog
 from roc_app.gui.dialogs.model import ask_model
 from roc_app.gui.dialogs.report import ask_report
-from roc_app.gui.dialogs.settings import ask_settings
-from roc_app.gui.dialogs.tables import ask_tables
+from roc_app.gui.on_demand import (
+    ask_classes,
+    ask_settings,
+    ask_tables,
+    ask_validation,
+    choose_data,
+    feature_option,
+    has_classes,
+    show_preview,
+)
 from roc_app.gui.preferences import Preferences
 from roc_app.gui.saving import Saving
 from roc_app.gui.state import State
@@ -130,6 +132,15 @@ class Menus:
     def _has_scores(self) -> bool:
         return self.state.is_current and bool(self.state.spec.scores)
 
+    def _has_classes(self) -> bool:
+        return self._has_data() and has_classes(self.state)
+
+    def _is_on(self, option_name: str) -> bool:
+        if not self._has_data():
+            return False
+        option = feature_option(option_name)
+        return not option.is_off(self.state.spec.get(option))
+
     def _can_save_project(self) -> bool:
         state = self.state
         return not (state.project is None or state.calculator.is_running or state.opening.asking)
@@ -146,8 +157,8 @@ class Menus:
             open_example = partial(self.commands.open, example.path, example.spec)
             self._add(examples, example.title, open_example)
         add("Re&load", self.state.opening.reload, "F5", self._has_file)
-        add("Use another &data file…", self._choose_data, when=self._has_data)
-        add("Pre&view…", self._show_preview, when=self._has_data)
+        add("Use another &data file…", self._dialog(choose_data), when=self._has_data)
+        add("Pre&view…", self._dialog(show_preview), when=self._has_data)
         menu.addSeparator()
         add("&Save project", saving.project.save, Keys.Save, self._can_save_project)
         add("Save project &as…", saving.project.save_as, "Ctrl+Shift+S", self._can_save_project)
@@ -160,23 +171,6 @@ class Menus:
 
     def _dialog(self, show: Callable[[QMainWindow, State], object]) -> Callable[[], object]:
         return partial(show, self.window, self.state)
-
-    # These three dialogs are imported on first use, or the start screen would wait for Qt's tables.
-
-    def _choose_data(self) -> None:
-        from roc_app.gui.dialogs.reading import choose_data
-
-        choose_data(self.window, self.state)
-
-    def _show_preview(self) -> None:
-        from roc_app.gui.dialogs.reading import show_preview
-
-        show_preview(self.window, self.state)
-
-    def _ask_validation(self) -> None:
-        from roc_app.gui.dialogs.validation import ask_validation
-
-        ask_validation(self.window, self.state)
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -213,23 +207,22 @@ class Menus:
         add("&Previous analysis", partial(self._switch_by, -1), "Ctrl+PgUp", several)
         menu.addSeparator()
         add("Combine columns in a &model…", self._dialog(ask_model), "Ctrl+M", self._has_data)
-        add("Three or more &classes…", self._dialog(ask_classes), when=lambda: has_classes(state))
-        add("&Lock and validate…", self._ask_validation, when=lambda: not state.is_locked)
+        add("Three or more &classes…", self._dialog(ask_classes), when=self._has_classes)
+        add("&Lock and validate…", self._dialog(ask_validation), when=lambda: not state.is_locked)
         menu.addSeparator()
         add("Costs and &benefits…", self._dialog(CostsDialog), when=self._has_scores)
-        self._add_switch(menu, "Deciles, lift and &Gini", DECILES, True)
-        self._add_switch(menu, "Net benefit at &thresholds", THRESHOLDS, Thresholds().start)
+        self._add_switch(menu, "Deciles, lift and &Gini", "deciles", True)
+        self._add_switch(menu, "Net benefit at &thresholds", "net_benefit", Thresholds().start)
         menu.addSeparator()
         add("&Intervals and resampling…", self._dialog(ask_settings), when=self._has_data)
         add("&Stop calculating", state.tasks.cancel_all, "Ctrl+.", lambda: state.tasks.running)
 
-    def _add_switch(self, menu: QMenu, text: str, option: Option[Any], when_on: object) -> None:
+    def _add_switch(self, menu: QMenu, text: str, option_name: str, when_on: object) -> None:
         state = self.state
-
-        def is_on() -> bool:
-            return not option.is_off(state.spec.get(option))
+        is_on = partial(self._is_on, option_name)
 
         def toggle() -> None:
+            option = feature_option(option_name)
             state.change(option.set_in(state.spec, option.off if is_on() else when_on))
 
         self._add(menu, text, toggle, when=self._has_scores, checked=is_on)
@@ -266,9 +259,6 @@ class Menus:
         def toggle_shade() -> None:
             state.change_look(shade_area=not is_shaded())
 
-        def has_bands() -> bool:
-            return state.spec.get(BANDS)
-
         self._add_pages(menu)
         menu.addSeparator()
         on_curves = partial(self._is_page, MainPage.CURVES)
@@ -277,7 +267,8 @@ class Menus:
         switches["label_cutoffs"] = add(
             "&Label cutoffs", toggle_labels, "Ctrl+L", on_curves, is_labelled
         )
-        switches[BANDS.name] = add(
+        has_bands = partial(self._is_on, "bands")
+        switches["bands"] = add(
             "Confidence &bands", state.toggle_bands, "Ctrl+B", on_curves, has_bands
         )
         score_axes = menu.addMenu("&Score axis")

@@ -9,7 +9,6 @@ from pathlib import Path
 from PySide6.QtGui import QImage, QImageReader
 from PySide6.QtWidgets import QApplication, QWidget
 
-from roc_app.command.copying import as_command
 from roc_app.core.charts.scene import Scene
 from roc_app.core.figure_spec import FigureSpec
 from roc_app.errors import InputError
@@ -117,6 +116,8 @@ class Saving:
         )
 
     def copy_command(self) -> None:
+        from roc_app.command.copying import as_command
+
         project = self.state.shown_project()
         file = project.table.origin.path
         in_use = (source.as_read for source in project.sources_in_use.values())

@@ -18,6 +18,7 @@ DELAY_MS = 200
 
 def warm_up(window: Window, *, at_once: bool) -> None:
     steps: list[Step] = [
+        partial(import_module, "roc_app.features"),
         # PySide makes each class on first use, and importing pyqtgraph would make all at one go.
         *(partial(inspect.getmembers, module) for module in (QtCore, QtGui, QtWidgets)),
         partial(import_module, "pyqtgraph"),

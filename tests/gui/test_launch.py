@@ -14,6 +14,7 @@ NOT_AT_START = (
     "scipy",
     "roc_app.api",
     "roc_app.calculators",
+    "roc_app.features",
     "roc_app.gui.calculators",
     "roc_app.gui.canvas",
     "roc_app.gui.panels",
@@ -29,15 +30,19 @@ NOT_FOR_A_CURVE = (
 )
 LAUNCH = """
 import sys, pathlib, time
-import roc_app.cli.running
-from roc_app.cli.parser import parse
-from roc_app.gui.app import start
-app, window = start(*parse(None, sys.argv[2:]), pathlib.Path(sys.argv[1]))
-sys.excepthook = sys.__excepthook__
-while window.state.tasks.running:
-    app.processEvents()
-    time.sleep(0.01)
-window.grab()
+import roc_app.cli, roc_app.gui.app
+
+def run_window(file, given):
+    global window
+    app, window = roc_app.gui.app.start(file, given, pathlib.Path(sys.argv[1]))
+    sys.excepthook = sys.__excepthook__
+    while window.state.tasks.running:
+        app.processEvents()
+        time.sleep(0.01)
+    window.grab()
+
+roc_app.gui.app.run_window = run_window
+roc_app.cli.main(sys.argv[2:])
 """
 
 

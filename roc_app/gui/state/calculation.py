@@ -14,7 +14,6 @@ from roc_app.core.project import Project
 from roc_app.core.steps.editing.effects import as_far_as_it_goes
 from roc_app.data.levels import Levels, read_levels
 from roc_app.errors import InputError, Question
-from roc_app.features import FEATURES
 from roc_app.gui.state.splitting import ToSplit, needing_a_split
 from roc_app.progress import Progress
 
@@ -90,6 +89,9 @@ def calculate(
     project: Project, previous: Calculation | None, progress: Progress, assumed: Assumptions
 ) -> Calculation:
     """Whatever still holds is taken from `previous`."""
+    # Not at the top, or the start screen would wait for every feature.
+    from roc_app.features import FEATURES
+
     try:
         # The data come first, so that the choices fit even if a validation file cannot be read.
         project = project.with_data_prepared(progress)

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from roc_app.command.answers import reading_answered
 from roc_app.core.assumptions import Assumptions
 from roc_app.core.choices import Choices
 from roc_app.core.project import Project
@@ -137,6 +136,8 @@ class Opening(QObject):
 
     def answer(self, answer: Answer) -> None:
         """Reads the file again. The question stays on show until that has worked."""
+        from roc_app.command.answers import reading_answered
+
         if self.asking is not None:
             self.asking.retry(reading_answered(self.asking.options, answer))
 

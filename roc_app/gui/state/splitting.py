@@ -7,7 +7,6 @@ from roc_app.core.steps.editing.values import Holds, sample_of, what_it_holds
 from roc_app.data.table import Table
 from roc_app.data.words import is_missing
 from roc_app.errors import InputError, Question
-from roc_app.features.subgroups import GROUP
 
 # Numbers that take no more values than this may well be grades or codes.
 MOST_GRADES = 10
@@ -39,6 +38,8 @@ def is_measurement(table: Table, name: str | None) -> bool:
 
 
 def needing_a_split(project: Project, problem: InputError) -> ToSplit | None:
+    from roc_app.features.subgroups import GROUP
+
     if isinstance(problem, Question) and problem.choice is None:
         # It is about the table's shape or cells, and comes first.
         return None

@@ -7,7 +7,6 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from roc_app.command.answers import answered
 from roc_app.core.analysis import Analysis
 from roc_app.core.cache import Cache
 from roc_app.core.charts.scene import Scene
@@ -18,8 +17,6 @@ from roc_app.core.project import Project
 from roc_app.core.screening import picked_or_fitted_to_picks, with_pick, without_ended_picks
 from roc_app.core.spec import Holdout, RandomHoldout, Spec
 from roc_app.errors import Answer, InputError
-from roc_app.features.bands import BANDS
-from roc_app.features.ranking import MARKERS_TAB, best_column
 from roc_app.gui.background import Background
 from roc_app.gui.state.calculation import Calculation
 from roc_app.gui.state.calculator import Calculator
@@ -206,6 +203,8 @@ class State(QObject):
                 self.document.edit(project)
                 then()
 
+        from roc_app.command.answers import answered
+
         self.tasks.start(ANSWER_SLOT, "Preparing", partial(answered, started, answer), done)
 
     def change_figure(self, figure: FigureSpec, gesture: Hashable = None) -> None:
@@ -287,6 +286,8 @@ class State(QObject):
 
     def use_best_marker(self) -> None:
         """Ranks every column, and draws the one that separates the classes best."""
+        from roc_app.features.ranking import MARKERS_TAB, best_column
+
         if (started := self.project) is None:
             return
 
@@ -302,6 +303,8 @@ class State(QObject):
         self.tasks.start(RANKING_SLOT, "Ranking markers", rank, done, failed)
 
     def toggle_bands(self) -> None:
+        from roc_app.features.bands import BANDS
+
         scene = self.scene()
         spec = self.spec.with_option(BANDS, not self.spec.get(BANDS))
         # Asking for bands is asking for the resampling that they need.
