@@ -17,8 +17,6 @@ from roc_app.gui.preferences import Preferences
 from roc_app.gui.project_saving import ProjectSaving
 from roc_app.gui.state import State
 from roc_app.gui.state.pages import MainPage
-from roc_app.output.export import export
-from roc_app.output.paper import text_for_a_paper
 from roc_app.progress import Progress
 from roc_app.storage.project import EXTENSION
 
@@ -101,6 +99,8 @@ class Saving:
         self.state.tasks.start("copy", "Drawing the figure", work, done)
 
     def copy_text(self) -> None:
+        from roc_app.output.paper import text_for_a_paper
+
         scene = self._scene()
         findings = scene.renamed().whole
 
@@ -186,6 +186,8 @@ class Saving:
             return False
 
         def work(progress: Progress) -> Path:
+            from roc_app.output.export import export
+
             export(
                 project.with_figure(figure) if figure else project,
                 findings.for_worker(progress),

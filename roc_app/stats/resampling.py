@@ -1,5 +1,7 @@
 """The one bootstrap engine. The design draws the replicates."""
 
+from __future__ import annotations
+
 import math
 import os
 from collections.abc import Callable, Sequence

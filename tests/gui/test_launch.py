@@ -9,6 +9,8 @@ from roc_app.core.examples import EXAMPLES
 NOT_AT_START = (
     "chardet",
     "matplotlib",
+    # An annotation that names it imports it, unless the module postpones its annotations.
+    "numpy.random",
     "pandas",
     "pyqtgraph",
     "scipy",
@@ -19,6 +21,7 @@ NOT_AT_START = (
     "roc_app.gui.canvas",
     "roc_app.gui.panels",
     "roc_app.gui.tables",
+    "roc_app.output.export",
 )
 NOT_FOR_A_CURVE = (
     "matplotlib",

@@ -1,5 +1,7 @@
 """What the statistics may ask of a design."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -53,7 +55,7 @@ class Design:
         """A number for each row's cluster. None where each row was drawn by itself."""
         return self.units.of_row if self.units is not None and self.units.are_clusters else None
 
-    def take(self, rows: Ints | Bools) -> "Design":
+    def take(self, rows: Ints | Bools) -> Design:
         """The design of some of the rows, given by position or by a mask."""
         return self
 
@@ -76,19 +78,19 @@ class Design:
         statistics = len(deviations[0])
         return np.full((statistics, statistics), np.nan)
 
-    def effective_size(self, counts: "SampledCounts", share: Share) -> Any:
+    def effective_size(self, counts: SampledCounts, share: Share) -> Any:
         """How many independent people would give this share as precisely, even at 0 or 1."""
         return np.nan
 
-    def correlation(self, counts: "SampledCounts", first: Share, second: Share) -> Any:
+    def correlation(self, counts: SampledCounts, first: Share, second: Share) -> Any:
         """Between the errors of two shares of the same table."""
         return np.nan
 
-    def size_for_interval(self, counts: "SampledCounts", share: Share, settings: Settings) -> Any:
+    def size_for_interval(self, counts: SampledCounts, share: Share, settings: Settings) -> Any:
         """The effective size, less any allowance for its being known only roughly."""
         return self.effective_size(counts, share)
 
-    def share_interval(self, counts: "SampledCounts", share: Share, settings: Settings) -> Bounds:
+    def share_interval(self, counts: SampledCounts, share: Share, settings: Settings) -> Bounds:
         """By default, the binomial interval at that size."""
         size = self.size_for_interval(counts, share, settings)
         return binomial.proportion(np.divide(*share(counts)) * size, size, settings)
@@ -97,7 +99,7 @@ class Design:
         """Draws bootstrap replicates, each of which holds some of every group."""
         return None
 
-    def is_apart_from(self, other: "Design") -> bool:
+    def is_apart_from(self, other: Design) -> bool:
         """Whether results from these rows and from the other's different rows are uncorrelated."""
         return False
 

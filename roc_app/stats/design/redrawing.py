@@ -1,5 +1,7 @@
 """A bootstrap of whole units, after Rao and Wu (1988)."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
@@ -22,7 +24,7 @@ def unit_resampler(units: Units, weights: Totals | None, groups: Sequence[Cells]
     return on_first_draw(partial(Redrawing, units, weights, groups), cost)
 
 
-def on_first_draw(make: Callable[[], "Redrawing"], cost: int) -> Resampler:
+def on_first_draw(make: Callable[[], Redrawing], cost: int) -> Resampler:
     """Nothing is sorted for a caller who is only asking whether there is a resampler."""
     redrawing = cache(make)
     return Resampler(lambda random, replicates: redrawing().draw(random, replicates), cost)

@@ -1,5 +1,7 @@
 """A bootstrap of independent people, within each group."""
 
+from __future__ import annotations
+
 from functools import cached_property, partial
 
 import numpy as np

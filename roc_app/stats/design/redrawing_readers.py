@@ -1,5 +1,7 @@
 """A bootstrap that redraws both the readers and the cases."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import partial
 

@@ -1,5 +1,7 @@
 """How often each replicate draws a group's first person or unit, its second, and so on."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
