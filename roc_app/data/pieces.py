@@ -48,7 +48,8 @@ def counted(texts: Any) -> Iterator[tuple[str, int]]:
 
 def matches(texts: Any, pattern: str) -> Bools:
     """Which cells the regular expression is found in. An empty cell matches nothing."""
-    return np.array(pc.match_substring_regex(texts, pattern).fill_null(False))
+    found = pc.match_substring_regex(texts, pattern)
+    return np.array(found.fill_null(False) if found.null_count else found)
 
 
 def by_piece(work: Callable[[Any], T], array: Any, rows: int = PIECE_ROWS) -> Iterator[T]:

@@ -50,7 +50,9 @@ from roc_app.errors import Answer, InputError, Question
 
 MAX_WORDS = MAX_LEVELS // 20
 # A longer column whose first rows are mostly words may not have to be read cell by cell.
-FEW_ROWS, FIRST_ROWS = 5000, 100
+FEW_ROWS, FIRST_ROWS = 1000, 100
+# A hash or a UUID may look like a number with a unit.
+HASH_LENGTH = 32
 
 
 class Gap(IntEnum):
@@ -146,7 +148,7 @@ def _words_alone(column: Column, meanings: Meanings) -> Counter[str] | None:
     if column.texts is None or len(column) <= FEW_ROWS:
         return None
     first = column.texts[:FIRST_ROWS].drop_null()[:5].to_pylist()
-    if 2 * sum(map(looks_like_number, first)) > len(first):
+    if 2 * sum(len(cell) < HASH_LENGTH and looks_like_number(cell) for cell in first) > len(first):
         return None
     most_values = count_possible_values(column.texts)
     if column.numbers is not None:

@@ -278,22 +278,30 @@ class Table:
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 
+    @cached_property
+    def _by_loose_name(self) -> dict[str, list[Column]]:
+        """A name comes before another column's alias."""
+        named: dict[str, list[Column]] = {}
+        aliased: dict[str, list[Column]] = {}
+        for column in self.columns:
+            named.setdefault(_loosely(column.name), []).append(column)
+            for alias in set(map(_loosely, column.aliases)):
+                aliased.setdefault(alias, []).append(column)
+        return aliased | named
+
     def find(self, name: str) -> Column | None:
         """By name, ignoring case and outer spaces; else by position, from 1."""
         if name in self._by_name:
             return self._by_name[name]
         wanted = _loosely(name)
-        for matches in (
-            [c for c in self.columns if _loosely(c.name) == wanted],
-            [c for c in self.columns if wanted in map(_loosely, c.aliases)],
-        ):
-            if len(matches) > 1:
-                raise InputError(
-                    f"More than one column is named “{name}”. "
-                    f"Choose among {quoted(c.name for c in matches)}."
-                )
-            if matches:
-                return matches[0]
+        matches = self._by_loose_name.get(wanted, [])
+        if len(matches) > 1:
+            raise InputError(
+                f"More than one column is named “{name}”. "
+                f"Choose among {quoted(c.name for c in matches)}."
+            )
+        if matches:
+            return matches[0]
         position = int(wanted) if wanted.isdecimal() else 0
         return self.columns[position - 1] if 1 <= position <= len(self.columns) else None
 

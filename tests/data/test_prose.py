@@ -40,7 +40,7 @@ def test_every_cell_with_a_value_is_counted():
 
 
 def test_notes_ids_and_dates_are_not_counted():
-    cells = ["more pain", "P000123", "2021-03-04 10:30", "4.3.2021", "3/4/21", "5 mg twice daily"]
+    cells = ["more pain", "K000123", "2021-03-04 10:30", "4.3.2021", "3/4/21", "5 mg twice daily"]
     cells += ["боль слева", "左側", "3f2a9c1e-77aa-4c1b-9d55-0a1b2c3d4e5f", '"seen", 5', "-", None]
     assert count_possible_values(pa.array(cells)) == 0
 

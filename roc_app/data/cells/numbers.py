@@ -60,6 +60,8 @@ class Numbers:
 
 
 def looks_like_number(text: str) -> bool:
+    if text.isascii() and text.replace(".", "", 1).isdecimal():
+        return True
     plain = plain_text(text)
     match = _NUMBER_PATTERN.match(plain)
     if match is None:
@@ -73,6 +75,8 @@ def marks_in(texts: Any) -> set[str]:
 
 
 def _marks_in_parts(parts: Any) -> set[str]:
+    if parts.null_count == len(parts):
+        return set()
     digits = pc.struct_field(parts, "digits")
     return _evidence(*(matches(digits, pattern) for pattern in _WITH_MARK.values()))
 
@@ -87,7 +91,7 @@ def read_numbers(texts: Any, notation: Notation) -> Numbers:
     values = joined(by_piece(lambda piece: _read_bare(piece, presumed), texts), len(texts), float)
     unread = np.isnan(values)
     if np.count_nonzero(unread) == texts.null_count:
-        return Numbers(values, np.empty(0, dtype=np.int64), _NO_TEXTS, _NO_TEXTS)
+        return _unmarked(values, texts)
     filled = np.asarray(texts.is_valid())
     others = _Decorated.of(texts.filter(unread & filled))
     if presumed and not notation.chosen:
@@ -123,7 +127,9 @@ class _Decorated:
         return cls(texts, pa.concat_arrays(list(parts)), text_of)
 
 
-_NO_TEXTS = pa.nulls(0, pa.large_string())
+def _unmarked(values: Floats, texts: Any) -> Numbers:
+    no_texts = pa.nulls(0, texts.type)
+    return Numbers(values, np.empty(0, dtype=np.int64), no_texts, no_texts)
 
 
 def _evidence(as_point: Bools, as_comma: Bools) -> set[str]:
@@ -168,17 +174,23 @@ def _read_decorated(
 ) -> Numbers:
     """Cells with a limit, a unit, grouped digits or an unusual sign."""
     texts = cells.texts
-    parts = cells.parts
+    infinite = matches(texts, _INFINITY)
+    if cells.parts.null_count == len(texts) and not infinite.any():
+        return _unmarked(np.full(len(cells.text_of), np.nan), texts)
+    parts = {
+        field.name: part.fill_null("")
+        for field, part in zip(cells.parts.type, cells.parts.flatten(), strict=True)
+    }
 
-    def part(name: str) -> Any:
-        return pc.struct_field(parts, name).fill_null("")
+    def has(name: str) -> Bools:
+        return np.asarray(pc.binary_length(parts[name])) > 0
 
     def part_is(name: str, text: str) -> Bools:
-        return np.asarray(pc.equal(part(name), text))
+        return np.asarray(pc.equal(parts[name], text))
 
-    digits = pc.struct_field(parts, "digits")
-    bracketed = part_is("open", "(")
-    paired = bracketed == part_is("close", ")")
+    digits = parts["digits"]
+    bracketed = has("open")
+    paired = has("digits") & (bracketed == part_is("close", ")"))
     as_point, as_comma = (matches(digits, pattern) & paired for pattern in _WITH_MARK.values())
     doubtful = as_point & as_comma & matches(digits, "[.,]")
     if mark is None and doubtful.any():
@@ -188,19 +200,20 @@ def _read_decorated(
     with_comma = as_comma & (~as_point | (mark == ","))
     values = np.full(len(texts), np.nan)
     for decimal_mark, rows in ((",", with_comma), (".", as_point & ~with_comma)):
+        if not rows.any():
+            continue
         bare = pc.replace_substring_regex(digits.filter(rows), rf"[^\d\{decimal_mark}]", "")
         nothing = pa.scalar("", bare.type)
         values[rows] = _cast(
-            pc.binary_join_element_wise(bare, part("exponent").filter(rows), nothing), decimal_mark
+            pc.binary_join_element_wise(bare, parts["exponent"].filter(rows), nothing), decimal_mark
         )
-    infinite = matches(texts, _INFINITY)
     values[infinite] = np.inf
     trailing = part_is("close", "-")
     values[part_is("sign", "-") | bracketed | trailing | infinite & matches(texts, "^-")] *= -1
 
     number = ~np.isnan(values)
-    units = pc.if_else(part_is("unit", ""), part("currency"), part("unit"))
-    is_marked = number & ~(part_is("limit", "") & np.asarray(pc.equal(units, "")))
+    units = pc.if_else(has("unit"), parts["unit"], parts["currency"])
+    is_marked = number & (has("limit") | has("unit") | has("currency"))
     guesses = {
         "a thousands separator": doubtful & (with_comma != matches(digits, ",")),
         "brackets": bracketed & number,
@@ -213,7 +226,7 @@ def _read_decorated(
     )
     marked = np.flatnonzero(is_marked[cells.text_of])
     chosen = cells.text_of[marked]
-    limits = part("limit").take(chosen)
+    limits = parts["limit"].take(chosen)
     return Numbers(values[cells.text_of], marked, limits, units.take(chosen), assumed)
 
 

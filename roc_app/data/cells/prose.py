@@ -11,8 +11,9 @@ from roc_app.data.cells.spellings import LEADING_WORDS
 from roc_app.data.pieces import PIECE_ROWS, by_piece
 from roc_app.data.words import ABOVE_RANGE, BELOW_RANGE
 
-# Spaces, marks and symbols. They are listed because Unicode's classes are slow to compile.
-_SIGN = r"[\x00-/:-@\[-`{-¿\x{1680}\x{2000}-\x{2bff}\x{3000}]"
+# Spaces, marks and symbols, listed because Unicode's classes are slow to compile. Their case
+# counts, or the sign for kelvins would match a K.
+_SIGN = r"(?-i:[\x00-/:-@\[-`{-¿\x{1680}\x{2000}-\x{2bff}\x{3000}])"
 _WORDED = f"{LEADING_WORDS}|{BELOW_RANGE}|{ABOVE_RANGE}".replace(" ?", " ").replace(
     " ", f"{_SIGN}*"
 )
@@ -26,7 +27,7 @@ _NO_VALUE = (
     # More words than a unit has.
     rf"|\d(?:[\d.,]*|.*\s){_WORD}{_WORD}[a-zà-öø-ӿ]"
     # A UUID or a hash.
-    r"|[\da-f]{8}-[\da-f]{4}-|[\da-f]*[a-df][\da-f]{16})"
+    r"|[\da-f]{8}-[\da-f]{4}-|[\de]*[a-df][\da-f]{16})"
 )
 
 

@@ -46,7 +46,8 @@ _POWER_WITH_E = r"(\d ?[xX×*·⋅] ?10)[eE]([+-]?\d)", r"\1^\2"
 
 def plain_text(text: str) -> str:
     """One cell, where only its form matters. A power of ten loses its exponent."""
-    text = text.translate(_TYPOGRAPHY)
+    if not text.isascii():
+        text = text.translate(_TYPOGRAPHY)
     if re.search(_ANY_HINT, text):
         for _, pattern, plain in _REWRITES:
             text = re.sub(pattern, plain, text)

@@ -30,6 +30,8 @@ from roc_app.errors import InputError
 from roc_app.progress import Progress
 
 HEAD_CHARACTERS = 1 << 21
+# A file with so many columns is read in one piece, up to a size whose cells fit in memory.
+MANY_COLUMNS, WHOLE_BYTES = 500, 2 * 10**8
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*')
 
 
@@ -76,8 +78,7 @@ def read_delimited(source: Path | Pasted, options: ReadOptions, progress: Progre
         except LookupError:
             raise InputError(f"There is no encoding “{encoding}”.", choice="encoding") from None
     progress(0.8)
-    # Looking for line breaks in every cell is slow, and few files have any.
-    if head and body and about.has_quotes and about.line_breaks > len(body[0]) + skip:
+    if head and body and about.has_quotes:
         _check_quotes(body, separator, len(first_rows[layout.top + (layout.header or 0)]), skip)
     body = body[cells.columns]
     head = _with_row_names(head, layout, separator, lines[cells.rows])
@@ -226,6 +227,8 @@ def _read_body(
             na_values=[""],
             skip_blank_lines=False,
             skipinitialspace=about.has_spaces,
+            # Reading in pieces costs time for each column of each piece.
+            low_memory=width < MANY_COLUMNS or about.size > WHOLE_BYTES,
         )
     except pd.errors.EmptyDataError:
         return []

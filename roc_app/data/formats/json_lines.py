@@ -23,26 +23,26 @@ BLOCK_ROWS = 10_000
 def read_json_lines(path: Path, progress: Progress) -> Table:
     """An object within an object gives columns such as “scores.model”."""
     with path.open("rb") as file:
-        rows = survey(file).line_breaks
+        size = survey(file).size
     progress(0.1)
     try:
         stored = pyarrow.json.read_json(path)
         stored.validate(full=True)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
         # Arrow takes one type for each column, but a lab's numbers may have a "<0.01" among them.
-        return _read_mixed(path, rows, progress)
+        return _read_mixed(path, size, progress)
     while any(pa.types.is_struct(field.type) for field in stored.schema):
         stored = stored.flatten()
     limits.check_shape(*stored.shape)
     return table_from_arrow(stored, progress)
 
 
-def _read_mixed(path: Path, rows: int, progress: Progress) -> Table:
+def _read_mixed(path: Path, size: int, progress: Progress) -> Table:
     records: list[dict[str, object]] = []
     with path.open("rb") as file:
         for number, line in enumerate(file, 1):
             if number % BLOCK_ROWS == 0:
-                progress(0.1 + 0.8 * number / (rows + 1))
+                progress(0.1 + 0.8 * file.tell() / size)
             try:
                 if line.strip():
                     records.append(dict(_cells(json.loads(line))))

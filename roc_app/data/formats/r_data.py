@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from rdata.parser import DEFAULT_ALTREP_MAP, CharFlags, RObject, RObjectType, parse_data
+from rdata.parser import CharFlags, RObject, RObjectType
 
 from roc_app.data import limits
 from roc_app.data.formats import times
@@ -25,6 +25,7 @@ from roc_app.data.formats.columns import (
     table_of,
     with_label,
 )
+from roc_app.data.formats.r_parsing import parse
 from roc_app.data.formats.sheets import read_one_sheet
 from roc_app.data.options import ReadOptions
 from roc_app.data.table import Column, Table
@@ -36,6 +37,8 @@ _CLOCKS = {
     "Date": times.Clock(times.DAY, _EPOCH, shows_time=False),
     "POSIXct": times.Clock(times.SECOND, _EPOCH),
 }
+# As plain numbers, which are tested many times faster.
+_IN_UTF8, _IN_LATIN1 = int(CharFlags.UTF8 | CharFlags.ASCII), int(CharFlags.LATIN1)
 _VECTORS = (RObjectType.LGL, RObjectType.INT, RObjectType.REAL, RObjectType.STR)
 # The parser has no error of its own, and fails in whichever way the bytes lead it to.
 _DAMAGE = (AssertionError, AttributeError, LookupError, OverflowError, TypeError, ValueError)
@@ -44,13 +47,8 @@ _SAVE_ALONE = "In R, save the data frame alone, with saveRDS or write.csv."
 
 def read_r(path: Path, options: ReadOptions, wanted: Sequence[str], progress: Progress) -> Table:
     progress(0.1)
-    content = path.read_bytes()
     try:
-        parsed = parse_data(
-            content,
-            extension=".rda" if content.startswith(b"RD") else ".rds",
-            altrep_constructor_dict=_COMPACT_FORMS,
-        )
+        parsed = parse(path.read_bytes())
         progress(0.7)
         reader = _Reader(options.encoding or parsed.extra.encoding or "utf-8")
         frames = dict(reader.frames(parsed.object))
@@ -66,29 +64,6 @@ def read_r(path: Path, options: ReadOptions, wanted: Sequence[str], progress: Pr
         raise InputError(f"It holds an R object that is not read. {_SAVE_ALONE}") from None
     except _DAMAGE:
         raise InputError(f"It is a damaged or truncated R file. {_SAVE_ALONE}") from None
-
-
-def _sequence(form: bytes, state: RObject) -> Any:
-    """R stores 1:n in a few bytes, however large n is."""
-    limits.check_shape(int(state.value[0]), 1)
-    return DEFAULT_ALTREP_MAP[form](state)
-
-
-def _numbers_as_strings(state: RObject) -> Any:
-    """R stores as.character(numbers) as the numbers, and rdata loses an NA among them."""
-    numbers = np.ma.filled(state.value[0].value.astype(float), np.nan)
-    state.value[0].value = numbers
-    info, strings = DEFAULT_ALTREP_MAP[b"deferred_string"](state)
-    for string, number in zip(strings, numbers.tolist(), strict=True):
-        string.value = None if np.isnan(number) else f"{number:.15g}".encode()
-    return info, strings
-
-
-_COMPACT_FORMS: dict[bytes, Any] = {
-    **DEFAULT_ALTREP_MAP,
-    **{form: partial(_sequence, form) for form in (b"compact_intseq", b"compact_realseq")},
-    b"deferred_string": _numbers_as_strings,
-}
 
 
 class _Reader:
@@ -189,9 +164,9 @@ class _Reader:
     def _string(self, string: RObject) -> str:
         """NA is empty."""
         encoding = self._encoding
-        if string.info.gp & (CharFlags.UTF8 | CharFlags.ASCII):
+        if string.info.gp & _IN_UTF8:
             encoding = "utf-8"
-        elif string.info.gp & CharFlags.LATIN1:
+        elif string.info.gp & _IN_LATIN1:
             encoding = "cp1252"
         try:
             return str(string.value or b"", encoding)

@@ -10,8 +10,11 @@ import posixpath
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cache, partial
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -42,15 +45,22 @@ class SheetMarks:
     merged: list[CellRange] = field(default_factory=list)
 
 
-def read_marks(path: Path, sheet: str) -> SheetMarks:
+def marks_reader(path: Path) -> Callable[[str], SheetMarks]:
+    """What gives a sheet's marks from its name."""
     if not zipfile.is_zipfile(path):
-        return _xls_marks(path, sheet)
-    with zipfile.ZipFile(path) as package:
-        if "content.xml" in package.namelist():
-            return _ods_marks(package, sheet)
-        if "xl/workbook.xml" in package.namelist():
-            return _xlsx_marks(package, sheet)
-    return SheetMarks()
+        return partial(_xls_marks, path)
+    # In ods all sheets are in one part, which is searched once.
+    ods_marks = cache(partial(_ods_marks, path))
+
+    def read(sheet: str) -> SheetMarks:
+        with zipfile.ZipFile(path) as package:
+            if "content.xml" in package.namelist():
+                return ods_marks().get(sheet, SheetMarks([]))
+            if "xl/workbook.xml" in package.namelist():
+                return _xlsx_marks(package, sheet)
+        return SheetMarks()
+
+    return read
 
 
 def _xls_marks(path: Path, sheet: str) -> SheetMarks:
@@ -136,20 +146,24 @@ def _xlsx_part(package: zipfile.ZipFile, book: ElementTree.Element, sheet: str) 
     return next(part for part in package.namelist() if part.lower() == name.lower())
 
 
-def _ods_marks(package: zipfile.ZipFile, sheet: str) -> SheetMarks:
-    hidden: list[range] = []
-    marks = SheetMarks(hidden)
-    if not any(map(_has_ods_marks, _ods_pieces(package))):
-        return marks
-    row = 0
-    for attributes, cells in _ods_rows(package, sheet):
-        count = _ods_count(attributes, b"rows-repeated")
-        if re.search(rb'table:visibility="(?:collapse|filter)"', attributes):
-            hidden.append(range(row, row + count))
-        if _has_ods_marks(cells):
-            _mark_ods_cells(marks, row, cells)
-        row += count
-    return marks
+def _ods_marks(path: Path) -> dict[str, SheetMarks]:
+    """By the sheet's name."""
+    found: dict[str, SheetMarks] = {}
+    with zipfile.ZipFile(path) as package:
+        if not any(map(_has_ods_marks, _ods_pieces(package))):
+            return found
+        for sheet, rows in groupby(_ods_rows(package), key=itemgetter(0)):
+            hidden: list[range] = []
+            marks = found[sheet] = SheetMarks(hidden)
+            row = 0
+            for _, attributes, cells in rows:
+                count = _ods_count(attributes, b"rows-repeated")
+                if re.search(rb'table:visibility="(?:collapse|filter)"', attributes):
+                    hidden.append(range(row, row + count))
+                if _has_ods_marks(cells):
+                    _mark_ods_cells(marks, row, cells)
+                row += count
+    return found
 
 
 def _ods_pieces(package: zipfile.ZipFile) -> Iterator[bytes]:
@@ -160,17 +174,17 @@ def _has_ods_marks(xml: bytes) -> bool:
     return b"table:visibility=" in xml or b"-spanned=" in xml or b"table:formula=" in xml
 
 
-def _ods_rows(package: zipfile.ZipFile, sheet: str) -> Iterator[tuple[bytes, bytes]]:
-    """Each row's attributes, and the XML of its cells. All sheets are in one part."""
-    is_in_sheet = False
+def _ods_rows(package: zipfile.ZipFile) -> Iterator[tuple[str, bytes, bytes]]:
+    """Each row's sheet, its attributes, and the XML of its cells."""
+    sheet = ""
     for piece in _ods_pieces(package):
         parts = _ODS_TABLE_OR_ROW.split(piece)
         for is_row, attributes, content in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-            if not is_row:
+            if is_row:
+                yield sheet, attributes, content
+            else:
                 name = re.search(rb'table:name="([^"]*)"', attributes)
-                is_in_sheet = name is not None and html.unescape(name[1].decode()) == sheet
-            elif is_in_sheet:
-                yield attributes, content
+                sheet = html.unescape(name[1].decode()) if name else ""
 
 
 def _mark_ods_cells(marks: SheetMarks, row: int, cells: bytes) -> None:

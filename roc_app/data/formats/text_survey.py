@@ -23,7 +23,6 @@ _NEVER_DETECTED = ("cp1250", "cp1257", "cp1258", "cp874", "big5hkscs")
 class Survey:
     size: int
     tail: bytes
-    line_breaks: int
     # Whether any line after the first has them. Without them, reading can skip some work.
     has_quotes: bool
     has_spaces: bool
@@ -68,20 +67,24 @@ def _plain_encoding(data: bytes) -> str | None:
 
 
 def survey(file: BinaryIO, progress: Progress = unwatched) -> Survey:
+    """A file with too many rows is refused."""
     size = file.seek(0, 2)
     file.seek(0)
     # Where lines end in a bare carriage return, none is set apart.
     first_line = b"".join(file.readline(BLOCK_BYTES).rpartition(b"\n")[:2])
     file.seek(len(first_line))
-    line_breaks = first_line.count(b"\n")
     has_quotes = False
     # In the first line only a space before a quote matters, as it would hide the quote.
     has_spaces = b' "' in first_line
+    lines = 1
     while block := file.read(BLOCK_BYTES):
         progress(0.2 * file.tell() / size)
-        line_breaks += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
-        limits.check_shape(line_breaks - HEAD_ROWS, 1)
         has_quotes = has_quotes or b'"' in block
         has_spaces = has_spaces or b" " in block
+        if size > 2 * limits.MAX_ROWS:
+            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            limits.check_shape(lines - HEAD_ROWS, 1)
+        elif has_quotes and has_spaces:
+            break
     file.seek(max(size - TAIL_BYTES, 0) // 4 * 4)
-    return Survey(size, file.read(), line_breaks, has_quotes, has_spaces)
+    return Survey(size, file.read(), has_quotes, has_spaces)

@@ -19,7 +19,7 @@ from python_calamine import (
 
 from roc_app.data import limits
 from roc_app.data.cells.numbers import looks_like_number
-from roc_app.data.formats.sheet_marks import read_marks
+from roc_app.data.formats.sheet_marks import marks_reader
 from roc_app.data.formats.sheets import find_sheet
 from roc_app.data.formats.worksheet import Sheet, read_sheet
 from roc_app.data.layouts.cell_range import column_number
@@ -46,10 +46,11 @@ def read_workbook(
             sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
             names = tuple(sheet.name for sheet in sheets)
             candidates: list[Sheet] = []
+            read_marks = marks_reader(path)
             for name in names if options.sheet is None else [find_sheet(names, options.sheet)]:
                 progress(0.05)
                 with ThreadPoolExecutor(1) as meanwhile:
-                    marks = meanwhile.submit(read_marks, path, name)
+                    marks = meanwhile.submit(read_marks, name)
                     cells = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
                 candidates.append(read_sheet(cells, marks.result(), is_ods, options, progress))
                 if all(_merit(candidates[-1].table, wanted)):

@@ -62,11 +62,9 @@ def _tidied(cells: Sequence[str], width: int) -> list[str]:
 def _spread(titles: list[str], parts: list[str], merged: Sequence[CellRange]) -> list[str]:
     """Each title over all its columns: those merged with it, or else the blanks to its right."""
     spread = list(titles)
+    spanned = {index for block in merged for index in range(block.left + 1, block.right or 0)}
     for index in range(1, len(titles)):
-        if merged:
-            continues = any(block.left < index < (block.right or 0) for block in merged)
-        else:
-            continues = bool(parts[index - 1] and parts[index])
+        continues = index in spanned if merged else bool(parts[index - 1] and parts[index])
         if continues and not titles[index]:
             spread[index] = spread[index - 1]
     return spread

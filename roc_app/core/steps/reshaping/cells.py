@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from roc_app.arrays import Bools, Ints
+from roc_app.data.cells.meanings import is_number_key
 from roc_app.data.levels import missing_keys
-from roc_app.data.pieces import bytes_of, in_one_piece
+from roc_app.data.pieces import PIECE_ROWS, bytes_of, in_one_piece
 from roc_app.data.table import Column, Table
 from roc_app.data.words import MISSING, number_text
 
@@ -54,7 +55,10 @@ def under_one_another(parts: Sequence[Column]) -> Column:
     """With the name and the labels of the first."""
     texts = numbers = None
     if any(part.texts is not None for part in parts):
-        texts = pa.concat_arrays([piece for part in parts for piece in _pieces_of_text(part)])
+        pieces = [piece for part in parts for piece in _pieces_of_text(part)]
+        # Long pieces are not copied. Many short ones would slow all later work.
+        is_long = sum(map(len, pieces)) > PIECE_ROWS * len(pieces)
+        texts = pa.chunked_array(pieces) if is_long else pa.concat_arrays(pieces)
     if any(part.numbers is not None for part in parts):
         numbers = np.concatenate([numbers_of(part) for part in parts])
     is_derived = parts[0].is_derived and all(part.is_derived or part.is_blank for part in parts)
@@ -125,7 +129,7 @@ def holds_code(column: Column, codes: set[str]) -> Bools:
     """`codes` are keys, as `level_key` gives them."""
     found = np.zeros(len(column), dtype=bool)
     if codes and column.numbers is not None:
-        numbers = np.unique(column.numbers).tolist()
+        numbers = [float(code) for code in codes if is_number_key(code) or code in ("inf", "-inf")]
         found |= np.isin(column.numbers, [n for n in numbers if number_text(n) in codes])
     if codes and column.texts is not None:
         texts = pc.utf8_lower(pc.utf8_trim_whitespace(column.texts))

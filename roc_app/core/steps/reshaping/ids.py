@@ -1,7 +1,7 @@
 """Ids, compared as people mean them: 7 is 7.0 and "7", and p3 is "P3 ". But 007 is not 7."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import Any, Self
 
@@ -33,6 +33,7 @@ _INTEGER_DIGITS = 18
 # Whole-number ids index an array directly if that is at most this many times as long as they are.
 _SPARSEST = 8
 _EXAMPLES = 3
+_COMPARED_AT_ONCE = 200
 
 
 def id_keys(table: Table, column: Column) -> Any:
@@ -187,12 +188,18 @@ def differing(column: Column, rows: Ints, partners: Ints) -> list[int]:
         is_same |= left.numbers == right.numbers
     if left.texts is not None:
         is_same |= np.asarray(pc.equal(left.texts, right.texts).fill_null(False))
-    found = (
-        int(row)
-        for row, partner in zip(rows[~is_same], partners[~is_same], strict=True)
-        if level_key(column.cell(row)) != level_key(column.cell(partner))
-    )
-    return list(islice(found, _EXAMPLES))
+    rows, partners = rows[~is_same], partners[~is_same]
+    key = cache(level_key)
+    found: list[int] = []
+    for start in range(0, len(rows), _COMPARED_AT_ONCE):
+        part = slice(start, start + _COMPARED_AT_ONCE)
+        cells = (column.take(side[part]).cells() for side in (rows, partners))
+        pairs = zip(rows[part].tolist(), *cells, strict=True)
+        differ = (row for row, cell, partner in pairs if key(cell) != key(partner))
+        found += islice(differ, _EXAMPLES - len(found))
+        if len(found) == _EXAMPLES:
+            break
+    return found
 
 
 def named(ids: Column, rows: Any) -> str:
