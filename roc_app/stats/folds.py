@@ -3,7 +3,7 @@
 Each row is ranked within its own fold, since each fold's scores come from another model.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -17,7 +17,8 @@ from roc_app.stats.curve import Curve, rank_scores
 from roc_app.stats.delong import effective_sizes, placements
 from roc_app.stats.design import Clustered, Design
 from roc_app.stats.estimate import Estimate, defined
-from roc_app.stats.paired import paired_estimate
+from roc_app.stats.paired import gap_variances, paired_estimate
+from roc_app.stats.paired_areas import Pair
 from roc_app.stats.settings import Settings
 
 # The false positive rates at which several curves are averaged.
@@ -46,15 +47,16 @@ class FoldCurves:
     # The same by each fold's own class sizes, corrected for their being small.
     small_fold_influence: Floats
 
-    def variance(self, influence: Floats) -> float:
+    def covariance(self, influences: Floats) -> Floats:
+        """Of statistics with this (statistics, rows) array of influences."""
         classes = (self.positive, ~self.positive)
         deviations = []
         for members in classes:
             # The design divides by one less than the class's size, and LeDell by its size.
             size = self.design.observations(members)
-            deviations.append(influence[None, members] * np.sqrt((size - 1) / size))
+            deviations.append(influences.compress(members, axis=1) * np.sqrt((size - 1) / size))
         groups = [self.design.cells(members) for members in classes]
-        return float(self.design.covariance(groups, deviations)[0, 0])
+        return self.design.covariance(groups, deviations)
 
     @cached_property
     def mean_curve(self) -> MeanCurve:
@@ -121,18 +123,34 @@ def mean_auc(folds: FoldCurves, sizes: Sequence[float], settings: Settings) -> E
 
     `sizes` are the classes' effective sizes over all the folds.
     """
-    se = np.sqrt(folds.variance(folds.influence))
-    widened = np.maximum(se, np.sqrt(folds.variance(folds.small_fold_influence)))
+    influences = np.array([folds.influence, folds.small_fold_influence])
+    se, in_small_folds = np.sqrt(folds.covariance(influences).diagonal())
+    widened = np.maximum(se, in_small_folds)
     positives, negatives = sizes
     spread = Spread(widened, positives, negatives, folds.design.degrees_of_freedom)
     estimate = auc_with_interval(folds.aucs.mean(), spread, settings, folds.design.why_no_interval)
     return replace(estimate, se=defined(se))
 
 
-def mean_difference(first: FoldCurves, second: FoldCurves, settings: Settings) -> Estimate:
-    """Of two scores on the same rows."""
+def mean_differences(
+    scores: Mapping[int, FoldCurves], pairs: Sequence[Pair], settings: Settings
+) -> list[Estimate]:
+    """Of scores on the same rows."""
+
+    def covariance_of_gaps(base: int, others: list[int]) -> Floats:
+        gaps = np.array([scores[other].small_fold_influence for other in others])
+        return scores[base].covariance(gaps - scores[base].small_fold_influence)
+
+    return [
+        _mean_difference(scores[a], scores[b], variance, settings)
+        for (a, b), variance in zip(pairs, gap_variances(pairs, covariance_of_gaps), strict=True)
+    ]
+
+
+def _mean_difference(
+    first: FoldCurves, second: FoldCurves, variance: float, settings: Settings
+) -> Estimate:
     gap = float(first.aucs.mean() - second.aucs.mean())
-    variance = first.variance(first.small_fold_influence - second.small_fold_influence)
     if gap == 0 and np.array_equal(first.influence, second.influence):
         return Estimate(0.0, p=1.0, reason="the two rank everyone alike")
     # Rounding errors must not pass for a variance.

@@ -1,7 +1,7 @@
 """Scores measured on the same people: DeLong's tests and bootstrap differences."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import combinations
@@ -13,7 +13,6 @@ from roc_app.progress import Progress, part_of, unwatched
 from roc_app.stats import areas
 from roc_app.stats.counts import ROUNDING, is_fractional
 from roc_app.stats.curve import Curve, has_both_classes, rank_scores
-from roc_app.stats.delong import effective_sizes
 from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate, defined
 from roc_app.stats.inference import difference_estimate, holm, upper_tail, wald_p
@@ -28,6 +27,8 @@ NO_TEST = "no test available: the difference has no variance"
 # The area of a yes/no call has one corner, so it would lose even to the score that it was cut from.
 YES_NO_AGAINST_GRADED = "no test of a yes/no call’s area against a graded score’s"
 NO_SHARED_CLASS = "the rows that have both scores lack a class"
+# A difference's variance, as a share of what its two terms have, under which they cancel.
+NEARLY_ALIKE = 1e-4
 _ALIKE = Estimate(0.0, p=1.0, reason="the two rank everyone alike")
 
 
@@ -85,11 +86,11 @@ class Paired:
         progress: Progress = unwatched,
     ) -> list[Comparison]:
         check_margin(margin)
-        results: list[Comparison] = []
-        for a, b in wanted:
-            progress(len(results) / len(wanted))
-            results.append(self._with_margin(self.compare(a, b), margin))
-        return with_holm(results)
+        found: dict[Pair, Comparison] = {}
+        for pairs in self.by_shared_rows(wanted):
+            progress(len(found) / len(wanted))
+            found.update(zip(pairs, self._compare_on_shared_rows(pairs), strict=True))
+        return with_holm([self._with_margin(found[pair], margin) for pair in wanted])
 
     def overall(self) -> OverallTest:
         indexes = range(len(self.scores))
@@ -191,26 +192,37 @@ class Paired:
         return ranked
 
     def compare(self, a: int, b: int) -> Comparison:
-        shared = self.shared_rows((a, b))
+        return self._compare_on_shared_rows([(a, b)])[0]
+
+    def _compare_on_shared_rows(self, pairs: Sequence[Pair]) -> list[Comparison]:
+        shared = self.shared_rows(pairs[0])
         rows = self.design.observations(shared)
         if not self._has_both_classes(shared):
-            return Comparison(a, b, rows, None, None, Estimate(None, reason=NO_SHARED_CLASS))
-        first, second = self._rank(a, shared), self._rank(b, shared)
+            lacking = Estimate(None, reason=NO_SHARED_CLASS)
+            return [Comparison(a, b, rows, None, None, lacking) for a, b in pairs]
+        ranked = {index: self._rank(index, shared) for index in scores_in(pairs)}
+
+        def covariance_of_gaps(base: int, others: list[int]) -> Floats:
+            return self._covariance_of_gaps(ranked[base], [ranked[at] for at in others], shared)
+
+        comparisons = []
+        for (a, b), variance in zip(pairs, gap_variances(pairs, covariance_of_gaps), strict=True):
+            gap = self._difference(ranked[a], ranked[b], variance)
+            comparisons.append(Comparison(a, b, rows, ranked[a].auc, ranked[b].auc, gap, gap.p))
+        return comparisons
+
+    def _difference(self, first: RankedScore, second: RankedScore, variance: float) -> Estimate:
         if first.ranks_like(second):
-            difference = _ALIKE
-        elif not first.is_of_a_kind_with(second):
-            difference = Estimate(first.auc - second.auc, reason=YES_NO_AGAINST_GRADED)
-        else:
-            variance = self._covariance_of_gaps(second, [first], shared)[0, 0]
-            gap = first.auc - second.auc
-            difference = paired_estimate(gap, variance, self.design, self.settings)
-            if self.settings.is_guarded:
-                difference = self._guard(first, second).widen(difference, self.settings)
-        return Comparison(a, b, rows, first.auc, second.auc, difference, difference.p)
+            return _ALIKE
+        if not first.is_of_a_kind_with(second):
+            return Estimate(first.auc - second.auc, reason=YES_NO_AGAINST_GRADED)
+        difference = paired_estimate(first.auc - second.auc, variance, self.design, self.settings)
+        if self.settings.is_guarded:
+            return self._guard(first, second).widen(difference, self.settings)
+        return difference
 
     def _guard(self, first: RankedScore, second: RankedScore) -> PairGuard:
-        size = float(np.min(effective_sizes(first.curve)))
-        return PairGuard(first.auc, second.auc, size, self.design.degrees_of_freedom)
+        return PairGuard(first.auc, second.auc, first.smaller_class, self.design.degrees_of_freedom)
 
     def _covariance_of_gaps(
         self, base: RankedScore, others: list[RankedScore], shared: Bools
@@ -278,6 +290,28 @@ class Paired:
 
 def scores_in(pairs: Sequence[Pair]) -> list[int]:
     return sorted({index for pair in pairs for index in pair})
+
+
+def gap_variances(
+    pairs: Sequence[Pair], covariance_of_gaps: Callable[[int, list[int]], Floats]
+) -> list[float]:
+    """Of each pair's difference, from one covariance matrix of all the scores.
+
+    `covariance_of_gaps(base, others)` is that of each other score's statistic less the base's.
+    """
+    base = pairs[0][1]
+    others = [index for index in scores_in(pairs) if index != base] or [base]
+    place_of = {index: place for place, index in enumerate([base, *others])}
+    covariance = np.pad(covariance_of_gaps(base, others), (1, 0))
+    variances = []
+    for a, b in pairs:
+        i, j = place_of[a], place_of[b]
+        if_apart = covariance[i, i] + covariance[j, j]
+        variance = if_apart - 2 * covariance[i, j]
+        # For two that are nearly alike, that subtraction leaves too few digits.
+        is_rough = variance < NEARLY_ALIKE * if_apart
+        variances.append(float(covariance_of_gaps(b, [a])[0, 0] if is_rough else variance))
+    return variances
 
 
 def wanted_pairs(scores: int, reference: int | None) -> list[Pair]:

@@ -7,7 +7,7 @@ import numpy as np
 from roc_app.arrays import Ints, Totals
 from roc_app.stats import areas
 from roc_app.stats.curve import Curve
-from roc_app.stats.delong import placements
+from roc_app.stats.delong import effective_sizes, placements
 
 
 class RankedScore:
@@ -26,6 +26,11 @@ class RankedScore:
     def placements(self) -> list[Totals]:
         by_step = placements(self.curve.tp, self.curve.fp)
         return [placed[steps] for placed, steps in zip(by_step, self.steps, strict=True)]
+
+    @cached_property
+    def smaller_class(self) -> float:
+        """Its effective size."""
+        return float(np.min(effective_sizes(self.curve)))
 
     @property
     def corner_steps(self) -> list[Ints]:

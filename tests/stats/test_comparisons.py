@@ -152,3 +152,16 @@ def test_the_overall_test_of_subgroups_holds_its_level():
     groups = [evaluate(*binormal(10, 40, 1.47, seed)) for seed in range(2000)]
     tests = [heterogeneity(groups[start : start + 5]).p for start in range(0, 2000, 5)]
     assert 0.01 < np.mean([p is not None and p < 0.05 for p in tests]) < 0.07
+
+
+@pytest.mark.parametrize("design", [{}, {"clusters": np.arange(900) // 3}])
+def test_a_pair_among_many_has_the_standard_error_that_it_has_alone(design):
+    random = np.random.default_rng(5)
+    y = np.arange(900) % 2 == 0
+    many = {name: y + random.normal(size=900) for name in "abc"}
+    many["nearly c"] = many["c"] + 1e-3 * y
+    many["with gaps"] = np.where(np.arange(900) % 11, many["a"] + many["b"], np.nan)
+    for pair in compare(y, many, **design).pairs():
+        two = {name: many[name] for name in (pair.a, pair.b)}
+        alone = compare(y, two, **design).pairs()[0].difference
+        assert pair.difference.se == pytest.approx(alone.se, rel=1e-11, abs=0)

@@ -22,8 +22,9 @@ from roc_app.features.folds.assignment import FOLD, NO_FOLD, REPEAT, Assignment,
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.delong import effective_sizes
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.folds import RATE_GRID, FoldCurves, fold_curves, mean_auc, mean_difference
-from roc_app.stats.paired import Comparison, with_holm
+from roc_app.stats.folds import RATE_GRID, FoldCurves, fold_curves, mean_auc, mean_differences
+from roc_app.stats.paired import Comparison, scores_in, with_holm
+from roc_app.stats.paired_areas import Pair
 
 MEANS_TABLE = "Mean AUC over the folds"
 _POOLED = "The figures that follow pool the predictions of all folds."
@@ -80,27 +81,45 @@ def _compare(
     markers: tuple[Marker, ...],
     judged: tuple[InFolds | None, ...],
     assignment: Assignment,
-    pairs: tuple[tuple[int, int], ...],
+    pairs: tuple[Pair, ...],
 ) -> list[Comparison]:
     """Each pair on the rows that have both scores."""
-    results = []
-    for a, b in pairs:
-        if (of_a := judged[a]) is None or (of_b := judged[b]) is None:
-            continue
-        shared, first, second = of_a.used & of_b.used, of_a.folds, of_b.folds
-        rows = markers[a].cohort.people(shared)
-        if not np.array_equal(of_a.used, of_b.used):
-            try:
-                first = _curves(markers[a], assignment, shared)
-                second = _curves(markers[b], assignment, shared)
-            except InputError:
-                gap = Estimate(None, reason="in some fold, the rows with both scores lack a class")
-                results.append(Comparison(a, b, rows, None, None, gap))
-                continue
-        gap = mean_difference(first, second, markers[a].result.settings)
-        means = float(first.aucs.mean()), float(second.aucs.mean())
-        results.append(Comparison(a, b, rows, *means, gap, gap.p))
-    return with_holm(results)
+    found = {index: of_score for index, of_score in enumerate(judged) if of_score is not None}
+    wanted = [(a, b) for a, b in pairs if a in found and b in found]
+    by_rows: dict[bytes, list[Pair]] = {}
+    for a, b in wanted:
+        by_rows.setdefault(np.packbits(found[a].used & found[b].used).tobytes(), []).append((a, b))
+    compared: dict[Pair, Comparison] = {}
+    for alike in by_rows.values():
+        compared.update(zip(alike, _on_shared_rows(markers, found, assignment, alike), strict=True))
+    return with_holm([compared[pair] for pair in wanted])
+
+
+def _on_shared_rows(
+    markers: tuple[Marker, ...],
+    found: dict[int, InFolds],
+    assignment: Assignment,
+    pairs: list[Pair],
+) -> list[Comparison]:
+    first, second = pairs[0]
+    shared = found[first].used & found[second].used
+    rows = markers[first].cohort.people(shared)
+    try:
+        folds = {
+            index: found[index].folds
+            if np.array_equal(found[index].used, shared)
+            else _curves(markers[index], assignment, shared)
+            for index in scores_in(pairs)
+        }
+    except InputError:
+        gap = Estimate(None, reason="in some fold, the rows with both scores lack a class")
+        return [Comparison(a, b, rows, None, None, gap) for a, b in pairs]
+    means = {index: float(of_score.aucs.mean()) for index, of_score in folds.items()}
+    gaps = mean_differences(folds, pairs, markers[first].result.settings)
+    return [
+        Comparison(a, b, rows, means[a], means[b], gap, gap.p)
+        for (a, b), gap in zip(pairs, gaps, strict=True)
+    ]
 
 
 class Folds(DerivedCurve[InFolds]):

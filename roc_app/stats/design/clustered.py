@@ -34,11 +34,14 @@ class Clustered(InUnits):
         if self._has_group_in_one_unit(groups):
             return super().covariance(groups, deviations)
         influences = self._influences(groups, deviations)
+        factors = [_factor(self.units.count(group.rows)) for group in groups]
+        if len(groups) == 1:
+            return np.asarray(factors[0] * (influences[0] @ influences[0].T))
         of_all = _factor(self.units.count(np.concatenate([group.rows for group in groups])))
         together = np.sum(influences, axis=0)
-        covariance = of_all * together @ together.T
-        for group, totals in zip(groups, influences, strict=True):
-            covariance += (_factor(self.units.count(group.rows)) - of_all) * totals @ totals.T
+        covariance = of_all * (together @ together.T)
+        for factor, totals in zip(factors, influences, strict=True):
+            covariance += (factor - of_all) * (totals @ totals.T)
         return np.asarray(covariance)
 
     def _size_of(self, members: Bools) -> int:
