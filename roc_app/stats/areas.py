@@ -62,7 +62,8 @@ def average_precision(tp: Totals, fp: Totals, prevalence: float | None = None) -
         # A replicate's first rows may flag nobody. They gain no recall, so any precision will do.
         flagged += TINY
         total += weighted_sum(gains(found), found[..., 1:] / flagged)
-    return np.minimum(total / tp[..., -1], 1)
+    area: Floats = np.minimum(total / tp[..., -1], 1)
+    return area
 
 
 def davis_goadrich_area(tp: Ints, fp: Ints, prevalence: float | None = None) -> float:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from roc_app.arrays import Bools, Floats
+from roc_app.arrays import Bools, Floats, Ints
 from roc_app.stats.areas import weighted_sum
 from roc_app.stats.auc_interval import Spread, aucs_with_intervals
 from roc_app.stats.counts import cumulative
@@ -62,13 +62,14 @@ def _blocks(
     rows, gaps_before = None, None
     while block := list(islice(markers, size)):
         scores = np.array(block, dtype=float)
-        runs = []
-        for gaps, alike in groupby(np.isnan(scores), key=np.ndarray.tobytes):
-            of_each = list(alike)
+        missing = np.isnan(scores)
+        runs, start = [], 0
+        for gaps, alike in groupby(missing, key=np.ndarray.tobytes):
             if rows is None or gaps != gaps_before:
-                rows, gaps_before = _ScoredRows(positive, design, ~of_each[0]), gaps
-            start = runs[-1][0].stop if runs else 0
-            runs.append((slice(start, start + len(of_each)), rows))
+                rows, gaps_before = _ScoredRows(positive, design, ~missing[start]), gaps
+            stop = start + len(list(alike))
+            runs.append((slice(start, stop), rows))
+            start = stop
         yield _judge(positive, scores, runs)
 
 
@@ -84,15 +85,14 @@ class _ScoredRows:
         self.used = [is_used[positive].nonzero()[0], is_used[~positive].nonzero()[0]]
         positive = positive[scored]
         self.classes = [design.cells(design.counted_among(rows)) for rows in (positive, ~positive)]
-        self.sizes = [len(used) for used in self.used]
-        if all(self.sizes):
+        self.has_both_classes = all(len(used) for used in self.used)
+        if self.has_both_classes:
             one_step = np.zeros(len(positive), dtype=np.int64)
             tied, _ = curve_of_steps(positive, np.zeros(1), one_step, design, lower=False)
             self.least_sizes = sizes_by_design(tied)
 
     def uncertainty(self, placed: list[Floats], ranks: list[Floats]) -> list[Any]:
-        """From deviations: the variances of the AUC and of the gap in ranks, and the classes'
-        effective sizes."""
+        """The variances of the AUC and of the gap in ranks, and each class's effective size."""
         design, classes = self.design, self.classes
         placed, ranks = (
             [values.take(used, axis=1) for values, used in zip(by_class, self.used, strict=True)]
@@ -115,34 +115,45 @@ def _judge(positive: Bools, scores: Floats, runs: list[tuple[slice, _ScoredRows]
         for markers, rows in runs:
             weights[markers, rows.used[side]] = rows.classes[side].totals
         classes.append(Cells(weights, members))
-    positives, negatives = classes
-    totals = [group.totals.sum(axis=1, keepdims=True) for group in classes]
-    of_positives, of_negatives = weight_below(scores, classes)
-    auc, of_wins = _mean_and_deviations(of_negatives / totals[1], positives)
-    _, of_losses = _mean_and_deviations(-of_positives / totals[0], negatives)
-    # Lumley and Scott's (2013) test asks whether the classes differ in their mean rank.
-    ranks = (of_positives + of_negatives) / (totals[0] + totals[1])
-    mean_ranks, of_ranks = zip(
-        _mean_and_deviations(ranks, positives), _mean_and_deviations(-ranks, negatives), strict=True
-    )
-
+    auc, rank_gap, placed, ranks = _place(scores, classes)
     found = np.full((4, len(scores)), np.nan)
-    df = np.full(len(scores), np.inf)
+    df: Any = np.full(len(scores), np.inf)
     for markers, rows in runs:
-        if all(rows.sizes):
+        if rows.has_both_classes:
             df[markers] = rows.design.degrees_of_freedom
-            placed = [of_wins[markers], of_losses[markers]]
-            entries = rows.uncertainty(placed, [values[markers] for values in of_ranks])
+            entries = rows.uncertainty(
+                [values[markers] for values in placed], [values[markers] for values in ranks]
+            )
             for row, entry in zip(found, entries, strict=True):
                 row[markers] = entry
-    se, se_of_ranks = np.sqrt(found[:2])
-    z = np.where(se_of_ranks > 1e-12, sum(mean_ranks) / se_of_ranks, np.nan)
-    has_flat_class = ~(of_wins.any(axis=1) & of_losses.any(axis=1))
-    positive_rows, negative_rows = (np.count_nonzero(group.totals, axis=1) for group in classes)
-    # Rounded, so that a perfect marker's AUC is exactly 1.
+    se, se_of_gap = np.sqrt(found[:2])
+    has_flat_class = ~(placed[0].any(axis=1) & placed[1].any(axis=1))
     return _Block(
-        positive_rows, negative_rows, auc.round(14), z, Spread(se, *found[2:], df, has_flat_class)
+        positives=np.count_nonzero(classes[0].totals, axis=1),
+        negatives=np.count_nonzero(classes[1].totals, axis=1),
+        # Rounded, so that a perfect marker's AUC is exactly 1.
+        auc=auc.round(14),
+        z=np.where(se_of_gap > 1e-12, rank_gap / se_of_gap, np.nan),
+        spread=Spread(se, found[2], found[3], df, has_flat_class),
     )
+
+
+def _place(
+    scores: Floats, classes: list[Cells]
+) -> tuple[Floats, Floats, list[Floats], list[Floats]]:
+    """The AUC and the gap in the classes' mean ranks, and then each one's deviations by class.
+
+    The gap is what Lumley and Scott's (2013) rank test judges.
+    """
+    positives, negatives = classes
+    positive_total, negative_total = (group.totals.sum(axis=1, keepdims=True) for group in classes)
+    of_positives, of_negatives = weight_below(scores, classes)
+    auc, wins = _mean_and_deviations(of_negatives / negative_total, positives)
+    _, losses = _mean_and_deviations(-of_positives / positive_total, negatives)
+    ranks = (of_positives + of_negatives) / (positive_total + negative_total)
+    positive_mean, positive_ranks = _mean_and_deviations(ranks, positives)
+    negative_mean, negative_ranks = _mean_and_deviations(ranks, negatives)
+    return auc, positive_mean - negative_mean, [wins, losses], [positive_ranks, -negative_ranks]
 
 
 def _mean_and_deviations(by_row: Floats, group: Cells) -> tuple[Floats, Floats]:
@@ -165,12 +176,7 @@ def weight_below(block: Floats, groups: Sequence[Cells]) -> list[Floats]:
 
     A group's weights may differ from marker to marker. NaN lies above every score.
     """
-    in_order, order = sort_with_order(block)
-    # Each run of tied scores gets a number, and each marker numbers of its own.
-    runs = cumulative(run_starts(in_order)[:, 1:-1])
-    runs += np.arange(0, block.size, block.shape[1])[:, None]
-    run_of = np.empty(block.shape, dtype=np.int64)
-    run_of.ravel()[order] = runs
+    run_of = _number_runs(block)
     below = []
     for group in groups:
         of_rows = run_of.take(group.rows, axis=1)
@@ -179,3 +185,13 @@ def weight_below(block: Floats, groups: Sequence[Cells]) -> list[Floats]:
         totals = cumulative(in_runs.reshape(block.shape))
         below.append(((totals[:, 1:] + totals[:, :-1]) / 2).take(run_of))
     return below
+
+
+def _number_runs(block: Floats) -> Ints:
+    """Each run of tied scores gets a number, and each marker numbers of its own."""
+    in_order, order = sort_with_order(block)
+    runs = cumulative(run_starts(in_order)[:, 1:-1])
+    runs += np.arange(0, block.size, block.shape[1])[:, None]
+    run_of = np.empty(block.shape, dtype=np.int64)
+    run_of.ravel()[order] = runs
+    return run_of
