@@ -14,14 +14,7 @@ COVERAGE: tuple[Callable[[], None], ...] = (
     sampling.coverage,
     survival.coverage,
 )
-SPEED: tuple[Callable[[], None], ...] = (
-    curves.speed,
-    fitting.speed,
-    horizons.speed,
-    readers.speed,
-    sampling.speed,
-    survival.speed,
-)
+SPEED: tuple[Callable[[], None], ...] = (fitting.speed, horizons.speed)
 
 
 def run_coverage(_folder: Path) -> None:

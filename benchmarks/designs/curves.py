@@ -1,19 +1,19 @@
-"""Folds, the binormal fit and covariate adjustment: coverage on synthetic samples, and speed."""
+"""Folds, the binormal fit and covariate adjustment: coverage on synthetic samples."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtri
 
-from benchmarks.measuring import heading, line, ms, sample, seconds
+from benchmarks.measuring import heading, line
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.errors import InputError
 from roc_app.stats import adjusted, folds
 from roc_app.stats.binormal import fit_binormal
 from roc_app.stats.curve import build_curve
-from roc_app.stats.delong import auc_estimate, effective_sizes
+from roc_app.stats.delong import effective_sizes
 from roc_app.stats.design import Design, Independent
 from roc_app.stats.design.clustered import Clustered
 from roc_app.stats.design.units import Units
@@ -110,20 +110,3 @@ def coverage() -> None:
     for name, simulate in SIMULATIONS.items():
         for auc in AUCS:
             line(name, str(auc), *(_covered(simulate, _study(*size, auc)) for size in SIZES))
-
-
-def speed() -> None:
-    heading("Further curves on a million rows", ["job", "time", "times a plain AUC’s"])
-    ill, risk = sample(1_000_000, 0.2)
-    design, random = Independent(), np.random.default_rng(0)
-    site, age = random.integers(10, size=len(ill)), ndtr(random.normal(size=len(ill)))
-    jobs: dict[str, Callable[[], object]] = {
-        "plain AUC": lambda: auc_estimate(build_curve(ill, risk, design), SETTINGS),
-        "mean AUC, 10 folds": lambda: _mean_auc(ill, risk, site, design),
-        "binormal fit": lambda: fit_binormal(build_curve(ill, risk, design), SETTINGS),
-        "adjusted, 10 sites": lambda: adjusted.by_categories(ill, risk, site, design, False).auc,
-        "adjusted, a number": lambda: adjusted.by_number(ill, risk, age, design, False).auc,
-    }
-    times = seconds(*jobs.values(), rounds=2)
-    for name, taken in zip(jobs, times, strict=True):
-        line(name, ms(taken), f"{taken / times[0]:.1f}")

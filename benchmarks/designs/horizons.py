@@ -8,15 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 import roc_app
-from benchmarks.measuring import COLUMNS, faster, heading, line, ms, process, seconds
+from benchmarks.measuring import COLUMNS, faster, heading, line, process, seconds
 from roc_app.api.scores import Scores
 from roc_app.arrays import Floats, Ints
 from roc_app.errors import InputError
-from roc_app.stats.design.censoring import Censoring
-from roc_app.stats.design.follow_up import COMPETING, EVENT, FollowUp
+from roc_app.stats.design.follow_up import COMPETING, EVENT
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.horizons import TimedScore
-from roc_app.stats.settings import Settings
 
 HORIZON = 5
 CUTOFF = 0.3
@@ -101,29 +98,14 @@ def _covers(estimate: Estimate, truth: float | None) -> float:
     return float(estimate.low <= truth <= estimate.high)
 
 
-def speed() -> None:
-    heading("Time to event", COLUMNS)
-    _against_risk_regression()
-    large = _study(1, 1_000_000, 0.1, 0.02)
-    for job, work in (
-        ("two AUCs and their contrast", lambda: _aucs_and_contrast(large)),
-        ("one score's AUC at 10 horizons", lambda: _over_time(large)),
-    ):
-        line(f"{job}, 1M rows", ms(seconds(work, rounds=1)[0]), "", "", "", "")
-
-
 def _aucs_and_contrast(study: Study) -> float | None:
     scores = study.compared()
     _ = scores["a"].auc, scores["b"].auc
     return scores.pairs()[0].difference.se
 
 
-def _over_time(study: Study) -> list[Estimate]:
-    score = TimedScore(Censoring(FollowUp(study.times, study.endings), HORIZON), study.a, False)
-    return [score.at(time, Settings()).auc for time in range(1, 11)]
-
-
-def _against_risk_regression() -> None:
+def speed() -> None:
+    heading("Time to event", COLUMNS)
     job = "two AUCs and their contrast, 5,000 rows"
     study = _study(1, 5000, 0.1, 0.02)
     with tempfile.TemporaryDirectory() as folder:

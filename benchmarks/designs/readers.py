@@ -1,14 +1,11 @@
 """Reader studies, simulated after Roe and Metz (Acad Radiol 1997;4:298-303)."""
 
 from collections import Counter
-from functools import partial
 
 import numpy as np
-import pandas as pd
 from scipy.special import ndtr
 
-import roc_app
-from benchmarks.measuring import heading, line, ms, seconds
+from benchmarks.measuring import heading, line
 from roc_app.arrays import Bools, Floats
 from roc_app.stats.curve import build_curve
 from roc_app.stats.design.readers import Readers
@@ -102,22 +99,3 @@ def coverage() -> None:
         readers, positives, negatives, missing = size
         shares = (f"{hits / STUDIES:.0%}" for hits in covered.values())
         line(str(readers), f"{positives} + {negatives}", f"{missing:.0%}", *shares)
-
-
-def speed() -> None:
-    heading(
-        "Readers: two modalities, from a data frame to the JSON",
-        ("readings", "with no bootstrap", "with it"),
-    )
-    for cases, rounds in ((500, 5), (100_000, 1)):
-        ill, _, ratings = simulate(np.random.default_rng(0), 5, cases // 2, cases // 2)
-        modality, reader, case = np.indices(ratings.shape).reshape(3, -1)
-        roles = {"modality": modality, "reader": reader, "cluster": case, "outcome": ill[case]}
-        frame = pd.DataFrame({**roles, "score": ratings.ravel()})
-
-        def run(resampling: str, frame: pd.DataFrame = frame) -> object:
-            columns = {name: name for name in frame.columns}
-            return roc_app.analyze(frame, **columns, resampling=resampling).to_dict()
-
-        times = seconds(partial(run, "never"), partial(run, "auto"), rounds=rounds)
-        line(f"{len(frame):,}", *map(ms, times))

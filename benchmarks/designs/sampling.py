@@ -1,4 +1,4 @@
-"""Clustered rows and survey samples: whether the intervals cover, and what they cost."""
+"""Clustered rows and survey samples: whether the intervals cover."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from benchmarks import measuring
-from roc_app import compare, evaluate
+from roc_app import compare
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.stats.estimate import Estimate
 
@@ -114,26 +114,3 @@ def coverage() -> None:
                     given[key] += 1
                     covered[key] += estimate.low <= truth[key] <= estimate.high
         measuring.line(name, *(f"{covered[key] / given[key]:.1%}" for key in truth))
-
-
-def _judge(study: Study, design: dict[str, Any], *, at_every_cutoff: bool) -> None:
-    result = evaluate(study.ill, study.first, **design)
-    assert result.auc.low is not None
-    assert result.cutoff(CUTOFF).sensitivity.low is not None
-    if at_every_cutoff:
-        result.cutoff("sensitivity=0.9,confident")
-
-
-def speed() -> None:
-    columns = ["a million rows", "AUC and a cutoff", "times plain", "with a confident target"]
-    measuring.heading("Clusters and sampling weights: time", columns)
-    study = _survey(50, 1380, np.random.default_rng(0))
-    designs = {"clusters": {"clusters": study.design["clusters"]}, "survey": study.design}
-    for name, design in designs.items():
-        plain, first, whole = measuring.seconds(
-            partial(_judge, study, {}, at_every_cutoff=False),
-            partial(_judge, study, design, at_every_cutoff=False),
-            partial(_judge, study, design, at_every_cutoff=True),
-            rounds=2,
-        )
-        measuring.line(name, measuring.ms(first), f"{first / plain:.0f}x", measuring.ms(whole))

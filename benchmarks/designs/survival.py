@@ -1,13 +1,13 @@
-"""Concordance and the risk on each side of a cutoff: their coverage and their speed."""
+"""Concordance and the risk on each side of a cutoff: their coverage."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks.measuring import heading, line, ms, seconds
+from benchmarks.measuring import heading, line
 from roc_app.arrays import Floats, Ints
-from roc_app.stats.concordance import FollowedScores, concordance
+from roc_app.stats.concordance import FollowedScores
 from roc_app.stats.design.follow_up import CENSORED, COMPETING, EVENT, FollowUp
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.incidence import Incidence
@@ -56,20 +56,3 @@ def coverage() -> None:
                     hits[name].append(estimate.low <= float(truth[name]) <= estimate.high)
         study = f"{people} people × {rows_each}" + (", competing events" if competing else "")
         line(study, *(f"{np.mean(hits[name]):.1%}" for name in truth))
-
-
-def speed() -> None:
-    heading("Concordance and survival curves", ["rows", "Harrell’s C", "Uno’s C", "two curves"])
-    for rows in (5_000, 1_000_000):
-        line(f"{rows:,}", *map(ms, _timings(_study(rows, 1, 0.08, seed=0))))
-
-
-def _timings(study: FollowedScores) -> list[float]:
-    follow_up, risks = study.follow_up, study.scores[0]
-    sides = (risks >= 0, risks < 0)
-    return seconds(
-        lambda: concordance(follow_up, risks, None),
-        lambda: concordance(follow_up, risks, HORIZON),
-        lambda: [Incidence(follow_up.take(side), None, study.settings) for side in sides],
-        rounds=2,
-    )

@@ -9,7 +9,7 @@ from roc_app.data.words import number_text
 from roc_app.errors import Answer, InputError, Question
 from roc_app.stats.design.follow_up import EVENT, FollowUp
 
-MAX_HORIZONS = 12
+MAX_HORIZONS = 32
 # With fewer events by a horizon, or fewer followed past it, the results there are weak.
 FEW = 10
 STOPS = 70
