@@ -14,7 +14,7 @@ from roc_app.core.tables import ResultTable
 from roc_app.errors import InputError
 from roc_app.output.long_tables import LongTable, roc_table, users_rows
 from roc_app.output.summary import as_numbers, summary, unrounded
-from roc_app.progress import Progress, unwatched
+from roc_app.progress import Progress, part_of, unwatched
 from roc_app.storage.project import EXTENSION, is_project, save_project
 from roc_app.storage.writing import safely
 
@@ -90,8 +90,10 @@ def export(
             from roc_app.output.report import build_report
 
             chosen = project.analysis
-            report = build_report(scene, chosen.figures, chosen.report_sections, progress)
-            write_document(report, extension, file)
+            report = build_report(
+                scene, chosen.figures, chosen.report_sections, part_of(progress, 0, 2)
+            )
+            write_document(report, extension, file, part_of(progress, 1, 2))
         progress(1)
 
 
@@ -103,12 +105,14 @@ def _leading_figure(scene: Scene, figure: FigureSpec) -> FigureSpec:
     return figure
 
 
-def write_document(document: "Document", extension: str, file: BinaryIO) -> None:
+def write_document(
+    document: "Document", extension: str, file: BinaryIO, progress: Progress = unwatched
+) -> None:
     if extension == ".pdf":
         from roc_app.output.pdf_document import write_pdf as write
     else:
         from roc_app.output.word_document import write_word as write
-    write(document, file)
+    write(document, file, progress)
 
 
 def _result_tables(findings: Findings, wanted: Sequence[str]) -> list[LongTable]:

@@ -1,9 +1,9 @@
 """The measurements that the writers of pages share."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 from roc_app.core.footnotes import MARKS
 
@@ -18,6 +18,7 @@ MM_PER_POINT = 25.4 / 72
 # In points: the rules above and below a table, and the one under its headings.
 OUTER_RULE, INNER_RULE = 1, 0.5
 LANGUAGE = "en-GB"
+_MAY_BE_WIDE = re.compile(r"[^\x00-\x7f]")
 
 
 class TextStyle(NamedTuple):
@@ -68,7 +69,8 @@ def cell_text(text: str) -> str:
 
 def text_width(text: str) -> int:
     """In narrow characters."""
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
+    wide = sum(east_asian_width(character) in "WF" for character in _MAY_BE_WIDE.findall(text))
+    return len(text) + wide
 
 
 def column_width(cells: Iterable[str]) -> int:

@@ -22,9 +22,10 @@ from roc_app.output.typesetting import (
     room_to_start,
     typeset,
 )
+from roc_app.progress import Progress, unwatched
 
 
-def write_pdf(document: Document, file: BinaryIO) -> None:
+def write_pdf(document: Document, file: BinaryIO, progress: Progress = unwatched) -> None:
     texts = document.texts
     ruler = Ruler(texts)
     pages = _Pages(ruler)
@@ -37,6 +38,7 @@ def write_pdf(document: Document, file: BinaryIO) -> None:
     pages.pdf.set_lang(style.LANGUAGE)
     blocks = typeset(document, ruler)
     for position, block in enumerate(blocks):
+        progress(position / len(blocks))
         pages.make_room(room_to_start(blocks, position))
         if isinstance(block, SetText):
             pages.text(block)

@@ -52,7 +52,7 @@ def draw_figures(
     taken = [spec for _, spec in planned]
     planned += [(pictures.with_results, spec) for spec in of_user if spec not in taken]
     for done, (place, spec) in enumerate(planned):
-        progress(0.1 + 0.7 * done / len(planned))
+        progress(done / len(planned))
         place.append(_picture(scene, figures.with_shared_series(spec)))
     return pictures
 

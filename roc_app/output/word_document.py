@@ -24,14 +24,17 @@ from roc_app.output.word_styles import (
     twips,
     type_size,
 )
+from roc_app.progress import Progress, unwatched
 
 _BOLD, _KEEP_WITH_NEXT = "<w:b/><w:bCs/>", "<w:keepNext/>"
 
 
-def write_word(document: Document, file: BinaryIO) -> None:
+def write_word(document: Document, file: BinaryIO, progress: Progress = unwatched) -> None:
     word = empty_document(clean(document.title))
     word.sections[0].footer.part.element[:] = elements(_footer(clean(document.footer)))
-    for block in typeset(document, Ruler(document.texts)):
+    blocks = typeset(document, Ruler(document.texts))
+    for position, block in enumerate(blocks):
+        progress(position / len(blocks))
         if isinstance(block, SetText):
             _add(word, _paragraph(_style_id(block), _run(block.text)))
         elif isinstance(block, SetFigure):
