@@ -41,7 +41,8 @@ class LongTable:
     def of_rows(
         cls, title: str, headings: list[str], rows: Sequence[Sequence[object]]
     ) -> "LongTable":
-        columns = [Column.from_cells(cells) for cells in zip(*rows, strict=True)]
+        # zip(*rows) would hold the GIL throughout, and stall the window.
+        columns = [Column.from_cells([row[at] for row in rows]) for at in range(len(headings))]
         return cls(title, headings, len(rows), lambda wanted: [c.take(wanted) for c in columns])
 
     def blocks(self, rows: range | None = None) -> Iterator[tuple[int, list[Column]]]:

@@ -15,7 +15,7 @@ _DRAFT_NAME = re.compile(r"\.roc-(?P<computer>[0-9a-f]{8})-(?P<process>[0-9]{1,9
 
 @contextmanager
 def draft_in(folder: Path) -> Iterator[Path]:
-    """An unused name for a file or a folder, which is removed afterwards."""
+    """An unused name for a file, which is removed afterwards."""
     _remove_abandoned(folder)
     draft = folder / f".roc-{_this_computer()}-{os.getpid()}-{uuid.uuid4().hex[:8]}.part"
     try:
@@ -54,6 +54,7 @@ def _is_abandoned(path: Path) -> bool:
 
 def _remove(draft: Path) -> None:
     with suppress(OSError):
+        # An older version's draft may be a folder of the user's rows.
         if draft.is_dir():
             shutil.rmtree(draft)
         else:
