@@ -1,6 +1,6 @@
 """The kinds of chart, and the scene from which each is made."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 
@@ -32,6 +32,8 @@ class Scene:
     names: tuple[tuple[str, str], ...] = ()
     # The chart's x axis says which data it shows, so the scores' names need not.
     is_data_named: bool = False
+    # Those of the chart that is being marked, where they are at hand: in a drag, say.
+    curves: Sequence[Plotted] = ()
 
     @cached_property
     def findings(self) -> Findings:

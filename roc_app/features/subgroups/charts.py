@@ -57,20 +57,17 @@ def _naming_its_data(chart: Chart, scene: Scene) -> Chart:
 
 def _marks(scene: Scene) -> list[Layer]:
     subgroups = Subgroups(scene.findings)
+    curves = scene.curves or curves_of(scene)
     if not subgroups.has_own_cutoffs(scene.active):
-        return common_cutoff_marks(scene, curves_of(scene))
-    drawn = [
-        (subgroups.ink(one.group), one.group.marker, one.cutoff)
-        for one in subgroups.cutoffs(scene.active)
-        if one.group.marker
-    ]
+        return common_cutoff_marks(scene, curves)
+    drawn = [one.cutoff for one in subgroups.cutoffs(scene.active) if one.group.marker]
     marks: list[Layer] = []
-    for ink, marker, cutoff in drawn:
-        x, y = point(roc_points, marker, cutoff.row)
-        marks.append(Dots([x], [y], ink, size=7))
+    for curve, cutoff in zip(curves, drawn, strict=True):
+        x, y = point(roc_points, curve.marker, cutoff.row)
+        marks.append(Dots([x], [y], curve.ink, size=7))
         if len(drawn) <= MOST_IN_TEXT:
             text = formats.signed_cutoff(scene.marker, cutoff.value)
-            marks.append(Note(x, y, text, ink, strong=True, keeps_clear=True))
+            marks.append(Note(x, y, text, curve.ink, strong=True, keeps_clear=True))
     return marks
 
 

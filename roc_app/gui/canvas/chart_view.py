@@ -78,7 +78,7 @@ class ChartView(SceneView):
             return
         self.plot.score_names = [marker.name for marker in scene.analysis.markers]
         self.plot.show_chart(replace(chart, layers=with_selected(chart.layers, scene.ink)))
-        self._marks = self.kind.marks(scene)
+        self._marks = self.kind.marks(replace(scene, curves=chart.curves))
         self._show_marks()
         self._describe_gestures(chart)
         if zoom is None:
@@ -87,8 +87,8 @@ class ChartView(SceneView):
     def follow_cutoff(self, scene: Scene) -> None:
         if self.kind.follows_rule:
             self.refresh(scene)
-        elif self.kind.applies(scene):
-            self._marks = self.kind.marks(scene)
+        elif self.plot.chart and self.kind.applies(scene):
+            self._marks = self.kind.marks(replace(scene, curves=self.plot.chart.curves))
             self._show_marks()
 
     def _is_shown(self, marker: Marker) -> bool:

@@ -15,7 +15,15 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QStyle, QTableView
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QFrame,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from roc_app.arrays import Ints
 from roc_app.gui.widgets import AROUND, CLOSE, RIGHT, tip
@@ -29,6 +37,7 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 # Looked up once: data() runs thousands of times in each repaint.
 _DISPLAY = Qt.ItemDataRole.DisplayRole.value
 _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
+_HAS_TEXT = QStyleOptionViewItem.ViewItemFeature.HasDisplay
 _ROOT = QModelIndex()
 
 
@@ -56,6 +65,20 @@ class PagedModel(QAbstractTableModel):
         self.texts = cells
         self._pages = {}
         self.endResetModel()
+
+    def replace_rows(self, length: int, cells: Cells) -> None:
+        """Under the same headings, which a reset would have Qt measure all over again."""
+        before = self.length
+        if length > before:
+            self.beginInsertRows(_ROOT, before, length - 1)
+        elif length < before:
+            self.beginRemoveRows(_ROOT, length, before - 1)
+        self.length, self.texts = length, cells
+        self.forget()
+        if length > before:
+            self.endInsertRows()
+        elif length < before:
+            self.endRemoveRows()
 
     def forget(self) -> None:
         """For cells that have changed in place."""
@@ -95,6 +118,21 @@ class PagedModel(QAbstractTableModel):
         if role == _ALIGNMENT:
             return LEFT if self.left_aligned(section) else RIGHT
         return tip(self.helps[section]) if role == Qt.ItemDataRole.ToolTipRole else None
+
+
+class _PlainCells(QStyledItemDelegate):
+    """For cells that are only text. Qt's own delegate would ask the model seven times for each."""
+
+    def __init__(self, cells: PagedModel) -> None:
+        super().__init__(cells)
+        self._cells = cells
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        column = index.column()
+        option.text = self._cells.text(index.row(), column).replace("\n", "\N{LINE SEPARATOR}")
+        option.displayAlignment = LEFT if self._cells.left_aligned(column) else RIGHT
+        option.features = option.features | _HAS_TEXT
+        option.index = index
 
 
 class LongTableView(QTableView):
@@ -138,16 +176,16 @@ class LongTableView(QTableView):
         self.keeps_current_in_sight = True
         self._fit_timer = QTimer(self, singleShot=True, interval=150)
         self._fit_timer.timeout.connect(self.fit_columns)
-        self.cells.modelReset.connect(self._on_reset)
+        self.cells.modelReset.connect(self.fit_columns)
+        if model_type is PagedModel:
+            self.setItemDelegate(_PlainCells(self.cells))
 
     def replace_rows(self, length: int, cells: Cells) -> None:
         """For rows that come in a run, as in a drag. The columns are fitted once that pauses."""
+        self.selectionModel().clear()
+        self.cells.replace_rows(length, cells)
+        self.viewport().update()
         self._fit_timer.start()
-        self.cells.fill(self.cells.headings, length, cells, self.cells.helps)
-
-    def _on_reset(self) -> None:
-        if not self._fit_timer.isActive():
-            self.fit_columns()
 
     def allow_sorting(self) -> None:
         self.horizontalHeader().sectionClicked.connect(self.sort_requested)
