@@ -87,7 +87,8 @@ SET_UPS = {
 def write_study(path: Path) -> Path:
     """Each case has a row for each reader, so that one table serves every design."""
     random = np.random.default_rng(1)
-    frame = study(ROWS, scores=50, subgroups=40).sort_values("outcome", ignore_index=True)
+    frame = study(ROWS, scores=50, subgroups=40)
+    frame = frame.sort_values("outcome", kind="stable", ignore_index=True)
     frame["case"], frame["reader"] = np.divmod(frame.index, READERS)
     frame["risk"] = expit(np.log(frame["score1"]) - 1.5).round(5)
     frame["clinic"] = random.integers(200, size=ROWS)

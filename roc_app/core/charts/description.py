@@ -177,14 +177,14 @@ Layer = Line | Area | Dots | Note
 
 def are_alike(layers: Sequence[Layer], others: Sequence[Layer]) -> bool:
     """Whether they hold the same values, and so make the same picture."""
-    return len(layers) == len(others) and all(map(_is_alike, layers, others))
+    return len(layers) == len(others) and all(map(is_alike, layers, others))
 
 
-def _is_alike(one: object, other: object) -> bool:
+def is_alike(one: object, other: object) -> bool:
     if isinstance(one, np.ndarray) or isinstance(other, np.ndarray):
         return np.array_equal(np.asarray(one), np.asarray(other))
     if isinstance(one, Line | Area | Dots | Tally) and type(other) is type(one):
-        return all(map(_is_alike, vars(one).values(), vars(other).values()))
+        return all(map(is_alike, vars(one).values(), vars(other).values()))
     return bool(one == other)
 
 

@@ -40,8 +40,8 @@ def _along(points: Floats) -> Floats:
     if not points.size:
         return points
     # Zoomed in, most of a line is out of view, and needs no points.
-    in_view = points.clip(-0.1, 1.1)
-    distance = np.concatenate([[0], np.hypot(*np.diff(in_view)).cumsum()])
+    across, up = np.diff(points.clip(-0.1, 1.1))
+    distance = np.concatenate([[0], np.sqrt(across * across + up * up).cumsum()])
     even = np.linspace(0, distance[-1], 400)
     return np.array([np.interp(even, distance, axis) for axis in points])
 

@@ -1,10 +1,10 @@
-"""A chart's areas, lines, dots and notes, as pyqtgraph items."""
+"""A chart's areas, lines, dots and notes, as items of a Qt scene."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
@@ -14,19 +14,21 @@ from PySide6.QtGui import (
     QColor,
     QFont,
     QFontMetricsF,
+    QPainter,
     QPainterPath,
     QPen,
     QTextOption,
     QTransform,
 )
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsLineItem, QGraphicsPathItem
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsLineItem, QGraphicsPathItem, QGraphicsRectItem
 
 from roc_app.core.charts import placement
-from roc_app.core.charts.description import Area, Dots, Layer, Line, Note, are_alike
+from roc_app.core.charts.description import Area, Dots, Layer, Line, Note, is_alike
 from roc_app.core.charts.notes import LEADER_WIDTH, NotePlacer, Placed
-from roc_app.gui.canvas.lines import set_line
+from roc_app.gui.canvas.lines import Shape, line_shape
 from roc_app.gui.canvas.surface import PIXELS_PER_POINT, Surface
 
+_Drawn = TypeVar("_Drawn", Area, Line, Dots)
 _STOCK_SYMBOLS = pg.graphicsItems.ScatterPlotItem.Symbols
 # Each shape's outline, and the scale at which it looks as large as the circle.
 _SYMBOLS = {
@@ -36,26 +38,6 @@ _SYMBOLS = {
     "d": (QTransform.fromScale(1.25, 1).map(_STOCK_SYMBOLS["d"]), 1.17),
     "|": (QTransform.fromScale(0.01, 1).map(_STOCK_SYMBOLS["s"]), 1.0),
 }
-
-
-class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
-    def boundingRect(self) -> QRectF:
-        """The whole frame. Finding exact bounds takes longer than painting a short line."""
-        return QRectF(self.parentItem().boundingRect())
-
-
-class _LineItem(_Curve):
-    def __init__(self) -> None:
-        super().__init__(pen=None, antialias=True)
-        self._drawn: list[Layer] = []
-        self._surface: Surface | None = None
-
-    def show_line(self, line: Line, surface: Surface) -> None:
-        """Where one label or one line of a chart changes, the rest need no work."""
-        drawn: list[Layer] = [replace(line, label=None)]
-        if surface != self._surface or not are_alike(drawn, self._drawn):
-            self._drawn, self._surface = drawn, surface
-            set_line(self, line, surface)
 
 
 class _Pool:
@@ -84,52 +66,93 @@ class _Pool:
 
 
 class ShapeItems:
-    """Areas, with lines over them and dots on top. They take four levels, from `z` up."""
+    """Areas, with lines over them and dots on top. They take the levels from 0 to 3."""
 
-    def __init__(self, parent: QGraphicsItem, z: int = 0) -> None:
-        self._z = z
-        make_area = partial(_Curve, pen=None, fillLevel="enclosed", antialias=True)
-        self._areas = _Pool(make_area, parent, z)
-        self._lines = _Pool(_LineItem, parent, z + 1)
-        # Without pxMode, a dot's size is in the item's units, which here are pixels.
-        make_cloud = partial(pg.ScatterPlotItem, pxMode=False, antialias=True)
-        self._clouds = _Pool(make_cloud, parent, z + 2)
-        # Each score's cutoff is a lone dot. Scatter items would slow every step of a drag.
-        self._lone_dots = _Pool(_LoneDot, parent, z + 3)
+    def __init__(self, parent: QGraphicsItem) -> None:
+        self._areas = _Shapes(parent, 0, _area_shape)
+        self._lines = _Shapes(parent, 1, line_shape)
+        self._clouds = _Shapes(parent, 2, _cloud_shape)
+        # Each score's cutoff is a lone dot. Qt keeps the picture of each while one is dragged.
+        self._lone_dots = _Pool(_LoneDot, parent, 3)
 
     def show(self, layers: Sequence[Layer], surface: Surface) -> None:
-        areas = [layer for layer in layers if isinstance(layer, Area)]
-        for item, area in zip(self._areas.take(len(areas)), areas, strict=True):
-            _set_area(item, area, surface)
-        lines = [layer for layer in layers if isinstance(layer, Line)]
-        for item, line in zip(self._lines.take(len(lines)), lines, strict=True):
-            item.show_line(line, surface)
-            # The selected score's line lies over the others.
-            item.setZValue(self._z + (1.5 if line.label and line.label.is_selected else 1))
-        dots = [layer for layer in layers if isinstance(layer, Dots)]
-        self._show_dots(dots, surface)
-
-    def _show_dots(self, layers: Sequence[Dots], surface: Surface) -> None:
-        counts = [len(dots.x) if isinstance(dots.x, list) else np.size(dots.x) for dots in layers]
-        clouds = [dots for dots, count in zip(layers, counts, strict=True) if count > 1]
-        for item, cloud in zip(self._clouds.take(len(clouds)), clouds, strict=True):
-            style = dot_style(cloud, surface)
-            item.setData(pos=surface.pixels(cloud.x, cloud.y), **style._asdict())
-        lone_dots = [dots for dots, count in zip(layers, counts, strict=True) if count == 1]
+        self._areas.show_layers([layer for layer in layers if isinstance(layer, Area)], surface)
+        self._lines.show_layers([layer for layer in layers if isinstance(layer, Line)], surface)
+        dots = [(layer, _count(layer)) for layer in layers if isinstance(layer, Dots)]
+        self._clouds.show_layers([cloud for cloud, count in dots if count > 1], surface)
+        lone_dots = [dot for dot, count in dots if count == 1]
         for item, dot in zip(self._lone_dots.take(len(lone_dots)), lone_dots, strict=True):
             item.set_dot(dot, surface)
 
 
-def _set_area(curve: pg.PlotCurveItem, area: Area, surface: Surface) -> None:
+def _count(dots: Dots) -> int:
+    # np.size would first make an array of a list.
+    return len(dots.x) if isinstance(dots.x, list) else int(np.size(dots.x))
+
+
+class _Shapes(QGraphicsRectItem, Generic[_Drawn]):
+    """All the layers of one kind. An item for each would cost more than painting it does."""
+
+    def __init__(
+        self, parent: QGraphicsItem, z: int, shape_of: Callable[[_Drawn, Surface], Shape]
+    ) -> None:
+        super().__init__(parent)
+        self.setZValue(z)
+        self._shape_of = shape_of
+        self._surface: Surface | None = None
+        self._shown: list[tuple[_Drawn, Shape]] = []
+
+    def show_layers(self, layers: Sequence[_Drawn], surface: Surface) -> None:
+        """Where one label or one line of a chart changes, the other shapes are kept."""
+        before = dict(enumerate(self._shown)) if surface == self._surface else {}
+        self._surface, self._shown = surface, []
+        for position, layer in enumerate(layers):
+            old, shape = before.get(position, (None, None))
+            if old is None or shape is None or not is_alike(layer, replace(old, label=layer.label)):
+                shape = self._shape_of(layer, surface)
+            self._shown.append((layer, shape))
+        self.setRect(0, 0, surface.width, surface.height)
+        self.setVisible(bool(layers))
+
+    def paint(self, painter: QPainter, *_: object) -> None:  # type: ignore[override]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        # The selected score's lies over the others.
+        for _layer, shape in sorted(self._shown, key=lambda shown: _is_selected(shown[0])):
+            shape(painter)
+
+
+def _is_selected(layer: Area | Line | Dots) -> bool:
+    return isinstance(layer, Line) and layer.label is not None and layer.label.is_selected
+
+
+def _area_shape(area: Area, surface: Surface) -> Shape:
     top = surface.pixels(area.x, area.high)
     bottom = surface.pixels(area.x, area.low)
-    outline = np.concatenate([top, bottom[::-1]])
-    curve.setData(*outline.T, brush=surface.colour(area.ink, area.opacity))
+    outline = pg.arrayToQPath(*np.concatenate([top, bottom[::-1]]).T)
+    colour = surface.colour(area.ink, area.opacity)
+    return lambda painter: painter.fillPath(outline, colour)
+
+
+def _cloud_shape(dots: Dots, surface: Surface) -> Shape:
+    style = dot_style(dots, surface)
+    centres = surface.pixels(dots.x, dots.y)
+    limits = np.array([surface.width, surface.height]) + style.size
+    in_view = centres[((centres > -style.size) & (centres < limits)).all(axis=1)]
+    return partial(paint_dots, style=style, centres=in_view.tolist())
+
+
+def paint_dots(painter: QPainter, style: "DotStyle", centres: Sequence[Sequence[float]]) -> None:
+    painter.save()
+    painter.setPen(style.pen)
+    painter.setBrush(style.brush)
+    base = painter.transform()
+    for x, y in centres:
+        painter.setTransform(QTransform(style.size, 0, 0, style.size, x, y) * base)
+        painter.drawPath(style.symbol)
+    painter.restore()
 
 
 class DotStyle(NamedTuple):
-    """The fields are named as ScatterPlotItem's options."""
-
     symbol: QPainterPath
     size: float
     pen: QPen
@@ -145,7 +168,7 @@ def dot_style(dots: Dots, surface: Surface) -> DotStyle:
 def _dot_style(shape: str, size: float, hollow: bool, ink: str, paper: str) -> DotStyle:
     symbol, scale = _SYMBOLS[shape]
     diameter = size * scale * PIXELS_PER_POINT
-    # pyqtgraph scales the pen with the symbol, so its width is a share of the diameter.
+    # The pen is scaled with the symbol, so its width is a share of the diameter.
     if hollow:
         pen, fill = QPen(QColor(ink), 1.4 / diameter), paper
     else:

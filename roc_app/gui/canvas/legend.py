@@ -81,7 +81,7 @@ def needs_room_outside(chart: Chart, surface: Surface) -> bool:
     if not placement.legend_entries(chart.layers):
         return False
     # An upright line that can be dragged from side to side leaves no room that stays free.
-    is_swept = chart.handle is not None or any(t.locate(1)[1] is None for t in chart.tracks)
+    is_swept = chart.handle is not None or any(t.locate(1)[1] is None for t in chart.tracks[:1])
     return is_swept or _lacks_room(tuple(chart.layers), surface)
 
 

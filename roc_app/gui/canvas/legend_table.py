@@ -10,7 +10,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 from roc_app.core.charts import placement
 from roc_app.core.charts.description import Area, Dots, Layer, LegendEntry, Line, Role, Series
 from roc_app.core.charts.short_names import short_names
-from roc_app.gui.canvas.items import dot_style
+from roc_app.gui.canvas.items import dot_style, paint_dots
 from roc_app.gui.canvas.lines import line_pen
 from roc_app.gui.canvas.surface import Surface
 from roc_app.gui.widgets import APART, CLOSE
@@ -153,9 +153,5 @@ def _paint_sample(
         painter.setPen(line_pen(layer, surface))
         painter.drawLine(QPointF(1 - SAMPLE / 2, 0), QPointF(SAMPLE / 2 - 1, 0))
     elif isinstance(layer, Dots) and layer.size:
-        style = dot_style(layer, surface)
-        painter.scale(style.size, style.size)
-        painter.setPen(style.pen)
-        painter.setBrush(style.brush)
-        painter.drawPath(style.symbol)
+        paint_dots(painter, dot_style(layer, surface), [(0, 0)])
     painter.restore()

@@ -1,24 +1,27 @@
-"""Gives a Line to a pyqtgraph curve, in the form that Qt strokes fastest.
+"""Puts a Line in the form that Qt strokes fastest.
 
 Qt's time to stroke one path grows with the square of its length: a zigzag of 2,000 points takes
 seconds. So a long line is drawn as separate segments. Qt would start a dash pattern afresh on each
 of them, so there the gaps are made by leaving segments out.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
+from pyqtgraph.graphicsItems.PlotCurveItem import arrayToLineSegments
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPen
+from PySide6.QtGui import QPainter, QPen
 
 from roc_app.arrays import Floats
 from roc_app.core.charts.description import Layer, Line, Note, Role, Series
 from roc_app.core.charts.placement import legend_entries
 from roc_app.gui.canvas.surface import PIXELS_PER_POINT, Surface
 
+# Something in pixels, ready to be painted.
+Shape = Callable[[QPainter], None]
 MOST_POINTS_IN_A_PATH = 50
 # Where segments overlap, their soft edges add up, and widen the line by this many screen dots.
 SPREAD = 0.4
@@ -55,28 +58,31 @@ def line_pen(line: Line, surface: Surface) -> QPen:
     return pen
 
 
-def set_line(curve: pg.PlotCurveItem, line: Line, surface: Surface) -> None:
+def line_shape(line: Line, surface: Surface) -> Shape:
     points = surface.pixels(line.x, line.y)
     if len(points) <= MOST_POINTS_IN_A_PATH:
-        curve.setSegmentedLineMode("off")
-        curve.setData(*points.T, pen=line_pen(line, surface), connect="all")
-        return
+        path, pen = pg.arrayToQPath(*points.T), line_pen(line, surface)
+        return lambda painter: painter.strokePath(path, pen)
     points = _without_straight_joints(_without_crowding(points))
     width = line.width * PIXELS_PER_POINT
     spread = SPREAD * _share_that_overlaps(points, width) / surface.pixel_ratio
     pen = QPen(surface.colour(line.ink), width - spread)
     # Square ends close the joints, and are several times faster than round ones.
     pen.setCapStyle(Qt.PenCapStyle.SquareCap)
-    curve.setSegmentedLineMode("on")
+    connect: str | NDArray[np.bool_] = "all"
     if dashes := surface.palette.dashes(line):
         pattern = np.array(dashes) * width
         # The square ends reach from each dash into the gaps beside it.
         pattern[0::2] -= pen.widthF() * 0.8
         pattern[1::2] += pen.widthF() * 0.8
-        points, is_inked = _cut_into_dashes(points, pattern, surface)
-        curve.setData(*points.T, pen=pen, connect=is_inked)
-    else:
-        curve.setData(*points.T, pen=pen, connect="all")
+        points, connect = _cut_into_dashes(points, pattern, surface)
+    segments = arrayToLineSegments(*points.T, connect, finiteCheck=True)
+
+    def paint(painter: QPainter) -> None:
+        painter.setPen(pen)
+        painter.drawLines(*segments.drawargs())
+
+    return paint
 
 
 def _without_crowding(points: Floats) -> Floats:
@@ -84,21 +90,27 @@ def _without_crowding(points: Floats) -> Floats:
     across, down = np.round(points * 2).T
     keep = np.ones(len(points), dtype=bool)
     keep[1:-1] = (across[1:-1] != across[:-2]) | (down[1:-1] != down[:-2])
-    return points[keep]
+    return points.compress(keep, axis=0)
 
 
 def _without_straight_joints(points: Floats) -> Floats:
     """Drops the points within a level or upright stretch, where joints would show as beads."""
-    across, down = np.sign(np.diff(points, axis=0)).T
+    across, down = np.sign(points[1:] - points[:-1]).T
     is_slanted = (across != 0) & (down != 0)
     keep = np.ones(len(points), dtype=bool)
     keep[1:-1] = is_slanted[1:] | (across[1:] != across[:-1]) | (down[1:] != down[:-1])
-    return points[keep]
+    return points.compress(keep, axis=0)
+
+
+def _lengths(points: Floats) -> Floats:
+    """Of each segment. In pixels nothing overflows, and np.hypot is several times slower."""
+    across, down = (points[1:] - points[:-1]).T
+    return np.sqrt(across * across + down * down)
 
 
 def _share_that_overlaps(points: Floats, width: float) -> float:
     """Of a line's length. At each joint, two square ends overlap for one width."""
-    length = np.nansum(np.hypot(*np.diff(points, axis=0).T))
+    length = np.nansum(_lengths(points))
     overlap = width * len(points)
     return float(overlap / max(length, overlap))
 
@@ -111,7 +123,7 @@ def _cut_into_dashes(
     The pattern holds lengths in pixels: a dash, a gap, and so on.
     """
     x, y = points.T
-    lengths = np.hypot(np.diff(x), np.diff(y))
+    lengths = _lengths(points)
     # Zoomed in, nearly all dashes would be out of view.
     lengths[_is_outside(x, surface.width) | _is_outside(y, surface.height)] = 0
     travelled = np.append(0, np.nancumsum(lengths))
