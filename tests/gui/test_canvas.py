@@ -118,7 +118,7 @@ def test_a_drag_repaints_the_marks_but_not_the_curves(pad, monkeypatch):
     for plot, earlier in zip(plots, before, strict=True):
         dragged = on_screen(plot)
         assert (dragged != earlier).any()
-        plot.show_chart(plot.chart)
+        plot._redraw()
         assert (on_screen(plot) == dragged).all()
 
 

@@ -21,7 +21,6 @@ from roc_app.gui.panels.what_if import WhatIf
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.widgets import APART, CLOSE, TITLE, Text, button, column, row, scroll_to, scrolled
-from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Status
 from roc_app.stats.measures import MEASURES
 
@@ -40,7 +39,6 @@ class Inspector(SceneView):
         self.chooser = self.editor.chooser
         self.table = CutoffTable(state)
         self.measures = Measures()
-        self._measured: Cutoff | None = None
         self.more = button("More measures", self._toggle_measures, "link")
         self.about = button(
             "About this cutoff",
@@ -94,24 +92,15 @@ class Inspector(SceneView):
         main = scene.findings.terms.main_measures
         self.measures.list_measures(tuple(MEASURES) if self.more.isChecked() else main)
         self.measures.show_names(scene)
-        self._show_measures(scene)
         self._show_results(scene)
 
     def follow_cutoff(self, scene: Scene) -> None:
         self.editor.follow_cutoff(scene)
-        # It stays where it is while a zone's edge, or a subgroup's cutoff, is dragged.
-        if scene.analysis.cutoffs[scene.active] is not self._measured:
-            self._show_measures(scene)
         self._show_results(scene)
-
-    def _show_measures(self, scene: Scene) -> None:
-        self._measured = scene.analysis.cutoffs[scene.active]
-        self.table.show_scene(scene)
-        self.measures.show_scene(scene)
 
     def _show_results(self, scene: Scene) -> None:
         choice = CutoffChoice(scene.findings, scene.active)
-        for part in (self.cost, self.subgroups, self.what_if):
+        for part in (self.table, self.measures, self.cost, self.subgroups, self.what_if):
             part.show_scene(scene)
         self.sentence.put(in_people.per_thousand(choice))
         self.caveats.show_text(_caveats(choice))

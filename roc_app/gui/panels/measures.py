@@ -95,6 +95,7 @@ class Measures(QWidget):
             grid.setColumnStretch(position, stretch)
         self.lines: dict[str, _Line] = {}
         self._shown: tuple[str, ...] = ()
+        self._figures_of: tuple[object, ...] = ()
 
     def _add_lines(self, keys: tuple[str, ...]) -> None:
         for key in keys:
@@ -117,6 +118,11 @@ class Measures(QWidget):
         choice = CutoffChoice(scene.findings, scene.active)
         corrects, corrected = choice.will_be_corrected(), choice.corrected()
         self._show_headings(choice, corrects=corrects)
+        # With a study design the intervals are slow, and most changes leave them as they are.
+        figures_of = (choice.cutoff, corrected, corrects, self._shown)
+        if figures_of == self._figures_of:
+            return
+        self._figures_of = figures_of
         is_waiting = corrects and not corrected
         for key in self._shown:
             seen = choice.cutoff.estimate(key) if corrects else None

@@ -33,6 +33,8 @@ Index = QModelIndex | QPersistentModelIndex
 Cells = Callable[[int, Ints], Sequence[str]]
 # In rows. A drag jumps through a table, and shows only a few rows at each stop.
 PAGE = 8
+# In cells.
+MOST_KNOWN = 50_000
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 # Looked up once: data() runs thousands of times in each repaint.
 _DISPLAY = Qt.ItemDataRole.DisplayRole.value
@@ -53,7 +55,7 @@ class PagedModel(QAbstractTableModel):
         self.sorted_by: tuple[int, bool] | None = None
         self.left_aligned: Callable[[int], bool] = lambda column: False
         self.texts: Cells = lambda column, positions: []
-        self._pages: dict[tuple[int, int], Sequence[str]] = {}
+        self._known: dict[tuple[int, int], str] = {}
 
     def fill(
         self, headings: Sequence[str], length: int, cells: Cells, helps: Sequence[str] = ()
@@ -63,7 +65,7 @@ class PagedModel(QAbstractTableModel):
         self.helps = helps or headings
         self.length = length
         self.texts = cells
-        self._pages = {}
+        self._known = {}
         self.endResetModel()
 
     def replace_rows(self, length: int, cells: Cells) -> None:
@@ -82,16 +84,17 @@ class PagedModel(QAbstractTableModel):
 
     def forget(self) -> None:
         """For cells that have changed in place."""
-        self._pages = {}
+        self._known = {}
 
     def text(self, position: int, column: int) -> str:
-        page, offset = divmod(position, PAGE)
-        if (page, column) not in self._pages:
-            if len(self._pages) > 2000:
-                self._pages.clear()
-            positions = np.arange(page * PAGE, min((page + 1) * PAGE, self.length))
-            self._pages[page, column] = self.texts(column, positions)
-        return self._pages[page, column][offset]
+        """A view paints from the top down, so a page starts at the first cell that is lacking."""
+        if (position, column) not in self._known:
+            if len(self._known) > MOST_KNOWN:
+                self.forget()
+            page = range(position, min(position + PAGE, self.length))
+            for at, text in zip(page, self.texts(column, np.array(page)), strict=True):
+                self._known[at, column] = text
+        return self._known[position, column]
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return self.length

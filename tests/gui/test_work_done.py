@@ -1,0 +1,110 @@
+"""How much work a drag step, or a change that touches little, sets off on the Curves page."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from roc_app.core.charts import curves, thinning
+from roc_app.core.spec import GROUP, Score, Spec
+from roc_app.features.subgroups.groups import OfSubgroups
+from roc_app.gui.canvas import legend
+from roc_app.gui.canvas.drawing import Backdrop
+from roc_app.gui.tables.long_table import LongTableView
+from roc_app.stats.evaluation import Evaluation
+
+NAMES = [f"score{number}" for number in range(6)]
+SPEC = Spec(outcome="ill", positive=("1",), scores=tuple(map(Score, NAMES)), resampling="never")
+
+
+@pytest.fixture
+def study(app, tmp_path):
+    ill = np.arange(200) % 2
+    values = np.random.default_rng(1).normal(size=(200, len(NAMES))) + ill[:, None]
+    frame = pd.DataFrame(values.round(3), columns=NAMES)
+    frame.assign(ill=ill, site=np.repeat(list("ABCD"), 50)).to_csv(tmp_path / "a.csv", index=False)
+    app.open(tmp_path / "a.csv", SPEC)
+    return app
+
+
+@pytest.fixture
+def calls(monkeypatch):
+    """Gives the list that the arguments of each later call of a function go into."""
+
+    def watch(owner, name):
+        made, function = [], getattr(owner, name)
+
+        def watched(*arguments):
+            made.append(arguments)
+            return function(*arguments)
+
+        monkeypatch.setattr(owner, name, watched)
+        return made
+
+    return watch
+
+
+def step(app, rows=20):
+    app.state.step(rows)
+    app.settle()
+
+
+def places(marks):
+    return [(mark.x, mark.y, mark.ink) for mark in marks]
+
+
+def test_a_step_works_on_the_selected_score_alone(study, calls):
+    marker, before = study.state.scene().marker, study.cutoff.row
+    cutoffs, points = calls(Evaluation, "cutoff"), calls(curves, "point")
+    step(study)
+    assert study.cutoff.row == before + 20
+    assert [result for result, _ in cutoffs] == [marker.result]
+    assert {of for _, of, _ in points} == {marker}
+
+
+def test_a_ring_follows_a_cutoff_that_moved_while_its_score_was_selected(study):
+    for name in NAMES[:2]:
+        study.state.activate(name)
+        step(study)
+    study.state.activate(NAMES[2])
+    analysis = study.state.analysis
+    rings = [mark for mark in study.plot("roc").marks if getattr(mark, "hollow", False)]
+    for ring, marker, cutoff in zip(rings[:2], analysis.markers, analysis.cutoffs, strict=False):
+        is_flagged, ill = marker.values >= cutoff.value, marker.cohort.positive
+        assert (ring.x, ring.y) == ([is_flagged[~ill].mean()], [is_flagged[ill].mean()])
+
+
+def test_a_change_that_leaves_the_charts_alike_draws_none_again(study, calls):
+    work = calls(thinning, "_rows_between"), calls(legend, "_inked"), calls(Backdrop, "paint")
+    study.state.changed.emit()
+    study.settle()
+    assert work == ([], [], [])
+    study.state.change(study.state.spec.with_settings(prevalence=0.01))
+    study.settle()
+    assert all(work[1:])
+
+
+def test_a_step_marks_the_subgroups_curves_that_are_on_show(study, calls):
+    study.state.change(replace(SPEC, scores=SPEC.scores[:1]).with_option(GROUP, "site"))
+    study.settle()
+    view = study.tab(study.space.charts, "subgroups").views["subgroups"]
+    before, inks = places(view.plot.marks), calls(OfSubgroups, "ink")
+    step(study)
+    assert inks == []
+    assert before != places(view.plot.marks) == places(view.kind.marks(study.state.scene()))
+
+
+def test_listed_rows_follow_each_step_at_once_and_their_columns_keep_still(study, calls):
+    view = study.table("rows").view
+    study.state.selection.list_rows("fn")
+    fitted = calls(LongTableView, "_spread")
+    for rows in (-30, 60):
+        study.state.step(rows)
+        marker = study.state.scene().marker
+        missed = marker.values[marker.cohort.positive & (marker.values < study.cutoff.value)]
+        column = view.cells.headings.index(NAMES[0])
+        shown = [float(view.cells.text(row, column)) for row in range(view.model().rowCount())]
+        assert shown == missed.tolist()
+    assert fitted == []
+    study.wait_until(lambda: fitted)
