@@ -48,8 +48,8 @@ def _along(points: Floats) -> Floats:
 
 def running_totals(is_inked: Bools) -> Ints:
     """For each corner of a grid's cells, how many are inked before it along both axes."""
-    totals = np.zeros(np.add(is_inked.shape, 1), dtype=np.int32)
-    totals[1:, 1:] = is_inked.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
+    totals = np.zeros(np.add(is_inked.shape, 1), dtype=np.int64)
+    totals[1:, 1:] = is_inked.cumsum(axis=0).cumsum(axis=1)
     return totals
 
 

@@ -98,7 +98,7 @@ class _Shapes(QGraphicsRectItem, Generic[_Drawn]):
     ) -> None:
         super().__init__(parent)
         self.setZValue(z)
-        self._shape_of = shape_of
+        self._shape_of: Callable[[_Drawn, Surface], Shape] = shape_of
         self._surface: Surface | None = None
         self._shown: list[tuple[_Drawn, Shape]] = []
 
@@ -114,7 +114,7 @@ class _Shapes(QGraphicsRectItem, Generic[_Drawn]):
         self.setRect(0, 0, surface.width, surface.height)
         self.setVisible(bool(layers))
 
-    def paint(self, painter: QPainter, *_: object) -> None:  # type: ignore[override]
+    def paint(self, painter: QPainter, *_: object) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         # The selected score's lies over the others.
         for _layer, shape in sorted(self._shown, key=lambda shown: _is_selected(shown[0])):

@@ -105,7 +105,7 @@ def _without_straight_joints(points: Floats) -> Floats:
 def _lengths(points: Floats) -> Floats:
     """Of each segment. In pixels nothing overflows, and np.hypot is several times slower."""
     across, down = (points[1:] - points[:-1]).T
-    return np.sqrt(across * across + down * down)
+    return np.asarray(np.sqrt(across * across + down * down))
 
 
 def _share_that_overlaps(points: Floats, width: float) -> float:

@@ -135,7 +135,6 @@ class _PlainCells(QStyledItemDelegate):
         option.text = self._cells.text(index.row(), column).replace("\n", "\N{LINE SEPARATOR}")
         option.displayAlignment = LEFT if self._cells.left_aligned(column) else RIGHT
         option.features = option.features | _HAS_TEXT
-        option.index = index
 
 
 class LongTableView(QTableView):
