@@ -54,14 +54,14 @@ class _Pairs:
     """
 
     def __init__(self, classes: Ints, scores: dict[int, Floats], weights: Floats) -> None:
-        self._is_positive = [classes == index for index in scores]
-        columns = list(zip(self._is_positive, scores.values(), strict=True))
+        is_positive = [classes == index for index in scores]
+        columns = list(zip(is_positive, scores.values(), strict=True))
         marks = np.unique(np.concatenate([values[positive] for positive, values in columns]))
-        step_count = 2 * len(marks) + 1
-        self._steps = [_steps_among(marks, values) for values in scores.values()]
-        totals = np.zeros(2 * step_count)
-        for positive, steps in zip(self._is_positive, self._steps, strict=True):
-            totals += np.bincount(2 * steps + positive, weights, len(totals))
+        # Each step has a cell for its negatives, and then one for its positives.
+        self._cells = [2 * _steps_among(marks, values) + positive for positive, values in columns]
+        totals = np.zeros(2 * (2 * len(marks) + 1))
+        for cells in self._cells:
+            totals += np.bincount(cells, weights, len(totals))
         self.tp = cumulative(totals[1::2])
         self.fp = cumulative(totals[::2])
         self._everyone = weights.sum()
@@ -118,18 +118,21 @@ class _Pairs:
 
     def _by_row(self, of_positives: Floats, of_negatives: Floats) -> Floats:
         """A row's pairs are not independent, so their effects add up before they are squared."""
-        effects = np.zeros(len(self._steps[0]))
-        for positive, steps in zip(self._is_positive, self._steps, strict=True):
-            effects += np.where(positive, of_positives[steps], of_negatives[steps])
+        by_cell = np.column_stack([of_negatives, of_positives]).ravel()
+        effects = sum(by_cell.take(cells) for cells in self._cells)
         return np.asarray(effects * self._everyone)
 
 
 def _steps_among(marks: Floats, values: Floats) -> Ints:
     """Counted from the highest. The odd steps are the marks, and the even ones their gaps."""
     # Searching in order is several times as fast.
-    distinct, positions = np.unique(values, return_inverse=True)
-    from_lowest = marks.searchsorted(distinct, "left") + marks.searchsorted(distinct, "right")
-    return np.asarray(2 * len(marks) - from_lowest[positions])
+    order = np.argsort(values)
+    ordered = values.take(order)
+    marks_below = marks.searchsorted(ordered)
+    is_mark = marks.take(marks_below, mode="clip") == ordered
+    steps = np.empty_like(order)
+    steps[order] = 2 * (len(marks) - marks_below) - is_mark
+    return steps
 
 
 def micro_average(

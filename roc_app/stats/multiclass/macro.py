@@ -45,12 +45,16 @@ def multiclass_auc(
     members = [classes == index for index in range(count)]
     for i, values in enumerate(scores):
         _, steps = np.unique(values, return_inverse=True)
-        outranked = 1 - _weight_below(steps, np.where(members[i], share_of_class, 0))[steps]
+        own = np.flatnonzero(members[i])
+        of_own = np.bincount(steps[own], share_of_class[own], steps.max() + 1)
+        outranked = 1 - _weight_below(of_own).take(steps)
         pair_aucs[i] = np.bincount(classes, share_of_class * outranked)
         for placements, of_pairs in zip(placed, pair_weights, strict=True):
-            as_rival = of_pairs[i][classes]
-            wins = _weight_below(steps, as_rival * share_of_class)[steps]
-            placements += np.where(members[i], wins, as_rival * outranked)
+            # It is 0 in the class's own rows.
+            as_rival = of_pairs[i].take(classes)
+            placements += as_rival * outranked
+            of_rivals = np.bincount(steps, as_rival * share_of_class)
+            placements[own] += _weight_below(of_rivals).take(steps[own])
     groups = [design.cells(rows) for rows in members]
     deviations = [
         placed[:, rows] - np.average(placed[:, rows], axis=1, weights=group.totals, keepdims=True)
@@ -85,7 +89,7 @@ def _pair_weights(totals: Floats) -> Floats:
     return np.asarray(unscaled / unscaled.sum(axis=2, keepdims=True) / len(totals))
 
 
-def _weight_below(steps: Ints, weights: Floats) -> Floats:
+def _weight_below(by_step: Floats) -> Floats:
     """The weight that scores under each step, with ties counting one half."""
-    totals = cumulative(np.bincount(steps, weights))
+    totals = cumulative(by_step)
     return np.asarray((totals[:-1] + totals[1:]) / 2)
