@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -75,7 +76,11 @@ class Levels:
 
     def find(self, text: str) -> Level | None:
         """By its name, its code, or a name that it had."""
-        return _find(self.levels, text)
+        return self._by_key.get(level_key(text))
+
+    @cached_property
+    def _by_key(self) -> dict[str, Level]:
+        return _by_key(self.levels)
 
     def level(self, text: str) -> Level:
         level = self.find(text)
@@ -105,20 +110,25 @@ class Levels:
         return None
 
 
-def _find(levels: Sequence[Level], text: str) -> Level | None:
-    key = level_key(text)
-    matches = (
-        [level for level in levels if level_key(level.name) == key]
-        or [level for level in levels if key in level.cell_keys]
-        or [level for level in levels if key in level.former_keys]
-        or [level for level in levels if _SYNONYMS.get(key) in level.cell_keys]
+def _by_key(levels: Sequence[Level]) -> dict[str, Level]:
+    """Where a key fits several, a name comes before a code, and that before a former name."""
+    pairs = (
+        *((level_key(level.name), level) for level in levels),
+        *((key, level) for level in levels for key in level.cell_keys),
+        *((key, level) for level in levels for key in level.former_keys),
+        *(
+            (_SYNONYMS[key], level)
+            for level in levels
+            for key in level.cell_keys & _SYNONYMS.keys()
+        ),
     )
-    return matches[0] if matches else None
+    return dict(reversed(pairs))
 
 
 def _renamed(levels: Sequence[Level], names: Sequence[tuple[str, str]]) -> tuple[Level, ...]:
     """Levels that get one name become one, in the place of the first."""
-    new_names = {_find(levels, old): new for old, new in names}
+    by_key = _by_key(levels)
+    new_names = {by_key.get(level_key(old)): new for old, new in names}
     groups: dict[str, list[Level]] = {}
     for level in levels:
         groups.setdefault(level_key(new_names.get(level, level.name)), []).append(level)

@@ -42,6 +42,7 @@ def test_every_cell_with_a_value_is_counted():
 def test_notes_ids_and_dates_are_not_counted():
     cells = ["more pain", "K000123", "2021-03-04 10:30", "4.3.2021", "3/4/21", "5 mg twice daily"]
     cells += ["боль слева", "左側", "3f2a9c1e-77aa-4c1b-9d55-0a1b2c3d4e5f", '"seen", 5', "-", None]
+    cells += ["(555) 010-0199", "9e107d9d372bb6826bd81d3542a419d6"]
     assert count_possible_values(pa.array(cells)) == 0
 
 

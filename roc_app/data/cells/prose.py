@@ -22,8 +22,8 @@ _MAY_BE_VALUE = rf"(?is)^{_SIGN}*(?:[\d<>∞！-～]|inf(?:inity)?(?:[^a-z]|$)|{
 _WORD = r"[a-zà-öø-ӿ]+[,.;:]?\s+"
 _NO_VALUE = (
     r"(?is)^(?:"
-    # A date, a range or a code.
-    r"\d+[-/][\da-z]|\d\d?\.\d\d?\.\d\d"
+    # A date, a range, a code or a telephone number.
+    r"\+?\d+[-/][\da-z]|\(\d+\) ?\d|\d\d?\.\d\d?\.\d\d"
     # More words than a unit has.
     rf"|\d(?:[\d.,]*|.*\s){_WORD}{_WORD}[a-zà-öø-ӿ]"
     # A UUID or a hash.

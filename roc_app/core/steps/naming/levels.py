@@ -38,10 +38,13 @@ class RenameLevels(ColumnNaming):
     def __post_init__(self) -> None:
         if not self.names:
             raise InputError(f"Give a level of “{self.column}” a new name.")
+        new_names: dict[str, set[str]] = {}
+        for old, new in self.names:
+            new_names.setdefault(level_key(old), set()).add(new)
         for old, new in self.names:
             if not new.strip() or new in (OTHERS, BLANK):
                 raise InputError(f"Choose another name for the level “{old}” of “{self.column}”.")
-            if len(set(self.new_names(old))) > 1:
+            if len(new_names[level_key(old)]) > 1:
                 raise InputError(f"The level “{old}” of “{self.column}” is given two names.")
 
     @classmethod
@@ -71,7 +74,8 @@ class RenameLevels(ColumnNaming):
         """The new names of these levels, but for those that are now only a part of a level."""
         if column != self.column:
             return tuple(levels)
-        alone = {level_key(old): new for old, new in self.names if len(self.old_names(new)) == 1}
+        groups = by_new_name(self.names).items()
+        alone = {level_key(olds[0]): new for new, olds in groups if len(olds) == 1}
         return tuple(alone.get(level_key(level), level) for level in levels)
 
     @property
@@ -108,13 +112,9 @@ class RenameLevels(ColumnNaming):
         names = [
             (level.name if (level := levels.find(old)) else old, new) for old, new in self.names
         ]
-        step = replace(self, column=column.name, names=tuple(names))
-        joined = [
-            (name, name)
-            for name in levels.names
-            if step.old_names(name) and not step.new_names(name)
-        ]
-        return replace(step, names=(*joined, *names))
+        takers = {level_key(new) for _, new in names} - {level_key(old) for old, _ in names}
+        joined = [(name, name) for name in levels.names if level_key(name) in takers]
+        return replace(self, column=column.name, names=(*joined, *names))
 
     def with_levels(self, relevel: Relevel) -> Self:
         # Levels that an earlier step now merges keep one of their names.

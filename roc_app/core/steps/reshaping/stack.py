@@ -1,5 +1,6 @@
 """Cases and controls in separate columns, put under one another."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -57,9 +58,9 @@ class Stack(Step):
     @property
     def _levels(self) -> tuple[str, ...]:
         """Names that differ only in capitals would be one level, so those are numbered."""
-        keys = [level_key(name) for name in self.needs]
+        times_named = Counter(map(level_key, self.needs))
         return tuple(
-            f"{name} ({position})" if keys.count(level_key(name)) > 1 else name
+            f"{name} ({position})" if times_named[level_key(name)] > 1 else name
             for position, name in enumerate(self.needs, 1)
         )
 
