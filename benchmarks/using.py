@@ -53,9 +53,9 @@ class User:
             turns.append(time.perf_counter())
             if turns[-1] - turns[0] > at_most:
                 self.state.tasks.cancel_all()
-            if not self.state.tasks.running and turns[-1] - turns[0] >= at_least:
+            if not self.state.is_busy and turns[-1] - turns[0] >= at_least:
                 self.app.processEvents()
-                if not self.state.tasks.running:
+                if not self.state.is_busy:
                     loop.quit()
 
         timer.timeout.connect(turn)

@@ -7,6 +7,9 @@ from PySide6.QtWidgets import QWidget
 from roc_app.core.charts.scene import Scene
 from roc_app.gui.state import State
 
+# With more scores than this, the views together would hold the window up, so they take turns.
+MOST_AT_ONCE = 8
+
 
 class SceneView(QWidget):
     """Shows the state's scene. It does no work while hidden, and catches up when it is shown."""
@@ -14,9 +17,9 @@ class SceneView(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
-        state.changed.connect(self._on_change)
-        state.background.arrived.connect(self._on_change)
-        state.background.stopped.connect(self._on_change)
+        state.changed.connect(self._refresh_in_turn)
+        state.background.arrived.connect(self._refresh_in_turn)
+        state.background.stopped.connect(self._refresh_in_turn)
         state.moved.connect(self._on_move)
 
     def refresh(self, scene: Scene) -> None:
@@ -25,16 +28,26 @@ class SceneView(QWidget):
     def follow_cutoff(self, scene: Scene) -> None:
         self.refresh(scene)
 
+    def _refresh_in_turn(self) -> None:
+        analysis = self.state.analysis
+        if self.isVisible() and analysis and len(analysis.markers) > MOST_AT_ONCE:
+            self.state.turns.add(self, self._on_change)
+        else:
+            self._on_change()
+
     def _on_change(self) -> None:
+        self.state.turns.waiting.pop(self, None)
         if self.isVisible() and (scene := self.state.scene()):
             self.refresh(scene)
 
     def _on_move(self) -> None:
-        if self.isVisible() and (scene := self.state.scene()):
+        if self in self.state.turns.waiting:
+            self._on_change()
+        elif self.isVisible() and (scene := self.state.scene()):
             self.follow_cutoff(scene)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._on_change()
+        self._refresh_in_turn()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:

@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from roc_app.core.cache import Pace
 from roc_app.errors import InputError
@@ -51,6 +51,9 @@ class Tasks(QObject):
             Pace.RESAMPLING: ThreadPoolExecutor(1, "resampling"),
         }
         self._closed = False
+        # Tasks start and end by the hundred, and those of one turn make one `changed`.
+        self._just_changed = QTimer(self, singleShot=True, interval=0)
+        self._just_changed.timeout.connect(self.changed)
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -82,7 +85,7 @@ class Tasks(QObject):
 
         future = self._futures[task] = self._pools[pace].submit(run)
         future.add_done_callback(lambda _: self._finished.emit(task))
-        self.changed.emit()
+        self._just_changed.start()
 
     def wait_for(self, slot: Hashable, seconds: float) -> None:
         """Delivers its result now, if that comes within so long."""
@@ -93,7 +96,7 @@ class Tasks(QObject):
         if task := self.running.pop(slot, None):
             task.cancelled = True
             del self._futures[task]
-            self.changed.emit()
+            self._just_changed.start()
 
     def cancel_all(self) -> None:
         """The user's Cancel."""
@@ -124,4 +127,4 @@ class Tasks(QObject):
                 task.on_cancel()
                 raise error
         finally:
-            self.changed.emit()
+            self._just_changed.start()

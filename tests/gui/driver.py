@@ -29,8 +29,8 @@ class Driver:
         while idle_turns < 3:
             QApplication.processEvents()
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            idle_turns = 0 if self.state.tasks.running else idle_turns + 1
-            self.wait_until(lambda: not self.state.tasks.running)
+            idle_turns = 0 if self.state.is_busy else idle_turns + 1
+            self.wait_until(lambda: not self.state.is_busy)
 
     def open(self, source, spec=None):
         self.state.open(source, spec)

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from roc_app.core.findings import Findings
 from roc_app.core.tables import ResultTable, number
@@ -121,3 +122,15 @@ def test_what_lasts_is_collected_only_when_the_user_turns_away(app):
         assert alive[1]() is None
     finally:
         gc.unfreeze()
+
+
+def test_views_that_take_turns_catch_up_before_a_click(pad, monkeypatch):
+    monkeypatch.setattr("roc_app.gui.scene_view.MOST_AT_ONCE", 0)
+    refreshes = []
+    monkeypatch.setattr(pad.inspector, "refresh", refreshes.append)
+    for _ in range(3):
+        pad.state.background.arrived.emit()
+    assert refreshes == []
+    QTest.keyClick(pad.window.windowHandle(), Qt.Key.Key_Shift)
+    assert len(refreshes) == 1
+    assert not pad.state.turns.waiting

@@ -27,6 +27,7 @@ from roc_app.gui.state.opening import ANSWER_SLOT, DATA_SLOT, RANKING_SLOT, Open
 from roc_app.gui.state.pages import Pages
 from roc_app.gui.state.selection import Selection
 from roc_app.gui.tasks import Tasks
+from roc_app.gui.turns import Turns
 from roc_app.stats.terms import Terms
 
 
@@ -46,6 +47,7 @@ class State(QObject):
         super().__init__(parent)
         self.tasks = Tasks(self)
         self.background = Background(self.tasks, self)
+        self.turns = Turns(self)
         self.document = Document(self)
         self.calculator = Calculator(self.document, self.tasks, self.background)
         self.selection = Selection(self.document, self.calculator)
@@ -122,6 +124,11 @@ class State(QObject):
     @property
     def is_current(self) -> bool:
         return self.calculator.is_current
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether some worker, or some view, has yet to finish."""
+        return bool(self.tasks.running or self.turns.waiting)
 
     @property
     def is_locked(self) -> bool:
