@@ -107,8 +107,9 @@ def by_categories(
         groups.append(cells(~positive, 0, starts[-1]))
     # Only the steps that hold a positive add to the area.
     steps = np.flatnonzero(groups[0].totals)
-    category = np.searchsorted(starts, steps, "right") - 1
-    places = np.array([np.take(starts, category), steps, steps + 1, np.take(starts, category + 1)])
+    categories_so_far = np.searchsorted(starts, steps, "right")
+    firsts, lasts = np.take(starts, [categories_so_far - 1, categories_so_far])
+    places = np.array([firsts, steps, steps + 1, lasts])
 
     def aucs(positives: Draw, *negatives: Draw) -> Floats:
         flagged = cumulative(np.hstack([draw.totals for draw in negatives]))

@@ -54,7 +54,7 @@ def _stable_order(ranks: Ints) -> Ints:
     """As a stable argsort along the last axis. Sorting values is several times as fast."""
     size = ranks.shape[-1]
     bits = size.bit_length()
-    return np.sort(ranks << bits | np.arange(size)) & ((1 << bits) - 1)
+    return np.asarray(np.sort(ranks << bits | np.arange(size)) & ((1 << bits) - 1))
 
 
 def _across_groups(groups: Ints, as_earlier: Floats, as_later: Floats) -> Floats:

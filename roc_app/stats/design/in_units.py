@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from roc_app.arrays import Bools, Floats, Ints
+from roc_app.arrays import Bools, Floats, Ints, Totals
 from roc_app.stats.design.base import Design, SampledCounts
 from roc_app.stats.design.rows import Cells
 from roc_app.stats.design.unit_tables import (
@@ -49,7 +49,7 @@ class InUnits(Design, ABC):
     @cached_property
     def effective_units(self) -> float:
         """Kish's count: so many units of one size would share the rows' weight as evenly."""
-        return float(kish_size(np.bincount(self.units.present.of_row, self.weights).astype(float)))
+        return float(kish_size(np.bincount(self.units.present.of_row, self.weights)))
 
     @property
     def degrees_of_freedom(self) -> float:
@@ -136,5 +136,6 @@ class InUnits(Design, ABC):
         return products_at(counts, "products", of_rows)
 
 
-def kish_size(weights: Floats) -> Any:
+def kish_size(weights: Totals) -> Any:
+    weights = weights.astype(float, copy=False)
     return weights.sum() ** 2 / (weights @ weights)
