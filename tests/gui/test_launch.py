@@ -42,6 +42,9 @@ def run_window(file, given):
     while window.state.tasks.running:
         app.processEvents()
         time.sleep(0.01)
+    if file:
+        # The window hears of a task's end one turn later.
+        app.processEvents()
     window.grab()
 
 roc_app.gui.app.run_window = run_window
