@@ -1,10 +1,12 @@
 """Unsaved choices, kept on disk until the window closes, so that a crash does not lose them."""
 
 import os
+import sys
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
@@ -22,6 +24,8 @@ from roc_app.storage.migrations import VERSION, migrate_recovery
 from roc_app.storage.project import open_project
 from roc_app.storage.reconnecting import read_for, reconnect
 from roc_app.storage.writing import safely
+
+_WRITER = "roc_app.storage.saved_form"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,7 +111,7 @@ class Recovery(QObject):
         # Once it is open: the recovery file, and the work that came from it.
         self._recovered: tuple[Path, SavedWork] | None = None
         self._timer = QTimer(self, singleShot=True, interval=1000)
-        self._timer.timeout.connect(self.write)
+        self._timer.timeout.connect(self._write_when_ready)
         state.changed.connect(self._schedule)
         state.moved.connect(self._schedule)
         state.opened.connect(self._on_opened)
@@ -115,6 +119,19 @@ class Recovery(QObject):
     def _schedule(self) -> None:
         if not self._timer.isActive():
             self._timer.start()
+
+    def _write_when_ready(self) -> None:
+        """The writer takes a tenth of a second to import, so a worker does that."""
+        if _WRITER in sys.modules or not self.state.is_unsaved:
+            self.write()
+        else:
+            self.state.tasks.start(
+                self,
+                "Keeping your choices",
+                lambda _: import_module(_WRITER),
+                lambda _: self.write(),
+                can_stop=False,
+            )
 
     def _unsaved_work(self) -> UnsavedWork | None:
         state = self.state

@@ -31,7 +31,7 @@ from roc_app.gui.dialogs import files
 from roc_app.gui.figure_page.drawer import Drawer
 from roc_app.gui.figure_page.outlines import box_of
 from roc_app.gui.figure_page.sheet import Sheet
-from roc_app.gui.results.section import FeatureSection
+from roc_app.gui.results.section import FeatureSection, Summary
 from roc_app.gui.state.pages import MainPage
 from roc_app.gui.widgets import Choice, Number
 from roc_app.stats.evaluation import evaluate_clean
@@ -231,6 +231,10 @@ class Walker:
             if in_sight and isinstance(section, FeatureSection):
                 expected = findings.tables_on_tab(section.tab)
                 assert [one.texts for one in section.of_all.tables] == [e.texts for e in expected]
+                self.checks[MainPage.RESULTS] += 1
+            elif in_sight and isinstance(section, Summary):
+                expected = findings.leading_tables()
+                assert [one.texts for one in section.leading.tables] == [e.texts for e in expected]
                 self.checks[MainPage.RESULTS] += 1
 
     def check_figure_page(self):

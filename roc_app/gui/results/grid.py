@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
+    QWidget,
 )
 
 from roc_app.gui import theme
@@ -114,8 +115,8 @@ def _draw_block_heading(painter: QPainter, room: QRect, text: str) -> None:
 class Grid(QTableView):
     """One band of a table, at its full size. The page scrolls, and it never does."""
 
-    def __init__(self, cells: Cells, copy_selection: Callable[[], object]) -> None:
-        super().__init__(showGrid=False)
+    def __init__(self, cells: Cells, copy_selection: Callable[[], object], parent: QWidget) -> None:
+        super().__init__(parent, showGrid=False)
         self.setTabKeyNavigation(False)
         self.setAutoScroll(False)
         self._copy_selection = copy_selection

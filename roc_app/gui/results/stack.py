@@ -13,8 +13,9 @@ class Stack(QWidget):
     # From the outermost: one of its parts needs another height.
     outgrown = Signal()
 
-    def __init__(self, gap: int) -> None:
-        super().__init__()
+    def __init__(self, gap: int, parent: QWidget | None = None) -> None:
+        """A widget that gets its parent later is styled twice, with all that it holds."""
+        super().__init__(parent)
         self.parts: list[QWidget] = []
         self._gap = gap
 

@@ -49,8 +49,8 @@ class Paragraphs(Stack):
 
 
 class TableBlock(Stack):
-    def __init__(self, report: Report) -> None:
-        super().__init__(CLOSE)
+    def __init__(self, report: Report, parent: QWidget) -> None:
+        super().__init__(CLOSE, parent)
         self.lettered = LetteredTable(ResultTable("", [], []))
         self.cells = Cells()
         self.cells.setParent(self)
@@ -58,7 +58,7 @@ class TableBlock(Stack):
         self.title = Text(bold=True)
         self.notes = Prose(muted=True, scale=SMALL)
         self.copy = button("Copy", self._copy, "link", "Copy this table, for Word or Excel")
-        self._bands = Stack(AROUND)
+        self._bands = Stack(AROUND, self)
         self._report = report
         self._fitter: Fitter | None = None
         self._fitted_to = 0
@@ -91,7 +91,8 @@ class TableBlock(Stack):
             self._fitted_to = width
             fit = self._fitter.fit(width)
             self.grids += [
-                Grid(self.cells, self._copy_selection) for _ in fit.bands[len(self.grids) :]
+                Grid(self.cells, self._copy_selection, self._bands)
+                for _ in fit.bands[len(self.grids) :]
             ]
             for grid, band in zip(self.grids, fit.bands, strict=False):
                 grid.lay_out(fit.columns, band, self.lettered.heading_rows)
@@ -142,4 +143,4 @@ class TableList(Stack):
         self.set_parts(self.blocks)
 
     def _another_block(self) -> TableBlock:
-        return self._spare.pop(0) if self._spare else TableBlock(self._report)
+        return self._spare.pop(0) if self._spare else TableBlock(self._report, self)
