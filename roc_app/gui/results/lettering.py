@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roc_app.arrays import Ints
-from roc_app.core.tables import ResultTable
+from roc_app.core.tables import Cell, ResultTable
 from roc_app.gui.widgets import with_breaks
 from roc_app.output.page_style import cell_text
 
@@ -67,7 +67,7 @@ class LetteredTable:
     def __init__(self, table: ResultTable) -> None:
         self.table = table
         self.waits_for_request = table.waits_for_request
-        rows = [table.headings, *table.printed_rows]
+        rows: list[Sequence[Cell]] = [table.headings, *table.printed_rows]
         self.texts = [[str(cell) for cell in row] for row in rows]
         self.heading_rows = [row + 1 for row in table.heading_rows]
         self.plain = []
