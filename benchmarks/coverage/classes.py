@@ -11,7 +11,7 @@ from benchmarks.coverage.table import Simulation, Tally
 from roc_app.arrays import Floats, Ints
 from roc_app.stats.design import Design, Independent
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.multiclass import multiclass_auc
+from roc_app.stats.multiclass import multiclass_auc, sort_each
 from roc_app.stats.multiclass.averages import macro_average, micro_average
 from roc_app.stats.multiclass.confusion import confusion
 from roc_app.stats.settings import Settings
@@ -46,9 +46,10 @@ class Classifier:
 
 
 def figures(classes: Ints, scores: list[Floats], design: Design) -> dict[str, Estimate]:
-    means = multiclass_auc(classes, scores, design, SETTINGS)
-    macro = macro_average(classes, scores, means.macro, design, SETTINGS)
-    micro = micro_average(classes, scores, design, SETTINGS)
+    in_order = sort_each(scores)
+    means = multiclass_auc(classes, in_order, design, SETTINGS)
+    macro = macro_average(classes, in_order, means.macro, design, SETTINGS)
+    micro = micro_average(classes, in_order, design, SETTINGS)
     matrix = confusion(classes, scores, design, SETTINGS)
     smallest = matrix.by_class[0]
     return {

@@ -25,7 +25,7 @@ from roc_app.stats.estimate import Estimate
 from roc_app.stats.evaluation import evaluate_clean
 from roc_app.stats.logistic import expit
 from roc_app.stats.mcnemar import compare_at_cutoffs
-from roc_app.stats.multiclass import multiclass_auc
+from roc_app.stats.multiclass import multiclass_auc, sort_each
 from roc_app.stats.paired import Paired
 from roc_app.stats.ranking import rank_markers
 from roc_app.stats.regression import Outcomes, Regression
@@ -106,7 +106,8 @@ def _regression(study: Study) -> Regression:
 
 def _classes(study: Study) -> dict[str, Estimate]:
     classes = np.digitize(study.x + study.noise(), [-0.6, 0.6])
-    areas = multiclass_auc(classes, [-study.x, -np.abs(study.x), study.x], study.design, SETTINGS)
+    of_classes = sort_each([-study.x, -np.abs(study.x), study.x])
+    areas = multiclass_auc(classes, of_classes, study.design, SETTINGS)
     return {"macro AUC": areas.macro, "Hand and Till's AUC": areas.hand_till}
 
 

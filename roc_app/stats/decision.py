@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -90,6 +90,7 @@ def per_person_at_rates(
     return Estimate.of(value, low, high, reason=counts.design.why_no_interval, method=method)
 
 
+@lru_cache
 def as_score(threshold: float, risk_maximum: float) -> float:
     """In a score's own units. In floats, 0.07 × 100 would lie above a risk of 7%."""
     return float(as_typed(threshold) * as_typed(risk_maximum))

@@ -9,7 +9,7 @@ import pytest
 
 import roc_app
 from roc_app.stats.design import Independent
-from roc_app.stats.multiclass import multiclass_auc
+from roc_app.stats.multiclass import multiclass_auc, sort_each
 from roc_app.stats.multiclass.averages import macro_average, micro_average
 from roc_app.stats.settings import Settings
 from tests.outputs.reading import Table, read_figure, read_word, read_workbook
@@ -72,7 +72,7 @@ def test_copies_of_a_patient_do_not_narrow_the_intervals():
 
 
 def test_each_averaged_curve_has_the_area_in_its_legend():
-    inputs = (DATA.diagnosis.map(NAMES.index).to_numpy(), list(DATA[COLUMNS].to_numpy().T))
+    inputs = (DATA.diagnosis.map(NAMES.index).to_numpy(), sort_each(DATA[COLUMNS].to_numpy().T))
     how = (Independent(), Settings())
     macro = macro_average(*inputs, multiclass_auc(*inputs, *how).macro, *how)
     for average in (macro, micro_average(*inputs, *how)):

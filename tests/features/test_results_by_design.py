@@ -11,7 +11,7 @@ from roc_app.stats.design.follow_up import FollowUp
 from roc_app.stats.design.units import Units
 from roc_app.stats.evaluation import evaluate_clean
 from roc_app.stats.mcnemar import compare_at_cutoffs
-from roc_app.stats.multiclass import multiclass_auc
+from roc_app.stats.multiclass import multiclass_auc, sort_each
 from roc_app.stats.paired import Paired
 from roc_app.stats.ranking import rank_markers
 from roc_app.stats.settings import Settings
@@ -99,7 +99,7 @@ def test_the_classes_follow_the_survey():
     found = results(**CLASSES | SURVEY)["multiclass"]
     grades = DATA.grade.map({"low": 0, "mid": 1, "high": 2}).to_numpy()
     scores = list(DATA[["p_low", "p_mid", "risk"]].to_numpy().T)
-    areas = multiclass_auc(grades, scores, SURVEY_DESIGN, Settings())
+    areas = multiclass_auc(grades, sort_each(scores), SURVEY_DESIGN, Settings())
     assert [areas.macro.value, areas.hand_till.value] == pytest.approx(R["classes"]["values"])
     errors = np.sqrt(np.diag(R["classes"]["covariance"]))
     assert [areas.macro.se, areas.hand_till.se] == pytest.approx(errors)

@@ -8,7 +8,7 @@ from roc_app.api.evaluation import Evaluation
 from roc_app.api.scores import Scores, compare_unpaired
 from roc_app.stats.curve import build_curve
 from roc_app.stats.measures import MEASURES
-from roc_app.stats.multiclass import multiclass_auc
+from roc_app.stats.multiclass import multiclass_auc, sort_each
 from roc_app.stats.paired import Paired
 from roc_app.stats.settings import Settings
 from roc_app.stats.unpaired import heterogeneity
@@ -75,7 +75,7 @@ def every_result(y, values, design, group, **options):
         "several": of_several_scores(scores),
         "unpaired": list(compare_unpaired(subgroups)),
         "heterogeneity": heterogeneity(subgroups),
-        "multiclass": multiclass_auc(group, values, design, settings),
+        "multiclass": multiclass_auc(group, sort_each(values), design, settings),
     }
 
 

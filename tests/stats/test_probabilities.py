@@ -7,7 +7,7 @@ import pytest
 from roc_app import InputError, evaluate
 from roc_app.stats.decision import interventions_avoided
 from roc_app.stats.design import Independent
-from roc_app.stats.multiclass import multiclass_auc
+from roc_app.stats.multiclass import multiclass_auc, sort_each
 from roc_app.stats.settings import Settings
 from tests.support import REFERENCE, binormal, sample
 
@@ -86,7 +86,7 @@ def test_multiclass_areas_equal_proc_and_their_errors_the_bootstrap():
     r = REFERENCE["classes"]
     classes = np.array(["abc".index(name) for name in r["data"]["class"]])
     scores = np.array([r["data"][name] for name in "abc"])
-    result = multiclass_auc(classes, list(scores), Independent(), Settings())
+    result = multiclass_auc(classes, sort_each(scores), Independent(), Settings())
     assert result.hand_till.value == pytest.approx(r["hand_till"])
     assert result.macro.value == pytest.approx(np.mean(r["each"]))
     random, members, areas = (
@@ -98,7 +98,7 @@ def test_multiclass_areas_equal_proc_and_their_errors_the_bootstrap():
         rows = np.concatenate([random.choice(group, len(group)) for group in members])
         again = multiclass_auc(
             classes,
-            list(scores),
+            sort_each(scores),
             Independent(np.bincount(rows, minlength=len(classes))),
             Settings(),
         )

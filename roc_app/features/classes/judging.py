@@ -20,7 +20,7 @@ from roc_app.data.scores import read_score
 from roc_app.data.table import Table
 from roc_app.errors import InputError
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.multiclass import multiclass_auc
+from roc_app.stats.multiclass import multiclass_auc, sort_each
 from roc_app.stats.multiclass.averages import Averaged, macro_average, micro_average
 from roc_app.stats.multiclass.confusion import Confusion, confusion
 
@@ -129,11 +129,12 @@ def _judge(table: Table, spec: Spec, on_validation: bool) -> JudgedClasses:
     scores = [marker.values for marker in markers.values()]
     unused = sum(len(group.rows) for group in whole.left_out) + len(whole.positive) - len(classes)
     design, settings = cohort.design, spec.settings
-    means = multiclass_auc(classes, scores, design, settings)
-    macro = _thinned(macro_average(classes, scores, means.macro, design, settings))
+    in_order = sort_each(scores)
+    means = multiclass_auc(classes, in_order, design, settings)
+    macro = _thinned(macro_average(classes, in_order, means.macro, design, settings))
     micro = matrix = None
     if spec.get(SAME_SCALE) or _are_on_one_scale(list(markers.values())):
-        micro = _thinned(micro_average(classes, scores, design, settings))
+        micro = _thinned(micro_average(classes, in_order, design, settings))
         matrix = confusion(classes, scores, design, settings)
     left_out = unused + table.rows_outside
     return JudgedClasses(markers, left_out, means.hand_till, macro, micro, matrix)

@@ -5,5 +5,6 @@ is missing.
 """
 
 from roc_app.stats.multiclass.macro import multiclass_auc
+from roc_app.stats.multiclass.sorting import sort_each
 
-__all__ = ["multiclass_auc"]
+__all__ = ["multiclass_auc", "sort_each"]

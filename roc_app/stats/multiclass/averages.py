@@ -12,6 +12,7 @@ from roc_app.stats.counts import cumulative
 from roc_app.stats.delong import placements
 from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate
+from roc_app.stats.multiclass.sorting import SortedScore
 from roc_app.stats.multiclass.uncertainty import (
     as_share,
     averaged_auc,
@@ -53,12 +54,13 @@ class _Pairs:
     the same areas as a step for every score, and needs no sort of all the pairs together.
     """
 
-    def __init__(self, classes: Ints, scores: dict[int, Floats], weights: Floats) -> None:
+    def __init__(self, classes: Ints, scores: dict[int, SortedScore], weights: Floats) -> None:
         is_positive = [classes == index for index in scores]
         columns = list(zip(is_positive, scores.values(), strict=True))
-        marks = np.unique(np.concatenate([values[positive] for positive, values in columns]))
+        of_positives = [score.distinct[score.steps.compress(own)] for own, score in columns]
+        marks = np.unique(np.concatenate(of_positives))
         # Each step has a cell for its negatives, and then one for its positives.
-        self._cells = [2 * _steps_among(marks, values) + positive for positive, values in columns]
+        self._cells = [2 * _steps_among(marks, score) + own for own, score in columns]
         totals = np.zeros(2 * (2 * len(marks) + 1))
         for cells in self._cells:
             totals += np.bincount(cells, weights, len(totals))
@@ -123,20 +125,15 @@ class _Pairs:
         return np.asarray(effects * self._everyone)
 
 
-def _steps_among(marks: Floats, values: Floats) -> Ints:
+def _steps_among(marks: Floats, score: SortedScore) -> Ints:
     """Counted from the highest. The odd steps are the marks, and the even ones their gaps."""
-    # Searching in order is several times as fast.
-    order = np.argsort(values)
-    ordered = values.take(order)
-    marks_below = marks.searchsorted(ordered)
-    is_mark = marks.take(marks_below, mode="clip") == ordered
-    steps = np.empty_like(order)
-    steps[order] = 2 * (len(marks) - marks_below) - is_mark
-    return steps
+    marks_below = marks.searchsorted(score.distinct)
+    is_mark = marks.take(marks_below, mode="clip") == score.distinct
+    return np.asarray((2 * (len(marks) - marks_below) - is_mark).take(score.steps))
 
 
 def micro_average(
-    classes: Ints, scores: Sequence[Floats], design: Design, settings: Settings
+    classes: Ints, scores: Sequence[SortedScore], design: Design, settings: Settings
 ) -> Averaged:
     """The curves of all the pairs of a row with a class. The scores must be on one scale."""
     pairs = _Pairs(classes, dict(enumerate(scores)), row_weights(design, len(classes)))
@@ -150,14 +147,14 @@ def micro_average(
 
 
 def macro_average(
-    classes: Ints, scores: Sequence[Floats], auc: Estimate, design: Design, settings: Settings
+    classes: Ints, scores: Sequence[SortedScore], auc: Estimate, design: Design, settings: Settings
 ) -> Averaged:
     """The mean of the classes' curves against the rest. `auc` is the mean of their AUCs."""
     weights = row_weights(design, len(classes))
     sizes = class_sizes(classes, design)
     rocs, prs, precisions = [], [], []
-    for index, values in enumerate(scores):
-        pairs = _Pairs(classes, {index: values}, weights)
+    for index, score in enumerate(scores):
+        pairs = _Pairs(classes, {index: score}, weights)
         rocs.append(pairs.roc)
         prs.append(pairs.pr)
         precisions.append(pairs.precision(sizes[index]))

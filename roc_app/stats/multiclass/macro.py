@@ -10,6 +10,7 @@ from roc_app.stats import sandwich
 from roc_app.stats.counts import cumulative
 from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate
+from roc_app.stats.multiclass.sorting import SortedScore
 from roc_app.stats.multiclass.uncertainty import (
     averaged_auc,
     class_sizes,
@@ -28,7 +29,7 @@ class MulticlassAuc:
 
 
 def multiclass_auc(
-    classes: Ints, scores: Sequence[Floats], design: Design, settings: Settings
+    classes: Ints, scores: Sequence[SortedScore], design: Design, settings: Settings
 ) -> MulticlassAuc:
     """Both areas are weighted sums of the AUCs of class i against class j on score i.
 
@@ -43,10 +44,9 @@ def multiclass_auc(
     placed = np.zeros((2, len(classes)))
     pair_aucs = np.zeros((count, count))
     members = [classes == index for index in range(count)]
-    for i, values in enumerate(scores):
-        _, steps = np.unique(values, return_inverse=True)
+    for i, (distinct, steps) in enumerate(scores):
         own = np.flatnonzero(members[i])
-        of_own = np.bincount(steps[own], share_of_class[own], steps.max() + 1)
+        of_own = np.bincount(steps[own], share_of_class[own], len(distinct))
         outranked = 1 - _weight_below(of_own).take(steps)
         pair_aucs[i] = np.bincount(classes, share_of_class * outranked)
         for placements, of_pairs in zip(placed, pair_weights, strict=True):
