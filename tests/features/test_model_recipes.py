@@ -16,10 +16,11 @@ from roc_app.core.fitting import ModelChoices, fit_model
 from roc_app.core.fitting.predictors import usable_predictors
 from roc_app.core.fitting.recipe import ModelRows, cross_validate, learn
 from roc_app.progress import Cancelled
-from roc_app.stats import ridge
+from roc_app.stats import firth, ridge
 from roc_app.stats.cross_validation import stratified_folds
 from roc_app.stats.design import Independent, SamplingWeights
 from roc_app.stats.regression import Outcomes, standardized
+from roc_app.stats.settings import Settings
 
 R = json.loads((Path(__file__).parents[1] / "reference/recipes.json").read_text("utf-8"))
 DATA = pd.DataFrame(R["data"])
@@ -352,3 +353,19 @@ def test_the_equation_says_what_stands_in_for_a_limit():
     text = " ".join(study(frame, predictor="marker", beyond_limit="extreme").summary().split())
     lowest = DATA.marker[DATA.marker >= 200].min()
     assert f"For “marker”, a result below a limit with no number is {lowest:g}," in text
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_stopping_at_a_known_peak_changes_no_profile_interval(seed, monkeypatch):
+    random = np.random.default_rng(seed)
+    terms = list(random.normal(size=(2, 20)))
+    outcomes = Outcomes(3 * terms[0] + random.logistic(size=20) > 0, Independent())
+    matrix, _ = standardized(terms, outcomes.weights)
+
+    def numbers():
+        found = firth.FirthRegression(matrix, outcomes).estimates(np.eye(3), Settings())
+        return [number for one in found for number in (one.low, one.high, one.p)]
+
+    with_stops = numbers()
+    monkeypatch.setattr(firth, "SAME_PEAK", 0)
+    assert with_stops == pytest.approx(numbers(), rel=1e-5)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from roc_app.arrays import Floats, Ints
+from roc_app.arrays import Floats, Ints, Totals
 from roc_app.stats import sandwich
 from roc_app.stats.counts import cumulative
 from roc_app.stats.design import Design
@@ -89,7 +89,7 @@ def _pair_weights(totals: Floats) -> Floats:
     return np.asarray(unscaled / unscaled.sum(axis=2, keepdims=True) / len(totals))
 
 
-def _weight_below(by_step: Floats) -> Floats:
+def _weight_below(by_step: Totals) -> Floats:
     """The weight that scores under each step, with ties counting one half."""
     totals = cumulative(by_step)
     return np.asarray((totals[:-1] + totals[1:]) / 2)
