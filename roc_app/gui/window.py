@@ -119,7 +119,9 @@ class Window(QMainWindow):
         if self._workspace is None:
             from roc_app.gui.workspace import Workspace
 
-            self._workspace = Workspace(self.saving, self.menus.analyses, self.menus.chart_switches)
+            self._workspace = Workspace(
+                self.pages, self.saving, self.menus.analyses, self.menus.chart_switches
+            )
             for name, splitter in self._workspace.splitters.items():
                 splitter.restoreState(self.preferences.layout(name))
             self.pages.addWidget(self._workspace)

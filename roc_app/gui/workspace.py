@@ -22,8 +22,10 @@ if TYPE_CHECKING:
 
 
 class Workspace(QSplitter):
-    def __init__(self, saving: Saving, analysis_actions: QMenu, switches: Switches) -> None:
-        super().__init__(childrenCollapsible=False, handleWidth=1)
+    def __init__(
+        self, parent: QWidget, saving: Saving, analysis_actions: QMenu, switches: Switches
+    ) -> None:
+        super().__init__(parent, childrenCollapsible=False, handleWidth=1)
         self.saving = saving
         self.state = state = saving.state
         self.data = DataPanel(state, analysis_actions)
@@ -37,13 +39,14 @@ class Workspace(QSplitter):
         self._digit = self.fontMetrics().horizontalAdvance("0")
         self.results = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         self.curves = QSplitter(childrenCollapsible=False, handleWidth=1)
-        self._lay_out_curves()
         self._built: dict[MainPage, QWidget] = {MainPage.CURVES: self.curves}
         self._stack = QStackedWidget()
         self._stack.addWidget(self.curves)
         self.data.setMinimumWidth(31 * self._digit)
         self.addWidget(self.data)
         self.addWidget(self._stack)
+        # From the outside in: Qt styles all that a widget holds anew when it is put in another.
+        self._lay_out_curves()
         self.setStretchFactor(1, 1)
         self.setSizes([35 * self._digit, 2000])
         state.pages.changed.connect(self.refresh)
@@ -79,6 +82,7 @@ class Workspace(QSplitter):
             self._stack.setCurrentWidget(self.page(state.pages.current))
 
     def _lay_out_curves(self) -> None:
+        self.curves.addWidget(self.results)
         self.results.addWidget(self.charts)
         self.results.addWidget(self.tables)
         self.results.setStretchFactor(0, 3)
@@ -86,7 +90,6 @@ class Workspace(QSplitter):
         self.results.setSizes([476, 199])
         self.results.setMinimumWidth(50 * self._digit)
         self.inspector.setMinimumWidth(41 * self._digit)
-        self.curves.addWidget(self.results)
         self.curves.addWidget(self.inspector)
         self.curves.setStretchFactor(0, 1)
         self.curves.setSizes([2000, 43 * self._digit])
