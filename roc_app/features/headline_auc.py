@@ -21,7 +21,6 @@ class HeadlineAuc:
     estimate: Estimate
     # Which AUC it is, such as "Cross-validated, weighted". Empty for the plain one.
     kind: str
-    meaning: str
 
 
 def headline_auc(findings: Findings, marker: Marker) -> HeadlineAuc:
@@ -30,7 +29,7 @@ def headline_auc(findings: Findings, marker: Marker) -> HeadlineAuc:
         estimate = mean
         kinds.append(f"mean of the folds (pooled: {formats.value_of(marker.result.auc)})")
     kind = ", ".join(kinds)
-    return HeadlineAuc(estimate, upper_first(kind), _meaning(marker))
+    return HeadlineAuc(estimate, upper_first(kind))
 
 
 def mean_over_folds(findings: Findings, marker: Marker) -> Estimate | None:
@@ -63,7 +62,7 @@ def _kinds(findings: Findings, marker: Marker) -> list[str]:
     return kinds
 
 
-def _meaning(marker: Marker) -> str:
+def auc_meaning(marker: Marker) -> str:
     cohort = marker.cohort
     positive = elide(wording.positive_class(cohort), LONGEST_NAME)
     negative = elide(wording.negative_class(cohort), LONGEST_NAME)

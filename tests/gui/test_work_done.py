@@ -5,11 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from roc_app.core.charts import curves, thinning
 from roc_app.core.spec import GROUP, Score, Spec
 from roc_app.features.subgroups.groups import OfSubgroups
-from roc_app.gui.canvas import legend
+from roc_app.gui.canvas import chart_view, legend
+from roc_app.gui.canvas import plot as plot_module
 from roc_app.gui.canvas.drawing import Backdrop
 from roc_app.gui.tables.long_table import LongTableView
 from roc_app.stats.evaluation import Evaluation
@@ -108,3 +111,29 @@ def test_listed_rows_follow_each_step_at_once_and_their_columns_keep_still(study
         assert shown == missed.tolist()
     assert fitted == []
     study.wait_until(lambda: fitted)
+
+
+def test_charts_of_many_curves_take_turns_and_end_as_if_drawn_at_once(study, monkeypatch):
+    plots = [study.plot(key) for key in ("roc", "pr")]
+    at_once = [plot.grab().toImage() for plot in plots]
+    for module in (chart_view, plot_module):
+        monkeypatch.setattr(module, "MANY_CURVES", len(NAMES))
+    for name in NAMES[1::-1]:
+        charts = [plot.chart for plot in plots]
+        study.state.activate(name)
+        assert all(plot.chart is chart for plot, chart in zip(plots, charts, strict=True))
+        study.settle()
+        pictures = [plot.grab().toImage() for plot in plots]
+        assert (pictures == at_once) == (name == NAMES[0])
+
+
+def test_a_click_does_not_act_on_a_chart_that_waits_for_its_turn(study, monkeypatch):
+    plot = study.plot("roc")
+    monkeypatch.setattr(chart_view, "MANY_CURVES", 1)
+    study.space.charts.board._turns._timer.blockSignals(True)
+    study.state.change(replace(SPEC, scores=SPEC.scores[-1:]))
+    study.wait_until(lambda: not study.state.is_busy)
+    assert len(plot.chart.tracks) == len(NAMES)
+    QTest.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.rect().center())
+    assert [track.marker.name for track in plot.chart.tracks] == NAMES[-1:]
+    assert study.state.spec.scores[0].cutoff.by_hand

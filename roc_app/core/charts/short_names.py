@@ -1,6 +1,7 @@
 """Names made shorter, in a way that keeps what tells them apart."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 # A word with the spaces or signs before it. A long word counts as several.
@@ -10,17 +11,19 @@ _PIECES = re.compile(r"[\W_]*[^\W_]{1,10}\)?|[\W_]+")
 def short_names(names: Sequence[str], letters: int) -> list[str]:
     """Each has about so many letters at most, unless it needs more to differ from the others."""
     in_pieces = [_PIECES.findall(name) for name in names]
-    short = [_shortened(pieces, _telling(pieces, in_pieces), letters) for pieces in in_pieces]
+    starts = Counter(start for pieces in in_pieces for start in _starts(pieces))
+    short = [_shortened(pieces, _telling(pieces, starts), letters) for pieces in in_pieces]
     return short if len(set(short)) == len(set(names)) else list(names)
 
 
-def _telling(pieces: list[str], others: Sequence[list[str]]) -> set[int]:
-    """The positions at which it first differs from each other name."""
-    positions = set()
-    for other in others:
-        differing = (at for at, piece in enumerate(pieces) if other[at : at + 1] != [piece])
-        positions.add(next(differing, 0))
-    return positions
+def _starts(pieces: list[str]) -> list[tuple[str, ...]]:
+    return [tuple(pieces[:length]) for length in range(len(pieces) + 1)]
+
+
+def _telling(pieces: list[str], starts: Counter[tuple[str, ...]]) -> set[int]:
+    """The first position, and each one at which another name parts from this."""
+    sharing = [starts[start] for start in _starts(pieces)]
+    return {0} | {at for at in range(len(pieces)) if sharing[at + 1] < sharing[at]}
 
 
 def _shortened(pieces: list[str], telling: set[int], letters: int) -> str:

@@ -16,6 +16,7 @@ from roc_app.gui.canvas.handle import HandleMover
 from roc_app.gui.canvas.hover import Hover
 from roc_app.gui.canvas.lines import with_selected
 from roc_app.gui.canvas.plot import Plot
+from roc_app.gui.canvas.turns import MANY_CURVES, Turns
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.widgets import column
@@ -40,13 +41,14 @@ class _Drag:
 
 
 class ChartView(SceneView):
-    def __init__(self, state: State, kind: ChartKind, canvas: QWidget) -> None:
+    def __init__(self, state: State, kind: ChartKind, canvas: QWidget, turns: Turns) -> None:
         super().__init__(state)
         self.kind = kind
         self._drag: _Drag | None = None
         self._markers_shown: tuple[Marker, ...] = ()
 
-        self.plot = Plot()
+        self._turns = turns
+        self.plot = Plot(turns)
         self.plot.setAccessibleName(kind.title)
         self.plot.setAccessibleDescription(HELP.format("cutoff"))
         self.plot.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -65,6 +67,16 @@ class ChartView(SceneView):
         self.plot.box.sigRangeChanged.connect(lambda: self._detail_timer.start())
 
     def refresh(self, scene: Scene) -> None:
+        if len(scene.analysis.markers) >= MANY_CURVES:
+            self._turns.add(self._catch_up)
+        else:
+            self._show_chart(scene)
+
+    def _catch_up(self) -> None:
+        if self.isVisible() and (scene := self.state.scene()):
+            self._show_chart(scene)
+
+    def _show_chart(self, scene: Scene) -> None:
         if not self.kind.applies(scene):
             return
         is_same_data = any(map(self._is_shown, scene.analysis.markers))
@@ -85,8 +97,9 @@ class ChartView(SceneView):
             self._detail_timer.stop()
 
     def follow_cutoff(self, scene: Scene) -> None:
+        self._turns.finish(self._catch_up)
         if self.kind.follows_rule:
-            self.refresh(scene)
+            self._show_chart(scene)
         elif self.plot.chart and self.kind.applies(scene):
             self._marks = self.kind.marks(replace(scene, curves=self.plot.chart.curves))
             self._show_marks()
@@ -110,6 +123,9 @@ class ChartView(SceneView):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """True keeps an event from pyqtgraph, which zooms and pans with those that it gets."""
+        if isinstance(event, QMouseEvent | QKeyEvent):
+            # A chart that waits for its turn may be of other scores.
+            self._turns.finish(self._catch_up)
         if isinstance(event, QMouseEvent) and watched is not self.plot:
             return self._on_mouse(event)
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:

@@ -14,6 +14,7 @@ from roc_app.gui.canvas.axis_table import paint_table, room_for_table
 from roc_app.gui.canvas.drawing import Backdrop, Overlay
 from roc_app.gui.canvas.legend import Legend
 from roc_app.gui.canvas.surface import Surface
+from roc_app.gui.canvas.turns import MANY_CURVES, Turns
 from roc_app.gui.one_line import fitted_name
 
 MOST_ZOOM = 2000
@@ -31,10 +32,11 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     reshaped = Signal()
     chart_changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, turns: Turns | None = None) -> None:
         # pyqtgraph's constructor calls resizeEvent, which reads this.
         self.chart: Chart | None = None
         super().__init__()
+        self._turns = turns or Turns(self)
         # What the axes, and any table under them, need around the data.
         self.margins = QMargins()
         self.is_square = False
@@ -72,7 +74,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self._surface: Surface | None = None
         self.box.geometryChanged.connect(self._redraw)
         self.box.geometryChanged.connect(self._name_rows)
-        self.box.sigRangeChanged.connect(self._update_view)
+        self.box.sigRangeChanged.connect(self._follow_zoom)
 
     def show_chart(self, chart: Chart) -> None:
         self.hover = []
@@ -155,7 +157,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         if self._surface is not None and self._surface.pixel_ratio != self.devicePixelRatioF():
             # The window has moved to a screen of another scale.
             self._redraw()
-        if self._surface is None:
+        if self._surface is None and self._forget_picture not in self._turns.waiting:
             self._lay_out_backdrop()
         if self._surface is not None:
             self._overlay.show(self.marks, self.hover, self._surface)
@@ -190,6 +192,11 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         )
         self.box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
 
+    def _follow_zoom(self) -> None:
+        self._update_view()
+        # The axes have moved, so the curves cannot wait.
+        self._turns.finish(self._forget_picture)
+
     def _update_view(self) -> None:
         self._redraw()
         if self.chart is None:
@@ -218,6 +225,12 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.axes["left"].setTicks([named])
 
     def _redraw(self) -> None:
+        if self.chart and len(self.chart.curves or self.chart.tracks) >= MANY_CURVES:
+            self._turns.add(self._forget_picture)
+        else:
+            self._forget_picture()
+
+    def _forget_picture(self) -> None:
         """The work waits for the next paint, so that several changes in a row cost one."""
         self._surface = None
         self.resetCachedContent()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from roc_app.core import formats, wording
 from roc_app.core.charts.scene import Scene
 from roc_app.data.words import upper_first
-from roc_app.features.headline_auc import headline_auc
+from roc_app.features.headline_auc import auc_meaning, headline_auc
 from roc_app.gui.colour_key import colour_key
 from roc_app.gui.one_line import Name, NameChoice, OneLine
 from roc_app.gui.panels.parts import NO_VALUE, sheet
@@ -63,7 +63,7 @@ class AucHeadline(QWidget):
         reason = "" if is_coming or auc.low is not None else formats.why_missing(auc)
         self.why_missing.show_text(reason and f"{upper_first(reason)}.")
         self.kind.show_text(headline.kind)
-        self.meaning.put(headline.meaning)
+        self.meaning.put(auc_meaning(scene.marker))
         self.shade.setChecked(scene.look.shade_area)
 
     def _show_score(self, scene: Scene) -> None:
