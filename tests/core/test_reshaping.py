@@ -211,3 +211,10 @@ def test_a_project_gives_the_same_numbers_without_its_file(tmp_path, text, step)
     file.unlink()
     copy.unlink()
     assert roc_app.analyze(project).to_dict()["markers"] == study.to_dict()["markers"]
+
+
+def test_a_disagreement_is_found_under_many_other_spellings():
+    rows = [f"{number},{sex}" for number in range(500) for sex in ("m", "M")]
+    agreeing, disagreeing = (table_of("\n".join(["id,sex", *rows, last])) for last in ("", "499,F"))
+    assert not OneRowPer("id").apply(agreeing, {}).column("sex").merged_by
+    assert OneRowPer("id").apply(disagreeing, {}).column("sex").merged_by == "first"
