@@ -294,7 +294,8 @@ class Findings:
 def _draws_per_replicate(marker: Marker) -> int:
     curve = marker.curve
     if not curve.design.independent:
-        return DRAWS_PER_DESIGNED_ROW * sum(curve.sizes)
+        # Rows that are in neither class, such as the censored, are redrawn too.
+        return DRAWS_PER_DESIGNED_ROW * marker.used
     # Where many people share a cell, the cell is drawn at once.
     return min(sum(curve.sizes), CROWDED * len(curve.corners))
 

@@ -158,7 +158,8 @@ class Curve:
 
     def corner_steps(self, steps: Ints) -> Ints:
         """The step of `corners` that holds each of these steps."""
-        return self.corner_rows.searchsorted(steps, "right") - 1
+        lengths = np.diff(self.corner_rows)
+        return np.arange(len(lengths)).repeat(lengths)[steps]
 
     @cached_property
     def corners(self) -> "Curve":

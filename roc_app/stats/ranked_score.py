@@ -42,4 +42,4 @@ class RankedScore:
         return not (any(c.is_yes_no for c in curves) and any(c.is_graded for c in curves))
 
     def ranks_like(self, other: "RankedScore") -> bool:
-        return all(map(np.array_equal, self.steps, other.steps))
+        return self.auc == other.auc and all(map(np.array_equal, self.steps, other.steps))
