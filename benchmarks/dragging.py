@@ -78,7 +78,7 @@ SET_UPS = {
     "survey weights": SetUp(ONE.with_design(sampling_weight="weight", cluster="clinic")),
     "follow-up time": SetUp(FOLLOWED),
     "survival curves": SetUp(FOLLOWED, "survival", on="roc"),
-    "the horizon": SetUp(FOLLOWED, "survival"),
+    "the horizon, until recalculated": SetUp(FOLLOWED, "survival"),
     "readers": SetUp(ONE.with_design(cluster="case", reader="reader")),
     "folds": SetUp(ONE.with_option(FOLD, "fold"), "folds", by_key=True),
 }
@@ -114,6 +114,10 @@ class Dragger(User):
             begin = time.perf_counter()
             move()
             for _ in range(3):
+                self.app.processEvents()
+            # Moving a cutoff is a lookup, but another horizon is another analysis.
+            while self.state.calculator.is_running:
+                time.sleep(0.0005)
                 self.app.processEvents()
             times.append(time.perf_counter() - begin)
             specs.add(self.state.spec)

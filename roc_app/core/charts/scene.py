@@ -136,6 +136,8 @@ class ChartKind:
     # What a caption says of lines that its legend does not explain.
     about_lines: str = ""
     applies: Callable[[Scene], bool] = lambda scene: True
+    # How many curves, or rows, it draws. The window gives a chart of many a turn of its own.
+    count: Callable[[Scene], int] = lambda scene: len(scene.analysis.markers)
     # For a chart that is not of positives and negatives: what a caption says in their place.
     caption: Callable[[Scene], str] | None = None
     # Its layers too depend on how the cutoff was chosen.

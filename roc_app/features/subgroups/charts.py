@@ -85,5 +85,6 @@ CURVES = ChartKind(
     marks=_marks,
     about_marks=_about_marks,
     applies=lambda scene: bool(_groups(scene)),
+    count=lambda scene: len(_groups(scene)),
     report_figure="subgroups",
 )

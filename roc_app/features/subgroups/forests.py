@@ -154,6 +154,7 @@ FOREST = ChartKind(
     title="Forest plot of subgroups",
     describe=_aucs_of_one_score,
     applies=CURVES.applies,
+    count=CURVES.count,
     report_figure="subgroups",
 )
 SCORES = ChartKind(

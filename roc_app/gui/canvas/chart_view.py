@@ -67,7 +67,7 @@ class ChartView(SceneView):
         self.plot.box.sigRangeChanged.connect(lambda: self._detail_timer.start())
 
     def refresh(self, scene: Scene) -> None:
-        if len(scene.analysis.markers) >= MANY_CURVES:
+        if self.kind.count(scene) >= MANY_CURVES:
             self._turns.add(self._catch_up)
         else:
             self._show_chart(scene)
