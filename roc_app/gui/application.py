@@ -25,10 +25,19 @@ class _OpenRequests(QObject):
         return False
 
 
+def _arguments_for_qt() -> list[str]:
+    """macOS also sends the command line's words as files to open, which would drop its choices.
+
+    Qt withholds those that are among its own arguments. Elsewhere it gets none, since it would take
+    a Python program's --style or --display for its own.
+    """
+    return sys.argv if sys.platform == "darwin" else sys.argv[:1]
+
+
 def set_up(home: Path | None, *, awaits_file: bool) -> tuple[QApplication, Window]:
     running = QApplication.instance()
     # A Python program may open the window more than once.
-    app = running if isinstance(running, QApplication) else QApplication(sys.argv[:1])
+    app = running if isinstance(running, QApplication) else QApplication(_arguments_for_qt())
     app.setApplicationName("roc-workbench")
     app.setDesktopFileName("roc-workbench")
     app.setWindowIcon(QIcon(str(bundled("resources") / "icon.png")))

@@ -88,3 +88,38 @@ def test_a_named_file_that_cannot_be_read_leaves_the_start_screen_with_the_reaso
     report = "print(window.start.isVisible(), window.banner.text.text())"
     words = printed_by(LAUNCH + report, tmp_path, tmp_path / "gone.csv")
     assert words[:3] == ["True", "Cannot", "read"]
+
+
+# Qt's Cocoa plug-in passes on each file that macOS sends at launch, unless it is one of Qt's own
+# arguments (application:openFiles: in qcocoaapplicationdelegate.mm).
+LAUNCH_ON_MACOS = """
+import sys, pathlib, time, types
+from PySide6.QtGui import QFileOpenEvent
+import roc_app.cli, roc_app.gui.app, roc_app.gui.application
+
+home, double_clicked = pathlib.Path(sys.argv.pop(1)), sys.argv.pop(1)
+roc_app.gui.application.sys = types.SimpleNamespace(platform="darwin", argv=sys.argv)
+
+def run_window(file, given):
+    app, window = roc_app.gui.app.start(file, given, home)
+    sys.excepthook = sys.__excepthook__
+    for sent in ({str(file)} - set(app.arguments()), {double_clicked}):
+        for name in sent:
+            app.postEvent(app, QFileOpenEvent(name))
+        app.processEvents()
+        while window.state.tasks.running:
+            app.processEvents()
+            time.sleep(0.01)
+        app.processEvents()
+        print(window.state.project.spec.scores[0].column)
+
+roc_app.gui.app.run_window = run_window
+roc_app.cli.main(sys.argv[1:])
+"""
+
+
+def test_on_macos_the_command_lines_choices_stay_and_a_double_clicked_file_opens(tmp_path):
+    other = tmp_path / "other.csv"
+    other.write_text("outcome,marker\n" + "".join(f"{i % 2},{i * 7 % 31}.5\n" for i in range(30)))
+    command = (EXAMPLES[0].path, "--outcome", "PAD", "--score", "age")
+    assert printed_by(LAUNCH_ON_MACOS, tmp_path, other, *command) == ["age", "marker"]
