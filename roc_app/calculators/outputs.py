@@ -18,7 +18,7 @@ from roc_app.output.plain_text import aligned
 from roc_app.storage.writing import safely
 
 EXTENSIONS = tuple(dict.fromkeys((*FIGURE_FORMATS, *DOCUMENTS)))
-AS_FIGURE = Option[bool]("figure", Switch(), "with it, a .pdf is the figure and not a report")
+AS_FIGURE = Option[bool]("figure", Switch(), "make a .pdf the figure alone, and not a report")
 _LOOKS = ("width", "height", "dpi", "font_size", "title", "grey", "no_caption")
 _LOOK_OPTIONS = tuple(option for option in saving.OPTIONS if option.name in _LOOKS)
 OPTIONS = (AS_FIGURE, saving.SIZE, *_LOOK_OPTIONS)

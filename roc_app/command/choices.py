@@ -18,6 +18,7 @@ from roc_app.command import (
     terms,
 )
 from roc_app.command.given import Given, Use, uses_of, with_given
+from roc_app.command.groups import GROUPS
 from roc_app.command.projects import choose_for_project
 from roc_app.core.assumptions import Assumptions
 from roc_app.core.choices import Choices
@@ -36,18 +37,6 @@ from roc_app.stats.terms import CLINICAL
 from roc_app.storage.project import is_project, open_project
 from roc_app.storage.reconnecting import for_file, read_for, reconnect, why_apart
 
-# Every option of an analysis, under its heading in --help.
-GROUPS = {
-    "columns": (*columns.OPTIONS, *per_score.SCORE_OPTIONS),
-    "study design": design.OPTIONS,
-    "reading the file": reading.OPTIONS,
-    "preparing the table": steps.OPTIONS,
-    "cutoff": (*per_score.CUTOFF_OPTIONS, *subgroups.OPTIONS, *columns.VALIDATION_OPTIONS),
-    "intervals": settings.OPTIONS,
-    "models": models.OPTIONS,
-    "further results": tuple(features.OPTIONS.values()),
-    "wording": (terms.OPTION,),
-}
 OPTIONS = {option.name: option for group in GROUPS.values() for option in group}
 _PLAIN_OPTIONS = (*design.OPTIONS, *settings.OPTIONS, *features.OPTIONS.values())
 

@@ -14,32 +14,48 @@ from roc_app.data.options import ReadOptions
 from roc_app.data.table import Table
 from roc_app.errors import InputError
 
-OUTCOME = FieldOption("outcome", ColumnName(), "the column with the true class")
+OUTCOME = FieldOption("outcome", ColumnName(), "the column with the true diagnosis or class")
 POSITIVE = FieldOption(
-    "positive", Kind("LEVEL"), "a label or its code; * is every other level", repeats=True
+    "positive",
+    Kind("LEVEL"),
+    "the outcome's level that counts as positive, such as Yes or 1 (* is every other level)",
+    repeats=True,
 )
 NEGATIVE = FieldOption(
-    "negative", Kind("LEVEL"), "likewise. With two levels, one of the two is enough", repeats=True
+    "negative",
+    Kind("LEVEL"),
+    "the level that counts as negative. With two levels, either option is enough",
+    repeats=True,
 )
-SCORE = Option[str]("score", ColumnName(), "a marker, rating or probability", repeats=True)
-WEIGHT = FieldOption("weight", ColumnName(), "frequency counts")
-COMPLETE_ROWS = FieldOption(
-    "complete_rows", Switch(), "judge every score on the rows that have them all"
+SCORE = Option[str](
+    "score", ColumnName(), "a column to judge: a marker, a rating or a predicted risk", repeats=True
 )
+WEIGHT = FieldOption(
+    "weight", ColumnName(), "a column that says how many people each row counts for"
+)
+COMPLETE_ROWS = FieldOption("complete_rows", Switch(), "use only the rows that have every score")
 _LEVELS = (OUTCOME, POSITIVE, NEGATIVE)
 OPTIONS = (*_LEVELS, SCORE, WEIGHT, COMPLETE_ROWS)
 
 VALIDATE_ROWS = Option[str](
-    "validate_rows", Kind("COL=LEVEL"), "hold these rows out, and apply the cutoff to them"
+    "validate_rows", Kind("COL=LEVEL"), "validate on the rows with this level, such as site=B"
 )
-VALIDATE_FILE = Option[str]("validate_file", Kind("PATH"), "apply the cutoff to a second file")
-VALIDATE_SHEET = Option[str]("validate_sheet", Kind("NAME"), "that file's worksheet")
+VALIDATE_FILE = Option[str](
+    "validate_file", Kind("PATH"), "validate on the people in a second file"
+)
+VALIDATE_SHEET = Option[str]("validate_sheet", Kind("NAME"), "the worksheet of the validation file")
 VALIDATE_SHARE = Option[float](
-    "validate_share", Share(), "hold out this proportion at random, and apply the cutoff to it"
+    "validate_share",
+    Share(),
+    "validate on this proportion of the rows, drawn at random, such as 0.3",
 )
-VALIDATE_SEED = Option[int]("validate_seed", Whole(), "of that draw (default: that of --seed)")
+VALIDATE_SEED = Option[int](
+    "validate_seed", Whole(), "the seed of the random draw (default: that of --seed)"
+)
 VALIDATE_LATER = Option[bool](
-    "validate_later", Switch(), "keep the held-out rows out of every result, to choose a cutoff"
+    "validate_later",
+    Switch(),
+    "show no result from the held-out rows yet, while you choose a cutoff",
 )
 VALIDATION_OPTIONS = (
     VALIDATE_ROWS,

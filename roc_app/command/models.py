@@ -54,15 +54,22 @@ class _ForModel(Kind):
 
 FIT = Option[bool]("fit", Switch(), "also combine the scores in a logistic model")
 PREDICTOR = Option[str](
-    "predictor", ColumnName(), "a column of the model that is no score itself", repeats=True
+    "predictor",
+    ColumnName(),
+    "a column that enters the model, but is not judged on its own",
+    repeats=True,
 )
 NAMED_MODEL = Option[ModelSpec](
-    "model", _NameAndColumns(), "a named model. Several are compared", repeats=True
+    "model",
+    _NameAndColumns(),
+    "fit a model of these columns under this name. Several models are compared",
+    repeats=True,
 )
 SELECT = Option[Any](
     "select",
     _ForModel("[NAME=]K", of_value=Whole()),
-    "use the best K of the predictors, or of all numeric columns, picked again in each fold",
+    "use only the best K predictors, or the best K of all numeric columns if you name "
+    "none. Cross-validation repeats the pick",
     repeats=True,
 )
 # Each sets the field of ModelSpec that has its name.
@@ -70,26 +77,32 @@ _PER_MODEL: tuple[Option[Any], ...] = (
     Option(
         "penalty",
         _ForModel(f"[NAME=]{'|'.join(PENALTIES)}", of_value=OneOf.words(*PENALTIES)),
-        "Firth's fit, for separation or few events; flic, the same with its intercept refitted; "
-        "or ridge, for many predictors",
+        "a penalized fit: firth, for few events or perfect separation; flic, which is firth with "
+        "its intercept refitted; or ridge, for many predictors",
         repeats=True,
     ),
     SELECT,
 )
 _SHARED = (
-    FieldOption("categorical", ColumnName(), "a predictor whose numbers are codes", repeats=True),
-    FieldOption("log", ColumnName(), "a predictor that enters as its logarithm", repeats=True),
-    FieldOption("spline", ColumnName(), "a predictor whose effect may bend", repeats=True),
-    FieldOption("impute", Switch(), "fill in missing predictors, inside each fold"),
+    FieldOption(
+        "categorical",
+        ColumnName(),
+        "this predictor's numbers are codes for categories",
+        repeats=True,
+    ),
+    FieldOption("log", ColumnName(), "use the logarithm of this predictor", repeats=True),
+    FieldOption("spline", ColumnName(), "let this predictor's effect follow a curve", repeats=True),
+    FieldOption("impute", Switch(), "fill in missing values of predictors, and keep those rows"),
     FieldOption(
         "beyond_limit",
         OneOf.words(*BEYOND_LIMIT),
-        "for a predictor's <LOD: take the most extreme measured value, or leave those rows out",
+        "where a predictor holds a result such as <LOD, use the most extreme measured value, "
+        "or leave the row out",
     ),
     FieldOption(
         "apparent",
         Switch(sets=False),
-        "judge the models without cross-validation",
+        "judge models on the data that they were fitted to, without cross-validation",
         path="cross_validate",
     ),
 )

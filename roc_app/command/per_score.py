@@ -32,29 +32,57 @@ def _repeating(name: str, kind: Kind, help: str) -> Option[Any]:
 _RULES = [f"{key}={rule.default:g}" if rule.takes else key for key, rule in RULES.items()]
 # Each names a score, and sets one of its fields to a value.
 _MARKS = {
-    _repeating("lower", ColumnName(), "for this score, lower means positive"): ("lower", True),
-    _repeating("risk", ColumnName(), "this score is a predicted risk"): ("risk", "yes"),
-    _repeating("percent", ColumnName(), "this score is a risk in percent"): ("risk", "percent"),
-    _repeating("not_risk", ColumnName(), "this score from 0 to 1 is no risk"): ("risk", "no"),
+    _repeating("lower", ColumnName(), "lower values of this score mean positive"): ("lower", True),
+    _repeating("risk", ColumnName(), "this score is a predicted risk, from 0 to 1"): (
+        "risk",
+        "yes",
+    ),
+    _repeating("percent", ColumnName(), "this score is a predicted risk, in percent"): (
+        "risk",
+        "percent",
+    ),
+    _repeating("not_risk", ColumnName(), "this score is not a risk, though it runs from 0 to 1"): (
+        "risk",
+        "no",
+    ),
 }
-ORDER = _repeating("order", Kind("COL=A,B,C"), "a score made of words, lowest first")
+ORDER = _repeating(
+    "order",
+    Kind("COL=A,B,C"),
+    "the order of a score in words, lowest first, such as grade=low,medium,high",
+)
 RULE = _repeating(
     "rule",
     Kind("[COL=]RULE"),
-    f"{', '.join(_RULES)}, sensitivity=0.9,confident, youden,rounded, top=500, "
-    "cost=fn:10,fp:1,tp:-2, or cost alone to use --costs",
+    f"how to choose the cutoff (default youden): {', '.join(_RULES)}.\n"
+    "sensitivity=0.9 takes the best cutoff that reaches 90%; with sensitivity=0.9,confident the "
+    "lower end of its interval must reach 90%.\n"
+    "cost=5 weighs a missed case as five false positives; cost=fn:10,fp:1,tp:-2 gives each cost, "
+    "and cost alone uses --costs.\n"
+    "top=0.1 calls at most a tenth positive, and top=500 at most 500.\n"
+    "Add ,rounded to a rule for a round cutoff that is nearly as good",
 )
-CUTOFF = _repeating("cutoff", Kind("[COL=]X"), "a cutoff fixed beforehand")
-PICKED = _repeating("picked", Kind("[COL=]X"), "a cutoff picked by hand, marked exploratory")
-ZONES = _repeating("zones", Kind("[COL=]X,Y"), "rule-out and rule-in cutoffs, or any bands' edges")
+CUTOFF = _repeating("cutoff", Kind("[COL=]X"), "use a cutoff that was fixed before the study")
+PICKED = _repeating(
+    "picked",
+    Kind("[COL=]X"),
+    "use a cutoff that you picked after seeing the data; it is reported as exploratory",
+)
+ZONES = _repeating(
+    "zones",
+    Kind("[COL=]X,Y"),
+    "a rule-out and a rule-in cutoff; more than two divide the score into bands",
+)
 COSTS = Option[Costs](
     "costs",
     _Costs("COSTS"),
-    "what each result costs, with a benefit negative: fn:500,fp:20,tp:-100, or 5 for a miss",
+    "what each result costs, such as fn:500,fp:20,tp:-100, where a benefit is negative. 5 "
+    "alone means that a missed case costs as much as five false positives",
 )
 COST_UNIT = Option[str]("cost_unit", Kind("UNIT"), "the unit of the costs, such as € or hours")
 SCORE_OPTIONS = (*_MARKS, ORDER)
-CUTOFF_OPTIONS = (RULE, CUTOFF, PICKED, COSTS, COST_UNIT, ZONES)
+CUTOFF_OPTIONS = (RULE, CUTOFF, PICKED, ZONES)
+COST_OPTIONS = (COSTS, COST_UNIT)
 
 
 def apply(spec: Spec, given: Given, table: Table) -> Spec:

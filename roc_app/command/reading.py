@@ -31,38 +31,78 @@ class _Separator(OneOf):
             super().check(value)
 
 
-_PLAIN = (
-    FieldOption("sheet", Kind("NAME"), "the worksheet"),
-    FieldOption("range", Kind("CELLS"), "the part to read: A3:F40, A3:F or A:F", path="cell_range"),
-    FieldOption("hidden_rows", OneOf.words(KEEP, SKIP), "rows that a workbook hides or filters"),
-    FieldOption("summary_rows", OneOf.words(KEEP, SKIP), "rows that look like means or totals"),
-    FieldOption("pool_tables", Switch(), "take tables under one another for one"),
-    FieldOption("header_row", Whole(), "the row with the names, from 1; 0 for none"),
-    FieldOption("separator", _Separator(values=SEPARATORS), ", ".join(SEPARATORS)),
-    FieldOption("decimal", OneOf("MARK", DECIMAL_MARKS), " or ".join(DECIMAL_MARKS)),
-    FieldOption("encoding", Kind("NAME"), "such as utf-8 or cp1252"),
-    FieldOption("missing", Kind("CODE"), "a cell that means missing, such as 999", repeats=True),
-    FieldOption("below", Kind("TEXT"), "a word for a result below all others", repeats=True),
-    FieldOption("above", Kind("TEXT"), "a word for a result above all others", repeats=True),
-    FieldOption("keep", Kind("NUMBER"), "a result that looks like a missing code", repeats=True),
+FILE_OPTIONS = (
+    FieldOption("sheet", Kind("NAME"), "the worksheet to read"),
+    FieldOption(
+        "range",
+        Kind("CELLS"),
+        "read only these cells, such as A3:F40, A3:F or A:F",
+        path="cell_range",
+    ),
+    FieldOption(
+        "hidden_rows",
+        OneOf.words(KEEP, SKIP),
+        "whether to use rows that a workbook hides or filters",
+    ),
+    FieldOption(
+        "summary_rows",
+        OneOf.words(KEEP, SKIP),
+        "whether to use rows that look like means or totals",
+    ),
+    FieldOption("pool_tables", Switch(), "read tables that lie under one another as one table"),
+    FieldOption(
+        "header_row", Whole(), "the row with the column names, counted from 1; 0 if there is none"
+    ),
+    FieldOption(
+        "separator",
+        _Separator(values=SEPARATORS),
+        f"what separates a text file's columns: {', '.join(SEPARATORS)}",
+    ),
+    FieldOption(
+        "decimal", OneOf("MARK", DECIMAL_MARKS), f"the decimal mark: {' or '.join(DECIMAL_MARKS)}"
+    ),
+    FieldOption("encoding", Kind("NAME"), "the encoding of a text file, such as utf-8 or cp1252"),
+    FieldOption(
+        "missing",
+        Kind("CODE"),
+        "a value that means missing, such as 999; write crp=999 for one column only",
+        repeats=True,
+    ),
+    FieldOption(
+        "below", Kind("TEXT"), "a word that means below every number, such as ND", repeats=True
+    ),
+    FieldOption(
+        "above", Kind("TEXT"), "a word that means above every number, such as High", repeats=True
+    ),
+    FieldOption(
+        "keep", Kind("NUMBER"), "a real result that looks like a code for missing", repeats=True
+    ),
     FieldOption(
         "limits_as",
         OneOf.words(AT_LIMIT, AT_HALF, AS_MISSING),
-        "what a formula takes for a result such as <0.5",
+        "what a formula uses for a result such as <0.5: 0.5, 0.25 or no value",
     ),
-    FieldOption("as_is", Kind("COL"), "ask nothing about this column; * for all", repeats=True),
+    FieldOption(
+        "as_is",
+        Kind("COL"),
+        "take this column as it is, without questions; * stands for every column",
+        repeats=True,
+    ),
 )
 DATA = Option[str]("data", Kind("PATH"), "give a project a new or updated data file")
-FRESH = Option[bool]("fresh", Switch(), "take a project's data, but none of its choices")
-ANALYSIS = Option[str]("analysis", Kind("NAME"), "one of a project's; default: its current one")
-OPTIONS = (*_PLAIN, DATA, FRESH, ANALYSIS)
+FRESH = Option[bool]("fresh", Switch(), "use a project's data, but none of its choices")
+ANALYSIS = Option[str](
+    "analysis", Kind("NAME"), "which of a project's analyses to use (default: its current one)"
+)
+PROJECT_OPTIONS = (ANALYSIS, DATA, FRESH)
+OPTIONS = (*FILE_OPTIONS, *PROJECT_OPTIONS)
 
 
 def apply(reading: ReadOptions, given: Given) -> ReadOptions:
     if FRESH in given:
         reading = replace(reading.with_meanings_of(ReadOptions()), decimal=None)
-    return with_given(reading, _PLAIN, given)
+    return with_given(reading, FILE_OPTIONS, given)
 
 
 def uses(reading: ReadOptions) -> Iterator[Use]:
-    return uses_of(_PLAIN, reading, ReadOptions())
+    return uses_of(FILE_OPTIONS, reading, ReadOptions())

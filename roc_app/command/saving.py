@@ -33,35 +33,39 @@ def _look(name: str, field: str, help: str, *, sets: bool = True) -> FieldOption
 TABLE = Option[str](
     "table",
     OneOf.words(*table_choices(FEATURES)),
-    "default: all but ranking in xlsx; roc in CSV",
+    "which tables to save (default: all but ranking in .xlsx, and roc in .csv)",
     repeats=True,
 )
 COLUMNS = Option[str](
     "columns",
     OneOf.words("all", "used"),
-    "what a project keeps; default: those in use, and any that it holds already",
+    "which columns a project keeps (default: those in use, and any that it holds already)",
 )
 NO_SECTION = "none"
 _SECTIONS = {tab.key.replace(" ", "-"): tab.key for tab in known_sections(FEATURES)}
 SECTION = Option[str](
     "section",
     OneOf("NAME", {EVERY_SECTION: EVERY_SECTION, NO_SECTION: NO_SECTION, **_SECTIONS}),
-    f"add all its tables and figures to the short report: {', '.join(_SECTIONS)}; "
-    f"or {EVERY_SECTION}, or {NO_SECTION}",
+    f"add a section in full to the short report: {', '.join(_SECTIONS)}. "
+    f"Give {EVERY_SECTION} for every section, or {NO_SECTION} to drop those saved in a project",
     repeats=True,
 )
 PANEL = FieldOption(
     "panel",
     OneOf("NAME", {key: key for key in CHART_KEYS}),
-    f"{', '.join(CHART_KEYS)}. With it, a .pdf is a figure and not a report",
+    f"a chart to draw: {', '.join(CHART_KEYS)}. A .pdf is then a figure, and not a report",
     repeats=True,
     path="panels",
 )
-SIZE = Option[str]("size", OneOf.words(*PRESETS), "a journal's column, two columns, or a slide")
+SIZE = Option[str](
+    "size",
+    OneOf.words(*PRESETS),
+    "fit the figure to one column of a journal, two columns, or a slide",
+)
 FIGURE = Option[str](
     "figure",
     Kind("NAME"),
-    "one of the project's figures, with its edits. With it, a .pdf is a figure and not a report",
+    "save one of a project's figures, with its edits. A .pdf is then a figure, and not a report",
 )
 NAME = Option[str](
     "name",
@@ -71,22 +75,28 @@ NAME = Option[str](
 )
 _FIGURE_FIELDS = (
     PANEL,
-    FieldOption("width", Real("MM"), "of the figure", path="width_mm"),
-    FieldOption("height", Real("MM"), "of the figure", path="height_mm"),
-    FieldOption("dpi", Whole(), "of a PNG or TIFF file"),
-    FieldOption("font_size", Real("POINTS"), "of the figure"),
-    FieldOption("title", Kind(), "of the figure or the report"),
-    FieldOption("grey", Switch(), "greyscale"),
-    FieldOption("no_caption", Switch(sets=False), "leave off the text under it", path="caption"),
-    _look("axis_percent", "percent", "axes in percent"),
-    _look("axis_rates", "rates", "true and false positive rate, recall and precision as axes"),
+    FieldOption("width", Real("MM"), "the width of the figure", path="width_mm"),
+    FieldOption("height", Real("MM"), "the height of the figure", path="height_mm"),
+    FieldOption("dpi", Whole(), "the resolution of a PNG or TIFF file (default 300)"),
+    FieldOption("font_size", Real("POINTS"), "the size of the figure's text"),
+    FieldOption("title", Kind(), "the title of the figure or the report"),
+    FieldOption("grey", Switch(), "draw the figure in shades of grey"),
+    FieldOption(
+        "no_caption", Switch(sets=False), "leave out the caption under the figure", path="caption"
+    ),
+    _look("axis_percent", "percent", "label the axes in percent"),
+    _look(
+        "axis_rates", "rates", "name the axes true and false positive rate, recall and precision"
+    ),
     _look("axis_log", "log_axis", "a logarithmic axis for the score"),
-    _look("label_cutoffs", "label_cutoffs", "label points along the curve"),
+    _look("label_cutoffs", "label_cutoffs", "label some cutoffs along the curve"),
     _look("shade_area", "shade_area", "shade the area under the selected score’s curve"),
     _look("no_cutoff_marks", "mark_cutoff", "leave the cutoff off the figure", sets=False),
     _look("development", "development", "show the development data, not the validation data"),
 )
-OPTIONS = (TABLE, SECTION, COLUMNS, FIGURE, SIZE, NAME, *_FIGURE_FIELDS)
+CONTENT_OPTIONS = (SECTION, TABLE, COLUMNS)
+FIGURE_OPTIONS = (SIZE, *_FIGURE_FIELDS, NAME, FIGURE)
+OPTIONS = (*CONTENT_OPTIONS, *FIGURE_OPTIONS)
 
 
 def with_figure_choices(project: Project, given: Given) -> Project:

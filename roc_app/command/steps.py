@@ -19,7 +19,7 @@ from roc_app.core.steps.step import Step
 from roc_app.errors import InputError
 
 STEP_OPTIONS = {option.name: option for kind in STEPS for option in kind.options}
-NO_STEPS = Option[bool]("no_steps", Switch(), "take a project's data without its saved steps")
+NO_STEPS = Option[bool]("no_steps", Switch(), "use a project's data without its saved steps")
 OPTIONS = (*STEP_OPTIONS.values(), NO_STEPS)
 # No flag: the parser lists here the name of each step option, each time that it was typed.
 ORDER = Option[str]("step_order", Kind(), "", repeats=True)

@@ -15,10 +15,10 @@ from roc_app.errors import InputError
 
 _KIND = Kind("[COL=]LEVEL=X")
 GROUP_CUTOFF = Option[str](
-    "group_cutoff", _KIND, "a subgroup's own cutoff, fixed beforehand", repeats=True
+    "group_cutoff", _KIND, "one subgroup's own cutoff, fixed before the study", repeats=True
 )
 GROUP_PICKED = Option[str](
-    "group_picked", _KIND, "a subgroup's own cutoff, picked by hand", repeats=True
+    "group_picked", _KIND, "one subgroup's own cutoff, picked after seeing the data", repeats=True
 )
 OPTIONS = (GROUP_CUTOFF, GROUP_PICKED)
 

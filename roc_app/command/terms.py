@@ -8,7 +8,7 @@ from roc_app.stats.terms import TERMS, Terms
 OPTION = Option[str](
     "terms",
     OneOf.words(*TERMS),
-    "sensitivity and PPV, which is the default, or recall and precision",
+    "write sensitivity and PPV (clinical, the default), or recall and precision",
 )
 
 

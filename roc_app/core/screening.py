@@ -24,7 +24,7 @@ from roc_app.stats.screening import Pool
 SCREENED = Option[bool](
     "screened",
     Switch(),
-    "the scores and predictors were picked from the ranking, so corrections repeat that pick",
+    "you picked the scores and predictors from the ranking, so correct the results for that pick",
 )
 PRESPECIFIED = Option[tuple[str, ...]](
     "prespecified",

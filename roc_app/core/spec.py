@@ -23,7 +23,9 @@ OTHERS = "*"
 # The path of a SecondFile that is another sheet of the data's own workbook.
 OWN_WORKBOOK = ""
 RESAMPLING = ("auto", "always", "never")
-GROUP = Option[str | None]("group", ColumnName(), "subgroups")
+GROUP = Option[str | None](
+    "group", ColumnName(), "give the results for each level of this column, such as sex"
+)
 RULE_PER_GROUP = Option[bool](
     "rule_per_group",
     Switch(),

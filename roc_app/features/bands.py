@@ -12,7 +12,7 @@ from roc_app.stats.estimate import Status
 from roc_app.stats.resampling import NO_RESAMPLES
 from roc_app.stats.summaries import Band, pr_band, roc_band
 
-BANDS = Option[bool]("bands", Switch(), "confidence bands on the curves")
+BANDS = Option[bool]("bands", Switch(), "draw confidence bands around the curves")
 _BOOTSTRAPS = {Plane.ROC: roc_band, Plane.PR: pr_band}
 
 

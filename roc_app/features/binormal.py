@@ -22,7 +22,10 @@ from roc_app.stats.binormal import BinormalFit, FitTest, fit_binormal, is_rating
 from roc_app.stats.cutoff import Cutoff
 
 SMOOTH = Option[bool](
-    "smooth", Switch(), "a smooth binormal curve, for ratings", label="Smooth curve (binormal)"
+    "smooth",
+    Switch(),
+    "fit a smooth (binormal) curve, which suits ratings",
+    label="Smooth curve (binormal)",
 )
 _GROUPING = (
     f"A score with more than {binormal.MOST_RATINGS} values had its runs of one class as "

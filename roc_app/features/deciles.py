@@ -16,13 +16,13 @@ TEN = 10
 DECILES: Option[bool] = Option(
     "deciles",
     Switch(),
-    "a table of deciles with lift and gains, and Gini",
+    "a table of the score’s deciles, with lift, gains and the Gini coefficient",
     then=lambda spec: spec if spec.get(DECILES) else spec.with_option(BINS, None),
 )
 BINS: Option[int | None] = Option(
     "bins",
     WholeBetween(low=2, high=100, start=20),
-    "that table with this many bins",
+    "divide the table of deciles into this many bins, in place of ten",
     label="Another number of bins than ten:",
     then=lambda spec: spec.with_option(DECILES, True),
 )

@@ -16,7 +16,10 @@ from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
 
 HULL = Option[bool](
-    "hull", Switch(), "the convex hull of the ROC curve", label="Convex hull of the curve"
+    "hull",
+    Switch(),
+    "draw the convex hull of the ROC curve, and give its area",
+    label="Convex hull of the curve",
 )
 NO_INTERVAL = "The convex hull is fitted to these data, so its area is optimistic and has no CI."
 

@@ -13,7 +13,9 @@ from roc_app.features.areas import auc_by, davis_goadrich_area
 from roc_app.features.method_names import method_names
 from roc_app.stats.cutoff import Cutoff
 
-OTHER_TOOLS = Option[bool]("other_tools", Switch(), "add the conventions of MedCalc, SPSS and pROC")
+OTHER_TOOLS = Option[bool](
+    "other_tools", Switch(), "also give the results as MedCalc, SPSS and pROC would"
+)
 
 
 class OtherTools(Result):

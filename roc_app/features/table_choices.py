@@ -45,7 +45,7 @@ class _ColumnKeys(Kind):
 
 
 TABLE_COLUMNS = Option[tuple[str, ...] | None](
-    "table_columns", _ColumnKeys(), f"of the main table, from: {', '.join(COLUMNS)}"
+    "table_columns", _ColumnKeys(), f"the columns of the main table, from: {', '.join(COLUMNS)}"
 )
 APPARENT = Option[bool](
     "table_apparent",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import pytest
 
 from roc_app.cli.parser import parse
-from roc_app.command import choices, steps
+from roc_app.command import choices, groups, steps
 from roc_app.command.copying import as_arguments
 from roc_app.core import wording
 from roc_app.core.fates import Fates
@@ -80,7 +80,7 @@ def opened(monkeypatch, tmp_path):
         monkeypatch.setattr(module, "STEPS", (*STEPS, Filled, Beside))
     for option in (FILLED, BESIDE):
         monkeypatch.setitem(steps.STEP_OPTIONS, option.name, option)
-    monkeypatch.setitem(choices.GROUPS, "test", (FILLED, BESIDE))
+    monkeypatch.setitem(groups.GROUPS, "test", (FILLED, BESIDE))
 
     def open_with(*words, data=DATA):
         file = write(tmp_path, data) if isinstance(data, str) else data

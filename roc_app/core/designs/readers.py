@@ -22,7 +22,7 @@ MAX_MODALITIES = 12
 SHOWN_MODALITY = Option[str | None](
     "shown_modality",
     ModalityName(),
-    "the modality that the cutoff and the ROC table are of; otherwise the first",
+    "the modality that the cutoff and the ROC table describe (default: the first)",
     label="Choose the cutoff’s modality",
     needs="modality",
 )

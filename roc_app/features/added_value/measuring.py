@@ -32,7 +32,7 @@ from roc_app.stats.regression import JointTest, Outcomes, Regression
 RISK_CATEGORIES = Option[tuple[float, ...] | None](
     "risk_categories",
     Thresholds(start=(0.1, 0.3)),
-    "the edges of the risk categories for the NRI of two models",
+    "the edges of the risk categories across which two models reclassify people (NRI)",
     label="Reclassify by risk categories that split at",
 )
 

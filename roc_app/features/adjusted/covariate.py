@@ -31,7 +31,7 @@ def _has_two_readings(spec: Spec, table: Table) -> bool:
 ADJUST_AS = Option[str | None](
     "adjust_as",
     OneOf.words(CATEGORIES, NUMBER),
-    "how to read the covariate's numbers",
+    "whether the covariate's numbers are categories or a measurement",
     label="Read the covariate as",
     needs="adjust_for",
     is_offered=_has_two_readings,
@@ -39,7 +39,7 @@ ADJUST_AS = Option[str | None](
 ADJUST_FOR = Option[str | None](
     "adjust_for",
     ColumnName(),
-    "adjust the curve for this covariate",
+    "adjust the curve for a covariate, such as age",
     # What was said of one covariate does not hold for the next.
     then=lambda spec: spec.with_option(ADJUST_AS, None),
 )

@@ -15,12 +15,15 @@ from roc_app.stats.mcnemar import flags
 from roc_app.stats.readers.contest import Contest
 
 READER_SCORE = Option[tuple[str, ...]](
-    "reader_score", ColumnName(), "one reader’s ratings or yes/no calls", repeats=True
+    "reader_score",
+    ColumnName(),
+    "a column with one reader’s ratings or yes/no calls, to compare with the scores",
+    repeats=True,
 )
 READERS_LOWER = Option[bool](
     "readers_lower",
     Switch(),
-    "the readers’ lower values mean positive",
+    "lower ratings by the readers mean positive",
     label="A reader’s lower ratings mean positive",
     needs="reader_score",
 )

@@ -41,14 +41,14 @@ def _start_from_first_class(spec: Spec) -> Spec:
 CLASSES: Option[tuple[tuple[str, str], ...]] = Option(
     "class",
     LevelAndColumn(),
-    "a class with its probability, for three or more classes",
+    "a class and the column with its probability. Give it once for each class",
     repeats=True,
     then=_start_from_first_class,
 )
 SAME_SCALE = Option[bool](
     "same_scale",
     Switch(),
-    "the classes’ columns share one scale, such as logits, though they are no probabilities",
+    "the classes’ columns are not probabilities, but share one scale, as logits do",
 )
 
 

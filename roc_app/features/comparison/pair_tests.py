@@ -25,13 +25,14 @@ SURE_PICK = 0.95
 REFERENCE = Option[str | None](
     "reference",
     ScoreName(),
-    "compare each score with this one",
+    "compare each score only with this one",
     label="Compare each score only with",
 )
 MARGIN = Option[float | None](
     "margin",
     Share("D", start=0.05, in_percent=False, checker=check_margin),
-    "test whether A’s AUC is less than this far under B’s",
+    "test non-inferiority: whether one score’s AUC falls short of the other’s by less "
+    "than this margin",
     label="Test non-inferiority, with an AUC margin of",
 )
 

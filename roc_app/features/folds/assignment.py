@@ -20,14 +20,14 @@ from roc_app.errors import Answer, InputError, Question
 REPEAT = Option[str | None](
     "repeat",
     ColumnName(),
-    "with --fold, each row's repeat of the folds",
+    "where cross-validation was repeated, the column that numbers the repeats",
     label="Column that numbers the repeats",
     needs="fold",
 )
 FOLD = Option[str | None](
     "fold",
     ColumnName(),
-    "each row's cross-validation fold",
+    "each row's fold, for predictions that were cross-validated elsewhere",
     # The repeats were those of the last folds.
     then=lambda spec: spec.with_option(REPEAT, None),
 )

@@ -34,11 +34,14 @@ EXCLUDE_ROWS = Option[str](
     repeats=True,
     excludes=("exclude",),
 )
-BECAUSE = Option[str]("because", Kind(), "the reason for the exclusion before it", repeats=True)
+BECAUSE = Option[str](
+    "because", Kind(), "the reason for the --exclude or --exclude-rows before it", repeats=True
+)
 ROWS_OF = Option[str](
     "rows_of",
     Kind("CHECKSUM"),
-    "stop if --exclude-rows meets other data than these; Copy command writes it",
+    "stop if the data have changed since --exclude-rows was chosen. Edit > Copy as "
+    "command writes it for you",
     repeats=True,
 )
 _CHECKSUM_LENGTH = 12

@@ -18,7 +18,7 @@ from roc_app.errors import InputError
 RENAME_LEVEL = Option[str](
     "rename_level",
     Kind("COL:OLD=NEW[,OLD=NEW]"),
-    "give levels other names. Those with one name are merged",
+    "rename levels. Levels that get the same name are merged",
     repeats=True,
 )
 # A comma ends a new name only where another pair follows.

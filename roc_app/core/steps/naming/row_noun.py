@@ -14,7 +14,9 @@ from roc_app.data.words import Noun
 from roc_app.errors import InputError
 
 ROW_IS = Option[str](
-    "row_is", Kind("ONE[,MANY]"), "what a row is, such as patient, or foetus,foetuses"
+    "row_is",
+    Kind("ONE[,MANY]"),
+    "what the text calls a row, such as patient, or foetus,foetuses with its plural",
 )
 _IRREGULAR = {
     "person": "people",

@@ -20,9 +20,14 @@ from roc_app.errors import InputError
 SOURCE = "source"
 # The description of the column that this step makes. A file's own "source" has another.
 _MADE_HERE = "The file or sheet that the row came from"
-APPEND = Option[str]("append", Kind("FILE"), "add a file's rows, matched by name", repeats=True)
+APPEND = Option[str](
+    "append", Kind("FILE"), "add another file's rows, matching columns by name", repeats=True
+)
 APPEND_SHEET = Option[str](
-    "append_sheet", Kind("NAME"), "that file's worksheet, or another of the data's", repeats=True
+    "append_sheet",
+    Kind("NAME"),
+    "the worksheet to append: of that file or, without --append, of FILE",
+    repeats=True,
 )
 
 

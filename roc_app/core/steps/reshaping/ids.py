@@ -26,7 +26,10 @@ from roc_app.data.words import level_key, quoted
 from roc_app.errors import InputError
 
 ON = Option[str](
-    "on", ColumnName(), "the id for --join or --widen; COL=COL where two files differ", repeats=True
+    "on",
+    ColumnName(),
+    "the id that --join or --widen matches on; write COL=COL if two files name it differently",
+    repeats=True,
 )
 # The most digits that always fit a 64-bit integer.
 _INTEGER_DIGITS = 18

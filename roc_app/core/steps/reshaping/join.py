@@ -28,9 +28,14 @@ from roc_app.data.table import Column, Table
 from roc_app.data.words import count_of, fold
 from roc_app.errors import InputError
 
-JOIN = Option[str]("join", Kind("FILE"), "add a file's columns, matched by --on", repeats=True)
+JOIN = Option[str](
+    "join", Kind("FILE"), "add another file's columns, matching rows by --on", repeats=True
+)
 JOIN_SHEET = Option[str](
-    "join_sheet", Kind("NAME"), "that file's worksheet, or another of the data's", repeats=True
+    "join_sheet",
+    Kind("NAME"),
+    "the worksheet to join: of that file or, without --join, of FILE",
+    repeats=True,
 )
 
 

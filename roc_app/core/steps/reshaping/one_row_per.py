@@ -29,7 +29,7 @@ HOWS = {
 ONE_ROW_PER = Option[str](
     "one_row_per",
     Kind("COL[=HOW]"),
-    f"merge an id's rows. HOW is {', '.join(HOWS)}; default: each column's first value",
+    f"merge the rows of each id into one. HOW is one of {', '.join(HOWS)} (default first)",
     repeats=True,
 )
 # Sums are off in their last digits, which would part means that are equal.

@@ -22,8 +22,12 @@ from roc_app.data.words import count_of, level_key, quoted
 from roc_app.errors import InputError
 
 GROUP, VALUE = "Group", "Value"
-CASES = Option[str]("cases", ColumnName(), "a column with the scores of cases", repeats=True)
-CONTROLS = Option[str]("controls", ColumnName(), "likewise, of controls", repeats=True)
+CASES = Option[str](
+    "cases", ColumnName(), "a column that holds only the cases' scores", repeats=True
+)
+CONTROLS = Option[str](
+    "controls", ColumnName(), "a column that holds only the controls' scores", repeats=True
+)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,9 @@ from roc_app.data.table import Column, Table
 from roc_app.data.words import count_of
 from roc_app.errors import InputError
 
-TRANSPOSE = Option[bool]("transpose", Switch(), "the samples are in columns, so turn the table")
+TRANSPOSE = Option[bool](
+    "transpose", Switch(), "swap rows and columns, where each sample has a column"
+)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,10 @@ from roc_app.data.words import count_of, fold, quoted
 from roc_app.errors import InputError
 
 WIDEN = Option[str](
-    "widen", Kind("NAMES=VALUES"), "long to wide: a column for each level of NAMES", repeats=True
+    "widen",
+    Kind("NAMES=VALUES"),
+    "make a column for each level of the column NAMES, filled from the column VALUES",
+    repeats=True,
 )
 _MOVED = " (before widening)"
 
