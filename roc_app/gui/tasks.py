@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from threading import Event
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -12,6 +13,8 @@ from roc_app.errors import InputError
 from roc_app.progress import Cancelled, Progress
 
 T = TypeVar("T")
+# In seconds: how long slow work waits for the event loop, which may have ended.
+LONGEST_TURN = 0.2
 
 
 @dataclass(eq=False)
@@ -53,7 +56,9 @@ class Tasks(QObject):
         self._closed = False
         # Tasks start and end by the hundred, and those of one turn make one `changed`.
         self._just_changed = QTimer(self, singleShot=True, interval=0)
-        self._just_changed.timeout.connect(self.changed)
+        self._just_changed.timeout.connect(self._end_turn)
+        # Slow work would slow down the refresh that has asked for it, so it begins afterwards.
+        self._turn_ended = Event()
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -79,7 +84,11 @@ class Tasks(QObject):
         task = Task(slot, label, done, failed or self.failed.emit, on_cancel, pace, can_stop)
         self.running[slot] = task
 
+        self._turn_ended.clear()
+
         def run() -> T:
+            if pace is not Pace.QUICK:
+                self._turn_ended.wait(LONGEST_TURN)
             task.progress(0)
             return work(task.progress)
 
@@ -108,8 +117,13 @@ class Tasks(QObject):
         self._closed = True
         for slot in list(self.running):
             self.drop(slot)
+        self._turn_ended.set()
         for pool in self._pools.values():
             pool.shutdown(cancel_futures=True)
+
+    def _end_turn(self) -> None:
+        self._turn_ended.set()
+        self.changed.emit()
 
     def _deliver(self, task: Task) -> None:
         if (future := self._futures.pop(task, None)) is None:

@@ -32,7 +32,9 @@ class FormulaEditor(Editor):
         functions = Text(f"Use + − * / ^, and, or, not, and {', '.join(FUNCTIONS)}.", muted=True)
         self._forms = list(forms)
         self._typing_help = boxed(column(base.form(("Insert", self.inserter)), functions))
-        self.pages = boxed(column(*self._forms, self._typing_help, spacing=0))
+        # With its parent from the start, so that the forms are not styled again when it gets one.
+        self.pages = QWidget(self)
+        self.pages.setLayout(column(*self._forms, self._typing_help, spacing=0))
         # Whether the step comes from the text, and not from the form.
         self._is_typed = False
         for form in forms:
