@@ -23,10 +23,18 @@ class EarlyReading:
     def __init__(self, file: Path, given: Given) -> None:
         self.file = file
         self._progress: Progress = unwatched
+        # PySide aborts the process if another thread imports anything while it sets itself up.
+        import_module("PySide6.QtCore")
         # Importing needs the GIL, so on the worker it would only take turns with Qt's import.
         import_reader()
+        from roc_app.command.choices import open_with_choices
+
+        def read() -> tuple[Project, Assumptions]:
+            project, assumed = open_with_choices(file, given, self._report)
+            return reconnect(project, self._report), assumed
+
         pool = ThreadPoolExecutor(1, "early reading")
-        self._opened = pool.submit(self._open, given)
+        self._opened = pool.submit(read)
         pool.shutdown(wait=False)
 
     def finish(self, usual_terms: Terms, progress: Progress) -> tuple[Project, Assumptions]:
@@ -34,12 +42,6 @@ class EarlyReading:
         self._progress = progress
         project, assumed = self._opened.result()
         return project if is_project(self.file) else replace(project, terms=usual_terms), assumed
-
-    def _open(self, given: Given) -> tuple[Project, Assumptions]:
-        from roc_app.command.choices import open_with_choices
-
-        project, assumed = open_with_choices(self.file, given, self._report)
-        return reconnect(project, self._report), assumed
 
     def _report(self, share: float) -> None:
         self._progress(share)

@@ -84,6 +84,15 @@ print(project.terms.key, project.spec.scores[0].column, window.workspace.isVisib
     assert [name for name in NOT_FOR_A_CURVE if name in words] == []
 
 
+def test_pyside_is_set_up_before_another_thread_can_import(tmp_path):
+    program = """
+import sys, threading
+start = threading.Thread.start
+threading.Thread.start = lambda thread: (print("PySide6.QtCore" in sys.modules), start(thread))
+"""
+    assert set(printed_by(program + LAUNCH, tmp_path, EXAMPLES[0].path)) == {"True"}
+
+
 def test_a_named_file_that_cannot_be_read_leaves_the_start_screen_with_the_reason(tmp_path):
     report = "print(window.start.isVisible(), window.banner.text.text())"
     words = printed_by(LAUNCH + report, tmp_path, tmp_path / "gone.csv")
