@@ -6,6 +6,7 @@ from roc_app import features
 from roc_app.command import columns, design, models, per_score, reading, settings, steps, subgroups
 from roc_app.command.terms import OPTION as TERMS
 from roc_app.core.options import Option
+from roc_app.core.designs.readers import SHOWN_MODALITY
 
 ESSENTIALS = "the outcome and the scores"
 _OTHER_RESULTS = "more about the curve"
@@ -40,7 +41,7 @@ GROUPS: dict[str, tuple[Option[Any], ...]] = {
     "follow-up time": design.FOLLOW_UP_OPTIONS,
     "reader studies": (
         *design.READER_OPTIONS,
-        features.readers.SHOWN_MODALITY,
+        SHOWN_MODALITY,
         *features.against_readers.FEATURE.options,
     ),
     "three or more classes": features.classes.FEATURE.options,
