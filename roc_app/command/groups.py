@@ -5,8 +5,8 @@ from typing import Any
 from roc_app import features
 from roc_app.command import columns, design, models, per_score, reading, settings, steps, subgroups
 from roc_app.command.terms import OPTION as TERMS
-from roc_app.core.options import Option
 from roc_app.core.designs.readers import SHOWN_MODALITY
+from roc_app.core.options import Option
 
 ESSENTIALS = "the outcome and the scores"
 _OTHER_RESULTS = "more about the curve"
