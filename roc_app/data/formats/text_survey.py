@@ -4,6 +4,7 @@ import codecs
 from dataclasses import dataclass
 from typing import BinaryIO
 
+import chardet
 import numpy as np
 
 from roc_app.data import limits
@@ -32,10 +33,6 @@ def find_encoding(file: BinaryIO) -> str:
     file.seek(0)
     # The byte past the limit tells chardet that the last character may be cut.
     data = file.read(ENCODING_BYTES + 1)
-    if plain := _plain_encoding(data):
-        return plain
-    import chardet
-
     found = chardet.detect(
         data,
         max_bytes=ENCODING_BYTES,
@@ -49,21 +46,6 @@ def find_encoding(file: BinaryIO) -> str:
             "Save it again as CSV or xlsx."
         )
     return codecs.lookup(found).name
-
-
-def _plain_encoding(data: bytes) -> str | None:
-    """ASCII and UTF-8 leave no doubt, and chardet takes longer to start than a file to read."""
-    codes = np.frombuffer(data, np.uint8)
-    # Control characters other than tabs and line breaks are a sign of UTF-16, or of no text.
-    if not data or codes.min() < ord("\t") or (codes - np.uint8(14)).min() < ord(" ") - 14:
-        return None
-    if data.isascii():
-        return "ascii"
-    try:
-        codecs.utf_8_decode(data, "strict", len(data) <= ENCODING_BYTES)
-    except UnicodeError:
-        return None
-    return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
 
 
 def survey(file: BinaryIO, progress: Progress = unwatched) -> Survey:
