@@ -43,6 +43,6 @@ def test_logits_get_their_matrix_once_the_user_says_that_they_share_a_scale(app,
     app.press("They share a scale", app.open_notices())
     assert has_matrix()
     app.act("Three or more classes")
-    app.press("They are no probabilities", app.dialog)
+    app.press("They are not probabilities", app.dialog)
     app.press("Draw the curves", app.dialog)
     assert not has_matrix()

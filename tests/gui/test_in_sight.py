@@ -60,7 +60,7 @@ def test_a_ticked_option_has_its_result_in_sight(pad):
 
 def test_an_option_s_tip_keeps_its_capitals(pad):
     tick = pad.table("areas").options.controls["hull"].tick
-    assert "The convex hull of the ROC curve" in tick.toolTip()
+    assert "Draw the convex hull of the ROC curve" in tick.toolTip()
 
 
 def test_a_new_column_is_scrolled_to(app):

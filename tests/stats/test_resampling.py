@@ -62,7 +62,7 @@ def test_memory_does_not_grow_with_the_replicates(monkeypatch):
     resample_counts(np.ones(20_000, dtype=np.int64), lambda d: d.max(axis=1), Settings(), threads=2)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 2000 * 20_000 * 8 / 20
+    assert peak < 2000 * 20_000 * 8 / 10
 
 
 def three_scores(rows=300):

@@ -28,7 +28,7 @@ def ask_classes(parent: QWidget, state: State) -> None:
         choice.offer_names(names, "leave this class out")
         choice.put(chosen.get(level) if chosen else column_for_class(level, names))
 
-    same_scale = QCheckBox("They are no probabilities, but share one scale, as logits do")
+    same_scale = QCheckBox("They are not probabilities, but share one scale, as logits do")
     same_scale.setChecked(spec.get(SAME_SCALE))
 
     def apply() -> None:
