@@ -5,8 +5,10 @@ import shlex
 import shutil
 from pathlib import Path
 
+import docx
 import pandas as pd
 import pytest
+from PIL import Image
 
 import roc_app
 from roc_app.calculators.plans import PLANS
@@ -35,6 +37,42 @@ def test_the_commands_run():
     for line in block.splitlines():
         assert main(shlex.split(line)[1:]) == 0, line
     assert pd.read_excel("rows.xlsx", "Prediction", engine="openpyxl").Value.iloc[-1] == 0.07
+
+
+def run_the_command_of(job):
+    """Gives the file that it saves."""
+    (command,) = re.findall(r"^roc-app (.*)", page(f"{job}.md"), re.M)
+    words = shlex.split(command)
+    assert main(words) == 0
+    return words[-1]
+
+
+@pytest.mark.usefixtures("in_examples")
+@pytest.mark.parametrize(
+    ("job", "numbers"),
+    [
+        ("one-marker", ["0.740", "0.0415", "89.8%"]),
+        ("comparing-markers", ["0.964", "−0.027", "0.016"]),
+        ("preparing-data", ["192", "0.796", "0.595"]),
+        ("validating-a-model", ["0.711", "66.3%", "0.764"]),
+        ("follow-up-time", ["0.738", "0.616", "0.710"]),
+        ("reader-study", ["0.906", "0.813", "0.093"]),
+        ("planning-a-study", ["692", "769"]),
+    ],
+)
+def test_a_job_s_command_gives_the_numbers_on_its_page(job, numbers):
+    report = docx.Document(run_the_command_of(job))
+    text = " ".join(paragraph.text for paragraph in report.paragraphs)
+    for number in numbers:
+        assert number in page(f"{job}.md")
+        assert number in text
+
+
+@pytest.mark.usefixtures("in_examples")
+def test_the_figure_s_command_gives_one_column_at_600_dpi():
+    with Image.open(run_the_command_of("making-the-figure")) as figure:
+        assert figure.info["dpi"] == (600, 600)
+        assert figure.width == pytest.approx(85 / 25.4 * 600, abs=1)
 
 
 @pytest.mark.usefixtures("in_examples")

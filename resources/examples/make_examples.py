@@ -91,6 +91,26 @@ def synthetic_relapse(seed: int = 3) -> pd.DataFrame:
     ).astype({"gene score": int, "tumour size": int})
 
 
+def synthetic_psa(seed: int = 2) -> pd.DataFrame:
+    """Invented men, in a sheet as untidy as one that is typed in a clinic."""
+    random, men = np.random.default_rng(seed), 240
+    ill = random.random(men) < 0.35
+    total = np.exp(random.normal(1.8 + 0.22 * ill, 0.4)).round(1)
+    free = (total * np.exp(random.normal(-1.6 - 0.4 * ill, 0.35))).round(2)
+    biopsy = pd.Series(np.where(ill, "Cancer", "Benign"))
+    table = pd.DataFrame(
+        {
+            "patient": [f"P{number:03}" for number in range(1, men + 1)],
+            "biopsy": biopsy.mask(random.random(men) < 0.15, biopsy.str.lower()),
+            "total PSA": [f"{value} H" if value > 4 else str(value) for value in total],
+            "free PSA": free.astype(str),
+        }
+    )
+    table.loc[[4, 58, 131, 202], "biopsy"] = ""
+    table.loc[[2, 40, 77, 115, 163, 219], "free PSA"] = "ND"
+    return table
+
+
 def wisconsin() -> pd.DataFrame:
     from sklearn.datasets import load_breast_cancer
 
@@ -104,4 +124,5 @@ if __name__ == "__main__":
     synthetic_pad().to_csv(HERE / "pad_synthetic.csv", index=False, lineterminator="\n")
     synthetic_readers().to_csv(HERE / "readers_synthetic.csv", index=False, lineterminator="\n")
     synthetic_relapse().to_csv(HERE / "relapse_synthetic.csv", index=False, lineterminator="\n")
+    synthetic_psa().to_csv(HERE / "psa_synthetic.csv", index=False, lineterminator="\n")
     wisconsin().to_csv(HERE / "breast_cancer_wisconsin.csv", index=False, lineterminator="\n")

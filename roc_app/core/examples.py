@@ -79,4 +79,10 @@ EXAMPLES = (
             design=StudyDesign(reader="reader", cluster="case", modality="reading"),
         ),
     ),
+    Example(
+        "Untidy lab sheet",
+        "PSA results to clean, filter and combine. Synthetic data, 240 men.",
+        "psa_synthetic.csv",
+        Spec(outcome="biopsy", positive=("Cancer",), scores=(Score("total PSA"),)),
+    ),
 )

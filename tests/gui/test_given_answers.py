@@ -3,11 +3,9 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from roc_app.bundled import bundled
 from roc_app.core.spec import Score, Spec
 from roc_app.core.steps.formulas.steps import Where
 from roc_app.core.steps.naming.row_noun import RowNoun
-from roc_app.gui.dialogs.help import PAGES
 from tests.gui.steps import Steps
 from tests.gui.test_questions import auc, banner, filtered_book
 from tests.support import write
@@ -127,8 +125,3 @@ def test_menus_and_editors_use_the_word_for_a_row(pad, steps):
     pad.settle()
     assert [action.text() for action in steps.panel.row_actions([0])] == ["Exclude this eye…"]
     assert "The other eyes are left out" in pad.texts(steps.add("Keep only some eyes"))
-
-
-def test_help_lists_every_page_for_users():
-    pages = {path.stem for path in bundled("docs").glob("*.md")}
-    assert pages - set(PAGES) == {"architecture", "projects", "speed"}

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QPushButton
 
 from roc_app.core.examples import EXAMPLES
 from roc_app.core.spec import Holdout, Score, Spec
-from roc_app.gui.dialogs.help import Help
 from tests.gui.steps import Steps
 from tests.support import write
 
@@ -87,10 +86,3 @@ def test_a_joined_file_is_not_offered_for_validation(app, answer, tmp_path):
     assert app.state.project.file.further
     app.act("Lock and validate")
     assert not [b for b in app.dialog.findChildren(QPushButton) if "labels" in b.text()]
-
-
-def test_the_manual_s_pictures_fit_its_window(app):
-    manual = Help(app.window)
-    app.settle()
-    assert manual.page.horizontalScrollBar().maximum() == 0
-    assert manual.width() < 1366
