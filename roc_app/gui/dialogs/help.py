@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QTextBlockFormat, QTextCursor, QTextDocument
+from PySide6.QtGui import QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -22,6 +22,7 @@ HEIGHT = 680
 IMAGE_WIDTH = 940
 # Beside a picture: the margins and the scroll bar.
 SURROUND = 100
+ABOVE_HEADING = 20
 
 
 def listed_pages() -> dict[str, dict[str, str]]:
@@ -42,12 +43,15 @@ class _Pages(QTextBrowser):
 
     def show_file(self, file: str) -> None:
         self.setSource(QUrl.fromLocalFile(bundled("docs") / file))
-        # Qt keeps each line of code whole, so a long command would run off the page.
-        wrapping = QTextBlockFormat()
-        wrapping.setNonBreakableLines(False)
-        everything = QTextCursor(self.document())
-        everything.select(QTextCursor.SelectionType.Document)
-        everything.mergeBlockFormat(wrapping)
+        block = self.document().begin()
+        while block.isValid():
+            layout = block.blockFormat()
+            # Qt keeps each line of code whole, so a long command would run off the page.
+            layout.setNonBreakableLines(False)
+            if layout.headingLevel() > 1:
+                layout.setTopMargin(ABOVE_HEADING)
+            QTextCursor(block).setBlockFormat(layout)
+            block = block.next()
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         if kind != QTextDocument.ResourceType.ImageResource.value:
