@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 VERSION1 = Path(__file__).parent / "files" / "version1"
+VERSION2 = VERSION1.with_name("version2")
 
 
 def parts_of(project):
@@ -24,6 +25,20 @@ def held_columns(project):
     """The names in each table."""
     tables = manifest_of(project)["tables"]
     return [[column["name"] for column in table["columns"]] for table in tables]
+
+
+def key_numbers(results):
+    numbers = []
+    for marker in results["markers"]:
+        groups = marker.get("groups") or []
+        for part in filter(None, (marker, marker.get("validation"), *groups)):
+            numbers += [part["auc"][key] for key in ("value", "low", "high")]
+            numbers += [part["cutoff"][key] for key in ("value", "tp", "fp", "fn", "tn")]
+            numbers += [part["cutoff"]["ppv"]["value"], part["average_precision"]["low"]]
+    numbers += [pair["p"] for pair in results.get("comparisons") or []]
+    if classes := results.get("multiclass"):
+        numbers.append(classes["hand_till_auc"]["value"])
+    return numbers
 
 
 def rewritten(project, change):

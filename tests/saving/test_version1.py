@@ -16,23 +16,9 @@ from roc_app.core.spec import SecondFile
 from roc_app.storage.migrations import VERSION, migrate_project
 from roc_app.storage.project import open_project
 from roc_app.storage.reconnecting import reconnect
-from tests.saving.projects import VERSION1, every_byte, manifest_of
+from tests.saving.projects import VERSION1, every_byte, key_numbers, manifest_of
 
 RELEASED = json.loads((VERSION1 / "numbers.json").read_text())
-
-
-def key_numbers(results):
-    numbers = []
-    for marker in results["markers"]:
-        groups = marker.get("groups") or []
-        for part in filter(None, (marker, marker.get("validation"), *groups)):
-            numbers += [part["auc"][key] for key in ("value", "low", "high")]
-            numbers += [part["cutoff"][key] for key in ("value", "tp", "fp", "fn", "tn")]
-            numbers += [part["cutoff"]["ppv"]["value"], part["average_precision"]["low"]]
-    numbers += [pair["p"] for pair in results.get("comparisons") or []]
-    if classes := results.get("multiclass"):
-        numbers.append(classes["hand_till_auc"]["value"])
-    return numbers
 
 
 @pytest.mark.parametrize("name", RELEASED)
