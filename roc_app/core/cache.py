@@ -1,6 +1,7 @@
 """The one cache. Every result that takes time is a job, which is run once."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, auto
 from typing import Any, TypeVar
@@ -59,7 +60,8 @@ class Cache:
         return job in self._results or job in self._earlier
 
     def run(self, job: Job) -> Any:
-        if job in self._results:
+        # One lookup, as another thread may supersede the job between two.
+        with suppress(KeyError):
             return self._results[job]
         if job in self._earlier:
             result = self._earlier[job]
@@ -91,7 +93,8 @@ class Cache:
     def copy(self, progress: Progress) -> "Cache":
         """For a worker, which starts from all that is known now."""
         copy = Cache(progress=progress)
-        copy._results = self._earlier | self._results
+        # A merge compares jobs, and meanwhile another thread may store one.
+        copy._results = self._earlier | self._results.copy()
         return copy
 
     def take_results(self, copy: "Cache") -> None:
