@@ -1,3 +1,4 @@
+import pickle
 import tracemalloc
 
 import numpy as np
@@ -63,6 +64,26 @@ def test_memory_does_not_grow_with_the_replicates(monkeypatch):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2000 * 20_000 * 8 / 10
+
+
+def test_memory_does_not_grow_with_the_results_that_are_kept(monkeypatch):
+    monkeypatch.setattr(shared_draws, "MOST_BYTES_KEPT", 2 * 10**6)
+    results = [evaluate(*binormal(400, 600)) for _ in range(10)]
+    results[0].bootstrap()
+    tracemalloc.start()
+    for result in results:
+        result.bootstrap()
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < 5 * 10**6
+
+
+def test_a_pickled_result_holds_no_draws():
+    result = evaluate(*binormal(400, 600))
+    interval = result.bootstrap()
+    pickled = pickle.dumps(result)
+    assert len(pickled) < 200_000
+    assert pickle.loads(pickled).bootstrap() == interval
 
 
 def three_scores(rows=300):

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from functools import partial
+from threading import Lock
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import NDArray
 
 from roc_app.arrays import Ints
 
-# Batches past this much memory are drawn again whenever they are needed, with the same result.
+# For all samples together. A batch that is not kept is drawn again, with the same result.
 MOST_BYTES_KEPT = 1 << 27
+_KEEPING: WeakSet[SharedDraws] = WeakSet()
+_LOCK = Lock()
 
 # A (replicates, people or units) array.
 Times = NDArray[np.uint8]
@@ -25,6 +29,10 @@ class SharedDraws:
         # Each batch, with the state in which drawing it left the random stream.
         self._kept: dict[Hashable, tuple[Times, Any]] = {}
         self._bytes_kept = 0
+
+    def __reduce__(self) -> tuple[type[SharedDraws], tuple[()]]:
+        """A result that is pickled or copied leaves its batches behind."""
+        return SharedDraws, ()
 
     def times_drawn(self, random: np.random.Generator, people: int, replicates: int) -> Times:
         return self.kept(partial(times_drawn, count=people), people, random, replicates)
@@ -39,14 +47,24 @@ class SharedDraws:
         """What `draw(random, replicates)` gives, which `sizes` must settle. Do not change it."""
         stream = random.bit_generator
         key = (sizes, replicates, str(stream.state))
-        if key in self._kept:
-            times, stream.state = self._kept[key]
+        if batch := self._kept.get(key):
+            times, stream.state = batch
             return times
         times = draw(random, replicates).astype(np.uint8)
-        if self._bytes_kept < MOST_BYTES_KEPT:
-            self._bytes_kept += times.nbytes
-            self._kept[key] = (times, stream.state)
+        with _LOCK:
+            self._make_room()
+            if self._bytes_kept < MOST_BYTES_KEPT:
+                self._kept[key] = (times, stream.state)
+                self._bytes_kept += times.nbytes
+                _KEEPING.add(self)
         return times
+
+    def _make_room(self) -> None:
+        """The other samples give way, or a script that keeps many results would fill the memory."""
+        if sum(draws._bytes_kept for draws in _KEEPING) >= MOST_BYTES_KEPT:
+            for other in set(_KEEPING) - {self}:
+                other._kept, other._bytes_kept = {}, 0
+                _KEEPING.remove(other)
 
 
 def times_drawn(random: np.random.Generator, replicates: int, count: int) -> Ints:
