@@ -18,7 +18,7 @@ MM_PER_POINT = 25.4 / 72
 # In points: the rules above and below a table, and the one under its headings.
 OUTER_RULE, INNER_RULE = 1, 0.5
 LANGUAGE = "en-GB"
-_MAY_BE_WIDE = re.compile(r"[^\x00-\x7f]")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 class TextStyle(NamedTuple):
@@ -69,7 +69,9 @@ def cell_text(text: str) -> str:
 
 def text_width(text: str) -> int:
     """In narrow characters."""
-    wide = sum(east_asian_width(character) in "WF" for character in _MAY_BE_WIDE.findall(text))
+    if text.isascii():
+        return len(text)
+    wide = sum(east_asian_width(character) in "WF" for character in _NOT_ASCII.findall(text))
     return len(text) + wide
 
 

@@ -68,10 +68,10 @@ def _wrapped(text: str) -> str:
 
 
 def aligned(table: ResultTable) -> str:
-    rows = [table.headings, *table.texts]
-    widths = [column_width(column) for column in zip(*rows, strict=True)]
+    rows = table.texts
+    widths = [column_width(column) for column in zip(table.headings, *rows, strict=True)]
     lines = [table.title, *_lines(table.headings, widths)]
-    for position, row in enumerate(table.texts):
+    for position, row in enumerate(rows):
         if heading := table.block_headings.get(position):
             lines.append(f"{INDENT}[{heading}]")
         lines += _lines(row, widths)
