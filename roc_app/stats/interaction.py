@@ -70,7 +70,7 @@ def _degrees_of_freedom(paired: Paired, scores: tuple[int, int]) -> float:
     sizes = (
         paired.design.observations(shared & side) for side in (paired.positive, ~paired.positive)
     )
-    return max(min(min(sizes) - 1, paired.design.degrees_of_freedom), 1)
+    return max(min(min(sizes) - 1, paired.design.take(shared).degrees_of_freedom), 1)
 
 
 def _dependence(

@@ -111,7 +111,7 @@ class Paired:
         solved = np.linalg.pinv(covariance, hermitian=True, rtol=1e-10) @ gaps
         if df and np.allclose(covariance @ solved, gaps, atol=1e-9):
             statistic = float(gaps @ solved)
-            p = wald_p(statistic, df, self.design.degrees_of_freedom)
+            p = wald_p(statistic, df, first.design.degrees_of_freedom)
             return OverallTest(rows, statistic, df, p)
         if all(first.ranks_like(other) for other in others):
             return OverallTest(rows, 0.0, df, 1.0)
@@ -216,19 +216,16 @@ class Paired:
             return _ALIKE
         if not first.is_of_a_kind_with(second):
             return Estimate(first.auc - second.auc, reason=YES_NO_AGAINST_GRADED)
-        difference = paired_estimate(first.auc - second.auc, variance, self.design, self.settings)
+        difference = paired_estimate(first.auc - second.auc, variance, first.design, self.settings)
         if self.settings.is_guarded:
-            return self._guard(first, second).widen(difference, self.settings)
+            return _guard(first, second).widen(difference, self.settings)
         return difference
-
-    def _guard(self, first: RankedScore, second: RankedScore) -> PairGuard:
-        return PairGuard(first.auc, second.auc, first.smaller_class, self.design.degrees_of_freedom)
 
     def _covariance_of_gaps(
         self, base: RankedScore, others: list[RankedScore], shared: Bools
     ) -> Floats:
         """DeLong's covariance of each other AUC less the base one."""
-        design = base.curve.design
+        design = base.design
         classes = [design.cells(members) for members in self._classes(shared)]
         sizes = (base.curve.positives, base.curve.negatives)
         deviations = []
@@ -247,12 +244,12 @@ class Paired:
         gap = comparison.difference
         if margin is None or gap.value is None or gap.se is None or gap.low is None:
             return comparison
-        p = float(upper_tail((gap.value + margin) / gap.se, self.design.degrees_of_freedom))
+        pair = (comparison.a, comparison.b)
+        shared = self.shared_rows(pair)
+        first, second = (self._rank(index, shared) for index in pair)
+        p = float(upper_tail((gap.value + margin) / gap.se, first.design.degrees_of_freedom))
         if self.settings.is_guarded:
-            pair = (comparison.a, comparison.b)
-            shared = self.shared_rows(pair)
-            guard = self._guard(*(self._rank(index, shared) for index in pair))
-            p = max(p, guard.p_of_exceeding(-margin))
+            p = max(p, _guard(first, second).p_of_exceeding(-margin))
         return replace(comparison, p_noninferior=p, noninferior=gap.low > -margin)
 
     def _area_differences(
@@ -286,6 +283,10 @@ class Paired:
             differences = joint.differences(area, places, self.settings, progress)
             found.update(zip(tested, differences, strict=True))
         return found
+
+
+def _guard(first: RankedScore, second: RankedScore) -> PairGuard:
+    return PairGuard(first.auc, second.auc, first.smaller_class, first.design.degrees_of_freedom)
 
 
 def scores_in(pairs: Sequence[Pair]) -> list[int]:

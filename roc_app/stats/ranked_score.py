@@ -8,6 +8,7 @@ from roc_app.arrays import Ints, Totals
 from roc_app.stats import areas
 from roc_app.stats.curve import Curve
 from roc_app.stats.delong import effective_sizes, placements
+from roc_app.stats.design import Design
 
 
 class RankedScore:
@@ -17,6 +18,11 @@ class RankedScore:
         self.curve = curve
         # Each person's step on the curve.
         self.steps = steps
+
+    @property
+    def design(self) -> Design:
+        """That of the shared rows, which may be in fewer clusters than the whole sample."""
+        return self.curve.design
 
     @cached_property
     def auc(self) -> float:

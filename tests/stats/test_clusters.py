@@ -216,3 +216,35 @@ def test_large_clusters_of_unlike_rows_are_worth_more_than_one_person_each():
         evaluate(y, score, clusters=np.arange(6000) % 12).auc,
     )
     assert by_hospital.high - by_hospital.low < 2 * (plain.high - plain.low)
+
+
+@pytest.mark.parametrize("interval", ["guarded", "wald"])
+@pytest.mark.parametrize("has_times", [False, True])
+def test_a_pair_is_judged_by_the_clusters_that_have_both_scores(interval, has_times):
+    y, score, ids = lesions(100)
+    random = np.random.default_rng(1)
+    other, third = (score + random.normal(size=len(y)) for _ in range(2))
+    other[ids >= 10] = np.nan
+    times = random.exponential(size=len(y))
+
+    def tests(rows):
+        design = {"time": times[rows], "horizon": 1} if has_times else {}
+        scores = {"a": score[rows], "b": other[rows], "c": third[rows]}
+        found = compare(y[rows], scores, clusters=ids[rows], auc_interval=interval, **design)
+        pair = found.pairs(margin=0.1)[0]
+        gap = pair.difference
+        return [gap.low, gap.high, gap.p, pair.p_noninferior, found.paired.overall().p]
+
+    with_gaps = tests(ids >= 0)
+    assert None not in with_gaps
+    assert with_gaps == pytest.approx(tests(ids < 10))
+
+
+def test_a_surveys_pair_has_the_degrees_of_freedom_of_the_clusters_that_remain():
+    y, score, ids = lesions(100)
+    other = np.where(ids < 30, score + np.random.default_rng(1).normal(size=len(y)), np.nan)
+    found = compare(
+        y, {"a": score, "b": other}, clusters=ids, strata=ids % 2, auc_interval="wald"
+    ).pairs()
+    gap = found[0].difference
+    assert gap.high - gap.value == pytest.approx(t.ppf(0.975, 29) * gap.se)
