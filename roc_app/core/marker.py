@@ -11,10 +11,9 @@ from roc_app.core.cohort import SIDES, Cohort, LeftOut
 from roc_app.data.cells.scale import Scale
 from roc_app.data.scores import Gap, ScoreColumn
 from roc_app.errors import InputError
-from roc_app.stats.curve import Curve
+from roc_app.stats.curve import Curve, flags
 from roc_app.stats.design_effect import UnitCounts, count_units
 from roc_app.stats.evaluation import Evaluation, evaluate_clean
-from roc_app.stats.mcnemar import flags
 from roc_app.stats.rules import Goal
 from roc_app.stats.settings import Settings
 

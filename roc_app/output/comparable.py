@@ -8,7 +8,7 @@ difference shows in 15 digits. All other scores stay as they are.
 import numpy as np
 
 from roc_app.arrays import Floats
-from roc_app.stats.mcnemar import flags
+from roc_app.stats.curve import flags
 
 # A cutoff of up to this many digits can be typed into the workbook, and classes as in the app.
 TYPED_DIGITS = 10

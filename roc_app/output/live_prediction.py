@@ -14,7 +14,7 @@ from roc_app.data.table import Column
 from roc_app.output.comparable import SMALLEST, comparable_cutoff, comparable_scores
 from roc_app.output.long_tables import FIRST_USER_COLUMN, LongTable, Prediction, predictions
 from roc_app.output.sheet_cells import ROW, Formula
-from roc_app.stats.mcnemar import flags
+from roc_app.stats.curve import flags
 
 INPUT_SHEET = "Prediction"
 # The most by which rounding makes a spreadsheet's risk differ from the app's, as a share of it.

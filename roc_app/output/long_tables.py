@@ -16,7 +16,7 @@ from roc_app.core.marker import Marker
 from roc_app.core.roc_table import CUTOFF, STAR, roc_columns, starred
 from roc_app.data.cells.level_names import with_level_names
 from roc_app.data.table import Column
-from roc_app.stats.mcnemar import flags
+from roc_app.stats.curve import flags
 from roc_app.stats.terms import CLINICAL, Terms
 
 BLOCK_ROWS = 1 << 14

@@ -180,6 +180,13 @@ def as_keys(scores: Floats, lower: bool) -> Floats:
     return keys
 
 
+def flags(scores: Floats, cutoff: float | None, lower: bool) -> Bools:
+    """Which scores the cutoff calls positive. None flags nobody, and NaN is never flagged."""
+    if cutoff is None:
+        return np.zeros(len(scores), dtype=bool)
+    return scores <= cutoff if lower else scores >= cutoff
+
+
 def build_curve(positive: Bools, scores: Floats, design: Design, *, lower: bool = False) -> Curve:
     """The curve of scores that hold no NaN."""
     require_both_classes(positive if design.counted is None else positive[design.counted])

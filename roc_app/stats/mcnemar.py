@@ -8,6 +8,7 @@ import numpy as np
 
 from roc_app.arrays import Bools, Floats
 from roc_app.stats import sandwich
+from roc_app.stats.curve import flags
 from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.inference import boundary
@@ -67,12 +68,6 @@ def _in_each_class(
         _difference(a_is_right, b_is_right, design.counted_among(members), design, paired.settings)
         for members in (positive, ~positive)
     ]
-
-
-def flags(scores: Floats, cutoff: float | None, lower: bool) -> Bools:
-    if cutoff is None:
-        return np.zeros(len(scores), dtype=bool)
-    return scores <= cutoff if lower else scores >= cutoff
 
 
 def _difference(

@@ -11,7 +11,7 @@ from roc_app.data.cells.level_names import read_named_score
 from roc_app.data.scores import ScoreColumn
 from roc_app.data.words import quoted
 from roc_app.errors import InputError
-from roc_app.stats.mcnemar import flags
+from roc_app.stats.curve import flags
 from roc_app.stats.readers.contest import Contest
 
 READER_SCORE = Option[tuple[str, ...]](

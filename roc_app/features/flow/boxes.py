@@ -17,7 +17,7 @@ from roc_app.data.words import ROW
 from roc_app.features.flow.counting import Counter, rows_of
 from roc_app.features.flow.preparing import count_people, from_file
 from roc_app.features.flow.trail import Trail, size
-from roc_app.stats.mcnemar import flags
+from roc_app.stats.curve import flags
 from roc_app.stats.terms import Terms
 
 REMAINING = "Remaining"

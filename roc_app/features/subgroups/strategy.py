@@ -17,11 +17,10 @@ from roc_app.features.subgroups.groups import MOST_IN_TEXT, GroupCutoff, OfSubgr
 from roc_app.progress import Progress
 from roc_app.stats.combined import CALLED, RATES, Rates, corrected_together, of_calls, pooled
 from roc_app.stats.counts import CELLS
-from roc_app.stats.curve import Curve
+from roc_app.stats.curve import Curve, flags
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.evaluation import Evaluation
-from roc_app.stats.mcnemar import flags
 from roc_app.stats.measures import MEASURES, Measured
 from roc_app.stats.optimism import Corrected, correct
 from roc_app.stats.optimum import Optimum

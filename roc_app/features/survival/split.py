@@ -13,10 +13,10 @@ from roc_app.core.marker import Marker
 from roc_app.core.spec import Fixed
 from roc_app.features.zones import THREE_ZONES
 from roc_app.progress import Progress, unwatched
+from roc_app.stats.curve import flags
 from roc_app.stats.design.censoring import Censoring
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.incidence import Incidence, LogRank, Median, log_rank
-from roc_app.stats.mcnemar import flags
 from roc_app.stats.terms import Terms
 
 # Up to this many rows, the groups are followed within a frame of a drag.
