@@ -103,8 +103,7 @@ class Dragger(User):
         space = self.window.workspace
         self.wait(partial(self.state.open, path, set_up.spec))
         for tabs, key in ((space.charts, set_up.charts), (space.tables, set_up.table)):
-            # Charts of many curves are drawn over several turns of the event loop.
-            self.wait(partial(tabs.open, key), at_least=0.2)
+            self.wait(partial(tabs.open, key))
             assert tabs.key == key, f"there is no tab {key}"
         return space.charts.board.views[set_up.on or set_up.charts].plot
 

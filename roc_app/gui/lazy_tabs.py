@@ -96,8 +96,10 @@ class LazyTabs(QTabWidget):
         if (scene := self.state.scene()) is None:
             return
         for index, page in enumerate(self.pages):
-            if page.title_in:
-                self.setTabText(index, literal(page.title_in(scene)))
+            title = literal(page.title_in(scene) if page.title_in else page.title)
+            # Qt would lay the tabs out again even for the same text.
+            if title != self.tabText(index):
+                self.setTabText(index, title)
             applies = page.applies(scene)
             if applies != self.isTabVisible(index):
                 was_in_front = index == self.currentIndex()

@@ -244,39 +244,34 @@ class Menus:
         self._add(menu, "&Sample size…", self.commands.show_plan_calculator)
 
     def _fill_view(self, menu: QMenu) -> None:
-        state = self.state
-        add = partial(self._add, menu)
-
-        def is_labelled() -> bool:
-            return state.project is not None and state.project.figure.look.label_cutoffs
-
-        def toggle_labels() -> None:
-            state.change_look(label_cutoffs=not is_labelled())
-
-        def is_shaded() -> bool:
-            return state.project is not None and state.project.figure.look.shade_area
-
-        def toggle_shade() -> None:
-            state.change_look(shade_area=not is_shaded())
-
         self._add_pages(menu)
         menu.addSeparator()
-        on_curves = partial(self._is_page, MainPage.CURVES)
-        switches = self.chart_switches
-        switches["shade_area"] = add("Shade the &area", toggle_shade, "", on_curves, is_shaded)
-        switches["label_cutoffs"] = add(
-            "&Label cutoffs", toggle_labels, "Ctrl+L", on_curves, is_labelled
-        )
+        self._add_look_switch(menu, "Shade the &area", "shade_area")
+        self._add_look_switch(menu, "&Label cutoffs", "label_cutoffs", "Ctrl+L")
         has_bands = partial(self._is_on, "bands")
-        switches["bands"] = add(
-            "Confidence &bands", state.toggle_bands, "Ctrl+B", on_curves, has_bands
+        self.chart_switches["bands"] = self._add(
+            menu, "Confidence &bands", self.state.toggle_bands, "Ctrl+B", self._on_curves, has_bands
         )
         score_axes = menu.addMenu("&Score axis")
-        switches["log_axis"] = score_axes.menuAction()
+        self.chart_switches["log_axis"] = score_axes.menuAction()
         self._fill_score_axes(score_axes)
         menu.addSeparator()
         self._fill_terms(menu.addMenu("Ter&ms"))
         self._fill_themes(menu.addMenu("&Theme"))
+
+    def _add_look_switch(self, menu: QMenu, text: str, field: str, keys: str = "") -> None:
+        state = self.state
+
+        def is_on() -> bool:
+            return state.project is not None and getattr(state.project.figure.look, field)
+
+        def toggle() -> None:
+            state.change_look(**{field: not is_on()})
+
+        self.chart_switches[field] = self._add(menu, text, toggle, keys, self._on_curves, is_on)
+
+    def _on_curves(self) -> bool:
+        return self._is_page(MainPage.CURVES)
 
     def _add_pages(self, menu: QMenu) -> None:
         pages = self.state.pages

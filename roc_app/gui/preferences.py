@@ -75,6 +75,10 @@ class Preferences:
         saved = str(self._value("theme"))
         return saved if saved in THEMES else "system"
 
+    @theme.setter
+    def theme(self, theme: str) -> None:
+        self.settings.setValue("theme", theme)
+
     @property
     def terms(self) -> Terms:
         return TERMS.get(str(self._value("terms")), CLINICAL)

@@ -28,20 +28,22 @@ class SceneView(QWidget):
     def follow_cutoff(self, scene: Scene) -> None:
         self.refresh(scene)
 
+    def needs_own_turn(self, scene: Scene) -> bool:
+        return len(scene.analysis.markers) > MOST_AT_ONCE
+
     def _refresh_in_turn(self) -> None:
-        analysis = self.state.analysis
-        if self.isVisible() and analysis and len(analysis.markers) > MOST_AT_ONCE:
+        if self.isVisible() and (scene := self.state.scene()) and self.needs_own_turn(scene):
             self.state.turns.add(self, self._on_change)
         else:
             self._on_change()
 
     def _on_change(self) -> None:
-        self.state.turns.waiting.pop(self, None)
+        self.state.turns.drop(self._on_change)
         if self.isVisible() and (scene := self.state.scene()):
             self.refresh(scene)
 
     def _on_move(self) -> None:
-        if self in self.state.turns.waiting:
+        if self._on_change in self.state.turns.waiting:
             self._on_change()
         elif self.isVisible() and (scene := self.state.scene()):
             self.follow_cutoff(scene)

@@ -1,28 +1,40 @@
-"""Refreshes that take turns, so that the window answers between them."""
+"""Work on the views that takes turns, so that the window answers in between."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
-Refresh = Callable[[], object]
+Work = Callable[[], object]
 _INPUT = (QEvent.Type.MouseButtonPress, QEvent.Type.KeyPress)
 
 
 class Turns(QObject):
-    """One refresh in each turn of the event loop. A click or a key first finishes them all."""
+    """One piece in each turn of the event loop. A click or a key first finishes them all."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.waiting: dict[QWidget, Refresh] = {}
+        self.waiting: list[Work] = []
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self._take_turn)
 
-    def add(self, view: QWidget, refresh: Refresh) -> None:
-        self.waiting[view] = refresh
+    def add(self, view: QWidget, work: Work) -> None:
+        """Work that is waiting already keeps its place."""
+        if work not in self.waiting:
+            self.waiting.append(work)
         self._timer.start()
         if window := view.window().windowHandle():
             window.installEventFilter(self)
+
+    def drop(self, work: Work) -> None:
+        if work in self.waiting:
+            self.waiting.remove(work)
+
+    def finish(self, work: Work) -> None:
+        """At once, if it is waiting."""
+        if work in self.waiting:
+            self.waiting.remove(work)
+            work()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not self.waiting:
@@ -35,4 +47,4 @@ class Turns(QObject):
     def _take_turn(self) -> None:
         if self.waiting:
             self._timer.start()
-            self.waiting.pop(next(iter(self.waiting)))()
+            self.finish(self.waiting[0])

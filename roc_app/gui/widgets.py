@@ -128,7 +128,7 @@ def problem_text() -> Text:
 
 
 def button(text: str, action: Callable[[], object], kind: str = "", help: str = "") -> QPushButton:
-    """`kind` is "", "link" or "primary"."""
+    """`kind` names one of the theme's styles, such as "link" or "primary"."""
     made = QPushButton(text)
     made.setObjectName(kind)
     # So that Enter presses it, as Space does.
@@ -212,7 +212,7 @@ class Choice(QComboBox):
 
 
 class Number(QDoubleSpinBox):
-    """`edited` fires only for the user's changes, with the value in units of `per`."""
+    """`edited` fires only for the user's changes, with its `number`."""
 
     edited = Signal(float)
 

@@ -174,7 +174,7 @@ class Window(QMainWindow):
         self.set_theme(self.preferences.theme)
 
     def set_theme(self, theme: str) -> None:
-        self.preferences.settings.setValue("theme", theme)
+        self.preferences.theme = theme
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         apply_theme(app, theme)

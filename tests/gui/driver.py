@@ -6,7 +6,6 @@ from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
-from roc_app.gui.canvas.turns import Turns
 from roc_app.gui.state.pages import MainPage
 
 LEFT = Qt.MouseButton.LeftButton
@@ -30,8 +29,7 @@ class Driver:
         while idle_turns < 3:
             QApplication.processEvents()
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            is_drawing = any(turns.waiting for turns in self.window.findChildren(Turns))
-            idle_turns = 0 if self.state.is_busy or is_drawing else idle_turns + 1
+            idle_turns = 0 if self.state.is_busy else idle_turns + 1
             self.wait_until(lambda: not self.state.is_busy)
 
     def open(self, source, spec=None):

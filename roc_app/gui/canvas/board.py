@@ -13,7 +13,6 @@ from roc_app.gui.canvas.arrangement import Shape, arrange
 from roc_app.gui.canvas.chart_view import ChartView
 from roc_app.gui.canvas.controls import ChartControls
 from roc_app.gui.canvas.legends import Legends
-from roc_app.gui.canvas.turns import Turns
 from roc_app.gui.icons import icon
 from roc_app.gui.saving import Saving
 from roc_app.gui.widgets import literal
@@ -44,7 +43,6 @@ class Board(QWidget):
         if not self.shown:
             self._hidden.clear()
         self._escape = QShortcut(QKeySequence(Qt.Key.Key_Escape), self, self.show_again)
-        self._turns = Turns(self)
         self.legends = Legends(self, saving.state.activate)
         self.setMinimumHeight(LOWEST)
         self._show()
@@ -129,7 +127,7 @@ class Board(QWidget):
         self.changed.emit()
 
     def _build(self, key: str) -> None:
-        view = self.views[key] = ChartView(self._saving.state, self._kinds[key], self, self._turns)
+        view = self.views[key] = ChartView(self._saving.state, self._kinds[key], self)
         view.setParent(self)
         view.plot.reshaped.connect(self._arrange)
         view.plot.chart_changed.connect(self._arrange)

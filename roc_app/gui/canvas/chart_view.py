@@ -7,7 +7,6 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from roc_app.core import formats
 from roc_app.core.charts.description import Chart, Layer, Track
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.marker import Marker
@@ -15,8 +14,7 @@ from roc_app.gui.canvas import picking
 from roc_app.gui.canvas.handle import HandleMover
 from roc_app.gui.canvas.hover import Hover
 from roc_app.gui.canvas.lines import with_selected
-from roc_app.gui.canvas.plot import Plot
-from roc_app.gui.canvas.turns import MANY_CURVES, Turns
+from roc_app.gui.canvas.plot import MANY_CURVES, Plot
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
 from roc_app.gui.widgets import column
@@ -41,14 +39,13 @@ class _Drag:
 
 
 class ChartView(SceneView):
-    def __init__(self, state: State, kind: ChartKind, canvas: QWidget, turns: Turns) -> None:
+    def __init__(self, state: State, kind: ChartKind, canvas: QWidget) -> None:
         super().__init__(state)
         self.kind = kind
         self._drag: _Drag | None = None
         self._markers_shown: tuple[Marker, ...] = ()
 
-        self._turns = turns
-        self.plot = Plot(turns)
+        self.plot = Plot(state.turns)
         self.plot.setAccessibleName(kind.title)
         self.plot.setAccessibleDescription(HELP.format("cutoff"))
         self.plot.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -66,17 +63,10 @@ class ChartView(SceneView):
         self._detail_timer.timeout.connect(self._on_change)
         self.plot.box.sigRangeChanged.connect(lambda: self._detail_timer.start())
 
+    def needs_own_turn(self, scene: Scene) -> bool:
+        return super().needs_own_turn(scene) or self.kind.count(scene) >= MANY_CURVES
+
     def refresh(self, scene: Scene) -> None:
-        if self.kind.count(scene) >= MANY_CURVES:
-            self._turns.add(self._catch_up)
-        else:
-            self._show_chart(scene)
-
-    def _catch_up(self) -> None:
-        if self.isVisible() and (scene := self.state.scene()):
-            self._show_chart(scene)
-
-    def _show_chart(self, scene: Scene) -> None:
         if not self.kind.applies(scene):
             return
         is_same_data = any(map(self._is_shown, scene.analysis.markers))
@@ -97,9 +87,8 @@ class ChartView(SceneView):
             self._detail_timer.stop()
 
     def follow_cutoff(self, scene: Scene) -> None:
-        self._turns.finish(self._catch_up)
         if self.kind.follows_rule:
-            self._show_chart(scene)
+            self.refresh(scene)
         elif self.plot.chart and self.kind.applies(scene):
             self._marks = self.kind.marks(replace(scene, curves=self.plot.chart.curves))
             self._show_marks()
@@ -125,7 +114,7 @@ class ChartView(SceneView):
         """True keeps an event from pyqtgraph, which zooms and pans with those that it gets."""
         if isinstance(event, QMouseEvent | QKeyEvent):
             # A chart that waits for its turn may be of other scores.
-            self._turns.finish(self._catch_up)
+            self.state.turns.finish(self._on_change)
         if isinstance(event, QMouseEvent) and watched is not self.plot:
             return self._on_mouse(event)
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
@@ -193,13 +182,10 @@ class ChartView(SceneView):
         if track is None:
             return
         row = picking.nearest_row(self.plot, track, pointer)
-        zones = list(scene.analysis.spec.scores[scene.active].zones)
         if drag.edge is None:
             self.state.pick(row, drag)
-        elif drag.edge < len(zones):
-            # Row 0 calls nobody positive, so it has no score to be an edge.
-            zones[drag.edge] = formats.row_text(scene.marker, max(row, 1))
-            self.state.change_score(drag, zones=tuple(zones))
+        else:
+            self.state.cutoffs.pick_zone_edge(drag.edge, row, drag)
 
     def _on_key(self, key: Qt.Key) -> bool:
         scene = self.state.scene()

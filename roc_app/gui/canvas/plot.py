@@ -14,10 +14,12 @@ from roc_app.gui.canvas.axis_table import paint_table, room_for_table
 from roc_app.gui.canvas.drawing import Backdrop, Overlay
 from roc_app.gui.canvas.legend import Legend
 from roc_app.gui.canvas.surface import Surface
-from roc_app.gui.canvas.turns import MANY_CURVES, Turns
 from roc_app.gui.one_line import fitted_name
+from roc_app.gui.turns import Turns
 
 MOST_ZOOM = 2000
+# With fewer curves, all the charts of a tab are described and drawn in one go.
+MANY_CURVES = 16
 # In pixels. A curve runs along the frame, so a click may miss the frame by this much.
 SLACK = 6
 # In pixels. Nothing is drawn in an area that is narrower or lower.
@@ -226,7 +228,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
     def _redraw(self) -> None:
         if self.chart and len(self.chart.curves or self.chart.tracks) >= MANY_CURVES:
-            self._turns.add(self._forget_picture)
+            self._turns.add(self, self._forget_picture)
         else:
             self._forget_picture()
 

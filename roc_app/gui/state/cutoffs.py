@@ -57,6 +57,17 @@ class CutoffGestures:
             text = row_text(marker, row) if row else None
             self.change_score(gesture, cutoff=Fixed(text, by_hand=True))
 
+    def pick_zone_edge(self, edge: int, row: int, gesture: Hashable = None) -> None:
+        """Moves one of the zones' edges to a row of the score's curve."""
+        if (analysis := self._analysis) is None:
+            return
+        active = self._selection.active
+        zones = list(analysis.spec.scores[active].zones)
+        if edge < len(zones):
+            # Row 0 flags nobody, so it has no score to be an edge.
+            zones[edge] = row_text(analysis.markers[active], max(row, 1))
+            self.change_score(gesture, zones=tuple(zones))
+
     def step(self, rows: int) -> None:
         if analysis := self._analysis:
             self.pick(analysis.cutoffs[self._selection.active].row + rows)
