@@ -8,11 +8,10 @@ from typing import Any, Self
 import numpy as np
 
 from roc_app.arrays import Bools, Floats, Ints
-from roc_app.stats.design.base import Design, Resampler, SampledCounts
+from roc_app.stats.design.base import Resampler, SampledCounts
 from roc_app.stats.design.follow_up import CENSORED, COMPETING, EVENT, FollowUp
 from roc_app.stats.design.redrawing import on_first_draw
 from roc_app.stats.design.rows import Cells, RankedRows
-from roc_app.stats.design.sampling_weights import SamplingWeights
 from roc_app.stats.design.through_g import (
     RedrawingWithG,
     influence_through_g,
@@ -25,7 +24,7 @@ from roc_app.stats.design.unit_tables import (
     sum_of_products,
 )
 from roc_app.stats.design.units import Units
-from roc_app.stats.settings import Settings
+from roc_app.stats.design.weighted import Weighted
 from roc_app.stats.shares import Share
 
 # In clusters, the influence through G takes a pass over the rows for each cutoff. With more rows
@@ -33,7 +32,7 @@ from roc_app.stats.shares import Share
 MOST_CLUSTERED_ROWS = 5_000
 
 
-class Censoring(SamplingWeights):
+class Censoring(Weighted):
     """Each row whose class is known at the horizon weighs 1 / G, its chance of being uncensored.
 
     The others weigh nothing, and serve only to estimate G. Variances come from each row's
@@ -48,7 +47,7 @@ class Censoring(SamplingWeights):
         units: Units | None = None,
     ) -> None:
         """`event_free_controls` leaves out those who had a competing event by the horizon."""
-        super().__init__(None, Units.of(len(follow_up.times)) if units is None else units)
+        super().__init__(Units.of(len(follow_up.times)) if units is None else units)
         self.follow_up = follow_up
         self.horizon = horizon
         self.event_free_controls = event_free_controls
@@ -100,7 +99,7 @@ class Censoring(SamplingWeights):
 
     def covariance(self, groups: Sequence[Cells], deviations: Sequence[Floats]) -> Floats:
         if self._has_group_in_one_unit(self._counted_of(groups)):
-            return Design.covariance(self, groups, deviations)
+            return super().covariance(groups, deviations)
         totals = self._whole_influences(self._effects(groups, deviations))
         return np.asarray(self._factor * (totals @ totals.T))
 
@@ -120,10 +119,6 @@ class Censoring(SamplingWeights):
     @property
     def _factor(self) -> float:
         return self.units.count() / max(self.units.count() - 1, 1)
-
-    def _most_size(self, counts: SampledCounts, share: Share, settings: Settings) -> Any:
-        """No limit. A survey may have missed its heaviest rows, but here all were enrolled."""
-        return np.nan
 
     def _counted_of(self, groups: Sequence[Cells]) -> list[Cells]:
         kept = [self.counted[group.rows] for group in groups]

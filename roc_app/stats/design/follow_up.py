@@ -21,19 +21,21 @@ class FollowUp:
 
     times: Floats
     endings: Ints
+    # For a part of some follow-ups: `ranked`, as the sort of them all gives it.
+    ranked_in_whole: tuple[Floats, Ints] | None = None
 
     @cached_property
     def ranked(self) -> tuple[Floats, Ints]:
         """The distinct times, rising, and each row's position among them: the one sort."""
-        return np.unique(self.times, return_inverse=True)
+        return self.ranked_in_whole or np.unique(self.times, return_inverse=True)
 
     def take(self, rows: Ints | Bools) -> "FollowUp":
         """Unless it is small, it keeps the distinct times, so some of them may have no row."""
         distinct, positions = self.ranked
-        part = FollowUp(self.times[rows], self.endings[rows])
-        if len(part.times) * SMALL_PART > len(distinct):
-            vars(part)["ranked"] = distinct, positions[rows]
-        return part
+        times, endings = self.times[rows], self.endings[rows]
+        if len(times) * SMALL_PART <= len(distinct):
+            return FollowUp(times, endings)
+        return FollowUp(times, endings, (distinct, positions[rows]))
 
     @cached_property
     def endings_by_time(self) -> Ints:
