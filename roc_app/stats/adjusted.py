@@ -19,8 +19,9 @@ from roc_app.stats.counts import cumulative
 from roc_app.stats.curve import Curve, as_keys, build_curve, rank_scores
 from roc_app.stats.delong import effective_sizes
 from roc_app.stats.design import Cells, Design, Draw
+from roc_app.stats.design.units import rows_of_each
 from roc_app.stats.estimate import CLASS_OF_ONE, Estimate
-from roc_app.stats.folds import heights_on_grid, rows_of_each
+from roc_app.stats.folds import heights_on_grid
 from roc_app.stats.resampling import NO_RESAMPLES, resample
 from roc_app.stats.settings import Settings
 

@@ -16,8 +16,9 @@ from roc_app.stats.auc_interval import Spread, auc_with_interval
 from roc_app.stats.curve import Curve, rank_scores
 from roc_app.stats.delong import effective_sizes, placements
 from roc_app.stats.design import Clustered, Design
+from roc_app.stats.design.units import rows_of_each
 from roc_app.stats.estimate import Estimate, defined
-from roc_app.stats.paired import gap_variances, paired_estimate
+from roc_app.stats.paired import RANKED_ALIKE, gap_variances, paired_estimate
 from roc_app.stats.paired_areas import Pair
 from roc_app.stats.settings import Settings
 
@@ -72,11 +73,6 @@ class FoldCurves:
 def heights_on_grid(curve: Curve) -> Floats:
     """At the top of each vertical step."""
     return roc_height(curve.tp, curve.fp, "specificity", 1 - RATE_GRID)
-
-
-def rows_of_each(codes: Ints) -> list[Ints]:
-    """The positions of each code from 0 up."""
-    return np.split(np.argsort(codes, kind="stable"), np.bincount(codes).cumsum()[:-1])
 
 
 def fold_curves(
@@ -152,6 +148,6 @@ def _mean_difference(
 ) -> Estimate:
     gap = float(first.aucs.mean() - second.aucs.mean())
     if gap == 0 and np.array_equal(first.influence, second.influence):
-        return Estimate(0.0, p=1.0, reason="the two rank everyone alike")
+        return RANKED_ALIKE
     # Rounding errors must not pass for a variance.
     return paired_estimate(gap, round(variance, 24), first.design, settings)

@@ -52,7 +52,8 @@ def compare_each_at_cutoffs(
         side if isinstance(side, Estimate) else _wider_of(side.by_design, next(tested))
         for side in classes
     ]
-    return list(map(AtCutoffs, gaps[::2], gaps[1::2]))
+    of_positives, of_negatives = gaps[::2], gaps[1::2]
+    return list(map(AtCutoffs, of_positives, of_negatives))
 
 
 def _in_each_class(
@@ -109,7 +110,8 @@ def _tango_and_mcnemar(classes: list[_Disagreement], settings: Settings) -> list
     """Tango's (1998) interval and the exact test."""
     from scipy.special import betainc
 
-    only_a, only_b, people = np.array([side[:3] for side in classes], dtype=float).reshape(-1, 3).T
+    tables = [(side.only_a, side.only_b, side.people) for side in classes]
+    only_a, only_b, people = np.array(tables, dtype=float).reshape(-1, 3).T
     a, b = only_a / people, only_b / people
 
     def plausible(gap: Floats) -> Bools:

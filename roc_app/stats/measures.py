@@ -105,8 +105,7 @@ def _npv_interval(counts: SampledCounts, settings: Settings) -> Bounds:
 def _f1_interval(counts: SampledCounts, settings: Settings) -> Bounds | None:
     if settings.prevalence is not None:
         return None
-    # F1 is a rising function of the plain proportion TP / (TP + FP + FN).
-    low, high = intervals.proportion(counts, lambda c: (c.tp, c.positives + c.fp), settings)
+    low, high = intervals.proportion(counts, shares.jaccard, settings)
     return 2 * low / (1 + low), 2 * high / (1 + high)
 
 
@@ -161,7 +160,7 @@ _ALL = (
         heading="Accuracy",
         help="The proportion of everyone who is classed correctly. With a rare outcome, calling "
         "everyone negative already scores high.",
-        **_plain_share(lambda c: (c.tp + c.tn, c.total), follows_prevalence=True),
+        **_plain_share(shares.accuracy, follows_prevalence=True),
     ),
     Measure(
         key="youden",
@@ -260,7 +259,7 @@ _ALL = (
         name=lambda terms: f"Proportion {terms.test_positive}",
         heading=lambda terms: terms.test_positive.capital,
         help="The proportion of everyone that the cutoff classes as positive.",
-        **_plain_share(lambda c: (c.tp + c.fp, c.total), follows_prevalence=True),
+        **_plain_share(shares.flagged, follows_prevalence=True),
     ),
 )
 MEASURES = {measure.key: measure for measure in _ALL}

@@ -29,7 +29,7 @@ YES_NO_AGAINST_GRADED = "no test of a yes/no call’s area against a graded scor
 NO_SHARED_CLASS = "the rows that have both scores lack a class"
 # A difference's variance, as a share of what its two terms have, under which they cancel.
 NEARLY_ALIKE = 1e-4
-_ALIKE = Estimate(0.0, p=1.0, reason="the two rank everyone alike")
+RANKED_ALIKE = Estimate(0.0, p=1.0, reason="the two rank everyone alike")
 
 
 @dataclass(frozen=True)
@@ -213,7 +213,7 @@ class Paired:
 
     def _difference(self, first: RankedScore, second: RankedScore, variance: float) -> Estimate:
         if first.ranks_like(second):
-            return _ALIKE
+            return RANKED_ALIKE
         if not first.is_of_a_kind_with(second):
             return Estimate(first.auc - second.auc, reason=YES_NO_AGAINST_GRADED)
         difference = paired_estimate(first.auc - second.auc, variance, first.design, self.settings)
@@ -269,7 +269,7 @@ class Paired:
         found = {}
         for a, b in pairs:
             if ranked[a].ranks_like(ranked[b]):
-                found[a, b] = _ALIKE
+                found[a, b] = RANKED_ALIKE
             elif not ranked[a].is_of_a_kind_with(ranked[b]):
                 gap = area(curves[a].tp, curves[a].fp) - area(curves[b].tp, curves[b].fp)
                 found[a, b] = Estimate(float(gap), reason=YES_NO_AGAINST_GRADED)

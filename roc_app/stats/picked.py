@@ -13,7 +13,6 @@ from roc_app.stats.counts import cumulative
 from roc_app.stats.curve import Curve, as_keys
 from roc_app.stats.delong import auc_at, auc_estimate
 from roc_app.stats.design import Draw
-from roc_app.stats.design.redrawing import sum_in_each
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.near_cutoff import Spanning
 from roc_app.stats.optimism import (
@@ -144,6 +143,9 @@ def _fold_curves(pick: RepeatedPick, progress: Progress) -> Iterator[tuple[Ints,
 
 
 def _by_step(steps: Ints, step_count: int, weights: Floats, chosen: Bools) -> Floats:
-    by_row = np.where(chosen, weights, 0.0)
-    totals = sum_in_each(np.broadcast_to(steps, by_row.shape), by_row.ravel(), step_count)
-    return np.asarray(totals, dtype=float)
+    """For each fold, the weight of its chosen rows at each step."""
+    size = len(chosen) * step_count
+    # Each fold numbers its steps apart, so that one bincount serves them all.
+    cells = steps + np.arange(0, size, step_count)[:, None]
+    totals = np.bincount(cells.ravel(), np.where(chosen, weights, 0.0).ravel(), size)
+    return np.asarray(totals, dtype=float).reshape(-1, step_count)

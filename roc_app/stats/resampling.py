@@ -32,7 +32,6 @@ def resample(
     statistic: Callable[..., Floats],
     settings: Settings,
     progress: Progress = unwatched,
-    threads: int | None = None,
 ) -> Floats | None:
     """The statistic of each replicate along the first axis, or None if the design has none.
 
@@ -45,7 +44,7 @@ def resample(
     def run_batch(random: np.random.Generator, replicates: int) -> Floats:
         return statistic(*resampler.draw(random, replicates))
 
-    return in_batches(run_batch, resampler.cost, settings, progress, threads)
+    return in_batches(run_batch, resampler.cost, settings, progress)
 
 
 def in_batches(
@@ -53,7 +52,6 @@ def in_batches(
     cost: int,
     settings: Settings,
     progress: Progress,
-    threads: int | None = None,
 ) -> Floats:
     """Each batch has a separate random stream, so the number of threads changes no result."""
     from concurrent.futures import ThreadPoolExecutor
@@ -68,7 +66,7 @@ def in_batches(
         random = np.random.default_rng([settings.seed, start])
         return run_batch(random, min(batch_size, settings.replicates - start))
 
-    workers = threads or max(1, min(os.cpu_count() or 1, CELLS_IN_FLIGHT // cost))
+    workers = max(1, min(os.cpu_count() or 1, CELLS_IN_FLIGHT // cost))
     pool = ThreadPoolExecutor(workers)
     try:
         batches = []

@@ -29,9 +29,8 @@ class RidgeRegression(Regression):
     @cached_property
     def fit(self) -> Fit:
         """It has no covariance, since its coefficients are biased on purpose."""
-        coefficients = path(self.matrix, self.outcomes, [self.penalty], FINAL_STEP, self.start)[
-            :, 0
-        ]
+        fits = path(self.matrix, self.outcomes, [self.penalty], FINAL_STEP, self.start)
+        coefficients = fits[:, 0]
         return Fit(coefficients, np.empty((0, 0)), ~np.isfinite(coefficients))
 
     @property

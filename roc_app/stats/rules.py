@@ -136,7 +136,7 @@ _ALL = (
         key="top",
         wish="Only as many as can be reviewed",
         wording="a review budget, as the laxest cutoff that is positive for at most {}",
-        merit=lambda c, _: (c.tp + c.fp, c.total),
+        merit=lambda c, _: shares.flagged(c),
         takes="budget",
         default=0.1,
         follows_prevalence=True,
@@ -182,7 +182,7 @@ _ALL = (
         key="accuracy",
         wish="The best accuracy",
         wording="the highest accuracy",
-        merit=lambda c, _: (c.tp + c.tn, c.total),
+        merit=lambda c, _: shares.accuracy(c),
         follows_prevalence=True,
     ),
 )

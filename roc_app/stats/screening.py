@@ -42,7 +42,7 @@ class Pool:
         everyone = [Cells(weights, np.arange(len(weights)))]
         ranks, present = [np.empty((0, len(weights)))], [np.empty((0, len(weights)), dtype=bool)]
         while block := list(islice(remaining, max(1, BLOCK_CELLS // len(weights)))):
-            scores = np.array(block)
+            scores = np.array(block, dtype=float)
             is_there = ~np.isnan(scores)
             # NaN sorts last, so it adds no weight under any score.
             (below,) = weight_below(scores, everyone)

@@ -31,3 +31,16 @@ def npv(counts: Counts) -> tuple[Any, Any]:
 
 def prevalence(counts: Counts) -> tuple[Any, Any]:
     return counts.positives, counts.total
+
+
+def flagged(counts: Counts) -> tuple[Any, Any]:
+    return counts.tp + counts.fp, counts.total
+
+
+def accuracy(counts: Counts) -> tuple[Any, Any]:
+    return counts.tp + counts.tn, counts.total
+
+
+def jaccard(counts: Counts) -> tuple[Any, Any]:
+    """TP / (TP + FP + FN). F1 is a rising function of it."""
+    return counts.tp, counts.positives + counts.fp

@@ -41,7 +41,10 @@ def sort_with_classes(keys: Floats, positive: Bools) -> Bools:
 
 
 def sort_with_order(keys: Floats) -> tuple[Floats, Ints]:
-    """The keys sorted along the last axis, NaN last, and the flat position that each came from."""
+    """The keys sorted along the last axis, NaN last, and the flat position that each came from.
+
+    They must be 64-bit floats. Equal keys, such as 0.0 and -0.0, come in any order.
+    """
     bits = keys.view(np.int64)
     # Below zero, a float's other bits rise as it falls.
     packed = bits >> 63

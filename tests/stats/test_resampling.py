@@ -12,10 +12,8 @@ from roc_app.stats.settings import Settings
 from tests.support import binormal
 
 
-def resample_counts(counts, statistic, *options, **more):
-    return resample(
-        Independent(), [Cells(counts)], lambda draw: statistic(draw.totals), *options, **more
-    )
+def resample_counts(counts, statistic, *options):
+    return resample(Independent(), [Cells(counts)], lambda draw: statistic(draw.totals), *options)
 
 
 @pytest.mark.parametrize("scale", [1, 1000])
@@ -27,12 +25,11 @@ def test_draws_are_multinomial_within_each_stratum(scale):
     assert draws.var(axis=0) == pytest.approx(counts * (1 - counts / counts.sum()), rel=0.05)
 
 
-def test_the_result_depends_on_the_seed_and_not_on_the_threads():
+def test_the_result_depends_on_the_seed_and_not_on_the_threads(monkeypatch):
     def run(seed, threads):
         counts = np.ones(5000, dtype=np.int64)
-        return resample_counts(
-            counts, lambda d: d[:, 0], Settings(seed=seed), threads=threads
-        ).tolist()
+        monkeypatch.setattr("os.cpu_count", lambda: threads)
+        return resample_counts(counts, lambda d: d[:, 0], Settings(seed=seed)).tolist()
 
     assert run(1, 1) == run(1, 2) == run(1, 7) != run(2, 1)
 
@@ -59,8 +56,9 @@ def test_cancelling_stops_the_batches_that_have_not_begun():
 
 def test_memory_does_not_grow_with_the_replicates(monkeypatch):
     monkeypatch.setattr(shared_draws, "MOST_BYTES_KEPT", 10**6)
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
     tracemalloc.start()
-    resample_counts(np.ones(20_000, dtype=np.int64), lambda d: d.max(axis=1), Settings(), threads=2)
+    resample_counts(np.ones(20_000, dtype=np.int64), lambda d: d.max(axis=1), Settings())
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2000 * 20_000 * 8 / 10

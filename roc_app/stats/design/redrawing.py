@@ -10,7 +10,7 @@ import numpy as np
 from roc_app.arrays import Bools, Floats, Ints, Totals
 from roc_app.stats.counts import cumulative
 from roc_app.stats.design.base import Resampler
-from roc_app.stats.design.rows import Cells, Draw, sum_by_cell
+from roc_app.stats.design.rows import Cells, Draw
 from roc_app.stats.design.shared_draws import Times, count_in_each
 from roc_app.stats.design.units import Units
 
@@ -122,10 +122,3 @@ class Redrawing:
 
 def _of_rows(weights: Totals | None, rows: Ints) -> Totals | None:
     return None if weights is None else weights[rows]
-
-
-def sum_in_each(cell_of: Ints, weights: Totals | None, cell_count: int) -> Totals:
-    """A bincount of each replicate, all in one call."""
-    size = len(cell_of) * cell_count
-    numbered_apart = cell_of + np.arange(0, size, cell_count)[:, None]
-    return sum_by_cell(numbered_apart.ravel(), weights, size).reshape(-1, cell_count)

@@ -44,16 +44,19 @@ class SharedDraws:
         random: np.random.Generator,
         replicates: int,
     ) -> Times:
-        """What `draw(random, replicates)` gives, which `sizes` must settle. Do not change it."""
+        """What `draw(random, replicates)` gives, which `sizes` must settle. It is read-only."""
         stream = random.bit_generator
         key = (sizes, replicates, str(stream.state))
         if batch := self._kept.get(key):
             times, stream.state = batch
             return times
+        # The chance that a replicate draws anyone 256 times is under 1e-490.
         times = draw(random, replicates).astype(np.uint8)
+        times.flags.writeable = False
         with _LOCK:
             self._make_room()
-            if self._bytes_kept < MOST_BYTES_KEPT:
+            # Another score's bootstrap may have drawn the same batch meanwhile.
+            if key not in self._kept and self._bytes_kept < MOST_BYTES_KEPT:
                 self._kept[key] = (times, stream.state)
                 self._bytes_kept += times.nbytes
                 _KEEPING.add(self)

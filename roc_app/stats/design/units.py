@@ -105,6 +105,14 @@ def by_code(codes: Ints, values: NDArray[Any]) -> NDArray[Any]:
     return found
 
 
+def rows_of_each(codes: Ints) -> list[Ints]:
+    """The positions of each code from 0 up."""
+    sizes = np.bincount(codes)
+    # numpy sorts small types in linear time.
+    order = codes.astype(np.min_scalar_type(len(sizes))).argsort(kind="stable")
+    return np.split(order, sizes.cumsum()[:-1])
+
+
 def count_distinct(codes: Ints) -> int:
     """No code is negative."""
     return int(np.count_nonzero(np.bincount(codes)))

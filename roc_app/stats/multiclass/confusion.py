@@ -13,7 +13,7 @@ from roc_app.stats.design.rows import sum_by_cell
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.multiclass.uncertainty import as_share, class_sizes, exact_if_few, size_of_mean
 from roc_app.stats.settings import Settings
-from roc_app.stats.shares import Share, ppv, sensitivity, specificity
+from roc_app.stats.shares import Share, flagged, jaccard, ppv, sensitivity, specificity
 
 CLASS_MEASURES = ("sensitivity", "specificity", "ppv", "f1")
 # The proportion on which each measure's interval rests.
@@ -21,8 +21,8 @@ _SHARES: dict[str, Share] = {
     "sensitivity": sensitivity,
     "specificity": specificity,
     "ppv": ppv,
-    "f1": lambda counts: (counts.tp, counts.positives + counts.fp),
-    "flagged": lambda counts: (counts.tp + counts.fp, counts.total),
+    "f1": jaccard,
+    "flagged": flagged,
 }
 
 
@@ -76,8 +76,8 @@ def highest(scores: Sequence[Floats]) -> tuple[Ints, Bools]:
     return predicted, is_tied
 
 
-def _two_by_two(positive: Bools, flagged: Bools, design: Design, settings: Settings) -> Cutoff:
-    return Cutoff(build_curve(positive, flagged.astype(float), design), settings, 1.0)
+def _two_by_two(positive: Bools, calls: Bools, design: Design, settings: Settings) -> Cutoff:
+    return Cutoff(build_curve(positive, calls.astype(float), design), settings, 1.0)
 
 
 def _measure(table: Cutoff, key: str) -> Estimate:

@@ -14,6 +14,7 @@ from roc_app.stats.delong import auc_estimate, placements
 from roc_app.stats.design import Independent
 from roc_app.stats.design.readers import Readers, count_cases
 from roc_app.stats.design.rows import NO_ROWS
+from roc_app.stats.design.units import rows_of_each
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.readers.figures import CLASS_OF_ONE_CASE, Figures
 from roc_app.stats.settings import Settings
@@ -54,10 +55,8 @@ class Panel:
         self.positive = positive
         self.readers: list[Reader] = []
         read = np.flatnonzero(~np.isnan(scores))
-        # Numbers this small are sorted in linear time.
-        in_order = read[reader[read].astype(np.int16).argsort(kind="stable")]
-        ends = np.cumsum(np.bincount(reader[read]))
-        for number, rows in enumerate(np.split(in_order, ends[:-1])):
+        for number, among_read in enumerate(rows_of_each(reader[read])):
+            rows = read[among_read]
             classes = positive[rows]
             if classes.any() and not classes.all():
                 curve, steps = rank_scores(classes, scores[rows], Independent(), lower=lower)
