@@ -20,14 +20,14 @@ _CELL: Style = {"text_wrap": True, "valign": "top", "num_format": "@"}
 def add_paper_sheet(book: Workbook, name: str, table: ResultTable) -> None:
     sheet = book.add_worksheet(name)
     sheet.hide_gridlines(2)
-    rows = [table.headings, *table.texts]
-    widths = [_width(cells) for cells in zip(*rows, strict=True)]
+    rows = table.texts
+    widths = [_width(cells) for cells in zip(table.headings, *rows, strict=True)]
     for column, width in enumerate(widths):
         sheet.set_column(column, column, width)
     printer = _Printer(book, sheet, widths)
     printer.across(table.title, {"bold": True})
     printer.row(table.headings, {"bold": True, "top": 1, "bottom": 1})
-    for position, texts in enumerate(table.texts):
+    for position, texts in enumerate(rows):
         if heading := table.block_headings.get(position):
             printer.across(heading, {"bold": True})
         printer.row(texts, {"bottom": 1} if position == len(table.rows) - 1 else {})
