@@ -1,9 +1,11 @@
-"""Starting the window. Qt is imported late, so that a file can be read meanwhile."""
+"""Starting the window. Qt's widgets are imported late, so that a file can be read meanwhile."""
 
+import builtins
 import gc
 import os
 import sys
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,6 +34,8 @@ def start(
     # Before any worker runs. The window's GarbageCollector takes over.
     gc.disable()
     sys.setswitchinterval(SWITCH_INTERVAL)
+    # PySide aborts the process if another thread imports anything while it sets itself up.
+    _import_qt()
     reading = None if file is None else EarlyReading(file, given)
 
     from roc_app.gui.application import set_up
@@ -46,6 +50,17 @@ def start(
     window.show()
     warm_up(window, at_once=reading is not None)
     return app, window
+
+
+def _import_qt() -> None:
+    """Without the hook that PySide puts on every later import.
+
+    The hook reads each module's source, which takes a tenth of a start. It serves only
+    `from __feature__ import …`. A program that has imported PySide already keeps it.
+    """
+    plain_import = builtins.__import__
+    import_module("PySide6.QtCore")
+    builtins.__import__ = plain_import
 
 
 def _check_display() -> None:

@@ -23,8 +23,6 @@ class EarlyReading:
     def __init__(self, file: Path, given: Given) -> None:
         self.file = file
         self._progress: Progress = unwatched
-        # PySide aborts the process if another thread imports anything while it sets itself up.
-        import_module("PySide6.QtCore")
         # Importing needs the GIL, so on the worker it would only take turns with Qt's import.
         import_reader()
         from roc_app.command.choices import open_with_choices

@@ -93,6 +93,12 @@ threading.Thread.start = lambda thread: (print("PySide6.QtCore" in sys.modules),
     assert set(printed_by(program + LAUNCH, tmp_path, EXAMPLES[0].path)) == {"True"}
 
 
+def test_no_source_is_read_for_the_imports_that_follow_qt(tmp_path):
+    report = "import linecache; print(*linecache.cache)"
+    read = printed_by(LAUNCH + report, tmp_path, EXAMPLES[0].path)
+    assert [name for name in read if "pyqtgraph" in name or "roc_app" in name] == []
+
+
 def test_a_named_file_that_cannot_be_read_leaves_the_start_screen_with_the_reason(tmp_path):
     report = "print(window.start.isVisible(), window.banner.text.text())"
     words = printed_by(LAUNCH + report, tmp_path, tmp_path / "gone.csv")
