@@ -26,7 +26,7 @@ from roc_app.features.ranking import RANK
 from roc_app.gui.canvas.plot import Plot
 from roc_app.stats.costs import Costs
 
-ROWS, READERS, STEPS = 5000, 5, 40
+ROWS, READERS, CLASS_COUNT, STEPS = 5000, 5, 10, 40
 
 
 class SetUp(NamedTuple):
@@ -95,6 +95,10 @@ def write_study(path: Path) -> Path:
     frame["fold"] = random.integers(10, size=ROWS)
     frame["weight"] = random.uniform(1, 9, ROWS).round(2)
     frame["months"] = (0.1 + random.exponential(60 - 40 * frame["outcome"])).round(1)
+    frame["grade"] = frame["outcome"] * random.integers(1, CLASS_COUNT, size=ROWS)
+    chances = random.dirichlet(np.ones(CLASS_COUNT), ROWS) + np.eye(CLASS_COUNT)[frame["grade"]] / 4
+    for grade in range(CLASS_COUNT):
+        frame[f"chance{grade}"] = chances[:, grade] / chances.sum(axis=1)
     return saved(frame, path)
 
 

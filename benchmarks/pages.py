@@ -1,4 +1,4 @@
-"""The window's longest stall on each page, with many scores, subgroups or columns."""
+"""The window's longest stall on each page, with many scores, subgroups or columns, or a design."""
 
 import json
 import os
@@ -10,11 +10,15 @@ from typing import cast
 
 from PySide6.QtWidgets import QDialog, QLineEdit
 
+from benchmarks.dragging import CLASS_COUNT, ONE, SIX, write_study
 from benchmarks.studies import saved, score_names, study
 from benchmarks.using import User
 from benchmarks.window import probe
 from roc_app.core.figure_edits import Kind
-from roc_app.core.spec import Score, Spec
+from roc_app.core.model_spec import ModelSpec
+from roc_app.core.spec import RandomHoldout, Score, Spec
+from roc_app.features.classes import CLASSES
+from roc_app.features.folds.assignment import FOLD
 from roc_app.features.subgroups import GROUP
 from roc_app.gui.figure_page.figure_forms import Whole
 from roc_app.gui.figure_page.page import FigurePage
@@ -33,6 +37,19 @@ DIALOGS = (
     "Costs and benefits",
     "Intervals and resampling",
 )
+_MODEL = ModelSpec("Model", tuple(score_names(10)))
+_GRADES = tuple((str(grade), f"chance{grade}") for grade in range(CLASS_COUNT))
+_GRADED = replace(ONE, outcome="grade", positive=("1",), negative=("0",))
+# Each is of the table that `write_study` makes.
+DESIGNS = {
+    "models": SIX.with_model(_MODEL).with_model(ModelSpec("Small", ("score1", "score2"))),
+    "validation": replace(SIX.with_model(_MODEL), validation=RandomHoldout(0.3, 1, later=True)),
+    "classes": _GRADED.with_option(CLASSES, _GRADES),
+    "readers": SIX.with_design(cluster="case", reader="reader"),
+    "folds": SIX.with_option(FOLD, "fold"),
+    "clusters": SIX.with_design(cluster="clinic"),
+    "follow-up time": SIX.with_design(time="months", horizons=(24, 12, 36)),
+}
 
 
 def stalls(
@@ -45,11 +62,27 @@ def stalls(
     return cast("dict[str, float]", json.loads(printed))
 
 
+def design_stalls(folder: Path, design: str, only: str = "") -> dict[str, float]:
+    """The same, for one of DESIGNS."""
+    printed = probe(folder, "design", write_study(folder / "design.csv"), design, only)()
+    return cast("dict[str, float]", json.loads(printed))
+
+
 def visit(arguments: list[str]) -> None:
-    """What probe.py runs. The arguments are those that `stalls` gives it."""
+    """What probe.py runs for `stalls`."""
     path, scores, group, only = arguments
+    _print_stalls(Path(path), spec_of(int(scores), group), only)
+
+
+def visit_design(arguments: list[str]) -> None:
+    """What probe.py runs for `design_stalls`."""
+    path, design, only = arguments
+    _print_stalls(Path(path), DESIGNS[design], only)
+
+
+def _print_stalls(path: Path, spec: Spec, only: str) -> None:
     user = User()
-    steps = tour(user, Path(path), spec_of(int(scores), group), only)
+    steps = tour(user, path, spec, only)
     print(json.dumps({name: user.wait(step)[1] for name, step in steps}), flush=True)
     os._exit(0)
 
@@ -67,9 +100,17 @@ def tour(user: User, path: Path, spec: Spec, only: str) -> Steps:
 
 def _curves(user: User, path: Path) -> Steps:
     state = user.state
-    last = state.spec.score_columns[-1]
-    yield "untick a score", partial(state.use_score, last, False)
-    yield "tick a score", partial(state.use_score, last, True)
+    space = user.window.workspace
+    if len(state.spec.scores) > 1:
+        yield "untick a score", partial(state.use_score, "score2", False)
+    yield "tick a score", partial(state.use_score, "score2", True)
+    for tabs in (space.charts, space.tables):
+        for index in reversed(range(tabs.count())):
+            if tabs.isTabVisible(index):
+                yield f"{tabs.pages[index].key} tab", partial(tabs.setCurrentIndex, index)
+    plot = space.charts.board.views["roc"].plot
+    yield "zoom in", partial(plot.box.scaleBy, (0.5, 0.5))
+    yield "zoom out", plot.reset_zoom
     yield "save a project", partial(user.save, path.with_suffix(".rocproj"))
     yield "open the project", partial(state.open, path.with_suffix(".rocproj"))
 

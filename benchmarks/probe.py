@@ -4,10 +4,10 @@ import sys
 
 if __name__ == "__main__":
     mode, *words = sys.argv[1:]
-    if mode == "pages":
-        from benchmarks.pages import visit
+    if mode in ("pages", "design"):
+        from benchmarks import pages
 
-        visit(words)
+        {"pages": pages.visit, "design": pages.visit_design}[mode](words)
     else:
         from benchmarks import dragging, using
 
