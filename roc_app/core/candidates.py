@@ -9,6 +9,7 @@ import numpy as np
 
 from roc_app.arrays import Floats, has_fractions
 from roc_app.core.identifiers import holds_identifiers, is_count, is_identifier, spaced
+from roc_app.core.likely_levels import CONTROLS
 from roc_app.core.spec import Spec
 from roc_app.data.cells.numbers import looks_like_number
 from roc_app.data.levels import Levels, read_levels
@@ -19,6 +20,9 @@ from roc_app.data.words import is_missing, level_key
 from roc_app.errors import InputError
 
 HEAD_ROWS = 60
+# A score of grades has no more than this many. So many rows show whether a column has more.
+MOST_GRADES = 10
+ROWS_FOR_GRADES = 5000
 # Only this many columns are looked at from each end of a wide table.
 EDGE_COLUMNS = 40
 # An outcome has no more levels than this, unless each has a column of probabilities.
@@ -33,10 +37,11 @@ _OUTCOME = re.compile(
 )
 _PREDICTION = re.compile(r"\b(preds?|predict\w*|y ?hat|ypred)\b")
 _SCORE = re.compile(r"(scores?|risk|prob[as]?)\b|\b(probabilit\w*|preds?|predict\w*)\b")
-_CONTROLS = re.compile(r"[ck]ontr[oô]l|ctrl|healthy|normal|benign|negative|\bnon?\b")
 _BACKGROUND = re.compile(
     r"\b(age|sex[eo]?|gender|geschlecht|male|female|site|cent(er|re)|split|set|cohort"
     r"|(k|cv)?fold(s|id)?|resample|repeat|visit|time ?point|event name)\b"
+    # Who read the case, and how. "Reader 1" would hold that reader's ratings.
+    r"|^(reader|rater|observer|modality)$"
     # A follow-up time.
     r"|^(time|futime|(follow ?up|fu|os|pfs|dfs|surv\w*) (time|days|months|years))$"
 )
@@ -70,7 +75,7 @@ class Candidate:
 
     @property
     def is_named_as_controls(self) -> bool:
-        return bool(_CONTROLS.search(self._words))
+        return bool(CONTROLS.search(self._words))
 
     @property
     def is_background(self) -> bool:
@@ -105,11 +110,30 @@ class Candidate:
 
     @property
     def counts_rows(self) -> bool:
+        if self._words == "case" and self._has_many_numbers:
+            return True
         # In a table of counts, the grades also rise by one in each class.
-        may_be_grades = self.distinct <= 10 and self.distinct < len(self._head)
+        may_be_grades = self.distinct <= MOST_GRADES and self.distinct < len(self._head)
         if may_be_grades or not self.is_measurement:
             return False
         return self._words == "case" or holds_identifiers(self.name, self.first_values)
+
+    @cached_property
+    def may_number_cases(self) -> bool:
+        """As 1, 1, 1, 2, 2, 2 does, where each case has as many rows. So may a sorted score."""
+        if not self.is_measurement or has_fractions(self.first_values):
+            return False
+        steps = np.diff(self.first_values)
+        run_lengths = np.diff(np.flatnonzero(steps), prepend=-1)
+        if (steps < 0).any() or len(set(run_lengths)) != 1:
+            return False
+        return bool(run_lengths[0] > 1) and self._has_many_numbers
+
+    @cached_property
+    def _has_many_numbers(self) -> bool:
+        """More than grades have. Its first rows may all be those of a few cases."""
+        values = self.values_of(self.column.slice(0, ROWS_FOR_GRADES))
+        return len(np.unique(values[~np.isnan(values)])) > MOST_GRADES
 
     @property
     def is_probability(self) -> bool:
@@ -161,8 +185,13 @@ def likely_scores(free: list[Candidate]) -> list[Candidate]:
     """The likeliest first. How well a column separates the classes must play no part."""
 
     def doubts(one: Candidate) -> tuple[bool, ...]:
-        is_named = one.is_named_as_score
-        return one.is_background, not one.is_measurement, not is_named, not one.is_probability
+        return (
+            one.may_number_cases and not one.is_named_as_score,
+            one.is_background,
+            not one.is_measurement,
+            not one.is_named_as_score,
+            not one.is_probability,
+        )
 
     graded = [one for one in free if one.is_numeric or 1 < one.distinct <= FEW_LEVELS]
     return sorted((one for one in graded if not one.holds_counts), key=doubts)

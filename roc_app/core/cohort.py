@@ -166,8 +166,12 @@ def assign_levels(levels: Levels, spec: Spec) -> dict[Level, int]:
                     f"“{level.name}” cannot be both positive and negative.", choice="levels"
                 )
     others = [level for level in named if level not in sides]
+    competing = [levels.find(text) for text in spec.design.competing if spec.design.time]
+    # Where every follow-up ends in an event of some kind, no level is left to mean censored.
+    is_uncensored = bool(spec.positive) and all(level in competing for level in others)
+    rest_is_plain = bool(sides) and (len(named) <= 2 or is_uncensored)
     for side, texts in choices:
-        if OTHERS in texts or (sides and not texts and len(named) <= 2):
+        if OTHERS in texts or (rest_is_plain and not texts):
             sides |= dict.fromkeys(others, side)
             others = []
     if not sides and (pair := levels.yes_no()):

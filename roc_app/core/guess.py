@@ -74,15 +74,16 @@ def _plain_outcome(free: list[Candidate], spec: Spec) -> Candidate | None:
     if len(classes) == 1 or (one_is_the_score and len(binary) == 1):
         alone = _only(named) or _only(binary)
         return None if alone is None or alone.is_named_as_prediction else alone
-    # As PAD is, beside PAD_risk.
-    scores = [fold(one.name) for one in free if one.is_numeric and one.is_named_as_score]
-    scored = [
-        one
-        for one in binary
-        if len(one.name) > 2 and any(fold(one.name) in name != fold(one.name) for name in scores)
-    ]
+    scored = [one for one in binary if _has_a_score_named_after_it(one, free)]
     favourite = _only(named) or _only(scored)
     return None if favourite is None or is_made_by_a_score(favourite, free) else favourite
+
+
+def _has_a_score_named_after_it(outcome: Candidate, free: list[Candidate]) -> bool:
+    """As PAD has in PAD_risk."""
+    name = fold(outcome.name)
+    scores = {fold(one.name) for one in free if one.is_numeric and one.is_named_as_score}
+    return len(name) > 2 and any(name in score for score in scores - {name})
 
 
 def _plain_score(table: Table, free: list[Candidate], outcome: str | None) -> Candidate | None:
@@ -92,6 +93,9 @@ def _plain_score(table: Table, free: list[Candidate], outcome: str | None) -> Ca
     named = [one for one in measurements if one.is_named_as_score]
     plain = _only(measurements) or _only(named)
     if plain is None or (plain.is_background and not named):
+        return None
+    # A table of counts also has as many rows for each of its scores.
+    if plain.may_number_cases and not named and not any(one.holds_counts for one in free):
         return None
     if outcome is None and plain.is_named_as_controls:
         return None

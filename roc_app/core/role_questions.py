@@ -9,6 +9,11 @@ from roc_app.core.candidates import (
     likely_scores,
     possible_outcomes,
 )
+from roc_app.core.likely_levels import (
+    likely_censored_first,
+    likely_event_first,
+    likely_positive_first,
+)
 from roc_app.core.spec import OTHERS, Spec
 from roc_app.core.steps.formulas.printer import as_text
 from roc_app.core.steps.formulas.tree import Call, Name, Number, Operation, Word
@@ -57,29 +62,23 @@ def _groups_in_columns(free: list[Candidate]) -> list[Answer]:
 def which_level(table: Table, levels: Levels, spec: Spec) -> Question:
     """Where the positive levels are known, it asks for the negative ones."""
     side = "negative" if spec.positive else "positive"
-    message = f"Which level of “{levels.column}” is {side}? Its levels are {quoted(levels.names)}."
-    if len(levels.named) > 2:
-        message += " Levels that are neither are left out."
     known_side = "positive" if spec.positive else "negative"
     known = tuple((known_side, text) for text in spec.positive or spec.negative)
-    taken = [levels.find(text) for _, text in known]
-    # The condition is usually the rarer level.
-    open_levels = sorted(
-        (one for one in levels.named if one not in taken), key=lambda one: one.rows
-    )
-    names = [level.name for level in open_levels[:MOST_OFFERED]]
+    names = [level.name for level in _levels_to_offer(levels, spec)[:MOST_OFFERED]]
+    one_each = [Answer(name, (*known, (side, name))) for name in names]
+    listed = f"Its levels are {quoted(levels.names)}."
     if spec.design.time:
         # One level at a time, as any other may be a competing event.
         meaning = "means censored" if spec.positive else "is the event"
-        message = (
-            f"Which level of “{levels.column}” {meaning}? Its levels are {quoted(levels.names)}."
-        )
-        answers = [Answer(name, (*known, (side, name))) for name in names]
-    elif known:
-        answers = [Answer("All the others", (*known, (side, OTHERS)))]
-        answers += [Answer(name, (*known, (side, name))) for name in names]
+        message = f"Which level of “{levels.column}” {meaning}? {listed}"
+        return Question(message, one_each, choice=side)
+    message = f"Which level of “{levels.column}” is {side}? {listed}"
+    if len(levels.named) > 2:
+        message += " Levels that are neither are left out."
+    if known:
+        answers = [Answer("All the others", (*known, (side, OTHERS))), *one_each]
     elif len(levels.named) == 2:
-        answers = [Answer.of(name, positive=name) for name in names]
+        answers = one_each
     else:
         answers = [
             Answer.of(f"{name}, against the rest", positive=name, negative=OTHERS) for name in names
@@ -88,6 +87,19 @@ def which_level(table: Table, levels: Levels, spec: Spec) -> Question:
             classes = tuple(("class", f"{level}={name}") for level, name in columns.items())
             answers.insert(0, Answer(f"Each of the {len(columns)}, by its own column", classes))
     return Question(message, answers, choice=side)
+
+
+def _levels_to_offer(levels: Levels, spec: Spec) -> list[Level]:
+    """Those that have no meaning yet, the likeliest first."""
+    competing = spec.design.competing if spec.design.time else ()
+    taken = [levels.find(text) for text in (*spec.positive, *spec.negative, *competing)]
+    free = [level for level in levels.named if level not in taken]
+    if spec.design.time and spec.positive:
+        return likely_censored_first(free)
+    if spec.design.time:
+        return likely_event_first(free, has_censored=not spec.negative)
+    likely_positive = likely_positive_first(free)
+    return likely_positive[::-1] if spec.positive else likely_positive
 
 
 def which_score(table: Table, outcome: str, positive: str, design: StudyDesign) -> Question:

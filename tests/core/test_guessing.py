@@ -144,3 +144,86 @@ def test_confidence_in_the_predicted_class_is_not_taken_for_a_risk():
     confidence = asked(columns).answers[0]
     result = roc_app.analyze(pd.DataFrame(columns), **confidence.texts()).to_dict()
     assert result["markers"][0]["auc"]["value"] == roc_app.evaluate(ILL, RISK).auc.value
+
+
+def endings(**rows_by_level):
+    status = np.repeat(
+        [name.replace("_", " ").strip() for name in rows_by_level], [*rows_by_level.values()]
+    )
+    status = np.random.default_rng(1).permutation(status)
+    return {"status": status, "years": NOISE / 10, "risk": RISK}
+
+
+@pytest.mark.parametrize(
+    ("columns", "event", "censored"),
+    [
+        (endings(relapse=130, death=40, censored=130), "relapse", "censored"),
+        (endings(relapse=110, died_of_other_causes=150, alive=40), "relapse", "alive"),
+        (endings(_0=40, _1=200, _2=60), "1", "0"),
+        (endings(_1=80, _2=220), "2", None),
+        (endings(stroke=70, bleed=30, well=200), "stroke", "well"),
+    ],
+)
+def test_the_event_and_the_censored_level_each_come_first(columns, event, censored):
+    roles = {"outcome": "status", "time": "years", "score": "risk"}
+    assert labels(asked(columns, **roles))[0] == event
+    if censored:
+        assert labels(asked(columns, positive=event, **roles))[0] == censored
+
+
+def test_a_competing_event_is_offered_neither_as_the_event_nor_as_censored():
+    columns = endings(relapse=130, death=40, censored=130)
+    roles = {"outcome": "status", "time": "years", "score": "risk", "competing": "death"}
+    assert labels(asked(columns, **roles)) == ["relapse", "censored"]
+    assert labels(asked(columns, positive="relapse", **roles)) == ["censored"]
+
+
+def test_where_every_other_level_competes_none_is_asked_for_as_censored():
+    data = pd.DataFrame(endings(relapse=150, death=100, transplant=50))
+    roles = {"outcome": "status", "positive": "relapse", "time": "years", "score": "risk"}
+    result = roc_app.analyze(data, competing=["death", "transplant"], horizon=5, **roles)
+    cases = ((data.status == "relapse") & (data.years <= 5)).to_numpy()
+    gaps = RISK[cases, None] - RISK[~cases]
+    auc = result.to_dict()["markers"][0]["auc"]["value"]
+    assert auc == pytest.approx(np.mean((gaps > 0) + (gaps == 0) / 2))
+
+
+@pytest.mark.parametrize(
+    ("level", "first"),
+    [("death", "A competing event"), ("lost_to_follow_up", "Censored"), ("unknown", "Not known")],
+)
+def test_a_further_ending_is_first_offered_as_what_its_name_says(level, first):
+    columns = endings(relapse=130, censored=130, **{level: 40})
+    roles = {"outcome": "status", "time": "years", "score": "risk"}
+    assert labels(asked(columns, positive="relapse", negative="censored", **roles))[0] == first
+
+
+@pytest.mark.parametrize(
+    ("columns", "first"),
+    [
+        (endings(healthy=50, cancer=250), "cancer"),
+        (endings(abnormal_scan=250, normal_scan=50), "abnormal scan"),
+        (endings(relapse=130, death=40, censored=130), "relapse, against the rest"),
+    ],
+)
+def test_the_rarest_level_is_not_first_as_positive_against_its_name(columns, first):
+    assert labels(asked(columns, outcome="status", score="risk"))[0] == first
+
+
+def readings(case_heading, rows_each, **scores):
+    case = np.arange(ROWS) // rows_each
+    return {case_heading: case + 1, "reader": np.arange(ROWS) % rows_each, "ill": case % 2} | scores
+
+
+@pytest.mark.parametrize("heading", ["case", "lesion"])
+@pytest.mark.parametrize("rows_each", [3, 12])
+def test_the_number_of_a_case_with_several_rows_is_not_the_first_score(heading, rows_each):
+    columns = readings(heading, rows_each, rating=NOISE.round() % 5, size=NOISE)
+    assert labels(asked(columns, outcome="ill"))[:2] == ["rating", "size"]
+
+
+@pytest.mark.parametrize("heading", ["case", "lesion"])
+def test_nor_is_it_assumed_to_be_the_score_beside_a_yes_no_test(heading):
+    columns = readings(heading, 12, call=COIN)
+    columns["reader"] = [f"R{reader}" for reader in columns["reader"]]
+    assert labels(asked(columns, outcome="ill"))[0] == "call"

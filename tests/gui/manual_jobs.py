@@ -154,7 +154,6 @@ def reader_study(app):
     design = app.state.spec.design
     app.open_as_own_file()
     app.press("cancer")
-    app.press("rating")
     app.press("A reader study")
     assert app.state.spec.design == design
 

@@ -2,11 +2,14 @@
 
 import openpyxl
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
+from roc_app.core.examples import EXAMPLES
 from roc_app.core.spec import Score, Spec
 from roc_app.core.steps.formulas.steps import Derive, Where
 from roc_app.core.steps.naming.columns import Rename
+from roc_app.core.study_design import StudyDesign
 from roc_app.gui.state.pages import MainPage
 from tests.support import PAD, write
 
@@ -46,6 +49,35 @@ def test_questions_show_the_new_data_and_lead_on_to_curves(pad, tmp_path):
     pad.press("a", pad.space.data_page.banner)
     assert pad.space.charts.isVisible()
     assert auc(pad) == 5 / 6
+
+
+def press_enter_on(app, question):
+    assert question in banner(app)
+    app.key(app.window.focusWidget(), Qt.Key.Key_Return)
+
+
+def test_enter_alone_reads_the_endings_of_the_follow_up_example_rightly(app):
+    (example,) = [one for one in EXAMPLES if one.spec.design.time]
+    app.open(example.path, Spec(outcome="status", design=StudyDesign(time="years", horizons=(3,))))
+    press_enter_on(app, "is the event?")
+    press_enter_on(app, "means censored?")
+    press_enter_on(app, "What does “death” in “status” mean?")
+    spec = app.state.spec
+    assert (spec.positive, spec.negative) == (("relapse",), ("censored",))
+    assert spec.design.competing == ("death",)
+    assert auc(app) == pytest.approx(0.738, abs=0.0005)
+
+
+def test_enter_alone_reads_the_reader_example_rightly(app):
+    (example,) = [one for one in EXAMPLES if one.spec.design.reader]
+    app.open(example.path)
+    press_enter_on(app, "who truly has the condition?")
+    press_enter_on(app, "“case”")
+    assert app.state.is_current
+    assert (app.state.spec.score_columns, app.state.spec.design) == (
+        ["rating"],
+        example.spec.design,
+    )
 
 
 def test_the_data_page_stays_where_the_user_chose_it(app, tmp_path):

@@ -9,6 +9,7 @@ from roc_app.arrays import Floats
 from roc_app.core.cohort import LEVEL_LEFT_OUT, Cohort
 from roc_app.core.designs.horizons import check_horizons
 from roc_app.core.designs.sampling import with_sampling
+from roc_app.core.likely_levels import seems_censored, seems_unknown
 from roc_app.core.study_design import StudyDesign
 from roc_app.core.timing import Timing, unit_in
 from roc_app.data.levels import Level, Levels, read_levels
@@ -112,16 +113,20 @@ def _which_ending(cohort: Cohort, level: Level, choices: StudyDesign) -> Questio
         *(("negative", name) for name in cohort.negative_levels),
         *(("competing", name) for name in choices.competing),
     )
-
+    competing = Answer("A competing event", (*named, ("competing", level.name)))
+    censored = Answer("Censored", (*named, ("negative", level.name)))
+    event = Answer("The event too", (*named, ("positive", level.name)))
+    unknown = Answer.of("Not known", missing=f"{cohort.outcome}={level.name}")
+    if seems_unknown(level):
+        answers = [unknown, censored, competing, event]
+    elif seems_censored(level):
+        answers = [censored, competing, event, unknown]
+    else:
+        answers = [competing, censored, event, unknown]
     return Question(
         f"What does “{level.name}” in “{cohort.outcome}” mean? It is neither the event "
         f"({quoted(cohort.positive_levels)}) nor censored ({quoted(cohort.negative_levels)}).",
-        [
-            Answer("A competing event", (*named, ("competing", level.name))),
-            Answer("Censored", (*named, ("negative", level.name))),
-            Answer("The event too", (*named, ("positive", level.name))),
-            Answer.of("Not known", missing=f"{cohort.outcome}={level.name}"),
-        ],
+        answers,
         choice="competing",
     )
 
