@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 import roc_app
 from roc_app.cli import main
+from roc_app.features.horizons.judging import auc_over_time
 from tests.outputs.reading import word_prose
 from tests.stats.test_censoring import R
 
@@ -186,3 +187,12 @@ def test_the_classes_are_named_in_the_users_words_and_the_time_is_no_score(outco
     result = roc_app.analyze(data, time=time, horizon=5, resampling="never").to_dict()
     assert result["outcome"] == {"name": outcome, "positive": name, "negative": f"no {name}"}
     assert [score["name"] for score in result["markers"]] == ["a"]
+
+
+def test_a_cross_validated_auc_allows_for_its_folds_at_every_time():
+    """No follow-up ends between the two horizons, so they have the same AUC."""
+    found = study(score=None, predictor=["a", "b"], horizon=[5, 5 + 1e-9])
+    first, second = (each["auc"] for each in found.to_dict()["markers"][0]["horizons"])
+    assert second == pytest.approx(first)
+    over_time = auc_over_time(found._findings, 0)[5]
+    assert (over_time.low, over_time.high) == pytest.approx((first["low"], first["high"]))

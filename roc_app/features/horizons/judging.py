@@ -17,6 +17,7 @@ from roc_app.progress import Progress, unwatched
 from roc_app.stats.design import Design
 from roc_app.stats.design.censoring import Censoring
 from roc_app.stats.estimate import Estimate
+from roc_app.stats.evaluation import Evaluation
 from roc_app.stats.horizons import TimedScore, paired_at
 from roc_app.stats.paired import Paired
 from roc_app.stats.settings import Settings
@@ -32,6 +33,22 @@ class AtHorizon(NamedTuple):
     time: float
     markers: tuple[Marker, ...]
     paired: Paired
+
+
+class _Folding(NamedTuple):
+    """What widens the interval of a cross-validated model's AUC, at any time."""
+
+    variance_factor: float
+    is_cross_validated: bool
+
+    @classmethod
+    def of(cls, marker: Marker) -> "_Folding":
+        return cls(marker.result.variance_factor, marker.result.is_cross_validated)
+
+    def allowed_for(self, result: Evaluation) -> Evaluation:
+        return replace(
+            result, variance_factor=self.variance_factor, is_cross_validated=self.is_cross_validated
+        )
 
 
 def censoring(design: Design) -> Censoring:
@@ -67,7 +84,7 @@ def _at_horizon(sample: Sample, scores: tuple[TimedScore, ...], time: float) -> 
                 "their validation part. Choose another horizon.",
                 choice="horizon",
             )
-        result = score.at(time, settings)
+        result = _Folding.of(marker).allowed_for(score.at(time, settings))
         # Done here, off the GUI thread, so that the views find them ready.
         _ = result.auc, result.average_precision, result.curve.sizes
         markers.append(replace(marker, cohort=cohort, result=result))
@@ -83,6 +100,7 @@ class _Timeline:
     event_free_controls: bool
     unit: str
     settings: Settings
+    folding: _Folding
     # Of the rows that have the score.
     design: Censoring = field(compare=False)
     values: Floats = field(compare=False)
@@ -110,6 +128,7 @@ def _timeline(marker: Marker) -> _Timeline:
         design.event_free_controls,
         marker.cohort.timing.unit,
         marker.result.settings,
+        _Folding.of(marker),
         design,
         values,
     )
@@ -125,5 +144,5 @@ def _auc_over_time(line: _Timeline, progress: Progress = unwatched) -> dict[floa
     aucs: dict[float, Estimate] = {}
     for time in times:
         progress(len(aucs) / len(times))
-        aucs[time] = score.at(time, line.settings).auc
+        aucs[time] = line.folding.allowed_for(score.at(time, line.settings)).auc
     return aucs
