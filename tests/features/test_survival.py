@@ -162,3 +162,9 @@ def test_numbers_at_risk_lie_under_their_ticks_in_a_single_column(
     for tick, text, box in zip(ticks, axes.texts[2:], boxes[2:], strict=False):
         assert text.get_text() == f"{((table.years >= tick) & (table.a >= 0.3)).sum():,}"
         assert (box.x0 + box.x1) / 2 == pytest.approx(axes.transData.transform((tick, 0))[0], abs=1)
+
+
+def test_a_score_that_was_picked_from_the_ranking_gets_no_log_rank_test():
+    test = sides(study(cutoff="0.3", screened=True))["test"]
+    assert test["p"] is None
+    assert "picked from a ranking" in test["reason"]

@@ -81,6 +81,8 @@ class Split:
             return ""
         if analysis.spec.is_model(self.marker.column.name):
             return "the model was fitted to these data"
+        if analysis.is_picked(self.marker):
+            return "the score was picked from a ranking of these data"
         if self.marker.is_yes_no:
             return ""
         if self.by_zone:
