@@ -14,8 +14,8 @@ from roc_app.stats.estimate import Estimate
 
 CORRECTED = "Figures at the cutoff are corrected for optimism, by a bootstrap of its choice."
 CORRECTED_FOR_PICK = (
-    "Picked from a ranking. Figures are corrected for optimism, by a bootstrap of the pick and of "
-    "the choice of the cutoff."
+    "Picked from a ranking. Figures are corrected for optimism, by repeating the pick and the "
+    "choice of the cutoff in cross-validation."
 )
 AS_COUNTED = "Figures at the cutoff are apparent (not corrected for its choice), and so optimistic."
 PICKED = "Picked from a ranking. Figures are apparent, and so optimistic."
