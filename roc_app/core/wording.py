@@ -332,19 +332,6 @@ def _goal_in_words(goal: Goal, analysis: Analysis, terms: Terms) -> str:
     return text + (f" by the lower end of its {interval_name(settings)}" if goal.confident else "")
 
 
-def how_many_left_out(marker: Marker) -> str:
-    """A sentence with no full stop."""
-    cohort = marker.cohort
-    early = sum(rows for why, rows in cohort.removed if why in cohort.reasons_before_regrouping)
-    if not early:
-        verb = "was" if marker.excluded == 1 else "were"
-        return f"{marker.excluded:,} of the file’s {cohort.excluded_noun.many} {verb} left out"
-    early += len(cohort.table.set_aside)
-    text = f"{ROW.counted(early)} {'was' if early == 1 else 'were'} left out before reshaping"
-    late = marker.excluded - early
-    return f"{text}, and {cohort.row_noun.counted(late)} after it" if late else text
-
-
 def accounting(marker: Marker) -> list[str]:
     """A line for each reason that rows are left out, with the classes where they are known."""
     rows_by_side: dict[str, dict[int, int]] = {}

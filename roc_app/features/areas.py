@@ -18,6 +18,7 @@ from roc_app.core.wording import in_text
 from roc_app.data.words import quoted
 from roc_app.features.folds import FOLD
 from roc_app.features.method_names import method_names
+from roc_app.features.rows import left_out_in_preparing
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.evaluation import Evaluation
@@ -212,10 +213,16 @@ class Areas(Result):
         return is_known and marker.is_graded and not self.analysis.is_picked(marker)
 
     def opening(self) -> list[str]:
-        # A reader study counts its cases, and not their readings.
-        return [] if self.spec.design.reader else prose.once_for_all(self.analysis, self._who)
+        return self._who_was_studied(is_continued=False)
 
-    def _who(self, marker: Marker) -> str:
+    def _who_was_studied(self, *, is_continued: bool) -> list[str]:
+        """`is_continued` where the sentence before has counted other rows that were left out."""
+        # A reader study counts its cases, and not their readings.
+        if self.spec.design.reader:
+            return []
+        return prose.once_for_all(self.analysis, partial(self._who, is_continued=is_continued))
+
+    def _who(self, marker: Marker, *, is_continued: bool) -> str:
         positives, negatives = marker.curve.sizes
         were_positive = wording.class_names(marker.cohort).were_positive(positives)
         prevalence = percent(marker.curve.prevalence)
@@ -228,7 +235,8 @@ class Areas(Result):
         text = f"results were available for {everyone}, of {people.whom} {cases}"
         if marker.lost:
             verb = "was" if marker.lost == 1 else "were"
-            text = f"after {self.row_noun.counted(marker.lost)} {verb} left out, {text}"
+            lost = self.row_noun.counted(marker.lost, "more" if is_continued else "")
+            text = f"after {lost} {verb} left out, {text}"
         return text
 
     def key_estimates(self, index: int) -> dict[str, Number]:
@@ -292,9 +300,9 @@ class Areas(Result):
             who.append(f"The validation data were {wording.validation_source(analysis)}.")
         if wording.class_names(cohort).is_coded:
             who.append(wording.class_definition(cohort))
-        who += self.opening()
-        if (marker := analysis.markers[index]).excluded > marker.lost:
-            who.append(f"In all, {wording.how_many_left_out(marker)}.")
+        if left_out := left_out_in_preparing(cohort):
+            who.append(f"In preparing the data, {left_out}.")
+        who += self._who_was_studied(is_continued=bool(left_out))
         # Yes/no tests lead with their rates, as in the main table.
         if self.spec.design.reader or all(marker.is_yes_no for marker in analysis.markers):
             return prose.paragraph(self.analysis, who)

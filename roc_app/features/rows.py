@@ -2,13 +2,14 @@
 
 from roc_app import __version__
 from roc_app.core import wording
+from roc_app.core.cohort import Cohort
 from roc_app.core.feature import Cite, Feature, Part, Result, Samples, Tab, Topic
 from roc_app.core.formats import left_to_right
 from roc_app.core.models import numeric_columns
 from roc_app.core.tables import Cell, ResultTable, count
 from roc_app.data.cells.meanings import STAND_INS, Meaning
 from roc_app.data.scores import ScoreColumn
-from roc_app.data.words import in_a_row, level_key, quoted
+from roc_app.data.words import ROW, in_a_row, level_key, quoted
 
 
 class Rows(Result):
@@ -92,6 +93,21 @@ class Rows(Result):
             f"{side.value} every measured value."
             for (name, side), words in placed.items()
         ]
+
+
+def left_out_in_preparing(cohort: Cohort) -> str:
+    """A clause on the rows that went before any outcome or score was looked at. Empty for none."""
+    in_all = len(cohort.table.set_aside) + sum(rows for _, rows in cohort.removed)
+    if not in_all:
+        return ""
+    early = sum(rows for why, rows in cohort.removed if why in cohort.reasons_before_regrouping)
+    if not early:
+        verb = "was" if in_all == 1 else "were"
+        return f"{in_all:,} of the file’s {cohort.excluded_noun.many} {verb} left out"
+    early += len(cohort.table.set_aside)
+    text = f"{ROW.counted(early)} {'was' if early == 1 else 'were'} left out before reshaping"
+    late = in_all - early
+    return f"{text}, and {cohort.row_noun.counted(late)} after it" if late else text
 
 
 def _has_limits(column: ScoreColumn) -> bool:

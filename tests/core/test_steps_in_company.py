@@ -165,7 +165,8 @@ def test_visits_that_were_left_out_are_not_called_patients():
     ) in study.paper()
     with zipfile.ZipFile(study.save("report.docx")) as report:
         text = report.read("word/document.xml").decode()
-    assert "2 rows were left out before reshaping, and 1 patient after it" in text
+    assert "In preparing the data, 2 rows were left out before reshaping." in text
+    assert "after 1 more patient was left out, results were available for 38 patients" in text
     assert "Patients left out" not in text
 
 

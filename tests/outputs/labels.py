@@ -215,7 +215,6 @@ PHRASES = [
     r"^(Cutoff )?{sign} (\| )?{cutoff.value}$",
     r"\(n = {positives}\); negative: .* \(n = {negatives}\)",
     r"available for {people} people, of whom {positives} \({sample_prevalence}\)",
-    r"{excluded} of the file’s rows were left out",
     r"{excluded} rows: .*\(({lost_positives} positive, )?{lost_negatives} negative\)",
     r"^(Note: )?Validation data: .* is missing for {lost_share_of_positives} of “present” but "
     r"{lost_share_of_negatives} of “absent”",

@@ -114,3 +114,14 @@ def test_a_yes_no_test_has_no_cutoff_in_its_titles():
 def test_a_subgroups_rate_against_the_target_is_called_apparent():
     said = results(findings_of_paper("target"))
     assert re.search(r"[Aa]pparent sensitivity (fell short of|was under|reached) the target", said)
+
+
+def test_the_first_page_counts_the_rows_of_the_steps_and_then_those_with_gaps(study):
+    table, path = study
+    findings = findings_from(path, "--outcome PAD --positive Yes --score m2 --where 'm0 >= 0'")
+    kept = table[table.m0 >= 0]
+    assert findings.first_page(0)[0].startswith(
+        f"In preparing the data, {len(table) - len(kept)} of the file’s rows were left out. "
+        f"After {kept.m2.isna().sum()} more rows were left out, results were available for "
+        f"{kept.m2.count()} people"
+    )
