@@ -266,3 +266,19 @@ def test_only_cutoffs_from_the_data_are_said_to_flatter():
     for warning in ("comparisons. A cutoff chosen from these data", "these data are apparent"):
         assert warning in chosen
         assert warning not in typed
+
+
+def test_held_out_subgroups_of_a_model_get_no_allowance_for_folds():
+    """Their risks come from one fit, so a lone subgroup is the validation data themselves."""
+    data = DATA.assign(part=np.resize(["train", "test"], len(DATA)), g="all")
+    options = {"score": [], "predictor": ["first", "second"], "validate_rows": "part=test"}
+    held_out = marker(data, **options)["validation"]
+    assert held_out["groups"][0]["auc"] == held_out["auc"]
+
+
+def test_a_common_cutoff_that_was_picked_by_hand_is_said_to_flatter():
+    scores = ["first", "second"]
+    picked = study(score=scores, picked="0.5").paper()
+    fixed = study(score=scores, cutoff="0.5").paper()
+    for remark in ("apparent sensitivity", "At their cutoffs, with no correction for optimism"):
+        assert (remark in picked, remark in fixed) == (True, False)

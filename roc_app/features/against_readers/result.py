@@ -115,7 +115,7 @@ class AgainstReaders(Result):
             f"{wording.brackets_note(self.settings)} Obuchowski-Rockette-Hillis, with "
             f"{words.what_is_random(len(self.names))}."
         ]
-        if at_cutoff and self.analysis.is_chosen(index):
+        if at_cutoff and self.analysis.is_optimistic(index):
             notes.append("A cutoff chosen from these data favours the score.")
         if not contest.matched and contest.calls is None:
             notes.append(

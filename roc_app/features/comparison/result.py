@@ -142,7 +142,7 @@ class Comparisons(PairTests):
             "The test is the more cautious, and may not reject where the interval excludes zero."
         )
         note += unadjusted_note(pairs)
-        if any(map(analysis.is_chosen, range(len(rules)))):
+        if any(map(analysis.is_optimistic, range(len(rules)))):
             note += " A cutoff chosen from these data favours its score."
         return [ResultTable.of_rows("Comparison at their own cutoffs", rows, [note])]
 
@@ -262,7 +262,7 @@ class Comparisons(PairTests):
         calls = self.at_cutoffs().get((pair.a, pair.b))
         if calls is None or (calls.sensitivity.p is None and calls.specificity.p is None):
             return ""
-        is_chosen = self.analysis.is_chosen(pair.a) or self.analysis.is_chosen(pair.b)
+        is_chosen = self.analysis.is_optimistic(pair.a) or self.analysis.is_optimistic(pair.b)
         apparent = ", with no correction for optimism" if is_chosen else ""
         return f"At their cutoffs{apparent}, {rate_gaps(calls, self.settings, self.terms)}."
 

@@ -113,7 +113,7 @@ class ReaderStudy(ReaderArms):
         return [
             f"The cutoff was chosen for {marker.name}, which it favours."
             for index, marker in enumerate(self.analysis.markers)
-            if self.analysis.is_chosen(index)
+            if self.analysis.is_optimistic(index)
         ]
 
     def _who(self) -> str:

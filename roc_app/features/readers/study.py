@@ -66,8 +66,10 @@ def build_study(sample: Sample, choices: StudyDesign) -> Study:
     for index, shown in enumerate(sample.markers):
         lower, settings = shown.curve.lower, shown.result.settings
         for modality, cohort in cohorts.items():
-            is_shown = cohort.modality == shown.cohort.modality
-            marker = shown if is_shown else build_marker(cohort, shown.column, lower, settings)
+            marker = shown
+            if cohort.modality != shown.cohort.modality:
+                scale = shown.development_scale
+                marker = build_marker(cohort, shown.column, lower, settings, scale)
             scores = np.full(len(first), np.nan)
             scores[cohort.pick(pairing)] = marker.values
             panel = Panel(reader, case, positive, scores, lower, settings)

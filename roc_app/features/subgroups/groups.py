@@ -196,7 +196,7 @@ class OfSubgroups(Result):
         """Whether any subgroup is judged at a cutoff that was chosen by looking at these data."""
         if self.analysis.on_validation:
             return False
-        common_is_chosen = self.analysis.is_chosen(index)
+        common_is_chosen = self.analysis.is_optimistic(index)
         return any(
             one.is_from_own_data or (one.origin is Origin.COMMON and common_is_chosen)
             for one in self.cutoffs(index)
@@ -243,14 +243,14 @@ def _split(cohort: Cohort, column: str) -> Split:
 
 
 def _judge_each(whole: Marker, split: Split) -> tuple[Group, ...]:
-    groups, lower = [], whole.curve.lower
+    groups, lower, settings = [], whole.curve.lower, whole.result.settings
     for name, part in zip(split.levels.names, split.parts, strict=True):
         values = part.pick(whole.column.values)
         scored = ~np.isnan(values)
         design = part.design.take(scored)
         positive = part.positive[scored]
         if design.observations(positive) and design.observations(~positive):
-            marker = build_marker(part, whole.column, lower, whole.result.settings)
+            marker = build_marker(part, whole.column, lower, settings, whole.development_scale)
             groups.append(Group(name, marker.curve, marker))
         else:
             curve, _ = rank_scores(positive, values[scored], design, lower=lower)
