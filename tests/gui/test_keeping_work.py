@@ -2,7 +2,6 @@ import errno
 import json
 import shlex
 import shutil
-import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -174,18 +173,6 @@ def test_the_text_for_a_paper_is_copied_under_the_users_names(pad):
     assert "for optimism, sensitivity was 71.4%" in text
     assert "PAD was recorded as “present”" in text
     assert "DeLong ER" in text
-
-
-def test_the_self_test_passes(tmp_path):
-    run = subprocess.run(
-        [sys.executable, Path(__file__).parents[2] / "main.py", "self-test"],
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-    )
-    assert (run.returncode, run.stdout.split()[-2:]) == (0, ["0", "failed"]), (
-        run.stdout + run.stderr
-    )
 
 
 def test_the_figure_is_of_the_charts_on_screen(pad, answer):

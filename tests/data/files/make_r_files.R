@@ -1,6 +1,7 @@
 # Writes the synthetic R files of the tests and the self-test. Run it from the project's folder.
 small <- data.frame(y = c(1, 2, 1, 2, 1), s = c(4.5, 1, 2, 3, NA))
 saveRDS(small, "resources/formats/small.rds")
+save(small, file = "resources/formats/small.rdata")
 
 kinds <- data.frame(
   group = factor(c("well", "ill", NA), levels = c("well", "ill")),
