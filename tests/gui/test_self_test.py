@@ -15,7 +15,7 @@ from roc_app.gui.self_test import exports, reading
 from roc_app.gui.self_test.check import Check
 from roc_app.gui.self_test.studies import STUDIES
 from roc_app.output.export import EXTENSIONS
-from roc_app.stats.design import Design, InUnits
+from roc_app.stats.design import Design
 
 MAIN = Path(__file__).parents[2] / "main.py"
 
@@ -78,8 +78,8 @@ def descendants(parent):
 def test_it_analyzes_every_design(analyses):
     # Those outside the package only wrap another design.
     designs = {kind for kind in descendants(Design) if ".stats.design." in kind.__module__}
-    designs.remove(InUnits)
-    assert {type(analysis.cohort.design) for analysis in analyses} == designs
+    bases = {kind.__base__ for kind in designs}
+    assert {type(analysis.cohort.design) for analysis in analyses} - bases == designs - bases
     chosen = {
         name for analysis in analyses for name, used in asdict(analysis.spec.design).items() if used
     }
