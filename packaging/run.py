@@ -48,11 +48,34 @@ WITHOUT_AVX512 = {
     "ARROW_USER_SIMD_LEVEL": "avx2",
     "OPENBLAS_CORETYPE": "Haswell",
 }
+ON_EVERY_CORE = ("--numprocesses=auto", "--dist=worksteal")
 
 
 def run(*command: str | Path, cwd: Path | None = None) -> None:
     if status := subprocess.call([str(word) for word in command], cwd=cwd):
         sys.exit(status)
+
+
+def succeeds(*command: str | Path) -> bool:
+    """What it prints is shown only if it fails."""
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    if done.returncode:
+        sys.stderr.buffer.write(done.stdout)
+        sys.stderr.flush()
+    return done.returncode == 0
+
+
+def quietly(*command: str | Path) -> None:
+    if not succeeds(*command):
+        sys.exit(1)
+
+
+def python_in(folder: Path) -> Path:
+    return folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def pip_install(python: Path, *arguments: str | Path) -> None:
+    quietly(python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *arguments)
 
 
 def _loads(library: str) -> bool:
@@ -79,8 +102,9 @@ def install_system_packages(needs_qt: bool, programs: dict[str, str]) -> None:
     install = ["install", "-y", "--no-install-recommends", *missing]
     if shutil.which("apt-get") and shutil.which(apt[0]):
         print(f"Installing {' '.join(missing)}", file=sys.stderr)
-        subprocess.call([*apt, "update"], stdout=sys.stderr)
-        if subprocess.call([*apt, *install], stdout=sys.stderr) == 0:
+        # One broken source fails the update, while the others may hold all that is needed.
+        succeeds(*apt, "update")
+        if succeeds(*apt, *install):
             return
     sys.exit(
         "Install these system packages first (Debian's names): sudo apt-get install "
@@ -91,24 +115,15 @@ def install_system_packages(needs_qt: bool, programs: dict[str, str]) -> None:
 def environment(name: str, lock: str, *, editable: bool = True) -> Path:
     """The Python of a virtual environment that holds the locked packages."""
     folder = ROOT / name
-    python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    python = python_in(folder)
     inputs = (HERE / lock).read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
     stamp = folder / f"installed-{hashlib.sha256(inputs).hexdigest()[:16]}"
     if not (stamp.exists() and python.exists()):
         print(f"Setting up {name}. This takes a minute or two, once.", file=sys.stderr)
-        run(sys.executable, "-m", "venv", folder)
-        pip = (
-            python,
-            "-m",
-            "pip",
-            "install",
-            "--quiet",
-            "--disable-pip-version-check",
-            "--no-deps",
-        )
-        run(*pip, "-r", HERE / lock)
+        quietly(sys.executable, "-m", "venv", folder)
+        pip_install(python, "--no-deps", "-r", HERE / lock)
         if editable:
-            run(*pip, "-e", ROOT)
+            pip_install(python, "--no-deps", "-e", ROOT)
         # Uncompiled, the app starts slowly where Python may not write bytecode itself.
         run(python, "-m", "compileall", "-q", ROOT / "roc_app")
         stamp.touch()
@@ -136,8 +151,7 @@ def main() -> None:
     else:
         python = environment(".venv", "requirements-dev.txt")
         if task == "test":
-            on_every_core = ("--numprocesses=auto", "--dist=worksteal")
-            run(python, "-m", "pytest", *on_every_core, *arguments, cwd=ROOT)
+            run(python, "-m", "pytest", *ON_EVERY_CORE, *arguments, cwd=ROOT)
         else:
             for tool in ("ruff check", "ruff format --check", "mypy"):
                 run(python, "-m", *tool.split(), cwd=ROOT)
