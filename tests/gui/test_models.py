@@ -4,8 +4,9 @@ from PySide6.QtCore import Qt
 
 import roc_app
 from roc_app.command.copying import as_arguments
-from roc_app.core.model_spec import ModelSpec
+from roc_app.core.model_spec import Modelling, ModelSpec
 from roc_app.core.spec import Score, Spec
+from roc_app.core.study_design import StudyDesign
 from roc_app.gui.dialogs.predictors import FORM
 from tests.gui.test_choices import sheet
 from tests.support import PAD, write
@@ -89,3 +90,20 @@ def test_a_refusal_leads_to_the_model_that_it_is_about(app, tmp_path):
     assert app.dialog.name.text() == "bad"
     app.press("Remove the model", app.dialog)
     assert list(app.state.analysis.models) == ["good"]
+
+
+def test_adding_a_model_leaves_the_form_of_a_predictor_that_it_does_not_list(app, tmp_path):
+    rows = (f"{row % 5 < 2:d},{row * 7 % 23},{1 + row % 12}\n" for row in range(240))
+    spec = Spec(
+        outcome="ill",
+        design=StudyDesign(cluster="site"),
+        modelling=Modelling(log=("site",)),
+        resampling="never",
+    ).with_model(ModelSpec("first", ("site",)))
+    app.open(write(tmp_path, "ill,level,site\n" + "".join(rows)), spec)
+    app.press("Add another model", app.table("model"))
+    assert list(app.dialog.list.items) == ["level"]
+    tick(app, "level")
+    app.press("Fit the model", app.dialog)
+    assert len(app.state.spec.models) == 2
+    assert app.state.spec.modelling.log == ("site",)

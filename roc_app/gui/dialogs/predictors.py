@@ -1,5 +1,6 @@
 """The list of columns to tick as a model's predictors, with the form in which each enters."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import partial
@@ -48,9 +49,10 @@ class PredictorList(QTreeWidget):
         unticked = QTreeWidgetItem()
         unticked.setCheckState(NAME, Qt.CheckState.Unchecked)
         self.items = {name: unticked.clone() for name in names}
-        self._forms: dict[str, tuple[str, ...]] = dict.fromkeys(self.items, ())
+        # Also of the columns that are not listed, which another model may use.
+        self._forms: dict[str, tuple[str, ...]] = defaultdict(tuple)
         for field in _FIELDS:
-            for name in self.items.keys() & getattr(modelling, field):
+            for name in dict.fromkeys(getattr(modelling, field)):
                 self._forms[name] += (field,)
         for name, item in self.items.items():
             item.setText(NAME, name)
@@ -68,7 +70,7 @@ class PredictorList(QTreeWidget):
 
     def with_forms(self, modelling: Modelling, in_use: Iterable[str]) -> Modelling:
         """Only the columns in use keep a form."""
-        forms = {name: self._forms.get(name, ()) for name in in_use}
+        forms = {name: self._forms[name] for name in in_use}
         categorical, log, spline = (
             tuple(name for name, form in forms.items() if field in form) for field in _FIELDS
         )
