@@ -10,6 +10,9 @@ from roc_app.data.cells.measurements import is_numeral, measurement_mark, with_d
 from roc_app.data.table import Column, Table
 from roc_app.data.words import number_text
 
+# The significant digits that are shown of a number that a step worked out.
+SHOWN_DIGITS = 7
+
 
 @dataclass(frozen=True, eq=False)
 class RowList:
@@ -32,6 +35,10 @@ class RowList:
 
     def cells(self, index: int, positions: Ints) -> list[str]:
         return self._cells(index, positions, _shown)
+
+    def whole_cells(self, index: int, positions: Ints) -> list[str]:
+        """With every digit of a number that a step worked out."""
+        return self._cells(index, positions, _in_full)
 
     def pasted_cells(self, index: int, positions: Ints, decimal_mark: str) -> list[str]:
         """The user's cells as they are, but for the decimal mark of those that are numbers."""
@@ -70,7 +77,24 @@ class RowList:
         return [name or cell for name, cell in zip(names, cells, strict=True)]
 
 
+def shortened(number: float) -> float:
+    """A ratio's 17 digits would hide the columns beside it. No digit before the point is lost."""
+    if abs(number) >= 10**SHOWN_DIGITS:
+        return round(number, 0)
+    return float(f"{number:.{SHOWN_DIGITS}g}")
+
+
 def _shown(column: Column, rows: Ints) -> list[str]:
+    """A cell that the file stored stays as it is."""
+    if column.is_derived and not column.labels:
+        return [
+            number_text(shortened(cell)) if isinstance(cell, float) else cell or ""
+            for cell in column.take(rows).values()
+        ]
+    return _in_full(column, rows)
+
+
+def _in_full(column: Column, rows: Ints) -> list[str]:
     labels, cells = column.labels, column.take(rows).cells()
     return [f"{cell} ({labels[cell]})" if cell in labels else cell for cell in cells]
 

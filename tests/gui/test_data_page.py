@@ -1,5 +1,7 @@
 """The Data page's table."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pyreadstat
@@ -232,3 +234,29 @@ def test_cancel_never_leaves_an_earlier_table_on_show(pad):
     fates = pad.data_view.cells.listing.fates
     assert fates.table is pad.state.project.table
     assert fates.used == pad.state.analysis.markers[0].used < len(pad.state.project.data.as_read)
+
+
+def test_a_worked_out_number_is_shortened_but_for_its_tooltip_and_its_copy(app, tmp_path):
+    stored = "0.12345678901234566"
+    text = f"ill,level,stored\nyes,1,{stored}\nno,900000001,1\nyes,3,2\nno,2,3\n"
+    app.open(write(tmp_path, text), SPEC)
+    app.press("Data")
+    add_steps(app, Derive("third", "level / 3"), Derive("copy", "stored"))
+    assert listed(app, "third", "stored", "copy")[:3] == [
+        ("2", "0.3333333", stored, stored),
+        ("3", "300000000", "1", "1"),
+        ("4", "1", "2", "2"),
+    ]
+    view = app.data_view
+    cell = view.cells.index(0, view.cells.headings.index("third"))
+    assert repr(1 / 3) in cell.data(Qt.ItemDataRole.ToolTipRole)
+    view.selectRow(0)
+    app.key(view, Qt.Key.Key_C, CONTROL)
+    assert repr(1 / 3) in QApplication.clipboard().text()
+
+
+def test_words_are_put_in_order_only_for_a_score(study):
+    study.state.change(replace(SPEC, weight="site"))
+    study.settle()
+    assert study.state.problem.choice == "order"
+    assert study.space.data_page.banner.first_way.text() == "Go back to the last result"

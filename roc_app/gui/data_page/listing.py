@@ -1,5 +1,6 @@
 """The rows that the Data page lists, in their order, and their cells. No Qt."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
@@ -10,6 +11,9 @@ from roc_app.core.fates import USED, Fates
 from roc_app.core.row_lists import RowList
 from roc_app.data.table import Column, Table
 from roc_app.gui.data_page.facts import rows_in_order
+
+# One of RowList's ways to write a column's cells: as they are shown, whole or pasted.
+Writer = Callable[[RowList, int, Ints], list[str]]
 
 
 class Which(Enum):
@@ -68,14 +72,12 @@ class _Cells:
         # A RowList's first column is the row's number.
         self._index_of = {name: index for index, name in enumerate(table.names, 1)}
 
-    def texts(self, column: Column, rows: Ints, decimal_mark: str | None) -> list[str]:
+    def texts(self, column: Column, rows: Ints, write: Writer) -> list[str]:
         """Empty for a column that a later step made."""
         names = (name for name in (column.name, *column.former_names) if name in self._index_of)
         if (name := next(names, None)) is None:
             return [""] * len(rows)
-        if decimal_mark is None:
-            return self._rows.cells(self._index_of[name], rows)
-        return self._rows.pasted_cells(self._index_of[name], rows, decimal_mark)
+        return write(self._rows, self._index_of[name], rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,12 +120,13 @@ class Listing:
     def numbers(self, positions: Ints) -> list[str]:
         return [str(self.fates.number(row)) for row in self.rows_at(positions).tolist()]
 
-    def remarks(self, remark: Remark, positions: Ints) -> list[str]:
+    def _remarks(self, remark: Remark, positions: Ints) -> list[str]:
         of_row = self.fates.side if remark is Remark.SIDE else self.fates.reason
         return [of_row(row) for row in self.rows_at(positions).tolist()]
 
-    def cells(self, column: Column, positions: Ints, decimal_mark: str | None = None) -> list[str]:
-        """As they are shown, or with a decimal mark, as they are pasted."""
+    def cells(self, column: Column | Remark, positions: Ints, write: Writer) -> list[str]:
+        if isinstance(column, Remark):
+            return self._remarks(column, positions)
         texts = [""] * len(positions)
         # By the table that holds a row: its places among the texts, and its positions there.
         wanted: dict[Table, dict[int, int]] = {}
@@ -133,7 +136,7 @@ class Listing:
         for source, rows in wanted.items():
             if source not in self._cells:
                 self._cells[source] = _Cells(source, self.table)
-            read = self._cells[source].texts(column, np.array(list(rows.values())), decimal_mark)
+            read = self._cells[source].texts(column, np.array(list(rows.values())), write)
             for place, text in zip(rows, read, strict=True):
                 texts[place] = text
         return texts

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from roc_app.arrays import Ints
+from roc_app.core.row_lists import RowList
 from roc_app.data.table import Column
 from roc_app.gui.column_search import label_of
 from roc_app.gui.data_page.facts import ColumnFacts
@@ -48,7 +49,11 @@ class DataModel(PagedModel):
         self.listing = listing
         self.columns = columns
         headings = [one.value if isinstance(one, Remark) else one.name for one in columns]
-        self.fill(headings, len(listing), partial(_cells, listing, self.columns))
+        self.fill(
+            headings,
+            len(listing),
+            lambda section, positions: listing.cells(columns[section], positions, RowList.cells),
+        )
 
     def empty(self) -> None:
         self.listing = None
@@ -64,7 +69,8 @@ class DataModel(PagedModel):
         def cells(index: int, positions: Ints, decimal_mark: str) -> list[str]:
             if index == 0:
                 return listing.numbers(positions)
-            return _cells(listing, columns, index - 1, positions, decimal_mark)
+            pasted = partial(RowList.pasted_cells, decimal_mark=decimal_mark)
+            return listing.cells(columns[index - 1], positions, pasted)
 
         return cells
 
@@ -80,8 +86,9 @@ class DataModel(PagedModel):
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role in (_FOREGROUND, _BACKGROUND):
             return self._grey(index.row(), role)
-        if role == _TOOLTIP:
-            return tip(self.text(index.row(), index.column()))
+        if role == _TOOLTIP and self.listing is not None:
+            column, position = self.columns[index.column()], np.array([index.row()])
+            return tip(self.listing.cells(column, position, RowList.whole_cells)[0])
         return super().data(index, role)
 
     def _grey(self, position: int, role: int) -> QColor | None:
@@ -103,18 +110,6 @@ class DataModel(PagedModel):
         if role == _DISPLAY and listing is not None and section < len(listing):
             return str(listing.fates.number(listing.row(section)))
         return RIGHT if role == _ROLE.TextAlignmentRole else None
-
-
-def _cells(
-    listing: Listing,
-    columns: Sequence[Column | Remark],
-    section: int,
-    positions: Ints,
-    decimal_mark: str | None = None,
-) -> list[str]:
-    if isinstance(column := columns[section], Remark):
-        return listing.remarks(column, positions)
-    return listing.cells(column, positions, decimal_mark)
 
 
 class DataView(LongTableView):

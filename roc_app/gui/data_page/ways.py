@@ -35,7 +35,7 @@ def answers_to(problem: InputError, state: State, parent: QWidget) -> list[Way]:
         return [Way(label, partial(state.pages.offer_split, to_split.column, to_split.role))]
     if isinstance(problem, Question):
         return ways_of(problem.answers, state.answer)
-    if problem.choice == "order" and problem.column:
+    if problem.choice == "order" and problem.column in state.spec.score_columns:
         return [Way("Put the words in order…", partial(ask_order, parent, state, problem.column))]
     if problem.choice == "model":
         return [Way("Change the model…", partial(ask_model, parent, state, problem.column))]

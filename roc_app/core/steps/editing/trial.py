@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from roc_app.core.identifiers import is_identifier
 from roc_app.core.project import Project
+from roc_app.core.row_lists import shortened
 from roc_app.core.steps.editing.summaries import summary_of
 from roc_app.core.steps.reshaping.widen import Widen
 from roc_app.core.steps.step import Step
@@ -70,7 +71,7 @@ def _as_shown(table: Table, column: Column) -> Column:
 
 
 def _derived_cell(cell: float | str | None, column: Column) -> float | str | None:
-    """Its label, or its first digits: all 16 of a ratio would hide the columns beside it."""
+    """Its label, or its first digits."""
     if not isinstance(cell, float):
         return cell
-    return column.labels.get(number_text(cell)) or float(f"{cell:.7g}")
+    return column.labels.get(number_text(cell)) or shortened(cell)
