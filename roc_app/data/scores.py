@@ -49,8 +49,10 @@ from roc_app.data.words import (
 from roc_app.errors import Answer, InputError, Question
 
 MAX_WORDS = MAX_LEVELS // 20
-# A longer column whose first rows are mostly words may not have to be read cell by cell.
-FEW_ROWS, FIRST_ROWS = 1000, 100
+# A column with up to this many rows is always read cell by cell.
+FEW_ROWS = 1000
+# So is one whose first few filled cells, within its first rows, are mostly numbers.
+FIRST_ROWS, FIRST_CELLS = 100, 5
 # A hash or a UUID may look like a number with a unit.
 HASH_LENGTH = 32
 
@@ -143,12 +145,10 @@ def holds_categories(table: Table, column: Column) -> bool:
 def _words_alone(column: Column, meanings: Meanings) -> Counter[str] | None:
     """Where a long column is sure to hold words: all of them, or more than `MAX_WORDS`.
 
-    It gives what `_holds_words` would, from a count of the cells that may be values.
+    It agrees with `_holds_words` whatever the rows' order, as it counts over the whole column
+    the cells that may be values. None means that each cell must be read.
     """
-    if column.texts is None or len(column) <= FEW_ROWS:
-        return None
-    first = column.texts[:FIRST_ROWS].drop_null()[:5].to_pylist()
-    if 2 * sum(len(cell) < HASH_LENGTH and looks_like_number(cell) for cell in first) > len(first):
+    if column.texts is None or len(column) <= FEW_ROWS or _starts_with_numbers(column):
         return None
     most_values = count_possible_values(column.texts)
     if column.numbers is not None:
@@ -156,6 +156,7 @@ def _words_alone(column: Column, meanings: Meanings) -> Counter[str] | None:
     # Any word may have been placed among the values.
     if most_values and {Meaning.BELOW, Meaning.ABOVE} & set(meanings.values()):
         return None
+    # With so many possible values, the words are unlikely to settle it.
     if 4 * most_values > len(column) - column.texts.null_count:
         return None
     cells = _Explained(np.empty(0))
@@ -165,6 +166,12 @@ def _words_alone(column: Column, meanings: Meanings) -> Counter[str] | None:
         if len(cells.words) > MAX_WORDS + 2 * most_values:
             return cells.words
     return None if most_values else cells.words
+
+
+def _starts_with_numbers(column: Column) -> bool:
+    cells = column.texts[:FIRST_ROWS].drop_null()[:FIRST_CELLS].to_pylist()
+    numbers = sum(len(cell) < HASH_LENGTH and looks_like_number(cell) for cell in cells)
+    return 2 * numbers > len(cells)
 
 
 def _read_cells(
