@@ -45,7 +45,7 @@ def _saving(extension: str, **options: str | list[str]) -> Callable[[Study, Path
 
 
 def _project_and_back(found: Study, folder: Path) -> Study:
-    return analyze(found.save(folder / "out.rocproj", columns="all"))
+    return analyze(found.save(folder / "out.rocproj", columns="all", overwrite=True))
 
 
 _JOBS: tuple[tuple[str, Callable[[Study, Path], object], tuple[str, ...]], ...] = (

@@ -36,6 +36,7 @@ _OPTION_FOR = {
     "time_from_dates": '--derive "days=END-START" --time days',
     "horizon": "--horizon T",
     "stacked": "--cases COL and --controls COL",
+    "overwrite": "another name, or --overwrite",
 }
 
 
@@ -55,8 +56,13 @@ def _with_option(error: InputError, as_keywords: bool) -> str:
     if (option := _OPTION_FOR.get(error.choice or "")) is None:
         return str(error)
     if as_keywords:
-        option = re.sub(r"--([a-z-]+) ", lambda flag: flag[1].replace("-", "_") + "=", option)
+        option = re.sub(r"--(?P<name>[a-z-]+)(?P<gap> ?)", _as_keyword, option)
     return f"{error} Use {option}."
+
+
+def _as_keyword(flag: re.Match[str]) -> str:
+    """Only a switch has no value after it."""
+    return flag["name"].replace("-", "_") + ("=" if flag["gap"] else "=True")
 
 
 def _as_flags(answer: Answer) -> str:

@@ -41,6 +41,9 @@ COLUMNS = Option[str](
     OneOf.words("all", "used"),
     "which columns a project keeps (default: those in use, and any that it holds already)",
 )
+OVERWRITE = Option[bool](
+    "overwrite", Switch(), "replace a project that has this name, and lose what it holds"
+)
 NO_SECTION = "none"
 _SECTIONS = {tab.key.replace(" ", "-"): tab.key for tab in known_sections(FEATURES)}
 SECTION = Option[str](
@@ -94,7 +97,7 @@ _FIGURE_FIELDS = (
     _look("no_cutoff_marks", "mark_cutoff", "leave the cutoff off the figure", sets=False),
     _look("development", "development", "show the development data, not the validation data"),
 )
-CONTENT_OPTIONS = (SECTION, TABLE, COLUMNS)
+CONTENT_OPTIONS = (SECTION, TABLE, COLUMNS, OVERWRITE)
 FIGURE_OPTIONS = (SIZE, *_FIGURE_FIELDS, NAME, FIGURE)
 OPTIONS = (*CONTENT_OPTIONS, *FIGURE_OPTIONS)
 
@@ -164,6 +167,14 @@ def save(
     if SECTION in given:
         project = project.with_analysis(report_sections=_sections(given, findings))
     if is_project(path) and findings.analysis.markers:
-        return replace(project, file=save_project(project, path, progress))
+        return _save_project(project, path, given, progress)
     export(project, findings, path, as_figure=_is_figure(given), tables=tables, progress=progress)
     return project
+
+
+def _save_project(project: Project, path: Path, given: Given, progress: Progress) -> Project:
+    if OVERWRITE in given:
+        # Its own file is then replaced like any other, whatever has become of it.
+        project = replace(project, file=replace(project.file, path=None))
+    file = save_project(project, path, progress, spares_others=OVERWRITE not in given)
+    return replace(project, file=file)

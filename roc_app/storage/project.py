@@ -62,7 +62,10 @@ def is_project(path: Path) -> bool:
     return path.suffix.lower() == EXTENSION
 
 
-def save_project(project: Project, path: Path, progress: Progress = unwatched) -> ProjectFile:
+def save_project(
+    project: Project, path: Path, progress: Progress = unwatched, *, spares_others: bool = False
+) -> ProjectFile:
+    """`spares_others` is for where no file dialog has asked about replacing another project."""
     from roc_app.storage.saved_form import to_json
 
     project = with_checksums(project)
@@ -91,6 +94,12 @@ def save_project(project: Project, path: Path, progress: Progress = unwatched) -
         # Last of all, which leaves another window the least time to slip in.
         if before.is_at(target):
             _check_nothing_is_lost(before, after, target)
+        elif spares_others and _fingerprint_at(target) not in (None, after.fingerprint):
+            raise InputError(
+                f"“{path.name}” exists, and replacing it would lose the data and choices that it "
+                "holds. Nothing was saved.",
+                choice="overwrite",
+            )
         progress(1)
     return after
 
@@ -116,14 +125,21 @@ def _fingerprint(package: zipfile.ZipFile) -> str:
     return " ".join(f"{part.CRC:08x}" for part in package.infolist())
 
 
-def _check_nothing_is_lost(before: ProjectFile, after: ProjectFile, path: Path) -> None:
+def _fingerprint_at(path: Path) -> str | None:
+    """None where there is no file."""
     try:
         with zipfile.ZipFile(path) as package:
-            on_disk = _fingerprint(package)
+            return _fingerprint(package)
     except FileNotFoundError:
-        return
+        return None
     except _DAMAGE:
-        on_disk = "damaged"
+        return "damaged"
+
+
+def _check_nothing_is_lost(before: ProjectFile, after: ProjectFile, path: Path) -> None:
+    on_disk = _fingerprint_at(path)
+    if on_disk is None:
+        return
     if on_disk != before.fingerprint:
         raise WouldLoseWork(
             f"“{path.name}” has been changed elsewhere since it was opened or saved here.",

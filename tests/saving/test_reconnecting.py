@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import roc_app
 from roc_app.cli import main
 from roc_app.core.project_file import WouldLoseWork
 from roc_app.core.sources import DataSource
@@ -46,7 +47,7 @@ def test_one_more_marker_comes_from_both_files(run, results):
 
 
 def test_a_marker_that_only_the_validation_table_lacks_comes_from_its_file(run, results):
-    run("report study.csv --outcome ill --score a --columns all --out p.rocproj")
+    run("report study.csv --outcome ill --score a --columns all --out p.rocproj --overwrite")
     run("report p.rocproj --validate-file later.csv --out p.rocproj")
     rewritten(PROJECT, lambda m: m["tables"][1].update(columns=m["tables"][1]["columns"][:3]))
     rewritten(PROJECT, lambda m: m["tables"][1].update(has_all_columns=False))
@@ -171,3 +172,34 @@ def test_no_byte_names_the_user_or_a_folder_above_the_project(
 def test_a_path_that_the_app_would_not_store_is_not_followed(run, tmp_path, path):
     rewritten(PROJECT, lambda m: m["tables"][0].update(path=path.format(tmp_path)))
     assert reconnect(open_project(PROJECT)).table.origin.path is None
+
+
+@pytest.mark.parametrize("is_damaged", [False, True])
+def test_another_project_is_replaced_only_on_request(run, is_damaged):
+    if is_damaged:
+        PROJECT.write_bytes(PROJECT.read_bytes()[:-50])
+    before = PROJECT.read_bytes()
+    command = "report later.csv --outcome ill --score b --out p.rocproj"
+    assert "Use another name, or --overwrite." in run(command, status=1)
+    assert PROJECT.read_bytes() == before
+    run(f"{command} --overwrite")
+    assert open_project(PROJECT).spec.score_columns == ["b"]
+
+
+def test_the_command_that_made_a_project_can_be_repeated_until_that_changes(run):
+    command = "report study.csv --outcome ill --score a --validate-file later.csv --out p.rocproj"
+    run(command)
+    run("report p.rocproj --title Mine --out p.rocproj")
+    run(command, status=1)
+    assert open_project(PROJECT).figure.title == "Mine"
+
+
+def test_python_replaces_a_project_only_on_request(run):
+    study = roc_app.analyze("later.csv", outcome="ill", score="b")
+    with pytest.raises(roc_app.InputError, match="or overwrite=True"):
+        study.save(PROJECT)
+    study.save(PROJECT, overwrite=True)
+    study.save(PROJECT, title="Second")
+    run("report p.rocproj --title Theirs --out p.rocproj")
+    study.save(PROJECT, title="Third", overwrite=True)
+    assert open_project(PROJECT).figure.title == "Third"
