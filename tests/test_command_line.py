@@ -165,6 +165,7 @@ def test_the_differences_of_very_many_pairs_wait_but_each_score_does_not(run, mo
         (PAD, f"{RISK} --partial-specificity 0.9,0.5", "range"),
         (PAD, f"{RISK} --validate-rows PAD=Yes", "No positive row"),
         (PAD, f"{RISK} --sheet Results", "no sheets"),
+        (PAD, f"{RISK} --validate-sheet Later", "needs --validate-file"),
     ],
 )
 def test_bad_input_names_its_cause(run, source, choices, words):
@@ -219,3 +220,10 @@ def test_odd_choices_get_a_result_or_a_message(run):
     assert "0.750" in run(data, "--outcome y --score s --missing 01.01.1900")
     assert "both classes" in run(data, "--outcome y --rank --validate-rows k=a", 1)
     assert "needs a count" in run(data, "--outcome y --predictor s --weight w", 1)
+
+
+@pytest.mark.parametrize("zones", ["age=50,70 --zones 0.05,0.2", "0.05,0.2 --zones age=50,70"])
+def test_zones_for_one_score_win_over_those_for_all(zones):
+    _, given = parse("analyze", [str(PAD), *shlex.split(f"{RISK} --score age --zones {zones}")])
+    project, _ = open_with_choices(PAD, given)
+    assert [score.zones for score in project.spec.scores] == [("0.05", "0.2"), ("50", "70")]

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from roc_app.command import models
-from roc_app.command.given import FieldOption, Given, Use, uses_of, with_given
-from roc_app.command.per_score import column_and_rest, score_position
+from roc_app.command.given import FieldOption, Given, Use, split_after_column, uses_of, with_given
+from roc_app.command.per_score import score_position
 from roc_app.core.kinds import ColumnName, Kind, Share, Switch, Whole
 from roc_app.core.options import Option
 from roc_app.core.spec import Holdout, RandomHoldout, Score, SecondFile, Spec
@@ -97,10 +97,14 @@ def apply_validation(spec: Spec, given: Given, table: Table) -> Spec:
 def _with_validation_data(spec: Spec, given: Given, table: Table) -> Spec:
     if VALIDATE_ROWS in given and VALIDATE_FILE in given:
         raise InputError("Validate on rows or on a file, not on both.")
+    if VALIDATE_SHEET in given and VALIDATE_FILE not in given:
+        raise InputError(
+            f"{VALIDATE_SHEET.flag} needs {VALIDATE_FILE.flag}, even for the data’s own workbook."
+        )
     if VALIDATE_SHARE in given or VALIDATE_SEED in given:
         return replace(spec, validation=_random_holdout(spec, given))
     if VALIDATE_ROWS in given:
-        column, level = column_and_rest(VALIDATE_ROWS, given[VALIDATE_ROWS][0], table)
+        column, level = split_after_column(VALIDATE_ROWS, given[VALIDATE_ROWS][0], table)
         return replace(spec, validation=Holdout(column, level))
     if VALIDATE_FILE in given:
         path = Path(given[VALIDATE_FILE][0]).resolve()

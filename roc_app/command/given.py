@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from roc_app.core.kinds import Switch
+from roc_app.core.kinds import Switch, splits
 from roc_app.core.options import Option
 from roc_app.data.table import Table
 from roc_app.errors import InputError
@@ -43,9 +43,12 @@ def with_given(
 ) -> T:
     """Those that were not given stay as they are."""
     by_name = {option.name: option for option in given}
-    for option in (option for option in options if option in given):
-        for other in filter(None, map(by_name.get, option.excludes)):
-            raise InputError(f"Give {option.flag} or {other.flag}, not both.")
+    for option in options:
+        if option not in given:
+            continue
+        for name in option.excludes:
+            if name in by_name:
+                raise InputError(f"Give {option.flag} or {by_name[name].flag}, not both.")
         target = option.set_in(target, option.read(given[option], table))
     return target
 
@@ -56,3 +59,12 @@ def uses_of(options: Iterable[Option[Any]], target: T, default: T) -> Iterator[U
         if (value := option.value_in(target)) != option.value_in(default):
             texts = [""] if isinstance(option.kind, Switch) else option.write(value)
             yield from ((option, text) for text in texts)
+
+
+def split_after_column(option: Option[Any], text: str, table: Table) -> tuple[str, str]:
+    """COL=REST, where either may itself hold an equals sign."""
+    pairs = list(splits(text))
+    if not pairs:
+        raise InputError(f"{option.flag} needs a column and an equals sign, which “{text}” lacks.")
+    name, rest = next((pair for pair in pairs if table.has([pair[0]])), pairs[0])
+    return table.column(name).name, rest

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from roc_app.command.given import FieldOption, Given, Use, uses_of, with_given
-from roc_app.command.per_score import ORDER, column_and_rest
+from roc_app.command.given import FieldOption, Given, Use, split_after_column, uses_of, with_given
+from roc_app.command.per_score import ORDER
 from roc_app.core.kinds import ColumnName, Kind, OneOf, Switch, Whole, as_list, from_list
 from roc_app.core.model_spec import (
     BEYOND_LIMIT,
@@ -173,7 +173,8 @@ def _models_named(name: str, spec: Spec, option: Option[Any]) -> list[ModelSpec]
 
 def _needs_order(table: Table, name: str, given: Given) -> bool:
     column = table.column(name)
-    if any(column_and_rest(ORDER, text, table)[0] == column.name for text in given.get(ORDER, ())):
+    ordered = [split_after_column(ORDER, text, table)[0] for text in given.get(ORDER, ())]
+    if column.name in ordered:
         return False
     try:
         read_score(table, column)

@@ -1,12 +1,12 @@
 """The options that are aimed at one score: its direction, its order, its cutoff and its zones."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from roc_app.command.given import Given, Use
+from roc_app.command.given import Given, Use, split_after_column
 from roc_app.core.formats import NOBODY
 from roc_app.core.kinds import ColumnName, Kind, as_list, from_list, splits
 from roc_app.core.options import Option
@@ -90,9 +90,10 @@ def apply(spec: Spec, given: Given, table: Table) -> Spec:
         for name in given.get(option, ()):
             spec = spec.with_score(_known_position(name, spec, table), **{field: value})
     for text in given.get(ORDER, ()):
-        name, words = column_and_rest(ORDER, text, table)
+        name, words = split_after_column(ORDER, text, table)
         spec = spec.with_score(_known_position(name, spec, table), order=from_list(words))
-    for aim in aims(ZONES, given, spec, table):
+    # Those that name their score come last, and so win over those for all.
+    for aim in sorted(aims(ZONES, given, spec, table), key=lambda aim: aim.is_named):
         spec = spec.with_score(aim.index, zones=from_list(aim.value))
     return _with_costs(_with_cutoffs(spec, given, table), given)
 
@@ -128,9 +129,16 @@ class _Aim:
     is_named: bool
 
 
-def aims(option: Option[Any], given: Given, spec: Spec, table: Table) -> Iterator[_Aim]:
+def aims(
+    option: Option[Any],
+    given: Given,
+    spec: Spec,
+    table: Table,
+    is_value: Callable[[str], bool] = lambda text: True,
+) -> Iterator[_Aim]:
+    """A text names a score only if what follows the name `is_value`."""
     for text in given.get(option, ()):
-        if aim := _named_aim(option, text, spec, table):
+        if aim := _named_aim(text, spec, table, is_value):
             yield aim
             continue
         everyone = range(len(spec.scores))
@@ -142,22 +150,28 @@ def aims(option: Option[Any], given: Given, spec: Spec, table: Table) -> Iterato
             yield from (_Aim(index, text, False) for index in everyone)
 
 
-def _named_aim(option: Option[Any], text: str, spec: Spec, table: Table) -> _Aim | None:
+def _named_aim(text: str, spec: Spec, table: Table, is_value: Callable[[str], bool]) -> _Aim | None:
     for name, value in splits(text):
         index = score_position(name, spec, table)
-        # In cost=5, "cost" is the rule even if a score has that name.
-        fits = (
-            option is not RULE or value.partition("=")[0].partition(",")[0].strip().lower() in RULES
-        )
-        if index is not None and fits:
+        if index is not None and is_value(value):
             return _Aim(index, value, True)
     return None
 
 
+def _is_rule(text: str) -> bool:
+    """In cost=5, "cost" is the rule even if a score has that name."""
+    return text.partition("=")[0].partition(",")[0].strip().lower() in RULES
+
+
 def _with_cutoffs(spec: Spec, given: Given, table: Table) -> Spec:
     choices: dict[tuple[bool, int], Goal | Fixed] = {}
-    for option in (RULE, CUTOFF, PICKED):
-        for aim in aims(option, given, spec, table):
+    aimed = {
+        RULE: aims(RULE, given, spec, table, _is_rule),
+        CUTOFF: aims(CUTOFF, given, spec, table),
+        PICKED: aims(PICKED, given, spec, table),
+    }
+    for option, its_aims in aimed.items():
+        for aim in its_aims:
             if (aim.is_named, aim.index) in choices:
                 raise InputError(
                     f"“{spec.scores[aim.index].column}” has more than one cutoff or rule. Aim each "
@@ -218,11 +232,3 @@ def _known_position(name: str, spec: Spec, table: Table) -> int:
     if index is None:
         raise InputError(f"“{table.column(name).name}” is not among the scores.", choice="score")
     return index
-
-
-def column_and_rest(option: Option[Any], text: str, table: Table) -> tuple[str, str]:
-    pairs = list(splits(text))
-    if not pairs:
-        raise InputError(f"{option.flag} needs a column and an equals sign, which “{text}” lacks.")
-    name, rest = next((pair for pair in pairs if table.has([pair[0]])), pairs[0])
-    return table.column(name).name, rest

@@ -32,7 +32,7 @@ def apply(spec: Spec, given: Given, table: Table) -> Spec:
     levels = read_levels(table, table.column(column))
     choices: dict[tuple[bool, int, str], Fixed] = {}
     for option in OPTIONS:
-        for aim in aims(option, given, spec, table):
+        for aim in aims(option, given, spec, table, _has_level):
             level, text = _level_and_cutoff(option, aim.value, levels)
             if (aim.is_named, aim.index, level) in choices:
                 raise InputError(
@@ -45,6 +45,11 @@ def apply(spec: Spec, given: Given, table: Table) -> Spec:
     for (_, index, level), cutoff in sorted(choices.items()):
         spec = spec.with_group_cutoff(index, level, cutoff)
     return spec
+
+
+def _has_level(text: str) -> bool:
+    """In 2=0.5, the 2 is a level even if the second column is a score."""
+    return "=" in text
 
 
 def _level_and_cutoff(option: Option[str], text: str, levels: Levels) -> tuple[str, str]:

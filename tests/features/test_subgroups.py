@@ -54,6 +54,12 @@ def test_one_common_cutoff_is_the_default():
     assert "groups_combined" not in found
 
 
+def test_a_numbered_subgroup_is_not_taken_for_a_columns_position():
+    data = DATA[["first", "y"]].assign(g=DATA.g.map({"a": 1, "b": 2, "c": 3}))
+    found = marker(data, group_cutoff={1: 0.6, 2: 0.5, 3: 0.45})
+    assert cutoffs_of(found) == {"1": 0.6, "2": 0.5, "3": 0.45}
+
+
 def test_typed_cutoffs_give_one_table_and_class_the_exported_rows(tmp_path):
     data = DATA.copy()
     data.loc[:4, "first"] = np.nan
