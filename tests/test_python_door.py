@@ -95,6 +95,26 @@ def test_pandas_own_kinds_of_column():
         assert marker["auc"]["value"] == roc_app.evaluate(ILL[1:], score[1:]).auc.value
 
 
+def test_the_intervals_of_cut_are_grades():
+    bands = pd.cut(DATA.age, [0, 60, 70, 120]).mask(DATA.index == 0)
+    (marker,) = analyze(DATA.assign(band=bands), score="band").to_dict()["markers"]
+    assert marker["auc"]["value"] == roc_app.evaluate(ILL[1:], bands.cat.codes[1:]).auc.value
+
+
+def test_columns_that_arrow_cannot_hold_are_read_as_text():
+    ids = [10**30 + row for row in range(len(DATA))]
+    rows = analyze(DATA.assign(key=ids, wave=1j), score="risk").to_frame("rows")
+    assert rows.key.tolist() == [str(key) for key in ids]
+
+
+@pytest.mark.parametrize("unit", ["s", "ms", "us", "ns"])
+def test_a_timedelta_is_in_seconds_however_it_is_stored(unit):
+    waits = pd.to_timedelta(DATA.age.mask(DATA.index == 0), "min").dt.as_unit(unit)
+    (marker,) = analyze(DATA.assign(wait=waits), score="wait", cutoff=3600).to_dict()["markers"]
+    assert marker["excluded"] == 1
+    assert marker["cutoff"]["tp"] == (ILL & (DATA.age >= 60))[1:].sum()
+
+
 def test_results_show_themselves():
     study = analyze(DATA.rename(columns={"risk": "<b>$risk$"}), score="<b>$risk$")
     auc = roc_app.evaluate(ILL, DATA.risk).auc.value

@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from roc_app.data import limits
-from roc_app.data.formats.columns import from_arrow, table_of
+from roc_app.data.formats.columns import exact_cell, from_arrow, table_of
 from roc_app.data.table import Column, Table
 from roc_app.errors import InputError
 from roc_app.progress import Progress
@@ -71,9 +71,10 @@ def read_frame(frame: Any) -> Table:
     for label, series in frame.items():
         try:
             column = from_arrow(pa.array(series.copy(), from_pandas=True))
-        except (pa.ArrowInvalid, pa.ArrowTypeError):
-            # Numbers among words, as a spreadsheet's column may have.
-            column = Column.from_cells(series.astype(object).where(series.notna(), None).tolist())
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OverflowError, TypeError):
+            # Such as numbers among words, very long ids, or the intervals of pandas.cut.
+            cells = series.astype(object).where(series.notna(), None)
+            column = Column.from_cells([exact_cell(cell) for cell in cells])
         name = " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
         columns.append(replace(column, name=name.strip()))
     return replace(table_of(columns), description=("A pandas DataFrame",))

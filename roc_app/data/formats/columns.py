@@ -14,6 +14,7 @@ from roc_app.data.words import number_text
 
 # From here on a float cannot hold every whole number, so long ids would run together.
 EXACT_INTEGERS = 2**53
+_IN_A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
 def table_of(columns: list[Column]) -> Table:
@@ -24,6 +25,10 @@ def table_of(columns: list[Column]) -> Table:
 def from_arrow(values: Any) -> Column:
     if pa.types.is_dictionary(values.type):
         values = values.cast(values.type.value_type)
+    if pa.types.is_duration(values.type):
+        # In seconds, as every duration is, whichever unit it happens to be stored in.
+        counts = values.cast(pa.int64()).cast(pa.float64(), safe=False)
+        return Column(numbers=np.asarray(counts) / _IN_A_SECOND[values.type.unit])
     if pa.types.is_float32(values.type):
         return Column(numbers=as_decimals(values))
     if pa.types.is_decimal(values.type) and (values.type.scale > 0 or _fits_a_float(values)):
@@ -46,6 +51,11 @@ def placeholder(kind: str, rows: int) -> Column:
 def _fits_a_float(whole_numbers: Any) -> bool:
     ends = pc.min_max(whole_numbers).as_py().values()
     return all(abs(end or 0) < EXACT_INTEGERS for end in ends)
+
+
+def exact_cell(value: object) -> object:
+    """A whole number that a float would round becomes text."""
+    return str(value) if isinstance(value, int) and abs(value) >= EXACT_INTEGERS else value
 
 
 def as_decimals(values: Any) -> Floats:

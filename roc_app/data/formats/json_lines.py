@@ -11,7 +11,7 @@ import pyarrow.json
 
 from roc_app.data import limits
 from roc_app.data.formats.columnar import table_from_arrow
-from roc_app.data.formats.columns import EXACT_INTEGERS, table_of
+from roc_app.data.formats.columns import exact_cell, table_of
 from roc_app.data.formats.text_survey import survey
 from roc_app.data.table import Column, Table
 from roc_app.errors import InputError
@@ -65,7 +65,5 @@ def _cells(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, obje
             yield from _cells(value, f"{prefix}{key}.")
         elif isinstance(value, list):
             yield prefix + key, "(list)"
-        elif isinstance(value, int) and abs(value) >= EXACT_INTEGERS:
-            yield prefix + key, str(value)
         else:
-            yield prefix + key, value
+            yield prefix + key, exact_cell(value)
