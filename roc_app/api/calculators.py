@@ -39,13 +39,11 @@ class Calculated:
 
     def plot(self, ax: "Axes | None" = None, **options: object) -> "Axes":
         """The options are those of a saved figure."""
+        from roc_app.api.plots import new_axes
         from roc_app.output.figure import draw_chart_on
 
         chart = self._worked.chart_to_draw()
-        if ax is None:
-            from matplotlib import pyplot
-
-            _, ax = pyplot.subplots(figsize=(5, 4), layout="constrained")
+        ax = ax or new_axes((5, 4))
         given = as_given({"font_size": 10, **options}, outputs.OPTIONS)
         draw_chart_on(ax, chart, outputs.figure_of(given))
         return ax

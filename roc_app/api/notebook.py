@@ -75,7 +75,7 @@ def ranking(ranked: Ranking, names: Sequence[str]) -> str:
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[str]], caption: str) -> str:
-    """The one place that writes HTML, so that all text is escaped."""
+    """All text is escaped here, and so must be given plain."""
 
     def line(tag: str, cells: Sequence[str]) -> str:
         return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"

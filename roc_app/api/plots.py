@@ -21,11 +21,7 @@ def draw(
     if kind not in KINDS:
         raise InputError(f"Choose the kind {' or '.join(map(repr, KINDS))}, not {kind!r}.")
     x_label, y_label = _axis_labels(kind, TERMS[TERMS_OPTION.read([terms], None)])
-    if ax is None:
-        # Only a new figure needs pyplot, which picks a backend.
-        from matplotlib import pyplot
-
-        _figure, ax = pyplot.subplots(layout="constrained")
+    ax = ax or new_axes()
     for name, result in results:
         if kind == "roc":
             _draw_roc(ax, name, result)
@@ -33,6 +29,14 @@ def draw(
             _draw_pr(ax, name, result)
     ax.set(xlabel=x_label, ylabel=y_label, xlim=LIMITS, ylim=LIMITS, aspect="equal")
     ax.legend(loc="lower right" if kind == "roc" else "upper right")
+    return ax
+
+
+def new_axes(inches: tuple[float, float] | None = None) -> Axes:
+    # Only a new figure needs pyplot, which picks a backend.
+    from matplotlib import pyplot
+
+    _figure, ax = pyplot.subplots(figsize=inches, layout="constrained")
     return ax
 
 

@@ -57,9 +57,9 @@ class Text(str):
 class Study:
     """The results of `roc_app.analyze`. Each is worked out when it is first asked for."""
 
-    def __init__(self, work: Project, assumed: Assumptions) -> None:
-        self._work, self._assumed = work, assumed
-        self._findings = Findings.of(work, FEATURES)
+    def __init__(self, project: Project, assumed: Assumptions) -> None:
+        self._project, self._assumed = project, assumed
+        self._findings = Findings.of(project, FEATURES)
 
     @property
     def notices(self) -> list[str]:
@@ -77,7 +77,7 @@ class Study:
 
     def paper(self) -> Text:
         """Methods and Results, with their references."""
-        scene = self._scene(self._work, None)
+        scene = self._scene(self._project, None)
         return Text(text_for_a_paper(scene.renamed().whole))
 
     def to_frame(
@@ -86,7 +86,7 @@ class Study:
         """One of the tables that `save` writes, such as "main", "summary", "roc" or "rows"."""
         with _in_python_words():
             (key,) = saving.TABLE.read([table], None)
-            scene = self._scene(self._work, score)
+            scene = self._scene(self._project, score)
             found = long_table(
                 replace(scene, look=replace(scene.look, development=development)), key
             )
@@ -107,16 +107,14 @@ class Study:
         **options: object,
     ) -> "Axes":
         """Draws a chart that `--panel` names. The options are those of a saved figure."""
+        from roc_app.api.plots import new_axes
         from roc_app.output.figure import draw_on
 
-        if ax is None:
-            from matplotlib import pyplot
-
-            _, ax = pyplot.subplots(figsize=(5, 5), layout="constrained")
+        ax = ax or new_axes((5, 5))
         with _in_python_words():
             given = as_given({"font_size": 10, **options}, saving.OPTIONS)
-            work = saving.with_figure_choices(self._selecting(score), given)
-            draw_on(ax, self._scene(work, score), chart, work.figure)
+            project = saving.with_figure_choices(self._selecting(score), given)
+            draw_on(ax, self._scene(project, score), chart, project.figure)
         return ax
 
     def save(
@@ -124,31 +122,31 @@ class Study:
     ) -> Path:
         """A figure, report, table or project, by the extension, as `roc-app report` saves it."""
         with _in_python_words():
-            work = self._selecting(score)
+            project = self._selecting(score)
             if is_project(Path(path)):
-                work = work.with_analysis(figures=self._work.analysis.figures)
+                project = project.with_analysis(figures=self._project.analysis.figures)
             given = as_given(options, saving.OPTIONS)
-            saved = saving.save(work, Path(path), given, self._findings_of, lambda _: None)
-        self._work = replace(self._work, file=saved.file)
+            saved = saving.save(project, Path(path), given, self._findings_of, lambda _: None)
+        self._project = replace(self._project, file=saved.file)
         return Path(path)
 
-    def _findings_of(self, work: Project) -> Findings:
-        if work.has_same_data(self._work):
+    def _findings_of(self, project: Project) -> Findings:
+        if project.has_same_data(self._project):
             return self._findings
-        return Findings.of(work, FEATURES)
+        return Findings.of(project, FEATURES)
 
-    def _scene(self, work: Project, score: str | None) -> Scene:
-        active = work.active if score is None else self._findings.analysis.index_of(score)
-        return Scene(self._findings, active, work.figure.look, names=work.names)
+    def _scene(self, project: Project, score: str | None) -> Scene:
+        active = project.active if score is None else self._findings.analysis.index_of(score)
+        return Scene(self._findings, active, project.figure.look, names=project.names)
 
     def _selecting(self, score: str | None) -> Project:
         """A score that is asked for outranks the one that a figure was made for."""
-        work = self._work
+        project = self._project
         if score is None:
-            return work
-        column = work.spec.scores[self._findings.analysis.index_of(score)].column
-        return work.with_analysis(
-            selected=column, figures=work.analysis.figures.of_selected_score()
+            return project
+        column = project.spec.scores[self._findings.analysis.index_of(score)].column
+        return project.with_analysis(
+            selected=column, figures=project.analysis.figures.of_selected_score()
         )
 
     def __repr__(self) -> str:
@@ -177,10 +175,10 @@ def analyze(data: Data, **options: object) -> Study:
     one that is aimed at scores takes a dict, as in `cutoff={"risk": 0.07}`.
     """
     with _in_python_words():
-        work, assumed = _open(data, options)
-        if needs_every_column(work.spec):
-            work = with_every_column(work, lambda _: None)
-        return Study(work, assumed)
+        project, assumed = _open(data, options)
+        if needs_every_column(project.spec):
+            project = with_every_column(project, lambda _: None)
+        return Study(project, assumed)
 
 
 def show(data: Data | Study, **options: object) -> None:
@@ -190,10 +188,10 @@ def show(data: Data | Study, **options: object) -> None:
     if isinstance(data, Study) and options:
         raise InputError("A study has its options already. Give them to `analyze`.")
     with _in_python_words():
-        work, assumed = (
-            (data._work, data._assumed) if isinstance(data, Study) else _open(data, options)
+        project, assumed = (
+            (data._project, data._assumed) if isinstance(data, Study) else _open(data, options)
         )
-    show_window(work, assumed)
+    show_window(project, assumed)
 
 
 def _open(data: Data, options: dict[str, object]) -> tuple[Project, Assumptions]:
@@ -204,15 +202,15 @@ def _open(data: Data, options: dict[str, object]) -> tuple[Project, Assumptions]
     given = as_given(options, OPTIONS.values())
     if isinstance(data, pd.DataFrame):
         given = _with_category_orders(given, data)
-    work, assumed = open_with_choices(_source(data), given, at_hand=frames)
+    project, assumed = open_with_choices(_source(data), given, at_hand=frames)
     if isinstance(validation, pd.DataFrame):
-        if work.spec.validation is not None:
+        if project.spec.validation is not None:
             raise InputError("Validate on rows or on other data, not on both.")
         table = read_table(Frame(validation, "validation data"))
         file = SecondFile(table.name)
-        work = replace(work, further={**work.further, file: DataSource(table)})
-        work = work.with_spec(replace(work.spec, validation=file)).prepared()
-    return work, assumed
+        project = replace(project, further={**project.further, file: DataSource(table)})
+        project = project.with_spec(replace(project.spec, validation=file)).prepared()
+    return project, assumed
 
 
 def _with_frames_named(

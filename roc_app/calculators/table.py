@@ -35,6 +35,7 @@ from roc_app.features.method_names import PROPORTION_REFERENCES
 from roc_app.stats import intervals
 from roc_app.stats.design import Independent, SampledCounts
 from roc_app.stats.estimate import Estimate
+from roc_app.stats.logistic import expit
 from roc_app.stats.measures import MEASURES
 from roc_app.stats.settings import PROPORTION_INTERVALS, Settings
 from roc_app.stats.terms import Terms
@@ -218,7 +219,7 @@ class _Table:
         if not self.has_both_classes:
             return None
         # Even on the logit scale, so that the steep ends are smooth.
-        before = 1 / (1 + np.exp(-np.linspace(-9, 9, 241)))
+        before = expit(np.linspace(-9, 9, 241))
         layers: list[Layer] = [Line([0, 1], [0, 1], "muted", dash=2, width=1)]
         marks: list[Layer] = [Line([self.pre_test] * 2, [0, 1], "muted", dash=1, width=1)]
         for number, (result, estimate) in enumerate(self.post_test.items()):

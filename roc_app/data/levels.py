@@ -16,13 +16,12 @@ from roc_app.data.cells.meanings import Meaning, meanings_of
 from roc_app.data.cells.uncalculated import ask_if_uncalculated
 from roc_app.data.limits import MAX_LEVELS
 from roc_app.data.pieces import by_piece, joined
-from roc_app.data.table import Column, Table
+from roc_app.data.table import Column, Table, as_texts
 from roc_app.data.words import (
     UNCALCULATED,
     is_missing,
     level_key,
     mean_the_same,
-    number_text,
     quoted,
     yes_no_order,
 )
@@ -216,10 +215,7 @@ def _encode(column: Column) -> Iterator[_Piece]:
     def encode(cells: Any) -> _Piece:
         encoded = pc.dictionary_encode(cells, null_encoding="encode")
         _check_few(column, len(encoded.dictionary))
-        spellings = [
-            number_text(cell) if isinstance(cell, float) else (cell or "").strip()
-            for cell in encoded.dictionary.to_pylist()
-        ]
+        spellings = as_texts(encoded.dictionary.to_pylist())
         chosen = np.asarray(encoded.indices)
         return _Piece(spellings, np.bincount(chosen).tolist(), chosen.astype(np.int16))
 
@@ -241,7 +237,7 @@ def _check_few(column: Column, count: int) -> None:
 
 
 def _name(key: str, spellings: list[tuple[int, str]]) -> str:
-    if key == BLANK or _natural_order(key)[0] == 0:
+    if key == BLANK or _is_number(key):
         return key
     return max(spellings, key=lambda seen: seen[0])[1]
 
@@ -250,8 +246,16 @@ def _repeated(keys: Iterable[str]) -> set[str]:
     return {key for key, count in Counter(keys).items() if count > 1}
 
 
-def _natural_order(key: str) -> tuple[int, float, str]:
+def _is_number(key: str) -> bool:
     try:
-        return 0, float(key), key
+        float(key)
     except ValueError:
-        return 2 if key == BLANK else 1, 0, key
+        return False
+    return True
+
+
+def _natural_order(key: str) -> tuple[int, float, str]:
+    """Numbers by their size, then words, and then the blank."""
+    if _is_number(key):
+        return 0, float(key), key
+    return 2 if key == BLANK else 1, 0, key

@@ -110,10 +110,7 @@ class Column:
         return self.slice(row, row + 1).cells()[0]
 
     def cells(self) -> list[str]:
-        return [
-            number_text(cell) if isinstance(cell, float) else (cell or "").strip()
-            for cell in self.values()
-        ]
+        return as_texts(self.values())
 
     def values(self) -> list[float | str | None]:
         """Each cell as it is stored, with None for an empty one."""
@@ -145,6 +142,12 @@ class Column:
         return replace(
             self, texts=texts, numbers=None if self.numbers is None else self.numbers[rows]
         )
+
+
+def as_texts(cells: Iterable[float | str | None]) -> list[str]:
+    return [
+        number_text(cell) if isinstance(cell, float) else (cell or "").strip() for cell in cells
+    ]
 
 
 def by_new_name(renaming: Iterable[tuple[str, str]]) -> dict[str, list[str]]:

@@ -69,7 +69,7 @@ def test_a_colour_follows_its_score_and_greyscale_overrides_it():
 
 
 def test_edits_follow_a_renamed_column():
-    project = study()._work.with_figure(ROC.edited(RISK, colour="#123456"))
+    project = study()._project.with_figure(ROC.edited(RISK, colour="#123456"))
     (edit,) = project.with_steps([Rename("risk", "chance")]).figure.edits
     assert edit == Edit(replace(RISK, name="chance"), colour="#123456")
 
@@ -119,14 +119,14 @@ def test_numbers_at_risk_keep_to_their_ticks():
 
 def test_an_absent_font_gives_the_usual_figure_and_is_kept(tmp_path):
     figure = replace(ROC, style=Style(font="No Such Font: 12-bold"))
-    save_project(study()._work.with_figure(figure), tmp_path / "p.rocproj")
+    save_project(study()._project.with_figure(figure), tmp_path / "p.rocproj")
     assert open_project(tmp_path / "p.rocproj").figure == figure
     assert render_figure(scene(), figure, "svg") == render_figure(scene(), ROC, "svg")
 
 
 @pytest.mark.parametrize("damage", [{"colour": "red;"}, {"dash": 99}, {"position": [1]}])
 def test_a_damaged_edit_is_refused(tmp_path, damage):
-    save_project(study()._work.with_figure(ROC.edited(RISK, width=2)), tmp_path / "p.rocproj")
+    save_project(study()._project.with_figure(ROC.edited(RISK, width=2)), tmp_path / "p.rocproj")
     with (
         zipfile.ZipFile(tmp_path / "p.rocproj") as good,
         zipfile.ZipFile(tmp_path / "bad.rocproj", "w") as bad,

@@ -166,7 +166,7 @@ def test_every_edit_survives_the_renaming_of_its_column():
     figure = replace(figure, look=replace(figure.look, label_cutoffs=True))
     for listed in preview_figure(scene(**choices), figure, (200, 200)).parts:
         figure = figure.edited(listed.part, colour="#123456")
-    project = small_study(**choices)._work.with_figure(figure)
+    project = small_study(**choices)._project.with_figure(figure)
     renamed = project.with_steps([Rename("risk", "a/b, c"), Rename("site", "centre")])
     after = Scene(Findings.of(renamed, FEATURES))
     parts = {listed.part for listed in preview_figure(after, renamed.figure, (200, 200)).parts}

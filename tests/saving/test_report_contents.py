@@ -133,7 +133,7 @@ def test_the_users_figure_goes_in_as_edited_and_its_series_hold_throughout(tmp_p
         Part(Kind.SERIES, "SCORE", "m1"), colour="#ff00ff", text="Ferritin"
     )
     untouched = FigureSpec(name="Figure 2")
-    project = markers(2, 2)._work.with_analysis(figures=FigureSet((figure, untouched), 1))
+    project = markers(2, 2)._project.with_analysis(figures=FigureSet((figure, untouched), 1))
     findings = Findings.of(project, FEATURES)
     export(project, findings, tmp_path / "a.docx")
     report = (tmp_path / "a.docx").read_bytes()

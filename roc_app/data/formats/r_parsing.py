@@ -25,7 +25,10 @@ def parse(content: bytes) -> RData:
 
 
 class _Parser(ParserXDR):
-    """Each cell of text is an object, and rdata spends most of its time on each one's flags."""
+    """Each cell of text is an object, and rdata spends most of its time on each one's flags.
+
+    The base class is private to rdata, but its public `parse_data` is several times slower on text.
+    """
 
     def __init__(self, data: memoryview) -> None:
         super().__init__(data, expand_altrep=True, altrep_constructor_dict=_COMPACT_FORMS)
