@@ -1,10 +1,11 @@
 """The areas under the ROC and precision-recall curves."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
 from roc_app.core import formats, prose, wording
+from roc_app.core.analysis import Analysis
 from roc_app.core.feature import Cite, Data, Feature, Result, Tab, as_data
 from roc_app.core.findings import Findings
 from roc_app.core.formats import elide, left_to_right, percent
@@ -15,8 +16,8 @@ from roc_app.core.references import NEWCOMBE_2006
 from roc_app.core.spec import Spec
 from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cell, size_cell
 from roc_app.core.wording import in_text
-from roc_app.data.words import quoted
-from roc_app.features.folds import FOLD
+from roc_app.data.words import quoted, upper_first
+from roc_app.features.folds import has_folds
 from roc_app.features.method_names import method_names
 from roc_app.features.rows import left_out_in_preparing
 from roc_app.stats.cutoff import Cutoff
@@ -31,8 +32,9 @@ GUARDED = (
 AREAS_TAB = Tab("areas", "Areas under the curve")
 
 
-def areas_table(columns: list[tuple[str, Cells]], *notes: str) -> ResultTable:
+def areas_table(analysis: Analysis, cells: Callable[[Marker], Cells], *notes: str) -> ResultTable:
     """A column for each score. Other features add their rows to it through this function."""
+    columns = [(marker.name, cells(marker)) for marker in analysis.markers]
     return ResultTable.of_columns("Areas", columns, notes, key="areas")
 
 
@@ -63,13 +65,9 @@ def davis_goadrich_area(marker: Marker) -> Estimate:
 
 class Areas(Result):
     @property
-    def _is_pooled(self) -> bool:
-        """Whether there is also a mean over folds, from which this AUC must be told apart."""
-        return self.spec.get(FOLD) is not None and not self.analysis.on_validation
-
-    @property
     def auc_name(self) -> str:
-        return "pooled AUC" if self._is_pooled else "AUC"
+        """Where there is also a mean over folds, this AUC must be told apart from it."""
+        return "pooled AUC" if has_folds(self.analysis) else "AUC"
 
     def prepare(self) -> None:
         # Under a study design each takes a pass over the rows, which the window must not wait for.
@@ -124,12 +122,12 @@ class Areas(Result):
         note += f"AUC: {names.auc_intervals[self.settings.auc_interval]}."
         if self.findings.will_resample(*markers):
             note += f" Others: {self.settings.replicates:,} {names.resamples}."
-        columns = [(marker.name, self._cells(marker)) for marker in markers]
-        return [areas_table(columns, note, wording.what_if(markers[0], self.terms))]
+        what_if = wording.what_if(markers[0], self.terms)
+        return [areas_table(self.analysis, self._cells, note, what_if)]
 
     def _auc_cells(self, marker: Marker) -> Cells:
         if not any(map(self.analysis.is_picked, self.analysis.markers)):
-            return {"Pooled AUC" if self._is_pooled else "AUC": Number(marker.result.auc)}
+            return {upper_first(self.auc_name): Number(marker.result.auc)}
         leading = Number(leading_auc(self.findings, marker), undefined=None)
         apparent = Number(marker.result.auc) if self.analysis.is_picked(marker) else ""
         return {"AUC, corrected for the pick": leading, "Apparent AUC": apparent}
@@ -153,8 +151,7 @@ class Areas(Result):
         return cells | {"Positive when": marker.direction}
 
     def details(self) -> list[ResultTable]:
-        markers = self.analysis.markers
-        return [areas_table([(marker.name, self._detail_cells(marker)) for marker in markers])]
+        return [areas_table(self.analysis, self._detail_cells)]
 
     def _detail_cells(self, marker: Marker) -> Cells:
         cells: Cells = {"Davis-Goadrich PR area": Number(davis_goadrich_area(marker))}

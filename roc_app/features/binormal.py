@@ -17,6 +17,7 @@ from roc_app.core.references import DORFMAN, METZ
 from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cell
 from roc_app.features.areas import AREAS_TAB
 from roc_app.features.derived import DerivedCurve, companion_dash, companion_label
+from roc_app.features.phrases import chi_square_in_words
 from roc_app.stats import binormal
 from roc_app.stats.binormal import BinormalFit, FitTest, fit_binormal, is_rating
 from roc_app.stats.cutoff import Cutoff
@@ -154,7 +155,7 @@ class Binormal(DerivedCurve[BinormalFit]):
 
 
 def _in_words(test: FitTest) -> str:
-    return f"χ² = {formats.statistic(test.chi_square)} on {test.df} df, {formats.p_phrase(test.p)}"
+    return chi_square_in_words(test.chi_square, test.df, test.p)
 
 
 def _cells(_marker: Marker, fit: BinormalFit) -> Cells:

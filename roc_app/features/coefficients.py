@@ -1,6 +1,5 @@
 """One model's coefficients and odds ratios, and all that a reader needs to apply it."""
 
-import math
 import shlex
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -16,10 +15,8 @@ from roc_app.core.model_spec import FIRTH, FLIC, RIDGE, ModelSpec
 from roc_app.core.notices import Notice, Offer
 from roc_app.core.tables import Cells, Number, ResultTable, number, p_cell
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.regression import JointTest
+from roc_app.stats.regression import JointTest, as_odds_ratio
 
-# Past this, e to the power of a coefficient is no longer a float.
-LARGEST_EXPONENT = 700
 # Firth's fit gets a notice once it raises the rarer class's mean risk by this share.
 NOTICEABLE_PULL = 0.05
 _PLURAL_UNITS = (
@@ -97,7 +94,7 @@ class Coefficients:
         found = {}
         for predictor in self.model.predictors:
             for name, slope in self._slopes(predictor).items():
-                ratio = _odds_ratio(slope)
+                ratio = as_odds_ratio(slope)
                 if self.model.why_no_intervals:
                     ratio = Estimate(ratio.value)
                 detail = name.removeprefix(predictor.column).lstrip(",: ")
@@ -132,7 +129,7 @@ class Coefficients:
         return ResultTable.of_rows(self.title, rows, [self._note()])
 
     def _row(self, name: str, slope: Estimate) -> Cells:
-        odds_ratio = _odds_ratio(slope)
+        odds_ratio = as_odds_ratio(slope)
         if self.model.why_no_intervals and odds_ratio.value is not None:
             # The note gives the reason once.
             slope, odds_ratio = Estimate(slope.value), Estimate(odds_ratio.value)
@@ -238,13 +235,13 @@ class Coefficients:
             "intercept": as_data(model.intercept, "se", "p"),
             "coefficients": {term: as_data(slope, "se", "p") for term, slope in slopes},
             "odds_ratios": {
-                term: as_data(_odds_ratio(slope))
+                term: as_data(as_odds_ratio(slope))
                 for term, slope in slopes
                 if term not in of_splines
             },
             "units": {c.name: c.scale.shown_unit or None for c in model.numeric_columns},
             "odds_ratios_per_step": {
-                name: {"step": step, **as_data(_odds_ratio(self._slope_per_step(name)))}
+                name: {"step": step, **as_data(as_odds_ratio(self._slope_per_step(name)))}
                 for name, step in model.steps.items()
             },
             "splines": {
@@ -262,7 +259,7 @@ def _spline_data(predictor: Predictor, spline: SplineEffect) -> Data:
     return {
         "knots": list(predictor.knots),
         "quartiles": list(spline.quartiles),
-        "odds_ratio": as_data(_odds_ratio(spline.log_odds_ratio)),
+        "odds_ratio": as_data(as_odds_ratio(spline.log_odds_ratio)),
         "overall": test_data(spline.overall),
         "non_linearity": test_data(spline.non_linearity),
     }
@@ -286,15 +283,3 @@ def _telling_format(ratio: Estimate) -> formats.Format:
         return formats.ratio
     is_narrow = ratio.high - ratio.low < 0.02 and ratio.high > 0.5
     return partial(formats.fixed, digits=4) if is_narrow else formats.ratio
-
-
-def _odds_ratio(coefficient: Estimate) -> Estimate:
-    def odds(log_odds: float | None) -> float:
-        if log_odds is None:
-            return math.nan
-        return math.exp(log_odds) if log_odds < LARGEST_EXPONENT else math.inf
-
-    ends = (coefficient.value, coefficient.low, coefficient.high)
-    return Estimate.of(
-        *map(odds, ends), reason=coefficient.reason or "too large: use a smaller unit"
-    )

@@ -9,6 +9,7 @@ from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cel
 from roc_app.features.areas import AREAS_TAB
 from roc_app.features.comparison import MOST_PAIRS_IN_TEXT, Comparisons
 from roc_app.features.comparison.cells import holm_note
+from roc_app.features.follow_up import censoring, timing_of
 from roc_app.stats.concordance import Concordances, FollowedScores
 from roc_app.stats.design.censoring import Censoring
 from roc_app.stats.estimate import Estimate, Status
@@ -24,9 +25,7 @@ class Concordance(Result):
 
     @property
     def design(self) -> Censoring:
-        design = self.analysis.cohort.design
-        assert isinstance(design, Censoring)
-        return design
+        return censoring(self.analysis.cohort.design)
 
     def found(self, key: str) -> Concordances | None:
         markers = self.analysis.markers
@@ -56,11 +55,8 @@ class Concordance(Result):
         return Comparisons(self.findings).without_invalid_tests(found.comparisons) if found else []
 
     def name(self, key: str) -> str:
-        timing = self.analysis.cohort.timing
-        assert timing is not None
-        return (
-            f"Uno’s C up to {timing.text(self.design.horizon)}" if key == "uno" else "Harrell’s C"
-        )
+        limit = timing_of(self.analysis.cohort).text(self.design.horizon)
+        return f"Uno’s C up to {limit}" if key == "uno" else "Harrell’s C"
 
     def tables(self) -> list[ResultTable]:
         columns: list[tuple[str, Cells]] = []
@@ -140,8 +136,7 @@ class Concordance(Result):
         return [*sentences, f"{subject} rested on the infinitesimal jackknife{totalled}."]
 
     def key_estimates(self, index: int) -> dict[str, Number]:
-        names = {"harrell": "Harrell’s C", "uno": self.name("uno")}
-        return {name: Number(self.estimate(key, index)) for key, name in names.items()}
+        return {self.name(key): Number(self.estimate(key, index)) for key in KEYS}
 
     def paragraphs(self) -> list[str]:
         markers, where = self.analysis.markers, wording.in_data(self.analysis)

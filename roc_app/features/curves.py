@@ -26,6 +26,7 @@ from roc_app.core.charts.description import (
     Line,
     Mark,
     Note,
+    Plotted,
     Points,
 )
 from roc_app.core.charts.scene import ChartKind, ChartTab, Scene
@@ -121,6 +122,13 @@ def _pr(scene: Scene) -> Chart:
         layers.append(series(scene, track, _pr_label(scene, track.marker), steps=True))
     layers += _cutoff_labels(scene, pr_points, ABOVE_RIGHT, PR_LABELS)
     return replace(pr_chart(scene, layers, scene.plotted_scores(scene.name)), tracks=[*tracks])
+
+
+def pr_line(scene: Scene, position: int, curve: Plotted) -> Layer:
+    """Of a curve that is not a score's own, such as a class's or a horizon's."""
+    label = LegendEntry(curve.name, "AP", average_precision(scene.findings, curve.marker))
+    track = CurveTrack.of(position, curve.marker, pr_points, scene.zoom)
+    return series(scene, track, label, curve.ink, steps=True)
 
 
 def _pr_label(scene: Scene, marker: Marker) -> LegendEntry:

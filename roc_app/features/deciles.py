@@ -125,8 +125,10 @@ class Gini(Result):
         return self.spec.get(GINI) or self.spec.get(DECILES)
 
     def tables(self) -> list[ResultTable]:
-        name = "Gini (2 AUC − 1)"
-        return [areas_table([(m.name, {name: Number(_gini(m))}) for m in self.analysis.markers])]
+        return [areas_table(self.analysis, self._cells)]
+
+    def _cells(self, marker: Marker) -> Cells:
+        return {"Gini (2 AUC − 1)": Number(_gini(marker))}
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
         return {"gini": as_data(_gini(marker), "se")}

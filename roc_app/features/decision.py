@@ -15,9 +15,9 @@ from roc_app.core.feature import Cite, Data, Feature, Topic, as_data
 from roc_app.core.marker import Marker
 from roc_app.core.references import VICKERS
 from roc_app.core.tables import Cells, Number, ResultTable
-from roc_app.features.benefit_words import benefit_in_words
 from roc_app.features.calibration.chart import about_cutoff_line, is_risk
 from roc_app.features.calibration.result import CALIBRATION_TAB, OfRisks, calibration_table
+from roc_app.features.phrases import benefit_in_words
 from roc_app.features.thresholds import THRESHOLDS
 from roc_app.stats.counts import Counts
 from roc_app.stats.cutoff import Cutoff

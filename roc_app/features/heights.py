@@ -49,8 +49,7 @@ class Heights(Result):
         return resampled or findings.without_interval(summaries.height_at(*inputs), marker)
 
     def tables(self) -> list[ResultTable]:
-        markers = self.analysis.markers
-        return [areas_table([(marker.name, self._cells(marker)) for marker in markers])]
+        return [areas_table(self.analysis, self._cells)]
 
     def _name(self, axis: str) -> str:
         given, found = self.terms.of_rate(axis), self.terms.of_rate(_OTHER_AXIS[axis])

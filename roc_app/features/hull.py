@@ -53,11 +53,11 @@ class Hull(Result):
         return float(roc_area(marker.curve.tp[rows], marker.curve.fp[rows]))
 
     def tables(self) -> list[ResultTable]:
-        columns: list[tuple[str, Cells]] = []
-        for marker in self.analysis.markers:
-            area = self.area(marker)
-            columns.append((marker.name, {"Area under the hull": number(area)} if area else {}))
-        return [areas_table(columns, NO_INTERVAL)]
+        return [areas_table(self.analysis, self._cells, NO_INTERVAL)]
+
+    def _cells(self, marker: Marker) -> Cells:
+        area = self.area(marker)
+        return {"Area under the hull": number(area)} if area else {}
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
         return {"hull_area": self.area(marker)}

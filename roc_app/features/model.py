@@ -86,7 +86,9 @@ class FittedModels(Result):
         notes = [f"{others} use the {judged} risks."]
         if self._are_several:
             notes.insert(0, self._sharing())
-        if unknown := len(model.rows) - model.observations:
+        # All models have the same rows.
+        first = self._fits[0].model
+        if unknown := len(first.rows) - first.observations:
             notes.append(
                 f"Another {unknown:,}, in neither class at the horizon, served only for the "
                 "censoring weights."
@@ -166,11 +168,11 @@ class FittedModels(Result):
             sentences.append("The CI of its AUC allowed for the folds’ shared training data.")
         by_name = self.analysis.models.items()
         if snapped := [self.analysis.shown(name) for name, model in by_name if model.snapped]:
-            subject = "it gives"
+            gives = "it gives"
             if self._are_several:
-                subject = f"{quoted(snapped)} {'gives' if len(snapped) == 1 else 'give'}"
+                gives = f"{quoted(snapped)} {'gives' if len(snapped) == 1 else 'give'}"
             sentences.append(
-                f"As {subject} few different risks, each cross-validated one was moved to the "
+                f"As {gives} few different risks, each cross-validated one was moved to the "
                 "nearest of those."
             )
         return sentences

@@ -74,8 +74,7 @@ class PartialAreas(_OverSpan):
         return None
 
     def tables(self) -> list[ResultTable]:
-        markers = self.analysis.markers
-        return [areas_table([(marker.name, self._cells(marker)) for marker in markers])]
+        return [areas_table(self.analysis, self._cells)]
 
     def _cells(self, marker: Marker) -> Cells:
         if (area := self.area(marker)) is None:

@@ -7,13 +7,12 @@ from roc_app.core.feature import Cite, Feature, Result, Samples
 from roc_app.core.report_contents import Contents
 from roc_app.core.tables import Cell, Cells, ResultTable, count, number
 from roc_app.data.table import Table
+from roc_app.features.checklists import checklists
 from roc_app.features.method_names import method_names
 
 
 class Reporting(Result):
     def appendix(self, cite: Cite, contents: Contents) -> list[ResultTable]:
-        from roc_app.features.checklists import checklists
-
         return [*checklists(self.findings, contents, cite), self._source()]
 
     def _source(self) -> ResultTable:
@@ -39,9 +38,8 @@ class Reporting(Result):
         cohort, settings = self.analysis.cohort, self.settings
         proportions = settings.proportion_interval
         if not cohort.design.independent:
-            proportions = method_names(cohort, settings, self.terms).proportion_intervals[
-                proportions
-            ]
+            names = method_names(cohort, settings, self.terms)
+            proportions = names.proportion_intervals[proportions]
         cells: Cells = {
             "App": f"ROC Workbench {__version__}",
             "Outcome": cohort.outcome,

@@ -67,9 +67,8 @@ class Rows(Result):
         """A model's risk has only one direction, and a yes/no test has its own sentence."""
         names: dict[str, list[str]] = {}
         for index, marker in enumerate(self.analysis.markers):
-            if not self.analysis.has_no_cutoff(index) and not self.spec.is_model(
-                marker.column.name
-            ):
+            is_model = self.spec.is_model(marker.column.name)
+            if not (is_model or self.analysis.has_no_cutoff(index)):
                 names.setdefault(marker.direction, []).append(left_to_right(marker.name_in("")))
         lists = {direction: in_a_row(of_direction) for direction, of_direction in names.items()}
         for direction, of_direction in names.items():

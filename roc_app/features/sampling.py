@@ -75,14 +75,13 @@ class Sampling(Result):
                 )
 
     def tables(self) -> list[ResultTable]:
-        markers = self.analysis.markers
         notes = []
-        if any(self._design_effect(marker) for marker in markers):
+        if any(map(self._design_effect, self.analysis.markers)):
             notes.append(
                 "The design effect is the AUC’s variance over that from as many independent "
                 f"{self.row_noun.many}."
             )
-        return [areas_table([(marker.name, self._cells(marker)) for marker in markers], *notes)]
+        return [areas_table(self.analysis, self._cells, *notes)]
 
     def _cells(self, marker: Marker) -> Cells:
         counts, choices, curve = marker.unit_counts, self.spec.design, marker.curve

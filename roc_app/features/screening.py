@@ -11,7 +11,7 @@ from roc_app.core.references import AMBROISE
 from roc_app.core.screening import PRESPECIFIED, SCREENED
 from roc_app.core.tables import Cells, ResultTable, count
 from roc_app.data.words import count_of, in_a_row, quoted
-from roc_app.features.model import FEATURE as MODEL_FEATURE
+from roc_app.features.model import MODELS_TAB
 from roc_app.stats.screening import FOLDS, repeat_count
 
 
@@ -152,7 +152,7 @@ def _which(pick: Pick) -> str:
 
 IN_MODELS = Feature(
     PickedPredictors,
-    tab=MODEL_FEATURE.tab,
+    tab=MODELS_TAB,
     topic=Topic.MODEL,
     samples=Samples.DEVELOPMENT,
     key_tables=EVERY_TABLE,

@@ -11,9 +11,9 @@ from roc_app.core.notices import Notice
 from roc_app.core.options import Option
 from roc_app.core.tables import Cells, Number, ResultTable, count
 from roc_app.data.words import in_a_row
-from roc_app.features.benefit_words import benefit_in_words
 from roc_app.features.calibration.result import OfRisks
-from roc_app.features.comparison import REFERENCE
+from roc_app.features.comparison import Comparisons
+from roc_app.features.phrases import benefit_in_words
 from roc_app.progress import Progress
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.decision import AtThreshold, at_threshold, net_benefit_difference
@@ -88,8 +88,7 @@ class AtThresholds(OfRisks):
     def differences(self) -> list[Difference] | None:
         """Of each pair of risks, or of each against the reference."""
         maxima = tuple(marker.risk_maximum or 0 for marker in self.analysis.markers)
-        name = self.spec.get(REFERENCE)
-        reference = self.analysis.index_of(name) if name else None
+        reference = Comparisons(self.findings).reference
         if reference is not None and not maxima[reference]:
             reference = None
         pairs = wanted_pairs(len(maxima), reference)

@@ -17,16 +17,14 @@ from roc_app.core.spec import GROUP, RandomHoldout
 from roc_app.core.tables import (
     Cells,
     Number,
-    Numbers,
     ResultTable,
     count,
     measure_cells,
     size_cell,
-    total,
 )
 from roc_app.data.words import ROW, Noun
+from roc_app.features.cutoff.cells import counts_cell
 from roc_app.features.subgroups.strategy import Strategy
-from roc_app.stats.counts import CELLS
 from roc_app.stats.measures import HEADLINE
 
 # With fewer, a sensitivity near 80% is not known to within 11 points.
@@ -148,11 +146,11 @@ def _auc_cells(findings: Findings, index: int) -> Cells:
 def _cells(findings: Findings, index: int) -> Cells:
     analysis = findings.analysis
     marker, cutoff = analysis.markers[index], analysis.cutoffs[index]
-    counts = {cell.upper(): total(getattr(cutoff, cell), marker.curve) for cell in CELLS}
+    counts = counts_cell(cutoff)
     return {
         **size_cell(*marker.curve.sizes),
         **_auc_cells(findings, index),
-        wording.weighted(marker, " / ".join(counts)): Numbers(counts),
+        wording.weighted(marker, " / ".join(counts.parts)): counts,
         **measure_cells(cutoff, findings.terms, _MEASURES),
         f"{_left_out_noun(analysis).title} left out": count(marker.excluded),
     }

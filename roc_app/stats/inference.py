@@ -1,13 +1,13 @@
 """Tail probabilities, adjustments for many tests, and root finding."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from roc_app.arrays import Bools, Floats, Ints
-from roc_app.stats.estimate import Estimate
+from roc_app.stats.estimate import Estimate, defined
 from roc_app.stats.settings import Settings
 
 # The lower and the upper end of an interval, or arrays of them.
@@ -63,6 +63,11 @@ def holm(p: Floats) -> Floats:
     adjusted = np.full(len(p), np.nan)
     adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1))
     return adjusted.clip(max=1)
+
+
+def holm_of_tests(p_values: Sequence[float | None]) -> list[float | None]:
+    """As `holm`, with None for a test that was not made."""
+    return [defined(p) for p in holm(np.array(p_values, dtype=float))]
 
 
 def false_discovery(p: Floats) -> Floats:

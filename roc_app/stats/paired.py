@@ -14,8 +14,8 @@ from roc_app.stats import areas
 from roc_app.stats.counts import ROUNDING, is_fractional
 from roc_app.stats.curve import Curve, has_both_classes, rank_scores
 from roc_app.stats.design import Design
-from roc_app.stats.estimate import Estimate, defined
-from roc_app.stats.inference import difference_estimate, holm, upper_tail, wald_p
+from roc_app.stats.estimate import Estimate
+from roc_app.stats.inference import difference_estimate, holm_of_tests, upper_tail, wald_p
 from roc_app.stats.paired_areas import JointCurves, Pair, shared_cells
 from roc_app.stats.paired_guard import PairGuard
 from roc_app.stats.ranked_score import RankedScore
@@ -331,8 +331,7 @@ def paired_estimate(gap: float, variance: float, design: Design, settings: Setti
 
 
 def with_holm(comparisons: list[Comparison]) -> list[Comparison]:
-    adjusted = holm(np.array([comparison.p for comparison in comparisons], dtype=float))
+    adjusted = holm_of_tests([comparison.p for comparison in comparisons])
     return [
-        replace(comparison, p_holm=defined(p))
-        for comparison, p in zip(comparisons, adjusted, strict=True)
+        replace(comparison, p_holm=p) for comparison, p in zip(comparisons, adjusted, strict=True)
     ]

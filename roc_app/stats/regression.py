@@ -1,5 +1,6 @@
 """A logistic regression under a study design. The tests hold it to R's `survey::svyglm`."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,9 @@ from roc_app.stats.estimate import Estimate
 from roc_app.stats.inference import critical_value, two_sided_p, wald_p
 from roc_app.stats.logistic import Fit, expit, fit_logistic
 from roc_app.stats.settings import Settings
+
+# Past this, e to the power of a coefficient is no longer a float.
+LARGEST_EXPONENT = 700
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,3 +196,15 @@ class Regression:
             return JointTest(None, df, None)
         chi_square = float(values @ np.linalg.solve(covariance, values))
         return JointTest(chi_square, df, wald_p(chi_square, df, self.degrees_of_freedom))
+
+
+def as_odds_ratio(coefficient: Estimate) -> Estimate:
+    def odds(log_odds: float | None) -> float:
+        if log_odds is None:
+            return math.nan
+        return math.exp(log_odds) if log_odds < LARGEST_EXPONENT else math.inf
+
+    ends = (coefficient.value, coefficient.low, coefficient.high)
+    return Estimate.of(
+        *map(odds, ends), reason=coefficient.reason or "too large: use a smaller unit"
+    )

@@ -22,9 +22,9 @@ from roc_app.features.comparison import REFERENCE
 from roc_app.features.thresholds import THRESHOLDS
 from roc_app.progress import Progress
 from roc_app.stats.added_value import Changes, Risks, changes
-from roc_app.stats.estimate import Estimate, defined
+from roc_app.stats.estimate import Estimate
 from roc_app.stats.firth import FirthRegression
-from roc_app.stats.inference import holm
+from roc_app.stats.inference import holm_of_tests
 from roc_app.stats.nesting import Peak, added_terms_test, likelihood_ratio_test, peak_of
 from roc_app.stats.paired import Paired, wanted_pairs
 from roc_app.stats.regression import JointTest, Outcomes, Regression
@@ -121,8 +121,7 @@ def gains(findings: Findings) -> list[Gain]:
     arrived = [gain for gain in found if gain]
     if len(arrived) < len(found):
         return []
-    p = [gain.result.p if gain.result else None for gain in arrived]
-    adjusted = map(defined, holm(np.array(p, dtype=float)))
+    adjusted = holm_of_tests([gain.result.p if gain.result else None for gain in arrived])
     return [replace(gain, p_holm=p) for gain, p in zip(arrived, adjusted, strict=True)]
 
 
@@ -139,7 +138,8 @@ def _gain(findings: Findings, pair: _Pair, found: Changes) -> Gain | None:
     is_firth = _penalty(analysis.spec, b) in (FIRTH, FLIC)
     if cohort.design.independent and not is_firth:
         small, large = (findings.later(_LABEL, _peak, cohort, model) for model in models)
-        test, result = LIKELIHOOD_RATIO, small and large and likelihood_ratio_test(small, large)
+        test = LIKELIHOOD_RATIO
+        result = likelihood_ratio_test(small, large) if small and large else None
     else:
         test, kind = (PENALIZED, FirthRegression) if is_firth else (WALD, Regression)
         result = findings.later(_LABEL, _test, cohort, *models, kind)
@@ -224,7 +224,7 @@ class _Compared:
         return found
 
     def _paired(self, risks: list[Floats]) -> Paired:
-        """On the rows that the models are judged on."""
+        """On the rows that the models are judged on, which are the same for all."""
         first = self.markers[0]
         rows, cohort = ~np.isnan(first.values), first.cohort
         scores, design = [risk[rows] for risk in risks], cohort.design.take(rows)

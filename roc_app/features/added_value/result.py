@@ -2,7 +2,7 @@
 
 from roc_app.core import formats, wording
 from roc_app.core.feature import Cite, Data, Result, as_data
-from roc_app.core.formats import fixed, p_phrase, precise, short_percent
+from roc_app.core.formats import fixed, precise, short_percent
 from roc_app.core.references import DEMLER, HOLM, PENCINA_2008, PENCINA_2011
 from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cell
 from roc_app.data.words import count_of, in_a_row
@@ -15,6 +15,7 @@ from roc_app.features.added_value.measuring import (
     model_pairs,
 )
 from roc_app.features.comparison import ADDED_VALUE_TABLE, AUC_TABLE, MOST_PAIRS_IN_TEXT
+from roc_app.features.phrases import chi_square_in_words
 from roc_app.features.thresholds import ADDED_BENEFIT_TABLE, THRESHOLDS
 from roc_app.stats.added_value import ByClass
 from roc_app.stats.estimate import Estimate
@@ -250,12 +251,9 @@ class AddedValue(Result):
 def _test_in_words(gain: Gain, is_adjusted: bool) -> str:
     if not (gain.test and gain.result and gain.result.chi_square is not None):
         return f"The added terms were not tested, as {gain.why_no_test}."
-    statistic = f"χ² = {formats.statistic(gain.result.chi_square)} on {gain.result.df} df"
+    found = chi_square_in_words(gain.result.chi_square, gain.result.df, gain.p_holm)
     adjusted = " (Holm-adjusted)" if is_adjusted else ""
-    return (
-        f"The {gain.test.name} of the added terms gave {statistic}, "
-        f"{p_phrase(gain.p_holm)}{adjusted}."
-    )
+    return f"The {gain.test.name} of the added terms gave {found}{adjusted}."
 
 
 def _count_tests(found: list[Gain]) -> int:

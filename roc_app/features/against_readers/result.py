@@ -30,7 +30,8 @@ from roc_app.features.against_readers.columns import (
     build_contest,
 )
 from roc_app.features.comparison import NOT_TESTED
-from roc_app.features.comparison.cells import rate_gaps
+from roc_app.features.comparison.cells import rate_gap_data, rate_gaps
+from roc_app.features.cutoff.cells import rates_data
 from roc_app.features.readers import drawing, words
 from roc_app.features.readers.words import AVERAGE_READER, READER
 from roc_app.stats.combined import RATES
@@ -111,10 +112,7 @@ class AgainstReaders(Result):
             {"": name, "Difference": cell, "p": p_cell(cell.estimate.p)}
             for name, cell in found.items()
         ]
-        notes = [
-            f"{wording.brackets_note(self.settings)} Obuchowski-Rockette-Hillis, with "
-            f"{words.what_is_random(len(self.names))}."
-        ]
+        notes = [words.method_note(self.settings, len(self.names))]
         if at_cutoff and self.analysis.is_optimistic(index):
             notes.append("A cutoff chosen from these data favours the score.")
         if not contest.matched and contest.calls is None:
@@ -128,14 +126,10 @@ class AgainstReaders(Result):
         panel = contest.of_readers
         rows: list[Cells] = [
             {"Reader": name, "Cases": count(len(reader.rows)), "AUC": Number(auc)}
-            for name, reader, auc in zip(
-                self.names, panel.readers, contest.of_readers.each_auc, strict=True
-            )
+            for name, reader, auc in zip(self.names, panel.readers, panel.each_auc, strict=True)
         ]
         cases = count(sum(panel.case_counts))
-        rows.append(
-            {"Reader": AVERAGE_READER, "Cases": cases, "AUC": Number(contest.of_readers.mean_auc)}
-        )
+        rows.append({"Reader": AVERAGE_READER, "Cases": cases, "AUC": Number(panel.mean_auc)})
         for row, call in zip(rows, contest.each_call_and_average, strict=False):
             row |= measure_cells(call, self.terms, RATES)
         notes = [f"Each is judged on the cases that also have {marker.name}.", self._calling()]
@@ -151,25 +145,25 @@ class AgainstReaders(Result):
 
     def score_data(self, index: int) -> Data:
         contest = self.contest(index)
-        names, aucs = (
-            (*self.names, AVERAGE_READER),
-            (*contest.of_readers.each_auc, contest.of_readers.mean_auc),
-        )
+        names = (*self.names, AVERAGE_READER)
+        aucs = (*contest.of_readers.each_auc, contest.of_readers.mean_auc)
         each: list[Data] = [
             {"name": name, "auc": as_data(auc, "se")} for name, auc in zip(names, aucs, strict=True)
         ]
         for data, call in zip(each, contest.each_call_and_average, strict=False):
-            data |= words.rates_data(call)
+            data |= rates_data(call)
         for data, matched in zip(each, contest.matched, strict=False):
             difference = as_data(matched.difference, "se", "p")
             data["matched"] = asdict(matched) | {"difference": difference}
-        found = {
+        found: Data = {
             "difference": as_data(contest.difference, "se"),
             "p": contest.difference.p,
             "readers": each[:-1],
             "average_reader": each[-1],
         }
-        return {"against_readers": found | words.rate_differences(self.at_cutoff(index))}
+        if gaps := self.at_cutoff(index):
+            found |= rate_gap_data(gaps, "se", "p")
+        return {"against_readers": found}
 
     def methods(self, cite: Cite) -> list[str]:
         contests = [self.contest(index) for index in range(len(self.analysis.markers))]
@@ -210,7 +204,7 @@ class AgainstReaders(Result):
         sentences = []
         if panel.is_graded:
             sentences.append(
-                f"{who} had a mean AUC of {wording.in_text(contest.of_readers.mean_auc, settings)}."
+                f"{who} had a mean AUC of {wording.in_text(panel.mean_auc, settings)}."
             )
             who = "They"
         if calls := contest.each_call_and_average:
@@ -241,7 +235,7 @@ class AgainstReaders(Result):
         panel, name = contest.of_readers, f"Each of {READER.counted(len(self.names))}"
         layers: list[Layer] = []
         if panel.is_graded:
-            label = LegendEntry("Readers", "mean AUC", contest.of_readers.mean_auc)
+            label = LegendEntry("Readers", "mean AUC", panel.mean_auc)
             layers += drawing.reader_curves(panel, "muted", name=name)
             layers.append(Line(*panel.average_curve, ink, SeriesDash(), label=label))
         if calls := contest.each_call_and_average:
@@ -256,13 +250,8 @@ def _worked_out(
 ) -> Contest:
     """So that the views find everything ready."""
     contest = build_contest(marker, names, lower, cutoff)
-    _ = (
-        contest.difference,
-        contest.of_readers.mean_auc,
-        contest.of_readers.each_auc,
-        contest.matched,
-    )
-    _ = contest.of_readers.average_curve
+    panel = contest.of_readers
+    _ = contest.difference, contest.matched, panel.mean_auc, panel.each_auc, panel.average_curve
     for call in contest.each_call_and_average:
         call.estimate("sensitivity")
     return contest

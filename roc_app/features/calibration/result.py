@@ -56,9 +56,8 @@ class OfRisks(Result):
         return self.is_key() and index in self.risk_indexes
 
     def score_to_draw(self, selected: int) -> int:
-        return (
-            selected if selected in self.risk_indexes else next(iter(self.risk_indexes), selected)
-        )
+        risks = self.risk_indexes
+        return risks[0] if risks and selected not in risks else selected
 
     def drawn(self, selected: int) -> list[int]:
         return sorted({*self.risk_indexes, selected})
@@ -178,9 +177,8 @@ class Calibrations(OfRisks):
     def summary(self) -> list[str]:
         by_verdict: dict[str, list[str]] = {}
         for index, marker in enumerate(self.analysis.markers):
-            if (result := self._in_text(index)) and (
-                verdict := on_average(result.observed_expected)
-            ):
+            result = self._in_text(index)
+            if result and (verdict := on_average(result.observed_expected)):
                 by_verdict.setdefault(verdict, []).append(formats.left_to_right(marker.name))
         return super().summary() + [
             f"The predictions of {in_a_row(names)} {verdict} on average."

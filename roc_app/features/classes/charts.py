@@ -25,9 +25,9 @@ from roc_app.core.charts.description import (
 from roc_app.core.charts.palette import DOTTED
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.charts.thinning import CurveTrack
-from roc_app.features.areas import average_precision
 from roc_app.features.classes.judging import JudgedClasses
 from roc_app.features.classes.result import AVERAGES_PANEL, EACH_PANEL, Classes
+from roc_app.features.curves import pr_line
 from roc_app.stats.multiclass.averages import Path
 
 # With more classes than a legend can hold, it names only a few: those with the lowest AUCs.
@@ -71,11 +71,8 @@ def _each_pr(scene: Scene) -> Chart:
     named = _named(scene)
     layers = _unnamed(scene, pr_points, steps=True)
     for position, curve in enumerate(named):
-        marker = curve.marker
-        label = LegendEntry(curve.name, "AP", average_precision(scene.findings, marker))
-        track = CurveTrack.of(position, marker, pr_points, scene.zoom)
-        layers.append(Line([0, 1], [marker.curve.prevalence] * 2, curve.ink, DOTTED, 0.7))
-        layers.append(series(scene, track, label, curve.ink, steps=True))
+        layers.append(Line([0, 1], [curve.marker.curve.prevalence] * 2, curve.ink, DOTTED, 0.7))
+        layers.append(pr_line(scene, position, curve))
     return pr_chart(scene, layers, named)
 
 

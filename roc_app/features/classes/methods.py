@@ -42,11 +42,10 @@ def _auc_intervals(cohort: Cohort, settings: Settings, cite: Cite) -> str:
         )
     else:
         variances = f"DeLong’s placements {cite(DELONG)}"
-    text = (
+    return (
         f"The averaged AUCs have {short_percent(settings.level)} confidence intervals (CIs) on "
-        f"the logit scale, from {variances}"
+        f"the logit scale, from {variances}."
     )
-    return f"{text}."
 
 
 def _other_intervals(classes: JudgedClasses, cohort: Cohort, settings: Settings, cite: Cite) -> str:

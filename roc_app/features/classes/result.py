@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from roc_app.core import formats, wording
+from roc_app.core import formats, prose, wording
 from roc_app.core.feature import Cite, Data, Headline, Result, RowLabels, as_data
 from roc_app.core.notices import Notice, Offer
 from roc_app.core.tables import Cells, Number, ResultTable, number, size_cell
@@ -232,16 +232,13 @@ class Classes(Result):
 
     def _who(self) -> str:
         classes = self.classes
-        opening = (
-            f"In the {self.analysis.data_name} data, the" if self.analysis.data_name else "The"
-        )
-        text = (
-            f"{opening} {len(classes.markers)} classes of {self.analysis.cohort.outcome} were "
-            f"judged in {self.person_noun.counted(classes.size)}"
+        clause = (
+            f"the {len(classes.markers)} classes of {self.analysis.cohort.outcome} were judged in "
+            f"{self.person_noun.counted(classes.size)}"
         )
         if classes.left_out:
-            text += f", with {self.row_noun.counted(classes.left_out, 'more')} left out"
-        return f"{text}."
+            clause += f", with {self.row_noun.counted(classes.left_out, 'more')} left out"
+        return prose.sentence(self.analysis, clause)
 
     def paragraphs(self) -> list[str]:
         classes, settings = self.classes, self.settings

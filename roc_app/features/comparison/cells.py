@@ -5,8 +5,9 @@ from dataclasses import asdict
 
 from roc_app.core import formats, prose
 from roc_app.core.feature import Data, as_data
-from roc_app.core.formats import p_phrase, statistic
+from roc_app.core.formats import p_phrase
 from roc_app.core.tables import Cells, Number, Numbers, ResultTable, count, number, p_cell
+from roc_app.features.phrases import chi_square_in_words
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.mcnemar import AtCutoffs
 from roc_app.stats.paired import Comparison, OverallTest
@@ -50,10 +51,8 @@ def overall_in_words(test: OverallTest | None) -> str:
         return ""
     if test.chi_square is None:
         return "Are all the AUCs equal? No test is available."
-    return (
-        f"Are all the AUCs equal? χ² = {statistic(test.chi_square)} on {test.df} df, "
-        f"{p_phrase(test.p)}, n = {test.rows:,}."
-    )
+    found = chi_square_in_words(test.chi_square, test.df, test.p)
+    return f"Are all the AUCs equal? {found}, n = {test.rows:,}."
 
 
 def overall_table(title: str, test: OverallTest | None) -> list[ResultTable]:
@@ -95,3 +94,18 @@ def rate_gaps(gaps: AtCutoffs, settings: Settings, terms: Terms) -> str:
         f"the difference in percentage points was {sensitivity} for {terms.sensitivity} and "
         f"{specificity} for {terms.specificity}"
     )
+
+
+def rate_gap_cells(gaps: AtCutoffs, terms: Terms) -> Cells:
+    return {
+        f"{terms.sensitivity.capital}, points": difference_cell(gaps.sensitivity, formats.points),
+        f"{terms.specificity.capital}, points": difference_cell(gaps.specificity, formats.points),
+    }
+
+
+def rate_gap_data(gaps: AtCutoffs, *extras: str) -> Data:
+    """`extras` are as for `as_data`."""
+    return {
+        "sensitivity_difference": as_data(gaps.sensitivity, *extras),
+        "specificity_difference": as_data(gaps.specificity, *extras),
+    }

@@ -7,7 +7,7 @@ from functools import partial
 
 from roc_app.core import formats, prose, wording
 from roc_app.core.feature import Cite, Data, as_data
-from roc_app.core.formats import fixed, p_phrase, points
+from roc_app.core.formats import fixed, p_phrase
 from roc_app.core.notices import Notice, Offer
 from roc_app.core.references import HOLM
 from roc_app.core.tables import Cells, ResultTable, count, p_cell
@@ -21,12 +21,15 @@ from roc_app.features.comparison.cells import (
     overall_table,
     pair_data,
     pair_label,
+    rate_gap_cells,
+    rate_gap_data,
     rate_gaps,
     unadjusted_note,
     verdict,
 )
 from roc_app.features.comparison.pair_tests import MARGIN, PairTests
 from roc_app.features.method_names import method_names
+from roc_app.features.phrases import chi_square_in_words
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.paired import YES_NO_AGAINST_GRADED, Comparison
 from roc_app.stats.paired_guard import GUARDED
@@ -67,11 +70,8 @@ class Comparisons(PairTests):
     def _overall_in_words(self) -> str:
         test = self.overall()
         text = overall_in_words(test)
-        if (
-            test
-            and test.p is not None
-            and math.isfinite(self.analysis.paired.design.degrees_of_freedom)
-        ):
+        is_tested = test is not None and test.p is not None
+        if is_tested and math.isfinite(self.analysis.paired.design.degrees_of_freedom):
             text += " That p is from the statistic’s F form, with the design’s degrees of freedom."
         return text
 
@@ -131,12 +131,7 @@ class Comparisons(PairTests):
         for pair in pairs:
             rows.append({"A − B": pair_label(pair, rules), "n": count(pair.rows)})
             if calls := at_cutoffs.get((pair.a, pair.b)):
-                rows[-1][f"{self.terms.sensitivity.capital}, points"] = difference_cell(
-                    calls.sensitivity, points
-                )
-                rows[-1][f"{self.terms.specificity.capital}, points"] = difference_cell(
-                    calls.specificity, points
-                )
+                rows[-1] |= rate_gap_cells(calls, self.terms)
         note = self._tests_note(
             f"Tango’s interval and McNemar’s exact test, on {self._those} have both scores. "
             "The test is the more cautious, and may not reject where the interval excludes zero."
@@ -163,13 +158,9 @@ class Comparisons(PairTests):
         overall, at_cutoffs = self.overall(), self.at_cutoffs()
         comparisons = []
         for pair, in_precision in zip(self.pairs(), self.area_differences(), strict=True):
-            calls = at_cutoffs[pair.a, pair.b]
-            differences = {
-                "average_precision_difference": as_data(in_precision, "p"),
-                "sensitivity_difference": as_data(calls.sensitivity, "p"),
-                "specificity_difference": as_data(calls.specificity, "p"),
-            }
-            comparisons.append(pair_data(pair, self.analysis.score_names) | differences)
+            data = pair_data(pair, self.analysis.score_names)
+            data["average_precision_difference"] = as_data(in_precision, "p")
+            comparisons.append(data | rate_gap_data(at_cutoffs[pair.a, pair.b], "p"))
         return {"comparisons": comparisons, "overall": asdict(overall) if overall else None}
 
     def methods(self, cite: Cite) -> list[str]:
@@ -227,10 +218,8 @@ class Comparisons(PairTests):
         test = self.overall()
         if test is None or test.chi_square is None:
             return ""
-        clause = (
-            f"the test that all the AUCs are equal gave χ² = {formats.statistic(test.chi_square)} "
-            f"on {test.df} df, {p_phrase(test.p)}"
-        )
+        found = chi_square_in_words(test.chi_square, test.df, test.p)
+        clause = f"the test that all the AUCs are equal gave {found}"
         if any(marker.lost for marker in self.analysis.markers):
             people = self.person_noun
             clause = f"among the {people.counted(test.rows)} {people.who} had every score, {clause}"

@@ -173,7 +173,7 @@ class CutoffChoice:
         if reason := self.why_not_resampled():
             return f"No {name}: {reason}."
         span = self.interval_span(cutoff_in_words)
-        return span and f"{name}: {span}."
+        return f"{name}: {span}." if span else ""
 
     def interval_span(self, write: Writer) -> str:
         if (ends := self.interval()) is None:

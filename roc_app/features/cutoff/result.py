@@ -1,26 +1,18 @@
 """The tables, data and sentences about each score's cutoff."""
 
 from roc_app.core import prose, wording
-from roc_app.core.feature import Data, as_data
+from roc_app.core.feature import Data
 from roc_app.core.marker import Marker
 from roc_app.core.notices import Notice
 from roc_app.core.spec import Fixed
-from roc_app.core.tables import (
-    Cell,
-    Cells,
-    ResultTable,
-    count,
-    measure_cells,
-    number,
-    total,
-)
+from roc_app.core.tables import Cells, ResultTable, count, measure_cells, number
 from roc_app.features.cutoff import in_people
+from roc_app.features.cutoff.cells import counts_data, measures_data, two_by_two
 from roc_app.features.cutoff.choice import CutoffChoice
 from roc_app.features.cutoff.sentences import CutoffSentences
 from roc_app.stats.counts import CELLS
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.measures import MEASURES
-from roc_app.stats.terms import Terms
 
 
 class Cutoffs(CutoffSentences):
@@ -84,12 +76,12 @@ class Cutoffs(CutoffSentences):
         data = {
             "value": marker.scale.json(cutoff.value),
             "operator": cutoff.operator,
-            **{cell: getattr(cutoff, cell) for cell in CELLS},
+            **counts_data(cutoff),
             "ties": [marker.scale.json(tie) for tie in cutoff.ties],
-            **{key: as_data(cutoff.estimate(key)) for key in MEASURES},
+            **measures_data(cutoff),
         }
         if marker.curve.is_weighted:
-            data["observed"] = {cell: getattr(cutoff.observed, cell) for cell in CELLS}
+            data["observed"] = counts_data(cutoff.observed)
         return {"cutoff": data}
 
     def score_data(self, index: int) -> Data:
@@ -109,8 +101,8 @@ class Cutoffs(CutoffSentences):
         }
         if interval := _interval_ends(choice):
             data["interval"] = interval
-        if near := choice.nearly_as_good():
-            data["nearly_as_good"] = _ends(choice.marker, *near) | {"round": choice.round_cutoff()}
+        if near := _near_ends(choice):
+            data["nearly_as_good"] = near
         return data
 
     def first_page(self, index: int) -> list[str]:
@@ -131,41 +123,21 @@ class Cutoffs(CutoffSentences):
         return [*said, f"{rule}. {in_people.per_thousand(choice)}"]
 
 
-def two_by_two(
-    title: str, marker: Marker, cutoff: Cutoff, terms: Terms, notes: list[str]
-) -> ResultTable:
-    cohort = marker.cohort
-    classes = [
-        f"{wording.capital(wording.positive_class(cohort))} (positive)",
-        f"{wording.capital(wording.negative_class(cohort))} (negative)",
-    ]
-    rows: list[list[Cell]] = [
-        [
-            name,
-            *(total(cell, marker.curve) for cell in (positives, negatives, positives + negatives)),
-        ]
-        for name, positives, negatives in (
-            (terms.test_positive.capital, cutoff.tp, cutoff.fp),
-            (terms.test_negative.capital, cutoff.fn, cutoff.tn),
-            ("Total", marker.curve.positives, marker.curve.negatives),
-        )
-    ]
-    headings = ["", *classes, wording.weighted(marker, "Total")]
-    counted = "The counts are of readings, and not of cases." if marker.result.panel else ""
-    notes = [wording.observed_cells(cutoff), counted, *notes]
-    return ResultTable(title, headings, rows, notes, by_columns=True)
-
-
-def _ends(marker: Marker, strict_row: int, lax_row: int) -> Data:
-    strict, lax = (marker.scale.json(marker.curve.threshold(row)) for row in (strict_row, lax_row))
-    return {"low": strict, "high": lax} if marker.curve.lower else {"low": lax, "high": strict}
+def _near_ends(choice: CutoffChoice) -> Data:
+    """The range of the cutoffs that are nearly as good, and a round one among them."""
+    if (rows := choice.nearly_as_good()) is None:
+        return {}
+    marker = choice.marker
+    strict, lax = (marker.scale.json(marker.curve.threshold(row)) for row in rows)
+    low, high = (strict, lax) if marker.curve.lower else (lax, strict)
+    return {"low": low, "high": high, "round": choice.round_cutoff()}
 
 
 def _corrected_data(choice: CutoffChoice) -> Data | None:
     if (corrected := choice.correction()) is None:
         return None
     return {
-        **{key: as_data(corrected.estimate(key)) for key in MEASURES},
+        **measures_data(corrected),
         "out_of_bag_sensitivity": corrected.out_of_bag_sensitivity,
         "out_of_bag_specificity": corrected.out_of_bag_specificity,
     }
@@ -186,9 +158,7 @@ def _detail_cells(choice: CutoffChoice) -> Cells:
     if corrected := choice.corrected():
         values[f"Out-of-bag {terms.sensitivity}"] = corrected.out_of_bag_sensitivity
         values[f"Out-of-bag {terms.specificity}"] = corrected.out_of_bag_specificity
-    if near := choice.nearly_as_good():
-        ends = _ends(choice.marker, *near) | {"round": choice.round_cutoff()}
-        values |= {f"Nearly as good, {end}": value for end, value in ends.items()}
+    values |= {f"Nearly as good, {end}": value for end, value in _near_ends(choice).items()}
     cells: Cells = {
         name: value if isinstance(value, str) else number(value)
         for name, value in values.items()

@@ -16,6 +16,7 @@ from roc_app.data.words import count_of, in_a_row
 from roc_app.features.cutoff.choice import CutoffChoice
 from roc_app.features.cutoff.target import Target
 from roc_app.features.method_names import method_names
+from roc_app.features.phrases import rates_in_words
 from roc_app.stats.counts import CELLS
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.cutoff_interval import sets_a_condition
@@ -123,17 +124,8 @@ class CutoffSentences(Result):
             conditions.append(f"with {cutoff} as the cutoff")
         if corrected:
             conditions.append("corrected for optimism")
-        clause = ", ".join([*conditions, self._rates(corrected or choice.cutoff)])
-        return prose.sentence(self.analysis, clause)
-
-    def _rates(self, source: Measured) -> str:
-        sensitivity, specificity = (
-            wording.in_text(source.estimate(key), self.settings, percent)
-            for key in ("sensitivity", "specificity")
-        )
-        return (
-            f"{self.terms.sensitivity} was {sensitivity} and {self.terms.specificity} {specificity}"
-        )
+        rates = rates_in_words(corrected or choice.cutoff, self.settings, self.terms)
+        return prose.sentence(self.analysis, ", ".join([*conditions, rates]))
 
     def _further_measures(self, choice: CutoffChoice) -> str:
         corrected = choice.corrected()
@@ -171,9 +163,8 @@ class CutoffSentences(Result):
                 opening += ", corrected for optimism"
             elif choice.is_optimistic:
                 opening += ", which came from the same data"
-            kinds.setdefault(opening, {})[prose.for_score(choice.marker)] = (
-                corrected or choice.cutoff
-            )
+            sources = kinds.setdefault(opening, {})
+            sources[prose.for_score(choice.marker)] = corrected or choice.cutoff
         sentences = []
         for opening, sources in kinds.items():
             sensitivity, specificity = (
@@ -224,4 +215,4 @@ def _interval_in_words(choice: CutoffChoice) -> str:
     if choice.interval() == (None, None):
         return f"These data set no limit to the {name}."
     span = choice.interval_span(cutoff_in_words)
-    return span and f"The {name} was {span}."
+    return f"The {name} was {span}." if span else ""

@@ -2,11 +2,11 @@
 
 from roc_app.core.charts.scene import ChartTab
 from roc_app.core.feature import Feature, Part, Samples, Tab, Topic
-from roc_app.features.folds.assignment import FOLD, REPEAT
+from roc_app.features.folds.assignment import FOLD, REPEAT, has_folds
 from roc_app.features.folds.chart import CHART
 from roc_app.features.folds.result import Folds
 
-__all__ = ["FEATURE", "FOLD"]
+__all__ = ["FEATURE", "FOLD", "has_folds"]
 
 FEATURE = Feature(
     Folds,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from roc_app.arrays import Ints
+from roc_app.core.analysis import Analysis
 from roc_app.core.candidates import Candidate
 from roc_app.core.cohort import Cohort
 from roc_app.core.identifiers import spaced
@@ -47,6 +48,11 @@ class Assignment:
     repeats: int
     # The clusters that are in several folds of one repeat.
     leaks: int
+
+
+def has_folds(analysis: Analysis) -> bool:
+    """Whether these data's plain results pool several folds. Validation data have none."""
+    return analysis.spec.get(FOLD) is not None and not analysis.on_validation
 
 
 def assign_folds(

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 
@@ -23,7 +22,7 @@ from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.delong import effective_sizes
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.folds import RATE_GRID, FoldCurves, fold_curves, mean_auc, mean_differences
-from roc_app.stats.paired import Comparison, scores_in, with_holm
+from roc_app.stats.paired import Comparison, scores_in, wanted_pairs, with_holm
 from roc_app.stats.paired_areas import Pair
 
 MEANS_TABLE = "Mean AUC over the folds"
@@ -146,15 +145,13 @@ class Folds(DerivedCurve[InFolds]):
     def pairs(self) -> list[Comparison]:
         """Empty until they have arrived."""
         markers = self.analysis.original.markers
-        pairs = tuple(combinations(range(len(markers)), 2))
-        if not pairs:
+        if len(markers) < 2:
             return []
-        if (reference := self.spec.get(comparison.REFERENCE)) is not None:
-            base = self.analysis.index_of(reference)
-            pairs = tuple((index, base) for index in range(len(markers)) if index != base)
+        comparisons = comparison.Comparisons(self.findings)
+        pairs = tuple(wanted_pairs(len(markers), comparisons.reference))
         inputs = (markers, tuple(map(self.found, markers)), self.assignment, pairs)
         found = self.findings.later("Comparing", _compare, *inputs) or []
-        return comparison.Comparisons(self.findings).without_invalid_tests(found)
+        return comparisons.without_invalid_tests(found)
 
     @property
     def _folds_in_words(self) -> str:
@@ -294,8 +291,7 @@ class Folds(DerivedCurve[InFolds]):
             return [f"The table “{DIFFERENCES_TABLE}” compares each pair of scores."]
         sentences = []
         for pair in pairs:
-            is_adjusted = len(pairs) > 1
-            gap = prose.with_p(pair.difference, pair.p_holm, self.settings, is_adjusted=is_adjusted)
+            gap = comparison.Comparisons(self.findings).difference_in_words(pair, pairs)
             sentences.append(
                 f"The mean AUC over the folds of {names[pair.a]} minus that of {names[pair.b]} was "
                 f"{gap}."

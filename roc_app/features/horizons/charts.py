@@ -7,10 +7,9 @@ from roc_app.core import wording
 from roc_app.core.charts.along_time import horizon_handle
 from roc_app.core.charts.curves import (
     common_cutoff_marks,
-    pr_points,
+    pr_chart,
     reference_line,
     roc_chart,
-    series,
 )
 from roc_app.core.charts.description import (
     Area,
@@ -27,25 +26,17 @@ from roc_app.core.charts.description import (
     SeriesDash,
 )
 from roc_app.core.charts.scene import ChartKind, Scene
-from roc_app.core.charts.thinning import CurveTrack
-from roc_app.core.timing import Timing
-from roc_app.features.areas import average_precision
-from roc_app.features.curves import PR
-from roc_app.features.horizons.judging import at_each_horizon, auc_over_time, censoring
+from roc_app.features.curves import pr_line
+from roc_app.features.follow_up import censoring, timing_of
+from roc_app.features.horizons.judging import at_each_horizon, auc_over_time
 from roc_app.stats.estimate import Estimate
 
 # With more scores, only the selected one has its band.
 MOST_BANDS = 3
 
 
-def _timing(scene: Scene) -> Timing:
-    timing = scene.analysis.cohort.timing
-    assert timing is not None
-    return timing
-
-
 def _over_time(scene: Scene) -> Chart:
-    timing, markers = _timing(scene), scene.analysis.markers
+    timing, markers = timing_of(scene.analysis.cohort), scene.analysis.markers
     horizons = at_each_horizon(scene.findings)
     between = [auc_over_time(scene.findings, index) for index in range(len(markers))]
     end = float(censoring(scene.analysis.cohort.design).follow_up.ranked[0][-1])
@@ -90,7 +81,7 @@ def _band(aucs: dict[float, Estimate], ink: Series) -> Area:
 
 def _curves(scene: Scene) -> list[Plotted]:
     """The selected score's, from the earliest horizon."""
-    name, timing = scene.name(scene.marker), _timing(scene)
+    name, timing = scene.name(scene.marker), timing_of(scene.analysis.cohort)
     horizons = sorted(at_each_horizon(scene.findings), key=lambda each: each.time)
     curves = []
     for number, horizon in enumerate(horizons):
@@ -104,18 +95,10 @@ def _pr_at_each(scene: Scene) -> Chart:
     curves = _curves(scene)
     layers: list[Layer] = []
     for position, curve in enumerate(curves):
-        marker = curve.marker
-        prevalence = marker.result.prevalence
-        layers.append(
-            replace(
-                reference_line([0, 1], [prevalence, prevalence], mark=Mark.PREVALENCE),
-                ink=curve.ink,
-            )
-        )
-        label = LegendEntry(curve.name, "AP", average_precision(scene.findings, marker))
-        track = CurveTrack.of(position, marker, pr_points, scene.zoom)
-        layers.append(series(scene, track, label, curve.ink, steps=True))
-    return replace(PR.describe(scene), layers=layers, tracks=[], curves=curves)
+        prevalence = curve.marker.result.prevalence
+        baseline = reference_line([0, 1], [prevalence, prevalence], mark=Mark.PREVALENCE)
+        layers += [replace(baseline, ink=curve.ink), pr_line(scene, position, curve)]
+    return pr_chart(scene, layers, curves)
 
 
 def _has_several(scene: Scene) -> bool:

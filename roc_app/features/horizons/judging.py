@@ -13,8 +13,8 @@ from roc_app.core.designs.horizons import can_bear, round_times
 from roc_app.core.findings import Findings
 from roc_app.core.marker import Marker
 from roc_app.errors import InputError
+from roc_app.features.follow_up import censoring, timing_of
 from roc_app.progress import Progress, unwatched
-from roc_app.stats.design import Design
 from roc_app.stats.design.censoring import Censoring
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.evaluation import Evaluation
@@ -49,11 +49,6 @@ class _Folding(NamedTuple):
         return replace(
             result, variance_factor=self.variance_factor, is_cross_validated=self.is_cross_validated
         )
-
-
-def censoring(design: Design) -> Censoring:
-    assert isinstance(design, Censoring)
-    return design
 
 
 def at_each_horizon(findings: Findings) -> list[AtHorizon]:
@@ -121,12 +116,11 @@ def _timeline(marker: Marker) -> _Timeline:
     digest = hashlib.sha256()
     for array in (values, design.follow_up.times, design.follow_up.endings, design.units.of_row):
         digest.update(array.tobytes())
-    assert marker.cohort.timing is not None
     return _Timeline(
         digest.digest(),
         marker.curve.lower,
         design.event_free_controls,
-        marker.cohort.timing.unit,
+        timing_of(marker.cohort).unit,
         marker.result.settings,
         _Folding.of(marker),
         design,

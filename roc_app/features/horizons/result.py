@@ -10,8 +10,9 @@ from roc_app.core.references import BLANCHE, HEAGERTY
 from roc_app.core.tables import Cells, Number, ResultTable, count, measure_cells
 from roc_app.core.timing import Timing
 from roc_app.data.words import in_a_row
+from roc_app.features.follow_up import censoring, timing_of
 from roc_app.features.horizons import judging
-from roc_app.features.horizons.judging import AtHorizon, censoring
+from roc_app.features.horizons.judging import AtHorizon
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.design.follow_up import CENSORED, COMPETING, EVENT
 
@@ -30,8 +31,7 @@ class Horizons(Result):
 
     @property
     def timing(self) -> Timing:
-        assert self.analysis.cohort.timing is not None
-        return self.analysis.cohort.timing
+        return timing_of(self.analysis.cohort)
 
     @property
     def by_time(self) -> list[AtHorizon]:

@@ -25,8 +25,6 @@ from roc_app.stats.paired import Comparison
 from roc_app.stats.paired_areas import Pair
 from roc_app.stats.readers.comparing import Contrast
 
-# The positions of two of a block's rows.
-
 
 @dataclass(frozen=True, eq=False)
 class Block:

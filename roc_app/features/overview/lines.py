@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from roc_app.core.feature import Result
 from roc_app.core.marker import Marker
 from roc_app.features.cutoff.choice import CutoffChoice
-from roc_app.features.folds import FOLD
+from roc_app.features.folds import has_folds
 from roc_app.features.headline_auc import headline_auc, mean_over_folds
 from roc_app.features.table_choices import APPARENT
 from roc_app.stats.cutoff import Cutoff
@@ -100,6 +100,6 @@ class Lines(Result):
             remarks.append("Optimistic, as the model was fitted to the same data.")
         if is_mean_over_folds:
             remarks.append("The AUC is the mean over the folds, which the other figures pool.")
-        elif self.spec.get(FOLD) is not None and not analysis.on_validation:
+        elif has_folds(analysis):
             remarks.append("All folds are pooled.")
         return tuple(filter(None, remarks))

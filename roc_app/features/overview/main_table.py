@@ -5,15 +5,15 @@ from functools import cached_property, partial
 from roc_app.core import formats, wording
 from roc_app.core.feature import Result
 from roc_app.core.footnotes import Footnotes
-from roc_app.core.tables import Cell, Cells, Number, Numbers, ResultTable, number, sizes_cell, total
+from roc_app.core.tables import Cell, Cells, Number, Numbers, ResultTable, number, sizes_cell
 from roc_app.features import classes
 from roc_app.features.areas import average_precision
+from roc_app.features.cutoff.cells import counts_cell
 from roc_app.features.overview import notes
 from roc_app.features.overview.blocks import Block, Blocks
 from roc_app.features.overview.lines import Line
 from roc_app.features.overview.p_values import auc_test_cells, rate_test_cells
 from roc_app.features.table_choices import COLUMNS, chosen_columns
-from roc_app.stats.counts import CELLS
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.measures import MEASURES
 
@@ -105,8 +105,7 @@ class MainTable(Result):
         if key == "cutoff":
             return self._cutoff_cell(line)
         if key == "counts":
-            curve = line.cutoff.curve
-            return Numbers({c.upper(): total(getattr(line.cutoff, c), curve) for c in CELLS})
+            return counts_cell(line.cutoff)
         return _estimate_cell(line.measure(key), formats.of_measure(MEASURES[key]))
 
     def _cutoff_cell(self, line: Line) -> Cell:

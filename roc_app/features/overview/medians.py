@@ -77,11 +77,9 @@ class Medians(Result):
             return "Weighted for censoring; n is not, and leaves out those censored earlier."
         if design.sampling_weight:
             return f"Weighted by {self.analysis.shown(design.sampling_weight)}; n is not."
-        return (
-            "Of all readings, which n counts, with equal weight for each reader."
-            if design.reader
-            else ""
-        )
+        if design.reader:
+            return "Of all readings, which n counts, with equal weight for each reader."
+        return ""
 
     def _cells(self, row: _Row, form: formats.Format) -> Cells:
         names = wording.class_names(self.analysis.cohort)

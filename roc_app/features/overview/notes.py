@@ -7,7 +7,7 @@ from roc_app.core.findings import Findings
 from roc_app.core.formats import cutoff_in_words, left_to_right
 from roc_app.data.words import in_a_row, upper_first
 from roc_app.features.comparison import REFERENCE
-from roc_app.features.folds import FOLD
+from roc_app.features.folds import has_folds
 from roc_app.features.overview.blocks import Block
 from roc_app.features.overview.lines import CORRECTED, CORRECTED_FOR_PICK
 from roc_app.features.overview.p_values import tests_by_row
@@ -64,11 +64,9 @@ def _design(findings: Findings) -> str:
         return "Estimates are weighted for censoring."
     if column := analysis.spec.design.sampling_weight:
         return f"Estimates are weighted by {analysis.shown(column)}, and n is not."
-    return (
-        "A single reader’s intervals are for that reader alone."
-        if analysis.spec.design.reader
-        else ""
-    )
+    if analysis.spec.design.reader:
+        return "A single reader’s intervals are for that reader alone."
+    return ""
 
 
 def _positive_results(findings: Findings) -> str:
@@ -95,9 +93,7 @@ def _cutoffs(findings: Findings) -> str:
     if len(analysis.cohort.modalities) > 1:
         sentences.append(f"It is that of {analysis.cohort.modality}, applied to every modality.")
     subgroups = OfSubgroups(findings)
-    if subgroups.applies() and any(
-        map(subgroups.analysis.follows_rule_in_each_subgroup, subgroups.indexes)
-    ):
+    if subgroups.applies() and any(map(analysis.follows_rule_in_each_subgroup, subgroups.indexes)):
         sentences.append("The rule was applied again within each subgroup.")
     if any(score.group_cutoffs for score in analysis.spec.scores):
         sentences.append("Some subgroups were given cutoffs of their own.")
@@ -149,7 +145,7 @@ def _test_name(findings: Findings, first: Block, *, is_yes_no: bool) -> str:
     test = "a paired test"
     if analysis.cohort.design.independent and is_yes_no:
         test = "McNemar’s exact test"
-    elif analysis.cohort.design.independent and analysis.spec.get(FOLD) is None:
+    elif analysis.cohort.design.independent and not has_folds(analysis):
         test = "DeLong’s paired test"
     if any(marker.result.excluded for marker in analysis.all_markers):
         test += " in those with both results"

@@ -10,15 +10,17 @@ from roc_app.core.charts.scene import Scene
 from roc_app.core.cohort import CASE
 from roc_app.core.designs.readers import SHOWN_MODALITY
 from roc_app.core.feature import Cite, Data, as_data
-from roc_app.core.formats import p_phrase, points, statistic
+from roc_app.core.formats import p_phrase, statistic
 from roc_app.core.notices import Notice
 from roc_app.core.references import HOLM
 from roc_app.core.tables import Cells, Number, ResultTable, count, measure_cells, p_cell
 from roc_app.errors import InputError
 from roc_app.features.bands import BANDS
 from roc_app.features.comparison import MARGIN, MOST_PAIRS_IN_TEXT, NOT_TESTED
-from roc_app.features.comparison.cells import rate_gaps
+from roc_app.features.comparison.cells import rate_gap_cells, rate_gap_data, rate_gaps
+from roc_app.features.cutoff.cells import rates_data
 from roc_app.features.other_tools import OTHER_TOOLS
+from roc_app.features.phrases import chi_square_in_words
 from roc_app.features.readers import drawing, words
 from roc_app.features.readers.arms import ReaderArms
 from roc_app.features.readers.study import Arm
@@ -85,8 +87,7 @@ class ReaderStudy(ReaderArms):
 
     @property
     def _method_note(self) -> str:
-        random = words.what_is_random(len(self.study.reader_names))
-        return f"{wording.brackets_note(self.settings)} Obuchowski-Rockette-Hillis, with {random}."
+        return words.method_note(self.settings, len(self.study.reader_names))
 
     def _condition(self, arm: Arm) -> str:
         return formats.signed_cutoff(arm.marker, self.cutoff(arm).value)
@@ -140,25 +141,24 @@ class ReaderStudy(ReaderArms):
             row["These readers only"] = Number(pair.with_fixed_readers, shows_p=True)
             rows.append(row)
         random, with_fixed = panels.overall
-        notes = [
-            random and f"Are all the mean AUCs equal? {_test_in_words(random)}.",
-            with_fixed and f"For these readers only, {_test_in_words(with_fixed)}.",
+        notes = []
+        if random:
+            notes.append(f"Are all the mean AUCs equal? {_test_in_words(random)}.")
+        if with_fixed:
+            notes.append(f"For these readers only, {_test_in_words(with_fixed)}.")
+        notes += [
             self._method_note,
             "“These readers only” takes the readers as fixed, and does not extend to others.",
-            margin and f"Non-inferior: by a margin of {margin:g} (one-sided p, not adjusted).",
         ]
-        return ResultTable.of_rows(COMPARISON_TABLE, rows, [note for note in notes if note])
+        if margin is not None:
+            notes.append(f"Non-inferior: by a margin of {margin:g} (one-sided p, not adjusted).")
+        return ResultTable.of_rows(COMPARISON_TABLE, rows, notes)
 
     def _comparison_at_cutoff(self) -> ResultTable:
         contrasts = self.study.panels.contrasts
         rows: list[Cells] = [{"A − B": " − ".join(self._names_of(pair))} for pair in contrasts]
         for row, gaps in zip(rows, self.rate_gaps(), strict=False):
-            row[f"{self.terms.sensitivity.capital}, points"] = Number(
-                gaps.sensitivity, points, shows_p=True
-            )
-            row[f"{self.terms.specificity.capital}, points"] = Number(
-                gaps.specificity, points, shows_p=True
-            )
+            row |= rate_gap_cells(gaps, self.terms)
         notes = [f"At the cutoffs of the table “{AVERAGE_READER}”. {self._method_note}"]
         if len(contrasts) > 1:
             notes.append("Not adjusted for several comparisons.")
@@ -189,7 +189,7 @@ class ReaderStudy(ReaderArms):
         study = self.study
         comparisons = [self._pair_data(pair) for pair in study.panels.contrasts]
         for data, gaps in zip(comparisons, self.rate_gaps(), strict=False):
-            data |= words.rate_differences(gaps)
+            data |= rate_gap_data(gaps, "se", "p")
         random, with_fixed = study.panels.overall
         found = {
             "reader_count": len(study.reader_names),
@@ -212,9 +212,9 @@ class ReaderStudy(ReaderArms):
             "name": self._key(arm),
             "auc": as_data(arm.marker.result.auc, "se"),
             "cutoff": self._condition(arm),
-            **words.rates_data(cutoff),
+            **rates_data(cutoff),
             "readers": [
-                {"name": name, "auc": as_data(auc, "se"), **words.rates_data(call)}
+                {"name": name, "auc": as_data(auc, "se"), **rates_data(call)}
                 for name, auc, call in self._readers_of(arm)
             ],
         }
@@ -228,7 +228,7 @@ class ReaderStudy(ReaderArms):
             "df": defined(pair.df),
             "p": pair.difference.p,
             "p_holm": pair.p_holm,
-            "p_noninferior": margin and pair.p_noninferior(margin),
+            "p_noninferior": None if margin is None else pair.p_noninferior(margin),
             "fixed_readers": as_data(pair.with_fixed_readers, "se", "p"),
         }
 
@@ -236,20 +236,20 @@ class ReaderStudy(ReaderArms):
 
     def methods(self, cite: Cite) -> list[str]:
         study, pairs = self.study, len(self.study.panels.pairs)
-        kinds = {arm.panel.is_graded for arm in study.arms}
+        are_graded = {arm.panel.is_graded for arm in study.arms}
         tests = " and the tests of their differences" if pairs else ""
         sentences = [
             f"The AUC, {self.terms.both_rates} were means over readers. Their CIs{tests} "
             f"followed {words.method(cite, len(study.reader_names))}; a proportion’s CI was the "
             "binomial one at the effective sample size.",
-            words.averaging(cite) if True in kinds else "",
+            words.averaging(cite) if any(are_graded) else "",
             f"Counts, {self.terms.predictive_values} and the precision-recall curve were those of "
             "all readings in a modality, at a cutoff common to the readers.",
             self._missing(),
         ]
         if self.findings.will_resample(*self.analysis.markers):
             sentences.append("The bootstrap redrew the readers, and the cases within each class.")
-        if len(kinds) > 1:
+        if len(are_graded) > 1:
             sentences.append(NOT_TESTED)
         if pairs > 1:
             sentences.append(f"Tests of pairs of AUCs had Holm’s adjustment {cite(HOLM)}.")
@@ -323,7 +323,7 @@ class ReaderStudy(ReaderArms):
 
 def _test_in_words(test: EqualMeans) -> str:
     if math.isinf(test.error_df):
-        return f"χ² = {statistic(test.statistic * test.df)} on {test.df} df, {p_phrase(test.p)}"
+        return chi_square_in_words(test.statistic * test.df, test.df, test.p)
     df = f"{test.df} and {test.error_df:.1f} df"
     return f"F = {statistic(test.statistic)} on {df}, {p_phrase(test.p)}"
 

@@ -1,13 +1,13 @@
 """What both layouts of a reader study say alike."""
 
-from roc_app.core.feature import Cite, Data, as_data
+from roc_app.core.feature import Cite
 from roc_app.core.formats import percent
 from roc_app.core.references import CHEN_SAMUELSON, HILLIS, OBUCHOWSKI_ROCKETTE
-from roc_app.core.wording import in_text
+from roc_app.core.wording import brackets_note, in_text
 from roc_app.data.words import Noun
 from roc_app.stats.combined import RATES
 from roc_app.stats.cutoff import Cutoff
-from roc_app.stats.mcnemar import AtCutoffs
+from roc_app.stats.settings import Settings
 from roc_app.stats.terms import Terms
 
 READER = Noun("reader", "readers")
@@ -43,11 +43,5 @@ def mean_rates(call: Cutoff, terms: Terms) -> str:
     )
 
 
-def rates_data(call: Cutoff) -> Data:
-    return {key: as_data(call.estimate(key)) for key in RATES}
-
-
-def rate_differences(gaps: AtCutoffs | None) -> Data:
-    if gaps is None:
-        return {}
-    return {f"{key}_difference": as_data(getattr(gaps, key), "se", "p") for key in RATES}
+def method_note(settings: Settings, readers: int) -> str:
+    return f"{brackets_note(settings)} Obuchowski-Rockette-Hillis, with {what_is_random(readers)}."

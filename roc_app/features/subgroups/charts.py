@@ -23,7 +23,7 @@ def _groups(scene: Scene) -> list[tuple[Group, Marker]]:
 def curves_of(scene: Scene) -> list[Plotted]:
     subgroups = Subgroups(scene.findings)
     return [
-        Plotted(subgroups.legend_name(group), marker, subgroups.ink(group))
+        Plotted(subgroups.legend_name(group), marker, subgroups.inks[group.name])
         for group, marker in _groups(scene)
     ]
 

@@ -89,7 +89,7 @@ def _differences(scene: Scene) -> Chart:
 
 
 def _forest_of_series(scene: Scene, series: list[_Estimates], x: Axis, reference: float) -> Chart:
-    names = [*ScoresInSubgroups(scene.findings).split.levels.names, ALL]
+    names = [*ScoresInSubgroups(scene.findings).names, ALL]
     estimates = len(series) * len(names)
     layers: list[Layer] = []
     for position, one in enumerate(series):

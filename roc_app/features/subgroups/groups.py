@@ -114,19 +114,28 @@ class OfSubgroups(Result):
         marker = self.analysis.original.markers[index]
         return self.findings.cache.now(_judge_each, marker, self.split)
 
-    def ink(self, group: Group) -> Series:
-        """By its place among the development data's levels, whichever score or data are shown."""
-        known = OfSubgroups(self.findings.in_development).split.levels
-        level = known.find(group.name)
-        names = list(dict.fromkeys([*known.names, *self.split.levels.names]))
-        name = level.name if level else group.name
-        # With the column, so that a figure's name for sex = 0 does not pass to smoking = 0.
-        return Series(Role.GROUP, names.index(name), f"{self.column} = {name}")
+    @cached_property
+    def inks(self) -> dict[str, Series]:
+        """By name. A subgroup has its place among the development data's, whichever are shown."""
+        known, present = OfSubgroups(self.findings.in_development).split.levels, self.split.levels
+        every_name = dict.fromkeys([*known.names, *present.names])
+        places = {name: place for place, name in enumerate(every_name)}
+        inks = {}
+        for name in present.names:
+            level = known.find(name)
+            first_name = level.name if level else name
+            # With the column, so that a figure's name for sex = 0 does not pass to smoking = 0.
+            inks[name] = Series(Role.GROUP, places[first_name], f"{self.column} = {first_name}")
+        return inks
+
+    @cached_property
+    def names(self) -> list[str]:
+        return self.split.levels.names
 
     def legend_name(self, group: Group) -> str:
         """A level by itself, such as 0, would say nothing."""
         column = self.analysis.shown(self.column)
-        if condition := with_or_without(column, group.name, self.split.levels.names):
+        if condition := with_or_without(column, group.name, self.names):
             return wording.capital(condition)
         return f"{left_to_right(column)} = {left_to_right(group.name)}"
 
@@ -137,7 +146,7 @@ class OfSubgroups(Result):
         """Such as "in patients with diabetes"."""
         many = wording.counted_noun(self.analysis.cohort).many
         column = self.analysis.shown(self.column)
-        return f"in {name_subgroup(column, name, self.split.levels.names, many)}"
+        return f"in {name_subgroup(column, name, self.names, many)}"
 
     def across_subgroups(self, numbers: Mapping[str, Number]) -> str:
         """By the subgroup's name. Follows what was measured: "was … in A and … in B"."""

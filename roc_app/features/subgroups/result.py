@@ -18,6 +18,7 @@ from roc_app.features.comparison.cells import (
     overall_table,
     pair_data,
 )
+from roc_app.features.cutoff.cells import counts_data, measures_data
 from roc_app.features.subgroups.groups import (
     MOST_IN_TEXT,
     Group,
@@ -27,7 +28,6 @@ from roc_app.features.subgroups.groups import (
     every_pair,
 )
 from roc_app.stats.combined import estimate_each
-from roc_app.stats.counts import CELLS
 from roc_app.stats.curve import Curve
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
@@ -159,7 +159,6 @@ class Subgroups(OfSubgroups):
     def _group_data(self, group: Group, cutoff: Cutoff) -> Data:
         if group.marker:
             return self.findings.marker_data(group.marker, cutoff) | {"name": group.name}
-        rates = {key: as_data(cutoff.estimate(key)) for key in group.measures}
         positives, negatives = group.curve.sizes
         return {
             "name": group.name,
@@ -167,7 +166,7 @@ class Subgroups(OfSubgroups):
             "negatives": negatives,
             "auc": as_data(NO_AREA, "se", "p"),
             "average_precision": as_data(NO_AREA),
-            "cutoff": {cell: getattr(cutoff, cell) for cell in CELLS} | rates,
+            "cutoff": counts_data(cutoff) | measures_data(cutoff, group.measures),
         }
 
     def _auc_name(self, indexes: Sequence[int]) -> str:

@@ -92,9 +92,8 @@ def _calibrate_each(
     for position, group in enumerate(groups):
         progress(position / len(groups))
         if group.marker:
-            found.append(
-                (group, calibrate(group.curve, risk_maximum, group.marker.result.settings))
-            )
+            settings = group.marker.result.settings
+            found.append((group, calibrate(group.curve, risk_maximum, settings)))
     return found
 
 
@@ -106,7 +105,7 @@ def _chart(scene: Scene) -> Chart:
     layers: list[Layer] = [reference_line([0, right], [0, right])]
     top = right
     for group, result in found or []:
-        ink = risks.ink(group)
+        ink = risks.inks[group.name]
         observed = result.smooth or result.groups
         x, y = observed.risk * risk_maximum, observed.share * risk_maximum
         label = LegendEntry(risks.legend_name(group), "O/E", result.observed_expected)

@@ -3,19 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from roc_app.core import prose, wording
 from roc_app.core.feature import Cite, Data, as_data
-from roc_app.core.formats import p_phrase, points, signed_cutoff
+from roc_app.core.formats import p_phrase, signed_cutoff
 from roc_app.core.references import WELCH
 from roc_app.core.tables import Cells, Number, ResultTable, count, p_cell
 from roc_app.features.comparison import MARGIN, MOST_PAIRS_IN_TEXT, Comparisons
-from roc_app.features.comparison.cells import auc_rows, difference_cell, pair_data, verdict
+from roc_app.features.comparison.cells import (
+    auc_rows,
+    pair_data,
+    rate_gap_cells,
+    rate_gap_data,
+    verdict,
+)
 from roc_app.features.subgroups.groups import MOST_PAIRS, OfSubgroups, Split
 from roc_app.progress import Progress
-from roc_app.stats.estimate import defined
-from roc_app.stats.inference import holm
+from roc_app.stats.inference import holm_of_tests
 from roc_app.stats.interaction import Interaction, Subgroup, interaction
 from roc_app.stats.mcnemar import AtCutoffs, compare_each_at_cutoffs
 from roc_app.stats.paired import Comparison, Paired
@@ -44,7 +47,7 @@ class ScoresInSubgroups(OfSubgroups):
         whole = Comparisons(self.findings)
         inputs = (self.analysis.paired, self.split, whole.wanted(), self.spec.get(MARGIN))
         found = self.findings.later("Comparing in subgroups", _compare, *inputs, watched=True)
-        if found and (self.spec.models or self.analysis.picked):
+        if found and whole.may_withhold_tests:
             return self._with_valid_tests(found)
         return found or []
 
@@ -102,7 +105,7 @@ class ScoresInSubgroups(OfSubgroups):
         names = self.analysis.score_names
         has_several = len(self.analysis.markers) > 2
         rows = []
-        for name, pair in zip(self.split.levels.names, contest.comparisons, strict=True):
+        for name, pair in zip(self.names, contest.comparisons, strict=True):
             (row,) = auc_rows([pair], names)
             del row["A − B"]
             if has_several:
@@ -120,7 +123,7 @@ class ScoresInSubgroups(OfSubgroups):
         return self.table_of_groups(f"AUC of {self.label(contest)} in each subgroup", rows, notes)
 
     def _interactions(self, contests: list[Contest], *notes: str) -> ResultTable:
-        names, rows = self.split.levels.names, []
+        names, rows = self.names, []
         for contest, adjusted in zip(contests, _adjusted(contests), strict=True):
             test = contest.interaction
             row: Cells = {
@@ -153,12 +156,7 @@ class ScoresInSubgroups(OfSubgroups):
                 {
                     "": first.group.name,
                     "Cutoffs of A, B": f"{cutoff_a}, {cutoff_b}",
-                    f"{self.terms.sensitivity.capital}, points": difference_cell(
-                        found.sensitivity, points
-                    ),
-                    f"{self.terms.specificity.capital}, points": difference_cell(
-                        found.specificity, points
-                    ),
+                    **rate_gap_cells(found, self.terms),
                 }
             )
         note = wording.method_note(
@@ -177,14 +175,13 @@ class ScoresInSubgroups(OfSubgroups):
         for position, contest in enumerate(contests):
             groups = [
                 {"name": name, **pair_data(pair, names)}
-                for name, pair in zip(self.split.levels.names, contest.comparisons, strict=True)
+                for name, pair in zip(self.names, contest.comparisons, strict=True)
             ]
             for group, at_cutoffs in zip(groups, calls[position] if calls else [], strict=False):
-                group["sensitivity_difference"] = as_data(at_cutoffs.sensitivity, "p")
-                group["specificity_difference"] = as_data(at_cutoffs.specificity, "p")
+                group |= rate_gap_data(at_cutoffs, "p")
             test = contest.interaction
             between = {
-                "groups": [self.split.levels.names[at] for at in test.subgroups],
+                "groups": [self.names[at] for at in test.subgroups],
                 "difference": as_data(test.contrast, "se") if test.contrast else None,
                 "p": test.p,
                 "p_holm": adjusted[position],
@@ -227,7 +224,7 @@ class ScoresInSubgroups(OfSubgroups):
         return [prose.joined(self.analysis, sentences)]
 
     def _in_words(self, contest: Contest) -> str:
-        pairs = zip(self.split.levels.names, contest.comparisons, strict=True)
+        pairs = zip(self.names, contest.comparisons, strict=True)
         differences = {name: Number(pair.difference) for name, pair in pairs}
         a, b = (self.analysis.markers[index] for index in (contest.a, contest.b))
         clause = f"the AUC of {a.name} minus that of {b.name} {self.across_subgroups(differences)}"
@@ -236,8 +233,7 @@ class ScoresInSubgroups(OfSubgroups):
 
 
 def _adjusted(contests: list[Contest]) -> list[float | None]:
-    p = np.array([contest.interaction.p for contest in contests], dtype=float)
-    return list(map(defined, holm(p)))
+    return holm_of_tests([contest.interaction.p for contest in contests])
 
 
 def _subgroups(whole: Paired, split: Split) -> list[Subgroup]:

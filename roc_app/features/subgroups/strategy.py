@@ -7,16 +7,16 @@ import numpy as np
 
 from roc_app.arrays import Floats
 from roc_app.core import formats, prose, wording
-from roc_app.core.feature import Cite, Data, RowLabels, as_data
+from roc_app.core.feature import Cite, Data, RowLabels
 from roc_app.core.formats import percent
 from roc_app.core.marker import Marker
 from roc_app.core.tables import Cells, Number, ResultTable, measure_cells
 from roc_app.data.words import in_a_row, quoted
-from roc_app.features.cutoff.result import two_by_two
+from roc_app.features.cutoff.cells import counts_data, measures_data, rates_data, two_by_two
+from roc_app.features.phrases import rates_in_words
 from roc_app.features.subgroups.groups import MOST_IN_TEXT, GroupCutoff, OfSubgroups, Origin, Split
 from roc_app.progress import Progress
 from roc_app.stats.combined import CALLED, RATES, Rates, corrected_together, of_calls, pooled
-from roc_app.stats.counts import CELLS
 from roc_app.stats.curve import Curve, flags
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.estimate import Estimate
@@ -119,7 +119,7 @@ class Strategy(OfSubgroups):
                 "How it came about": self._origin_in_words(chosen),
             }
             if rates := corrections.get(chosen.group.name):
-                for key in ("sensitivity", "specificity"):
+                for key in RATES:
                     heading = f"Optimism-corrected {self.terms.of_rate(key)}"
                     row[heading] = Number(getattr(rates, key), percent)
             rows.append(row)
@@ -181,15 +181,15 @@ class Strategy(OfSubgroups):
                     "value": self.analysis.markers[index].scale.json(chosen.cutoff.value),
                     "origin": chosen.origin.value,
                     "target_met": chosen.cutoff.target_met,
-                    "corrected": _rates_data(corrections.get(chosen.group.name)),
+                    "corrected": _corrected_data(corrections.get(chosen.group.name)),
                 }
             }
             for chosen in self.cutoffs(index)
         ]
         combined = {
-            **{cell: getattr(together, cell) for cell in CELLS},
-            **{key: as_data(together.estimate(key)) for key in MEASURES},
-            "corrected": _rates_data(self.corrected(index, together)),
+            **counts_data(together),
+            **measures_data(together),
+            "corrected": _corrected_data(self.corrected(index, together)),
         }
         return {"groups": groups, "groups_combined": combined}
 
@@ -234,25 +234,17 @@ class Strategy(OfSubgroups):
         if not self.has_own_cutoffs(index) or (together := self.together(index)) is None:
             return []
         clause = f"with a cutoff for each subgroup ({self.in_words(index)}), overall"
-        sentences = [
-            prose.sentence(self.analysis, f"{clause} {self._rates(together)}"),
-            self._if_by_hand(index),
-        ]
+        rates = rates_in_words(together, self.settings, self.terms)
+        sentences = [prose.sentence(self.analysis, f"{clause} {rates}"), self._if_by_hand(index)]
         if corrected := self.corrected(index, together):
             if corrected.sensitivity.value is None or corrected.specificity.value is None:
                 sentences.append("These were not corrected for optimism.")
             else:
-                sentences.append(f"Corrected for optimism, {self._rates(corrected)}.")
+                rates = rates_in_words(corrected, self.settings, self.terms)
+                sentences.append(f"Corrected for optimism, {rates}.")
         if self.analysis.is_picked(self.analysis.markers[index]):
             sentences.append("These are apparent, as the score was picked from a ranking.")
         return sentences
-
-    def _rates(self, source: Cutoff | Rates) -> str:
-        sensitivity = wording.in_text(source.sensitivity, self.settings, percent)
-        specificity = wording.in_text(source.specificity, self.settings, percent)
-        return (
-            f"{self.terms.sensitivity} was {sensitivity} and {self.terms.specificity} {specificity}"
-        )
 
     def key_estimates(self, index: int) -> dict[str, Number]:
         if not self.has_own_cutoffs(index) or (together := self.together(index)) is None:
@@ -273,8 +265,8 @@ class Strategy(OfSubgroups):
         return self.in_brief(list(filter(self.has_own_cutoffs, self.indexes)))
 
 
-def _rates_data(rates: Rates | Measured | None) -> Data | None:
-    return {key: as_data(getattr(rates, key)) for key in RATES} if rates else None
+def _corrected_data(rates: Rates | Measured | None) -> Data | None:
+    return rates_data(rates) if rates else None
 
 
 def _correct_each(

@@ -6,6 +6,7 @@ from roc_app.core.formats import percent
 from roc_app.core.references import AALEN_JOHANSEN, BROOKMEYER, DOREY_KORN, KAPLAN_MEIER, ROTHMAN
 from roc_app.core.tables import Cells, Number, ResultTable, count, number, p_cell
 from roc_app.data.words import in_a_row
+from roc_app.features.phrases import chi_square_in_words
 from roc_app.features.survival.split import Followed, Group, Split
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.incidence import Median
@@ -181,7 +182,5 @@ def _test_in_words(split: Split, followed: Followed) -> str:
     if (test := followed.test) is None:
         return f"No log-rank test is given, because {_why_no_test(split)}."
     subject = ", which compares the event’s rates and not its risks," if split.has_competing else ""
-    return (
-        f"The {split.test_name} test{subject} gave χ² = {formats.statistic(test.chi_square)} "
-        f"on {test.df} df, {formats.p_phrase(test.p)}."
-    )
+    found = chi_square_in_words(test.chi_square, test.df, test.p)
+    return f"The {split.test_name} test{subject} gave {found}."

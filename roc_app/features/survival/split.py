@@ -11,10 +11,10 @@ from roc_app.core.charts.description import LegendEntry
 from roc_app.core.findings import Findings
 from roc_app.core.marker import Marker
 from roc_app.core.spec import Fixed
+from roc_app.features.follow_up import censoring, timing_of
 from roc_app.features.zones import THREE_ZONES
 from roc_app.progress import Progress, unwatched
 from roc_app.stats.curve import flags
-from roc_app.stats.design.censoring import Censoring
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.incidence import Incidence, LogRank, Median, log_rank
 from roc_app.stats.terms import Terms
@@ -47,12 +47,9 @@ class Split:
         self.by_zone = by_zone
         self.analysis = findings.analysis
         self.marker = findings.analysis.markers[index]
-        design, timing = self.marker.cohort.design, self.marker.cohort.timing
-        assert isinstance(design, Censoring)
-        assert timing is not None
-        self.design = design
-        self.timing = timing
-        self.has_competing = design.follow_up.has_competing
+        self.design = censoring(self.marker.cohort.design)
+        self.timing = timing_of(self.marker.cohort)
+        self.has_competing = self.design.follow_up.has_competing
 
     @property
     def edges(self) -> tuple[float | None, ...]:
@@ -145,8 +142,7 @@ def _follow(
     is_tested: bool,
     progress: Progress = unwatched,
 ) -> Followed:
-    design, values = marker.cohort.design, marker.values
-    assert isinstance(design, Censoring)
+    design, values = censoring(marker.cohort.design), marker.values
     progress(0)
     numbers = np.sum([~flags(values, edge, marker.curve.lower) for edge in edges], axis=0)
     groups = []

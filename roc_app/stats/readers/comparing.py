@@ -7,8 +7,8 @@ from itertools import combinations
 
 import numpy as np
 
-from roc_app.stats.estimate import Estimate, defined
-from roc_app.stats.inference import holm, upper_tail
+from roc_app.stats.estimate import Estimate
+from roc_app.stats.inference import holm_of_tests, upper_tail
 from roc_app.stats.mcnemar import AtCutoffs
 from roc_app.stats.paired import YES_NO_AGAINST_GRADED
 from roc_app.stats.readers.figures import EqualMeans, Modalities
@@ -55,10 +55,8 @@ class Panels:
     @cached_property
     def contrasts(self) -> list[Contrast]:
         contrasts = [self._contrast(a, b) for a, b in self.pairs]
-        adjusted = holm(np.array([each.difference.p for each in contrasts], dtype=float))
-        return [
-            replace(each, p_holm=defined(p)) for each, p in zip(contrasts, adjusted, strict=True)
-        ]
+        adjusted = holm_of_tests([each.difference.p for each in contrasts])
+        return [replace(each, p_holm=p) for each, p in zip(contrasts, adjusted, strict=True)]
 
     def _contrast(self, a: int, b: int) -> Contrast:
         first, second = self.each[a], self.each[b]
