@@ -45,6 +45,7 @@ def _as_eps(figure: Figure, spec: FigureSpec) -> bytes:
 
     make_opaque(figure)
     # matplotlib finds a font's bounds by drawing all its thousands of glyphs, which takes seconds.
+    # It has no setting for that. Should it rename this private function, an EPS is only slower.
     backend: Any = backend_ps
     own_bounds = getattr(backend, "_bounds", None)
     backend._bounds = _stated_bounds

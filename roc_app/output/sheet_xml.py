@@ -55,7 +55,7 @@ def check_length(characters: int) -> None:
 class RowWriter:
     def __init__(self, texts: SharedTexts, styles: Sequence[int]) -> None:
         """`styles` has the workbook's number format for each count of decimals."""
-        self.texts = texts
+        self._texts = texts
         self._styles = pa.array([f' s="{style}"' for style in styles], TEXT)
 
     def xml(
@@ -81,7 +81,7 @@ class RowWriter:
         numbers = _joined(*opening, *start, _numerals(cells), "</v></c>")
         if cells.texts is None or cells.texts.null_count == len(cells.texts):
             return numbers
-        texts = _joined(*opening, '" t="s"><v>', self.texts.positions(cells.texts), "</v></c>")
+        texts = _joined(*opening, '" t="s"><v>', self._texts.positions(cells.texts), "</v></c>")
         return pc.coalesce(numbers, texts)
 
 

@@ -98,12 +98,13 @@ def _caption(label: Label, text: SetText, properties: str = "") -> str:
 
 def _add_figure(word: Any, figure: SetFigure) -> None:
     run = word.add_paragraph(style="Figure").add_run()
-    shape = run.add_picture(io.BytesIO(figure.picture.png), Mm(figure.picture.width_mm))
+    run.add_picture(io.BytesIO(figure.picture.png), Mm(figure.picture.width_mm))
+    (inline,) = run.element.xpath(".//wp:inline")
     # python-docx has no name for alt text.
-    shape._inline.docPr.set("descr", figure.caption.text)
+    inline.docPr.set("descr", figure.caption.text)
     # Without these, LibreOffice pushes the picture into the right margin.
-    shape._inline.set("distL", "0")
-    shape._inline.set("distR", "0")
+    inline.set("distL", "0")
+    inline.set("distR", "0")
     _add(word, _caption(figure.label, figure.caption))
 
 

@@ -15,6 +15,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 from xlsxwriter import Workbook
+from xlsxwriter.format import Format
 from xlsxwriter.utility import xl_range
 
 from roc_app.core.analysis import Analysis
@@ -104,14 +105,14 @@ def write_workbook(
         for name, table in leading.items():
             add_paper_sheet(book, name, table)
         sheets: dict[str, _Sheet] = {}
+        number_formats = _number_formats(book)
         for content in contents:
             progress(0)
-            sheets |= _add_sheets(book, content)
-        styles = _decimal_styles(book)
+            sheets |= _add_sheets(book, content, number_formats)
     if cells > IN_MEMORY_CELLS:
-        _fill(frame, sheets, styles, file, progress)
+        _fill(frame, sheets, file, progress)
     else:
-        _fill(frame, sheets, styles, packed := io.BytesIO(), progress)
+        _fill(frame, sheets, packed := io.BytesIO(), progress)
         file.write(packed.getbuffer())
 
 
@@ -126,7 +127,9 @@ def _measurements(analysis: Analysis, progress: Progress) -> frozenset[int]:
     return frozenset(positions)
 
 
-def _add_sheets(book: Workbook, content: _Content) -> dict[str, _Sheet]:
+def _add_sheets(
+    book: Workbook, content: _Content, number_formats: list[Format]
+) -> dict[str, _Sheet]:
     """By their parts of the archive. A table too long for one sheet goes on in the next."""
     table = content.table
     if not table.length:
@@ -142,33 +145,37 @@ def _add_sheets(book: Workbook, content: _Content) -> dict[str, _Sheet]:
         for column, heading in enumerate(table.headings):
             sheet.set_column(column, column, widths[column])
             sheet.write_string(0, column, heading, bold)
+        # XlsxWriter saves only the formats in use, so an empty cell under the headings uses each.
+        for column, number_format in enumerate(number_formats):
+            sheet.write_blank(1, column, None, number_format)
         rows = range(start, min(start + SHEET_ROWS, table.length))
         sheets[f"xl/worksheets/sheet{len(book.worksheets())}.xml"] = _Sheet(content, rows)
     return sheets
 
 
-def _decimal_styles(book: Workbook) -> list[int]:
-    """XlsxWriter saves a format only once it has been asked for the format's number."""
-    return [
-        book.add_format({"num_format": f"{0:.{decimals}f}"})._get_xf_index()
-        for decimals in range(MOST_DECIMALS + 1)
-    ]
+def _number_formats(book: Workbook) -> list[Format]:
+    """One for each count of decimals, from 0."""
+    patterns = (f"{0:.{decimals}f}" for decimals in range(MOST_DECIMALS + 1))
+    return [book.add_format({"num_format": pattern}) for pattern in patterns]
+
+
+def _take_number_formats(xml: bytes) -> tuple[bytes, list[int]]:
+    """The sheet without the empty cells under its headings, and the style that each of them had."""
+    before, cells, after = re.split(rb'(<row r="2".*</row>)', xml)
+    return before + after, [int(style) for style in re.findall(rb' s="(\d+)"', cells)]
 
 
 def _fill(
-    frame: BinaryIO,
-    sheets: Mapping[str, _Sheet],
-    styles: list[int],
-    file: BinaryIO,
-    progress: Progress,
+    frame: BinaryIO, sheets: Mapping[str, _Sheet], file: BinaryIO, progress: Progress
 ) -> None:
     with ZipFile(frame) as source:
         parts = {name: source.read(name) for name in source.namelist()}
     listed = parts.pop(_TEXTS_PART)
-    writer = RowWriter(SharedTexts(listed.count(b"<si>")), styles)
-    cells, done = sum(len(s.rows) * len(s.content.table.headings) for s in sheets.values()), 0
+    shared_texts = SharedTexts(listed.count(b"<si>"))
+    cells = sum(len(sheet.rows) * len(sheet.content.table.headings) for sheet in sheets.values())
+    done = 0
 
-    def blocks(sheet: _Sheet) -> Iterator[bytes]:
+    def blocks(sheet: _Sheet, writer: RowWriter) -> Iterator[bytes]:
         nonlocal done
         content = sheet.content
         for start, columns in content.table.blocks(sheet.rows):
@@ -182,13 +189,15 @@ def _fill(
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=COMPRESSION) as archive:
         for name, xml in parts.items():
             if sheet := sheets.get(name):
-                pieces = _inserted(blocks(sheet), _with_extent(xml, sheet), b"</sheetData>")
+                empty, styles = _take_number_formats(_with_extent(xml, sheet))
+                rows = blocks(sheet, RowWriter(shared_texts, styles))
+                pieces = _inserted(rows, empty, b"</sheetData>")
                 _add_part(archive, name, pieces, len(xml) + sheet.most_bytes)
             else:
                 archive.writestr(name, xml)
         # The counts are optional, and would be wrong.
         listed = re.sub(rb' count="\d+" uniqueCount="\d+"', b"", listed, count=1)
-        texts = list(_inserted(writer.texts.pieces, listed, b"</sst>"))
+        texts = list(_inserted(shared_texts.pieces, listed, b"</sst>"))
         _add_part(archive, _TEXTS_PART, texts, sum(map(len, texts)))
 
 

@@ -203,6 +203,18 @@ def test_libreoffice_shows_every_cell_as_it_was_typed(report, typed, tmp_path):
     assert {name: shown[name] for name in TYPED} == TYPED
 
 
+def test_a_number_has_a_format_where_it_would_look_different(report, tmp_path):
+    source = write(tmp_path, "y,s\n1,2.50\n0,0.75\n1,0.00001\n0,1.000\n")
+    sheet = openpyxl.load_workbook(report("a.xlsx", file=source, choices=CHOICES))["Rows"]
+    assert [cell.number_format for cell in sheet["C"][1:]] == [
+        "0.00",
+        "General",
+        "0.00000",
+        "0.000",
+    ]
+    assert sheet.max_column == len([cell for cell in sheet[1] if cell.value])
+
+
 def test_decimal_commas_become_numbers_but_grouping_points_do_not(report, tmp_path):
     source = write(tmp_path, "y;s;count\n1;2,50;1.234\n0;0,75;12\n1;1,00;5\n0;0,10;6\n")
     saved = saved_columns(report, source)
