@@ -11,6 +11,7 @@ from roc_app import InputError, compare, evaluate
 from roc_app.stats import shares
 from roc_app.stats.design import Clustered, Units
 from roc_app.stats.design_effect import design_effect
+from roc_app.stats.interaction import Subgroup, interaction
 
 SURVEY = json.loads(
     (Path(__file__).parents[1] / "reference/complex_survey.json").read_text("utf-8")
@@ -248,3 +249,21 @@ def test_a_surveys_pair_has_the_degrees_of_freedom_of_the_clusters_that_remain()
     ).pairs()
     gap = found[0].difference
     assert gap.high - gap.value == pytest.approx(t.ppf(0.975, 29) * gap.se)
+
+
+def test_an_interaction_is_judged_by_the_clusters_that_have_both_scores():
+    y, score, ids = lesions(100)
+    other = np.where(ids < 16, score + np.random.default_rng(1).normal(size=len(y)), np.nan)
+
+    def contrast(kept):
+        def paired(rows):
+            return compare(y[rows], {"a": score[rows], "b": other[rows]}, clusters=ids[rows]).paired
+
+        halves = [ids % 2 == 0, ids % 2 == 1]
+        subgroups = [Subgroup(paired(kept & half), np.flatnonzero(half[kept])) for half in halves]
+        found = interaction(
+            paired(kept), subgroups, [one.paired.compare(0, 1) for one in subgroups]
+        )
+        return [found.contrast.low, found.contrast.high, found.p]
+
+    assert contrast(ids >= 0) == pytest.approx(contrast(ids < 16))
