@@ -160,7 +160,7 @@ def save(
             raise InputError(f"--columns says what a project keeps, but “{path.name}” is none.")
         project = replace(project, file=project.file.keeping(COLUMNS.read(given[COLUMNS], None)))
     tables = TABLE.read(given.get(TABLE, ()), None)
-    if uses_every_column(project, path, tables):
+    if uses_every_column(project, FEATURES, path, tables):
         project = with_every_column(project, notify)
     project = with_figure_choices(project, given)
     findings = analyze(project)

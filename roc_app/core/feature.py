@@ -84,7 +84,7 @@ class Result:
     def leading_tables(self) -> list[ResultTable]:
         """The tables that a paper prints. Every output gives them before any other.
 
-        Each has its key in `export.LEADING_TABLES`, and speaks of all the data.
+        Each has the key of some feature's `own_table`, and speaks of all the data.
         """
         return []
 
@@ -229,6 +229,19 @@ class Tab:
     when_empty: str = "Calculating…"
 
 
+@dataclass(frozen=True)
+class OwnTable:
+    """A feature's table that can be saved by itself, with `--table KEY`."""
+
+    key: str
+    # Of a leading table, it names the sheet too.
+    description: str
+    _: KW_ONLY
+    # Whether it is one of the `leading_tables`, which a workbook has unasked.
+    leads: bool = False
+    when_missing: str = "This analysis has no such table."
+
+
 @dataclass(frozen=True, eq=False)
 class Feature:
     result: type[Result]
@@ -244,8 +257,7 @@ class Feature:
     needs_score: bool = True
     # The JSON has its keys even where it does not apply, or was not asked for.
     always_in_json: bool = False
-    # The key and the description under which its table can be saved by itself.
-    own_table: tuple[str, str] | None = None
+    own_table: OwnTable | None = None
     # What even the shortest report has of it, because the study cannot be judged without:
     # so many of its first tables, and of each score's, and the first of these charts that applies.
     key_tables: int | None = 0

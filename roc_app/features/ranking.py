@@ -8,7 +8,7 @@ import numpy as np
 from roc_app.arrays import Floats
 from roc_app.core import formats, wording
 from roc_app.core.cohort import Cohort
-from roc_app.core.feature import Data, Feature, Result, Samples, Tab, as_data
+from roc_app.core.feature import Data, Feature, OwnTable, Result, Samples, Tab, as_data
 from roc_app.core.findings import Findings
 from roc_app.core.kinds import Switch
 from roc_app.core.options import Option
@@ -183,6 +183,6 @@ FEATURE = Feature(
     samples=Samples.DEVELOPMENT,
     request=RANK,
     needs_score=False,
-    own_table=("ranking", "Every numeric column, ranked by AUC"),
+    own_table=OwnTable("ranking", "Every numeric column, ranked by AUC"),
     key_tables=1,
 )

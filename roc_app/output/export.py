@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from roc_app.core.charts.scene import Scene
-from roc_app.core.feature import Feature
+from roc_app.core.feature import Feature, OwnTable
 from roc_app.core.figure_spec import FIGURE_FORMATS, FigureSpec
 from roc_app.core.findings import Findings
 from roc_app.core.project import Project
@@ -23,10 +23,8 @@ if TYPE_CHECKING:
 
 DOCUMENTS, TABLE_FILES = (".pdf", ".docx"), (".xlsx", ".csv")
 EXTENSIONS = tuple(dict.fromkeys((*FIGURE_FORMATS, *DOCUMENTS, *TABLE_FILES, EXTENSION)))
-# The sheet's name for each of the leading tables, by the table's key.
-LEADING_TABLES = {"main": "Main table", "medians": "Medians by class"}
-_USUAL_TABLES = {
-    **LEADING_TABLES,
+# Those that belong to no feature.
+_COMMON_TABLES = {
     "summary": "Summary of results",
     "roc": "Full ROC table",
     "rows": "Your rows, with the predicted class",
@@ -35,7 +33,21 @@ _USUAL_TABLES = {
 
 def table_choices(features: Sequence[Feature]) -> dict[str, str]:
     """The description of each table that can be saved, by its key."""
-    return _USUAL_TABLES | dict(feature.own_table for feature in features if feature.own_table)
+    leading = {key: own.description for key, own in _leading(features).items()}
+    return leading | _COMMON_TABLES | {own.key: own.description for own in _own_tables(features)}
+
+
+def tables_of_scores(features: Sequence[Feature]) -> list[str]:
+    """The keys of those that tell of the chosen scores alone, and hold no row of the user's."""
+    return [*_leading(features), "summary", "roc"]
+
+
+def _own_tables(features: Sequence[Feature]) -> list[OwnTable]:
+    return [feature.own_table for feature in features if feature.own_table]
+
+
+def _leading(features: Sequence[Feature]) -> dict[str, OwnTable]:
+    return {own.key: own for own in _own_tables(features) if own.leads}
 
 
 def check_extension(path: Path) -> str:
@@ -46,17 +58,19 @@ def check_extension(path: Path) -> str:
     return path.suffix.lower()
 
 
-def uses_every_column(project: Project, path: Path, tables: Sequence[str]) -> bool:
+def uses_every_column(
+    project: Project, features: Sequence[Feature], path: Path, tables: Sequence[str]
+) -> bool:
     """Whether the file would hold columns that the analysis does not use."""
     if is_project(path):
         return project.file.keep == "all"
     extension = check_extension(path)
-    of_scores = {*LEADING_TABLES, "summary", "roc"}
-    return extension in TABLE_FILES and not set(_wanted(tables, extension)) <= of_scores
+    wanted = set(tables or _usual_tables(features, extension))
+    return extension in TABLE_FILES and not wanted.issubset(tables_of_scores(features))
 
 
-def _wanted(tables: Sequence[str], extension: str) -> Sequence[str]:
-    return tables or (["roc"] if extension == ".csv" else list(_USUAL_TABLES))
+def _usual_tables(features: Sequence[Feature], extension: str) -> list[str]:
+    return ["roc"] if extension == ".csv" else [*_leading(features), *_COMMON_TABLES]
 
 
 def export(
@@ -76,11 +90,12 @@ def export(
         save_project(project, path, progress)
         return
     scene = Scene(findings, project.active, project.figure.look, names=project.names)
+    tables = tables or _usual_tables(findings.features, extension)
     with safely(path, project.came_from) as file:
         if extension == ".xlsx":
-            _write_workbook(scene, _wanted(tables, extension), file, progress)
+            _write_workbook(scene, tables, file, progress)
         elif extension == ".csv":
-            _write_csv(scene, _wanted(tables, extension), file, progress)
+            _write_csv(scene, tables, file, progress)
         elif extension in FIGURE_FORMATS and (as_figure or extension not in DOCUMENTS):
             from roc_app.output.figure import render_figure
 
@@ -118,19 +133,21 @@ def write_document(
 def _result_tables(findings: Findings, wanted: Sequence[str]) -> list[LongTable]:
     tables = [summary(findings)] if "summary" in wanted else []
     for feature in findings.features:
-        if feature.own_table and feature.own_table[0] in wanted:
+        own = feature.own_table
+        if own and not own.leads and own.key in wanted:
             tables += map(unrounded, feature.result(findings.in_development).tables())
     return tables
 
 
 def _leading_tables(scene: Scene, wanted: Sequence[str]) -> dict[str, ResultTable]:
     """By their sheets' names."""
-    if not LEADING_TABLES.keys() & set(wanted):
+    leading = _leading(scene.findings.features)
+    if leading.keys().isdisjoint(wanted):
         return {}
     tables = scene.whole.leading_tables()
-    found = {LEADING_TABLES[table.key]: table for table in tables if table.key in wanted}
-    if not found and set(wanted) <= LEADING_TABLES.keys():
-        raise InputError("There are no medians for a yes/no test, or for three or more classes.")
+    found = {leading[table.key].description: table for table in tables if table.key in wanted}
+    if not found and set(wanted) <= leading.keys():
+        raise InputError(leading[wanted[0]].when_missing)
     return found
 
 
@@ -165,7 +182,7 @@ def long_table(scene: Scene, key: str) -> LongTable:
         return users_rows(scene.findings)
     if key == "roc":
         return roc_table(scene.analysis, scene.active, scene.terms, for_scripts=True)
-    if key in LEADING_TABLES:
+    if key in _leading(scene.findings.features):
         ((name, leading),) = _leading_tables(scene, [key]).items()
         return LongTable.of_rows(name, *as_numbers(leading))
     (table,) = _result_tables(scene.whole, [key])

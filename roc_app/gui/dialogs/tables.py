@@ -8,14 +8,14 @@ from roc_app.features import FEATURES
 from roc_app.gui.dialogs.base import Dialog
 from roc_app.gui.saving import Saving
 from roc_app.gui.widgets import APART, Text, column
-from roc_app.output.export import LEADING_TABLES, table_choices
+from roc_app.output.export import table_choices, tables_of_scores
 
 
 def ask_tables(parent: QWidget, saving: Saving) -> None:
     dialog = Dialog(parent, "Save tables")
     boxes = {key: QCheckBox(text) for key, text in table_choices(FEATURES).items()}
     # The user's own rows leave the machine only by choice.
-    for key in (*LEADING_TABLES, "summary", "roc"):
+    for key in tables_of_scores(FEATURES):
         boxes[key].setChecked(True)
     boxes["ranking"].setChecked(saving.state.spec.get(SCREENED))
 
