@@ -30,7 +30,7 @@ def build_report(
     scene = scene.renamed()
     findings = scene.findings
     paper = Paper(findings)
-    leading_tables = findings.leading_tables()
+    leading_tables = paper.leading_tables
     opening: list[Block] = [
         *_finding(scene),
         *leading_tables[:1],
