@@ -10,9 +10,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon, Rectangle
 
 from roc_app.core.charts.diagram import Diagram
+from roc_app.core.charts.notes import Point
 from roc_app.core.figure_edits import LEAST_SIZE
 from roc_app.errors import InputError
-from roc_app.output.diagram_layout import LINE_PITCH, PADDING, DiagramPlan, PlacedBox, Point
+from roc_app.output.diagram_layout import LINE_PITCH, PADDING, DiagramPlan, PlacedBox
 from roc_app.output.pens import Pens
 
 # In ems.

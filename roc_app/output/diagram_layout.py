@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from roc_app.core.charts.diagram import Box, Diagram, Statement
+from roc_app.core.charts.notes import Point
 from roc_app.core.formats import elide
 from roc_app.output.fonts import Typeface
-
-Point = tuple[float, float]
 
 # In ems.
 LINE_PITCH, PADDING = 1.25, 0.45

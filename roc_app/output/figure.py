@@ -1,6 +1,5 @@
 """Charts drawn with matplotlib, as a figure for a journal with its caption."""
 
-import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,15 +23,19 @@ from roc_app.output.diagram import draw_diagram, fitted_diagram
 from roc_app.output.figure_caption import whole_caption
 from roc_app.output.figure_files import as_file
 from roc_app.output.figure_layout import compose
-from roc_app.output.fonts import PREFERRED, fonts_for, installed_families, postscript_type
+from roc_app.output.fonts import (
+    MATPLOTLIB,
+    PREFERRED,
+    fonts_for,
+    installed_families,
+    postscript_type,
+)
 from roc_app.output.legend_rows import rows_of
 from roc_app.output.panel import Panel
 from roc_app.output.pens import Pens
 from roc_app.output.preview import Preview, regions_of
 from roc_app.stats.rules import Goal
 
-# matplotlib's settings are global, and its fonts are not safe to share between threads.
-MATPLOTLIB = threading.RLock()
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     # Hinting would make text wider than it was measured.

@@ -14,14 +14,14 @@ def whole_caption(scene: Scene, kinds: list[ChartKind], charts: list[Chart]) -> 
         lines = [] if shows_both else [wording.which_data(scene.analysis)]
     else:
         has_marks = any(kind.marks(scene) and not kind.about_marks(scene) for kind in kinds)
-        lines = caption(scene, charts, has_marks and scene.look.mark_cutoff)
+        lines = _usual_caption(scene, charts, has_marks and scene.look.mark_cutoff)
     lines += [kind.about_lines for kind in kinds]
     if scene.look.mark_cutoff:
         lines += [kind.about_marks(scene) for kind in kinds]
     return [line for line in dict.fromkeys(lines + of_kinds) if line]
 
 
-def caption(scene: Scene, charts: list[Chart], marks_cutoff: bool) -> list[str]:
+def _usual_caption(scene: Scene, charts: list[Chart], marks_cutoff: bool) -> list[str]:
     layers = [layer for chart in charts for layer in chart.layers]
     lines = [
         _about_the_data(scene, layers),

@@ -1,6 +1,7 @@
 """Fonts that can draw the user's text, and its size in them."""
 
 import re
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -14,6 +15,8 @@ from matplotlib.textpath import text_to_path
 
 from roc_app.core.formats import elide
 
+# matplotlib's settings are global, and its fonts are not safe to share between threads.
+MATPLOTLIB = threading.RLock()
 # Journals ask for the first two. The last comes with matplotlib, and has the mathematical signs.
 PREFERRED = ("Arial", "Helvetica", "Liberation Sans")
 BUNDLED = "DejaVu Sans"

@@ -4,11 +4,11 @@ import math
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from roc_app.arrays import Floats
+from roc_app.arrays import Floats, Ints
 from roc_app.core.charts.description import Area, Chart, Dots, Line
-from roc_app.core.charts.placement import Box, Size, as_shares
+from roc_app.core.charts.placement import Box, Size, as_shares, running_totals
 
 # An area that is more opaque is a bar, on which no text can be read.
 PALE = 0.5
@@ -19,14 +19,11 @@ CELLS = 180
 class FreeRoom:
     """A grid over the plot, whose cells are free or taken."""
 
-    def __init__(self, size: Size, taken: NDArray[np.bool_] | None = None) -> None:
+    def __init__(self, size: Size) -> None:
         self.size = size
         self._cell = max(size) / CELLS
         shape = [math.ceil(length / self._cell) for length in size]
-        self._taken = np.zeros(shape, dtype=bool) if taken is None else taken.copy()
-
-    def copy(self) -> "FreeRoom":
-        return FreeRoom(self.size, self._taken)
+        self._taken = np.zeros(shape, dtype=bool)
 
     def take_layers(self, chart: Chart, line_scale: float, *, bands: bool) -> None:
         """With `bands`, the edges of pale areas count too."""
@@ -83,12 +80,10 @@ class FreeRoom:
         across, up = cells[((cells >= 0) & (cells < self._taken.shape)).all(axis=1)].astype(int).T
         self._taken[across, up] = True
 
-    def places(self, size: Size, air: float) -> tuple[Floats, Floats, Floats]:
+    def places(self, size: Size, air: float) -> tuple[Floats, Floats, Ints]:
         """Wherever a box fits in the plot: its left, its bottom, and the taken cells it covers."""
         wide, tall = (math.ceil((length + 2 * air) / self._cell) for length in size)
-        totals = np.pad(
-            self._taken.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32), (1, 0)
-        )
+        totals = running_totals(self._taken)
         covered = (
             totals[wide:, tall:]
             - totals[:-wide, tall:]

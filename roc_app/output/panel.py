@@ -98,10 +98,10 @@ class Panel:
         if corner is None:
             return None
         are_clear = self._labeller.are_clear
-        is_in_the_way = not are_clear(self._labels(self._box(legend, corner))) and are_clear(
-            self._labels(None)
-        )
-        return None if is_in_the_way else corner
+        if are_clear(self._labels(self._box(legend, corner))):
+            return corner
+        # The legend is not in the way of labels that would cover something without it too.
+        return None if are_clear(self._labels(None)) else corner
 
     def legend(self, rows: list[Row], corner: Position | None, below: float) -> PlacedLegend:
         """Where the user put it, or else at the corner, or else so far below the plot."""

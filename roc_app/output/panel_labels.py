@@ -51,9 +51,8 @@ class Labels:
     width: float
     height: float
 
-    def place(self, free: FreeRoom, legend: Box | None) -> list[Placed]:
-        """The labels that are in view."""
-        room = free.copy()
+    def place(self, room: FreeRoom, legend: Box | None) -> list[Placed]:
+        """The labels that are in view. They and the legend take their places in `room`."""
         placed: list[Placed] = []
         boxes = [legend] if legend else []
         if legend:

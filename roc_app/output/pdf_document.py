@@ -8,8 +8,7 @@ from fpdf import FPDF
 
 from roc_app.output import page_style as style
 from roc_app.output.document import Document
-from roc_app.output.figure import MATPLOTLIB
-from roc_app.output.fonts import bold_file
+from roc_app.output.fonts import MATPLOTLIB, bold_file
 from roc_app.output.page_style import SIDE_MARGIN, TEXT_WIDTH, TextStyle, clean
 from roc_app.output.ruler import Ruler
 from roc_app.output.table_layout import RowKind, SetRow

@@ -8,8 +8,7 @@ from matplotlib import font_manager
 from matplotlib.font_manager import FontPath
 from matplotlib.ft2font import LoadFlags
 
-from roc_app.output.figure import MATPLOTLIB
-from roc_app.output.fonts import bold_file, fonts_for
+from roc_app.output.fonts import MATPLOTLIB, bold_file, fonts_for
 from roc_app.output.page_style import MM_PER_POINT, TextStyle, cell_text
 
 # So that a line still fits a column that was made exactly as wide.
