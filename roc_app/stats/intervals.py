@@ -135,6 +135,6 @@ def _ratio(formula: Formula, counts: SampledCounts, settings: Settings) -> Bound
     )
 
 
-def post_test(ratio: Any, prevalence: float) -> Any:
+def post_test(ratio: Any, prevalence: Any) -> Any:
     """The probability after a result with this likelihood ratio."""
     return 1 / (1 + (1 - prevalence) / (prevalence * ratio))
