@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from roc_app.arrays import Floats, Ints
 from roc_app.core.charts.description import Area, Chart, Dots, Line
-from roc_app.core.charts.placement import Box, Size, as_shares, running_totals
+from roc_app.core.charts.placement import Box, Size, as_shares, inked_in_each_box, running_totals
 
 # An area that is more opaque is a bar, on which no text can be read.
 PALE = 0.5
@@ -83,12 +83,6 @@ class FreeRoom:
     def places(self, size: Size, air: float) -> tuple[Floats, Floats, Ints]:
         """Wherever a box fits in the plot: its left, its bottom, and the taken cells it covers."""
         wide, tall = (math.ceil((length + 2 * air) / self._cell) for length in size)
-        totals = running_totals(self._taken)
-        covered = (
-            totals[wide:, tall:]
-            - totals[:-wide, tall:]
-            - totals[wide:, :-tall]
-            + totals[:-wide, :-tall]
-        )
+        covered = inked_in_each_box(running_totals(self._taken), (wide, tall))
         left, bottom = np.indices(covered.shape).reshape(2, -1) * self._cell + air
         return left, bottom, covered.ravel()

@@ -10,7 +10,15 @@ import numpy as np
 
 from roc_app.arrays import Floats, Ints
 from roc_app.core.charts.description import Area, Layer, Note, Range
-from roc_app.core.charts.placement import Box, Size, covered, ink_points, overlap, running_totals
+from roc_app.core.charts.placement import (
+    Box,
+    Size,
+    covered,
+    ink_points,
+    inked_in_box,
+    overlap,
+    running_totals,
+)
 
 # In gaps: how far from its point a note that keeps clear may lie. Past the first, it has a leader.
 REACHES = (1.5, 4, 7, 10, 14, 19, 25, 32)
@@ -114,10 +122,7 @@ class NotePlacer:
         air_x, air_y = air * self._gap[0], air * self._gap[1]
         left, bottom = (int(max(edge, 0) * GRID) for edge in (box[0] - air_x, box[1] - air_y))
         right, top = (math.ceil(min(edge, 1) * GRID) for edge in (box[2] + air_x, box[3] + air_y))
-        total = self._line_totals.item
-        return bool(
-            total(right, top) + total(left, bottom) == total(left, top) + total(right, bottom)
-        )
+        return not inked_in_box(self._line_totals, left, bottom, right, top)
 
     def _places(self, note: Note) -> Iterator[Placed]:
         """From the best to the worst."""

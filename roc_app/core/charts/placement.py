@@ -53,6 +53,19 @@ def running_totals(is_inked: Bools) -> Ints:
     return totals
 
 
+def inked_in_box(totals: Ints, left: int, bottom: int, right: int, top: int) -> int:
+    """How many cells between these corners are inked, by the grid's `running_totals`."""
+    total = totals.item
+    return int(total(right, top) - total(left, top) - total(right, bottom) + total(left, bottom))
+
+
+def inked_in_each_box(totals: Ints, shape: tuple[int, int]) -> Ints:
+    """Likewise for a box of so many cells, at each corner from which it fits in the grid."""
+    along_first, along_second = shape
+    in_bands = totals[along_first:] - totals[:-along_first]
+    return in_bands[:, along_second:] - in_bands[:, :-along_second]
+
+
 def covered(box: Box, points: Floats) -> int:
     x, y = points
     return int(np.count_nonzero((box[0] <= x) & (x <= box[2]) & (box[1] <= y) & (y <= box[3])))

@@ -14,7 +14,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter, QPen
 from roc_app.arrays import Ints
 from roc_app.core.charts import placement
 from roc_app.core.charts.description import Area, Chart, Dots, Layer, Line, Note
-from roc_app.core.charts.placement import running_totals
+from roc_app.core.charts.placement import inked_in_each_box, running_totals
 from roc_app.gui.canvas.legend_table import Detail, LegendTable, Row, rows_of, without_other_scores
 from roc_app.gui.canvas.surface import Surface
 
@@ -178,8 +178,7 @@ def _free_places(inked: Ints, size: QSizeF) -> Grid:
     wide, tall = (
         math.ceil(side / SQUARE) + 2 * CLEARANCE for side in (size.width(), size.height())
     )
-    in_bands = inked[tall:] - inked[:-tall]
-    return np.asarray(in_bands[:, wide:] == in_bands[:, :-wide])
+    return np.asarray(inked_in_each_box(inked, (tall, wide)) == 0)
 
 
 def _free_corner(inked: Ints, size: QSizeF, was: QRectF | None) -> QPointF | None:
