@@ -37,9 +37,9 @@ def analyze(
     """`second_table` is the validation file's, where the spec names one."""
     cache = cache or Cache()
     # Only what the cohort depends on, so that other changes do not build it again.
-    outcome = Spec(
-        outcome=spec.outcome, positive=spec.positive, negative=spec.negative, weight=spec.weight
-    ).with_design(time=spec.design.time, competing=spec.design.competing)
+    outcome = spec.only_outcome().with_design(
+        time=spec.design.time, competing=spec.design.competing
+    )
     _ask_about_rows(table, second_table, outcome, spec, cache)
     is_drawn = isinstance(spec.validation, RandomHoldout)
     if spec.weight and (spec.models or is_drawn or not spec.design.is_plain):

@@ -33,6 +33,11 @@ class NamedAnalysis:
     def validation_file(self) -> SecondFile | None:
         return self.spec.validation if isinstance(self.spec.validation, SecondFile) else None
 
+    def following(self, spec: Spec, new_name: Callable[[str], str]) -> Self:
+        """With a spec whose columns were renamed. Its figures and its selection follow them."""
+        figures = self.figures.following(new_name)
+        return replace(self, spec=spec, figures=figures, selected=new_name(self.selected))
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Choices:
@@ -102,12 +107,10 @@ class Choices:
 
     def with_new_analysis(self) -> Self:
         """It starts from the same outcome and counts, which belong to the data."""
-        spec = self.spec
-        start = Spec(
-            outcome=spec.outcome, positive=spec.positive, negative=spec.negative, weight=spec.weight
-        )
         name = free_name("Analysis", len(self.analyses) + 1, self.analysis_names)
-        return self._adding(NamedAnalysis(name=name, spec=start, fits_data=False))
+        return self._adding(
+            NamedAnalysis(name=name, spec=self.spec.only_outcome(), fits_data=False)
+        )
 
     def with_duplicate(self) -> Self:
         name = free_name(self.analysis.name, 2, self.analysis_names)
@@ -164,13 +167,7 @@ class Choices:
         )
         change = Change(self.steps, steps if as_typed else steps_following(self.steps, steps))
         analyses = tuple(
-            replace(
-                one,
-                spec=change.spec(one.spec),
-                selected=change.column(one.selected),
-                figures=one.figures.following(change.column),
-            )
-            for one in self.analyses
+            one.following(change.spec(one.spec), change.column) for one in self.analyses
         )
         names = change.labels(self.names, (analysis.spec for analysis in self.analyses))
         changed = replace(changed, steps=tuple(change.new), analyses=analyses, names=names)

@@ -39,6 +39,10 @@ class LeftOut:
     # POSITIVE or NEGATIVE, where the outcome is known.
     side: int = NEITHER
 
+    @property
+    def in_words(self) -> str:
+        return f"{self.reason} in “{self.column}”"
+
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
@@ -70,6 +74,11 @@ class Cohort:
     all_modalities: "Cohort | None" = None
 
     @property
+    def is_of_readings(self) -> bool:
+        """Whether each row is one reader's reading of a case."""
+        return isinstance(self.design, Readers)
+
+    @property
     def person_noun(self) -> Noun:
         """What the study counts. One of a cluster's rows may be an eye, so it is no "person"."""
         return self.row_noun if self.cluster_column else self.table.row_noun or PERSON
@@ -77,7 +86,7 @@ class Cohort:
     @property
     def row_noun(self) -> Noun:
         """What one of the table's rows is. In a table of counts it stands for several people."""
-        if isinstance(self.design, Readers):
+        if self.is_of_readings:
             return READING
         has_counts = self.design.independent and self.design.weights is not None
         return ROW if has_counts else self.table.row_noun or ROW

@@ -53,10 +53,9 @@ class Fates:
         for marker in markers:
             codes[_rows_of(marker)] = USED
             for group in marker.left_out:
-                reason = f"{group.reason} in “{group.column}”"
-                if reason not in reasons:
-                    reasons.append(reason)
-                codes[group.rows] = reasons.index(reason)
+                if group.in_words not in reasons:
+                    reasons.append(group.in_words)
+                codes[group.rows] = reasons.index(group.in_words)
         if kept_back is not None:
             codes[kept_back.every_row] = len(reasons)
             reasons.append(KEPT_BACK)

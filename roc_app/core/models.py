@@ -20,7 +20,7 @@ MAX_MODELS = 20
 
 def fit_models(cohort: Cohort, spec: Spec, cache: Cache) -> dict[str, Model]:
     """All on the same rows. The folds depend only on those and the seed, so they are shared too."""
-    if spec.design.reader:
+    if cohort.is_of_readings:
         raise InputError(
             "A model cannot be fitted in a reader study, whose rows share both readers and cases. "
             "Drop it, or fit it to a file with one row for each case.",

@@ -108,6 +108,16 @@ class OptionValues:
     def where(self, keeps: Callable[[Option[Any], Any], bool]) -> "OptionValues":
         return OptionValues(tuple(pair for pair in self.pairs if keeps(*pair)))
 
+    def without_kind(self, kind: type[Kind]) -> "OptionValues":
+        return self.where(lambda option, _: not isinstance(option.kind, kind))
+
+    def with_each_of_kind(self, kind: type[Kind], change: Callable[[Any], Any]) -> "OptionValues":
+        pairs = (
+            (option, change(value) if isinstance(option.kind, kind) else value)
+            for option, value in self.pairs
+        )
+        return OptionValues(tuple(pairs))
+
     def with_columns(self, rename: Rename) -> "OptionValues":
         pairs = tuple((option, option.with_columns(value, rename)) for option, value in self.pairs)
         return OptionValues(pairs).where(lambda option, value: not option.is_off(value))

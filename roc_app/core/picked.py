@@ -34,8 +34,6 @@ class PickedMarker:
 
     def refusal(self) -> str:
         """Why the pick cannot be repeated, or waits to be asked for."""
-        if self.analysis.spec.design.reader:
-            return "a pick cannot be repeated in a reader study"
         not_run = _NOT_RUN.get(self.findings.status(self.marker), "")
         return why_no_repeats(self.analysis.cohort) or not_run
 

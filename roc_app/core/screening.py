@@ -134,6 +134,8 @@ def cell_count(cohort: Cohort) -> int:
 
 def why_no_repeats(cohort: Cohort) -> str:
     """Where a pick from every column cannot be repeated."""
+    if cohort.is_of_readings:
+        return "a pick cannot be repeated in a reader study"
     if not cohort.table.has_all_numeric:
         return NEEDS_DATA_FILE
     if cell_count(cohort) > MAX_CELLS:

@@ -23,6 +23,7 @@ OTHERS = "*"
 # The path of a SecondFile that is another sheet of the data's own workbook.
 OWN_WORKBOOK = ""
 RESAMPLING = ("auto", "always", "never")
+# Declared here, and not by their feature, because a score's own cutoffs depend on them.
 GROUP = Option[str | None](
     "group", ColumnName(), "give the results for each level of this column, such as sex"
 )
@@ -252,16 +253,27 @@ class Spec:
         if column == self.outcome:
             return self
         spec = self.without(column)
-        options = spec.options.where(lambda option, _: not isinstance(option.kind, LevelAndColumn))
+        options = spec.options.without_kind(LevelAndColumn)
         spec = spec.with_design(competing=())
         return replace(spec, outcome=column, positive=(), negative=(), options=options)
+
+    def only_outcome(self) -> "Spec":
+        """The outcome with its levels and its counts, and no other choice."""
+        return Spec(
+            outcome=self.outcome, positive=self.positive, negative=self.negative, weight=self.weight
+        )
 
     def using(self, column: str) -> Self:
         """With one more score, under the rule that the others follow."""
         if any(score.column == column for score in self.scores):
             return self
+        return replace(self, scores=(*self.scores, Score(column, cutoff=self._shared_goal)))
+
+    @property
+    def _shared_goal(self) -> Goal:
+        """The first score's that follows a rule, or else the default."""
         goals = (score.cutoff for score in self.scores if isinstance(score.cutoff, Goal))
-        return replace(self, scores=(*self.scores, Score(column, cutoff=next(goals, Goal()))))
+        return next(goals, Goal())
 
     def without(self, column: str) -> Self:
         scores = self._scores_where(lambda name: name != column)
@@ -298,7 +310,7 @@ class Spec:
     def with_design(self, **changes: Any) -> Self:
         design, options = replace(self.design, **changes), self.options
         if design.modality != self.design.modality:
-            options = options.where(lambda option, _: not isinstance(option.kind, ModalityName))
+            options = options.without_kind(ModalityName)
         return replace(self, design=design, options=options)
 
     def is_same_but_for_cutoffs(self, other: Self) -> bool:
@@ -312,11 +324,10 @@ class Spec:
 
     def without_picked_cutoffs(self) -> Self:
         """Those that were picked by hand give way to the rule. Those fixed beforehand stay."""
-        goals = (score.cutoff for score in self.scores if isinstance(score.cutoff, Goal))
-        spec, goal = self, next(goals, Goal())
+        spec = self
         for index, score in enumerate(self.scores):
             is_picked = isinstance(score.cutoff, Fixed) and score.cutoff.by_hand
-            cutoff = goal if is_picked else score.cutoff
+            cutoff = self._shared_goal if is_picked else score.cutoff
             fixed = tuple((level, one) for level, one in score.group_cutoffs if not one.by_hand)
             spec = spec.with_score(index, cutoff=cutoff, zones=(), group_cutoffs=fixed)
         return spec

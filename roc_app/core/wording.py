@@ -6,7 +6,7 @@ from dataclasses import replace
 from roc_app.core import formats
 from roc_app.core.analysis import Analysis
 from roc_app.core.class_names import ClassNames, name_classes
-from roc_app.core.cohort import CASE, NEGATIVE, NEITHER, POSITIVE, READING, Cohort
+from roc_app.core.cohort import CASE, NEGATIVE, NEITHER, POSITIVE, Cohort
 from roc_app.core.formats import left_to_right, percent, short_percent
 from roc_app.core.identifiers import spaced
 from roc_app.core.marker import Marker
@@ -38,7 +38,7 @@ def class_names(cohort: Cohort) -> ClassNames:
 
 def counted_noun(cohort: Cohort) -> Noun:
     """What a class is made of. A case that several readers read counts once."""
-    return CASE if cohort.row_noun == READING else cohort.person_noun
+    return CASE if cohort.is_of_readings else cohort.person_noun
 
 
 def class_definition(cohort: Cohort) -> str:
@@ -57,7 +57,7 @@ def class_definition(cohort: Cohort) -> str:
 def title(analysis: Analysis) -> str:
     """Such as "Accuracy of CA125, HE4 and age for ovarian cancer"."""
     # A score's name would be that of one modality.
-    tested = "the readers" if analysis.spec.design.modality else scores_in_a_row(analysis)
+    tested = "the readers" if analysis.cohort.modality else scores_in_a_row(analysis)
     return f"Accuracy of {tested} for {class_names(analysis.cohort).aim}"
 
 
@@ -336,7 +336,7 @@ def accounting(marker: Marker) -> list[str]:
     """A line for each reason that rows are left out, with the classes where they are known."""
     rows_by_side: dict[str, dict[int, int]] = {}
     for group in marker.left_out:
-        sides = rows_by_side.setdefault(f"{group.reason} in “{group.column}”", {})
+        sides = rows_by_side.setdefault(group.in_words, {})
         sides[group.side] = len(group.rows)
     for row in marker.cohort.table.set_aside:
         rows_by_side.setdefault(row.reason, {NEITHER: 0})[NEITHER] += 1

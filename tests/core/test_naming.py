@@ -10,9 +10,12 @@ from roc_app.cli.parser import parse
 from roc_app.command.choices import open_with_choices
 from roc_app.core import wording
 from roc_app.core.assumptions import Assumptions
+from roc_app.core.examples import EXAMPLES
+from roc_app.core.figure_edits import Kind, Part
 from roc_app.core.findings import Findings
 from roc_app.core.guess import carry_over
 from roc_app.core.spec import Fixed, Holdout
+from roc_app.core.steps.editing.changes import with_step_at
 from roc_app.core.steps.formulas.steps import Derive, Where
 from roc_app.core.steps.naming.columns import Rename, Unit
 from roc_app.core.steps.naming.levels import RenameLevels
@@ -192,6 +195,29 @@ def test_later_steps_follow_an_edited_name(opened):
         Unit("Years", "years"),
     )
     assert numbers(results(shown(project.with_steps(later)))) == numbers(results(project))
+
+
+def test_a_derived_score_keeps_its_label_and_its_figure_under_a_new_name(opened):
+    project = opened("--derive=x=crp / age", *CRP, "--score=x")
+    figure = replace(project.figure, score="x").edited(Part(Kind.SERIES, "SCORE", "x"), width=3)
+    project = replace(project.with_figure(figure), names=(("x", "CRP for age"),))
+    changed = shown(with_step_at(project, 0, Derive("ratio", "crp / age")))
+    assert changed.names == (("ratio", "CRP for age"),)
+    assert changed.figure.score == "ratio"
+    assert changed.figure.edit_of(Part(Kind.SERIES, "SCORE", "ratio")).width == 3
+
+
+def test_the_modality_on_show_follows_its_level(opened):
+    (example,) = [one for one in EXAMPLES if one.spec.design.reader]
+    roles = ["--outcome=cancer", "--score=rating", "--reader=reader", "--cluster=case"]
+    roles += ["--modality=reading", "--shown-modality=Aided"]
+    project = opened("--rename-level=reading:AI-aided=Aided", *roles, data=example.path)
+    assert Findings.of(project.with_steps([]), FEATURES).analysis.cohort.modality == "AI-aided"
+
+
+def test_rows_that_are_called_readings_make_no_reader_study(opened):
+    cohort = Findings.of(opened(*CRP, "--row-is=reading"), FEATURES).analysis.cohort
+    assert wording.class_names(cohort).positives == "positive readings"
 
 
 def test_a_new_column_with_an_old_name_is_another_column(opened):

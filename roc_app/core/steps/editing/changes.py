@@ -33,20 +33,23 @@ def _following(project: Project, position: int, new: Step) -> Project:
     """With the later steps and the analyses brought into line with a step that was edited."""
     old = project.steps[position]
     if isinstance(old, Derive) and isinstance(new, Derive):
-        return _with_column_renamed(project, position, {old.name: new.name})
+        return _with_column_renamed(project, position, old.name, new.name)
     if isinstance(old, Stack) and old != new:
         # The levels are the names of the stacked columns, so they change with those.
         return project.with_spec(replace(project.spec, positive=(), negative=()))
     return project
 
 
-def _with_column_renamed(project: Project, position: int, names: dict[str, str]) -> Project:
+def _with_column_renamed(project: Project, position: int, old: str, new: str) -> Project:
     def rename(name: str) -> str:
-        return names.get(name, name)
+        return new if name == old else name
 
     later = (step.with_columns(rename) for step in project.steps[position + 1 :])
-    analyses = tuple(
-        replace(one, spec=one.spec.with_columns(rename), selected=rename(one.selected))
-        for one in project.analyses
+    return replace(
+        project,
+        steps=(*project.steps[: position + 1], *later),
+        analyses=tuple(
+            one.following(one.spec.with_columns(rename), rename) for one in project.analyses
+        ),
+        names=tuple((rename(name), label) for name, label in project.names),
     )
-    return replace(project, steps=(*project.steps[: position + 1], *later), analyses=analyses)

@@ -6,11 +6,11 @@ the new ones.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
-from roc_app.core.kinds import LevelAndColumn, splits
+from roc_app.core.kinds import LevelAndColumn, ModalityName, splits
 from roc_app.core.model_spec import free_model_name
-from roc_app.core.options import Option, OptionValues
 from roc_app.core.spec import GROUP, Fixed, Holdout, Score, Spec
 from roc_app.core.steps.naming.columns import Rename, Unit
 from roc_app.core.steps.naming.levels import RenameLevels
@@ -80,6 +80,8 @@ class Change:
         spec = replace(spec, scores=scores, validation=validation)
         if spec.outcome is not None:
             spec = self._with_outcome_levels(spec, spec.outcome)
+        if spec.design.modality is not None:
+            spec = self._with_modality_levels(spec, spec.design.modality)
         return self._with_free_model_names(spec).with_columns(self.column)
 
     def labels(
@@ -123,19 +125,20 @@ class Change:
         return spec
 
     def _with_outcome_levels(self, spec: Spec, outcome: str) -> Spec:
-        def followed(option: Option[Any], value: Any) -> Any:
-            if not isinstance(option.kind, LevelAndColumn):
-                return value
-            return tuple((self.level(outcome, level), column) for level, column in value)
+        def followed(pairs: Sequence[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+            return tuple((self.level(outcome, level), column) for level, column in pairs)
 
-        pairs = tuple((option, followed(option, value)) for option, value in spec.options.pairs)
         return replace(
             spec,
             positive=self.levels(outcome, spec.positive),
             negative=self.levels(outcome, spec.negative),
             design=replace(spec.design, competing=self.levels(outcome, spec.design.competing)),
-            options=OptionValues(pairs),
+            options=spec.options.with_each_of_kind(LevelAndColumn, followed),
         )
+
+    def _with_modality_levels(self, spec: Spec, modality: str) -> Spec:
+        options = spec.options.with_each_of_kind(ModalityName, partial(self.level, modality))
+        return replace(spec, options=options)
 
     def _score(self, score: Score, group: str | None) -> Score:
         old_unit = _unit_after(self.old, score.column)
@@ -158,12 +161,11 @@ class Change:
                 by_level.setdefault(name, set()).add(followed_cutoff(given))
         # Subgroups that are merged keep a cutoff only if they agree on it.
         agreed = ((name, cutoffs.pop()) for name, cutoffs in by_level.items() if len(cutoffs) == 1)
+        cutoff = score.cutoff
         return replace(
             score,
             order=tuple(dict.fromkeys(map(followed, score.order))),
-            cutoff=followed_cutoff(score.cutoff)
-            if isinstance(score.cutoff, Fixed)
-            else score.cutoff,
+            cutoff=followed_cutoff(cutoff) if isinstance(cutoff, Fixed) else cutoff,
             group_cutoffs=tuple(sorted(agreed)),
             zones=tuple(map(followed, score.zones)),
         )
