@@ -8,7 +8,13 @@ from itertools import pairwise
 import numpy as np
 
 from roc_app.arrays import Floats, has_fractions
-from roc_app.core.identifiers import holds_identifiers, is_count, is_identifier, spaced
+from roc_app.core.identifiers import (
+    columns_at_edges,
+    holds_identifiers,
+    is_count,
+    is_identifier,
+    spaced,
+)
 from roc_app.core.likely_levels import CONTROLS
 from roc_app.core.spec import Spec
 from roc_app.data.cells.numbers import looks_like_number
@@ -163,8 +169,7 @@ class Candidate:
 
 
 def _edge_columns(table: Table) -> list[Candidate]:
-    edges = dict.fromkeys(table.columns[:EDGE_COLUMNS] + table.columns[-EDGE_COLUMNS:])
-    return [Candidate(table, column) for column in edges]
+    return [Candidate(table, column) for column in columns_at_edges(table, EDGE_COLUMNS)]
 
 
 def free_columns(table: Table, spec: Spec) -> list[Candidate]:

@@ -43,6 +43,11 @@ def column_named(table: Table, name: str) -> Column | None:
     return column if name.strip() in (column.name, *column.aliases) else None
 
 
+def columns_at_edges(table: Table, count: int) -> list[Column]:
+    """So many from each end, each once. Ids and outcomes do not stand amid a wide table."""
+    return list(dict.fromkeys(table.columns[:count] + table.columns[-count:]))
+
+
 def is_count(name: str) -> bool:
     return bool(_COUNT.fullmatch(spaced(name)))
 

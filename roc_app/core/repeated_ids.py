@@ -49,7 +49,7 @@ class RepeatedIds:
 def may_hide_clusters(spec: Spec) -> bool:
     """Whether something is to be judged, and the user has not said how the rows are related."""
     has_subject = bool(spec.scores or spec.options.pairs)
-    return has_subject and spec.design.cluster is None and not spec.design.reader
+    return has_subject and spec.design.leaves_repeats_open
 
 
 def ask_about_repeated_ids(

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from roc_app.arrays import Bools
-from roc_app.core.identifiers import is_identifier
+from roc_app.core.identifiers import columns_at_edges, is_identifier
 from roc_app.core.steps.reshaping.cells import has_value
 from roc_app.core.steps.reshaping.ids import Groups
 from roc_app.data.levels import Levels, read_levels
@@ -60,7 +60,7 @@ class Search:
         if len(table) > len(rows):
             starts = np.linspace(0, len(table) - _RUN_ROWS, _RUNS).astype(int)
             rows = (starts[:, np.newaxis] + np.arange(_RUN_ROWS)).ravel()
-        edges = table.columns[:_EDGE_COLUMNS] + table.columns[-_EDGE_COLUMNS:]
+        edges = columns_at_edges(table, _EDGE_COLUMNS)
         columns = dict.fromkeys([*edges, self.outcome, *self.scores])
         return {column: _cells_at(column, rows.tolist()) for column in columns}
 
@@ -104,7 +104,9 @@ class Search:
     def split_records(self) -> tuple[str, str] | None:
         """An id and a score, where most ids have that score and the outcome on different rows."""
         has_outcome = np.array([not is_missing(cell) for cell in self._samples[self.outcome]])
-        for score in self.scores if not has_outcome.all() else ():
+        if has_outcome.all():
+            return None
+        for score in self.scores:
             has_score = np.array([not is_missing(cell) for cell in self._samples[score]])
             if not (has_score & ~has_outcome).any() or not (has_outcome & ~has_score).any():
                 continue

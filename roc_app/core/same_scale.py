@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from roc_app.core.identifiers import column_named
+from roc_app.core.steps.reshaping.second_files import is_same_table
 from roc_app.data.scores import ScoreColumn
 from roc_app.data.table import Table
 from roc_app.data.words import fold
@@ -10,8 +11,7 @@ from roc_app.errors import InputError
 
 
 def check_other_people(first: Table, second: Table) -> None:
-    path = first.origin.path
-    if path and (path, first.found.sheet) == (second.origin.path, second.found.sheet):
+    if is_same_table(first, second):
         raise InputError("These are the development data again. Choose another file or sheet.")
 
 

@@ -8,7 +8,8 @@ from itertools import chain
 import numpy as np
 
 from roc_app.core.designs.reader_columns import reader_study_answers
-from roc_app.core.identifiers import holds_identifiers, is_count
+from roc_app.core.designs.readers import level_label
+from roc_app.core.identifiers import columns_at_edges, holds_identifiers, is_count
 from roc_app.core.repeated_ids import DIFFERENT_PEOPLE
 from roc_app.core.repeated_rows import LongTable, Search
 from roc_app.core.spec import Spec
@@ -56,7 +57,7 @@ def ask_about_shape(
         search = Search(table, outcome, scores)
         if not roles.design.cluster:
             questions = _split_records(search)
-        if roles.design.cluster is None:
+        if roles.design.leaves_repeats_open:
             questions = chain(questions, _pooled(search, in_use))
         questions = chain(questions, _counts(table, outcome, scores, in_use))
     if BLANK not in roles.positive + roles.negative:
@@ -106,15 +107,14 @@ def ask_about_transposing(table: Table, names: Collection[str], outcome: str | N
 
 
 def _only_a_row_holds_classes(table: Table, outcome: str | None) -> bool:
-    edges = table.columns[:_EDGE] + table.columns[-_EDGE:]
     # A sorted outcome shows its second class only at the end.
-    rows = sorted({*range(len(table))[:_EDGE], *range(len(table))[-_EDGE:]})
+    tail_start = max(len(table) - _EDGE, min(_EDGE, len(table)))
 
     def cells_of(column: Column) -> list[str]:
-        head = column.slice(0, _EDGE).cells()
-        return head + column.slice(len(table) - len(rows) + len(head), len(table)).cells()
+        return column.slice(0, _EDGE).cells() + column.slice(tail_start, len(table)).cells()
 
-    for column in edges if outcome is None else [table.column(outcome)]:
+    outcomes = columns_at_edges(table, _EDGE) if outcome is None else [table.column(outcome)]
+    for column in outcomes:
         cells = cells_of(column)
         if len(set(cells)) <= _MOST_CLASSES and len(set(cells)) < len(cells):
             return False
@@ -185,8 +185,7 @@ def _ways_to_one_row(long: LongTable) -> Iterator[Answer]:
         yield Answer.of(f"A column for each {names}", widen=f"{names}={long.values}", **on)
     for level in long.levels.names[:_MOST_LEVELS_OFFERED]:
         condition = as_text(Operation("=", Name(names), Word(level)))
-        label = f"{names} {level}" if level.isdecimal() else level
-        yield Answer.of(f"Only {label}", where=condition)
+        yield Answer.of(f"Only {level_label(long.levels, level)}", where=condition)
 
 
 # An outcome on each group's first row

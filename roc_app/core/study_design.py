@@ -34,6 +34,11 @@ class StudyDesign:
         return not self.roles
 
     @property
+    def leaves_repeats_open(self) -> bool:
+        """Whether the user has yet to say if several rows may be of one person or case."""
+        return self.cluster is None and not self.reader
+
+    @property
     def roles(self) -> dict[str, str]:
         """What each column that it names is for."""
         columns = {

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from roc_app.arrays import Ints, has_fractions
-from roc_app.core.identifiers import spaced
+from roc_app.core.identifiers import columns_at_edges, spaced
 from roc_app.core.steps.reshaping.cells import NO_ROW
 from roc_app.core.steps.reshaping.ids import as_codes, first_rows, id_keys
 from roc_app.data.table import Column, Table
@@ -29,7 +29,7 @@ _NEVER_AN_ID = re.compile(r"\b(age|hour|day|week|month|year|zip|postcode|icd\d*|
 
 
 def columns_like_ids(table: Table, in_use: Collection[str], outcome: str) -> Iterator[Column]:
-    edges = table.columns[:_EDGE_COLUMNS] + table.columns[-_EDGE_COLUMNS:]
+    edges = columns_at_edges(table, _EDGE_COLUMNS)
     columns = dict.fromkeys([*edges, table.column(outcome)])
     for column in columns:
         if column.name in in_use or _NEVER_AN_ID.search(spaced(column.name)):

@@ -18,8 +18,12 @@ from roc_app.core.charts.parts import (
 )
 from roc_app.core.figure_edits import Edit, Kind, Part
 from roc_app.core.figure_spec import FigureSpec
+from roc_app.core.formats import true_minus
+from roc_app.core.round_steps import round_step
 
 MOST_TICKS = 50
+# Six, with an allowance for rounding.
+USUAL_STEPS = 6.001
 
 
 @dataclass(frozen=True)
@@ -124,16 +128,13 @@ def is_drawable(low: float, high: float) -> bool:
 def _even_ticks(axis: Axis, step: float | None) -> tuple[tuple[float, str], ...]:
     span = axis.high - axis.low
     if step is None or span / step > MOST_TICKS:
-        power = 10.0 ** math.floor(math.log10(span / 6))
-        step = next(power * size for size in (1, 2, 5, 10) if span / (power * size) <= 6.001)
+        step = round_step(span, USUAL_STEPS)
     # The allowance keeps a tick that lies on an end, but for rounding.
     counts = range(math.ceil(axis.low / step - 1e-6), math.floor(axis.high / step + 1e-6) + 1)
     shown_step = step * axis.per_unit
     digits = max(0, -int(Decimal(f"{shown_step:.6g}").normalize().as_tuple().exponent))
     form = f".{digits}f" if digits < 7 and shown_step < 1e9 else ".6g"
-    return tuple(
-        (count * step, format(count * shown_step, form).replace("-", "−")) for count in counts
-    )
+    return tuple((count * step, true_minus(format(count * shown_step, form))) for count in counts)
 
 
 def _with_table_for(x: Axis, chart: Chart, figure: FigureSpec) -> Chart:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from roc_app.arrays import Floats
-from roc_app.core.cohort import LEVEL_LEFT_OUT, Cohort
+from roc_app.core.cohort import LEVEL_LEFT_OUT, Cohort, side_name
 from roc_app.core.designs.horizons import check_horizons
 from roc_app.core.designs.sampling import with_sampling
 from roc_app.core.likely_levels import seems_censored, seems_unknown
@@ -31,7 +31,7 @@ NO_OUTCOME = -1
 def with_follow_up(cohort: Cohort, choices: StudyDesign) -> Cohort:
     """Those censored before the horizon stay, at no weight, so that any part can estimate G."""
     assert choices.time is not None
-    if choices.sampling_weight or choices.strata or choices.reader:
+    if choices.sampling_weight or choices.strata:
         raise InputError(
             "A time to event cannot be combined with sampling weights, strata or readers. Keep "
             "one of them.",
@@ -182,7 +182,7 @@ def _event_name(cohort: Cohort, levels: Levels) -> str:
     """The level's name where that is a word, or else the column's: "death", for death = 1."""
     names = cohort.positive_levels
     if all(_is_a_word(name) for name in names):
-        return " or ".join(names)
+        return side_name(names)
     pair = levels.yes_no()
     is_yes = pair is not None and names == (pair[1].name,)
     return cohort.outcome if is_yes and not _NOT_AN_EVENT.search(cohort.outcome) else "event"

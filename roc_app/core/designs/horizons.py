@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from roc_app.core.round_steps import round_step
 from roc_app.core.timing import Timing
 from roc_app.data.words import number_text
 from roc_app.errors import Answer, InputError, Question
@@ -64,8 +65,7 @@ def readable_times(follow_up: FollowUp, steps: int, fewest: int = 1) -> list[flo
     if not len(usable):
         return []
     first, end = float(distinct[usable[0]]), float(distinct[usable[-1] + 1])
-    power = 10.0 ** math.floor(math.log10((end - first) / steps))
-    step = next(size * power for size in (1, 2, 5, 10) if size * power * steps >= end - first)
+    step = round_step(end - first, steps)
     if np.array_equal(distinct, distinct.round()):
         step = max(step, 1)
     multiples = range(math.floor(first / step), math.ceil(end / step) + 1)

@@ -1,7 +1,6 @@
 """Leaving out rows that the user names, with the reason."""
 
 import hashlib
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -13,8 +12,7 @@ from roc_app.core.kinds import Kind, Relevel, Rename, as_list, from_list
 from roc_app.core.options import Option
 from roc_app.core.spec import SecondFile
 from roc_app.core.steps.formulas.matching import check_present, find_ids
-from roc_app.core.steps.formulas.printer import as_text
-from roc_app.core.steps.formulas.tree import Word
+from roc_app.core.steps.naming.syntax import column_and_rest, written
 from roc_app.core.steps.reshaping.append import Append
 from roc_app.core.steps.step import Step
 from roc_app.data.table import Table
@@ -45,8 +43,6 @@ ROWS_OF = Option[str](
     repeats=True,
 )
 _CHECKSUM_LENGTH = 12
-# A name with an equals sign is in double quotes.
-_COLUMN_AND_VALUES = re.compile(r'("(?P<quoted>([^"]|"")+)"|(?P<plain>[^=]+))=(?P<values>.*)', re.S)
 
 
 @dataclass(frozen=True)
@@ -75,20 +71,15 @@ class Exclude(Step):
             return cls(None, from_list(texts[EXCLUDE_ROWS]), reason, texts.get(ROWS_OF, ""))
         if EXCLUDE not in texts:
             raise InputError(f"{next(iter(texts)).flag} follows --exclude or --exclude-rows.")
-        match = _COLUMN_AND_VALUES.fullmatch(texts[EXCLUDE])
-        if match is None:
-            raise InputError(f"--exclude takes COL=V1,V2, such as id=P3, not “{texts[EXCLUDE]}”.")
-        column = match["plain"] or match["quoted"].replace('""', '"')
-        return cls(column, from_list(match["values"]), reason)
+        column, values = column_and_rest(EXCLUDE, texts[EXCLUDE], "=")
+        return cls(column, from_list(values), reason)
 
     def as_options(self) -> Iterator[tuple[Option[Any], str]]:
         values = as_list(self.values)
         if self.column is None:
             yield EXCLUDE_ROWS, values
         else:
-            is_plain = "=" not in self.column and '"' not in self.column
-            column = self.column if is_plain else as_text(Word(self.column))
-            yield EXCLUDE, f"{column}={values}"
+            yield EXCLUDE, f"{written(self.column, '=')}={values}"
         if self.checksum:
             yield ROWS_OF, self.checksum
         if self.reason:

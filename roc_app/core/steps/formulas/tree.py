@@ -6,7 +6,6 @@ from typing import TypeAlias
 
 from roc_app.core.kinds import Relevel
 
-ARITHMETIC = ("+", "-", "*", "/", "^")
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 LOGIC = ("and", "or")
 KEYWORDS = (*LOGIC, "not", "in")
@@ -43,7 +42,7 @@ class Not:
 
 @dataclass(frozen=True)
 class Operation:
-    # One of ARITHMETIC, COMPARISONS or LOGIC.
+    # One of + - * / ^, COMPARISONS or LOGIC.
     operator: str
     left: "Node"
     right: "Node"

@@ -12,7 +12,7 @@ from roc_app.core.steps.naming.columns import ColumnNaming
 from roc_app.core.steps.naming.syntax import QUOTED, column_and_rest, misspelt, unquoted, written
 from roc_app.data.levels import BLANK, read_levels
 from roc_app.data.table import Column, Table, by_new_name
-from roc_app.data.words import level_key, quoted
+from roc_app.data.words import in_a_row, level_key, quoted
 from roc_app.errors import InputError
 
 RENAME_LEVEL = Option[str](
@@ -86,7 +86,7 @@ class RenameLevels(ColumnNaming):
     @property
     def narrative(self) -> str:
         merges = [
-            f"{quoted(olds[:-1], len(olds))} and “{olds[-1]}” were merged as “{new}”"
+            f"{_listed(olds)} were merged as “{new}”"
             for new, olds in by_new_name(self.names).items()
             if len(olds) > 1
         ]
@@ -98,9 +98,7 @@ class RenameLevels(ColumnNaming):
 
     def _in_words(self, groups: Mapping[str, Sequence[str]]) -> str:
         parts = (
-            f"{quoted(olds[:-1], len(olds))} and “{olds[-1]}” merged as “{new}”"
-            if len(olds) > 1
-            else f"“{olds[0]}” renamed “{new}”"
+            f"{_listed(olds)} {'merged as' if len(olds) > 1 else 'renamed'} “{new}”"
             for new, olds in groups.items()
         )
         return f"In “{self.column}”, {'; '.join(parts)}"
@@ -129,3 +127,7 @@ class RenameLevels(ColumnNaming):
 
     def changed(self, column: Column, table: Table) -> Column:
         return replace(column, renamings=(*column.renamings, self.names))
+
+
+def _listed(levels: Sequence[str]) -> str:
+    return in_a_row([quoted([level]) for level in levels])

@@ -66,7 +66,9 @@ class Join(Step):
 
     def inputs_for(self, names: Sequence[str]) -> list[str]:
         # "age (labs.csv)" has that name only as long as both files keep their "age".
-        stems = [name[:at] for name in names for at in range(len(name)) if name[at:][:2] == " ("]
+        stems = [
+            name[:at] for name in names for at in range(len(name)) if name.startswith(" (", at)
+        ]
         return [*self.needs, *names, *stems]
 
     @property
@@ -228,7 +230,9 @@ def _with_columns(table: Table, match: _Match, columns: list[Column]) -> Table:
 def _count_copies(other: Table, ids: Column, first_with_id: Ints) -> int:
     """Raises InputError unless each row that repeats an id repeats that id's whole row."""
     rows = np.flatnonzero((first_with_id != np.arange(len(other))) & (first_with_id != NO_ROW))
-    for column in other.columns if len(rows) else ():
+    if not len(rows):
+        return 0
+    for column in other.columns:
         if column is not ids and (found := differing(column, rows, first_with_id[rows])):
             raise InputError(
                 f"“{other.name}” has more than one row for {named(ids, found)}, and they differ "
