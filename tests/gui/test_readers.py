@@ -14,7 +14,7 @@ from tests.features.test_against_readers import READERS, cases
 
 def test_a_file_of_readings_is_offered_as_a_reader_study_and_its_cutoff_moves(app):
     app.open(EXAMPLE.path)
-    for answer in ("cancer", "rating", "A reader study"):
+    for answer in ("cancer", "A reader study"):
         app.press(answer)
     assert app.state.spec.design == EXAMPLE.spec.design
     page = app.table("readers")
