@@ -149,6 +149,13 @@ def icon_button(icon_name: str, name: str, action: Callable[[], object]) -> QToo
     return made
 
 
+def popup_menu(parent: QWidget) -> QMenu:
+    """One that is made for a single showing."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
 def more_button(name: str, menu: QMenu) -> QToolButton:
     """Three dots that open a menu."""
     made = icon_button("more", name, lambda: None)

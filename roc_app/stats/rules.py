@@ -226,6 +226,13 @@ class Goal:
     def budget(self) -> Budget | None:
         return Budget(self.exact_number, self.is_count) if self.rule.takes == "budget" else None
 
+    def with_budget_turned(self, everyone: float) -> "Goal":
+        """The same budget as a share in place of a count, or the other way round."""
+        if self.is_count:
+            share = min(float(f"{self.number / everyone:.3g}"), 1)
+            return replace(self, number=share, is_count=False)
+        return replace(self, number=max(round(self.number * everyone), 1), is_count=True)
+
     @property
     def lacks_costs(self) -> bool:
         return self.rule.takes == "costs" and self.costs is None

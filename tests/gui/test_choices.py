@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 import roc_app
 from roc_app.core.charts.description import Area, Note
 from roc_app.core.model_spec import MODEL
-from roc_app.stats.rules import RULES
+from roc_app.core.spec import Score, Spec
+from roc_app.stats.rules import RULES, Goal
 from tests.support import PAD, REFERENCE, write
 
 DATA = pd.read_csv(PAD)
@@ -198,3 +199,22 @@ def test_a_features_option_gets_a_control_that_undo_follows(pad):
     pad.act("Undo")
     pad.table("areas")
     assert (tick.isChecked(), "hull" in sheet(pad, "areas")) == (False, False)
+
+
+def test_a_score_of_words_follows_the_others_rule_once_it_is_in_order(app, tmp_path):
+    words = ("red", "green", "blue")
+    rows = "".join(f"{row % 2},{row * 7 % 31},{words[row % 3]}\n" for row in range(30))
+    rule = Goal("sensitivity", 0.9)
+    spec = Spec(outcome="ill", scores=(Score("level", cutoff=rule),))
+    app.open(write(tmp_path, "ill,level,shade\n" + rows), spec)
+    app.tick_score("shade")
+    app.press("Put the words in order")
+    app.press("Use this order", app.dialog)
+    assert [score.cutoff for score in app.state.analysis.spec.scores] == [rule, rule]
+
+
+def test_the_column_of_counts_stops_counting_when_it_becomes_the_outcome(app, tmp_path):
+    path = write(tmp_path, "ill,level,n\n1,5,1\n0,1,2\n1,2,2\n0,3,1\n")
+    app.open(path, Spec(outcome="ill", scores=(Score("level"),), weight="n"))
+    app.choose(app.space.data.outcome.column, "n")
+    assert (app.state.spec.outcome, app.state.spec.weight) == ("n", None)

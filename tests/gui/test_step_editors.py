@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLineEdit
 
+from roc_app.core.column_roles import Role
 from roc_app.core.spec import Score, Spec
 from roc_app.core.steps import STEPS
 from roc_app.core.steps.editing.conditions import Comparison
@@ -23,7 +24,6 @@ from roc_app.data.options import ReadOptions
 from roc_app.data.words import ROW
 from roc_app.features.subgroups import GROUP
 from roc_app.gui.steps import catalogue
-from roc_app.gui.steps.roles import Role
 from tests.gui.steps import Steps
 from tests.gui.test_step_journeys import areas, auc, patients, predictions
 
@@ -141,7 +141,8 @@ def test_each_form_recognises_its_formula_and_writes_it_again(app, steps, formul
     give(app, Derive("New", formula))
     editor = steps.edit(0)
     editor.formula.clear()
-    app.choose(editor.kind, editor.form)
+    assert editor.form is not None
+    app.choose(editor.kind, editor.kind.value)
     assert editor.formula.text() == formula
     assert editor.name.text() == "New"
     assert not editor.use.isChecked()

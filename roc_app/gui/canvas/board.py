@@ -15,7 +15,7 @@ from roc_app.gui.canvas.controls import ChartControls
 from roc_app.gui.canvas.legends import Legends
 from roc_app.gui.icons import icon
 from roc_app.gui.saving import Saving
-from roc_app.gui.widgets import literal
+from roc_app.gui.widgets import literal, popup_menu
 
 # The View menu's actions, by the name of the option or the field of Look that each sets.
 Switches = Mapping[str, QAction]
@@ -147,9 +147,8 @@ class Board(QWidget):
     def _open_menu(self, key: str, at: QPoint) -> None:
         saving, view = self._saving, self.views[key]
         view.hover.hide()
-        menu = QMenu(self)
+        menu = popup_menu(self)
         menu.setAccessibleName(view.kind.title)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for name, text, export in (
             ("copy", "&Copy", saving.copy_figure),
             ("save", "Sa&ve…", saving.save_figure),

@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 
 from roc_app.arrays import Floats, Ints
 from roc_app.core.identifiers import holds_identifiers, is_identifier
-from roc_app.core.spec import Holdout, Spec
 from roc_app.data.cells.numbers import looks_like_number
 from roc_app.data.levels import read_levels
 from roc_app.data.options import EVERY_COLUMN
@@ -17,7 +16,6 @@ from roc_app.data.scores import read_score
 from roc_app.data.table import Column, Table
 from roc_app.data.words import count_of, is_missing
 from roc_app.errors import InputError
-from roc_app.features.subgroups import GROUP
 
 SAMPLE_CELLS = 200
 _DATE = re.compile(r"(\d{4}-\d\d-\d\d|\d\d?([./-])\d\d?\2(\d{4}|\d\d))([ T].*)?")
@@ -65,24 +63,6 @@ def rows_in_order(table: Table, column: Column, descending: bool) -> Ints:
     order = "descending" if descending else "ascending"
     rows = pc.array_sort_indices(pc.utf8_lower(column.texts), order=order)
     return np.asarray(rows).astype(np.int64)
-
-
-def roles_in(spec: Spec) -> dict[str, str]:
-    """By the column's name. Of several roles, the last one here shows."""
-    roles = dict.fromkeys(spec.columns, "in use")
-    roles |= dict.fromkeys(spec.predictors, "predictor")
-    roles |= spec.design.roles
-    held_out = spec.validation.column if isinstance(spec.validation, Holdout) else None
-    for name, role in (
-        (held_out, "validation"),
-        (spec.get(GROUP), "subgroups"),
-        (spec.weight, "counts"),
-        *((score.column, "score") for score in spec.scores),
-        (spec.outcome, "outcome"),
-    ):
-        if name is not None:
-            roles[name] = role
-    return roles
 
 
 def _asking_nothing(table: Table) -> Table:

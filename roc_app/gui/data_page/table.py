@@ -1,15 +1,14 @@
 """The project's table, with its search box, its filter and its menus."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import cast
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QMenu, QWidget
 
 from roc_app.core.cohort import Cohort
+from roc_app.core.column_roles import as_outcome, roles_in
 from roc_app.core.fates import Fates
 from roc_app.core.formats import elide
 from roc_app.core.marker import Marker
@@ -17,14 +16,13 @@ from roc_app.data.table import Column, Table
 from roc_app.data.words import count_of
 from roc_app.gui.column_search import columns_matching
 from roc_app.gui.data_page.describer import Describer
-from roc_app.gui.data_page.facts import roles_in
 from roc_app.gui.data_page.listing import Listing, Remark, Sorting, Which, counts_of
 from roc_app.gui.data_page.view import DataView
 from roc_app.gui.one_line import Name
 from roc_app.gui.state import State
 from roc_app.gui.steps import StepsPanel
 from roc_app.gui.tables.copying import copy_rows
-from roc_app.gui.widgets import APART, CLOSE, Choice, boxed, button, column, named, row
+from roc_app.gui.widgets import APART, CLOSE, Choice, boxed, button, column, named, popup_menu, row
 from roc_app.progress import Progress, unwatched
 
 SLOT = "listing"
@@ -231,7 +229,7 @@ class DataTable(QWidget):
     def _show_column_menu(self, section: int) -> None:
         if section < 0 or isinstance(chosen := self.view.cells.columns[section], Remark):
             return
-        menu = self._new_menu()
+        menu = popup_menu(self)
         if self._shows_the_project_table():
             self._add_roles(menu, chosen.name)
             menu.addSeparator()
@@ -248,12 +246,9 @@ class DataTable(QWidget):
     def _add_roles(self, menu: QMenu, name: str) -> None:
         state = self.state
         spec = state.spec
-        as_outcome = spec.with_outcome(name)
-        if spec.weight == name:
-            as_outcome = replace(as_outcome, weight=None)
-        outcome = menu.addAction("Use as outcome", partial(state.change, as_outcome))
+        outcome = menu.addAction("Use as outcome", partial(state.change, as_outcome(spec, name)))
         outcome.setEnabled(name != spec.outcome)
-        if any(score.column == name for score in spec.scores):
+        if name in spec.score_columns:
             menu.addAction("Stop using as score", partial(state.use_score, name, False))
         else:
             score = menu.addAction("Use as score", partial(state.use_score, name, True))
@@ -264,20 +259,15 @@ class DataTable(QWidget):
         position = view.rowAt(at.y())
         if position >= 0 and not any(position in span for span in view.selected_ranges()):
             view.selectRow(position)
-        menu = self._new_menu()
+        menu = popup_menu(self)
         if view.selected_ranges():
             rows = view.selected_table_rows()
             if len(rows) and self._shows_the_project_table():
-                menu.addActions(self.steps.row_actions(cast("Sequence[int]", rows)))
+                menu.addActions(self.steps.row_actions(rows))
                 menu.addSeparator()
             menu.addAction("Copy", self._copy)
         menu.addAction("Select all", view.selectAll)
         menu.popup(view.viewport().mapToGlobal(at))
-
-    def _new_menu(self) -> QMenu:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        return menu
 
     def _copy(self) -> None:
         cells = self.view.cells

@@ -24,7 +24,8 @@ class _Amount:
     @property
     def cost(self) -> float:
         sign: int = self.sign.value
-        return sign * self.size.number or 0
+        # A gain of nothing would be the cost -0.0.
+        return sign * self.size.number if self.size.number else 0
 
 
 class CostsDialog(Dialog):

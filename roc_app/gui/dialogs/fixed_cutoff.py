@@ -11,6 +11,14 @@ from roc_app.gui.state import State
 from roc_app.gui.widgets import Text, named, row
 
 
+def typed_cutoff(marker: Marker, text: str, *, by_hand: bool) -> Fixed:
+    """It raises an InputError for a text that is no value of the score."""
+    if text == formats.NOBODY:
+        return Fixed(None, by_hand)
+    marker.scale.parse(text)
+    return Fixed(text, by_hand)
+
+
 def ask_fixed_cutoff(parent: QWidget, state: State, marker: Marker) -> None:
     # The field starts empty, as the cutoff on show was not fixed beforehand.
     field = named(QLineEdit(), "The cutoff that was fixed beforehand")
@@ -18,8 +26,7 @@ def ask_fixed_cutoff(parent: QWidget, state: State, marker: Marker) -> None:
     def apply() -> None:
         if not (text := field.text().strip()):
             raise InputError("Type the cutoff.")
-        marker.scale.parse(text)
-        state.change_score(cutoff=Fixed(text))
+        state.change_score(cutoff=typed_cutoff(marker, text, by_hand=False))
 
     Dialog(parent, "A value fixed beforehand").lay_out(
         Text(

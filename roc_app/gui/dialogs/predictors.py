@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from roc_app.core.model_spec import Modelling
 from roc_app.data.words import fold
-from roc_app.gui.widgets import style_rows, tip
+from roc_app.gui.widgets import popup_menu, style_rows, tip
 
 NAME, FORM = 0, 1
 # The fields of Modelling that list a column, and what the form is called where those do.
@@ -110,8 +110,7 @@ class PredictorList(QTreeWidget):
     def _offer_forms(self, item: QTreeWidgetItem | None) -> None:
         if item is None or not _is_ticked(item):
             return
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = popup_menu(self)
         for form, text in _FORMS.items():
             action = menu.addAction(text, partial(self._set_form, item, form))
             action.setCheckable(True)

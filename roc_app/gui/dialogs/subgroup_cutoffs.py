@@ -8,6 +8,7 @@ from roc_app.core.spec import RULE_PER_GROUP, Fixed
 from roc_app.errors import InputError
 from roc_app.features.subgroups.groups import OfSubgroups
 from roc_app.gui.dialogs.base import Dialog
+from roc_app.gui.dialogs.fixed_cutoff import typed_cutoff
 from roc_app.gui.state import State
 from roc_app.gui.widgets import APART, Text, boxed, button, named, scrolled
 
@@ -74,15 +75,11 @@ class SubgroupCutoffsDialog(Dialog):
         spec = spec.with_score(self.index, group_cutoffs=())
         for name, field in self.fields.items():
             if text := field.text().strip():
-                cutoff = Fixed(self._checked(name, text), not self.beforehand[name].isChecked())
-                spec = spec.with_group_cutoff(self.index, name, cutoff)
+                spec = spec.with_group_cutoff(self.index, name, self._cutoff(name, text))
         self.state.change(spec)
 
-    def _checked(self, name: str, text: str) -> str | None:
-        if text == formats.NOBODY:
-            return None
+    def _cutoff(self, name: str, text: str) -> Fixed:
         try:
-            self.marker.scale.parse(text)
+            return typed_cutoff(self.marker, text, by_hand=not self.beforehand[name].isChecked())
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
-        return text

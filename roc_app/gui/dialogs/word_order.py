@@ -44,10 +44,14 @@ class WordOrder(Dialog):
 
     def _apply(self) -> None:
         spec = self.state.spec
-        names = self.state.spec.score_columns
+        names = spec.score_columns
         order = tuple(self.words.item(index).text() for index in range(self.words.count()))
         if self.name in names:
-            spec = spec.with_score(names.index(self.name), order=order, cutoff=Goal(), zones=())
+            index = names.index(self.name)
+            # A rule still holds in another order. A word that was given as a cutoff does not.
+            choice = spec.scores[index].cutoff
+            rule = choice if isinstance(choice, Goal) else Goal()
+            spec = spec.with_score(index, order=order, cutoff=rule, zones=(), group_cutoffs=())
             self.state.edit(lambda project: project.with_spec(spec).with_missing(self.missing))
 
 

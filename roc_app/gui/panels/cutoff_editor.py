@@ -14,6 +14,7 @@ from roc_app.core.spec import Fixed
 from roc_app.data.cells.scale import Scale
 from roc_app.errors import InputError
 from roc_app.features.cutoff.choice import CutoffChoice
+from roc_app.gui.dialogs.fixed_cutoff import typed_cutoff
 from roc_app.gui.one_line import OneLine
 from roc_app.gui.panels.parts import NO_VALUE, WAITING, label, sheet
 from roc_app.gui.panels.rule_chooser import RuleChooser
@@ -205,14 +206,12 @@ class CutoffEditor(QWidget):
             return
         text = self.field.text().strip()
         try:
-            if text not in ("", formats.NOBODY):
-                scene.marker.scale.parse(text)
+            cutoff = typed_cutoff(scene.marker, text, by_hand=True) if text else None
         except InputError as error:
             self.error.show_text(str(error))
             return
         self.field.setModified(False)
-        if text:
-            value = None if text == formats.NOBODY else text
-            self.state.change_score(cutoff=Fixed(value, by_hand=True))
+        if cutoff:
+            self.state.change_score(cutoff=cutoff)
         if scene := self.state.scene():
             self._show(scene)

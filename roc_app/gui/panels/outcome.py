@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from roc_app.core.cohort import NEGATIVE, NEITHER, POSITIVE, assign_levels
+from roc_app.core.column_roles import as_outcome
 from roc_app.core.formats import elide
 from roc_app.data.levels import Level, Levels
 from roc_app.errors import InputError
@@ -27,7 +28,7 @@ class OutcomeChooser(QWidget):
         self.state = state
         self.column = ColumnChoice("Outcome")
         self.column.setToolTip(tip("The column that says who truly has the condition"))
-        self.column.chosen.connect(lambda name: state.change(state.spec.with_outcome(name)))
+        self.column.chosen.connect(lambda name: state.change(as_outcome(state.spec, name)))
         self.grid = QGridLayout()
         self.grid.setColumnStretch(0, 1)
         self.grid.setVerticalSpacing(CLOSE)
@@ -83,12 +84,10 @@ class OutcomeChooser(QWidget):
         competing = dict.fromkeys(filter(None, map(levels.find, spec.design.competing)), COMPETES)
         with suppress(InputError):
             return assign_levels(levels, spec) | competing
-        named = (
-            (levels.find(t), side)
-            for side, texts in ((POSITIVE, spec.positive), (NEGATIVE, spec.negative))
-            for t in texts
-        )
-        return {level: side for level, side in named if level} | competing
+        # The choice is not complete yet, so only the levels that it names have a side.
+        positive = dict.fromkeys(filter(None, map(levels.find, spec.positive)), POSITIVE)
+        negative = dict.fromkeys(filter(None, map(levels.find, spec.negative)), NEGATIVE)
+        return positive | negative | competing
 
     def _choose(self, level: Level, side: int) -> None:
         assert self._levels is not None

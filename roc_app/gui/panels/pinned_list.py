@@ -26,14 +26,14 @@ class _Names(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         view = self.parent()
-        assert isinstance(view, TickList)
+        assert isinstance(view, NameList)
         if not view.cells.text(index.row(), 1):
             option = QStyleOptionViewItem(option)
             option.rect = option.rect.adjusted(0, 0, view.columnWidth(1), 0)
         super().paint(painter, option, index)
 
 
-class TickList(LongTableView):
+class NameList(LongTableView):
     """A name with a tick, and a narrow cell beside it."""
 
     def __init__(self, name: str, model_type: type[PagedModel]) -> None:
@@ -67,7 +67,7 @@ class TickList(LongTableView):
 
 
 class PinnedList(QFrame):
-    def __init__(self, view: TickList, pinned: TickList, pin: Callable[[list[str]], None]) -> None:
+    def __init__(self, view: NameList, pinned: NameList, pin: Callable[[list[str]], None]) -> None:
         """`pin` fills `pinned` with these names."""
         super().__init__()
         self.view = view

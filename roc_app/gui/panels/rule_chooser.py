@@ -78,8 +78,8 @@ class RuleChooser(QWidget):
         self.matrix = button(
             "", lambda: CostsDialog(self, state), "link", "A cost or a benefit for each result"
         )
-        self.beta_of = label("")
-        self.beta_times = label("")
+        self.beta_of = label()
+        self.beta_times = label()
         self.details = {
             "target": boxed(
                 row(self.target_name, self.target, None, self.confident, spacing=CLOSE)
@@ -151,16 +151,11 @@ class RuleChooser(QWidget):
         self.state.change(self.state.spec.with_costs(Costs.of_ratio(ratio)))
 
     def _count_budget(self, is_count: bool) -> None:
-        """The same budget, said the other way."""
         scene = self.state.scene()
         if scene is None or not isinstance(self.choice, Goal) or is_count == self.choice.is_count:
             return
         everyone = scene.marker.curve.positives + scene.marker.curve.negatives
-        if is_count:
-            number: float = max(round(self.choice.number * everyone), 1)
-        else:
-            number = min(float(f"{self.choice.number / everyone:.3g}"), 1)
-        self._change(number=number, is_count=is_count)
+        self.state.cutoffs.choose_rule(self.choice.with_budget_turned(everyone))
 
     def _change(self, **changes: Any) -> None:
         if isinstance(self.choice, Goal):

@@ -12,7 +12,7 @@ from roc_app.gui.colour_key import colour_key
 from roc_app.gui.column_search import labelled
 from roc_app.gui.state import State
 from roc_app.gui.tables.long_table import Index
-from roc_app.gui.tables.markers import TickModel
+from roc_app.gui.tables.ticks import TickModel
 from roc_app.gui.theme import surface
 from roc_app.gui.widgets import tip
 

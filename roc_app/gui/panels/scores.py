@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from roc_app.core.charts.short_names import short_names
 from roc_app.core.project import Project
@@ -15,12 +15,12 @@ from roc_app.data.words import fold
 from roc_app.gui.column_search import SEARCH_FROM, columns_matching, labelled
 from roc_app.gui.dialogs.word_order import ask_order
 from roc_app.gui.icons import ICON_SIZE
-from roc_app.gui.panels.pinned_list import PinnedList, TickList
+from roc_app.gui.panels.pinned_list import NameList, PinnedList
 from roc_app.gui.panels.score_ticks import ARROWS, DIRECTION, WORDS, ScoreTicks
 from roc_app.gui.state import State
 from roc_app.gui.tables.long_table import Index
-from roc_app.gui.tables.markers import tick_the_scores
-from roc_app.gui.widgets import AROUND, CLOSE, SMALL, Text, column, named, row
+from roc_app.gui.tables.ticks import tick_the_scores
+from roc_app.gui.widgets import AROUND, CLOSE, SMALL, Text, column, named, popup_menu, row
 
 # Beside names of more characters than this, an arrow stands for "higher" or "lower".
 SHORT_NAME = 16
@@ -33,7 +33,7 @@ MOST_ALIKE = 50
 _NO_LIMIT = QSize(16_777_215, 16_777_215)
 
 
-def _ticks(view: TickList) -> ScoreTicks:
+def _ticks(view: NameList) -> ScoreTicks:
     assert isinstance(view.cells, ScoreTicks)
     return view.cells
 
@@ -83,8 +83,8 @@ class ScoreChooser(QWidget):
     def pinned_names(self) -> list[str]:
         return [one.name for one in _ticks(self.pinned).columns]
 
-    def _new_list(self, name: str) -> TickList:
-        view = TickList(name, ScoreTicks)
+    def _new_list(self, name: str) -> NameList:
+        view = NameList(name, ScoreTicks)
         _ticks(view).state = self.state
         tick_the_scores(view, self.state, self._on_tick)
         view.setIconSize(ICON_SIZE)
@@ -134,7 +134,7 @@ class ScoreChooser(QWidget):
         self._fill(self.pinned, [])
         self._fill(self.view, columns)
 
-    def _fill(self, view: TickList, columns: Sequence[Column]) -> None:
+    def _fill(self, view: NameList, columns: Sequence[Column]) -> None:
         ticks = _ticks(view)
         ticks.list_columns(columns)
         widest = max(map(self.fontMetrics().horizontalAdvance, ticks.directions.values()))
@@ -174,7 +174,7 @@ class ScoreChooser(QWidget):
             and event.type() == QEvent.Type.KeyPress
             and event.key() == Qt.Key.Key_Space
         )
-        if is_space and isinstance(watched, TickList):
+        if is_space and isinstance(watched, NameList):
             index = watched.currentIndex()
             if index.column() == DIRECTION:
                 self._on_click(watched, index)
@@ -187,12 +187,12 @@ class ScoreChooser(QWidget):
         self._hold()
         self.state.use_score(name, is_ticked)
 
-    def _position(self, view: TickList, index: Index) -> int | None:
+    def _position(self, view: NameList, index: Index) -> int | None:
         names = self.state.spec.score_columns
         name = _ticks(view).name_at(index.row()) if index.isValid() else None
         return names.index(name) if name in names else None
 
-    def _on_click(self, view: TickList, index: Index) -> None:
+    def _on_click(self, view: NameList, index: Index) -> None:
         if (position := self._position(view, index)) is None:
             return
         self._hold()
@@ -200,14 +200,13 @@ class ScoreChooser(QWidget):
         if index.column() == DIRECTION:
             self.state.change(self.state.spec.flipped([position]))
 
-    def _show_menu(self, view: TickList, at: QPoint) -> None:
+    def _show_menu(self, view: NameList, at: QPoint) -> None:
         index = view.indexAt(at) if view.underMouse() else view.currentIndex()
         if (position := self._position(view, index)) is None:
             return
         spec = self.state.spec
-        menu = QMenu(self)
+        menu = popup_menu(self)
         score = spec.scores[position]
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         entries = [("Lower means positive", score.lower, spec.flipped([position]))]
         statements = {
             "yes": "This is a predicted risk",

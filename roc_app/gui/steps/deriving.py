@@ -2,9 +2,11 @@
 
 from contextlib import suppress
 from enum import Enum, auto
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
 
+from roc_app.core.column_roles import Role, role_of, with_role
 from roc_app.core.spec import Spec
 from roc_app.core.steps.editing.new_columns import proposed_name
 from roc_app.core.steps.editing.trial import Trial
@@ -15,9 +17,8 @@ from roc_app.errors import InputError
 from roc_app.gui.dialogs.base import form
 from roc_app.gui.steps.condition_lines import ConditionsForm
 from roc_app.gui.steps.editor import Place
-from roc_app.gui.steps.forms import BandsForm, Form, LogarithmForm, PairForm
-from roc_app.gui.steps.formula_editor import FormulaEditor
-from roc_app.gui.steps.roles import Role, role_of, with_role
+from roc_app.gui.steps.forms import BandsForm, LogarithmForm, PairForm
+from roc_app.gui.steps.formula_editor import FormKind, FormulaEditor
 from roc_app.gui.widgets import Choice, check, row
 
 _ROLES = {Role.SCORE: "a score", Role.OUTCOME: "the outcome", Role.GROUP: "subgroups"}
@@ -32,27 +33,20 @@ class Derived(Enum):
     THRESHOLD = auto()
 
 
-_NAMES = {
-    Derived.RATIO: "The ratio of two columns",
-    Derived.DIFFERENCE: "The difference between two columns",
-    Derived.LOGARITHM: "A logarithm",
-    Derived.BANDS: "Bands of a number",
-    # Ahead of the threshold, whose form could show two tests too.
-    Derived.TWO_TESTS: "Yes or no, from two tests",
-    Derived.THRESHOLD: "Yes or no, from a threshold",
-}
-
-
-def _forms(place: Place) -> dict[Derived, Form]:
-    table = place.before.table
-    first = place.column
+def _kinds(place: Place) -> dict[Derived, FormKind]:
+    table, first = place.before.table, place.column
+    pair = partial(PairForm, table, first)
+    conditions = partial(ConditionsForm, table, place.state.tasks, first)
     return {
-        Derived.RATIO: PairForm(table, first, "/", "divided by"),
-        Derived.DIFFERENCE: PairForm(table, first, "-", "minus"),
-        Derived.LOGARITHM: LogarithmForm(table, first),
-        Derived.BANDS: BandsForm(table, first),
-        Derived.TWO_TESTS: ConditionsForm(table, place.state.tasks, first, lines=2),
-        Derived.THRESHOLD: ConditionsForm(table, place.state.tasks, first),
+        Derived.RATIO: FormKind("The ratio of two columns", partial(pair, "/", "divided by")),
+        Derived.DIFFERENCE: FormKind(
+            "The difference between two columns", partial(pair, "-", "minus")
+        ),
+        Derived.LOGARITHM: FormKind("A logarithm", partial(LogarithmForm, table, first)),
+        Derived.BANDS: FormKind("Bands of a number", partial(BandsForm, table, first)),
+        # Ahead of the threshold, whose form could show two tests too.
+        Derived.TWO_TESTS: FormKind("Yes or no, from two tests", partial(conditions, lines=2)),
+        Derived.THRESHOLD: FormKind("Yes or no, from a threshold", conditions),
     }
 
 
@@ -65,11 +59,10 @@ class DeriveEditor(FormulaEditor):
         kind: Derived = Derived.RATIO,
         role: Role | None = None,
     ) -> None:
-        forms = _forms(place)
-        names = {forms[derived]: name for derived, name in _NAMES.items()}
-        super().__init__(place, "Work out a new column", names, "(a + b) / 2")
-        self._bands = forms[Derived.BANDS]
-        self._threshold = forms[Derived.THRESHOLD]
+        kinds = _kinds(place)
+        super().__init__(place, "Work out a new column", kinds.values(), "(a + b) / 2")
+        self._bands = kinds[Derived.BANDS]
+        self._threshold = kinds[Derived.THRESHOLD]
         self.name = self.field("Name", step.name if step else "")
         self._is_named = step is not None and step.name != self._name_for(step.formula)
         self.use = check("Use it as", lambda _: self._on_role())
@@ -81,7 +74,7 @@ class DeriveEditor(FormulaEditor):
             role = role_of(self.state.spec, step.name)
         self.use.setChecked(role is not None)
         self.role.put(role or Role.SCORE)
-        focus = self.begin_with(forms[kind], step.formula if step else None)
+        focus = self.begin_with(kinds[kind], step.formula if step else None)
         self.start(
             "A row that lacks a value for the calculation gets no result.",
             form(("Work out", self.kind)),
@@ -105,8 +98,8 @@ class DeriveEditor(FormulaEditor):
                 with suppress(InputError):
                     self.name.setText(self._name_for(self.formula_text()))
         if not self._is_role_chosen:
-            self.role.put(Role.GROUP if self.form is self._bands else Role.SCORE)
-            self.use.setChecked(self.form not in (self._bands, self._threshold))
+            self.role.put(Role.GROUP if self.kind.value is self._bands else Role.SCORE)
+            self.use.setChecked(self.kind.value not in (self._bands, self._threshold))
         super().refresh()
 
     def step(self) -> Derive:

@@ -1,7 +1,8 @@
 """An editor whose forms write a formula, which can also be typed."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -20,43 +21,59 @@ from roc_app.gui.widgets import Choice, Text, boxed, column, named
 TYPED = None
 
 
+@dataclass(frozen=True, eq=False)
+class FormKind:
+    # In the drop-down.
+    name: str
+    # Called when the form is first needed, as each of its drop-downs lists every column.
+    build: Callable[[], Form]
+
+
 class FormulaEditor(Editor):
-    def __init__(self, place: Place, title: str, forms: Mapping[Form, str], example: str) -> None:
-        """`forms` are tried in turn on a formula. Each has its name for the drop-down."""
+    def __init__(self, place: Place, title: str, kinds: Iterable[FormKind], example: str) -> None:
+        """`kinds` are tried in turn on a formula."""
         super().__init__(place, title)
-        self.kind = Choice("Kind", {**forms, TYPED: "A formula that I type"})
+        self._kinds = list(kinds)
+        names = {kind: kind.name for kind in self._kinds}
+        self.kind = Choice("Kind", {**names, TYPED: "A formula that I type"})
         self.formula = named(
             QLineEdit(placeholderText=f"or type one, such as {example}"), "Formula"
         )
         self.inserter = ColumnPicker("Insert a column in the formula", self.table)
         functions = Text(f"Use + − * / ^, and, or, not, and {', '.join(FUNCTIONS)}.", muted=True)
-        self._forms = list(forms)
+        self._forms: dict[FormKind, Form] = {}
         self._typing_help = boxed(column(base.form(("Insert", self.inserter)), functions))
         # With its parent from the start, so that the forms are not styled again when it gets one.
         self.pages = QWidget(self)
-        self.pages.setLayout(column(*self._forms, self._typing_help, spacing=0))
+        self._stack = column(self._typing_help, spacing=0)
+        self.pages.setLayout(self._stack)
         # Whether the step comes from the text, and not from the form.
         self._is_typed = False
-        for form in forms:
-            form.changed.connect(self._on_form)
         self.kind.chosen.connect(self._on_kind)
         self.formula.textEdited.connect(self._on_typed)
         self.inserter.chosen.connect(self._insert)
 
     @property
     def form(self) -> Form | None:
-        shown: Form | None = self.kind.value
-        return shown
+        return self._forms.get(self.kind.value)
 
-    def begin_with(self, form: Form, formula: str | None) -> QWidget:
+    def form_of(self, kind: FormKind) -> Form:
+        if kind not in self._forms:
+            form = self._forms[kind] = kind.build()
+            form.hide()
+            form.changed.connect(self._on_form)
+            self._stack.addWidget(form)
+        return self._forms[kind]
+
+    def begin_with(self, kind: FormKind, formula: str | None) -> QWidget:
         """Shows the formula to edit, or else this form. Gives where the user should start."""
-        self._show_form(form)
         if formula is None:
+            self._show_form(kind)
             self._write_formula()
         else:
             self.formula.setText(formula)
             self._is_typed = True
-            self._show_form(self._form_for(parse(formula)))
+            self._show_form(self._kind_for(parse(formula)))
         return self.form.first_gap() if self.form else self.formula
 
     def formula_text(self) -> str:
@@ -66,15 +83,16 @@ class FormulaEditor(Editor):
             raise Unfinished("Type the formula.")
         return self.formula.text().strip()
 
-    def _show_form(self, shown: Form | None) -> None:
-        self.kind.put(shown)
-        for form in self._forms:
+    def _show_form(self, kind: FormKind | None) -> None:
+        self.kind.put(kind)
+        shown = self.form_of(kind) if kind else None
+        for form in self._forms.values():
             form.setVisible(form is shown)
-        self._typing_help.setVisible(shown is TYPED)
+        self._typing_help.setVisible(kind is TYPED)
 
-    def _on_kind(self, form: Form | None) -> None:
-        self._show_form(form)
-        if form is not None:
+    def _on_kind(self, kind: FormKind | None) -> None:
+        self._show_form(kind)
+        if kind is not TYPED:
             self._write_formula()
         self.refresh()
 
@@ -96,16 +114,16 @@ class FormulaEditor(Editor):
         with suppress(InputError):
             tree = parse(self.formula.text())
             if self._has_columns(tree) and not isinstance(tree, Name):
-                self._show_form(self._form_for(tree))
+                self._show_form(self._kind_for(tree))
         self.refresh()
 
     def _has_columns(self, tree: Node) -> bool:
         return set(columns_in(tree)) <= set(self.table.names)
 
-    def _form_for(self, tree: Node) -> Form | None:
+    def _kind_for(self, tree: Node) -> FormKind | None:
         if not self._has_columns(tree):
             return TYPED
-        return next((form for form in self._forms if form.put(tree)), TYPED)
+        return next((kind for kind in self._kinds if self.form_of(kind).put(tree)), TYPED)
 
     def _insert(self, name: str) -> None:
         self.inserter.put(None)

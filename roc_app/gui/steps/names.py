@@ -89,7 +89,6 @@ class LevelsEditor(Editor):
         self._edited = step
         self._problem: InputError | None = None
         self._lines = form()
-        self._lines.setContentsMargins(0, 0, 0, 0)
         self.column.chosen.connect(self._read_levels)
         self.start(
             "Type a new name beside a level. Levels that get the same name are merged.",

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
 
 from roc_app.arrays import Ints
+from roc_app.core.column_roles import Role
 from roc_app.core.project import Project
 from roc_app.core.steps.editing.changes import with_step_moved, without_step
 from roc_app.core.steps.editing.effects import Effect, before_step, effects_of, is_prepared
@@ -22,7 +23,6 @@ from roc_app.gui.steps.deriving import Derived, DeriveEditor
 from roc_app.gui.steps.editor import Place, noun_of
 from roc_app.gui.steps.exclusion import ExcludeEditor
 from roc_app.gui.steps.given_answers import GivenAnswers
-from roc_app.gui.steps.roles import Role
 from roc_app.gui.steps.second_files import JoinEditor
 from roc_app.gui.steps.shapes import StackEditor
 from roc_app.gui.steps.step_list import StepList

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
+from roc_app.core.column_roles import with_scores_for
 from roc_app.core.spec import Spec
 from roc_app.core.steps.editing.proposals import LongLayout, id_column, long_layout
 from roc_app.core.steps.editing.trial import Trial, Unfinished
@@ -17,7 +18,6 @@ from roc_app.data.words import count_of
 from roc_app.gui.dialogs.base import form
 from roc_app.gui.steps.editor import Editor, Place
 from roc_app.gui.steps.pickers import ColumnPicker, TickList
-from roc_app.gui.steps.roles import with_scores_for
 from roc_app.gui.widgets import AROUND, CLOSE, Choice, column, row
 
 # More curves than this cannot be told apart. The ranking of markers is for those.

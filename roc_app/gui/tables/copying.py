@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QLocale, QMimeData
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from roc_app.arrays import Ints
 from roc_app.core.tables import ResultTable
 from roc_app.data.words import count_of
 from roc_app.errors import InputError
 from roc_app.gui.state import State
+from roc_app.gui.tables.long_table import LongTableView
+from roc_app.gui.widgets import button
 from roc_app.output.pasting import (
     Rows,
     listing_as_html,
@@ -59,6 +61,17 @@ def _copy(text: str, html: str | None) -> None:
     if html is not None:
         data.setHtml(html)
     QApplication.clipboard().setMimeData(data)
+
+
+def copy_button(view: LongTableView, copy: Callable[[list[range]], None]) -> QPushButton:
+    """It copies every row, and Ctrl+C in the table those that are selected."""
+    view.copy_requested.connect(lambda: copy(view.selected_ranges()))
+    return button(
+        "Copy table",
+        lambda: copy([range(view.cells.length)]),
+        "link",
+        "Ctrl+C copies the selected rows",
+    )
 
 
 def copy_rows(

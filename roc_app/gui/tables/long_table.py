@@ -82,6 +82,11 @@ class PagedModel(QAbstractTableModel):
         elif length < before:
             self.endRemoveRows()
 
+    def turn_sorting(self, column: int, *, starts_descending: bool) -> None:
+        """For a click on a heading. A second click reverses the order."""
+        current, was_descending = self.sorted_by or (None, False)
+        self.sorted_by = column, (not was_descending if column == current else starts_descending)
+
     def forget(self) -> None:
         """For cells that have changed in place."""
         self._known = {}
@@ -235,6 +240,12 @@ class LongTableView(QTableView):
             sideways = self.horizontalScrollBar().value()
             self.scrollTo(current)
             self.horizontalScrollBar().setValue(sideways)
+
+    def select_only(self, position: int) -> None:
+        """Selects this row. The current cell stays in its column."""
+        index = self.cells.index(position, max(self.currentIndex().column(), 0))
+        flags = QItemSelectionModel.SelectionFlag
+        self.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
 
     def selected_ranges(self) -> list[range]:
         """From the selection's ranges: asking Qt for its rows takes a second for each 100,000."""

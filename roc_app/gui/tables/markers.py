@@ -1,11 +1,10 @@
 """Every numeric column ranked by AUC. Ticking a row draws it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton
 
 from roc_app.arrays import Ints
@@ -15,8 +14,9 @@ from roc_app.data.words import fold
 from roc_app.features.ranking import HEADINGS, ColumnRanking, RankedColumns
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
-from roc_app.gui.tables.copying import copy_rows
-from roc_app.gui.tables.long_table import Index, LongTableView, PagedModel
+from roc_app.gui.tables.copying import copy_button, copy_rows
+from roc_app.gui.tables.long_table import Index, LongTableView
+from roc_app.gui.tables.ticks import TickModel, tick_the_scores
 from roc_app.gui.widgets import (
     APART,
     AROUND,
@@ -39,42 +39,6 @@ WORD_COLUMNS = 2
 RISING_COLUMNS = (0, 7, 8)
 PANEL_SIZES = range(2, 11)
 STOPPED = "The ranking has stopped. “Resume the calculations”, below, starts it again."
-
-
-class TickModel(PagedModel):
-    """The first column holds names, each with a tick."""
-
-    is_ticked: Callable[[str], bool]
-    on_tick: Callable[[str, bool], None]
-    # The name that a row stands for, which its text may add to.
-    name_at: Callable[[int], str]
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        flags = super().flags(index)
-        return flags | Qt.ItemFlag.ItemIsUserCheckable if index.column() == 0 else flags
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role == Qt.ItemDataRole.CheckStateRole and index.column() == 0:
-            ticked = self.is_ticked(self.name_at(index.row()))
-            return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
-        if role == Qt.ItemDataRole.ToolTipRole and index.column() == 0:
-            return tip(self.text(index.row(), 0))
-        return super().data(index, role)
-
-    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
-        self.on_tick(self.name_at(index.row()), Qt.CheckState(value) == Qt.CheckState.Checked)
-        return True
-
-
-def tick_the_scores(
-    view: LongTableView, state: State, on_tick: Callable[[str, bool], None]
-) -> None:
-    """Makes a table's ticks stand for the scores in use."""
-    assert isinstance(view.cells, TickModel)
-    view.cells.is_ticked = lambda marker: any(score.column == marker for score in state.spec.scores)
-    view.cells.name_at = partial(view.cells.text, column=0)
-    view.cells.on_tick = on_tick
-    state.changed.connect(view.viewport().update)
 
 
 def _combine_button(state: State) -> QPushButton:
@@ -122,7 +86,7 @@ class Markers(SceneView):
         self.search = named(QLineEdit(placeholderText="Find"), "Find a marker")
         self.search.setFixedSize(90, self.fontMetrics().height() + 4)
         self.search.textChanged.connect(self._fill)
-        copy = button("Copy table", lambda: self.copy([range(self.view.cells.length)]), "link")
+        copy = copy_button(self.view, self.copy)
         self.tools = boxed(row(self.search, copy, margin=CLOSE, spacing=AROUND))
         self.beforehand = _beforehand_button(state)
         self.explain = button("Notes", self._on_change, "link", "About this ranking")
@@ -140,11 +104,10 @@ class Markers(SceneView):
         self.view.allow_sorting()
         self.view.clicked.connect(self._activate)
         self.view.sort_requested.connect(self.sort_by)
-        self.view.copy_requested.connect(lambda: self.copy(self.view.selected_ranges()))
 
     def _activate(self, index: Index) -> None:
         name = self.view.cells.text(index.row(), 0)
-        if any(score.column == name for score in self.state.spec.scores):
+        if name in self.state.spec.score_columns:
             self.state.activate(name)
 
     def refresh(self, scene: Scene) -> None:
@@ -166,9 +129,7 @@ class Markers(SceneView):
         """No cutoff changes an AUC."""
 
     def sort_by(self, index: int) -> None:
-        current, was_descending = self.view.cells.sorted_by or (None, False)
-        descending = not was_descending if index == current else index not in RISING_COLUMNS
-        self.view.cells.sorted_by = index, descending
+        self.view.cells.turn_sorting(index, starts_descending=index not in RISING_COLUMNS)
         self._fill()
 
     def _fill(self) -> None:

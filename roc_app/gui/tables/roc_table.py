@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionModel
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
@@ -24,7 +23,7 @@ from roc_app.core.roc_table import (
 from roc_app.core.wording import CELL_NAMES
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
-from roc_app.gui.tables.copying import copy_rows
+from roc_app.gui.tables.copying import copy_button, copy_rows
 from roc_app.gui.tables.long_table import LongTableView
 from roc_app.gui.widgets import AROUND, CLOSE, SMALL, Text, boxed, button, column, row
 from roc_app.progress import Progress
@@ -42,11 +41,9 @@ class _Order:
 
     @classmethod
     def by_cutoff(cls, length: int, *, strictest_first: bool) -> "_Order":
-        return (
-            cls(lambda at: at, lambda row: row)
-            if strictest_first
-            else cls(lambda at: length - 1 - at, lambda row: length - 1 - row)
-        )
+        if strictest_first:
+            return cls(lambda at: at, lambda row: row)
+        return cls(lambda at: length - 1 - at, lambda row: length - 1 - row)
 
     @classmethod
     def by_column(
@@ -93,12 +90,7 @@ class RocTable(SceneView):
             "link",
             "Add more measures, and their intervals",
         )
-        copy = button(
-            "Copy table",
-            lambda: self.copy([range(self.view.cells.length)]),
-            "link",
-            "Ctrl+C copies the selected rows",
-        )
+        copy = copy_button(self.view, self.copy)
         self.tools = boxed(row(chooser, copy, margin=CLOSE, spacing=AROUND))
         self.why_no_interval = Text(muted=True, scale=SMALL)
         self.setLayout(column(self.view, self.why_no_interval, spacing=0))
@@ -106,7 +98,6 @@ class RocTable(SceneView):
         self.view.allow_sorting()
         self.view.sort_requested.connect(self.sort_by)
         self.view.selectionModel().selectionChanged.connect(self._on_selection)
-        self.view.copy_requested.connect(lambda: self.copy(self.view.selected_ranges()))
 
     def _toggle(self, text: str, checked: bool) -> QAction:
         action = QAction(text, self.menu, checkable=True, checked=checked)
@@ -133,10 +124,9 @@ class RocTable(SceneView):
         if current.row() != position:
             self._following = True
             index = self.view.cells.index(position, max(current.column(), 0))
-            flags = QItemSelectionModel.SelectionFlag
             if not self.view.viewport().rect().contains(self.view.visualRect(index).center()):
                 self.view.scrollTo(index, self.view.ScrollHint.PositionAtCenter)
-            self.view.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
+            self.view.select_only(position)
             self._following = False
 
     def _on_selection(self) -> None:
@@ -213,11 +203,8 @@ class RocTable(SceneView):
                 self._show_star(marker)
 
         if key == CUTOFF:
-            done(
-                _Order.by_cutoff(
-                    len(marker.curve), strictest_first=descending != marker.curve.lower
-                )
-            )
+            strictest_first = descending != marker.curve.lower
+            done(_Order.by_cutoff(len(marker.curve), strictest_first=strictest_first))
         else:
             self.state.tasks.start(
                 "sort",

@@ -6,9 +6,9 @@ from roc_app.core.charts.scene import Scene
 from roc_app.core.row_lists import RowList, list_rows
 from roc_app.gui.scene_view import SceneView
 from roc_app.gui.state import State
-from roc_app.gui.tables.copying import copy_rows
+from roc_app.gui.tables.copying import copy_button, copy_rows
 from roc_app.gui.tables.long_table import LongTableView
-from roc_app.gui.widgets import APART, CLOSE, Choice, Text, boxed, button, column, row
+from roc_app.gui.widgets import APART, CLOSE, Choice, Text, boxed, column, row
 
 # So many are looked through within a step of a drag.
 MOST_ROWS_AT_ONCE = 200_000
@@ -23,16 +23,10 @@ class Rows(SceneView):
         self.view = LongTableView("Rows")
         self.view.cells.left_aligned = lambda index: True
         self.rows: RowList | None = None
-        self.tools = boxed(
-            row(
-                button("Copy table", lambda: self.copy([range(self.view.cells.length)]), "link"),
-                margin=CLOSE,
-            )
-        )
+        self.tools = boxed(row(copy_button(self.view, self.copy), margin=CLOSE))
         top = row(self.which, margin=CLOSE, spacing=APART)
         top.addWidget(self.caption, 1)
         self.setLayout(column(top, self.view, spacing=0))
-        self.view.copy_requested.connect(lambda: self.copy(self.view.selected_ranges()))
 
     def refresh(self, scene: Scene) -> None:
         which = self.state.selection.listed_rows

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
@@ -105,9 +105,7 @@ class ScoresTable(SceneView):
         self._show(scene)
 
     def sort_by(self, index: int) -> None:
-        current, was_descending = self.view.cells.sorted_by or (None, False)
-        descending = not was_descending if index == current else index != NAME
-        self.view.cells.sorted_by = index, descending
+        self.view.cells.turn_sorting(index, starts_descending=index != NAME)
         self.view.horizontalHeader().viewport().update()
         self._on_change()
 
@@ -143,11 +141,8 @@ class ScoresTable(SceneView):
         return [str(self._table.rows[position][index]) for position in positions]
 
     def _select(self, position: int) -> None:
-        current = self.view.currentIndex()
-        if current.row() != position or not self.view.selected_ranges():
-            index = self.view.cells.index(position, max(current.column(), 0))
-            flags = QItemSelectionModel.SelectionFlag
-            self.view.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
+        if self.view.currentIndex().row() != position or not self.view.selected_ranges():
+            self.view.select_only(position)
 
     def _on_row(self, current: Index) -> None:
         if not self._following and current.isValid():

@@ -1,11 +1,10 @@
-"""Putting a new column to use in the analysis."""
+"""What a column is used for in an analysis, and putting it to another use."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum
 
-from roc_app.core.spec import Spec
-from roc_app.features.subgroups import GROUP
+from roc_app.core.spec import GROUP, Holdout, Spec
 
 
 class Role(Enum):
@@ -14,12 +13,36 @@ class Role(Enum):
     GROUP = "group"
 
 
+def roles_in(spec: Spec) -> dict[str, str]:
+    """By the column's name. Of several roles, the last one here shows."""
+    roles = dict.fromkeys(spec.columns, "in use")
+    roles |= dict.fromkeys(spec.predictors, "predictor")
+    roles |= spec.design.roles
+    held_out = spec.validation.column if isinstance(spec.validation, Holdout) else None
+    for name, role in (
+        (held_out, "validation"),
+        (spec.get(GROUP), "subgroups"),
+        (spec.weight, "counts"),
+        *((score.column, "score") for score in spec.scores),
+        (spec.outcome, "outcome"),
+    ):
+        if name is not None:
+            roles[name] = role
+    return roles
+
+
 def role_of(spec: Spec, column: str) -> Role | None:
     if spec.outcome == column:
         return Role.OUTCOME
     if spec.get(GROUP) == column:
         return Role.GROUP
-    return Role.SCORE if any(score.column == column for score in spec.scores) else None
+    return Role.SCORE if column in spec.score_columns else None
+
+
+def as_outcome(spec: Spec, column: str) -> Spec:
+    """A column cannot also count the people whom it classes."""
+    spec = spec.with_outcome(column)
+    return replace(spec, weight=None) if spec.weight == column else spec
 
 
 def with_role(spec: Spec, column: str, role: Role | None) -> Spec:
@@ -38,7 +61,7 @@ def with_role(spec: Spec, column: str, role: Role | None) -> Spec:
         case Role.SCORE:
             return spec.using(column)
         case Role.OUTCOME:
-            return spec.with_outcome(column)
+            return as_outcome(spec, column)
         case Role.GROUP:
             return spec.with_option(GROUP, column)
     return spec
