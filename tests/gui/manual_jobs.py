@@ -92,7 +92,7 @@ def preparing_data(app):
     steps.ok()
 
     editor = steps.add("Exclude named rows")
-    steps.tick(editor.ids, "P017")
+    app.type(editor.ids.search, "P017")
     steps.write(editor.reason, "withdrew consent")
     steps.ok()
 

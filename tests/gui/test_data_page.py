@@ -260,3 +260,12 @@ def test_words_are_put_in_order_only_for_a_score(study):
     study.settle()
     assert study.state.problem.choice == "order"
     assert study.space.data_page.banner.first_way.text() == "Go back to the last result"
+
+
+def test_listing_the_rows_left_out_brings_their_reasons_into_sight(study):
+    add_steps(study, Derive("twice", "level * 2"))
+    view = study.data_view
+    assert view.columnViewportPosition(0) < 0
+    study.press("Left out")
+    assert view.cells.headings[0] == "Why left out"
+    assert view.columnViewportPosition(0) == 0

@@ -98,7 +98,7 @@ def test_a_plain_file_gets_no_offer(app, tmp_path):
     design = app.space.data.design
     assert not design.offer.isVisible()
     app.click(design.heading)
-    app.press("Hold out a test set")
+    app.press("Hold out validation data")
     assert app.dialog.column.value is None
 
 
@@ -132,3 +132,11 @@ def test_the_list_tells_long_names_apart_and_keeps_its_height(app, tmp_path):
     height = scores.lists.height()
     app.click(app.space.data.design.heading)
     assert scores.lists.height() == height
+
+
+def test_the_button_for_marked_rows_waits_for_their_column(pad):
+    pad.press("Lock and validate…")
+    assert not pad.dialog.primary.isEnabled()
+    pad.choose(pad.dialog.column, "sex")
+    pad.press("Validate on these", pad.dialog)
+    assert pad.state.spec.holdout.column == "sex"

@@ -111,6 +111,9 @@ class DataTable(QWidget):
     def _filter(self, which: Which) -> None:
         self._which = which
         self.view.scrollToTop()
+        if which is Which.LEFT_OUT:
+            # The reasons are in the first column.
+            self.view.horizontalScrollBar().setValue(0)
         self.refresh()
 
     def _sort(self, sorting: Sorting | None) -> None:

@@ -32,6 +32,7 @@ class Dialog(QDialog):
         apply: Callable[[], object],
         others: tuple[QPushButton, ...] = (),
         close: str = "Cancel",
+        width: int = 0,
     ) -> None:
         """The dialog stays open if `apply` returns False, or raises an InputError to show."""
 
@@ -57,16 +58,12 @@ class Dialog(QDialog):
         least = LEAST_WIDTH * self.fontMetrics().horizontalAdvance("0")
         self.setMinimumWidth(max(least, self.minimumSizeHint().width()))
         if not self.testAttribute(Qt.WidgetAttribute.WA_Resized):
-            self.fit_to_width(self.minimumWidth())
+            self.resize(max(width, self.minimumWidth()), 0)
         self._make_room()
         self.open()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         return move_focus(self, forwards=forwards)
-
-    def fit_to_width(self, width: int) -> None:
-        self.resize(width, 0)
-        self._make_room()
 
     def _make_room(self) -> None:
         """Qt does not make a window taller for text that wraps."""

@@ -31,8 +31,8 @@ def ask_columns(parent: QWidget, project: Project, go_on: Callable[[Keep], objec
         column(used, _explanation(_about_columns_in_use(project)), spacing=CLOSE),
         action="Save",
         apply=answer,
+        width=520,
     )
-    dialog.fit_to_width(520)
 
 
 def _explanation(text: str) -> Text:

@@ -12,7 +12,6 @@ from roc_app.core.spec import Holdout, RandomHoldout, SecondFile
 from roc_app.data.levels import read_levels
 from roc_app.data.options import ReadOptions
 from roc_app.data.words import PERSON, ROW, quoted
-from roc_app.errors import InputError
 from roc_app.gui.dialogs import files
 from roc_app.gui.dialogs.base import Dialog, form
 from roc_app.gui.dialogs.reading import data_folder
@@ -78,8 +77,8 @@ class Validation(Dialog):
         people = (self.table.row_noun or PERSON).many
         rows = (self.table.row_noun or ROW).many
         about_holding_out = (
-            "It is held out: a rule chooses the cutoff, and a model is fitted, without it. "
-            "The same seed always draws the same rows."
+            f"That part is held out: the cutoff is chosen, and any model is fitted, on the other "
+            f"{rows}. The same seed always draws the same part."
         )
         if picked := state.picked_scores():
             about_holding_out += (
@@ -119,6 +118,8 @@ class Validation(Dialog):
         )
         self.later.toggled.connect(name_the_buttons)
         name_the_buttons(self.later.isChecked())
+        # It is the button of the last way only. The others have their own.
+        self.primary.setEnabled(False)
         self.file.setFocus()
         if marked := marked_test_rows(self.table):
             self._suggest(marked.column)
@@ -127,11 +128,12 @@ class Validation(Dialog):
         if name in self.column.values:
             self.column.put(name)
             self._list_levels(name)
-            self.primary.setFocus()
+            self.level.setFocus()
 
     def _list_levels(self, name: str) -> None:
         table = self.table
         self.level.offer({})
+        self.primary.setEnabled(False)
         self.error.hide()
         self.state.tasks.start(
             "levels",
@@ -144,10 +146,9 @@ class Validation(Dialog):
     def _offer_levels(self, names: list[str]) -> None:
         self.level.offer_names(names)
         self.level.put(likely_test_level(names) or next(reversed(names), None))
+        self.primary.setEnabled(bool(names))
 
     def _use_rows(self) -> None:
-        if self.level.value is None:
-            raise InputError("Choose the column and the level that mark the validation rows.")
         self.state.hold_out(Holdout(self.column.value, self.level.value, self.later.isChecked()))
 
     def _use_share(self) -> None:

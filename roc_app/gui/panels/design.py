@@ -38,7 +38,7 @@ def summary(spec: Spec) -> str:
     }
     parts = [f"{words} “{elide(name, 30)}”." for words, name in columns.items() if name]
     if spec.holdout:
-        parts.append("A test set is held out.")
+        parts.append("Validation data are held out.")
     if readers := spec.get(READER_SCORE):
         parts.append(f"Against {count_of(len(readers), 'reader')}.")
     if spec.get(SMOOTH):
@@ -60,7 +60,7 @@ class DesignSection(QWidget):
         self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.heading.setToolTip(
             tip(
-                "A test set, rows of one patient, follow-up time, readers, folds, weights or counts"
+                "A hold-out, rows of one patient, follow-up time, readers, folds, weights or counts"
             )
         )
         self.heading.toggled.connect(self.toggling)
@@ -106,5 +106,5 @@ class DesignSection(QWidget):
             self._marked = marked_test_rows(project.table)
         marked = self._marked if self._marked and self._marked.column not in spec.columns else None
         self.offer.setVisible(spec.validation is None and (is_open or marked is not None))
-        rows = f"the “{elide(marked.level, 12)}” rows" if marked else "a test set"
+        rows = f"the “{elide(marked.level, 12)}” rows" if marked else "validation data"
         self.offer.setText(literal(f"Hold out {rows}…"))

@@ -14,7 +14,7 @@ from roc_app.gui.widgets import CLOSE, SMALL, Text, button, column, row
 def _classes(scene: Scene, levels: Levels | None) -> str:
     positives, negatives = scene.marker.case_counts
     share = wording.weighted(scene.marker, percent(scene.marker.curve.prevalence))
-    prevalence = f"Prevalence {share}"
+    prevalence = f"Prevalence\N{NO-BREAK SPACE}{share}"
     counts = f"{positives:,} positive, {negatives:,} negative"
     if timing := scene.analysis.cohort.timing:
         horizon = timing.text(scene.analysis.spec.design.horizons[0])

@@ -113,10 +113,10 @@ class Editor(Dialog):
     def start(self, explanation: str, *parts: Part, focus: QWidget | None = None) -> None:
         result = column(self.summary, self.question, self.notices, self.preview)
         result.setStretchFactor(self.preview, 1)
-        self.lay_out(Text(explanation, muted=True), *parts, result, action="OK", apply=self._apply)
+        about = Text(explanation, muted=True)
+        self.lay_out(about, *parts, result, action="OK", apply=self._apply, width=WIDTH)
         # The error belongs where the summary would be, not under the preview.
         result.insertWidget(1, self.error)
-        self.fit_to_width(WIDTH)
         self._show_rows(self._unchanged)
         if focus is not None:
             focus.setFocus(Qt.FocusReason.TabFocusReason)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from roc_app.core.steps.editing.trial import Unfinished
 from roc_app.core.steps.formulas.parser import parse
@@ -47,6 +47,8 @@ class FormulaEditor(Editor):
         self.pages = QWidget(self)
         self._stack = column(self._typing_help, spacing=0)
         self.pages.setLayout(self._stack)
+        # Spare height goes to the preview.
+        self.pages.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         # Whether the step comes from the text, and not from the form.
         self._is_typed = False
         self.kind.chosen.connect(self._on_kind)
