@@ -79,15 +79,6 @@ class Cutoff(Measured):
         """Resampled on first use. None for a cutoff that no rule chose."""
         return correct(self.curve, self.optimum, self.settings) if self.optimum else None
 
-    @cached_property
-    def _estimates(self) -> dict[str, Estimate]:
-        return {}
-
-    def estimate(self, key: str) -> Estimate:
-        if key not in self._estimates:
-            self._estimates[key] = self._work_out(key)
-        return self._estimates[key]
-
     def _work_out(self, key: str) -> Estimate:
         counts = self.curve.counts(self.row)
         if key in SUMS_OF_RATES and self.optimum and self.curve.is_graded:

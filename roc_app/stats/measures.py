@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -270,7 +270,16 @@ class Measured(ABC):
     """Has each measure as an attribute, such as `sensitivity` or `ppv`."""
 
     @abstractmethod
-    def estimate(self, key: str) -> Estimate: ...
+    def _work_out(self, key: str) -> Estimate: ...
+
+    @cached_property
+    def _estimates(self) -> dict[str, Estimate]:
+        return {}
+
+    def estimate(self, key: str) -> Estimate:
+        if key not in self._estimates:
+            self._estimates[key] = self._work_out(key)
+        return self._estimates[key]
 
     def __getattr__(self, name: str) -> Estimate:
         if name not in MEASURES:

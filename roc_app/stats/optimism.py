@@ -45,7 +45,7 @@ class Corrected(Measured):
     # Why there is no corrected table, where there is none.
     reason: str = NO_RESAMPLES
 
-    def estimate(self, key: str) -> Estimate:
+    def _work_out(self, key: str) -> Estimate:
         measure = MEASURES[key]
         if self.observed is None or self.expected is None:
             return Estimate(None, reason=self.reason)

@@ -41,7 +41,7 @@ class _NotRun(Measured):
 
     why: Estimate
 
-    def estimate(self, key: str) -> Estimate:
+    def _work_out(self, key: str) -> Estimate:
         return self.why
 
 
