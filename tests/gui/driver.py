@@ -145,7 +145,7 @@ class Driver:
             return self.tab(self.space.tables, key)
         self.show_page(MainPage.RESULTS)
         page = self.space.results_page
-        self.click_cell(page.contents, page.contents.row(page.contents.item_of(key)))
+        self.click_cell(page.contents, page.contents.row(page.contents.item_of[key]))
         return page.sections[key]
 
     def printed(self, key):

@@ -90,7 +90,7 @@ def test_only_what_is_in_sight_is_made_and_what_is_read_stays_put(study):
     top = page.sheet.top_of(grid)
     # Two sections come in above it.
     choose(app, GROUP, "sex")
-    assert page.contents.item_of("subgroups").text().endswith("•")
+    assert page.contents.item_of["subgroups"].text().endswith("•")
     assert compared.of_all.blocks[0].grids == [grid]
     assert (page.sheet.top_of(grid), len(grid.selectedIndexes())) == (top, 1)
     # The one above is filled, and changes its height, as it is scrolled into sight.

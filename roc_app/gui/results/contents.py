@@ -18,7 +18,8 @@ class Contents(QListWidget):
     def __init__(self, outline: Outline) -> None:
         super().__init__()
         self._outline = outline
-        self._items: dict[str, QListWidgetItem] = {}
+        # By the section's key.
+        self.item_of: dict[str, QListWidgetItem] = {}
         self.setObjectName("contents")
         # Its rows are measured with the padding that the theme gives them.
         self.ensurePolished()
@@ -33,14 +34,11 @@ class Contents(QListWidget):
     def key(self) -> str:
         return self.currentItem().data(_KEY) if self.currentItem() else ""
 
-    def item_of(self, key: str) -> QListWidgetItem:
-        return self._items[key]
-
     def refresh(self) -> None:
         outline = self._outline
-        if list(self._items) != list(outline.titles):
+        if list(self.item_of) != list(outline.titles):
             self._fill()
-        for key, item in self._items.items():
+        for key, item in self.item_of.items():
             mark = "  •" if key in outline.new else ""
             item.setText(outline.titles[key] + mark)
             item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, "New" if mark else "")
@@ -48,23 +46,23 @@ class Contents(QListWidget):
 
     def point_at(self, key: str) -> None:
         with QSignalBlocker(self):
-            self.setCurrentItem(self._items[key])
+            self.setCurrentItem(self.item_of[key])
 
     def _fill(self) -> None:
         tabs = self._outline.tabs
         before = self.key
         with QSignalBlocker(self):
             self.clear()
-        self._items = {}
+        self.item_of = {}
         part = tabs[0].part
         for tab in tabs:
             if tab.part != part and len(tabs) > MOST_UNGROUPED:
                 part = tab.part
                 self._add_heading(part.value)
-            self._items[tab.key] = QListWidgetItem(self)
-            self._items[tab.key].setData(_KEY, tab.key)
+            self.item_of[tab.key] = QListWidgetItem(self)
+            self.item_of[tab.key].setData(_KEY, tab.key)
         # A list with no current row would choose its first as soon as it got the focus.
-        self.point_at(before if before in self._items else tabs[0].key)
+        self.point_at(before if before in self.item_of else tabs[0].key)
 
     def _add_heading(self, text: str) -> None:
         item = QListWidgetItem(text, self)
