@@ -27,6 +27,7 @@ from roc_app.gui.canvas.plot import Plot
 from roc_app.stats.costs import Costs
 
 ROWS, READERS, CLASS_COUNT, STEPS = 5000, 5, 10, 40
+FRAME = 1 / 60
 
 
 class SetUp(NamedTuple):
@@ -38,6 +39,8 @@ class SetUp(NamedTuple):
     on: str = ""
     # The cutoff is stepped, as by a key. Some charts have no place for it to be dragged along.
     by_key: bool = False
+    # The pointer moves once in each frame, and waits for no result. A step has all of its work.
+    in_frames: bool = False
 
 
 def _of(*columns: str) -> Spec:
@@ -78,6 +81,7 @@ SET_UPS = {
     "survey weights": SetUp(ONE.with_design(sampling_weight="weight", cluster="clinic")),
     "follow-up time": SetUp(FOLLOWED),
     "survival curves": SetUp(FOLLOWED, "survival", on="roc"),
+    "the horizon, as its results follow": SetUp(FOLLOWED, "survival", in_frames=True),
     "the horizon, until recalculated": SetUp(FOLLOWED, "survival"),
     "readers": SetUp(ONE.with_design(cluster="case", reader="reader")),
     "folds": SetUp(ONE.with_option(FOLD, "fold"), "folds", by_key=True),
@@ -111,19 +115,21 @@ class Dragger(User):
             assert tabs.key == key, f"there is no tab {key}"
         return space.charts.board.views[set_up.on or set_up.charts].plot
 
-    def median_step(self, moves: Iterator[Callable[[], object]]) -> float:
+    def median_step(self, plot: Plot, set_up: SetUp) -> float:
         times, specs = [], set()
-        for move in moves:
+        for move in self.moves(plot, set_up):
             begin = time.perf_counter()
             move()
             for _ in range(3):
                 self.app.processEvents()
             # Moving a cutoff is a lookup, but another horizon is another analysis.
-            while self.state.calculator.is_running:
+            while self.state.calculator.is_running and not set_up.in_frames:
                 time.sleep(0.0005)
                 self.app.processEvents()
             times.append(time.perf_counter() - begin)
             specs.add(self.state.spec)
+            if set_up.in_frames:
+                time.sleep(max(FRAME - times[-1], 0))
         assert len(specs) > 1, "nothing was moved"
         return statistics.median(times)
 
@@ -157,6 +163,6 @@ def drag(arguments: list[str]) -> None:
     steps = {}
     for name in names or SET_UPS:
         plot = user.set_up(path, SET_UPS[name])
-        steps[name] = user.median_step(user.moves(plot, SET_UPS[name]))
+        steps[name] = user.median_step(plot, SET_UPS[name])
     print(json.dumps(steps), flush=True)
     os._exit(0)

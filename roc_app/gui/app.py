@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from roc_app.gui.window import Window
 
 # In seconds. Each call from Qt into Python waits so long for a busy worker, and a paint makes many.
-SWITCH_INTERVAL = 0.0002
+SWITCH_INTERVAL = 0.00002
 
 
 def start(

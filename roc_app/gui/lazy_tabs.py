@@ -58,13 +58,17 @@ class LazyTabs(QTabWidget):
         return self.pages[self.currentIndex()].key
 
     def open(self, key: str) -> None:
-        for index, page in enumerate(self.pages):
-            if page.key == key and self.isTabVisible(index):
-                self.setCurrentIndex(index)
+        if (index := self._index_of(key)) is not None:
+            self.setCurrentIndex(index)
 
     def add_tool(self, tool: QWidget) -> None:
         """It stands beside the tabs, whichever is open."""
         self._corner.addWidget(tool)
+
+    def _index_of(self, key: str) -> int | None:
+        """None where no such tab applies."""
+        found = (i for i, page in enumerate(self.pages) if page.key == key and self.isTabVisible(i))
+        return next(found, None)
 
     def _note_choice(self) -> None:
         self._has_user_chosen = True
@@ -76,9 +80,14 @@ class LazyTabs(QTabWidget):
         self._has_user_chosen = False
 
     def _to_leading(self) -> None:
-        self._to_default()
-        if (scene := self.state.scene()) and (headline := scene.findings.headline):
-            self.open(headline.panels[0])
+        """To the chart of the overall result, where there is one."""
+        scene = self.state.scene()
+        headline = scene.findings.headline if scene else None
+        if headline and (index := self._index_of(headline.panels[0])) is not None:
+            self.setCurrentIndex(index)
+            self._note_choice()
+        else:
+            self._to_default()
 
     def _build_current(self) -> None:
         page = self.pages[self.currentIndex()]

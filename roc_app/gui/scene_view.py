@@ -8,7 +8,7 @@ from roc_app.core.charts.scene import Scene
 from roc_app.gui.state import State
 
 # With more scores than this, the views together would hold the window up, so they take turns.
-MOST_AT_ONCE = 8
+MOST_AT_ONCE = 3
 
 
 class SceneView(QWidget):

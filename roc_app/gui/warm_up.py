@@ -24,6 +24,7 @@ def warm_up(window: Window, *, at_once: bool) -> None:
         partial(import_module, "pyqtgraph"),
         partial(import_module, "roc_app.gui.workspace"),
         lambda: window.workspace,
+        lambda: window.toolbar,
     ]
 
     def begin() -> None:

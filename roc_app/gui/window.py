@@ -80,7 +80,6 @@ class Window(QMainWindow):
         self.menus = Menus(self, self.saving, self.preferences, commands)
         if not awaits_file:
             self._show_start()
-        self.pages.currentChanged.connect(self._show_toolbar)
         self.setAcceptDrops(True)
         self.setWindowTitle(TITLE)
         if not self.restoreGeometry(self.preferences.layout("window")):
@@ -135,6 +134,7 @@ class Window(QMainWindow):
 
         toolbar = Toolbar(self.menus.actions)
         self.addToolBar(toolbar)
+        toolbar.hide()
         return toolbar
 
     @cached_property
@@ -210,14 +210,16 @@ class Window(QMainWindow):
         self.pages.setCurrentWidget(self.start)
         self.start.open.setFocus()
 
-    def _show_toolbar(self) -> None:
+    def _show_page(self, page: QWidget) -> None:
         """The start screen has its own Open, and no use for the other tools."""
-        self.toolbar.setVisible(self.pages.currentWidget() is self._workspace)
+        # First, or the charts would be laid out once without it and again with it.
+        self.toolbar.setVisible(page is self._workspace)
+        self.pages.setCurrentWidget(page)
 
     def _on_opened(self, source: Source) -> None:
         self.banner.hide()
         self.statusBar().clearMessage()
-        self.pages.setCurrentWidget(self.workspace)
+        self._show_page(self.workspace)
         self._focus_on_page()
         if isinstance(source, Path):
             self.preferences.remember(source)
@@ -225,7 +227,7 @@ class Window(QMainWindow):
     def _on_asking(self) -> None:
         self.banner.hide()
         has_something = self.state.project is not None or self.state.opening.asking is not None
-        self.pages.setCurrentWidget(self.workspace if has_something else self.start)
+        self._show_page(self.workspace if has_something else self.start)
         self._focus_on_page()
 
     def _focus_on_page(self) -> None:

@@ -52,6 +52,14 @@ def test_the_line_leads_the_views_follow_and_a_drag_is_one_step(app, plot, monke
     assert line_at(plot) == 5
 
 
+def test_the_views_wait_for_the_result_of_a_dragged_horizon(app, plot):
+    was_calculating = []
+    app.state.changed.connect(lambda: was_calculating.append(app.state.calculator.is_running))
+    QTest.mouseClick(plot.viewport(), LEFT, pos=plot.to_widget(7, 0.55).toPoint())
+    app.settle()
+    assert (was_calculating, line_at(plot)) == ([False], 7)
+
+
 def test_keys_pass_over_another_horizon_and_stop_at_the_first_event(app, plot):
     seen = []
     for _ in range(5):

@@ -77,10 +77,10 @@ class Calculator(QObject):
         else:
             document.edit(good.project.with_presentation_of(document.project))
 
-    def _follow_spec(self) -> None:
-        self._follow_document(only_spec=True)
+    def _follow_spec(self, is_dragged: bool) -> None:
+        self._follow_document(only_spec=True, is_dragged=is_dragged)
 
-    def _follow_document(self, *, only_spec: bool = False) -> None:
+    def _follow_document(self, *, only_spec: bool = False, is_dragged: bool = False) -> None:
         project = self._document.project
         assert project is not None
         if not self._reuse(project, only_spec):
@@ -94,7 +94,9 @@ class Calculator(QObject):
                 lambda error: self.take(Calculation(project, assumed, problem=error)),
                 on_cancel=self._give_up,
             )
-            self.changed.emit()
+            # What is dragged shows its own place, so the other views can wait for the result.
+            if not is_dragged:
+                self.changed.emit()
 
     def _reuse(self, project: Project, only_spec: bool) -> bool:
         """Shows results that are at hand, if there are any."""

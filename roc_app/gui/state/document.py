@@ -30,7 +30,8 @@ class Document(QObject):
     # The results may no longer hold.
     edited = Signal()
     # The same, where the user changed nothing but the current analysis's Spec.
-    spec_edited = Signal()
+    # With whether that is part of a drag.
+    spec_edited = Signal(bool)
     # Only a figure, a name or the selected score changed.
     restyled = Signal()
 
@@ -83,7 +84,7 @@ class Document(QObject):
         if self.project is not None and spec != self.project.spec:
             self._record(gesture)
             self.project = self.project.with_spec(spec)
-            self.spec_edited.emit()
+            self.spec_edited.emit(gesture is not None)
 
     def restyle(self, project: Project, gesture: Hashable = None) -> None:
         self._record(gesture)
