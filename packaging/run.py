@@ -2,6 +2,7 @@
 
 python3 packaging/run.py app [ARGUMENTS]    the app; takes the arguments of `roc-app`
 python3 packaging/run.py test [ARGUMENTS]   the tests; takes the arguments of pytest
+python3 packaging/run.py versions END       the tests, with the `lowest` or `newest` libraries
 python3 packaging/run.py lint               ruff, mypy and import-linter
 python3 packaging/run.py benchmark [PARTS]  the app beside its peers
 python3 packaging/run.py build              the packages for this system, into dist/
@@ -132,7 +133,7 @@ def environment(name: str, lock: str, *, editable: bool = True) -> Path:
 
 def main() -> None:
     task, *arguments = sys.argv[1:] or [""]
-    if task not in ("app", "test", "lint", "benchmark", "build"):
+    if task not in ("app", "test", "versions", "lint", "benchmark", "build"):
         sys.exit(__doc__)
     if sys.platform == "linux":
         headless = task == "lint" or (task == "app" and arguments[:1] in (["analyze"], ["report"]))
@@ -140,6 +141,8 @@ def main() -> None:
         install_system_packages(not headless, for_build if task == "build" else {})
     if task == "app":
         run(environment(".venv", "requirements.txt"), ROOT / "main.py", *arguments)
+    elif task == "versions":
+        run(sys.executable, HERE / "versions.py", *arguments)
     elif task == "benchmark":
         python = environment(".venv-benchmark", "requirements-benchmark.txt")
         if platform.machine().lower() in ("x86_64", "amd64"):
