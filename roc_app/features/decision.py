@@ -15,7 +15,7 @@ from roc_app.core.feature import Cite, Data, Feature, Topic, as_data
 from roc_app.core.marker import Marker
 from roc_app.core.references import VICKERS
 from roc_app.core.tables import Cells, Number, ResultTable
-from roc_app.features.calibration.chart import about_cutoff_line, is_risk
+from roc_app.features.calibration.chart import about_cutoff_line, is_risk, risk_unit
 from roc_app.features.calibration.result import CALIBRATION_TAB, OfRisks, calibration_table
 from roc_app.features.phrases import benefit_in_words
 from roc_app.features.thresholds import THRESHOLDS
@@ -135,8 +135,7 @@ def _lines(scene: Scene, benefit: Benefit, scale: float = 1) -> list[Layer]:
 
 def _chart(scene: Scene, y: Axis, layers: list[Layer]) -> Chart:
     axis = risk_axis(scene)
-    unit = " (%)" if scene.marker.risk_maximum == 100 else ""
-    x = Axis(f"Threshold risk{unit}", *_range(scene))
+    x = Axis(f"Threshold risk{risk_unit(scene)}", *_range(scene))
     return Chart(x=x, y=y, layers=layers, tracks=[axis], square=True)
 
 

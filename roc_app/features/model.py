@@ -23,6 +23,7 @@ from roc_app.core.screening import why_no_repeats
 from roc_app.core.tables import Cells, Number, ResultTable, count
 from roc_app.data.words import in_a_row, quoted
 from roc_app.features.coefficients import Coefficients
+from roc_app.features.follow_up import has_several_horizons
 from roc_app.features.model_methods import fit_sentences, shared_sentences
 from roc_app.stats.estimate import Estimate
 
@@ -93,7 +94,7 @@ class FittedModels(Result):
                 f"Another {unknown:,}, in neither class at the horizon, served only for the "
                 "censoring weights."
             )
-        if (cohort := self.analysis.cohort).timing and len(self.spec.design.horizons) > 1:
+        if (cohort := self.analysis.cohort).timing and has_several_horizons(self.spec):
             notes.append(
                 f"The fit is to “{cohort.positive_name}”. At the other horizons its risks only "
                 "rank."

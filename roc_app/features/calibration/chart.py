@@ -56,7 +56,7 @@ def _chart(scene: Scene) -> Chart:
         layers += _one_score(results[scene.active], risk_maximum, top, scene.ink)
     else:
         layers += _several_scores(scene, results, top)
-    unit = " (%)" if risk_maximum == 100 else ""
+    unit = risk_unit(scene)
     whose = f": {scene.name(marker)}" if is_alone else f" (histogram: {marker.name})"
     observed = "Observed risk" if marker.cohort.timing else "Observed proportion"
     ticks = tuple((float(tick), f"{tick:.3g}") for tick in _round_ticks(top))
@@ -160,6 +160,11 @@ def about_cutoff_line(scene: Scene) -> str:
     analysis, index = scene.analysis, scene.active
     condition = wording.condition(scene.marker, analysis.cutoffs[index].value)
     return f"Cutoff: {condition} ({wording.origin(analysis, index, scene.terms)})."
+
+
+def risk_unit(scene: Scene) -> str:
+    """Ends the title of an axis of risks."""
+    return " (%)" if scene.marker.risk_maximum == 100 else ""
 
 
 def is_risk(scene: Scene) -> bool:

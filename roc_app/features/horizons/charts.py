@@ -27,7 +27,7 @@ from roc_app.core.charts.description import (
 )
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.features.curves import pr_line
-from roc_app.features.follow_up import censoring, timing_of
+from roc_app.features.follow_up import censoring, has_several_horizons, timing_of
 from roc_app.features.horizons.judging import at_each_horizon, auc_over_time
 from roc_app.stats.estimate import Estimate
 
@@ -102,7 +102,7 @@ def _pr_at_each(scene: Scene) -> Chart:
 
 
 def _has_several(scene: Scene) -> bool:
-    return OVER_TIME.applies(scene) and len(set(scene.analysis.spec.design.horizons)) > 1
+    return OVER_TIME.applies(scene) and has_several_horizons(scene.analysis.spec)
 
 
 OVER_TIME = ChartKind(

@@ -8,6 +8,7 @@ from roc_app.core import wording
 from roc_app.features import folds
 from roc_app.features.comparison import Comparisons
 from roc_app.features.folds.result import Folds
+from roc_app.features.follow_up import has_several_horizons
 from roc_app.features.horizons.judging import AtHorizon
 from roc_app.features.horizons.result import Horizons
 from roc_app.features.overview.lines import CORRECTED, Line, Lines
@@ -42,7 +43,7 @@ class Blocks(Lines):
     def all(self) -> list[Block]:
         if ReaderStudy(self.findings).applies():
             blocks = self._of_readers()
-        elif len(set(self.spec.design.horizons)) > 1:
+        elif has_several_horizons(self.spec):
             blocks = [self._at_horizon(horizon) for horizon in Horizons(self.findings).by_time]
         else:
             blocks = [self._everyone()]
@@ -58,9 +59,8 @@ class Blocks(Lines):
     def _names(self, *names: str, horizon: float | None = None) -> list[str]:
         """With the data's name, and the horizon where there are several."""
         found = [wording.data_heading(self.analysis)] if self.analysis.data_name else []
-        horizons = self.spec.design.horizons
-        if len(set(horizons)) > 1:
-            time = Horizons(self.findings).timing.text(horizon or horizons[0])
+        if has_several_horizons(self.spec):
+            time = Horizons(self.findings).timing.text(horizon or self.spec.design.horizons[0])
             found.append(f"at {time}" if found else f"At {time}")
         return [*found, *names]
 

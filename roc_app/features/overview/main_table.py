@@ -9,6 +9,7 @@ from roc_app.core.tables import Cell, Cells, Number, Numbers, ResultTable, numbe
 from roc_app.features import classes
 from roc_app.features.areas import average_precision
 from roc_app.features.cutoff.cells import counts_cell
+from roc_app.features.follow_up import has_several_horizons
 from roc_app.features.overview import notes
 from roc_app.features.overview.blocks import Block, Blocks
 from roc_app.features.overview.lines import Line
@@ -64,10 +65,9 @@ class MainTable(Result):
     @property
     def _title(self) -> str:
         """The study's own names one horizon, where the table has them all."""
-        analysis, design = self.analysis, self.spec.design
-        if len(set(design.horizons)) > 1:
-            return f"Accuracy of {wording.scores_in_a_row(analysis)} at each horizon"
-        return wording.title(analysis)
+        if has_several_horizons(self.spec):
+            return f"Accuracy of {wording.scores_in_a_row(self.analysis)} at each horizon"
+        return wording.title(self.analysis)
 
     def _heading(self, block: Block) -> str:
         if block.names or len(self.blocks) == 1:

@@ -8,6 +8,7 @@ from roc_app.core.formats import cutoff_in_words, left_to_right
 from roc_app.data.words import in_a_row, upper_first
 from roc_app.features.comparison import REFERENCE
 from roc_app.features.folds import has_folds
+from roc_app.features.follow_up import has_several_horizons
 from roc_app.features.overview.blocks import Block
 from roc_app.features.overview.lines import CORRECTED, CORRECTED_FOR_PICK
 from roc_app.features.overview.p_values import tests_by_row
@@ -50,7 +51,7 @@ def _who(findings: Findings, *, has_sizes: bool) -> str:
     names = wording.class_names(cohort)
     sentences = [wording.class_definition(cohort)] if names.is_coded or not has_sizes else []
     if has_sizes:
-        has_horizons = len(set(findings.analysis.spec.design.horizons)) > 1
+        has_horizons = has_several_horizons(findings.analysis.spec)
         likewise = ", and likewise at the other times" if has_horizons else ""
         sentences.append(f"n: {names.positives} / {names.negatives}{likewise}.")
         if cohort.timing:

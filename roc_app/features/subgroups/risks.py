@@ -8,6 +8,7 @@ from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.feature import Cite
 from roc_app.core.tables import Cells, Number, ResultTable, size_cell
 from roc_app.data.words import in_a_row
+from roc_app.features.calibration.chart import risk_unit
 from roc_app.features.calibration.result import Calibrations, on_average
 from roc_app.features.subgroups.groups import MOST_IN_TEXT, Group, OfSubgroups
 from roc_app.progress import Progress
@@ -114,7 +115,7 @@ def _chart(scene: Scene) -> Chart:
         else:
             layers.append(Dots(x, y, ink, size=5, label=label))
         top = max(top, float(y.max()))
-    unit = " (%)" if risk_maximum == 100 else ""
+    unit = risk_unit(scene)
     return Chart(
         x=Axis(f"Predicted risk{unit}: {scene.name(scene.marker)}", 0, right),
         y=Axis(f"Observed risk{unit}, smoothed", 0, top),
