@@ -18,6 +18,16 @@ class InputError(ValueError):
         self.choice, self.column = choice, column
 
 
+def why_unreadable(error: OSError) -> str:
+    """Windows says only "Permission denied" of a file that another program has locked."""
+    if isinstance(error, PermissionError):
+        return (
+            "It is open in another program, such as Excel, or you may not read it. "
+            "Close it there and try again, or open a copy."
+        )
+    return f"{error.strerror or error}."
+
+
 @dataclass(frozen=True)
 class Answer:
     """One reading of an open question: a button in the window, and options elsewhere."""

@@ -15,7 +15,7 @@ from roc_app.data.options import Frame, Pasted, ReadOptions, Source
 from roc_app.data.origin import Origin
 from roc_app.data.pieces import in_one_piece
 from roc_app.data.table import Table
-from roc_app.errors import InputError, Question
+from roc_app.errors import InputError, Question, why_unreadable
 from roc_app.progress import Progress, unwatched
 
 
@@ -44,7 +44,7 @@ def read_table(
     except InputError as error:
         raise InputError(f"Cannot read “{source.name}”. {error}", choice=error.choice) from None
     except OSError as error:
-        raise InputError(f"Cannot read “{source}”: {error.strerror or error}.") from None
+        raise InputError(f"Cannot read “{source}”. {why_unreadable(error)}") from None
     except MemoryError:
         raise InputError(
             f"There is not enough memory to read “{source.name}”. Save only the columns you need."

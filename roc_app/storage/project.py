@@ -20,7 +20,7 @@ from roc_app.core.spec import SecondFile
 from roc_app.data import limits
 from roc_app.data.table import Table
 from roc_app.data.words import quoted
-from roc_app.errors import InputError
+from roc_app.errors import InputError, why_unreadable
 from roc_app.progress import Progress, unwatched
 from roc_app.storage.keeping import (
     bare_names,
@@ -163,7 +163,7 @@ def open_project(path: Path) -> Project:
     except InputError as error:
         raise InputError(f"Cannot open “{path.name}”. {error}") from None
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
-        raise InputError(f"Cannot open “{path}”: {error.strerror}.") from None
+        raise InputError(f"Cannot open “{path}”. {why_unreadable(error)}") from None
     except _DAMAGE:
         raise InputError(
             f"Cannot open “{path.name}”. It is damaged, or is not a ROC Workbench project. "

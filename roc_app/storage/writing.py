@@ -18,7 +18,10 @@ _CAUSES = {
     errno.ENOENT: "The folder does not exist.",
     errno.EISDIR: "That name is a folder.",
 }
-_LOCKED = "The file is open in another program, such as Excel, or it or its folder is read-only."
+_LOCKED = (
+    "The file is open in another program, such as Excel, or it or its folder is read-only. "
+    "Close it there, or save under another name or in another folder."
+)
 
 
 @contextmanager
