@@ -201,7 +201,9 @@ def test_a_copied_command_gives_the_same_choices(choices):
 def test_the_commands_import_no_qt_and_open_no_socket(command, tmp_path):
     code = (
         "import sys; from roc_app.cli import main; sockets = []\n"
-        "sys.addaudithook(lambda event, _: event.startswith('socket.') and sockets.append(event))\n"
+        # On Windows, `platform` asks for the computer's own name. That sends nothing.
+        "sys.addaudithook(lambda event, _: event.startswith('socket.')\n"
+        "    and event != 'socket.gethostname' and sockets.append(event))\n"
         "assert main(sys.argv[1:]) == 0; print(sockets, 'PySide6' in sys.modules)"
     )
     extra = ["--out", tmp_path / "a.pdf"] if command == "report" else []
