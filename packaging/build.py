@@ -1,23 +1,16 @@
 """Builds this system's packages into dist/, and runs their self-test. `run.py build` calls it."""
 
-import json
 import os
 import platform
-import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from notices import third_party_notices
+from product import APP, BUILD, DIST, FOLDER, LICENCE, NAME, NOTICES, VERSION, check_size
 from run import FONTS, HERE, ROOT, run
-
-NAME = "roc-workbench"
-VERSION = re.findall(r'__version__ = "(.*)"', (ROOT / "roc_app/__init__.py").read_text())[0]
-BUILD, DIST = ROOT / "build", ROOT / "dist"
-FOLDER, APP = DIST / NAME, DIST / "ROC Workbench.app"
-MOST_DOWNLOAD_BYTES = 150 * 10**6
+from windows_installer import installed_compiler, make_installer
 
 
 def freeze() -> None:
@@ -25,9 +18,8 @@ def freeze() -> None:
         shutil.rmtree(folder, ignore_errors=True)
     folders = ("--distpath", DIST, "--workpath", BUILD)
     run(sys.executable, "-m", "PyInstaller", "--log-level", "WARN", *folders, HERE / "roc-app.spec")
-    notices = third_party_notices(json.loads((BUILD / "roc-app/sources.json").read_text()))
-    (FOLDER / "THIRD-PARTY-NOTICES.txt").write_text(notices, "utf-8")
-    shutil.copy(ROOT / "LICENSE", FOLDER / "LICENSE.txt")
+    for text in (NOTICES, LICENCE):
+        shutil.copy(text, FOLDER)
 
 
 def self_test(program: Path) -> None:
@@ -93,26 +85,12 @@ def linux_packages() -> list[Path]:
 
 
 def windows_packages() -> list[Path]:
-    usual = Path(os.environ.get("PROGRAMFILES(X86)", ""), "Inno Setup 6", "ISCC.exe")
-    compiler = shutil.which("iscc") or usual
-    if not Path(compiler).exists():
-        sys.exit(f"{FOLDER} is built. For an installer, install Inno Setup 6 and build again.")
-    run(
-        compiler,
-        "/Q",
-        f"/DVersion={VERSION}",
-        f"/DFolder={FOLDER}",
-        f"/O{DIST}",
-        HERE / "windows.iss",
-    )
-    return [DIST / f"{NAME}-{VERSION}-setup.exe"]
+    return [make_installer(FOLDER, [installed_compiler()])]
 
 
 def macos_packages() -> list[Path]:
     image, disk = DIST / f"{NAME}-{VERSION}-{platform.machine()}.dmg", BUILD / "disk"
     shutil.copytree(APP, disk / APP.name, symlinks=True)
-    for text in FOLDER.glob("*.txt"):
-        shutil.copy(text, disk)
     (disk / "Applications").symlink_to("/Applications")
     run(
         "hdiutil",
@@ -129,15 +107,15 @@ def macos_packages() -> list[Path]:
 
 
 def main() -> None:
+    if sys.argv[1:] not in ([], ["--unpacked"]):
+        sys.exit("The only option is --unpacked, which stops before the packages are made.")
     freeze()
     programs = {"darwin": APP / "Contents/MacOS/roc-app", "win32": FOLDER / "roc-app.exe"}
     self_test(programs.get(sys.platform, FOLDER / "roc-app"))
-    builders = {"darwin": macos_packages, "win32": windows_packages}
-    for package in builders.get(sys.platform, linux_packages)():
-        size = package.stat().st_size
-        print(f"{package.relative_to(ROOT)}: {size / 1e6:.0f} MB")
-        if size > MOST_DOWNLOAD_BYTES:
-            sys.exit(f"That is past the budget of {MOST_DOWNLOAD_BYTES // 10**6} MB.")
+    if "--unpacked" not in sys.argv:
+        builders = {"darwin": macos_packages, "win32": windows_packages}
+        for package in builders.get(sys.platform, linux_packages)():
+            check_size(package)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,16 @@ from pathlib import Path
 
 LICENCES = Path(__file__).parent / "licences"
 _LICENCE_FILE = re.compile(r"(?i)licen[cs]e|copying|notice")
+# The DLLs that come with Python on Windows, by the names of their texts in LICENCES.
+_DLL_LICENCES = {
+    "bzip2": r"(lib)?bz2",
+    "Expat": r"libexpat",
+    "libffi": r"(lib)?ffi-\d+",
+    "liblzma": r"liblzma",
+    "OpenSSL": r"lib(crypto|ssl)-.*",
+    "Visual-C++-runtime": r"(vcruntime|msvcp)140.*",
+    "zlib": r"zlib1?",
+}
 _PREAMBLE = """ROC Workbench includes the software below.
 
 Qt, PySide6, Shiboken and fpdf2 are used under the GNU Lesser General Public License, version 3,
@@ -34,12 +44,30 @@ def third_party_notices(sources: list[str]) -> str:
             parts[f"{package.name} {package.version}"] = _licence_of(package)
             files -= package_files
     parts |= _system_packages([file for file in files if ".so" in file.name])
-    parts |= {
-        file.stem: file.read_text("utf-8") for file in sorted(LICENCES.iterdir(), reverse=True)
-    }
+    if sys.platform == "win32":
+        parts |= _dlls([file for file in files if file.suffix.lower() == ".dll"])
+        # pyreadstat's wheel links these into its modules, and does not say so.
+        parts |= {name: _text(name) for name in ("zlib", "libiconv", "LGPL-2.1")}
+    parts |= {name: _text(name) for name in ("LGPL-3.0", "GPL-3.0")}
     return _PREAMBLE + "".join(
         f"\n{'=' * 79}\n{name}\n{'=' * 79}\n{text}\n" for name, text in parts.items()
     )
+
+
+def _text(name: str) -> str:
+    return (LICENCES / f"{name}.txt").read_text("utf-8")
+
+
+def _dlls(dlls: list[Path]) -> dict[str, str]:
+    """Those that belong to no package. One that is unknown stops the build."""
+    found = {}
+    for dll in dlls:
+        stem = dll.stem.lower()
+        names = [name for name, pattern in _DLL_LICENCES.items() if re.fullmatch(pattern, stem)]
+        if not names and not stem.startswith("python3"):
+            sys.exit(f"{dll} is in the bundle, but notices.py knows no licence for it.")
+        found |= {name: _text(name) for name in names}
+    return dict(sorted(found.items()))
 
 
 def _licence_of(package: Distribution) -> str:

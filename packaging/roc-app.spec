@@ -1,15 +1,18 @@
 # PyInstaller's recipe. packaging/build.py runs it.
-import json
 import pkgutil
 import re
+import shutil
 import sys
-from pathlib import Path
 
 from PyInstaller.depend.bindepend import binary_dependency_analysis
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
-ROOT = Path(SPECPATH).parent
-VERSION = re.search(r'__version__ = "(.*)"', (ROOT / "roc_app/__init__.py").read_text())[1]
+sys.path.append(SPECPATH)
+from notices import third_party_notices
+from product import APP, LICENCE, LOWEST_MACOS, NAME, NOTICES, VERSION
+from run import ROOT
+
+sys.path.append(str(ROOT))
 UNUSED_MODULES = [
     # GNU readline is GPL.
     "readline",
@@ -29,18 +32,22 @@ UNUSED_FILES = re.compile(
     # The icons are SVG.
     r"|plugins/(imageformats|iconengines)/(?!(lib)?qsvg)"
     r"|platforms/libq(vnc|linuxfb|eglfs|minimal|vkkhr)|libqgtk3|virtualkeyboard"
+    # Windows 10 has its own.
+    r"|ucrtbase\.dll|api-ms-win-"
     r"|mpl-data/(sample_data|images)/|make_examples|pptx/templates/.*\.emf$"
 )
 # chardet is compiled by mypyc, into a module with a generated name.
 MYPYC = [module.name for module in pkgutil.iter_modules() if module.name.endswith("__mypyc")]
+# PyInstaller sees neither what the app imports by name, nor what compiled modules import.
+HIDDEN_MODULES = MYPYC + [
+    module for package in ("roc_app", "pyreadstat", "chardet") for module in collect_submodules(package)
+]
 
 found = Analysis(
     [str(ROOT / "main.py")],
-    pathex=[str(ROOT)],
     datas=[(str(ROOT / name), f"roc_app/{name}") for name in ("resources", "docs")]
     + collect_data_files("chardet"),
-    # Compiled modules import these, where PyInstaller cannot see it.
-    hiddenimports=collect_submodules("pyreadstat") + collect_submodules("chardet") + MYPYC,
+    hiddenimports=HIDDEN_MODULES,
     excludes=UNUSED_MODULES,
     # fpdf2 is LGPL, so it stays a set of files that a user can replace. python-docx finds its
     # templates by way of its own folders.
@@ -60,29 +67,41 @@ if sys.platform == "linux":
     needed = {entry[0] for entry in binary_dependency_analysis(not_from_system, [], set())}
     binaries = [entry for entry in binaries if entry[0] in needed]
 
-# build.py writes the third-party notices from this list.
 sources = [entry[1] for entry in (*found.pure, *binaries, *datas) if entry[1] and entry[2] != "SYMLINK"]
-Path(workpath, "sources.json").write_text(json.dumps(sources))
+NOTICES.write_text(third_party_notices(sources), "utf-8")
+shutil.copy(ROOT / "LICENSE", LICENCE)
+archive = PYZ(found.pure)
 
-archive, icon = PYZ(found.pure), None if sys.platform == "linux" else str(ROOT / "resources/icon.png")
-# On Windows and macOS a program either has a console or has none, so there is one of each.
-names = {"roc-app": True} | ({} if sys.platform == "linux" else {"ROC Workbench": False})
-programs = [
-    EXE(archive, found.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
-    for name, console in names.items()
-]
-folder = COLLECT(*programs[::-1], binaries, datas, name="roc-workbench")
+
+def program(name, console):
+    marks = {}
+    if sys.platform == "win32":
+        from windows_installer import write_icon
+        from windows_version import version_resource
+
+        marks = {"icon": str(write_icon()), "version": version_resource(name)}
+    return EXE(archive, found.scripts, exclude_binaries=True, name=name, console=console, **marks)
+
+
+programs = [program("roc-app", console=True)]
+if sys.platform != "linux":
+    # There a program either has a console or has none. A macOS bundle takes after the last one.
+    programs.append(program("ROC Workbench", console=False))
+folder = COLLECT(*programs, binaries, datas, name=NAME)
 if sys.platform == "darwin":
     project = {"CFBundleTypeName": "ROC Workbench project", "CFBundleTypeExtensions": ["rocproj"]}
     BUNDLE(
         folder,
-        name="ROC Workbench.app",
-        icon=icon,
+        # Adding them afterwards would break the bundle's seal.
+        [(text.name, str(text), "DATA") for text in (NOTICES, LICENCE)],
+        name=APP.name,
+        icon=str(ROOT / "resources/icon.png"),
         version=VERSION,
         bundle_identifier="app.roc-workbench",
         info_plist={
             "CFBundleExecutable": "ROC Workbench",
-            "LSBackgroundOnly": False,
             "CFBundleDocumentTypes": [project | {"CFBundleTypeRole": "Editor"}],
+            "LSMinimumSystemVersion": LOWEST_MACOS,
+            "NSHighResolutionCapable": True,
         },
     )

@@ -6,6 +6,7 @@ python3 packaging/run.py versions END       the tests, with the `lowest` or `new
 python3 packaging/run.py lint               ruff, mypy and import-linter
 python3 packaging/run.py benchmark [PARTS]  the app beside its peers
 python3 packaging/run.py build              the packages for this system, into dist/
+python3 packaging/run.py windows [STAGE]    on Linux: the Windows installer, tried under Wine
 """
 
 from __future__ import annotations
@@ -43,6 +44,17 @@ QT_LIBRARIES = {
     "libxcb-xkb.so.1": "libxcb-xkb1",
 }
 FONTS = "fonts-dejavu-core"
+# The further commands that a task needs on Linux, each with its Debian package.
+PROGRAMS = {
+    "build": {"objdump": "binutils", "Xvfb": "xvfb", "xauth": "xauth"},
+    "windows": {
+        "debootstrap": "debootstrap",
+        "git": "git",
+        "objdump": "binutils",
+        "xdotool": "xdotool",
+        "Xvfb": "xvfb",
+    },
+}
 # Many laptops lack it, and it makes sorting much faster. The benchmark's figures must hold there.
 WITHOUT_AVX512 = {
     "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
@@ -133,12 +145,11 @@ def environment(name: str, lock: str, *, editable: bool = True) -> Path:
 
 def main() -> None:
     task, *arguments = sys.argv[1:] or [""]
-    if task not in ("app", "test", "versions", "lint", "benchmark", "build"):
+    if task not in ("app", "test", "versions", "lint", "benchmark", "build", "windows"):
         sys.exit(__doc__)
     if sys.platform == "linux":
         headless = task == "lint" or (task == "app" and arguments[:1] in (["analyze"], ["report"]))
-        for_build = {"objdump": "binutils", "Xvfb": "xvfb", "xauth": "xauth"}
-        install_system_packages(not headless, for_build if task == "build" else {})
+        install_system_packages(not headless, PROGRAMS.get(task, {}))
     if task == "app":
         run(environment(".venv", "requirements.txt"), ROOT / "main.py", *arguments)
     elif task == "versions":
@@ -150,7 +161,10 @@ def main() -> None:
         run(python, "-m", "benchmarks", *arguments, cwd=ROOT)
     elif task == "build":
         shutil.rmtree(ROOT / ".venv-build", ignore_errors=True)
-        run(environment(".venv-build", "requirements-build.txt", editable=False), HERE / "build.py")
+        python = environment(".venv-build", "requirements-build.txt", editable=False)
+        run(python, HERE / "build.py", *arguments)
+    elif task == "windows":
+        run(environment(".venv", "requirements-dev.txt"), "-m", "wine", *arguments, cwd=HERE)
     else:
         python = environment(".venv", "requirements-dev.txt")
         if task == "test":

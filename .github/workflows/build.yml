@@ -13,19 +13,26 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          # The Linux packages need the builder's glibc or later, and Debian 12's is older.
+          - os: ubuntu-24.04
+            container: python:3.11-bookworm
+          - os: windows-latest
+          - os: macos-latest
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - if: runner.os != 'Linux'
+        uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - if: runner.os == 'Linux'
         run: python packaging/run.py lint
       - run: python packaging/run.py test -q
       - if: runner.os == 'Windows'
-        run: choco install innosetup --no-progress
+        run: choco install nsis --no-progress
       - run: python packaging/run.py build
       - uses: actions/upload-artifact@v4
         with:
