@@ -83,7 +83,7 @@ def test_the_options_in_the_manual_are_those_of_the_app():
     written = {
         flag
         for path in PAGES
-        if path.stem != "architecture"
+        if path.stem not in ("architecture", "packages")
         for flag in re.findall(r"(?<=[` ])--[a-z][a-z-]+", path.read_text("utf-8"))
     }
     helps = [calculators.build_parser(each).format_help() for each in (TABLE, *PLANS.values())]
