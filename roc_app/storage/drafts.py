@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import sys
 import uuid
 import zlib
@@ -54,8 +53,4 @@ def _is_abandoned(path: Path) -> bool:
 
 def _remove(draft: Path) -> None:
     with suppress(OSError):
-        # An older version's draft may be a folder of the user's rows.
-        if draft.is_dir():
-            shutil.rmtree(draft)
-        else:
-            draft.unlink()
+        draft.unlink()
