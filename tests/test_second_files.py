@@ -69,6 +69,14 @@ def test_an_export_from_a_project_spares_its_data_file(run, tmp_path):
     run("report p.rocproj --out worded.csv")
 
 
+def test_an_export_spares_a_file_that_the_project_keeps_unused(run, tmp_path):
+    second = write(tmp_path, PLAIN + "1,1,5\n", "second.csv")
+    run("report plain.csv --outcome y --score x --validate-file second.csv --out p.rocproj")
+    said = run("report p.rocproj --validate-rows test=1 --out second.csv", 1)
+    assert "never overwritten" in said
+    assert second.read_text().startswith(PLAIN)
+
+
 def test_naming_a_projects_score_keeps_its_choices(run):
     run("report plain.csv --outcome y --score x --lower x --cutoff 4 --out p.rocproj")
     assert run("analyze p.rocproj --score X --json") == run("analyze p.rocproj --json")

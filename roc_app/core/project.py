@@ -78,7 +78,9 @@ class Project(Choices):
         return [source.as_read for source in self.sources.values()]
 
     def came_from(self, path: Path) -> bool:
-        return any(table.origin.is_at(path, table.name) for table in self.tables)
+        """Whether that file gave any of its data, in use or only kept."""
+        kept = [held.table for held in self.file.further.values()]
+        return any(table.origin.is_at(path, table.name) for table in (*self.tables, *kept))
 
     def has_same_data(self, other: "Project") -> bool:
         """Whether the two current analyses work on the very same tables."""
