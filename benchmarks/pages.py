@@ -11,6 +11,7 @@ from typing import cast
 from PySide6.QtWidgets import QDialog, QLineEdit
 
 from benchmarks.dragging import CLASS_COUNT, ONE, SIX, write_study
+from benchmarks.measuring import under
 from benchmarks.studies import saved, score_names, study
 from benchmarks.using import User
 from benchmarks.window import probe
@@ -62,10 +63,14 @@ def stalls(
     return cast("dict[str, float]", json.loads(printed))
 
 
-def design_stalls(folder: Path, design: str, only: str = "") -> dict[str, float]:
-    """The same, for one of DESIGNS."""
-    printed = probe(folder, "design", write_study(folder / "design.csv"), design, only)()
-    return cast("dict[str, float]", json.loads(printed))
+def print_design_stalls(folder: Path) -> None:
+    """A row for each of DESIGNS, on the pages that a design changes."""
+    path = write_study(folder / "design.csv")
+    for design in DESIGNS:
+        found = json.loads(probe(folder, "design", path, design, "Curves,Results,Figure")())
+        step = max(found, key=found.get)
+        name = f"longest stall of {len(found)} steps, {design} ({step})"
+        under(name, 1000 * found[step], 100, "ms")
 
 
 def visit(arguments: list[str]) -> None:
@@ -75,7 +80,7 @@ def visit(arguments: list[str]) -> None:
 
 
 def visit_design(arguments: list[str]) -> None:
-    """What probe.py runs for `design_stalls`."""
+    """What probe.py runs for `print_design_stalls`."""
     path, design, only = arguments
     _print_stalls(Path(path), DESIGNS[design], only)
 
