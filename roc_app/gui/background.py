@@ -7,13 +7,15 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from roc_app.core.cache import Cache, Job
+from roc_app.core.cache import Cache, Job, Pace
 from roc_app.core.findings import Findings
 from roc_app.errors import InputError
 from roc_app.gui.tasks import Tasks
 
 # While more results of the same pace are on their way, the views hear of them only this often.
 BATCH_MS = 300
+# A drag counts as resting once it has made no step for this long.
+REST_MS = 200
 
 
 class Background(QObject):
@@ -28,6 +30,8 @@ class Background(QObject):
         self._started: dict[Hashable, Job] = {}
         self._batch = QTimer(self, singleShot=True, interval=BATCH_MS)
         self._batch.timeout.connect(self.arrived)
+        self._held = QTimer(self, singleShot=True, interval=REST_MS)
+        self._held.timeout.connect(self.arrived)
         # Cancel stops many jobs at once.
         self._just_stopped = QTimer(self, singleShot=True, interval=0)
         self._just_stopped.timeout.connect(self.stopped)
@@ -36,6 +40,14 @@ class Background(QObject):
     def is_stopped(self) -> bool:
         return bool(self._given_up)
 
+    @property
+    def is_holding(self) -> bool:
+        return self._held.isActive()
+
+    def hold_resampling(self) -> None:
+        """Until a drag rests. Its next step would throw the work away."""
+        self._held.start()
+
     def deferring(self, findings: Findings) -> Findings:
         """For the views: a slow result that is not ready is started, and not waited for."""
         defer = partial(self._start, findings.cache)
@@ -43,7 +55,8 @@ class Background(QObject):
 
     def _start(self, cache: Cache, job: Job) -> bool:
         is_running = job.slot in self._tasks.running and self._started.get(job.slot) == job
-        if not is_running and job not in self._given_up:
+        is_held = self.is_holding and job.pace is Pace.RESAMPLING
+        if not is_running and not is_held and job not in self._given_up:
             self._started[job.slot] = job
             self._tasks.start(
                 job.slot,

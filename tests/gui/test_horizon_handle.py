@@ -1,12 +1,16 @@
 """Moving the horizon on the chart of the AUC over time."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from roc_app.core.charts.description import Line
+from roc_app.core.formats import cutoff_text
 from roc_app.core.spec import Score, Spec
 from roc_app.core.study_design import StudyDesign
+from roc_app.features.cutoff.choice import CutoffChoice
 from roc_app.features.horizons import judging
 from tests.features.test_horizons import AUCS, DATA
 from tests.gui.driver import LEFT
@@ -58,6 +62,22 @@ def test_the_views_wait_for_the_result_of_a_dragged_horizon(app, plot):
     QTest.mouseClick(plot.viewport(), LEFT, pos=plot.to_widget(7, 0.55).toPoint())
     app.settle()
     assert (was_calculating, line_at(plot)) == ([False], 7)
+
+
+def test_resampling_waits_until_the_drag_rests(app, plot):
+    def interval():
+        return CutoffChoice(app.state.scene().findings, 0).interval_span(cutoff_text)
+
+    app.state.change(replace(SPEC, resampling="auto").with_settings(replicates=100))
+    app.settle()
+    timer = app.state.background._held
+    timer.setInterval(60_000)
+    QTest.mouseClick(plot.viewport(), LEFT, pos=plot.to_widget(7, 0.55).toPoint())
+    app.wait_until(lambda: not app.state.tasks.running)
+    assert (app.state.analysis.spec.design.horizons[0], bool(interval())) == (7, False)
+    timer.start(0)
+    app.settle()
+    assert interval()
 
 
 def test_keys_pass_over_another_horizon_and_stop_at_the_first_event(app, plot):

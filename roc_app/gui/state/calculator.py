@@ -94,8 +94,10 @@ class Calculator(QObject):
                 lambda error: self.take(Calculation(project, assumed, problem=error)),
                 on_cancel=self._give_up,
             )
-            # What is dragged shows its own place, so the other views can wait for the result.
-            if not is_dragged:
+            if is_dragged:
+                # What is dragged shows its own place, so the other views can wait for the result.
+                self._background.hold_resampling()
+            else:
                 self.changed.emit()
 
     def _reuse(self, project: Project, only_spec: bool) -> bool:

@@ -128,7 +128,7 @@ class State(QObject):
     @property
     def is_busy(self) -> bool:
         """Whether some worker, or some view, has yet to finish."""
-        return bool(self.tasks.running or self.turns.waiting)
+        return bool(self.tasks.running or self.turns.waiting or self.background.is_holding)
 
     @property
     def is_locked(self) -> bool:
