@@ -60,7 +60,7 @@ def _text(name: str) -> str:
 
 def _dlls(dlls: list[Path]) -> dict[str, str]:
     """Those that belong to no package. One that is unknown stops the build."""
-    found = {}
+    found: dict[str, str] = {}
     for dll in dlls:
         stem = dll.stem.lower()
         names = [name for name, pattern in _DLL_LICENCES.items() if re.fullmatch(pattern, stem)]
