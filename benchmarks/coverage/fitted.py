@@ -12,6 +12,7 @@ from roc_app.core.fitting.predictors import Predictor
 from roc_app.core.fitting.recipe import ModelRows, cross_validate, learn
 from roc_app.core.model_spec import ModelSpec
 from roc_app.core.spec import Spec
+from roc_app.stats.cross_validated_auc import Folding
 from roc_app.stats.cross_validation import stratified_folds
 from roc_app.stats.design import Independent
 from roc_app.stats.evaluation import evaluate_clean
@@ -50,7 +51,8 @@ def measure(study: Study, random: np.random.Generator, samples: int) -> dict[str
         # The app refuses a model that separates the classes.
         if whole.regression.fit.converged:
             risks, _ = cross_validate([rows] * (folds.max() + 1), folds, choices, whole)
-            result = evaluate_clean(ill, risks, design, False, Settings(), is_cross_validated=True)
+            folding = Folding(is_cross_validated=True)
+            result = evaluate_clean(ill, risks, design, False, Settings(), folding)
             aucs.append(result.auc)
             coefficients = whole.scaling.to_users_units @ whole.regression.fit.coefficients
             truths.append(study.true_auc(coefficients[1:]))

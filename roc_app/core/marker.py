@@ -11,6 +11,7 @@ from roc_app.core.cohort import SIDES, Cohort, LeftOut
 from roc_app.data.cells.scale import Scale
 from roc_app.data.scores import Gap, ScoreColumn
 from roc_app.errors import InputError
+from roc_app.stats.cross_validated_auc import Folding
 from roc_app.stats.curve import Curve, flags
 from roc_app.stats.design_effect import UnitCounts, count_units
 from roc_app.stats.evaluation import Evaluation, evaluate_clean
@@ -177,11 +178,9 @@ def build_marker(
     values = cohort.pick(column.values)
     # Held-out rows share the model's column, but their risks come from one fit that never saw them.
     is_cross_validated = column.is_cross_validated and development_scale is None
-    factor = column.variance_factor if is_cross_validated else 1
+    folding = Folding(is_cross_validated, column.variance_factor if is_cross_validated else 1)
     try:
-        result = evaluate_clean(
-            cohort.positive, values, cohort.design, lower, settings, factor, is_cross_validated
-        )
+        result = evaluate_clean(cohort.positive, values, cohort.design, lower, settings, folding)
     except InputError:
         has_positive = (cohort.positive & ~np.isnan(values)).any()
         side, name = (

@@ -35,6 +35,7 @@ class Concordance(Result):
             lower=tuple(marker.curve.lower for marker in markers),
             clusters=self.design.clusters,
             settings=self.settings,
+            foldings=tuple(marker.result.folding for marker in markers),
         )
         limit = self.design.horizon if key == "uno" else None
         pairs = Comparisons(self.findings).wanted()

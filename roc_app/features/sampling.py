@@ -44,7 +44,7 @@ class Sampling(Result):
         if self.spec.design.time or not isinstance(marker.curve.design, InUnits):
             return None
         se = marker.result.auc.se
-        se_by_design = None if se is None else se / marker.result.variance_factor**0.5
+        se_by_design = None if se is None else se / marker.result.folding.variance_factor**0.5
         return self.findings.cache.now(design_effect, marker.curve, se_by_design)
 
     @property

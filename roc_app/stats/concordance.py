@@ -14,6 +14,7 @@ import numpy as np
 from roc_app.arrays import Bools, Floats, Ints
 from roc_app.progress import Progress, unwatched
 from roc_app.stats.auc_interval import Spread, auc_with_interval
+from roc_app.stats.cross_validated_auc import UNFOLDED, Folding
 from roc_app.stats.design.follow_up import COMPETING, EVENT, FollowUp
 from roc_app.stats.design.rows import sum_by_cell
 from roc_app.stats.design.units import count_distinct
@@ -84,10 +85,13 @@ class FollowedScores:
     lower: tuple[bool, ...]
     clusters: Ints | None
     settings: Settings
+    # One for each score, or none where all were measured.
+    foldings: tuple[Folding, ...] = ()
 
     @property
     def _outline(self) -> Hashable:
-        return len(self.follow_up.times), self.lower, self.clusters is None, self.settings
+        rows = len(self.follow_up.times)
+        return rows, self.lower, self.clusters is None, self.settings, self.foldings
 
     @property
     def _arrays(self) -> list[Floats | Ints]:
@@ -124,14 +128,16 @@ class FollowedScores:
             gap = self._difference(first, second, shared)
             values = defined(first.value), defined(second.value)
             comparisons.append(Comparison(a, b, int(shared.sum()), *values, gap, gap.p))
-        return Concordances(list(map(self._estimate, alone, has_score)), with_holm(comparisons))
+        foldings = self.foldings or [UNFOLDED] * len(alone)
+        estimates = list(map(self._estimate, alone, has_score, foldings))
+        return Concordances(estimates, with_holm(comparisons))
 
     def _on(self, rows: Bools, index: int, limit: float | None) -> Concordance:
         scores = self.scores[index][rows]
         risks = -scores if self.lower[index] else scores
         return concordance(self.follow_up.take(rows), risks, limit)
 
-    def _estimate(self, found: Concordance, rows: Bools) -> Estimate:
+    def _estimate(self, found: Concordance, rows: Bools, folding: Folding) -> Estimate:
         if not found.pairs:
             return Estimate(None, reason=NO_PAIRS)
         se, df = self._error(found.influence, found.has_event, rows)
@@ -142,7 +148,8 @@ class FollowedScores:
             events = count_distinct(self.clusters[rows][found.has_event])
             others = min(others, df + 1)
         spread = Spread(se, events, others, df)
-        return auc_with_interval(found.value, spread, self.settings, TOO_FEW)
+        estimate = auc_with_interval(found.value, spread, self.settings, TOO_FEW)
+        return estimate if math.isnan(se) else folding.allowed_for(estimate, spread, self.settings)
 
     def _difference(self, first: Concordance, second: Concordance, rows: Bools) -> Estimate:
         if not first.pairs:

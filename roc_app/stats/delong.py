@@ -38,8 +38,11 @@ def auc_estimate(curve: Curve, settings: Settings) -> Estimate:
 
 def auc_at(auc: float, se: float, curve: Curve, settings: Settings) -> Estimate:
     """For another AUC or standard error than the curve's own, from the same people."""
-    spread = Spread(se, *effective_sizes(curve), curve.design.degrees_of_freedom)
-    return auc_with_interval(auc, spread, settings, curve.design.why_no_interval)
+    return auc_with_interval(auc, spread_of(curve, se), settings, curve.design.why_no_interval)
+
+
+def spread_of(curve: Curve, se: float) -> Spread:
+    return Spread(se, *effective_sizes(curve), curve.design.degrees_of_freedom)
 
 
 @np.errstate(divide="ignore", invalid="ignore")

@@ -12,11 +12,11 @@ from roc_app.stats import areas, summaries
 from roc_app.stats.areas import Span
 from roc_app.stats.calibration import Calibration, calibrate
 from roc_app.stats.counts import is_fractional, short_total
-from roc_app.stats.cross_validated_auc import allow_for_folds
+from roc_app.stats.cross_validated_auc import UNFOLDED, Folding
 from roc_app.stats.curve import Curve, as_keys, build_curve
 from roc_app.stats.cutoff import Cutoff
 from roc_app.stats.decision import net_benefit
-from roc_app.stats.delong import auc_at, auc_estimate
+from roc_app.stats.delong import auc_estimate, spread_of
 from roc_app.stats.design import Design
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.measures import MEASURES
@@ -39,9 +39,7 @@ class Evaluation:
     settings: Settings
     # Rows left out for a missing outcome or score.
     excluded: int = 0
-    # Multiplies the variance of the AUC.
-    variance_factor: float = 1
-    is_cross_validated: bool = False
+    folding: Folding = UNFOLDED
     _optima: dict[Goal, Optimum] = field(default_factory=dict, init=False)
 
     @property
@@ -81,13 +79,9 @@ class Evaluation:
         if self.panel:
             return self.panel.mean_auc
         auc = auc_estimate(self.curve, self.settings)
-        if (se := auc.se) is None:
+        if auc.se is None or self.folding == UNFOLDED:
             return auc
-        if self.variance_factor != 1:
-            auc = auc_at(float(auc), se * self.variance_factor**0.5, self.curve, self.settings)
-        if self.is_cross_validated and self.settings.is_guarded:
-            auc = allow_for_folds(auc, se, self.curve, self.settings)
-        return auc
+        return self.folding.allowed_for(auc, spread_of(self.curve, auc.se), self.settings)
 
     @cached_property
     def panel(self) -> Panel | None:
@@ -186,8 +180,7 @@ def evaluate_clean(
     design: Design,
     lower: bool,
     settings: Settings,
-    variance_factor: float = 1,
-    is_cross_validated: bool = False,
+    folding: Folding = UNFOLDED,
 ) -> Evaluation:
     """Leave out the missing scores, and judge the rest."""
     missing = np.isnan(scores)
@@ -197,4 +190,4 @@ def evaluate_clean(
         scores = scores[~missing]
         design = design.take(~missing)
     curve = build_curve(positive, scores, design, lower=lower)
-    return Evaluation(curve, settings, excluded, variance_factor, is_cross_validated)
+    return Evaluation(curve, settings, excluded, folding)

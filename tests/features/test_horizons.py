@@ -196,3 +196,13 @@ def test_a_cross_validated_auc_allows_for_its_folds_at_every_time():
     assert second == pytest.approx(first)
     over_time = auc_over_time(found._findings, 0)[5]
     assert (over_time.low, over_time.high) == pytest.approx((first["low"], first["high"]))
+
+
+@pytest.mark.parametrize("key", ["harrell", "uno"])
+def test_a_cross_validated_concordance_allows_for_its_folds(key):
+    model = study(score=None, predictor=["a", "b"])
+    given = first_score(DATA.assign(a=model._findings.analysis.markers[0].values), score="a")
+    plain = given["concordance"][key]
+    folded = model.to_dict()["markers"][0]["concordance"][key]
+    assert folded["value"] == plain["value"]
+    assert folded["low"] < plain["low"] < plain["high"] < folded["high"]

@@ -56,7 +56,7 @@ def test_those_results_are_all_that_there_are():
     assert public(Evaluation) - set(results["one"]) == {
         *("positives", "negatives", "prevalence", "excluded", "lacks_negatives", "thresholds"),
         *("tp", "fp", "average_precision", "davis_goadrich_area", "ks", "optimum"),
-        *("to_frame", "plot", "panel", "variance_factor", "is_cross_validated"),
+        *("to_frame", "plot", "panel", "folding"),
     }
     assert public(Scores) - set(results["several"]) == {"rows_left_out", "to_frame", "plot"}
 

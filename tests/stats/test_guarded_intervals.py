@@ -138,11 +138,13 @@ def test_other_pairs_keep_delongs_test():
 def test_a_cross_validated_auc_far_under_chance_is_no_finding():
     result = evaluate(*binormal(100, 100, shift=-0.7))
     assert result.auc.high < 0.5
-    auc = replace(result, is_cross_validated=True).auc
+    auc = replace(result, folding=Folding(is_cross_validated=True)).auc
     assert (auc.value, auc.p) == (result.auc.value, 1)
     assert auc.low < result.auc.low < 0.5 < auc.high < 0.65
 
 
 def test_a_perfect_cross_validated_auc_keeps_an_interval():
-    auc = replace(evaluate(*sample([4, 5, 6], [1, 2, 3])), is_cross_validated=True).auc
+    auc = replace(
+        evaluate(*sample([4, 5, 6], [1, 2, 3])), folding=Folding(is_cross_validated=True)
+    ).auc
     assert auc.low < 0.6 < auc.high == 1

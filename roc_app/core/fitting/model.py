@@ -19,6 +19,7 @@ from roc_app.data.scores import Gap, ScoreColumn
 from roc_app.data.table import Table
 from roc_app.progress import Progress, part_of, unwatched
 from roc_app.stats import logistic
+from roc_app.stats.cross_validated_auc import Folding
 from roc_app.stats.cross_validation import stratified_folds
 from roc_app.stats.estimate import Estimate
 from roc_app.stats.evaluation import evaluate_clean
@@ -155,7 +156,12 @@ def fit_model(
         folds=int(folds.max()) + 1,
         apparent_auc=evaluate_clean(positive, risks, design, False, settings).auc,
         cross_validated_auc=evaluate_clean(
-            positive, held_out, design, False, settings, factor, is_cross_validated=True
+            positive,
+            held_out,
+            design,
+            False,
+            settings,
+            Folding(is_cross_validated=True, variance_factor=factor),
         ).auc,
         notices=limits.notices(regression, choices.penalty, numeric, unstable),
         numeric_columns=numeric,

@@ -15,9 +15,9 @@ from roc_app.core.marker import Marker
 from roc_app.errors import InputError
 from roc_app.features.follow_up import censoring, timing_of
 from roc_app.progress import Progress, unwatched
+from roc_app.stats.cross_validated_auc import Folding
 from roc_app.stats.design.censoring import Censoring
 from roc_app.stats.estimate import Estimate
-from roc_app.stats.evaluation import Evaluation
 from roc_app.stats.horizons import TimedScore, paired_at
 from roc_app.stats.paired import Paired
 from roc_app.stats.settings import Settings
@@ -33,22 +33,6 @@ class AtHorizon(NamedTuple):
     time: float
     markers: tuple[Marker, ...]
     paired: Paired
-
-
-class _Folding(NamedTuple):
-    """What widens the interval of a cross-validated model's AUC, at any time."""
-
-    variance_factor: float
-    is_cross_validated: bool
-
-    @classmethod
-    def of(cls, marker: Marker) -> "_Folding":
-        return cls(marker.result.variance_factor, marker.result.is_cross_validated)
-
-    def allowed_for(self, result: Evaluation) -> Evaluation:
-        return replace(
-            result, variance_factor=self.variance_factor, is_cross_validated=self.is_cross_validated
-        )
 
 
 def at_each_horizon(findings: Findings) -> list[AtHorizon]:
@@ -79,7 +63,7 @@ def _at_horizon(sample: Sample, scores: tuple[TimedScore, ...], time: float) -> 
                 "their validation part. Choose another horizon.",
                 choice="horizon",
             )
-        result = _Folding.of(marker).allowed_for(score.at(time, settings))
+        result = replace(score.at(time, settings), folding=marker.result.folding)
         # Done here, off the GUI thread, so that the views find them ready.
         _ = result.auc, result.average_precision, result.curve.sizes
         markers.append(replace(marker, cohort=cohort, result=result))
@@ -95,7 +79,7 @@ class _Timeline:
     event_free_controls: bool
     unit: str
     settings: Settings
-    folding: _Folding
+    folding: Folding
     # Of the rows that have the score.
     design: Censoring = field(compare=False)
     values: Floats = field(compare=False)
@@ -122,7 +106,7 @@ def _timeline(marker: Marker) -> _Timeline:
         design.event_free_controls,
         timing_of(marker.cohort).unit,
         marker.result.settings,
-        _Folding.of(marker),
+        marker.result.folding,
         design,
         values,
     )
@@ -138,5 +122,5 @@ def _auc_over_time(line: _Timeline, progress: Progress = unwatched) -> dict[floa
     aucs: dict[float, Estimate] = {}
     for time in times:
         progress(len(aucs) / len(times))
-        aucs[time] = line.folding.allowed_for(score.at(time, line.settings)).auc
+        aucs[time] = replace(score.at(time, line.settings), folding=line.folding).auc
     return aucs
