@@ -16,7 +16,12 @@ from roc_app.core.marker import Marker
 from roc_app.core.references import VICKERS
 from roc_app.core.tables import Cells, Number, ResultTable
 from roc_app.features.calibration.chart import about_cutoff_line, is_risk, risk_unit
-from roc_app.features.calibration.result import CALIBRATION_TAB, OfRisks, calibration_table
+from roc_app.features.calibration.result import (
+    CALIBRATION_TAB,
+    WITHOUT_COMPETING,
+    OfRisks,
+    calibration_table,
+)
 from roc_app.features.phrases import benefit_in_words
 from roc_app.features.thresholds import THRESHOLDS
 from roc_app.stats.counts import Counts
@@ -29,6 +34,9 @@ Benefit = Callable[[Counts, Any, float | None], Any]
 
 
 class NetBenefit(OfRisks):
+    def applies(self) -> bool:
+        return self.is_available and super().applies()
+
     def is_in_text(self, index: int) -> bool:
         """To ask for threshold risks is to take a score for a risk."""
         if self.spec.get(THRESHOLDS):
@@ -87,7 +95,13 @@ class NetBenefit(OfRisks):
         return [prose.sentence(self.analysis, clause)]
 
     def marker_data(self, marker: Marker, cutoff: Cutoff) -> Data:
-        return {"cutoff": {"net_benefit": as_data(_at_cutoff(marker, cutoff))}}
+        if not self.is_available:
+            found = Estimate(None, reason=WITHOUT_COMPETING)
+        elif not self.predicts_this_horizon(marker):
+            found = Estimate(None, reason="a predicted risk is for the first horizon only")
+        else:
+            found = _at_cutoff(marker, cutoff)
+        return {"cutoff": {"net_benefit": as_data(found)}}
 
 
 def _at_cutoff(marker: Marker, cutoff: Cutoff) -> Estimate:

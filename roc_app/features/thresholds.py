@@ -11,7 +11,8 @@ from roc_app.core.notices import Notice
 from roc_app.core.options import Option
 from roc_app.core.tables import Cells, Number, ResultTable, count
 from roc_app.data.words import in_a_row
-from roc_app.features.calibration.result import OfRisks
+from roc_app.errors import InputError
+from roc_app.features.calibration.result import WITHOUT_COMPETING, OfRisks
 from roc_app.features.comparison import Comparisons
 from roc_app.features.phrases import benefit_in_words
 from roc_app.progress import Progress
@@ -82,6 +83,8 @@ class AtThresholds(OfRisks):
         return [self.findings.cache.now(at_threshold, each, *inputs) for each in self.thresholds]
 
     def prepare(self) -> None:
+        if not self.is_available:
+            raise InputError(WITHOUT_COMPETING, choice=THRESHOLDS.name)
         for marker in self.analysis.markers:
             self.of(marker)
 

@@ -161,6 +161,9 @@ def test_a_risk_is_calibrated_at_the_first_horizon_only():
     options = AT_4_YEARS | {"horizon": [4, 2], "cluster": "none"}
     (marker,) = results(predictor="x", **options)["markers"]
     assert {at["time"]: "calibration" in at for at in marker["horizons"]} == {4: True, 2: False}
+    benefits = {at["time"]: at["cutoff"]["net_benefit"]["value"] for at in marker["horizons"]}
+    assert benefits[4] > 0
+    assert benefits[2] is None
 
 
 def test_there_is_no_calibration_without_those_who_had_a_competing_event():
@@ -168,8 +171,20 @@ def test_there_is_no_calibration_without_those_who_had_a_competing_event():
     options = AT_4_YEARS | {"negative": "0", "competing": "2", "score": "risk", "cluster": "none"}
     assert "Calibration slope" in words(frame, **options)
     text = words(frame, event_free_controls=True, **options)
-    assert "Calibration is not available" in text
+    assert "Calibration and net benefit are not available" in text
     assert "assessed for calibration" not in text
+    assert "Net benefit" not in text
+
+
+def test_there_is_no_net_benefit_without_those_who_had_a_competing_event():
+    frame = DATA.assign(died=DATA.died * np.where(DATA.index % 4, 1, 2))
+    options = AT_4_YEARS | {"negative": "0", "competing": "2", "score": "risk", "cluster": "none"}
+    (marker,) = results(frame, **options)["markers"]
+    assert marker["cutoff"]["net_benefit"]["value"] > 0
+    (marker,) = results(frame, event_free_controls=True, **options)["markers"]
+    assert marker["cutoff"]["net_benefit"]["value"] is None
+    with pytest.raises(InputError, match="not available with event-free controls"):
+        results(frame, event_free_controls=True, net_benefit="0.2", **options)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from scipy.stats import beta, norm
 from roc_app import evaluate
 from roc_app.stats import unseen
 from roc_app.stats.areas import Span
+from roc_app.stats.cross_validated_auc import Folding
 from roc_app.stats.design import Independent
 from roc_app.stats.paired import Paired
 from roc_app.stats.settings import Settings

@@ -24,6 +24,7 @@ from roc_app.core.charts.description import (
 from roc_app.core.charts.scene import ChartKind, Scene
 from roc_app.core.charts.score_axis import ScoreAxis
 from roc_app.core.marker import Marker
+from roc_app.core.round_steps import round_step
 from roc_app.features.calibration.result import Calibrations, OfRisks
 from roc_app.stats.calibration import Calibration
 
@@ -125,9 +126,8 @@ def _group_dots(result: Calibration, risk_maximum: float, ink: Ink) -> Dots:
 
 
 def _round_ticks(top: float) -> Floats:
-    size = 10 ** np.floor(np.log10(top / 6))
-    step = next(size * factor for factor in (1, 2, 5, 10) if top / (size * factor) < 6)
-    return np.arange(0, top * 1.001, step)
+    # Just under six steps, so that there are six ticks at most.
+    return np.arange(0, top * 1.001, round_step(top, 5.999))
 
 
 def _histogram(marker: Marker, right: float, top: float) -> list[Layer]:
@@ -168,7 +168,8 @@ def risk_unit(scene: Scene) -> str:
 
 
 def is_risk(scene: Scene) -> bool:
-    return scene.marker.risk_maximum is not None
+    """Whether the selected score can be judged as a predicted risk."""
+    return scene.marker.risk_maximum is not None and Calibrations(scene.findings).is_available
 
 
 CHART = ChartKind(
@@ -179,6 +180,6 @@ CHART = ChartKind(
     about_marks=about_cutoff_line,
     about_lines="Perfect calibration lies on the diagonal. The dots are groups of equal size, any "
     "band or bar is a CI, and the histograms give the predicted risks in each class.",
-    applies=lambda scene: is_risk(scene) and Calibrations(scene.findings).is_available,
+    applies=is_risk,
     report_figure="risks",
 )

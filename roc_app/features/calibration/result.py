@@ -12,8 +12,8 @@ from roc_app.stats.design.censoring import Censoring
 from roc_app.stats.estimate import Estimate
 
 WITHOUT_COMPETING = (
-    "Calibration is not available with event-free controls: those with a competing event are "
-    "left out, so the observed proportion is no longer the risk of the event."
+    "Calibration and net benefit are not available with event-free controls: those with a "
+    "competing event are left out, so the observed proportion is no longer the risk of the event."
 )
 ONLY_IF_A_RISK = (
     "These figures mean something only if the score is a predicted risk, which its name does not "
@@ -67,13 +67,13 @@ class OfRisks(Result):
         design = marker.cohort.design
         return not isinstance(design, Censoring) or design.horizon == self.spec.design.horizons[0]
 
-
-class Calibrations(OfRisks):
     @property
     def is_available(self) -> bool:
         design = self.spec.design
         return not (design.time and design.competing and design.event_free_controls)
 
+
+class Calibrations(OfRisks):
     def of(self, marker: Marker) -> Calibration | None:
         if marker.risk_maximum is None or not self.is_available:
             return None
