@@ -25,6 +25,7 @@ from roc_app.core.feature import Data
 from roc_app.core.formats import Format, short_percent
 from roc_app.core.kinds import OneOf
 from roc_app.core.references import Reference
+from roc_app.core.round_steps import round_step
 from roc_app.core.tables import Cells, ResultTable, count, number
 from roc_app.errors import InputError
 from roc_app.stats.counts import as_typed
@@ -205,9 +206,7 @@ def planned(
 
 def _axis(label: str, highest: float, tick_format: str) -> Axis:
     """From zero, with up to five round steps."""
-    unit = 10.0 ** math.floor(math.log10(highest / 5))
-    step = next(factor * unit for factor in (1, 2, 5, 10) if 5 * factor * unit >= highest)
-    places = np.arange(0, 1.001 * highest, step).tolist()
+    places = np.arange(0, 1.001 * highest, round_step(highest, 5)).tolist()
     return Axis(label, 0, highest, tuple((place, tick_format.format(place)) for place in places))
 
 

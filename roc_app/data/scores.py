@@ -132,13 +132,19 @@ def read_score(table: Table, column: Column, order: tuple[str, ...] = ()) -> Sco
     )
 
 
-def holds_categories(table: Table, column: Column) -> bool:
-    """Whether a column holds words, or codes with value labels."""
+def holds_categories(table: Table, name: str, refusal: InputError) -> bool:
+    """Whether a column holds words, or codes with value labels.
+
+    It raises `refusal` where the column is neither that nor numbers, and no answer would help.
+    """
     try:
+        column = table.column(name)
         return bool(column.labels or column.merged_levels) or read_score(table, column).scale.words
     except InputError as error:
-        if isinstance(error, Question) or error.choice != "order":
+        if isinstance(error, Question) or error.choice == "decimal":
             raise
+        if error.choice != "order":
+            raise refusal from None
         return True
 
 

@@ -15,7 +15,7 @@ from roc_app.data.levels import read_levels
 from roc_app.data.scores import ScoreColumn, holds_categories, read_score
 from roc_app.data.table import Table
 from roc_app.data.words import Noun, count_of, level_key
-from roc_app.errors import InputError, Question
+from roc_app.errors import InputError
 from roc_app.stats.splines import FEWEST_VALUES, quartiles, spline_terms
 
 MAX_CATEGORIES = 50
@@ -131,14 +131,8 @@ def usable_predictors(
 
 
 def _is_categorical(table: Table, name: str) -> bool:
-    try:
-        return holds_categories(table, table.column(name))
-    except InputError as error:
-        if isinstance(error, Question) or error.choice == "decimal":
-            raise
-        raise refusal(
-            f"“{name}” holds neither numbers in one unit nor a few categories. Leave it out."
-        ) from None
+    why = f"“{name}” holds neither numbers in one unit nor a few categories. Leave it out."
+    return holds_categories(table, name, refusal(why))
 
 
 def ask_about_limits(name: str, values: Floats, noun: Noun) -> None:

@@ -91,16 +91,11 @@ def read_covariate(table: Table, name: str, reading: str) -> Covariate:
 
 
 def _holds_categories(table: Table, name: str) -> bool:
-    try:
-        return holds_categories(table, table.column(name))
-    except InputError as error:
-        if isinstance(error, Question) or error.choice == "decimal":
-            raise
-        raise InputError(
-            f"“{name}” holds neither numbers in one unit nor a few categories. Adjust for another "
-            "column.",
-            choice="adjust_for",
-        ) from None
+    why = (
+        f"“{name}” holds neither numbers in one unit nor a few categories. Adjust for another "
+        "column."
+    )
+    return holds_categories(table, name, InputError(why, choice="adjust_for"))
 
 
 def plain_reading(markers: tuple[Marker, ...], name: str) -> str:

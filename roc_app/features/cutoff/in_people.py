@@ -50,7 +50,7 @@ def per_thousand(choice: CutoffChoice) -> str:
 def _tested(cohort: Cohort) -> str:
     """Follows "Of 1,000 eyes". Where a patient has several, nobody may take them for patients."""
     words = [] if cohort.person_noun in (ROW, READING) else ["tested"]
-    if cohort.person_noun != READING and (cluster := cluster_noun(cohort)) != CLUSTER:
+    if not cohort.is_of_readings and (cluster := cluster_noun(cohort)) != CLUSTER:
         words.append(f"(not {cluster.many})")
     return " ".join(words)
 

@@ -27,6 +27,7 @@ from roc_app.core.charts.description import (
     SeriesDash,
 )
 from roc_app.core.charts.scene import ChartKind, Scene
+from roc_app.core.round_steps import round_step
 from roc_app.features.survival.split import Group, Split
 from roc_app.stats.estimate import Status
 from roc_app.stats.incidence import Incidence
@@ -159,12 +160,12 @@ def _round_times(view: Range, unit: str) -> list[float]:
     """Evenly spaced, and at least two. Months go by half and whole years."""
     start, end = view
     has_short_labels = end < 1000 and end - start > 4
-    least = (end - start) / (MOST_TICKS if has_short_labels else MOST_LONG_TICKS)
-    power = 10.0 ** math.floor(math.log10(least))
-    steps = [size * power for size in (1, 2, 5, 10)]
+    most_steps = MOST_TICKS if has_short_labels else MOST_LONG_TICKS
+    least = (end - start) / most_steps
     if unit == "months" and 2 < least <= MONTH_STEPS[-1]:
-        steps = list(MONTH_STEPS)
-    step = next(step for step in steps if step >= least)
+        step: float = next(months for months in MONTH_STEPS if months >= least)
+    else:
+        step = round_step(end - start, most_steps)
     multiples = range(math.ceil(start / step), math.floor(end / step + 1e-9) + 1)
     return [float(f"{multiple * step:.12g}") for multiple in multiples]
 
