@@ -246,11 +246,16 @@ class Strategy(OfSubgroups):
             sentences.append("These are apparent, as the score was picked from a ranking.")
         return sentences
 
+    def is_optimistic(self, index: int) -> bool:
+        """Whether the score, or a subgroup's cutoff, was chosen from these data."""
+        is_picked = self.analysis.is_picked(self.analysis.markers[index])
+        return is_picked or self.has_chosen_cutoff(index)
+
     def key_estimates(self, index: int) -> dict[str, Number]:
         if not self.has_own_cutoffs(index) or (together := self.together(index)) is None:
             return {}
         source: Cutoff | Rates = together
-        kind = "apparent" if self.has_chosen_cutoff(index) else "overall"
+        kind = "apparent" if self.is_optimistic(index) else "overall"
         corrected = self.corrected(index, together)
         if corrected and corrected.sensitivity.value is not None:
             source, kind = corrected, "optimism-corrected"

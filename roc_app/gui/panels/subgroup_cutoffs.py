@@ -62,6 +62,4 @@ def _rates(strategy: Strategy, index: int) -> str:
     text = f"{strategy.terms.sensitivity} {sensitivity}, {strategy.terms.specificity} {specificity}"
     if corrected:
         return f"{text}, expected in new {strategy.person_noun.many}"
-    is_picked = strategy.analysis.is_picked(strategy.analysis.markers[index])
-    is_optimistic = is_picked or strategy.has_chosen_cutoff(index)
-    return f"{text}, seen in these data (optimistic)" if is_optimistic else text
+    return f"{text}, seen in these data (optimistic)" if strategy.is_optimistic(index) else text
