@@ -92,9 +92,9 @@ def test_a_step_marks_the_subgroups_curves_that_are_on_show(study, calls):
     study.state.change(replace(SPEC, scores=SPEC.scores[:1]).with_option(GROUP, "site"))
     study.settle()
     view = study.tab(study.space.charts, "subgroups").views["subgroups"]
-    before, inks = places(view.plot.marks), calls(OfSubgroups, "ink")
+    before, named = places(view.plot.marks), calls(OfSubgroups, "legend_name")
     step(study)
-    assert inks == []
+    assert named == []
     assert before != places(view.plot.marks) == places(view.kind.marks(study.state.scene()))
 
 
