@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QToolTip, QWidget
 
+from roc_app.gui.canvas.legend import REMEMBERED
 from roc_app.gui.canvas.legend_table import Detail, LegendTable, Row, with_short_names
 from roc_app.gui.canvas.surface import Surface
 from roc_app.gui.widgets import APART, CLOSE
@@ -59,33 +61,7 @@ class SharedLegend(QScrollArea):
 
     def places(self, rows: Sequence[Row], font: QFont, room: QSize) -> list[Place]:
         """Beside the charts if it fits there, and under them."""
-        found = []
-        side = QSize(int(MOST_WIDTH * room.width()), room.height() - 2 * APART)
-        for detail in (Detail.INTERVALS, Detail.VALUES):
-            if table := _one_column(rows, font, detail, side):
-                size = _size_of(table)
-                left = room.width() - size.width() - APART
-                found.append(Place(table, QRect(left, APART, size.width(), size.height())))
-        return [*found, self._under(rows, font, room)]
-
-    def _under(self, rows: Sequence[Row], font: QFont, room: QSize) -> Place:
-        width = room.width() - 2 * APART
-        most = QSize(width, int(MOST_HEIGHT * room.height()))
-        low = QSize(width, int(HEIGHT_FOR_INTERVALS * room.height()))
-        table = _lowest(rows, font, Detail.INTERVALS, low)
-        for letters, detail in product((None, *LETTERS), (Detail.VALUES, Detail.NO_ESTIMATES)):
-            if table is None:
-                named = with_short_names(rows, letters) if letters else rows
-                table = _lowest(named, font, detail, most)
-        if table is None:
-            beside_bar = QSize(width - self.verticalScrollBar().sizeHint().width(), _ENDLESS)
-            table = _lowest(rows, font, Detail.VALUES, beside_bar)
-            table = table or LegendTable(rows, font, Detail.VALUES)
-            size = most
-        else:
-            size = _size_of(table)
-        left, top = (room.width() - size.width()) // 2, room.height() - size.height() - CLOSE
-        return Place(table, QRect(left, top, size.width(), size.height()), is_under=True)
+        return _places(tuple(rows), font, room, self.verticalScrollBar().sizeHint().width())
 
     def show_at(self, place: Place, surface: Surface) -> None:
         self.sheet.table = place.table
@@ -124,6 +100,39 @@ class _Sheet(QWidget):
             QToolTip.showText(event.globalPos(), text, self)
             return True
         return super().event(event)
+
+
+# A tab's charts are arranged several times for one change, and 40 rows have many ways to stand.
+@lru_cache(maxsize=REMEMBERED)
+def _places(rows: tuple[Row, ...], font: QFont, room: QSize, bar_width: int) -> list[Place]:
+    found = []
+    side = QSize(int(MOST_WIDTH * room.width()), room.height() - 2 * APART)
+    for detail in (Detail.INTERVALS, Detail.VALUES):
+        if table := _one_column(rows, font, detail, side):
+            size = _size_of(table)
+            left = room.width() - size.width() - APART
+            found.append(Place(table, QRect(left, APART, size.width(), size.height())))
+    return [*found, _under(rows, font, room, bar_width)]
+
+
+def _under(rows: Sequence[Row], font: QFont, room: QSize, bar_width: int) -> Place:
+    width = room.width() - 2 * APART
+    most = QSize(width, int(MOST_HEIGHT * room.height()))
+    low = QSize(width, int(HEIGHT_FOR_INTERVALS * room.height()))
+    table = _lowest(rows, font, Detail.INTERVALS, low)
+    for letters, detail in product((None, *LETTERS), (Detail.VALUES, Detail.NO_ESTIMATES)):
+        if table is None:
+            named = with_short_names(rows, letters) if letters else rows
+            table = _lowest(named, font, detail, most)
+    if table is None:
+        beside_bar = QSize(width - bar_width, _ENDLESS)
+        table = _lowest(rows, font, Detail.VALUES, beside_bar)
+        table = table or LegendTable(rows, font, Detail.VALUES)
+        size = most
+    else:
+        size = _size_of(table)
+    left, top = (room.width() - size.width()) // 2, room.height() - size.height() - CLOSE
+    return Place(table, QRect(left, top, size.width(), size.height()), is_under=True)
 
 
 def _in_full(row: Row) -> str:
