@@ -10,7 +10,7 @@ from pathlib import Path
 
 from product import APP, BUILD, DIST, FOLDER, LICENCE, NAME, NOTICES, VERSION, check_size
 from run import FONTS, HERE, ROOT, run
-from windows_installer import installed_compiler, make_installer
+from windows_installer import ICON, installed_compiler, make_installer
 
 
 def freeze() -> None:
@@ -85,7 +85,7 @@ def linux_packages() -> list[Path]:
 
 
 def windows_packages() -> list[Path]:
-    return [make_installer(FOLDER, [installed_compiler()])]
+    return [make_installer(FOLDER, ICON, [installed_compiler()])]
 
 
 def macos_packages() -> list[Path]:

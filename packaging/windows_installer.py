@@ -18,7 +18,6 @@ _VERSION_SIGNATURE = struct.pack("<I", 0xFEEF04BD)
 
 
 def write_icon() -> Path:
-    BUILD.mkdir(exist_ok=True)
     Image.open(ROOT / "resources/icon.png").save(ICON)
     return ICON
 
@@ -29,14 +28,14 @@ def installed_compiler() -> str:
     return compiler or sys.exit("For an installer, install NSIS 3 and build again.")
 
 
-def make_installer(folder: Path, compiler: Sequence[str]) -> Path:
+def make_installer(folder: Path, icon: Path, compiler: Sequence[str]) -> Path:
     _list_files(folder)
     DIST.mkdir(exist_ok=True)
-    values = {"VERSION": VERSION, "FOLDER": folder, "ICON": write_icon(), "INSTALLER": INSTALLER}
+    values = {"VERSION": VERSION, "FOLDER": folder, "ICON": icon, "INSTALLER": INSTALLER}
     definitions = [f"-D{name}={value}" for name, value in values.items()]
     run(*compiler, "-V2", "-WX", *definitions, HERE / "windows/installer.nsi")
     for program in (*folder.glob("*.exe"), INSTALLER):
-        _check_icon_and_version(program)
+        _check_icon_and_version(program, icon)
     return INSTALLER
 
 
@@ -48,11 +47,11 @@ def _list_files(folder: Path) -> None:
     (folder / FILE_LIST).write_text("".join(lines), FILE_LIST_ENCODING)
 
 
-def _check_icon_and_version(program: Path) -> None:
+def _check_icon_and_version(program: Path, icon: Path) -> None:
     content = program.read_bytes()
-    with ICON.open("rb") as icon:
-        largest = IcoImagePlugin.IcoFile(icon).entry[0]
-    if ICON.read_bytes()[largest.offset : largest.offset + largest.size] not in content:
+    with icon.open("rb") as file:
+        largest = IcoImagePlugin.IcoFile(file).entry[0]
+    if icon.read_bytes()[largest.offset : largest.offset + largest.size] not in content:
         sys.exit(f"{program.name} lacks the app's icon.")
     major, minor, patch, build = VERSION_NUMBERS
     numbers = struct.pack("<4H", minor, major, build, patch)

@@ -12,7 +12,7 @@ from roc_app.core.examples import EXAMPLES
 FULL = Path("/dev/full")
 ANALYZE = ["analyze", EXAMPLES[2].path, "--outcome", "disease", "--positive", "abnormal"]
 ANALYZE += ["--score", "rating", "--weight", "patients", "--replicates", "100"]
-pytestmark = pytest.mark.skipif(not FULL.exists(), reason="needs a device that is always full")
+needs_full = pytest.mark.skipif(not FULL.exists(), reason="needs a device that is always full")
 
 
 def run(arguments, **streams):
@@ -25,6 +25,7 @@ def run(arguments, **streams):
     )
 
 
+@needs_full
 @pytest.mark.parametrize("arguments", [ANALYZE, [*ANALYZE, "--json"], ["--version"]])
 def test_a_full_disk(arguments):
     with FULL.open("w") as full:
@@ -42,12 +43,14 @@ def test_a_reader_that_has_left():
     assert (result.returncode, result.stderr) == (1, "")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no preexec_fn to close it with")
 def test_a_closed_output():
     result = run(ANALYZE, preexec_fn=lambda: os.close(1))
     assert result.returncode == 1
     assert result.stderr.endswith("it is closed.\n")
 
 
+@needs_full
 def test_a_notice_that_cannot_be_written_does_not_cost_the_file(tmp_path):
     with FULL.open("w") as full:
         result = run(["report", *ANALYZE[1:], "--out", tmp_path / "a.csv"], stderr=full)

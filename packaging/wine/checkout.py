@@ -6,7 +6,7 @@ from pathlib import Path
 
 from product import FOLDER, check_size
 from run import ROOT
-from windows_installer import make_installer
+from windows_installer import ICON, make_installer
 
 from wine.lab import LAB, PYTHON, WHEELS, booted, in_debian
 
@@ -16,7 +16,8 @@ _TIME_LIMIT = ("-ofaulthandler_timeout=600", "-ofaulthandler_exit_on_timeout=tru
 
 def build() -> None:
     copy = _run_task("build", "--unpacked")
-    check_size(make_installer(copy / FOLDER.relative_to(ROOT), in_debian("makensis")))
+    folder, icon = (copy / path.relative_to(ROOT) for path in (FOLDER, ICON))
+    check_size(make_installer(folder, icon, in_debian("makensis")))
 
 
 def test(*pytest_arguments: str) -> None:

@@ -16,9 +16,11 @@ from wine.using import do_the_main_job
 LONG_PATH = "".join(rf"%USERPROFILE%\tools\number {number};" for number in range(100))
 REG_EXPAND_SZ = 2
 REFUSED = 2
-_READ_PATH = """import json, winreg
+# Where the installer's first page has its box for PATH.
+PATH_BOX = (619, 379)
+_READ_VARIABLES = """import json, winreg
 key = winreg.OpenKey(winreg.HKEY_CURRENT_USER, 'Environment')
-print(json.dumps(winreg.QueryValueEx(key, 'Path')))"""
+print(json.dumps([winreg.EnumValue(key, n) for n in range(winreg.QueryInfoKey(key)[1])]))"""
 
 
 def try_installer() -> None:
@@ -45,13 +47,12 @@ class Trial:
         self.work = windows.drive / "My study"
         for folder in (self.work, self.folder.parent):
             folder.mkdir()
-        setting = ("/v", "Path", "/t", "REG_EXPAND_SZ", "/d", LONG_PATH, "/f")
-        windows.output("reg", "add", r"HKCU\Environment", *setting)
         self.files_at_start = self._files()
 
     def first_installation(self) -> None:
-        self.windows.run(INSTALLER, "/S")
-        check("PATH is left alone unless the user asks", self._path_is(LONG_PATH))
+        self.windows.run(INSTALLER, "/S", "/ADDTOPATH")
+        version = self.windows.output("cmd", "/c", "roc-app", "--version")
+        check("a terminal finds roc-app", VERSION in version)
         check("nothing is written for the whole machine", not self._mentions_in_registry("HKLM"))
         shortcuts = [file for file in self._files() if file.name == "ROC Workbench.lnk"]
         check("the Start menu has the app", ["Start Menu" in f.parts for f in shortcuts] == [True])
@@ -66,8 +67,11 @@ class Trial:
         self.screen.press("ctrl+q")
         wait_for("the app to end", lambda: opened.poll() is not None)
         self._uninstall(expected=set())
+        check("the user has no PATH, as before", self._path() is None)
 
     def upgrades(self) -> None:
+        setting = ("/v", "Path", "/t", "REG_EXPAND_SZ", "/d", LONG_PATH, "/f")
+        self.windows.output("reg", "add", r"HKCU\Environment", *setting)
         old_installer = LAB / "version-0.1.exe"
         recipe = HERE / "wine/version_0_1.nsi"
         run(*in_debian("makensis", "-V2", f"-DINSTALLER={old_installer}", recipe))
@@ -78,18 +82,22 @@ class Trial:
         for file in own_files:
             file.write_text("the user's own")
 
-        self.windows.run(INSTALLER, "/S", "/ADDTOPATH")
+        self.windows.run(INSTALLER, "/S")
         check("an upgrade removes version 0.1", not any(map(Path.exists, old_files)))
+        check("PATH is left alone unless the user asks", self._path() == LONG_PATH)
+
+        self._install_by_the_pages()
         longer_path = f"{LONG_PATH};{self.windows.path(self.folder)}"
-        check("a long PATH gains the folder, and nothing else changes", self._path_is(longer_path))
-        version = self.windows.output("cmd", "/c", "roc-app", "--version")
-        check("a terminal finds roc-app", VERSION in version)
+        check(
+            "a tick adds the folder to a long PATH, and cuts nothing", self._path() == longer_path
+        )
 
         stale = self._add_file_of_an_older_version()
-        self._install_by_the_pages()
+        self.windows.run(INSTALLER, "/S")
         check("an upgrade removes the last version's files", not stale.exists())
-        check("an upgrade keeps the folder on PATH, once", self._path_is(longer_path))
+        check("an upgrade keeps the folder on PATH, once", self._path() == longer_path)
         self._uninstall(expected=own_files | {file.parent for file in own_files})
+        check("the long PATH is as it was", self._path() == LONG_PATH)
 
     def _check_refusals(self) -> None:
         files = self._files()
@@ -118,6 +126,8 @@ class Trial:
         shortcut.unlink()
         installer = self.windows.start(INSTALLER)
         self.screen.turn_to("ROC Workbench Setup")
+        self.screen.click(*PATH_BOX)
+        self.screen.settle()
         self.screen.keep("installer-first-page")
         self.screen.press("Return")
         wait_for("the installer's last step", shortcut.exists)
@@ -140,7 +150,6 @@ class Trial:
         check(f"uninstalling leaves only the user's own files: {names}", left == expected)
         mentions = self._mentions_in_registry("HKCU")
         check(f"uninstalling leaves nothing in the registry: {mentions}", not mentions)
-        check("PATH is as it was", self._path_is(LONG_PATH))
 
     def _files(self) -> set[Path]:
         """All of drive C:, but for the user's work, the app's settings and temporary files."""
@@ -151,9 +160,11 @@ class Trial:
     def _is_running(self, program: str) -> bool:
         return program in self.windows.output("tasklist")
 
-    def _path_is(self, expected: str) -> bool:
-        found = json.loads(self.windows.output(PYTHON / "python.exe", "-c", _READ_PATH))
-        return bool(found == [expected, REG_EXPAND_SZ])
+    def _path(self) -> str | None:
+        """The user's own. It counts as absent unless Windows would expand its variables."""
+        values = json.loads(self.windows.output(PYTHON / "python.exe", "-c", _READ_VARIABLES))
+        paths = (text for name, text, kind in values if (name, kind) == ("Path", REG_EXPAND_SZ))
+        return next(paths, None)
 
     def _mentions_in_registry(self, root: str) -> list[str]:
         export = self.work / "registry.reg"

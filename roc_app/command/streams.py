@@ -1,5 +1,6 @@
 """Standard output and standard error, either of which may be a full disk or a closed pipe."""
 
+import errno
 import os
 import sys
 from collections.abc import Iterator
@@ -24,7 +25,8 @@ def printing() -> Iterator[None]:
                 sys.stdout.flush()
     except OSError as error:
         _abandon(sys.stdout)
-        if isinstance(error, BrokenPipeError):
+        # Windows reports a closed pipe as an invalid argument.
+        if error.errno in (errno.EPIPE, errno.EINVAL):
             raise ReaderLeft from None
         raise InputError(f"Cannot write the output: {error.strerror or error}.") from None
 
