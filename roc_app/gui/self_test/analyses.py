@@ -22,6 +22,7 @@ def analyzed(file: Path, options: str = "") -> tuple[Project, Findings]:
     return project, Findings.of(project, FEATURES)
 
 
-def first_auc(file: Path, options: str = "") -> float:
+def first_auc(file: Path, options: str = "") -> float | None:
     _project, findings = analyzed(file, options)
-    return round(findings.analysis.markers[0].result.auc.value, 4)
+    auc = findings.analysis.markers[0].result.auc.value
+    return None if auc is None else round(auc, 4)

@@ -3,7 +3,7 @@
 import bz2
 import gzip
 import lzma
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +18,11 @@ SHIPPED = (
     *("csv", "xlsx", "xlsm", "xls", "xlsb", "ods", "sav", "zsav", "dta", "sas7bdat", "xpt"),
     *("parquet", "feather", "arrows", "jsonl", "jmp", "pzfx", "rds", "rdata", "zip"),
 )
-PACKERS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress}
+PACKERS: dict[str, Callable[[bytes], bytes]] = {
+    "gz": gzip.compress,
+    "bz2": bz2.compress,
+    "xz": lzma.compress,
+}
 # Telling a code page takes chardet's data files.
 HEADINGS = {
     "utf-16": "Größe",
@@ -40,7 +44,7 @@ def reading_checks(folder: Path) -> Iterator[Check]:
         yield Check(f"read text in {encoding}", partial(_heading_in, folder, encoding), heading)
 
 
-def _auc_of_packed(folder: Path, extension: str) -> float:
+def _auc_of_packed(folder: Path, extension: str) -> float | None:
     file = folder / f"small.csv.{extension}"
     file.write_bytes(PACKERS[extension]((SAMPLES / "small.csv").read_bytes()))
     return first_auc(file, OPTIONS)

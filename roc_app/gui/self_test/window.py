@@ -66,7 +66,8 @@ def _auc_of_example(window: Window) -> float | None:
     _settle(window)
     analysis = window.state.analysis
     is_open = window.state.is_current and not window.banner.isVisible()
-    return round(analysis.markers[0].result.auc.value, 3) if analysis and is_open else None
+    auc = analysis.markers[0].result.auc.value if analysis and is_open else None
+    return None if auc is None else round(auc, 3)
 
 
 def _has_a_curve(page: ChartPage) -> bool:
