@@ -8,12 +8,14 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import shiboken6
 from PySide6.QtWidgets import QApplication, QDialog
 
 from roc_app.cli import main
 from roc_app.core.spec import Score, SecondFile, Spec
 from roc_app.core.steps.formulas.steps import Where
 from roc_app.core.steps.naming import RowNoun
+from roc_app.gui.dialogs import files
 from roc_app.gui.dialogs.reading import ReadingForm
 from roc_app.gui.state import opening
 from roc_app.storage.project import open_project
@@ -57,6 +59,23 @@ def after_a_crash(app, new_window):
     shutil.copy(recovery.path, recovery.path.with_stem("crashed"))
     app.window.close_without_asking()
     return new_window()
+
+
+def test_the_question_of_columns_may_be_deleted_while_the_file_dialog_is_open(
+    work, project, monkeypatch
+):
+    work.act("Save project")
+    question = work.dialog
+
+    def ask_save(*_):
+        # As happens while Windows' own file dialog is open.
+        shiboken6.delete(question)
+        return project
+
+    monkeypatch.setattr(files, "ask_save", ask_save)
+    question.primary.click()
+    work.settle()
+    assert project.exists()
 
 
 def test_the_first_save_asks_and_the_answer_is_kept(work, new_window, project, data):

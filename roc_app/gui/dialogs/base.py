@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QPushButton, QWidget
+from shiboken6 import isValid
 
 from roc_app.errors import InputError
 from roc_app.gui.tab_order import move_focus
@@ -38,7 +39,8 @@ class Dialog(QDialog):
 
         def run() -> None:
             try:
-                if apply() is not False:
+                # `apply` may close it, and it is then deleted while a file dialog is open.
+                if apply() is not False and isValid(self):
                     self.accept()
             except InputError as error:
                 self.error.show_text(str(error))
