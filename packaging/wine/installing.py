@@ -43,6 +43,7 @@ class Trial:
         self.windows, self.screen = windows, Screen(windows.display)
         self.local = windows.drive / "users" / USER / "AppData/Local"
         self.folder = self.local / "Programs/ROC Workbench"
+        self.settings = self.local / "roc-workbench"
         self.uninstaller = self.folder / "Uninstall ROC Workbench.exe"
         self.work = windows.drive / "My study"
         for folder in (self.work, self.folder.parent):
@@ -66,6 +67,7 @@ class Trial:
         self._check_refusals()
         self.screen.press("ctrl+q")
         wait_for("the app to end", lambda: opened.poll() is not None)
+        check("the app has logged no error", not (self.settings / "errors.log").exists())
         self._uninstall(expected=set())
         check("the user has no PATH, as before", self._path() is None)
 
@@ -153,7 +155,7 @@ class Trial:
 
     def _files(self) -> set[Path]:
         """All of drive C:, but for the user's work, the app's settings and temporary files."""
-        apart = (self.work, self.local / "roc-workbench", self.local / "Temp")
+        apart = (self.work, self.settings, self.local / "Temp")
         files = self.windows.drive.rglob("*")
         return {file for file in files if not any(map(file.is_relative_to, apart))}
 

@@ -27,15 +27,19 @@ class Screen:
         """`title` is a regular expression."""
         return self._xdotool("search", "--onlyvisible", "--name", title).split()
 
-    def turn_to(self, title: str) -> None:
-        window = wait_for(f"a window named “{title}”", lambda: self.windows(title))[-1]
+    def turn_to(self, title: str, other_than: str = "") -> str:
+        """Waits for the window, and gives its id."""
+        window = wait_for(
+            f"a window named “{title}”", lambda: set(self.windows(title)) - {other_than}
+        ).pop()
         self.settle()
         # No window manager is there to do it.
         self._xdotool("windowfocus", window)
         self.settle()
+        return window
 
-    def press(self, key: str) -> None:
-        self._xdotool("key", key)
+    def press(self, *keys: str) -> None:
+        self._xdotool("key", *keys)
 
     def type(self, text: str) -> None:
         self._xdotool("type", "--delay", 40, text)

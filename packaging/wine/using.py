@@ -28,7 +28,11 @@ def do_the_main_job(windows: Windows, folder: Path, work: Path) -> Path:
     point = wait_for("the curve", lambda: _foot_of_curve(screen.picture()))
     screen.keep("window")
 
-    _save(windows, screen, "ctrl+s", "Save project", project)
+    screen.press("ctrl+s")
+    question_of_columns = screen.turn_to("Save project")
+    screen.press("Return")
+    screen.turn_to("Save project", other_than=question_of_columns)
+    _save_as(windows, screen, project)
     before = _saved_cutoff(windows, folder, project)
     screen.turn_to(project.name)
     screen.click(*point)
@@ -39,7 +43,9 @@ def do_the_main_job(windows: Windows, folder: Path, work: Path) -> Path:
     after = _saved_cutoff(windows, folder, project)
     check(f"a click low on the curve raises the cutoff, from {before} to {after}", after > before)
 
-    _save(windows, screen, "ctrl+e", "Save figure", figure)
+    screen.press("ctrl+e")
+    screen.turn_to("Save figure")
+    _save_as(windows, screen, figure)
     with Image.open(figure) as image:
         has_curve = _has_curve_colour(image).sum() > image.height
         check(f"the saved figure is a PNG of {image.size} with a curve", has_curve)
@@ -51,9 +57,9 @@ def do_the_main_job(windows: Windows, folder: Path, work: Path) -> Path:
     return project
 
 
-def _save(windows: Windows, screen: Screen, shortcut: str, dialog: str, file: Path) -> None:
-    screen.press(shortcut)
-    screen.turn_to(dialog)
+def _save_as(windows: Windows, screen: Screen, file: Path) -> None:
+    """In the system's file dialog, over the name that it offers."""
+    screen.press("Home", "shift+End")
     screen.type(windows.path(file))
     screen.press("Return")
     wait_for(file.name, file.exists)

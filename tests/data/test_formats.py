@@ -125,7 +125,7 @@ def test_unreadable_files(content, words, tmp_path):
 
 
 def test_a_missing_file_and_a_folder(tmp_path):
-    with pytest.raises(InputError, match=r"No such file|cannot find"):
+    with pytest.raises(InputError, match=r"No such file|cannot find|not found"):
         read_table(tmp_path / "a.csv")
     with pytest.raises(InputError, match="folder"):
         read_table(tmp_path)
