@@ -8,7 +8,6 @@ from roc_app.core.steps.formulas.parser import parse
 from roc_app.core.steps.formulas.printer import as_text
 from roc_app.core.steps.formulas.tokens import FormulaError
 from roc_app.core.steps.formulas.tree import (
-    ARITHMETIC,
     COMPARISONS,
     FUNCTIONS,
     LOGIC,
@@ -53,7 +52,7 @@ def random_tree(rng, depth):
     if kind == 5:
         name = rng.choice(list(FUNCTIONS))
         return Call(name, tuple(part() for _ in range(FUNCTIONS[name].fewest_arguments)))
-    return Operation(rng.choice([*ARITHMETIC, *COMPARISONS, *LOGIC]), part(), part())
+    return Operation(rng.choice([*"+-*/^", *COMPARISONS, *LOGIC]), part(), part())
 
 
 def test_a_printed_tree_parses_as_itself():
