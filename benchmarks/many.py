@@ -27,6 +27,7 @@ def _stalls(folder: Path) -> None:
         stalls = pages.stalls(folder, 500 if not subgroups else 5000, scores, subgroups)
         step, longest = max(stalls.items(), key=lambda item: item[1])
         under(f"longest stall of {len(stalls)} steps, {name} ({step})", 1000 * longest, 100, "ms")
+    pages.print_design_stalls(folder)
 
 
 def _drags(folder: Path) -> None:
