@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 from pathlib import Path
 
 from product import VERSION
@@ -21,6 +22,10 @@ PATH_BOX = (619, 379)
 _READ_VARIABLES = """import json, winreg
 key = winreg.OpenKey(winreg.HKEY_CURRENT_USER, 'Environment')
 print(json.dumps([winreg.EnumValue(key, n) for n in range(winreg.QueryInfoKey(key)[1])]))"""
+_READ_COMMAND = r"""import json, winreg
+classes = winreg.OpenKey(winreg.HKEY_CURRENT_USER, r'Software\Classes')
+kind = winreg.QueryValue(classes, '.rocproj')
+print(json.dumps(winreg.QueryValue(classes, kind + r'\shell\open\command')))"""
 
 
 def try_installer() -> None:
@@ -60,10 +65,9 @@ class Trial:
         self.windows.run(self.folder / "roc-app.exe", "self-test")
         project = do_the_main_job(self.windows, self.folder, self.work)
 
-        # This is what a double click does.
-        opened = self.windows.start("start", "/wait", self.windows.path(project))
+        opened = self._open_as_registered(project)
         self.screen.turn_to(project.name)
-        print("ok  a double click opens the project")
+        print("ok  the command that is registered for .rocproj opens the project")
         self._check_refusals()
         self.screen.press("ctrl+q")
         wait_for("the app to end", lambda: opened.poll() is not None)
@@ -100,6 +104,12 @@ class Trial:
         check("an upgrade keeps the folder on PATH, once", self._path() == longer_path)
         self._uninstall(expected=own_files | {file.parent for file in own_files})
         check("the long PATH is as it was", self._path() == LONG_PATH)
+
+    def _open_as_registered(self, project: Path) -> subprocess.Popen[str]:
+        """What a double click does on Windows. Wine ignores the user's own file types."""
+        command = json.loads(self.windows.output(PYTHON / "python.exe", "-c", _READ_COMMAND))
+        quoted_words = re.findall(r'"(.*?)"', command.replace("%1", self.windows.path(project)))
+        return self.windows.start(*quoted_words)
 
     def _check_refusals(self) -> None:
         files = self._files()
