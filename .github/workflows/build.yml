@@ -42,3 +42,21 @@ jobs:
             dist/*.deb
             dist/*-setup.exe
             dist/*.dmg
+
+  versions:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - end: lowest
+            python: "3.11"
+          - end: newest
+            python: "3.x"
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - run: python packaging/run.py versions ${{ matrix.end }} -q
