@@ -186,3 +186,26 @@ print(gc.isenabled(), sys.excepthook is sys.__excepthook__)
         "PAD when age ≥ 70",
         "True True",
     ]
+
+
+@pytest.mark.parametrize("words", [["one", "two"], ["yes", "no"], [f"w{i}x" for i in range(450)]])
+@pytest.mark.parametrize(
+    ("choices", "need"),
+    [
+        ({"weight": "words"}, "needs a count of people"),
+        ({"weight": "words", "validate_share": 0.3}, "needs a count of people"),
+        ({"sampling_weight": "words"}, "A sampling weight is a number"),
+        ({"time": "words", "horizon": 1}, "how long each follow-up lasted"),
+    ],
+)
+def test_a_column_of_words_is_refused_in_the_terms_of_its_role(words, choices, need):
+    data = DATA.assign(words=words * (len(DATA) // len(words)))
+    with pytest.raises(roc_app.InputError, match=need):
+        roc_app.analyze(data, outcome="PAD", score="risk", **choices)
+
+
+@pytest.mark.parametrize("other_cell", ["text", 5])
+def test_a_frame_with_undecoded_bytes_is_refused_by_its_column(other_cell):
+    notes = pd.Series([other_cell] * (len(DATA) - 1) + ["caf\udce9"], dtype=object)
+    with pytest.raises(roc_app.InputError, match="“notes” holds text that is not valid Unicode"):
+        roc_app.analyze(DATA.assign(notes=notes), outcome="PAD", score="risk")

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from roc_app.arrays import Bools, Ints
+from roc_app.core.frequency_counts import read_counts
 from roc_app.core.role_questions import which_level, which_outcome
 from roc_app.core.spec import OTHERS, Spec
 from roc_app.core.steps.reshaping import REGROUPING
 from roc_app.core.timing import Timing
 from roc_app.data.cells.meanings import is_settled
 from roc_app.data.levels import BLANK, Level, Levels, read_levels
-from roc_app.data.scores import ScoreColumn, read_score
+from roc_app.data.scores import ScoreColumn
 from roc_app.data.table import Table
 from roc_app.data.words import PERSON, ROW, Noun, quoted
 from roc_app.errors import Answer, InputError, Question
@@ -240,10 +241,7 @@ def build_cohort(table: Table, spec: Spec) -> Cohort:
         ]
     weights = None
     if spec.weight is not None:
-        counts = read_score(table, table.column(spec.weight))
-        if counts.scale.words:
-            message = f"“{counts.name}” holds words, but each row needs a count of people."
-            raise InputError(message, choice="weight")
+        counts = read_counts(table, spec.weight)
         uncounted = np.isnan(counts.values)
         for side in (POSITIVE, NEGATIVE):
             lacking = np.flatnonzero(uncounted & (side_of_row == side))

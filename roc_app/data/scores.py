@@ -132,6 +132,19 @@ def read_score(table: Table, column: Column, order: tuple[str, ...] = ()) -> Sco
     )
 
 
+def read_amounts(table: Table, column: Column, if_words: InputError) -> ScoreColumn:
+    """For counts, weights and times, where no order of words would help."""
+    try:
+        amounts = read_score(table, column)
+    except Question:
+        raise
+    except InputError as error:
+        raise (if_words if error.choice in (None, "order") else error) from None
+    if amounts.scale.words:
+        raise if_words
+    return amounts
+
+
 def holds_categories(table: Table, name: str, refusal: InputError) -> bool:
     """Whether a column holds words, or codes with value labels.
 

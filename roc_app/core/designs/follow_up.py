@@ -13,7 +13,7 @@ from roc_app.core.likely_levels import seems_censored, seems_unknown
 from roc_app.core.study_design import StudyDesign
 from roc_app.core.timing import Timing, unit_in
 from roc_app.data.levels import Level, Levels, read_levels
-from roc_app.data.scores import ScoreColumn, read_score
+from roc_app.data.scores import ScoreColumn, read_amounts
 from roc_app.data.table import Table
 from roc_app.data.words import in_a_row, level_key, quoted
 from roc_app.errors import Answer, InputError, Question
@@ -148,15 +148,7 @@ def _read_times(table: Table, name: str, outcome: str) -> ScoreColumn:
         f"“{column.name}” holds words. Choose the column that says how long each follow-up lasted.",
         choice="time",
     )
-    try:
-        times = read_score(table, column)
-    except Question:
-        raise
-    except InputError as error:
-        raise (error if error.choice not in (None, "order") else not_numbers) from None
-    if times.scale.words:
-        raise not_numbers
-    return times
+    return read_amounts(table, column, not_numbers)
 
 
 def _exact_times(cohort: Cohort, column: ScoreColumn) -> Floats:

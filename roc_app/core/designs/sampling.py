@@ -11,7 +11,7 @@ from roc_app.core.steps.reshaping.cells import NO_ROW
 from roc_app.core.steps.reshaping.ids import as_codes, id_keys
 from roc_app.core.study_design import StudyDesign
 from roc_app.data.cells.meanings import is_settled
-from roc_app.data.scores import read_score
+from roc_app.data.scores import read_amounts
 from roc_app.data.table import Table
 from roc_app.data.words import in_a_row
 from roc_app.errors import Answer, InputError, Question
@@ -109,10 +109,14 @@ def _check_roles(cohort: Cohort, choices: StudyDesign) -> None:
 
 
 def _read_weights(table: Table, name: str) -> Floats:
-    column = read_score(table, table.column(name))
+    no_number = InputError(
+        f"“{name}”: A sampling weight is a number from 0 up, not a word or a limit.",
+        choice="sampling_weight",
+    )
+    column = read_amounts(table, table.column(name), no_number)
+    if column.scale.labels:
+        raise no_number
     try:
-        if column.scale.words or column.scale.labels:
-            raise InputError("A sampling weight is a number from 0 up, not a word or a limit.")
         as_sampling_weights(column.values[~np.isnan(column.values)])
     except InputError as error:
         raise InputError(f"“{column.name}”: {error}", choice="sampling_weight") from None

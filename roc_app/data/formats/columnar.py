@@ -69,12 +69,21 @@ def read_frame(frame: Any) -> Table:
         frame = frame.reset_index(allow_duplicates=True)
     columns = []
     for label, series in frame.items():
-        try:
-            column = from_arrow(pa.array(series.copy(), from_pandas=True))
-        except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OverflowError, TypeError):
-            # Such as numbers among words, very long ids, or the intervals of pandas.cut.
-            cells = series.astype(object).where(series.notna(), None)
-            column = Column.from_cells([exact_cell(cell) for cell in cells])
         name = " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
-        columns.append(replace(column, name=name.strip()))
+        try:
+            columns.append(replace(_from_series(series), name=name.strip()))
+        except UnicodeError:
+            raise InputError(
+                f"“{name}” holds text that is not valid Unicode. Read its file in the right "
+                "encoding, or drop the column."
+            ) from None
     return replace(table_of(columns), description=("A pandas DataFrame",))
+
+
+def _from_series(series: Any) -> Column:
+    try:
+        return from_arrow(pa.array(series.copy(), from_pandas=True))
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OverflowError, TypeError):
+        # Such as numbers among words, very long ids, or the intervals of pandas.cut.
+        cells = series.astype(object).where(series.notna(), None)
+        return Column.from_cells([exact_cell(cell) for cell in cells])
