@@ -258,7 +258,7 @@ def test_a_worked_out_number_is_shortened_but_for_its_tooltip_and_its_copy(app, 
 def test_words_are_put_in_order_only_for_a_score(study):
     study.state.change(replace(SPEC, weight="site"))
     study.settle()
-    assert study.state.problem.choice == "order"
+    assert "needs a count of people" in study.space.data_page.banner.accessibleDescription()
     assert study.space.data_page.banner.first_way.text() == "Go back to the last result"
 
 

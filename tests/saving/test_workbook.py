@@ -332,13 +332,17 @@ def test_a_sheet_states_its_extent(odd_book):
 
 
 def test_only_a_huge_sheet_needs_the_zip_extension(report, monkeypatch):
-    def versions():
-        with zipfile.ZipFile(report("a.xlsx", "--table", "roc")) as archive:
-            return {part.extract_version for part in archive.infolist()}
+    def uses_extension():
+        # Python before 3.11.4 marks it nowhere but in the extra field after a part's name.
+        path = report("a.xlsx", "--table", "roc")
+        with zipfile.ZipFile(path) as archive:
+            assert archive.testzip() is None
+            names = archive.namelist()
+        return any(name.encode() + b"\x01\x00\x10\x00" in path.read_bytes() for name in names)
 
-    assert zipfile.ZIP64_VERSION not in versions()
+    assert not uses_extension()
     monkeypatch.setattr(workbook, "PLAIN_ZIP_BYTES", 10_000)
-    assert zipfile.ZIP64_VERSION in versions()
+    assert uses_extension()
 
 
 def test_a_cell_is_never_cut_short(report, tmp_path, capsys):
