@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from roc_app.gui.data_page.page import DataPage
     from roc_app.gui.results.page import ResultsPage
 
+# The panels' widths are counted in digits, but their margins and icons do not shrink with the font.
+NARROWEST_DIGIT = 7
+
 
 class Workspace(QSplitter):
     def __init__(
@@ -36,7 +39,7 @@ class Workspace(QSplitter):
         self.results_link = ResultsLink(self.outline)
         self.tables.add_tool(self.results_link)
         self.charts.currentChanged.connect(self._on_chart_page)
-        self._digit = self.fontMetrics().horizontalAdvance("0")
+        self._digit = max(self.fontMetrics().horizontalAdvance("0"), NARROWEST_DIGIT)
         self.results = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         self.curves = QSplitter(childrenCollapsible=False, handleWidth=1)
         self._built: dict[MainPage, QWidget] = {MainPage.CURVES: self.curves}

@@ -2,9 +2,10 @@
 
 import pytest
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QColor, QIcon
+from PySide6.QtGui import QColor, QFont, QIcon
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
 
+from roc_app.core.examples import EXAMPLES
 from roc_app.gui import theme
 from roc_app.gui.icons import ICON_SIZE, icon
 from roc_app.gui.widgets import Choice, Number, boxed, button, row
@@ -76,3 +77,20 @@ def test_controls_are_flat_and_share_a_height_and_a_focus_ring(each_theme, qtbot
         down = [image.pixelColor(x, y).name() for y in range(image.height())]
         assert set(down[:2] + down[-2:]) == {theme.surface("accent")}, control
         assert down[3] == down[-4], control
+
+
+@pytest.fixture
+def small_font(themed, qapp):
+    usual, small = qapp.font(), QFont(qapp.font())
+    small.setPointSizeF(6.5)
+    qapp.setFont(small)
+    yield
+    qapp.setFont(usual)
+
+
+def test_the_inspector_holds_its_last_row_in_a_small_font(small_font, app):
+    app.open(EXAMPLES[0].path, EXAMPLES[0].spec)
+    footer = app.space.inspector.what_if
+    footer.setStyleSheet("font-size: 11px")
+    app.settle()
+    assert footer.width() >= footer.layout().minimumSize().width()
