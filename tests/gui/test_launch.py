@@ -54,7 +54,7 @@ roc_app.cli.main(sys.argv[2:])
 
 def printed_by(program, *arguments):
     command = [sys.executable, "-c", program, *arguments]
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     return done.stdout.split()
 

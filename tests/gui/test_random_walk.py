@@ -320,7 +320,8 @@ class Walker:
         ]
         cells = [expected.tp, expected.fp, expected.fn, expected.tn]
         assert shown == pytest.approx(cells, abs=0.5 if core.curve.is_weighted else 0, rel=0)
-        if app.space.tables.key == "table":
+        # A locked cutoff does not follow the row that is selected for copying.
+        if app.space.tables.key == "table" and not state.is_locked:
             table = app.space.tables.built["table"]
             assert table.order.rows(np.array([table.view.currentIndex().row()])) == expected.row
         if "roc" in app.space.charts.board.shown:
