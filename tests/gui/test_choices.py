@@ -99,7 +99,10 @@ def test_a_locked_cutoff_is_validated_and_stays(pad, answer, tmp_path):
     value = roc_app.evaluate(ILL[women], DATA.risk[women]).cutoff().value
     assert f"{(ILL & ~women & (DATA.risk >= value)).sum()} / " in sheet(pad, "validation")
     pad.click_plot(pad.plot("roc"), 0.8, 0.95)
-    assert pad.cutoff.value == value
+    rows = pad.table("table").view
+    rows.selectRow(3)
+    pad.settle()
+    assert (pad.cutoff.value, rows.selected_ranges()) == (value, [range(3, 4)])
     pad.press("Unlock")
     pad.press("End the hold-out")
     answer(write(tmp_path, "risk;pad\n0,5;yes\n0,01;YES\n0,02;no\n"))

@@ -49,4 +49,5 @@ def test_the_jobs_pictures_and_commands_fit_the_help_window(app):
     for job in JOBS:
         manual.page.show_file(f"{job}.md")
         app.settle()
-        assert manual.page.horizontalScrollBar().maximum() == 0, job
+        # In some fonts, Qt's rounding takes a table one pixel into the margin.
+        assert manual.page.horizontalScrollBar().maximum() <= 1, job
