@@ -1,10 +1,13 @@
 """Helpers that several test folders share."""
 
 import json
+import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import openpyxl
+import pytest
 from hypothesis import strategies as st
 
 from roc_app.core.examples import EXAMPLES
@@ -86,3 +89,12 @@ def scores_of(source, **choices):
     marker = analysis_of(source, **choices).markers[0]
     used, positive = ~np.isnan(marker.values), marker.cohort.positive
     return marker.values[used & positive].tolist(), marker.values[used & ~positive].tolist()
+
+
+def libreoffice(part, folder, *arguments):
+    """Runs in `folder`. Linux installs each part, such as scalc or swriter, separately."""
+    program = shutil.which("soffice")
+    if not (program and shutil.which(part, path=Path(program).resolve().parent)):
+        pytest.skip(f"needs LibreOffice's {part}")
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    subprocess.run([program, profile, "--headless", *arguments], cwd=folder, check=True)

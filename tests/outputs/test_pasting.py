@@ -1,15 +1,12 @@
 """The HTML on the clipboard says which cells are text and which are numbers."""
 
-import shutil
-import subprocess
-
 import docx
 import openpyxl
-import pytest
 
 from roc_app.core import formats
 from roc_app.core.tables import ResultTable, count, number, size_cell
 from roc_app.output.pasting import table_as_html
+from tests.support import libreoffice
 
 NAMES = ["=1+1", "<b>", "1-2", "007", "2.5", "Größe ≥ 3"]
 CELLS = [number(-0.75), number(0.729, formats.percent), count(3983), *size_cell(1, 2).values()]
@@ -25,14 +22,11 @@ def test_names_are_escaped_and_marked_as_text():
 
 def imported(folder, kind, ending):
     """What LibreOffice makes of the table, with a decimal point and with a decimal comma."""
-    if not shutil.which("soffice"):
-        pytest.skip("needs LibreOffice")
     pages = [folder / "point.html", folder / "comma.html"]
     for page, mark in zip(pages, ".,", strict=True):
         page.write_text(table_as_html(TABLE, mark), "utf-8")
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     convert = [f"--infilter=HTML ({kind})", "--convert-to", ending, "--outdir", folder]
-    subprocess.run(["soffice", profile, "--headless", *convert, *pages], check=True)
+    libreoffice({"StarCalc": "scalc", "StarWriter": "swriter"}[kind], folder, *convert, *pages)
     return [page.with_suffix(f".{ending}") for page in pages]
 
 

@@ -1,13 +1,10 @@
-import shutil
-import subprocess
-
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 
 from roc_app.output import workbook
-from tests.support import PAD, write
+from tests.support import PAD, libreoffice, write
 
 RULE = "PAD = Yes when risk >="
 NASTY = ["=1+1", "+cmd|x", "-2+3", "@SUM(A1)", "<r><t>x</t></r>", "http://example.org", "007"]
@@ -79,7 +76,6 @@ def test_a_table_too_long_for_a_sheet_goes_on_in_the_next(report, monkeypatch):
     assert "K2>=" in book["Rows 3"]["L2"].value
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 def test_libreoffice_recalculates_the_apps_classes(report, tmp_path):
     data = pd.read_csv(PAD)[:600]
     data["lab"] = np.where(data.risk < 0.04, "<0.04", data.risk.round(2).astype(str))
@@ -114,22 +110,10 @@ def test_libreoffice_recalculates_the_apps_classes(report, tmp_path):
     book.save(tmp_path / "same.xlsx")
     next(row for row in book["Prediction"] if row[0].value == "Cutoff: egfr")[1].value = 50
     book.save(tmp_path / "moved.xlsx")
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = [
-        "soffice",
-        profile,
-        "--headless",
-        "--convert-to",
-        "xlsx",
-        "--outdir",
-        "out",
-        "same.xlsx",
-        "moved.xlsx",
-    ]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    books = ("same.xlsx", "moved.xlsx")
+    libreoffice("scalc", tmp_path, "--convert-to", "xlsx", "--outdir", "out", *books)
     same, moved = (
-        pd.read_excel(tmp_path / "out" / name, "Rows", engine="openpyxl")
-        for name in ("same.xlsx", "moved.xlsx")
+        pd.read_excel(tmp_path / "out" / name, "Rows", engine="openpyxl") for name in books
     )
     classes = [name for name in expected if name.endswith("predicted PAD")]
     assert len(classes) == 5

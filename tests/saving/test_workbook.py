@@ -6,7 +6,6 @@ import errno
 import io
 import math
 import os
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -25,17 +24,14 @@ from python_calamine import CalamineWorkbook
 from roc_app.data.reading import read_table
 from roc_app.output import long_tables, workbook
 from roc_app.output.comparable import comparable_cutoff, comparable_scores
-from tests.support import PAD, write, write_book
+from tests.support import PAD, libreoffice, write, write_book
 
 CHOICES = ("--outcome", "y", "--score", "s")
 AS_SHOWN = "csv:Text - txt - csv (StarCalc):44,34,76,1,,1033,false,true,true,false,false,2"
-needs_libreoffice = pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 
 
 def convert(folder, names, to):
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", to, "--outdir", "out", *names]
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    libreoffice("scalc", folder, "--convert-to", to, "--outdir", "out", *names)
     return folder / "out"
 
 
@@ -83,7 +79,6 @@ def without_stored_results(path, cutoffs=None):
     book.save(path)
 
 
-@needs_libreoffice
 def test_libreoffice_classes_hard_cases_as_the_app_does(report, tmp_path):
     random = np.random.default_rng(12)
     before = random.integers(10, 90, 240) / 10
@@ -196,7 +191,6 @@ def test_measurements_become_numbers_and_codes_stay_text(report, typed):
         assert saved[name] == TYPED[name]
 
 
-@needs_libreoffice
 def test_libreoffice_shows_every_cell_as_it_was_typed(report, typed, tmp_path):
     report("a.xlsx", "--table", "rows", file=typed, choices=CHOICES)
     shown = columns_of(convert(tmp_path, ["a.xlsx"], AS_SHOWN) / "a-Rows.csv")
@@ -243,7 +237,6 @@ def test_a_workbooks_cells_keep_their_content(report, tmp_path):
         assert in_book[name][0] == (cell if name == "id" else text)
 
 
-@needs_libreoffice
 @pytest.mark.parametrize("extension", ["ods", "xls"])
 def test_durations_in_other_workbooks(extension, tmp_path):
     rows = [["s", "stay"], *([1, datetime.timedelta(hours=hours)] for hours in (26.5, 1))]
@@ -318,7 +311,6 @@ def test_text_that_looks_like_markup_or_a_formula_stays_text(odd_book):
     assert sheet.freeze_panes == "A2"
 
 
-@needs_libreoffice
 def test_libreoffice_shows_odd_texts_as_typed(odd_book, tmp_path):
     shown = columns_of(convert(tmp_path, [odd_book.name], AS_SHOWN) / "a-Rows.csv")
     assert shown["<si>"] == ODD_TEXTS
