@@ -150,8 +150,10 @@ def booted(name: str, *, fresh: bool = False) -> Iterator[Windows]:
         if fresh and windows.prefix.exists():
             shutil.rmtree(windows.prefix)
         windows.prefix.mkdir(parents=True, exist_ok=True)
-        # In the background it would have a session of its own. On a busy machine, each of a
-        # program's many calls to it would then wait for that session's turn.
+        # Debian's Wine names the server's folder at its first call. Two at once would disagree.
+        windows.start_quietly(*_PING).wait()
+        # As a daemon it would be scheduled apart, and on a busy machine each of a program's many
+        # calls to it would wait for its turn.
         server = windows.start_quietly("wineserver", "--foreground", "--persistent")
         try:
             wait_for("Wine's server", lambda: windows.start_quietly(*_PING).wait() == 0)
@@ -164,4 +166,5 @@ def booted(name: str, *, fresh: bool = False) -> Iterator[Windows]:
         finally:
             # It ends the prefix's programs too.
             windows.start_quietly("wineserver", "--kill").wait()
+            server.terminate()
             server.wait()

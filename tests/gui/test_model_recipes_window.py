@@ -9,7 +9,7 @@ import roc_app
 from roc_app.core.model_spec import MODEL, ModelSpec
 from roc_app.core.spec import Spec
 from tests.features.test_model_recipes import GAPPY, study
-from tests.saving.test_workbook import convert, needs_libreoffice
+from tests.saving.test_workbook import convert
 
 EVERY_FORM = {"spline": "bmi", "log": "marker", "impute": True, "penalty": "ridge"}
 
@@ -32,7 +32,6 @@ def test_a_reopened_project_gives_the_same_model(tmp_path):
         assert again[key] == first.to_dict()[key]
 
 
-@needs_libreoffice
 def test_a_workbook_works_out_the_risks_of_a_wide_model(tmp_path):
     noise = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 210))).add_prefix("m")
     predictors = ["bmi", "marker", *noise]
