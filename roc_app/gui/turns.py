@@ -10,19 +10,22 @@ _INPUT = (QEvent.Type.MouseButtonPress, QEvent.Type.KeyPress)
 
 
 class Turns(QObject):
-    """One piece in each turn of the event loop. A click or a key first finishes them all."""
+    """One piece in every other turn of the event loop. A click or a key first finishes them all."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.waiting: list[Work] = []
-        self._timer = QTimer(self, singleShot=True, interval=0)
-        self._timer.timeout.connect(self._take_turn)
+        self._next_turn = QTimer(self, singleShot=True, interval=0)
+        self._next_turn.timeout.connect(self._take_turn)
+        # Qt paints and then runs timers in the same turn, so one turn is left to painting alone.
+        self._pause = QTimer(self, singleShot=True, interval=0)
+        self._pause.timeout.connect(self._next_turn.start)
 
     def add(self, view: QWidget, work: Work) -> None:
         """Work that is waiting already keeps its place."""
         if work not in self.waiting:
             self.waiting.append(work)
-        self._timer.start()
+        self._pause.start()
         if window := view.window().windowHandle():
             window.installEventFilter(self)
 
@@ -46,5 +49,5 @@ class Turns(QObject):
 
     def _take_turn(self) -> None:
         if self.waiting:
-            self._timer.start()
+            self._pause.start()
             self.finish(self.waiting[0])

@@ -26,6 +26,9 @@ def warm_up(window: Window, *, at_once: bool) -> None:
         lambda: window.workspace,
         lambda: window.toolbar,
     ]
+    if not at_once:
+        # A named file's curves would have to wait for it.
+        steps.append(lambda: window.workspace.data_page)
 
     def begin() -> None:
         window.state.tasks.start(

@@ -72,6 +72,23 @@ def test_the_start_screen_waits_only_for_what_it_needs(tmp_path):
     assert [name for name in NOT_AT_START if name in loaded] == []
 
 
+def test_a_data_page_that_was_built_on_the_start_screen_asks_about_a_file(tmp_path):
+    file = tmp_path / "levels.csv"
+    file.write_text("outcome,marker\n" + "".join(f"{'abc'[i % 3]},{i}.5\n" for i in range(30)))
+    report = """
+from PySide6.QtTest import QTest
+for _ in range(6000):
+    if "roc_app.gui.data_page.page" not in sys.modules:
+        QTest.qWait(10)
+print("roc_app.gui.data_page.page" in sys.modules, window.start.isVisible())
+window.open(pathlib.Path(sys.argv[1], "levels.csv"))
+while window.state.is_busy:
+    QTest.qWait(10)
+print(window.workspace.data_page.banner.isVisible())
+"""
+    assert printed_by(LAUNCH + report, tmp_path) == ["True"] * 3
+
+
 def test_a_named_file_opens_with_its_choices_in_the_preferred_terms(tmp_path):
     (tmp_path / "settings.ini").write_text("[General]\nterms=machine-learning\n")
     report = """

@@ -4,16 +4,20 @@ import gc
 import threading
 import weakref
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
 
 from roc_app.core.findings import Findings
 from roc_app.core.tables import ResultTable, number
+from roc_app.gui.results.assembly import Assembly
 from roc_app.gui.results.columns import Fitter
 from roc_app.gui.results.lettering import LetteredTable
 from roc_app.gui.safety import GarbageCollector
+from roc_app.gui.turns import Turns
 
 
 @pytest.fixture
@@ -91,6 +95,23 @@ def test_an_outdated_table_cannot_be_copied_and_outlasts_a_cancel(pad, summary, 
     assert "70%" in " ".join(block.table.notes)
 
 
+def test_tables_that_only_lack_a_result_are_not_waited_for(pad, monkeypatch):
+    waits = []
+    monkeypatch.setattr(pad.state.tasks, "wait_for", lambda *_: waits.append(None))
+
+    def assemble(scene):
+        return [scene.whole.later("Counting", abs, -1)]
+
+    assembly = Assembly(pad.state.tasks, assemble, lambda: None)
+    seen = []
+    for _ in range(3):
+        assembly.follow(pad.state.scene())
+        pad.settle()
+        seen += assembly.latest
+    assert seen == [None, None, 1]
+    assert len(waits) == 1
+
+
 def test_a_long_table_is_measured_by_the_shapes_of_its_cells(app):
     rows = [{"Pair": f"a{at} − b{at}", "Gap": number(at / 1000 - 1)} for at in range(2000)]
     metrics = app.window.fontMetrics()
@@ -134,3 +155,27 @@ def test_views_that_take_turns_catch_up_before_a_click(pad, monkeypatch):
     QTest.keyClick(pad.window.windowHandle(), Qt.Key.Key_Shift)
     assert len(refreshes) == 1
     assert not pad.state.turns.waiting
+
+
+def test_work_and_its_painting_have_separate_turns(app, qtbot):
+    passes = [[]]
+
+    class View(QWidget):
+        def paintEvent(self, event):
+            passes[-1].append("paint")
+
+    def work():
+        passes[-1].append("work")
+        view.update()
+
+    view = View(app.window)
+    view.show()
+    qtbot.waitUntil(lambda: "paint" in passes[0])
+    turns = Turns(view)
+    for _ in range(3):
+        turns.add(view, partial(work))
+    while turns.waiting:
+        passes.append([])
+        QApplication.processEvents()
+    busy = [done for done in passes[1:] if done]
+    assert busy == [["work"], ["paint"], ["work"], ["paint"], ["work"]]

@@ -130,7 +130,7 @@ def test_charts_of_many_curves_take_turns_and_end_as_if_drawn_at_once(study, mon
 def test_a_click_does_not_act_on_a_chart_that_waits_for_its_turn(study, monkeypatch):
     plot = study.plot("roc")
     monkeypatch.setattr(chart_view, "MANY_CURVES", 1)
-    study.state.turns._timer.blockSignals(True)
+    study.state.turns._next_turn.blockSignals(True)
     study.state.change(replace(SPEC, scores=SPEC.scores[-1:]))
     study.wait_until(lambda: not study.state.tasks.running)
     assert len(plot.chart.tracks) == len(NAMES)

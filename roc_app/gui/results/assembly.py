@@ -44,7 +44,9 @@ class Assembly(Generic[T]):
                 partial(self._take, scene),
                 can_stop=False,
             )
-            self._tasks.wait_for(self, PATIENCE)
+            # Tables that only lack some results can stay on show meanwhile.
+            if not self.is_of(scene):
+                self._tasks.wait_for(self, PATIENCE)
         if self.is_of(scene):
             for job in self._lacking:
                 if job not in scene.whole.cache:
