@@ -173,6 +173,7 @@ def test_work_and_its_painting_have_separate_turns(app, qtbot):
     qtbot.waitUntil(lambda: "paint" in passes[0])
     turns = Turns(view)
     for _ in range(3):
+        # Each a new object, since the same work waits only once.
         turns.add(view, partial(work))
     while turns.waiting:
         passes.append([])
